@@ -1,0 +1,45 @@
+// Builds `dist`: the TypeScript with tsc, and each folder of `kernels/simd` into a WebAssembly module.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+const SOURCES = 'kernels/simd';
+const COMMAND = 'dist/src/cli/main.js';
+
+// No runtime and no checks: the host lays out memory, and the kernels never allocate.
+const ASSEMBLYSCRIPT_FLAGS = [
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--importMemory',
+  '--use',
+  'abort=',
+  '--noAssert',
+  '-O3',
+];
+
+function run(script, flags) {
+  const path = createRequire(import.meta.url).resolve(script);
+  const { status } = spawnSync(process.execPath, [path, ...flags], { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function isStale(target) {
+  if (!existsSync(target)) return true;
+  const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
+  const built = statSync(target).mtimeMs;
+  return [...sources, 'scripts/build.js'].some((source) => statSync(source).mtimeMs > built);
+}
+
+for (const name of readdirSync(SOURCES)) {
+  const entry = join(SOURCES, name, 'index.ts');
+  const target = join('dist', SOURCES, `${name}.wasm`);
+  if (existsSync(entry) && isStale(target)) {
+    run('assemblyscript/bin/asc.js', [entry, '--outFile', target, ...ASSEMBLYSCRIPT_FLAGS]);
+  }
+}
+
+run('typescript/bin/tsc', []);
+if (existsSync(COMMAND)) chmodSync(COMMAND, 0o755);

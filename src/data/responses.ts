@@ -1,0 +1,111 @@
+import type { Warning } from '../platform/errors.js';
+import { sharedArray } from '../platform/shared-memory.js';
+
+/**
+ * The responses seen from one side: a line is a respondent's row or an item's column.
+ *
+ * Line `l`'s responses with label `x` are `others[starts[l * labels + x]]` up to, but not
+ * including, `others[starts[l * labels + x + 1]]`, in ascending order. Grouping by label means
+ * that no kernel branches on a response, and that counts by label cost nothing.
+ */
+export interface Lines {
+  readonly count: number;
+  readonly labels: number;
+  readonly starts: Uint32Array;
+  /** For each response, its index on the other side. */
+  readonly others: Uint32Array;
+}
+
+/** Who gave which answer to what. Memory grows with the responses, not respondents × items. */
+export interface Responses {
+  readonly respondents: readonly string[];
+  readonly items: readonly string[];
+  /** For yes/no data: No, then Yes. */
+  readonly labels: readonly string[];
+  readonly count: number;
+  readonly byRespondent: Lines;
+  readonly byItem: Lines;
+  /** What reading had to say about the data. */
+  readonly warnings: readonly Warning[];
+}
+
+/** Responses in any order, as parallel lists of indices. */
+export interface ResponseList {
+  readonly respondent: ArrayLike<number>;
+  readonly item: ArrayLike<number>;
+  readonly label: ArrayLike<number>;
+}
+
+export const NO = 0;
+export const YES = 1;
+
+export function createResponses(
+  names: Pick<Responses, 'respondents' | 'items' | 'labels'>,
+  list: ResponseList,
+  warnings: readonly Warning[] = [],
+): Responses {
+  const { respondents, items, labels } = names;
+  const count = list.label.length;
+  const unsorted = groupLines(respondents.length, labels.length, count, (visit) => {
+    for (let index = 0; index < count; index++)
+      visit(list.respondent[index], list.item[index], list.label[index]);
+  });
+  // Transposing sorts, so a result never depends on the order of a file's rows.
+  const byItem = transpose(unsorted, items.length);
+  const byRespondent = transpose(byItem, respondents.length);
+  return { respondents, items, labels, count, byRespondent, byItem, warnings };
+}
+
+export function lineLength(lines: Lines, line: number): number {
+  return lines.starts[(line + 1) * lines.labels] - lines.starts[line * lines.labels];
+}
+
+export function labelCount(lines: Lines, line: number, label: number): number {
+  const group = line * lines.labels + label;
+  return lines.starts[group + 1] - lines.starts[group];
+}
+
+export function forEachInLine(
+  lines: Lines,
+  line: number,
+  visit: (other: number, label: number) => void,
+): void {
+  for (let label = 0; label < lines.labels; label++) {
+    const group = line * lines.labels + label;
+    for (let index = lines.starts[group]; index < lines.starts[group + 1]; index++)
+      visit(lines.others[index], label);
+  }
+}
+
+type Visit = (line: number, other: number, label: number) => void;
+
+function transpose(lines: Lines, count: number): Lines {
+  return groupLines(count, lines.labels, lines.others.length, (visit) => {
+    for (let line = 0; line < lines.count; line++) {
+      forEachInLine(lines, line, (other, label) => {
+        visit(other, line, label);
+      });
+    }
+  });
+}
+
+/** A stable counting sort by line and label. `scan` is run twice. */
+function groupLines(
+  count: number,
+  labels: number,
+  responses: number,
+  scan: (visit: Visit) => void,
+): Lines {
+  const starts = sharedArray(Uint32Array, count * labels + 1);
+  scan((line, _other, label) => {
+    starts[line * labels + label + 1]++;
+  });
+  for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
+
+  const others = sharedArray(Uint32Array, responses);
+  const next = starts.slice();
+  scan((line, other, label) => {
+    others[next[line * labels + label]++] = other;
+  });
+  return { count, labels, starts, others };
+}

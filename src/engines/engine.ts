@@ -1,0 +1,144 @@
+/**
+ * The contract between the sampler's host and an engine. docs/sampler.md defines a sweep.
+ *
+ * An engine does not schedule warm-up, fit proposals, choose starting points, judge convergence or
+ * summarise. For one seed and device, what it returns must not depend on how the sweeps are cut
+ * into blocks, on which other chains run beside a chain, on threads or on buffer limits.
+ */
+import type { DrawBlock } from '../models/draws.js';
+import type { GcmModel } from '../models/gcm/model.js';
+import type { GcmState } from '../models/gcm/specification.js';
+import type { Position } from '../models/model.js';
+import type { Threads } from '../platform/threads.js';
+
+export type AnyModel = GcmModel;
+
+export interface Engine {
+  /** What really runs, such as `gpujs:webasm`. */
+  readonly name: string;
+  /** The hardware's name. A software adapter says that it is one. */
+  readonly device: string;
+  start(job: Job): Promise<Chains>;
+  /** Runs the sweep's own likelihood kernels on given states, so that they can be checked. */
+  evaluate(model: GcmModel, probes: readonly Probe[]): Promise<Evaluation[]>;
+  close(): Promise<void>;
+}
+
+export interface Job {
+  readonly model: AnyModel;
+  readonly seed: string;
+  /** The run-wide number, from 0, of the first of these chains. It selects their random streams. */
+  readonly firstChain: number;
+  readonly superchainSize: number;
+  /** One for each superchain. A learned base rate starts at ½. */
+  readonly starts: readonly Position[];
+}
+
+/** A set of running chains. Each call is awaited before the next is made. */
+export interface Chains {
+  /** Sets the proposals of each of the model's groups. It is called before the first block. */
+  tune(proposals: readonly Proposals[]): Promise<void>;
+  advance(block: Block): Promise<BlockResult>;
+  /** For each group, the sums gathered since the last call. */
+  takeMoments(): Promise<Moments[]>;
+  /** Everything that `advance` has changed. Proposals are not part of it. */
+  save(): Promise<Uint8Array>;
+  /** Takes what `save` gave for the same job on the same engine. */
+  restore(state: Uint8Array): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Block {
+  /** How many sweeps the chains have made so far. */
+  readonly firstSweep: number;
+  /** At most `MAX_BLOCK_SWEEPS`. */
+  readonly sweeps: number;
+  /** Which sweeps of the block give a draw (see `keptSweeps`); `null` for none. */
+  readonly keep: { readonly first: number; readonly every: number } | null;
+  /** Every sweep is a random walk, as no independence proposal has been fitted yet. */
+  readonly walkOnly: boolean;
+  /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
+  readonly holdPopulation: boolean;
+  readonly gatherMoments: boolean;
+}
+
+export interface BlockResult {
+  /** It has no draws when the block kept none. Derived scalars are left unwritten. */
+  readonly draws: DrawBlock;
+  /**
+   * `[probability][chain]`: over all the block's sweeps, the sum of each conditional probability,
+   * rounded to whole `PROBABILITY_UNITS`. Integers add up the same however the blocks are cut.
+   * Empty when `keep` is `null`.
+   */
+  readonly probabilitySums: Uint32Array;
+  /** `[move][chain]`: accepted proposals over the block, for the moves in `MOVES`. */
+  readonly accepted: Uint32Array;
+}
+
+export const MOVES = ['respondents', 'items', 'shift'] as const;
+export const MAX_BLOCK_SWEEPS = 1024;
+export const PROBABILITY_UNITS = 2 ** 20;
+
+/** One sweep in this many is a random walk; the others use the independence proposal. */
+export const WALK_PERIOD = 4;
+
+export function isWalk(block: Block, sweep: number): boolean {
+  return block.walkOnly || (block.firstSweep + sweep) % WALK_PERIOD === WALK_PERIOD - 1;
+}
+
+/** The sweeps of a block, counted from 0, after which the state is kept as a draw. */
+export function keptSweeps({ keep, sweeps }: Block): number[] {
+  const kept: number[] = [];
+  if (keep) for (let sweep = keep.first; sweep < sweeps; sweep += keep.every) kept.push(sweep);
+  return kept;
+}
+
+/**
+ * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of standard
+ * logistic draws, the independence proposal is `level + location + spread · t`, and the random
+ * walk is `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
+ */
+export interface Proposals {
+  readonly location: Float32Array;
+  readonly spread: Float32Array;
+  readonly step: Float32Array;
+}
+
+/**
+ * Sums over sweeps, each array as `[entry][unit][chain]`, of a unit's deviation
+ * `coordinates − level − location` just after its update, and of the lower triangle of that
+ * deviation's outer product. Deviations are small, so float32 sums keep their precision.
+ */
+export interface Moments {
+  readonly sums: Float32Array;
+  readonly products: Float32Array;
+}
+
+export function triangleSize(dimensions: number): number {
+  return (dimensions * (dimensions + 1)) / 2;
+}
+
+/** A state, and proposed values of its logits. Every number is exactly a float32. */
+export interface Probe {
+  readonly current: GcmState;
+  readonly proposed: Pick<GcmState, 'ability' | 'bias' | 'difficulty'>;
+}
+
+export interface Evaluation {
+  readonly rowLogLikelihood: ArrayLike<number>;
+  /** The change when a respondent alone takes their proposed ability and bias. */
+  readonly rowLogRatio: ArrayLike<number>;
+  /** Including the base rate. */
+  readonly keyLogOdds: ArrayLike<number>;
+  /** The change, with the key summed out, when an item takes its proposed difficulty; 0 if fixed. */
+  readonly columnLogRatio: ArrayLike<number>;
+}
+
+/** What an engine is opened with. */
+export interface EngineSetup {
+  readonly threads: Threads;
+  /** Part of the name of the WebGPU adapter to use. */
+  readonly device?: string | undefined;
+  /** Lowers the device's own limit on a buffer's size. */
+  readonly maxBufferBytes?: number | undefined;
+}

@@ -1,0 +1,40 @@
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}
+
+export function sigmoid(value: number): number {
+  return 1 / (1 + Math.exp(-value));
+}
+
+/** log(1 + eˣ), without overflow. */
+export function softplus(value: number): number {
+  return Math.max(value, 0) + Math.log1p(Math.exp(-Math.abs(value)));
+}
+
+/** log(eˣ + eʸ), without overflow. */
+export function logAddExp(first: number, second: number): number {
+  const larger = Math.max(first, second);
+  return larger === -Infinity ? larger : larger + Math.log1p(Math.exp(-Math.abs(first - second)));
+}
+
+/** log Γ(x) for x > 0, to about 1e-14: Stirling's series, after stepping x up to 15. */
+export function logGamma(value: number): number {
+  let stepped = value;
+  let steps = 1;
+  while (stepped < 15) steps *= stepped++;
+  const inverseSquare = 1 / (stepped * stepped);
+  const series = [1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12].reduce(
+    (sum, term) => sum * inverseSquare + term,
+  );
+  return (
+    (stepped - 0.5) * Math.log(stepped) -
+    stepped +
+    0.5 * Math.log(2 * Math.PI) +
+    series / stepped -
+    Math.log(steps)
+  );
+}
+
+export function logBeta(alpha: number, beta: number): number {
+  return logGamma(alpha) + logGamma(beta) - logGamma(alpha + beta);
+}

@@ -1,0 +1,89 @@
+/** Draws as engines hand them back, and the one place that knows their layout. */
+import { sharedArray } from '../platform/shared-memory.js';
+
+/** How many scalars of each kind a model records. */
+export interface DrawShape {
+  readonly reals: number;
+  readonly categories: number;
+  /** Conditional probabilities, which are averaged over sweeps instead of being kept. */
+  readonly probabilities: number;
+}
+
+/**
+ * Consecutive draws of every chain, laid out as `[bundle][scalar][draw][lane]`, where chain `c` is
+ * lane `c % lanes` of bundle `⌊c / lanes⌋`. An engine picks the width that it can write without
+ * reordering. Lanes past the last chain are padding.
+ */
+export interface DrawBlock {
+  readonly shape: DrawShape;
+  readonly chains: number;
+  readonly lanes: number;
+  readonly draws: number;
+  /** On their natural scale. A probability is rounded down to `LARGEST_PROBABILITY`, never up to 1. */
+  readonly reals: Float32Array;
+  readonly categories: Uint8Array;
+}
+
+export type ScalarKind = 'reals' | 'categories';
+
+/** The largest float32 under 1. */
+export const LARGEST_PROBABILITY = 1 - 2 ** -24;
+
+export function createDrawBlock(
+  shape: DrawShape,
+  chains: number,
+  lanes: number,
+  draws: number,
+): DrawBlock {
+  const slots = Math.ceil(chains / lanes) * lanes * draws;
+  return {
+    shape,
+    chains,
+    lanes,
+    draws,
+    reals: sharedArray(Float32Array, slots * shape.reals),
+    categories: sharedArray(Uint8Array, slots * shape.categories),
+  };
+}
+
+export function bundleCount(block: DrawBlock): number {
+  return Math.ceil(block.chains / block.lanes);
+}
+
+/** Where a bundle's `draws × lanes` values of one scalar begin. */
+export function runStart(
+  block: DrawBlock,
+  kind: ScalarKind,
+  bundle: number,
+  scalar: number,
+): number {
+  return (bundle * block.shape[kind] + scalar) * block.draws * block.lanes;
+}
+
+export function drawCount(blocks: readonly DrawBlock[]): number {
+  return blocks.reduce((sum, block) => sum + block.draws, 0);
+}
+
+/** Copies every draw of one scalar into `target`, as `[draw][chain]`. */
+export function gatherScalar(
+  blocks: readonly DrawBlock[],
+  kind: ScalarKind,
+  scalar: number,
+  target: Float32Array | Float64Array,
+): void {
+  let firstRow = 0;
+  for (const block of blocks) {
+    const { chains, lanes, draws } = block;
+    const source = block[kind];
+    for (let bundle = 0; bundle * lanes < chains; bundle++) {
+      const start = runStart(block, kind, bundle, scalar);
+      const width = Math.min(lanes, chains - bundle * lanes);
+      for (let draw = 0; draw < draws; draw++) {
+        const from = start + draw * lanes;
+        const to = firstRow + draw * chains + bundle * lanes;
+        for (let lane = 0; lane < width; lane++) target[to + lane] = source[from + lane];
+      }
+    }
+    firstRow += draws * chains;
+  }
+}

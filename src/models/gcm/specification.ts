@@ -1,0 +1,36 @@
+/** The General Condorcet Model's variants and priors (Karabatsos & Batchelder 2003). */
+import type { BetaPrior } from '../beta-prior.js';
+
+/** A name's suffix is the parameter that is fixed, at ½. */
+export const GCM_VARIANTS = {
+  gcm3: { freeBias: true, freeDifficulty: true },
+  gcm2g: { freeBias: false, freeDifficulty: true },
+  gcm2d: { freeBias: true, freeDifficulty: false },
+  gcm1: { freeBias: false, freeDifficulty: false },
+} as const;
+
+export type GcmName = keyof typeof GCM_VARIANTS;
+
+export interface GcmPriors {
+  readonly ability: BetaPrior;
+  readonly bias: BetaPrior;
+  readonly difficulty: BetaPrior;
+  readonly baseRate: BetaPrior;
+}
+
+/** Plain data, so that it can be sent to a thread or saved. */
+export interface GcmSpecification {
+  readonly name: GcmName;
+  readonly priors: GcmPriors;
+  /** `null` when the base rate is learned. */
+  readonly fixedBaseRate: number | null;
+}
+
+/** One value of every unknown. Probabilities are logits, so a parameter fixed at ½ is 0. */
+export interface GcmState {
+  readonly ability: ArrayLike<number>;
+  readonly bias: ArrayLike<number>;
+  readonly difficulty: ArrayLike<number>;
+  readonly key: ArrayLike<number>;
+  readonly baseRate: number;
+}

@@ -1,0 +1,33 @@
+/** Bad input or options. The message says what is wrong, where, and what to do about it. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}
+
+/** The engine that was asked for cannot run here. */
+export class EngineUnavailableError extends InputError {
+  override readonly name = 'EngineUnavailableError';
+
+  constructor(
+    readonly engine: string,
+    readonly reason: string,
+    readonly remedy: string,
+  ) {
+    super(`The ${engine} engine cannot run: ${reason}. ${remedy}`);
+  }
+}
+
+/** A device failed in the middle of a run: it was lost, or ran out of memory. */
+export class DeviceError extends Error {
+  override readonly name = 'DeviceError';
+}
+
+/** Something that the user should know, which does not stop the run. */
+export interface Warning {
+  /** Stable, in kebab-case, for programs to match on. */
+  readonly code: string;
+  readonly message: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
