@@ -1,0 +1,143 @@
+/** Spreads a job's chains over threads. Each thread writes its chains' part of shared results. */
+import type { Responses } from '../data/responses.js';
+import { createDrawBlock } from '../models/draws.js';
+import type { ProposalGroup } from '../models/model.js';
+import { sharedArray } from '../platform/shared-memory.js';
+import type { Remote, Service, Threads } from '../platform/threads.js';
+import {
+  keptSweeps,
+  MOVES,
+  triangleSize,
+  type AnyModel,
+  type Block,
+  type BlockResult,
+  type Chains,
+  type Job,
+  type Moments,
+  type Proposals,
+} from './engine.js';
+
+/** A model without its functions and ids, which is cheap to send to a thread. */
+export type PortableModel = Omit<AnyModel, 'data' | 'groups' | 'drawStart' | 'derive'> & {
+  readonly data: Pick<Responses, 'count' | 'byRespondent' | 'byItem'>;
+  readonly groups: readonly Pick<ProposalGroup, 'units' | 'dimensions'>[];
+};
+
+export interface SliceSetup<Extra> {
+  readonly job: Omit<Job, 'model'> & { readonly model: PortableModel };
+  /** The slice's chains, counted within the job: from `first`, up to but not including `end`. */
+  readonly first: number;
+  readonly end: number;
+  readonly extra: Extra;
+}
+
+/** Like `Chains`, for some of a job's chains. Every array covers the whole job. */
+export interface ChainSlice {
+  tune(proposals: readonly Proposals[]): void | Promise<void>;
+  advance(block: Block, result: BlockResult): void | Promise<void>;
+  takeMoments(moments: readonly Moments[]): void | Promise<void>;
+  /** The same number of bytes for each bundle, in order, so that any threads can restore them. */
+  save(): Uint8Array | Promise<Uint8Array>;
+  restore(state: Uint8Array): void | Promise<void>;
+}
+
+export interface SlicePlan<Extra> {
+  readonly service: Service<SliceSetup<Extra>, ChainSlice>;
+  /** Chains to a bundle. A slice is a whole number of bundles. */
+  readonly lanes: number;
+  readonly extra: Extra;
+}
+
+export function portableModel(model: AnyModel): PortableModel {
+  const { count, byRespondent, byItem } = model.data;
+  const plain = Object.entries(model).filter(([, value]) => typeof value !== 'function');
+  return {
+    ...(Object.fromEntries(plain) as unknown as PortableModel),
+    data: { count, byRespondent, byItem },
+    groups: model.groups.map(({ units, dimensions }) => ({ units, dimensions })),
+  };
+}
+
+interface RunningSlice {
+  readonly remote: Remote<ChainSlice>;
+  readonly firstBundle: number;
+  readonly endBundle: number;
+}
+
+export async function startThreadedChains<Extra>(
+  job: Job,
+  threads: Threads,
+  { service, lanes, extra }: SlicePlan<Extra>,
+): Promise<Chains> {
+  const { model } = job;
+  const chains = job.starts.length * job.superchainSize;
+  const bundles = Math.ceil(chains / lanes);
+  const sliceCount = Math.min(threads.count, bundles);
+  const portableJob = { ...job, model: portableModel(model) };
+
+  const slices = await Promise.all(
+    Array.from({ length: sliceCount }, async (_, thread): Promise<RunningSlice> => {
+      const firstBundle = Math.floor((thread * bundles) / sliceCount);
+      const endBundle = Math.floor(((thread + 1) * bundles) / sliceCount);
+      const setup = {
+        job: portableJob,
+        first: firstBundle * lanes,
+        end: Math.min(endBundle * lanes, chains),
+        extra,
+      };
+      return { remote: await threads.create(thread, service, setup), firstBundle, endBundle };
+    }),
+  );
+
+  return {
+    async tune(proposals): Promise<void> {
+      await Promise.all(slices.map(({ remote }) => remote.call('tune', proposals)));
+    },
+
+    async advance(block): Promise<BlockResult> {
+      const result = {
+        draws: createDrawBlock(model.shape, chains, lanes, keptSweeps(block).length),
+        probabilitySums: sharedArray(
+          Uint32Array,
+          block.keep ? model.shape.probabilities * chains : 0,
+        ),
+        accepted: sharedArray(Uint32Array, MOVES.length * chains),
+      };
+      await Promise.all(slices.map(({ remote }) => remote.call('advance', block, result)));
+      return result;
+    },
+
+    async takeMoments(): Promise<Moments[]> {
+      const moments = model.groups.map(({ units, dimensions }) => ({
+        sums: sharedArray(Float32Array, dimensions * units * chains),
+        products: sharedArray(Float32Array, triangleSize(dimensions) * units * chains),
+      }));
+      await Promise.all(slices.map(({ remote }) => remote.call('takeMoments', moments)));
+      return moments;
+    },
+
+    async save(): Promise<Uint8Array> {
+      const parts = await Promise.all(slices.map(({ remote }) => remote.call('save')));
+      const state = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+      const bundleBytes = state.length / bundles;
+      parts.forEach((part, index) => {
+        state.set(part, slices[index].firstBundle * bundleBytes);
+      });
+      return state;
+    },
+
+    async restore(state): Promise<void> {
+      const bundleBytes = state.length / bundles;
+      await Promise.all(
+        slices.map(({ remote, firstBundle, endBundle }) =>
+          remote.call('restore', state.slice(firstBundle * bundleBytes, endBundle * bundleBytes)),
+        ),
+      );
+    },
+
+    close(): Promise<void> {
+      for (const { remote } of slices) remote.release();
+      return Promise.resolve();
+    },
+  };
+}
