@@ -1,55 +1,93 @@
-/** Summaries and convergence statistics of every real scalar. */
-import { type DrawBlock, drawCount, gatherScalar } from '../../models/draws.js';
-import type { Threads } from '../../platform/threads.js';
-import { referenceSummary } from './reference.js';
+/** Summaries and convergence statistics of every real scalar, shared out among threads. */
+import { type DrawBlock, drawCount } from '../../models/draws.js';
+import { simdModule } from '../../platform/assets.js';
+import { InputError } from '../../platform/errors.js';
+import { type Remote, Threads } from '../../platform/threads.js';
+import { createSummaries, STATISTICS, type Summaries } from './statistics.js';
+import { Summarizer } from './summarizer.js';
 
-const STATISTICS = [
-  'mean',
-  'sd',
-  'lower',
-  'median',
-  'upper',
-  'mcse',
-  'rhat',
-  'nestedRhat',
-  'essBulk',
-  'essTail',
-  'autocorrelation',
-  'decayLag',
-] as const;
-
-/** One entry per real scalar; NaN where a statistic is undefined. */
-export type Summaries = Record<(typeof STATISTICS)[number], Float64Array>;
+export type { Summaries };
 
 export interface SummaryOptions {
-  superchainSize: number;
-  threads: Threads;
-  signal?: AbortSignal | undefined;
-  onProgress?: (fraction: number) => void;
+  /** Superchains are consecutive runs of this many chains. */
+  readonly superchainSize: number;
+  readonly threads: Threads;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
+const SUMMARIZER = { module: 'diagnostics/summary/summarizer.js', type: Summarizer };
+
+/** A few milliseconds of work: long beside a message, and short enough to balance and to abort. */
+const VALUES_PER_CHUNK = 400_000;
+
+/** The most draws of one scalar whose working arrays fit in a WebAssembly memory. */
+const MOST_VALUES = 2 ** 25;
+
+/**
+ * Each scalar is summarised alone, from its draws in a fixed order, so the result does not depend
+ * on the threads, the lanes or the cut into blocks.
+ */
 export async function summarize(
   blocks: readonly DrawBlock[],
   options: SummaryOptions,
 ): Promise<Summaries> {
-  const { chains, shape } = blocks[0];
-  const draws = drawCount(blocks);
-  const summaries = Object.fromEntries(
-    STATISTICS.map((name) => [name, new Float64Array(shape.reals)]),
-  ) as Summaries;
-  const values = new Float64Array(chains * draws);
-  for (let scalar = 0; scalar < shape.reals; scalar++) {
-    options.signal?.throwIfAborted();
-    gatherScalar(blocks, 'reals', scalar, values);
-    const summary = referenceSummary(
-      Array.from({ length: chains }, (_, chain) =>
-        Array.from({ length: draws }, (_, draw) => values[draw * chains + chain]),
-      ),
-      options.superchainSize,
-    );
-    for (const name of STATISTICS) summaries[name][scalar] = summary[name];
-    options.onProgress?.((scalar + 1) / shape.reals);
-    await Promise.resolve();
+  const { superchainSize, signal, onProgress } = options;
+  const values = valuesPerScalar(blocks, superchainSize);
+  const scalars = blocks[0].shape.reals;
+  const chunkSize = Math.ceil(VALUES_PER_CHUNK / values);
+  const chunks = Math.ceil(scalars / chunkSize);
+  // One chunk is done sooner than a worker could load the kernel.
+  const threads = chunks > 1 ? options.threads : new Threads(1);
+  const setup = { module: simdModule('summary'), blocks, superchainSize };
+  const summaries = createSummaries(scalars);
+  let next = 0;
+  let done = 0;
+
+  async function takeChunks(summarizer: Remote<Summarizer>): Promise<void> {
+    while (next < scalars) {
+      const first = next;
+      const count = Math.min(chunkSize, scalars - first);
+      next += count;
+      const chunk = await summarizer.call('summarize', first, count);
+      signal?.throwIfAborted();
+      for (const name of STATISTICS) summaries[name].set(chunk[name], first);
+      done += count;
+      onProgress?.(done / scalars);
+    }
   }
+
+  async function work(thread: number): Promise<void> {
+    const summarizer = await threads.create(thread, SUMMARIZER, setup);
+    try {
+      // Two calls are in flight, so that the thread never waits for its next chunk.
+      await Promise.all([takeChunks(summarizer), takeChunks(summarizer)]);
+    } finally {
+      // After a failure, this stops the other threads too.
+      next = scalars;
+      summarizer.release();
+    }
+  }
+
+  signal?.throwIfAborted();
+  await Promise.all(
+    Array.from({ length: Math.min(threads.count, chunks) }, (_, thread) => work(thread)),
+  );
   return summaries;
+}
+
+function valuesPerScalar(blocks: readonly DrawBlock[], superchainSize: number): number {
+  const draws = drawCount(blocks);
+  if (draws === 0) throw new Error('There are no draws to summarise.');
+  const { chains } = blocks[0];
+  if (chains % superchainSize !== 0) {
+    throw new Error(`${chains} chains do not make superchains of ${superchainSize}.`);
+  }
+  if (chains * draws > MOST_VALUES) {
+    throw new InputError(
+      `${chains} chains of ${draws} draws are too many to summarise: the limit is ${MOST_VALUES} ` +
+        'draws in all. Keep fewer with --draws, and use --thin to run as long.',
+    );
+  }
+  return chains * draws;
 }

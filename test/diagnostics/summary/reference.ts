@@ -1,7 +1,6 @@
 /** The summaries straight from their definitions, in float64, with no thought for speed. */
 
-/** `[chain][draw]`. */
-type Chains = number[][];
+import type { Chains } from './support.js';
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const ascending = (chains: Chains): number[] => [...Float64Array.from(chains.flat()).sort()];

@@ -1,0 +1,113 @@
+/**
+ * Every lag at once, through the power spectrum (Wiener–Khinchin). Chains in different modes never
+ * end Geyer's sequence, and lag by lag their cost would grow with the square of their length.
+ */
+import { addressOf, highPair, lowPair, sumPair, VECTOR } from './vectors';
+
+/** Two complex numbers in float64: both real parts, then both imaginary parts. */
+const POINT: usize = 2 * VECTOR;
+
+export class Spectrum {
+  /** A power of two, long enough that no lag wraps round. */
+  private readonly size: i32;
+  // Made on first use, since most runs never need them.
+  private points: usize = 0;
+  private power: usize = 0;
+  /** The cosine and sine of −2πk/size. */
+  private roots: usize = 0;
+
+  constructor(private readonly draws: i32) {
+    this.size = 1 << (32 - clz(2 * max(draws, 1) - 1));
+  }
+
+  /** Sets `sums[lag]` in proportion to the lagged products, summed over bundles `stride` bytes apart. */
+  laggedSums(bundles: usize, stride: usize, count: i32, sums: StaticArray<f64>): void {
+    if (this.points == 0) this.allocate();
+    memory.fill(this.power, 0, this.size * sizeof<f64>());
+    for (let bundle = 0; bundle < count; bundle++) this.addPower(bundles + <usize>bundle * stride);
+
+    // The power is real, so the forward transform has the real part of the inverse.
+    memory.fill(this.points, 0, <usize>this.size * POINT);
+    for (let index = 0; index < this.size; index++) {
+      const power = load<f64>(this.power + this.reversed(index) * sizeof<f64>());
+      store<f64>(this.points + <usize>index * POINT, power);
+    }
+    this.transform();
+    for (let lag = 0; lag < this.draws; lag++) {
+      sums[lag] = load<f64>(this.points + <usize>this.reversed(lag) * POINT);
+    }
+  }
+
+  /**
+   * Four chains go in as two complex series: the real part of the autocovariance of `x + iy` is
+   * that of `x` plus that of `y`.
+   */
+  private addPower(bundle: usize): void {
+    const points = this.points;
+    const draws = this.draws;
+    const size = this.size;
+    const power = this.power;
+    for (let draw = 0; draw < draws; draw++) {
+      const values = v128.load(bundle + <usize>draw * VECTOR);
+      v128.store(points + <usize>draw * POINT, lowPair(values));
+      v128.store(points + <usize>draw * POINT, highPair(values), VECTOR);
+    }
+    memory.fill(points + <usize>draws * POINT, 0, <usize>(size - draws) * POINT);
+    this.transform();
+    for (let index = 0; index < size; index++) {
+      const real = v128.load(points + <usize>index * POINT);
+      const imaginary = v128.load(points + <usize>index * POINT, VECTOR);
+      const squares = f64x2.add(f64x2.mul(real, real), f64x2.mul(imaginary, imaginary));
+      const total = power + index * sizeof<f64>();
+      store<f64>(total, load<f64>(total) + sumPair(squares));
+    }
+  }
+
+  /** A radix-2 transform by decimation in frequency. It leaves the points in bit-reversed order. */
+  private transform(): void {
+    const points = this.points;
+    const roots = this.roots;
+    const end = points + <usize>this.size * POINT;
+    for (let span = (end - points) / 2, step = VECTOR; span >= POINT; span /= 2, step *= 2) {
+      for (let group = points; group < end; group += 2 * span) {
+        for (let at = group, root = roots; at < group + span; at += POINT, root += step) {
+          const partner = at + span;
+          const cosine = v128.load64_splat(root);
+          const sine = v128.load64_splat(root, sizeof<f64>());
+          const firstReal = v128.load(at);
+          const firstImaginary = v128.load(at, VECTOR);
+          const secondReal = v128.load(partner);
+          const secondImaginary = v128.load(partner, VECTOR);
+          const real = f64x2.sub(firstReal, secondReal);
+          const imaginary = f64x2.sub(firstImaginary, secondImaginary);
+          v128.store(at, f64x2.add(firstReal, secondReal));
+          v128.store(at, f64x2.add(firstImaginary, secondImaginary), VECTOR);
+          v128.store(partner, f64x2.sub(f64x2.mul(real, cosine), f64x2.mul(imaginary, sine)));
+          v128.store(
+            partner,
+            f64x2.add(f64x2.mul(real, sine), f64x2.mul(imaginary, cosine)),
+            VECTOR,
+          );
+        }
+      }
+    }
+  }
+
+  private reversed(index: i32): i32 {
+    let result = 0;
+    for (let bit = 1; bit < this.size; bit *= 2) result = 2 * result + <i32>((index & bit) != 0);
+    return result;
+  }
+
+  private allocate(): void {
+    this.points = addressOf(new StaticArray<f64>(4 * this.size));
+    this.power = addressOf(new StaticArray<f64>(this.size));
+    const roots = new StaticArray<f64>(this.size);
+    for (let index = 0; index < this.size; index += 2) {
+      const angle = (-Math.PI * <f64>index) / <f64>this.size;
+      roots[index] = Math.cos(angle);
+      roots[index + 1] = Math.sin(angle);
+    }
+    this.roots = addressOf(roots);
+  }
+}
