@@ -7,7 +7,7 @@ import { join } from 'node:path';
 const SOURCES = 'kernels/simd';
 const COMMAND = 'dist/src/cli/main.js';
 
-// No runtime and no checks: the host lays out memory, and the kernels never allocate.
+// No collector and no checks: a kernel's memory is laid out once, and never freed.
 const ASSEMBLYSCRIPT_FLAGS = [
   '--enable',
   'simd',
@@ -18,6 +18,9 @@ const ASSEMBLYSCRIPT_FLAGS = [
   'abort=',
   '--noAssert',
   '-O3',
+  // Vectors pass between a kernel's files, never to the host.
+  '--disableWarning',
+  '112',
 ];
 
 function run(script, flags) {
