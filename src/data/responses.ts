@@ -1,5 +1,6 @@
 import type { Warning } from '../platform/errors.js';
 import { sharedArray } from '../platform/shared-memory.js';
+import type { Source } from './source.js';
 
 /**
  * The responses seen from one side: a line is a respondent's row or an item's column.
@@ -27,6 +28,10 @@ export interface Responses {
   readonly byItem: Lines;
   /** What reading had to say about the data. */
   readonly warnings: readonly Warning[];
+  /** Each item's wording, where a survey export has it. */
+  readonly itemTexts?: readonly string[];
+  /** What was read and how, if the responses came from files. */
+  readonly source?: Source;
 }
 
 /** Responses in any order, as parallel lists of indices. */

@@ -1,0 +1,139 @@
+/** Files of items and their answers, such as those of `--truth` and `--known`. */
+import { InputError, type Warning } from '../platform/errors.js';
+import { loadSheet } from './formats/load.js';
+import { Dictionary } from './formats/sheet.js';
+import { columnsFor, isIndex } from './layouts/names.js';
+import { Grid, type Header, Table, TOP_ROWS } from './layouts/table.js';
+import { counted, quote, quoteSome } from './phrases.js';
+import type { Responses } from './responses.js';
+import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
+
+/** In the place of an item that the file has no answer for. */
+export const NO_ANSWER = -1;
+
+const ANSWER_NAMES = /^((true|correct|known|gold|ground)[ _-]?)?(truth|answer|label|key|gold)$/i;
+
+export interface AnswerOptions {
+  /** Told of items that the responses don't have. Without it, they are an error. */
+  readonly onWarning?: (warning: Warning) => void;
+  readonly signal?: AbortSignal;
+}
+
+type Lookup = (text: string) => number | undefined;
+
+/** @returns For each item of the responses, the index of its label, or `NO_ANSWER`. */
+export async function readAnswers(
+  path: string,
+  responses: Responses,
+  { onWarning, signal }: AnswerOptions = {},
+): Promise<Int8Array> {
+  const sheet = await loadSheet(path, new Dictionary(), { signal });
+  const { name } = sheet.file;
+  const [itemOf, labelOf] = [itemLookup(responses), labelLookup(responses)];
+  const grid = new Grid(sheet);
+  const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
+  table.keep((row) => sheet.extent(row) > 0);
+  const [itemColumn, answerColumn] = findColumns(table, itemOf);
+
+  const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
+  const strangers: string[] = [];
+  for (const row of table.rows) {
+    const [id, answer] = [sheet.text(row, itemColumn), sheet.text(row, answerColumn)];
+    const [item, label] = [itemOf(id), labelOf(answer)];
+    if (label === undefined)
+      throw new InputError(
+        `${table.place(row, answerColumn)}: ${quote(answer)} is not one of the labels, ` +
+          `${quoteSome(responses.labels)}. Correct it, or leave it blank.`,
+      );
+    if (label === NO_ANSWER) continue;
+    if (item === undefined) strangers.push(id);
+    else if (answers[item] === NO_ANSWER || answers[item] === label) answers[item] = label;
+    else
+      throw new InputError(
+        `${sheet.place(row)}: item ${quote(id)} already has another answer. Keep one of them.`,
+      );
+  }
+
+  const hasAnswers = answers.some((label) => label !== NO_ANSWER);
+  if (strangers.length > 0) {
+    const message =
+      `${name} has ${counted(strangers.length, 'item')} that the responses do not: ` +
+      `${quoteSome(strangers)}. Their items are ${quoteSome(responses.items)}.`;
+    if (!hasAnswers || !onWarning) throw new InputError(`${message} Use the same ids in both.`);
+    onWarning({ code: 'unknown-items', message });
+  }
+  if (!hasAnswers) throw new InputError(`${name}: every answer is blank or missing.`);
+  for (const warning of sheet.warnings) onWarning?.(warning);
+  return answers;
+}
+
+/** By id; failing that, by an id that differs only as `Q1` from `q1`, or `12` from `12.0`. */
+function itemLookup({ items }: Responses): Lookup {
+  const exact = new Map(items.map((id, item) => [id, item]));
+  let loose: Map<string, number | undefined> | undefined;
+  const looseIndex = (): Map<string, number | undefined> => {
+    const index = new Map<string, number | undefined>();
+    for (const [item, key] of items.map(valueKey).entries())
+      index.set(key, index.has(key) ? undefined : item);
+    return index;
+  };
+  return (id) => exact.get(id) ?? (loose ??= looseIndex()).get(valueKey(id));
+}
+
+function labelLookup({ labels, source }: Responses): Lookup {
+  const missing = missingKeys(source?.missingCodes);
+  const keys = labels.map((name, label) => [name, ...(source?.values[label] ?? [])].map(valueKey));
+  // "Yes" can stand for 1 where the labels are 0 and 1, but not where they are 1 and 2.
+  const isYesNo = keys.every(([key]) => poleOf(key) !== undefined);
+  return (text) => {
+    const key = valueKey(text);
+    if (missing.has(key)) return NO_ANSWER;
+    const label = keys.findIndex((group) =>
+      group.some((other) => (isYesNo ? sameMeaning(other, key) : other === key)),
+    );
+    return label < 0 ? undefined : label;
+  };
+}
+
+/** The header is the last full row above the first that has a known item, or a label. */
+function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
+  const { sheet, rows } = grid;
+  const given = grid.givenHeader();
+  if (given) return given;
+  const top = [...rows.subarray(0, TOP_ROWS).keys()];
+  const named = top.find((index) => {
+    const names = grid.namesAt(index);
+    return names.some((name) => ANSWER_NAMES.test(name)) && !names.some(isKnown);
+  });
+  if (named !== undefined) return grid.headerAt(named);
+  const start = top.find((index) => sheet.texts(rows[index]).some(isKnown)) ?? 0;
+  const hasHeader = start > 0 && grid.namesAt(start - 1).filter(Boolean).length >= 2;
+  return hasHeader ? grid.headerAt(start - 1) : grid.noHeader(start);
+
+  function isKnown(text: string): boolean {
+    return itemOf(text) !== undefined || (labelOf(text) ?? NO_ANSWER) !== NO_ANSWER;
+  }
+}
+
+/** The item's column and the answer's: by their names, or else the only two, in that order. */
+function findColumns({ sheet, rows, names, header }: Table, itemOf: Lookup): [number, number] {
+  const items = columnsFor('item', names);
+  const answers = [...names.keys()].filter((column) => ANSWER_NAMES.test(names[column]));
+  if (items.length === 1 && answers.length === 1) return [items[0], answers[0]];
+
+  const hasIndex = header.kind !== 'none' && names.length === 3 && isIndex(names[0]);
+  const columns = [...names.keys()].slice(hasIndex ? 1 : 0);
+  if (columns.length !== 2)
+    throw new InputError(
+      `${sheet.file.name} has ${counted(names.length, 'column')}. It needs two, the item and its ` +
+        'answer; among more, name them "item" and "answer".',
+    );
+  const [first, second] = columns;
+  const known = (column: number): number =>
+    new Set(Array.from(rows, (row) => itemOf(sheet.text(row, column)) ?? -1)).size;
+  const isReversed =
+    items.length + answers.length > 0
+      ? items.includes(second) || (answers.includes(first) && !answers.includes(second))
+      : known(second) > Math.max(known(first), 2);
+  return isReversed ? [second, first] : [first, second];
+}

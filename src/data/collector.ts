@@ -1,0 +1,154 @@
+/** Gathers the responses of one or more tables into typed arrays. */
+import { InputError, type Warning } from '../platform/errors.js';
+import { BLANK, type Dictionary } from './formats/sheet.js';
+import type { Spelling } from './labels.js';
+import type { Table } from './layouts/table.js';
+import type { ReadOptions } from './options.js';
+import { quoteSome } from './phrases.js';
+import { missingKeys, valueKey } from './values.js';
+
+/** A response is held in a byte, as the index of its spelling. */
+const MOST_SPELLINGS = 256;
+const MISSING = -1;
+
+export interface ResponseArrays {
+  readonly respondent: Uint32Array;
+  readonly item: Uint32Array;
+  readonly label: Uint8Array;
+}
+
+/** A map from the dictionary's codes to integers other than zero, which stands for none. */
+class CodeMap {
+  private values = new Int32Array(256);
+
+  get(code: number): number {
+    return code < this.values.length ? this.values[code] : 0;
+  }
+
+  set(code: number, value: number): void {
+    if (code >= this.values.length) {
+      const larger = new Int32Array(2 * code);
+      larger.set(this.values);
+      this.values = larger;
+    }
+    this.values[code] = value;
+  }
+}
+
+/** Ids, numbered in the order in which they first appear. */
+export class Ids {
+  readonly names: string[] = [];
+  private readonly numbers = new CodeMap();
+
+  constructor(private readonly dictionary: Dictionary) {}
+
+  index(code: number): number {
+    if (this.numbers.get(code) === 0)
+      this.numbers.set(code, this.names.push(this.dictionary.texts[code]));
+    return this.numbers.get(code) - 1;
+  }
+
+  /** Adds one that has no id, under the next number that is free. */
+  addUnnamed(): number {
+    for (let number = this.names.length + 1; ; number++) {
+      const code = this.dictionary.code(String(number));
+      if (this.numbers.get(code) === 0) return this.index(code);
+    }
+  }
+}
+
+export class Collector {
+  readonly respondents: Ids;
+  readonly items: Ids;
+  readonly itemTexts = new Map<number, string>();
+  readonly spellings: Spelling[] = [];
+  readonly warnings: Warning[] = [];
+  readonly missingKeys: ReadonlySet<string>;
+  missing = 0;
+  /** The blank cells among the missing. */
+  blanks = 0;
+  count = 0;
+  /** Whether a respondent could answer an item twice. If so, each response's line is kept. */
+  mayRepeat = false;
+  private table!: Table;
+  private readonly files: { start: number; prefix: string }[] = [];
+  private line = new Uint32Array();
+  private respondent = new Uint32Array();
+  private item = new Uint32Array();
+  private spelling = new Uint8Array();
+  /** `MISSING`, or one more than the index of the spelling. */
+  private readonly meanings = new CodeMap();
+
+  constructor(
+    private readonly dictionary: Dictionary,
+    private readonly options: ReadOptions,
+  ) {
+    this.respondents = new Ids(dictionary);
+    this.items = new Ids(dictionary);
+    this.missingKeys = missingKeys(options.missing);
+  }
+
+  /** Makes room for a table's responses. Pages that are never written cost no memory. */
+  begin(table: Table, more: number): void {
+    this.table = table;
+    this.files.push({ start: this.count, prefix: `${table.sheet.file.name}, ${table.sheet.unit}` });
+    if (this.count + more <= this.item.length) return;
+    const { respondent, item, label } = this.arrays();
+    const size = Math.max(this.count + more, 2 * this.count);
+    (this.respondent = new Uint32Array(size)).set(respondent);
+    (this.item = new Uint32Array(size)).set(item);
+    const { line } = this;
+    this.line = new Uint32Array(this.mayRepeat ? size : 0);
+    this.line.set(line.subarray(0, this.count));
+    (this.spelling = new Uint8Array(size)).set(label);
+  }
+
+  /** Adds the response `code`, which stands at `row` and `column` of the table. */
+  add(respondent: number, item: number, code: number, row: number, column: number): void {
+    const meaning = this.meanings.get(code) || this.learn(code, row, column);
+    if (meaning === MISSING) {
+      this.missing++;
+      if (code === BLANK) this.blanks++;
+      return;
+    }
+    this.spellings[meaning - 1].count++;
+    this.respondent[this.count] = respondent;
+    this.item[this.count] = item;
+    if (this.mayRepeat) this.line[this.count] = this.table.sheet.line(row);
+    this.spelling[this.count++] = meaning - 1;
+  }
+
+  /** Each `label` is still an index into `spellings`. */
+  arrays(): ResponseArrays {
+    return {
+      respondent: this.respondent.subarray(0, this.count),
+      item: this.item.subarray(0, this.count),
+      label: this.spelling.subarray(0, this.count),
+    };
+  }
+
+  /** The file and line of a response. */
+  placeOf(index: number): string {
+    return `${this.files.findLast(({ start }) => start <= index)?.prefix ?? ''} ${this.line[index]}`;
+  }
+
+  private learn(code: number, row: number, column: number): number {
+    const { table } = this;
+    const text = this.dictionary.texts[code];
+    const key = valueKey(text);
+    let meaning = MISSING;
+    if (!this.missingKeys.has(key) || (code === BLANK && this.options.blankIs === 'no')) {
+      const place = table.place(row, column);
+      const hint = table.hint(row);
+      if (this.spellings.length === MOST_SPELLINGS)
+        throw new InputError(
+          `${place}: the responses take hundreds of values, such as ` +
+            `${quoteSome(this.spellings.slice(-3).map((spelling) => spelling.text))}, ` +
+            `where two are expected.${hint}`,
+        );
+      meaning = this.spellings.push({ text, key, place, hint, count: 0 });
+    }
+    this.meanings.set(code, meaning);
+    return meaning;
+  }
+}

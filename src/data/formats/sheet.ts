@@ -1,0 +1,133 @@
+/** What every format is read into: rows of cells, each a code for its text. */
+import { InputError, type Warning } from '../../platform/errors.js';
+import { counted } from '../phrases.js';
+import type { FileFormat } from '../source.js';
+
+/** The code of an empty cell. */
+export const BLANK = 0;
+
+const MOST_CELLS = 400_000_000;
+const MOST_TEXTS = 10_000_000;
+const MOST_CHARACTERS = 500_000_000;
+
+const NOT_PLAIN_ASCII = /[^ -~]/;
+/** Colour codes, control characters other than white space, and marks of no width. */
+// eslint-disable-next-line no-control-regex
+const INVISIBLE = /\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]/g;
+
+export function tooLarge(name: string, limit: number, unit: string): InputError {
+  return new InputError(
+    `${name} is past the limit of ${counted(limit, unit)}. ` +
+      'Keep only the columns that matter, or fit the data in parts.',
+  );
+}
+
+/** Texts that look the same are the same. */
+export function cleanText(text: string): string {
+  if (!NOT_PLAIN_ASCII.test(text)) return text.trim();
+  return text.replace(INVISIBLE, '').replace(/\r\n?/g, '\n').trim().normalize();
+}
+
+/** Holds each different text once, so that a cell costs four bytes and compares as a number. */
+export class Dictionary {
+  readonly texts: string[] = [''];
+  private readonly codes = new Map([['', BLANK]]);
+  private characters = 0;
+
+  code(text: string): number {
+    return this.codes.get(text) ?? this.add(text);
+  }
+
+  private add(text: string): number {
+    this.characters += text.length;
+    if (this.codes.size > MOST_TEXTS) throw tooLarge('The data', MOST_TEXTS, 'different value');
+    if (this.characters > MOST_CHARACTERS)
+      throw tooLarge('The text in the data', MOST_CHARACTERS, 'character');
+    // V8 makes a longer slice a view, which would keep its whole chunk of the file alive.
+    const copy = text.length < 13 ? text : ` ${text}`.slice(1);
+    const clean = cleanText(copy);
+    const code = clean === copy ? this.texts.push(copy) - 1 : this.code(clean);
+    this.codes.set(copy, code);
+    return code;
+  }
+}
+
+export class Sheet {
+  /** The names of the columns, in a format that keeps them apart from the rows. */
+  names: readonly string[] | null = null;
+  /** Whether a row may leave out blank cells at its end. */
+  ragged = false;
+  readonly warnings: Warning[] = [];
+  rowCount = 0;
+  private cellCount = 0;
+  private cells: Uint32Array = new Uint32Array(1 << 12);
+  private starts: Uint32Array = new Uint32Array(1 << 10);
+  private lines: Uint32Array = new Uint32Array(1 << 10);
+
+  /** @param unit What messages call the place of a row. */
+  constructor(
+    readonly file: FileFormat,
+    readonly dictionary: Dictionary,
+    readonly unit: 'line' | 'row' | 'record',
+  ) {}
+
+  addCell(code: number): void {
+    if (this.cellCount === this.cells.length) this.cells = this.grown(this.cells);
+    this.cells[this.cellCount++] = code;
+  }
+
+  endRow(line: number): void {
+    if (this.rowCount + 1 === this.starts.length) {
+      this.starts = this.grown(this.starts);
+      this.lines = this.grown(this.lines);
+    }
+    this.lines[this.rowCount++] = line;
+    this.starts[this.rowCount] = this.cellCount;
+  }
+
+  addRow(texts: Iterable<string | undefined>, line: number): void {
+    for (const text of texts) this.addCell(text ? this.dictionary.code(text) : BLANK);
+    this.endRow(line);
+  }
+
+  length(row: number): number {
+    return this.starts[row + 1] - this.starts[row];
+  }
+
+  /** The row's length without the blank cells at its end. */
+  extent(row: number): number {
+    let end = this.starts[row + 1];
+    while (end > this.starts[row] && this.cells[end - 1] === BLANK) end--;
+    return end - this.starts[row];
+  }
+
+  code(row: number, column: number): number {
+    const index = this.starts[row] + column;
+    return index < this.starts[row + 1] ? this.cells[index] : BLANK;
+  }
+
+  text(row: number, column: number): string {
+    return this.dictionary.texts[this.code(row, column)];
+  }
+
+  texts(row: number): string[] {
+    return Array.from({ length: this.extent(row) }, (_, column) => this.text(row, column));
+  }
+
+  /** Where the row starts in the file, counting from 1. */
+  line(row: number): number {
+    return this.lines[row];
+  }
+
+  /** Such as "survey.csv, line 12". */
+  place(row: number): string {
+    return `${this.file.name}, ${this.unit} ${this.lines[row]}`;
+  }
+
+  private grown(array: Uint32Array): Uint32Array {
+    if (array.length === MOST_CELLS) throw tooLarge(this.file.name, MOST_CELLS, 'cell');
+    const larger = new Uint32Array(Math.min(2 * array.length, MOST_CELLS));
+    larger.set(array);
+    return larger;
+  }
+}

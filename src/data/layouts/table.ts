@@ -1,0 +1,174 @@
+/** The table within a sheet: its rows of data, and its named columns. */
+import { InputError } from '../../platform/errors.js';
+import type { Sheet } from '../formats/sheet.js';
+import { counted, quote } from '../phrases.js';
+import type { FileLayout } from '../source.js';
+
+/** A header is looked for among this many rows, to get past titles and notes. */
+export const TOP_ROWS = 50;
+
+export interface Header {
+  readonly kind: FileLayout['header'];
+  /** One for each column; empty where it has none. */
+  readonly names: readonly string[];
+  /** The wording of the questions, where a survey has it. */
+  readonly texts?: readonly string[];
+  /** The index, in the grid's rows, of the first row of data. */
+  readonly start: number;
+}
+
+/** A sheet without its comments and its empty columns at the right. */
+export class Grid {
+  readonly rows: Uint32Array;
+  readonly width: number;
+  /** The commonest length of a row. */
+  private readonly usualLength: number;
+
+  constructor(readonly sheet: Sheet) {
+    const all = new Uint32Array(sheet.rowCount).map((_, row) => row);
+    this.usualLength = commonestLength(sheet);
+    this.rows = sheet.names ? all : keepRows(all, (row) => !this.isComment(row));
+    let width = sheet.names?.length ?? 0;
+    for (let index = 0; index < this.rows.length; index++) {
+      const extent = sheet.extent(this.rows[index]);
+      if (extent > width && (sheet.ragged || extent <= this.usualLength)) width = extent;
+    }
+    this.width = width;
+    if (width === 0) throw new InputError(`${sheet.file.name} is empty. Export the data again.`);
+  }
+
+  /** Whether the row has as many cells as the table. */
+  fits(row: number): boolean {
+    const { sheet, width } = this;
+    return sheet.ragged || (sheet.length(row) >= width && sheet.extent(row) <= width);
+  }
+
+  /** The row at an index, read as names. R's `write.table` leaves out the cell above the ids. */
+  namesAt(index: number): string[] {
+    const row = this.rows[index];
+    const names = this.sheet.texts(row);
+    const oneShort =
+      !this.sheet.ragged &&
+      names.length === this.width - 1 &&
+      this.sheet.length(row) === this.usualLength - 1;
+    if (oneShort) names.unshift('');
+    return Array.from({ length: this.width }, (_, column) => names.at(column) ?? '');
+  }
+
+  headerAt(index: number): Header {
+    const row = this.rows[index];
+    if (this.sheet.extent(row) > this.width) throw this.misfit(row);
+    return { kind: 'names', names: this.namesAt(index), start: index + 1 };
+  }
+
+  noHeader(start: number): Header {
+    return { kind: 'none', names: new Array<string>(this.width).fill(''), start };
+  }
+
+  /** The header of a format that keeps its names apart from its rows. */
+  givenHeader(): Header | null {
+    return this.sheet.names && { kind: 'names', names: this.sheet.names, start: 0 };
+  }
+
+  misfit(row: number): InputError {
+    const { sheet, width } = this;
+    const cells = Math.max(sheet.extent(row), Math.min(sheet.length(row), width));
+    return new InputError(
+      `${sheet.place(row)} has ${counted(cells, 'cell')}, but the table has ` +
+        `${counted(width, 'column')}. Give every row a cell for each column (NA for no ` +
+        'response), put quotes round a text that holds the separator, and start a note with "# ".',
+    );
+  }
+
+  /** A row that starts with `#` and has a table's cells is data: `#12` may well be an id. */
+  private isComment(row: number): boolean {
+    const { sheet } = this;
+    const first = sheet.text(row, 0);
+    if (first.startsWith('#'))
+      return /^#[ #]/.test(first)
+        ? true
+        : sheet.extent(row) === 1 || (!sheet.ragged && sheet.length(row) !== this.usualLength);
+    return first.startsWith('```') || (row === 0 && /^sep=.?$/i.test(first));
+  }
+}
+
+export class Table {
+  readonly sheet: Sheet;
+  readonly names: readonly string[];
+  /** The sheet's rows of data, including any of only separators. */
+  rows: Uint32Array;
+
+  /** @param advice How to say which columns hold the responses. */
+  constructor(
+    grid: Grid,
+    readonly header: Header,
+    private readonly advice: string,
+  ) {
+    const { sheet } = grid;
+    this.sheet = sheet;
+    this.names = header.names;
+    // Files joined end to end repeat their header.
+    const top = sheet.names || header.kind === 'none' ? -1 : grid.rows[header.start - 1];
+    this.rows = keepRows(grid.rows.subarray(header.start), (row) => {
+      if (top >= 0 && sameCells(sheet, row, top)) return false;
+      if (grid.fits(row)) return true;
+      if (sheet.extent(row) > 0) throw grid.misfit(row);
+      return false;
+    });
+    if (!this.rows.some((row) => sheet.extent(row) > 0))
+      throw new InputError(
+        `${sheet.file.name} has no rows of data below its header. ` +
+          'If its first row is data, use --no-header.',
+      );
+  }
+
+  keep(test: (row: number) => boolean): void {
+    this.rows = keepRows(this.rows, test);
+  }
+
+  /** The column's name, or else its position. */
+  title(column: number): string {
+    return this.names[column] || String(column + 1);
+  }
+
+  place(row: number, column: number): string {
+    const name = this.names[column];
+    return `${this.sheet.place(row)}, column ${column + 1}${name ? ` (${quote(name)})` : ''}`;
+  }
+
+  /** What else may be wrong when a cell of this row is no response. */
+  hint(row: number): string {
+    if (row !== this.rows[0]) return this.advice;
+    return this.header.kind === 'none'
+      ? `${this.advice} If this row is the header, use --header.`
+      : `${this.advice} If this row is a second header, remove it.`;
+  }
+}
+
+/** Not `filter`, which gathers its results on the heap. */
+function keepRows(rows: Uint32Array, test: (row: number) => boolean): Uint32Array {
+  const kept = new Uint32Array(rows.length);
+  let count = 0;
+  for (let index = 0; index < rows.length; index++)
+    if (test(rows[index])) kept[count++] = rows[index];
+  return kept.subarray(0, count);
+}
+
+function sameCells(sheet: Sheet, row: number, other: number): boolean {
+  for (let column = sheet.length(other) - 1; column >= 0; column--)
+    if (sheet.code(row, column) !== sheet.code(other, column)) return false;
+  return true;
+}
+
+/** Among the last rows. A tie goes to the later row. */
+function commonestLength(sheet: Sheet): number {
+  const lengths: number[] = [];
+  for (let row = sheet.rowCount - 1; row >= 0 && lengths.length < TOP_ROWS; row--) {
+    const isNote = sheet.extent(row) === 1 && /^(#|```)/.test(sheet.text(row, 0));
+    if (sheet.extent(row) > 0 && !isNote) lengths.push(sheet.length(row));
+  }
+  // Shorter lines above the table are titles, however many they are.
+  const voters = lengths.slice(0, lengths.findLastIndex((length) => length >= lengths[0]) + 1);
+  const votes = voters.map((length) => voters.filter((other) => other === length).length);
+  return voters[votes.indexOf(Math.max(...votes))] ?? 0;
+}

@@ -1,0 +1,159 @@
+/** Finds where a wide table starts, and what stands above it. */
+import type { ReadOptions } from '../options.js';
+import { Census } from './census.js';
+import { columnsFor, isIndex, isMetadata } from './names.js';
+import { type Grid, type Header, TOP_ROWS } from './table.js';
+
+export function findWideHeader(grid: Grid, options: ReadOptions): Header {
+  const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];
+  const known = grid.givenHeader() ?? (options.header === false ? null : surveyHeader(grid, top));
+  if (known) return known;
+
+  const judge = new RowJudge(grid, options);
+  const start = top.find((index) => !judge.isTitle(index)) ?? 0;
+  if (options.header === false) return grid.noHeader(start);
+
+  const firstData = top.find((index) => judge.isData(index)) ?? top.length;
+  const candidates = top.slice(0, firstData).filter((index) => judge.isNames(index));
+  const index =
+    candidates.find((candidate) => judge.namesTheIds(candidate)) ??
+    candidates.find((candidate) => judge.isDistinct(candidate)) ??
+    candidates.at(0);
+  if (index === undefined) return options.header ? grid.headerAt(start) : grid.noHeader(start);
+
+  const header = grid.headerAt(index);
+  const next = index + 1;
+  if (!candidates.includes(next) || !judge.isWording(next)) return header;
+  return { ...header, kind: 'names-and-texts', texts: grid.namesAt(next), start: next + 1 };
+}
+
+function surveyHeader(grid: Grid, top: number[]): Header | null {
+  const { sheet, rows } = grid;
+  for (const index of top.slice(0, -1)) {
+    const [first, second] = [0, 1].map((column) => sheet.text(rows[index], column));
+    if (index >= 2 && /^\{["']ImportId["']:/.test(first)) {
+      const texts = grid.namesAt(index - 1);
+      return { ...grid.headerAt(index - 2), kind: 'qualtrics', texts, start: index + 1 };
+    }
+    const isSurveyMonkey = /^respondent ?id$/i.test(first) && /^collector ?id$/i.test(second);
+    if (isSurveyMonkey && sheet.text(rows[index + 1], 0) === '') {
+      const names = surveyMonkeyNames(grid.namesAt(index), grid.namesAt(index + 1));
+      return { kind: 'surveymonkey', names, texts: names, start: index + 2 };
+    }
+  }
+  return null;
+}
+
+/** A question stands once, above the first of its parts. A lone part is just "Response". */
+function surveyMonkeyNames(questions: string[], parts: string[]): string[] {
+  let question = '';
+  return parts.map((part, column) => {
+    if (!questions[column] && !part) return '';
+    question = questions[column] || question;
+    return /^((Open-Ended )?Response)?$/.test(part) ? question : `${question} - ${part}`;
+  });
+}
+
+/** Judges the rows at the top of a grid by how they differ from those at the bottom. */
+class RowJudge {
+  private readonly census: Census;
+  /** The columns that seem to hold responses. */
+  private readonly columns: number[];
+
+  constructor(
+    private readonly grid: Grid,
+    options: ReadOptions,
+  ) {
+    const { sheet, rows, width } = grid;
+    const all = Array.from({ length: width }, (_, column) => column);
+    const filled = rows.slice(-4 * TOP_ROWS).filter((r) => grid.fits(r) && sheet.extent(r) > 0);
+    const bottom = filled.subarray(Math.min(filled.length >> 1, 3));
+    this.census = new Census(sheet, bottom, all, options);
+    const labelled = all.filter((column) => this.census.isMostlyLabels(column));
+    // The first column may be ids, and with few rows those can pass for labels.
+    const columns = labelled.filter((column) => column > 0);
+    this.columns = columns.length > 0 ? columns : all.slice(Math.min(1, width - 1));
+  }
+
+  /** A line of prose, or of a key and a value, which may stand above a table. */
+  isTitle(index: number): boolean {
+    const { sheet, rows, width } = this.grid;
+    const row = rows[index];
+    const filled = sheet.texts(row).filter(Boolean).length;
+    if (filled === 0) return !this.grid.fits(row) || sheet.file.format === 'xlsx';
+    if (this.hasLabel(index) || this.isNames(index)) return false;
+    return (
+      !this.grid.fits(row) ||
+      (sheet.extent(row) === 1 && width > 1 && /\s/.test(sheet.text(row, 0)))
+    );
+  }
+
+  isData(index: number): boolean {
+    const { sheet, rows, width } = this.grid;
+    // A note such as "Wave,1" holds a label too.
+    const mayBeNote = sheet.extent(rows[index]) <= 2 && width > 3;
+    return (
+      !mayBeNote && this.grid.fits(rows[index]) && this.hasLabel(index) && !this.isNames(index)
+    );
+  }
+
+  /** Whether the row could name the columns of responses. */
+  isNames(index: number): boolean {
+    const names = this.grid.namesAt(index);
+    const cells = this.cells(index).filter(Boolean);
+    if (2 * cells.length <= this.columns.length) return false;
+    const { sheet, rows, width } = this.grid;
+    if (sheet.extent(rows[index]) <= Math.min(2, width - 2) && !this.namesTheIds(index))
+      return false;
+
+    const shift = sheet.text(rows[index], 0) === names[0] ? 0 : 1;
+    const keys = this.columns.map((column) => this.census.key(rows[index], column - shift));
+    const others = keys.filter((key) => key !== null && !this.census.labels.has(key));
+    if (this.countsUp(names)) return true;
+    const foreign = others.filter((key) => key !== null && !this.census.isLabel(key));
+    return 2 * foreign.length > keys.filter((key) => key !== null).length && foreign.length > 0;
+  }
+
+  namesTheIds(index: number): boolean {
+    const names = this.grid.namesAt(index);
+    return (
+      this.isDistinct(index) &&
+      (columnsFor('respondent', names).length > 0 || names.some(isMetadata))
+    );
+  }
+
+  isDistinct(index: number): boolean {
+    const cells = this.cells(index);
+    return !cells.includes('') && new Set(cells).size === cells.length;
+  }
+
+  /** Whether the row reads as questions, rather than as one respondent's odd answers. */
+  isWording(index: number): boolean {
+    const cells = this.cells(index);
+    const phrases = cells.filter((cell) => /\s\S+\s|\?$/.test(cell));
+    return this.isDistinct(index) && 2 * phrases.length > cells.length;
+  }
+
+  private cells(index: number): string[] {
+    const names = this.grid.namesAt(index);
+    return this.columns.map((column) => names[column]);
+  }
+
+  private hasLabel(index: number): boolean {
+    const row = this.grid.rows[index];
+    const columns = this.census.isMostlyLabels(0) ? [0, ...this.columns] : this.columns;
+    return columns.some((column) => this.census.isLabel(this.census.key(row, column) ?? ''));
+  }
+
+  /** Item numbers: 0, 1, 2… or 1, 2, 3…, unless they could just as well be responses. */
+  private countsUp(names: string[]): boolean {
+    const hasCorner = !/^\d+$/.test(names[0]);
+    const numbers = names.slice(hasCorner ? 1 : 0);
+    const first = Number(numbers[0]);
+    if (!(first <= 1) || numbers.some((name, offset) => name !== String(first + offset)))
+      return false;
+    const cornerIsName = isIndex(names[0]) || /^(id|respondent)$/i.test(names[0]);
+    const aboveIds = cornerIsName && !this.census.isEmpty(0) && !this.census.isOnlyLabels(0);
+    return aboveIds || numbers.some((name) => !this.census.isLabel(name));
+  }
+}

@@ -1,0 +1,42 @@
+/** What was read, and how. It holds names of columns, but no cell of a column that wasn't used. */
+export interface Source {
+  readonly files: readonly SourceFile[];
+  /** For each label, the values that were read as it, commonest first. */
+  readonly values: readonly (readonly string[])[];
+  /** The label that counts as Yes. */
+  readonly yes: string;
+  /** Cells that were blank or held a code for a missing response. */
+  readonly missing: number;
+  /** The codes given with `--missing`. */
+  readonly missingCodes: readonly string[];
+}
+
+export type SourceFile = FileFormat & FileLayout;
+
+export interface FileFormat {
+  /** The path as given, or "standard input". */
+  readonly name: string;
+  readonly format: 'text' | 'json' | 'xlsx';
+  readonly encoding: string | null;
+  readonly separator: string | null;
+  readonly sheet: string | null;
+}
+
+export interface FileLayout {
+  readonly layout: 'wide' | 'transposed' | 'long';
+  readonly header: 'none' | 'names' | 'names-and-texts' | 'qualtrics' | 'surveymonkey';
+  /**
+   * The columns that gave the respondents' ids, the items' ids and the responses, by name, or by
+   * position where they have none. `null` where there is no one such column, as in wide files.
+   */
+  readonly columns: {
+    readonly respondent: string | null;
+    readonly item: string | null;
+    readonly response: string | null;
+  };
+  readonly ignoredColumns: readonly string[];
+  /** Rows of data that were read. */
+  readonly rows: number;
+  /** Rows of data that `--where` left out. */
+  readonly filteredRows: number;
+}

@@ -1,0 +1,59 @@
+/** What the text of a response means. */
+import { cleanText } from './formats/sheet.js';
+import { NO, YES } from './responses.js';
+
+/** No, then Yes. The later ones are mostly how spreadsheets in other languages write them. */
+const PAIRS = [
+  ['0', '1'],
+  ['-1', '1'],
+  ['no', 'yes'],
+  ['n', 'y'],
+  ['false', 'true'],
+  ['f', 't'],
+  ['nein', 'ja'],
+  ['non', 'oui'],
+  ['no', 'sí'],
+  ['falsch', 'wahr'],
+  ['faux', 'vrai'],
+  ['falso', 'verdadero'],
+];
+
+const POLES = new Map<string, number>(
+  PAIRS.flatMap(([no, yes]) => [[no, NO] as const, [yes, YES] as const]),
+);
+
+const MISSING = ['', 'na', 'n/a', 'nan', 'null', '.', '#n/a', '<na>', '#null!'];
+
+/** Not `007`, which is a code, nor `1,000`, which may be a thousand. */
+const NUMBER = /^[+-]?(0|[1-9]\d{0,14})(\.\d*|,\d{1,2})?(e[+-]?\d{1,2})?$/;
+
+/** One key for all the spellings of a value: `Yes` and `yes`; `1`, `+1` and `1.0`. */
+export function valueKey(value: string | number | boolean): string {
+  const key = cleanText(String(value)).normalize('NFKC').toLowerCase().replace(/^[−–]/, '-');
+  return NUMBER.test(key) ? String(Number(key.replace(',', '.'))) : key;
+}
+
+export function missingKeys(codes: readonly (string | number | boolean)[] = []): Set<string> {
+  return new Set([...MISSING, ...codes.map(valueKey)]);
+}
+
+/** `YES` or `NO`, if the key is a usual way to say one. */
+export function poleOf(key: string): number | undefined {
+  return POLES.get(key);
+}
+
+/** The usual opposite of a word for Yes or No, in the same letter case. */
+export function oppositeOf(text: string): string | undefined {
+  const key = valueKey(text);
+  const opposite = PAIRS.find((pair) => pair.includes(key))?.find((word) => word !== key);
+  if (opposite === undefined || text === text.toLowerCase()) return opposite;
+  if (text === text.toUpperCase()) return opposite.toUpperCase();
+  return opposite[0].toUpperCase() + opposite.slice(1);
+}
+
+/** Whether two keys say the same: they are equal, or both words for Yes, or both for No. */
+export function sameMeaning(first: string, second: string): boolean {
+  if (first === second) return true;
+  const bothNumbers = NUMBER.test(first) && NUMBER.test(second);
+  return !bothNumbers && POLES.has(first) && poleOf(first) === poleOf(second);
+}
