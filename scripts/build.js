@@ -18,6 +18,8 @@ const ASSEMBLYSCRIPT_FLAGS = [
   'abort=',
   '--noAssert',
   '-O3',
+  '--transform',
+  './scripts/inline-transform.js',
   // Vectors pass between a kernel's files, never to the host.
   '--disableWarning',
   '112',
@@ -33,7 +35,7 @@ function isStale(target) {
   if (!existsSync(target)) return true;
   const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
   const built = statSync(target).mtimeMs;
-  return [...sources, 'scripts/build.js'].some((source) => statSync(source).mtimeMs > built);
+  return [...sources, 'scripts/build.js', 'scripts/inline-transform.js'].some((source) => statSync(source).mtimeMs > built);
 }
 
 for (const name of readdirSync(SOURCES)) {

@@ -1,5 +1,5 @@
 /** The General Condorcet Model's variants and priors (Karabatsos & Batchelder 2003). */
-import type { BetaPrior } from '../beta-prior.js';
+import { UNIFORM_PRIOR, type BetaPrior } from '../beta-prior.js';
 
 /** A name's suffix is the parameter that is fixed, at ½. */
 export const GCM_VARIANTS = {
@@ -17,6 +17,13 @@ export interface GcmPriors {
   readonly difficulty: BetaPrior;
   readonly baseRate: BetaPrior;
 }
+
+export const DEFAULT_PRIORS: GcmPriors = {
+  ability: UNIFORM_PRIOR,
+  bias: UNIFORM_PRIOR,
+  difficulty: UNIFORM_PRIOR,
+  baseRate: UNIFORM_PRIOR,
+};
 
 /** Plain data, so that it can be sent to a thread or saved. */
 export interface GcmSpecification {

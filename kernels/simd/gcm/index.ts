@@ -1,0 +1,100 @@
+/** The module's interface to src/engines/simd/kernel.ts. A side is 0 for respondents, 1 for items. */
+import { exp } from './elementary';
+import { read, write } from './lanes';
+import { acceptances, allocateOutput, probabilitySums } from './output';
+import { Entry, entryOf } from './products';
+import { chains, items, Prior, respondents, Side } from './state';
+
+export { beginBlock } from './output';
+export { probeItems, probeRespondents } from './probe';
+export { useBundle } from './state';
+export { sweep } from './sweep';
+
+function sideAt(index: i32): Side {
+  return index === 0 ? respondents : items;
+}
+
+function setPrior(prior: Prior, alpha: f32, beta: f32): void {
+  prior.alpha = alpha;
+  prior.beta = beta;
+}
+
+export function allocate(bytes: usize): usize {
+  return heap.alloc(bytes);
+}
+
+/** `starts` and `others` are the arrays of the side's `Lines`. */
+export function defineSide(
+  index: i32,
+  units: i32,
+  dimensions: i32,
+  starts: usize,
+  others: usize,
+): void {
+  const side = sideAt(index);
+  side.units = units;
+  side.dimensions = dimensions;
+  side.starts = starts;
+  side.others = others;
+  side.table = heap.alloc(<usize>units * offsetof<Entry>());
+}
+
+export function definePrior(index: i32, dimension: i32, alpha: f32, beta: f32): void {
+  setPrior(sideAt(index).prior(dimension), alpha, beta);
+}
+
+export function definePopulation(
+  learnsBaseRate: bool,
+  alpha: f32,
+  beta: f32,
+  shiftSpread: f32,
+): void {
+  chains.learnsBaseRate = learnsBaseRate;
+  setPrior(chains.baseRatePrior, alpha, beta);
+  chains.shiftSpread = shiftSpread;
+}
+
+/** Ends the definitions. Indices become addresses, which saves the hot loop their arithmetic. */
+export function link(responses: i32): void {
+  for (let index = 0; index < 2; index++) {
+    for (let response = 0; response < responses; response++) {
+      const slot = sideAt(index).others + <usize>response * sizeof<u32>();
+      store<usize>(slot, changetype<usize>(entryOf(sideAt(1 - index), load<i32>(slot))));
+    }
+  }
+  allocateOutput();
+}
+
+/** To be called once the host has written the logits of the bundle in use. */
+export function deriveOdds(): void {
+  for (let index = 0; index < 2; index++) {
+    const side = sideAt(index);
+    for (let entry = 0; entry < side.dimensions * side.units; entry++)
+      write(side.odds, entry, exp(read(side.logits, entry)));
+  }
+}
+
+// Where the host finds the parts of the bundle in use, and the block's sums.
+export function randomAddress(): usize {
+  return chains.random;
+}
+export function baseRateAddress(): usize {
+  return chains.baseRateLogit;
+}
+export function logitsAddress(side: i32): usize {
+  return sideAt(side).logits;
+}
+/** Sums, then products. */
+export function momentsAddress(side: i32): usize {
+  return sideAt(side).sums;
+}
+/** Location, then spread, then step. */
+export function proposalsAddress(side: i32): usize {
+  return sideAt(side).location;
+}
+export function acceptancesAddress(): usize {
+  return acceptances;
+}
+export function probabilitySumsAddress(): usize {
+  return probabilitySums;
+}

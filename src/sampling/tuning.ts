@@ -1,0 +1,144 @@
+/** Fits each superchain's proposals to its own chains, and to no others. */
+import { triangleSize, type Moments, type Proposals } from '../engines/engine.js';
+import type { ProposalGroup } from '../models/model.js';
+import { sharedArray } from '../platform/shared-memory.js';
+
+/** A standard logistic variate has this standard deviation. */
+const LOGISTIC_SD = Math.PI / Math.sqrt(3);
+
+/** An independence proposal that is too narrow gets stuck; one a little too wide loses little. */
+const WIDENING = 1.1;
+
+/** Over √dimensions, the best random-walk step for a normal target, in standard deviations. */
+const WALK_STEP = 2.4;
+
+/**
+ * The old proposal counts for this many sweeps of one chain. It keeps the covariance positive
+ * definite, and shrinks the steps of a chain that never moved.
+ */
+const OLD_PROPOSAL_WEIGHT = 3;
+
+const spreadScale = WIDENING / LOGISTIC_SD;
+
+function stepScale(dimensions: number): number {
+  return WALK_STEP / Math.sqrt(dimensions) / LOGISTIC_SD;
+}
+
+function emptyProposals({ units, dimensions }: ProposalGroup, superchains: number): Proposals {
+  return {
+    location: sharedArray(Float32Array, superchains * dimensions * units),
+    spread: sharedArray(Float32Array, superchains * triangleSize(dimensions) * units),
+    step: sharedArray(Float32Array, superchains * triangleSize(dimensions) * units),
+  };
+}
+
+/** Proposals from the model's rough guesses. Only their random walk is fit for use. */
+export function initialProposals(group: ProposalGroup, superchains: number): Proposals {
+  const { units, dimensions } = group;
+  const proposals = emptyProposals(group, superchains);
+  const size = triangleSize(dimensions) * units;
+  for (let dimension = 0; dimension < dimensions; dimension++) {
+    const diagonal = (triangleSize(dimension + 1) - 1) * units;
+    for (let unit = 0; unit < units; unit++) {
+      const spread = group.roughSpread(unit, dimension);
+      proposals.spread[diagonal + unit] = spread * spreadScale;
+      proposals.step[diagonal + unit] = spread * stepScale(dimensions);
+    }
+  }
+  for (let superchain = 1; superchain < superchains; superchain++) {
+    proposals.spread.copyWithin(superchain * size, 0, size);
+    proposals.step.copyWithin(superchain * size, 0, size);
+  }
+  return proposals;
+}
+
+export interface Window {
+  readonly sweeps: number;
+  readonly superchainSize: number;
+  readonly moments: Moments;
+}
+
+/**
+ * The independence proposal takes the mean and covariance of the pooled chains. The random walk
+ * takes the covariance within chains, because a superchain's chains may sit in different modes.
+ */
+export function fitProposals(
+  group: ProposalGroup,
+  old: Proposals,
+  { sweeps, superchainSize, moments }: Window,
+): Proposals {
+  const { units, dimensions } = group;
+  const entries = triangleSize(dimensions);
+  const superchains = old.location.length / (dimensions * units);
+  const chains = superchains * superchainSize;
+  const count = sweeps * superchainSize;
+  const { sums, products } = moments;
+
+  const fitted = emptyProposals(group, superchains);
+  const mean = new Float64Array(dimensions);
+  const pooled = new Float64Array(entries);
+  const within = new Float64Array(entries);
+  const refit = createRefitter(group, count);
+
+  for (let unit = 0; unit < units; unit++) {
+    for (let superchain = 0; superchain < superchains; superchain++) {
+      const first = unit * chains + superchain * superchainSize;
+      for (let row = 0, entry = 0; row < dimensions; row++) {
+        const rowSums = first + row * units * chains;
+        let total = 0;
+        for (let chain = 0; chain < superchainSize; chain++) total += sums[rowSums + chain];
+        mean[row] = total / count;
+        const slot = (superchain * dimensions + row) * units + unit;
+        fitted.location[slot] = old.location[slot] + mean[row];
+
+        for (let column = 0; column <= row; column++, entry++) {
+          const columnSums = first + column * units * chains;
+          const entryProducts = first + entry * units * chains;
+          let raw = 0;
+          let ofChainMeans = 0;
+          for (let chain = 0; chain < superchainSize; chain++) {
+            raw += products[entryProducts + chain];
+            ofChainMeans += sums[rowSums + chain] * sums[columnSums + chain];
+          }
+          pooled[entry] = raw / count - mean[row] * mean[column];
+          within[entry] = (raw - ofChainMeans / sweeps) / count;
+        }
+      }
+      const start = superchain * entries * units + unit;
+      refit(pooled, spreadScale, old.spread, fitted.spread, start);
+      refit(within, stepScale(dimensions), old.step, fitted.step, start);
+    }
+  }
+  return fitted;
+}
+
+/** Writes `scale ×` the Cholesky factor of `covariance`, blended with the old factor's diagonal. */
+type Refit = (
+  covariance: Float64Array,
+  scale: number,
+  old: Float32Array,
+  fitted: Float32Array,
+  start: number,
+) => void;
+
+function createRefitter({ units, dimensions }: ProposalGroup, count: number): Refit {
+  const oldShare = OLD_PROPOSAL_WEIGHT / (OLD_PROPOSAL_WEIGHT + count);
+  return (covariance, scale, old, fitted, start) => {
+    const weight = (1 - oldShare) * scale * scale;
+    for (let row = 0, rowStart = 0; row < dimensions; rowStart += ++row) {
+      for (let column = 0, columnStart = 0; column <= row; columnStart += ++column) {
+        let rest = weight * covariance[rowStart + column];
+        for (let inner = 0; inner < column; inner++) {
+          rest -=
+            fitted[start + (rowStart + inner) * units] *
+            fitted[start + (columnStart + inner) * units];
+        }
+        const slot = start + (rowStart + column) * units;
+        fitted[slot] =
+          column < row
+            ? rest / fitted[start + (columnStart + column) * units]
+            : Math.sqrt(Math.max(rest, 0) + oldShare * old[slot] * old[slot]);
+      }
+    }
+  };
+}

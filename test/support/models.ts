@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { createResponses } from '../../src/data/responses.js';
+import { randomStream } from '../../src/math/random.js';
+import { gatherScalar, drawCount } from '../../src/models/draws.js';
+import { createGcmModel } from '../../src/models/gcm/model.js';
+import { drawResponses, drawState } from '../../src/models/gcm/simulate.js';
+import { DEFAULT_PRIORS } from '../../src/models/gcm/specification.js';
+import { createJob } from '../../src/sampling/job.js';
+import { Sampler } from '../../src/sampling/sampler.js';
+import { warmupWindows } from '../../src/sampling/schedule.js';
+
+export const MODEL_NAMES = ['gcm3', 'gcm2g', 'gcm2d', 'gcm1'];
+
+export const MEDICAL_EXACT = JSON.parse(readFileSync('test/fixtures/medical-exact.json', 'utf8'));
+
+export function specificationOf(name, { fixedBaseRate = null, ...priors } = {}) {
+  return { name, fixedBaseRate, priors: { ...DEFAULT_PRIORS, ...priors } };
+}
+
+export function simulatedModel(specification, respondents, items, density = 1, seed = 'data') {
+  const random = randomStream(seed, 'simulation');
+  const truth = drawState(specification, respondents, items, random);
+  return createGcmModel(drawResponses(truth, density, random), specification);
+}
+
+/** `cell(respondent, item)` gives 0, 1 or null. */
+export function responsesOf(respondents, items, cell) {
+  const list = { respondent: [], item: [], label: [] };
+  for (let respondent = 0; respondent < respondents; respondent++) {
+    for (let item = 0; item < items; item++) {
+      const label = cell(respondent, item);
+      if (label === null) continue;
+      list.respondent.push(respondent);
+      list.item.push(item);
+      list.label.push(label);
+    }
+  }
+  const ids = (length) => Array.from({ length }, (_, index) => String(index + 1));
+  return createResponses(
+    { respondents: ids(respondents), items: ids(items), labels: ['0', '1'] },
+    list,
+  );
+}
+
+export async function sampleOn(
+  engine,
+  model,
+  { seed = 'run', warmup, draws, thin = 1, ...layout },
+) {
+  const chains = await engine.start(createJob(model, seed, layout));
+  try {
+    const sampler = await Sampler.create(model, chains, layout);
+    for (const window of warmupWindows(warmup)) await sampler.warmUp(window);
+    const sample = sampler.createSample(thin);
+    await sampler.draw(sample, draws);
+    return sample;
+  } finally {
+    await chains.close();
+  }
+}
+
+/** One scalar's draws, as `[draw][chain]`. */
+export function drawsOf(blocks, kind, scalar) {
+  const values = new Float64Array(drawCount(blocks) * blocks[0].chains);
+  gatherScalar(blocks, kind, scalar, values);
+  return values;
+}
+
+export function mean(values) {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
