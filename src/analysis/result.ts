@@ -1,0 +1,137 @@
+/** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
+import type { Source } from '../data/source.js';
+import type { Warning } from '../platform/errors.js';
+
+export const FORMAT_VERSION = 1;
+
+/** `null` where a model, method or option leaves the figure out, or it is undefined or infinite. */
+export type Figure = number | null;
+
+export interface FitResult {
+  formatVersion: number;
+  model: string;
+  method: string;
+  /** Give it again, with the same engine and options, to repeat the run. */
+  seed: string;
+  /** What really ran. */
+  engine: { name: string; device: string };
+  data: {
+    respondents: number;
+    items: number;
+    responses: number;
+    /** For yes/no data: No, then Yes. */
+    labels: string[];
+    /** What was read and how; `null` if the responses did not come from files. */
+    source: Source | null;
+  };
+  /** In the order of the file. */
+  items: ItemResult[];
+  respondents: RespondentResult[];
+  /** The share of items whose answer is Yes; `null` if it was fixed. */
+  baseRate: Estimate | null;
+  cultures: { share: number; items: ItemResult[] }[] | null;
+  convergence: Convergence | null;
+  fit: {
+    /** At the posterior means and the most probable key. Deviances are conditional on the key. */
+    devianceAtEstimate: number;
+    meanDeviance: Figure;
+    /** The effective number of parameters: the mean deviance less that at the estimate. */
+    penalty: Figure;
+    dic: Figure;
+    pValue: Figure;
+    logEvidence: Figure;
+  };
+  warnings: Warning[];
+  /** `sampling` includes warm-up. */
+  seconds: { total: number; sampling: number };
+}
+
+export interface ItemResult {
+  id: string;
+  /** The question's wording, where the file has it. */
+  text: string | null;
+  responses: number;
+  /** The most probable label. */
+  answer: string;
+  /** By label. */
+  probabilities: Record<string, number>;
+  /** The commonest response; `null` on a tie. */
+  majority: string | null;
+  difficulty: Estimate | null;
+  pValue: Figure;
+}
+
+export interface RespondentResult {
+  id: string;
+  responses: number;
+  ability: Estimate;
+  /** The chance of saying Yes when guessing. */
+  bias: Estimate | null;
+  pValue: Figure;
+  flags: string[];
+  culture: Figure;
+}
+
+export interface Estimate {
+  mean: number;
+  sd: Figure;
+  /** The 2.5% quantile. */
+  lower: Figure;
+  median: Figure;
+  /** The 97.5% quantile. */
+  upper: Figure;
+  /** The Monte Carlo standard error of the mean. */
+  mcse: Figure;
+  /** Rank-normalised split R-hat. Short chains raise it even when all is well: see `nestedRhat`. */
+  rhat: Figure;
+  nestedRhat: Figure;
+  essBulk: Figure;
+  essTail: Figure;
+  /** Between one kept draw and the next. */
+  autocorrelation: Figure;
+  /** The first lag, in kept draws, at which the autocorrelation is under 0.05. */
+  decayLag: Figure;
+  /** Relative to the item of median difficulty. */
+  centered: { mean: number; lower: Figure; upper: Figure } | null;
+}
+
+export interface Convergence {
+  converged: boolean;
+  /** One plain sentence: whether to trust the run, and what to do next. */
+  verdict: string;
+  /** Why the run ended: `draws` when their number was given. */
+  stoppedBy: 'converged' | 'modes' | 'budget' | 'time-limit' | 'draws';
+  chains: number;
+  /** Also the number of starting points: a superchain's chains share one. */
+  superchains: number;
+  /** Sweeps of each chain before its first kept draw. */
+  warmup: number;
+  /** Kept for each chain. */
+  draws: number;
+  /** Sweeps to a kept draw. */
+  thin: number;
+  maxRhat: Figure;
+  maxNestedRhat: Figure;
+  minEssBulk: Figure;
+  minEssTail: Figure;
+  /** In sweeps, the lag by which every autocorrelation has died out. Warm-up should be longer. */
+  decaySweeps: Figure;
+  /** The share of proposals accepted, by move: `respondents`, `items`, `shift`. */
+  acceptance: Record<string, Figure>;
+  /** Largest first; one entry when the chains agree. A share of chains is not a probability. */
+  modes: Mode[];
+  /** Chains count from 1. They are part of every estimate: none is dropped. */
+  stuckChains: number[];
+  chainTable: { chain: number; superchain: number; mode: number; meanLogPosterior: Figure }[];
+}
+
+export interface Mode {
+  chains: number;
+  meanLogPosterior: Figure;
+  /** The respondents who are clearly abler in this mode than in another. */
+  camp: string[];
+  /** The items on which the modes differ, as this mode has them. */
+  items: { id: string; answer: string; probability: number }[];
+  /** The respondents on whom the modes differ, with their mean ability in this mode. */
+  respondents: { id: string; ability: number }[];
+}
