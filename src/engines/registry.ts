@@ -3,6 +3,11 @@ import type { Engine, EngineSetup } from './engine.js';
 
 const OPENERS = {
   simd: async (setup) => (await import('./simd/engine.js')).openSimdEngine(setup),
+  'gpujs:webgpu': async (setup) =>
+    (await import('./gpujs/engine.js')).openGpuJsEngine('webgpu', setup),
+  'gpujs:webasm': async (setup) =>
+    (await import('./gpujs/engine.js')).openGpuJsEngine('webasm', setup),
+  'gpujs:cpu': async (setup) => (await import('./gpujs/engine.js')).openGpuJsEngine('cpu', setup),
 } satisfies Record<string, (setup: EngineSetup) => Promise<Engine>>;
 
 export type EngineName = keyof typeof OPENERS;

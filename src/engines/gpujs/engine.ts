@@ -1,0 +1,129 @@
+/** The general engine: gpu.js kernels for the likelihood, TypeScript for the rest. See docs/gpujs.md. */
+import { DeviceError } from '../../platform/errors.js';
+import { processorName } from '../../platform/machine.js';
+import type { Threads } from '../../platform/threads.js';
+import type { Chains, Engine, EngineSetup, Job } from '../engine.js';
+import { startThreadedChains } from '../threaded-chains.js';
+import { evaluateGcm } from './gcm/evaluate.js';
+import { gcmSampler } from './gcm/sampler.js';
+import { openDevice } from './runtime/device.js';
+import { mostChains } from './runtime/limits.js';
+import { CompiledPasses } from './runtime/passes.js';
+import { Relay } from './runtime/relay.js';
+import { openRuntime, type Mode, type Runtime } from './runtime/runtime.js';
+import { channelName, GpuJsSlice, type SliceOptions } from './slice.js';
+
+/** It leaves room for all of a kernel's arrays in WebAssembly's 4 GiB. */
+const CPU_BUFFER_BYTES = 2 ** 28;
+
+/** A cache line of float32s, which is what a kernel reads for each response. */
+const CPU_COHORT = 16;
+const GPU_COHORT = 64;
+const SIMD_LANES = 4;
+
+export async function openGpuJsEngine(mode: Mode, setup: EngineSetup): Promise<Engine> {
+  const device = mode === 'webgpu' ? await openDevice(setup.device) : undefined;
+  const maxBufferBytes = Math.min(
+    device?.maxBufferBytes ?? CPU_BUFFER_BYTES,
+    setup.maxBufferBytes ?? Infinity,
+  );
+  const running = new Set<Chains>();
+
+  return {
+    name: `gpujs:${mode}`,
+    device: device?.name ?? processorName(),
+
+    async start(job): Promise<Chains> {
+      const started = await reportingMemory(async () =>
+        mode === 'webgpu'
+          ? startOnGpu(job, setup.threads, await openRuntime(mode, device), maxBufferBytes)
+          : startSlices(job, setup.threads, maxBufferBytes, { mode, maxBufferBytes }),
+      );
+      const chains: Chains = {
+        ...started,
+        advance: (block) => reportingMemory(() => started.advance(block)),
+        async close(): Promise<void> {
+          if (running.delete(chains)) await started.close();
+        },
+      };
+      running.add(chains);
+      return chains;
+    },
+
+    evaluate: async (model, probes) =>
+      evaluateGcm(await openRuntime(mode, device), model, probes, maxBufferBytes),
+
+    async close(): Promise<void> {
+      await Promise.all([...running].map((chains) => chains.close()));
+      await device?.release();
+    },
+  };
+}
+
+/** The kernels stay on this thread, with the device, and serve every slice. */
+async function startOnGpu(
+  job: Job,
+  threads: Threads,
+  runtime: Runtime,
+  maxBufferBytes: number,
+): Promise<Chains> {
+  const name = crypto.randomUUID();
+  const slices = await startSlices(job, threads, maxBufferBytes, { mode: 'webgpu', relay: name });
+  const passes = new CompiledPasses(runtime, gcmSampler(job.model).passes, maxBufferBytes);
+
+  // A slice may begin at any bundle.
+  const { chains, lanes } = bundling(job);
+  const channels = Array.from({ length: Math.ceil(chains / lanes) }, (_, bundle) =>
+    channelName(name, bundle * lanes),
+  );
+  const relay = new Relay(channels, passes);
+
+  return {
+    ...slices,
+    async advance(block) {
+      const result = await slices.advance(block);
+      relay.check();
+      return result;
+    },
+    async close(): Promise<void> {
+      relay.close();
+      passes.release();
+      await slices.close();
+    },
+  };
+}
+
+function startSlices(
+  job: Job,
+  threads: Threads,
+  maxBufferBytes: number,
+  kernels: SliceOptions['kernels'],
+): Promise<Chains> {
+  const { chains, lanes } = bundling(job);
+  // A GPU gets at least two cohorts, so that even one thread has other work while it waits.
+  const wanted = kernels.mode === 'webgpu' ? Math.min(GPU_COHORT, chains / 2) : CPU_COHORT;
+  const size = Math.min(wanted, mostChains(gcmSampler(job.model).largestTable, maxBufferBytes));
+  const cohortSize = size < SIMD_LANES ? Math.ceil(size) : size - (size % SIMD_LANES);
+
+  return startThreadedChains(job, threads, {
+    service: { module: 'engines/gpujs/slice.js', type: GpuJsSlice },
+    lanes,
+    extra: { lanes, cohortSize, kernels },
+  });
+}
+
+/** Wide bundles make draws quick to write, and narrow ones spread a few chains over more threads. */
+function bundling(job: Job): { chains: number; lanes: number } {
+  const chains = job.starts.length * job.superchainSize;
+  return { chains, lanes: chains >= 256 ? CPU_COHORT : SIMD_LANES };
+}
+
+/** A failed allocation, of an array or of WebAssembly's memory, is a `RangeError` on any thread. */
+async function reportingMemory<Result>(action: () => Promise<Result>): Promise<Result> {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof RangeError && /alloc|memory/i.test(error.message))) throw error;
+    throw new DeviceError(`Memory ran out (${error.message}). Try fewer chains.`, { cause: error });
+  }
+}

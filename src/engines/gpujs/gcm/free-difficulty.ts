@@ -1,0 +1,128 @@
+/** The likelihood of `gcm3` and `gcm2g`. */
+import { columnRatios } from '../../../../kernels/gpujs/gcm/columns.js';
+import { rowLikelihoods } from '../../../../kernels/gpujs/gcm/rows.js';
+import { NO, YES, type Lines } from '../../../data/responses.js';
+import { sharedArray } from '../../../platform/shared-memory.js';
+import type { PortableModel } from '../../threaded-chains.js';
+import { exp, log } from '../host/fast-math.js';
+import { LOG_STEP, safeRun, type Passes, type PassPlan } from '../runtime/passes.js';
+import type { Table } from '../runtime/runtime.js';
+import { addGuessing, weighGuessing } from './guessing.js';
+import type { Likelihood } from './likelihood.js';
+import type { CohortState } from './state.js';
+import {
+  ABILITY_PLANE,
+  createRespondentTable,
+  createTable,
+  fillEases,
+  fillRespondents,
+  fillSignedEases,
+  planeOf,
+} from './tables.js';
+
+const COLUMN_OUTPUTS = 3;
+const ROW_OUTPUTS = 4;
+
+export function freeDifficultyPasses(data: PortableModel['data']): Record<string, PassPlan> {
+  return {
+    columns: { body: columnRatios, outputs: COLUMN_OUTPUTS, lines: data.byItem },
+    rows: { body: rowLikelihoods, outputs: ROW_OUTPUTS, lines: data.byRespondent },
+  };
+}
+
+export class FreeDifficulty implements Likelihood {
+  private readonly current: Table;
+  private readonly proposed: Table;
+  private readonly eases: Table;
+  private readonly columnTotals: Float64Array;
+  private readonly rowTotals: Float64Array;
+
+  constructor(
+    private readonly rows: Lines,
+    private readonly state: CohortState,
+  ) {
+    const { respondents, items } = state;
+    this.current = createRespondentTable(respondents);
+    this.proposed = createRespondentTable(respondents);
+    this.eases = createTable(items, 2);
+    this.columnTotals = sharedArray(Float64Array, COLUMN_OUTPUTS * items.slots);
+    this.rowTotals = sharedArray(Float64Array, ROW_OUTPUTS * respondents.slots);
+  }
+
+  async compareItems(passes: Passes): Promise<void> {
+    const { chains, respondents, items } = this.state;
+    const largestOdds = fillRespondents(this.current, respondents.current);
+    const largestEase = Math.max(
+      fillEases(planeOf(this.eases, 0), items.current),
+      fillEases(planeOf(this.eases, 1), items.proposed),
+    );
+    const planes = [NO, YES, ABILITY_PLANE].map((plane) => planeOf(this.current, plane));
+    const values = [...planes, this.eases, safeRun(1 + largestOdds * largestEase)];
+    await passes.run({ name: 'columns', chains, values, totals: this.columnTotals });
+    this.weighColumns();
+  }
+
+  keyLogOdds(target: Float64Array): void {
+    const { chains, items, baseRates } = this.state;
+    const totals = this.columnTotals;
+    for (let first = 0; first < items.slots; first += chains) {
+      for (let chain = 0; chain < chains; chain++) {
+        const slot = first + chain;
+        const at = COLUMN_OUTPUTS * slot;
+        const change = totals[at + 2] - totals[at + 1];
+        target[slot] = baseRates[chain] + totals[at] + items.moved[slot] * change;
+      }
+    }
+  }
+
+  async compareRespondents(passes: Passes): Promise<void> {
+    const { chains, respondents } = this.state;
+    const largestOdds = Math.max(
+      fillRespondents(this.current, respondents.current),
+      fillRespondents(this.proposed, respondents.proposed),
+    );
+    const signedEases = planeOf(this.eases, 0);
+    const run = safeRun(1 + largestOdds * fillSignedEases(signedEases, this.state));
+    const values = [this.current, this.proposed, signedEases, run];
+    await passes.run({ name: 'rows', chains, values, totals: this.rowTotals });
+    this.weighRows();
+    weighGuessing(this.rows, respondents);
+  }
+
+  rowLogLikelihoods(target: Float64Array): void {
+    const { slots, moved } = this.state.respondents;
+    const totals = this.rowTotals;
+    for (let slot = 0, at = 0; slot < slots; slot++, at += ROW_OUTPUTS) {
+      const change = totals[at + 2] + totals[at + 3] * LOG_STEP;
+      target[slot] = totals[at] + totals[at + 1] * LOG_STEP + moved[slot] * change;
+    }
+    addGuessing(this.rows, this.state.respondents, target);
+  }
+
+  /** An item's likelihood is that under its likelier key, times 1 + the other key's odds. */
+  private weighColumns(): void {
+    const { chains, items, baseRates } = this.state;
+    const totals = this.columnTotals;
+    for (let first = 0; first < items.slots; first += chains) {
+      for (let chain = 0; chain < chains; chain++) {
+        const at = COLUMN_OUTPUTS * (first + chain);
+        const logOdds = baseRates[chain] + totals[at];
+        const likelier = Number(logOdds > 0);
+        const change = totals[at + 1 + likelier];
+        const other = -Math.abs(logOdds);
+        const newOther = other + totals[at + 2 - likelier] - change;
+        // log(1 + eˣ) is max(x, 0) + log(1 + e^−|x|).
+        const size = Math.abs(newOther);
+        items.logRatios[first + chain] +=
+          change + (newOther + size) / 2 + log((1 + exp(-size)) / (1 + exp(other)));
+      }
+    }
+  }
+
+  private weighRows(): void {
+    const { slots, logRatios } = this.state.respondents;
+    const totals = this.rowTotals;
+    for (let slot = 0, at = 0; slot < slots; slot++, at += ROW_OUTPUTS)
+      logRatios[slot] += totals[at + 2] + totals[at + 3] * LOG_STEP;
+  }
+}

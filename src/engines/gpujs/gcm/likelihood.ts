@@ -1,0 +1,29 @@
+import type { PortableModel } from '../../threaded-chains.js';
+import type { Passes, PassPlan } from '../runtime/passes.js';
+import { FixedDifficulty, fixedDifficultyPasses } from './fixed-difficulty.js';
+import { FreeDifficulty, freeDifficultyPasses } from './free-difficulty.js';
+import type { CohortState } from './state.js';
+
+/** What the responses say about a cohort's state and proposals. Arrays are by slot. */
+export interface Likelihood {
+  /** Adds to the items' acceptance ratios, with keys summed out. */
+  compareItems(passes: Passes): Promise<void>;
+  /** After that, each key's log odds at the difficulty that stands, base rate included. */
+  keyLogOdds(target: Float64Array): void;
+  /** Adds to the respondents' acceptance ratios, given the keys. */
+  compareRespondents(passes: Passes): Promise<void>;
+  /** After that, each row's log-likelihood at the ability and bias that stand. */
+  rowLogLikelihoods(target: Float64Array): void;
+}
+
+export function likelihoodPasses({
+  data,
+  freeDifficulty,
+}: PortableModel): Record<string, PassPlan> {
+  return freeDifficulty ? freeDifficultyPasses(data) : fixedDifficultyPasses(data);
+}
+
+export function createLikelihood(model: PortableModel, state: CohortState): Likelihood {
+  const rows = model.data.byRespondent;
+  return model.freeDifficulty ? new FreeDifficulty(rows, state) : new FixedDifficulty(rows, state);
+}

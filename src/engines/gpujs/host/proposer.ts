@@ -1,0 +1,132 @@
+/** The proposals of docs/sampler.md, and the moments from which warm-up fits them. */
+import { triangleSize, type Moments, type Proposals } from '../../engine.js';
+import type { Cohort } from './cohort.js';
+import { exp, log } from './fast-math.js';
+import type { Group } from './group.js';
+
+export class LogisticProposer {
+  /** `[dimension][chain]`. The model sets it before each step. */
+  readonly levels: Float64Array;
+  readonly moments: Moments;
+  private proposals: Proposals | undefined;
+  /** `[dimension][chain]`, for the unit in hand: the new t, and the t of where it stands. */
+  private readonly draws: Float64Array;
+  private readonly residuals: Float64Array;
+
+  constructor(
+    private readonly group: Group,
+    private readonly cohort: Cohort,
+  ) {
+    const { dimensions, chains, slots } = group;
+    this.levels = new Float64Array(dimensions * chains);
+    this.draws = new Float64Array(dimensions * chains);
+    this.residuals = new Float64Array(dimensions * chains);
+    this.moments = {
+      sums: new Float32Array(dimensions * slots),
+      products: new Float32Array(triangleSize(dimensions) * slots),
+    };
+  }
+
+  tune(proposals: Proposals): void {
+    this.proposals = proposals;
+  }
+
+  propose(walk: boolean): void {
+    const { group } = this;
+    const proposals = this.tuned();
+    group.logRatios.fill(0);
+    for (let unit = 0; unit < group.units; unit++) {
+      for (let dimension = 0; dimension < group.dimensions; dimension++) {
+        if (walk) this.walk(proposals, unit, dimension);
+        else this.jump(proposals, unit, dimension);
+      }
+    }
+    group.admit();
+  }
+
+  /** Adds each unit's deviation from its proposal's centre to the moments. */
+  gather(): void {
+    const { units, dimensions, chains, slots, current } = this.group;
+    const { levels, residuals: deviations } = this;
+    const { sums, products } = this.moments;
+    const { superchains } = this.cohort;
+    const { location } = this.tuned();
+    for (let unit = 0; unit < units; unit++) {
+      for (let row = 0; row < dimensions; row++) {
+        for (let chain = 0; chain < chains; chain++) {
+          const slot = unit * chains + chain;
+          const deviation =
+            current.logits[row * slots + slot] -
+            levels[row * chains + chain] -
+            location[(superchains[chain] * dimensions + row) * units + unit];
+          deviations[row * chains + chain] = deviation;
+          sums[row * slots + slot] += deviation;
+          for (let column = 0; column <= row; column++) {
+            products[(triangleSize(row) + column) * slots + slot] +=
+              deviation * deviations[column * chains + chain];
+          }
+        }
+      }
+    }
+  }
+
+  private tuned(): Proposals {
+    if (this.proposals === undefined) throw new Error('Chains must be tuned before they advance.');
+    return this.proposals;
+  }
+
+  /** One row of `current + step · t`. */
+  private walk({ step }: Proposals, unit: number, row: number): void {
+    const { units, dimensions, chains, slots, current, proposed } = this.group;
+    const { superchains, streams } = this.cohort;
+    const { draws } = this;
+    const matrixSize = triangleSize(dimensions) * units;
+    const rowStart = triangleSize(row) * units + unit;
+    for (let chain = 0; chain < chains; chain++) {
+      const uniform = streams.uniform(chain);
+      draws[row * chains + chain] = log(uniform / (1 - uniform));
+
+      const index = row * slots + unit * chains + chain;
+      const entries = superchains[chain] * matrixSize + rowStart;
+      let logit = current.logits[index];
+      for (let column = 0; column <= row; column++)
+        logit += step[entries + column * units] * draws[column * chains + chain];
+      proposed.logits[index] = logit;
+    }
+  }
+
+  /** One row of `level + location + spread · t`, and its share of the Hastings correction. */
+  private jump({ location, spread }: Proposals, unit: number, row: number): void {
+    const { units, dimensions, chains, slots, current, proposed, logRatios } = this.group;
+    const { superchains, streams } = this.cohort;
+    const { draws, residuals, levels } = this;
+    const matrixSize = triangleSize(dimensions) * units;
+    const rowStart = triangleSize(row) * units + unit;
+    for (let chain = 0; chain < chains; chain++) {
+      const slot = unit * chains + chain;
+      const entries = superchains[chain] * matrixSize + rowStart;
+      let logit =
+        levels[row * chains + chain] +
+        location[(superchains[chain] * dimensions + row) * units + unit];
+      let unexplained = current.logits[row * slots + slot] - logit;
+      for (let column = 0; column < row; column++) {
+        const weight = spread[entries + column * units];
+        logit += weight * draws[column * chains + chain];
+        unexplained -= weight * residuals[column * chains + chain];
+      }
+
+      const scale = spread[entries + row * units];
+      const uniform = streams.uniform(chain);
+      const draw = log(uniform / (1 - uniform));
+      const residual = unexplained / scale;
+      draws[row * chains + chain] = draw;
+      residuals[row * chains + chain] = residual;
+      proposed.logits[row * slots + slot] = logit + scale * draw;
+
+      // The logistic density is e^−|t| / (1 + e^−|t|)², which for the draw is u·(1 − u).
+      const distance = Math.abs(residual);
+      const tail = 1 + exp(-distance);
+      logRatios[slot] -= distance + log(tail * tail * uniform * (1 - uniform));
+    }
+  }
+}

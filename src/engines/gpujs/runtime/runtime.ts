@@ -1,0 +1,131 @@
+/** The typed wrapper round gpu.js. Nothing else calls it, or knows its private parts. */
+import { EngineUnavailableError } from '../../../platform/errors.js';
+import type { Device } from './device.js';
+
+export type Mode = 'webgpu' | 'webasm' | 'cpu';
+
+/** An array that a kernel reads. */
+export interface Table {
+  readonly values: Float32Array | Uint32Array;
+  /** Its extent in each dimension, the fastest first. */
+  readonly size: readonly number[];
+}
+
+export type Value = Table | number;
+
+/** A function of `kernels/gpujs`, and how many numbers it returns. */
+export interface KernelSource {
+  readonly body: (this: never, ...values: never[]) => number | number[];
+  readonly outputs: number;
+}
+
+export interface KernelShape {
+  readonly chains: number;
+  readonly rows: number;
+  /** Uploaded once. */
+  readonly constants: Readonly<Record<string, Value>>;
+}
+
+export interface Kernel {
+  /** Gives `[row][chain][output]`. The arguments must stay as they are until it is done. */
+  run(values: readonly Value[]): Promise<Float32Array>;
+  release(): void;
+}
+
+export interface Runtime {
+  compile(source: KernelSource, shape: KernelShape): Kernel;
+}
+
+/** The parts of gpu.js that we use, which its own declarations leave out or type as `any`. */
+interface GpuJs {
+  readonly GPU: new (settings: { mode: Mode }) => {
+    createKernel(body: unknown, settings: object): Compiled;
+  };
+  readonly input: (values: Table['values'], size: Table['size']) => unknown;
+  readonly WebGPUContext: {
+    acquire(): Promise<{ device: GPUDevice }>;
+    destroy(): Promise<void>;
+  };
+}
+
+interface Compiled {
+  (...values: unknown[]): unknown;
+  readonly kernel: {
+    readonly constructor: { readonly mode: string };
+    build(...values: unknown[]): unknown;
+    destroy(): void;
+    _shapeOutput?: (flat: Float32Array) => Float32Array;
+  };
+}
+
+/** gpu.js cuts loops short at 1,000 turns unless it is told otherwise. */
+const LOOP_LIMIT = 2 ** 30;
+
+export async function loadGpuJs(): Promise<GpuJs> {
+  return ((await import('gpu.js')) as unknown as { default: GpuJs }).default;
+}
+
+/** @param device Needed in `webgpu` mode, and only there. */
+export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime> {
+  const { GPU, input } = await loadGpuJs();
+  const gpu = device ? device.offered(() => new GPU({ mode })) : new GPU({ mode });
+  const convert = (value: Value): unknown =>
+    typeof value === 'number' ? value : input(value.values, value.size);
+
+  return {
+    compile({ body, outputs }, { chains, rows, constants }): Kernel {
+      const compiled = gpu.createKernel(body, {
+        output: [chains, rows],
+        constants: Object.fromEntries(
+          Object.entries(constants).map(([name, value]) => [name, convert(value)]),
+        ),
+        loopMaxIterations: LOOP_LIMIT,
+        onRequestFallback: () => {
+          throw new EngineUnavailableError(
+            `gpujs:${mode}`,
+            `gpu.js cannot compile ${body.name} in this mode`,
+            'Use --engine gpujs:cpu.',
+          );
+        },
+      });
+      // Left alone, gpu.js would wrap each thread's outputs in an array of their own.
+      compiled.kernel._shapeOutput = (flat) => flat;
+      const queue = device?.queue();
+
+      return {
+        async run(values): Promise<Float32Array> {
+          const converted = values.map(convert);
+          const result = await (queue
+            ? queue(
+                () => compiled.kernel.build(...converted),
+                () => compiled(...converted),
+              )
+            : compiled(...converted));
+
+          const ran = compiled.kernel.constructor.mode;
+          if (ran !== mode) throw new Error(`gpu.js ran ${body.name} in ${ran}, not ${mode}.`);
+          const length = rows * chains * outputs;
+          const flat = mode === 'cpu' ? flatten(result as NestedResult, length) : result;
+          if (flat instanceof Float32Array && flat.length === length) return flat;
+          throw new Error(`gpu.js did not give the ${length} numbers of ${body.name}.`);
+        },
+        release(): void {
+          compiled.kernel.destroy();
+        },
+      };
+    },
+  };
+}
+
+/** What `cpu` mode gives: rows of single outputs, or of lists of outputs. */
+type NestedResult = readonly (Float32Array | readonly Float32Array[])[];
+
+function flatten(rows: NestedResult, length: number): Float32Array {
+  const flat = new Float32Array(length);
+  let next = 0;
+  for (const row of rows) {
+    for (const part of row instanceof Float32Array ? [row] : row)
+      for (let index = 0; index < part.length; index++) flat[next++] = part[index];
+  }
+  return flat;
+}

@@ -1,0 +1,90 @@
+import type { Block, BlockResult, Moments, Proposals } from '../engine.js';
+import type { ChainSlice, SliceSetup } from '../threaded-chains.js';
+import { gcmSampler } from './gcm/sampler.js';
+import { RunningCohort } from './running-cohort.js';
+import { CompiledPasses, type Passes } from './runtime/passes.js';
+import { throughRelay } from './runtime/relay.js';
+import { openRuntime } from './runtime/runtime.js';
+import type { Sampler } from './sampler.js';
+
+export interface SliceOptions {
+  readonly lanes: number;
+  readonly cohortSize: number;
+  /** A CPU's kernels run on the slice's own thread, and a GPU's through a relay. */
+  readonly kernels:
+    | { readonly mode: 'webasm' | 'cpu'; readonly maxBufferBytes: number }
+    | { readonly mode: 'webgpu'; readonly relay: string };
+}
+
+/** The relay's channel for the slice that begins at chain `first`. */
+export function channelName(relay: string, first: number): string {
+  return `${relay} ${first}`;
+}
+
+/** One thread's chains. */
+export class GpuJsSlice implements ChainSlice {
+  private readonly sampler: Sampler;
+  private readonly cohorts: RunningCohort[] = [];
+  private passes: Passes | undefined;
+
+  constructor(private readonly setup: SliceSetup<SliceOptions>) {
+    const { job, first, end, extra } = setup;
+    this.sampler = gcmSampler(job.model);
+    for (let chain = first; chain < end; chain += extra.cohortSize) {
+      const chains = Math.min(extra.cohortSize, end - chain);
+      this.cohorts.push(new RunningCohort(job, this.sampler, chain, chains));
+    }
+  }
+
+  tune(proposals: readonly Proposals[]): void {
+    for (const cohort of this.cohorts) cohort.tune(proposals);
+  }
+
+  async advance(block: Block, result: BlockResult): Promise<void> {
+    const { kernels } = this.setup.extra;
+    if (kernels.mode === 'webgpu') {
+      // Side by side, so that the host works on one cohort while the GPU works on another.
+      await throughRelay(channelName(kernels.relay, this.setup.first), async (passes) => {
+        await Promise.all(this.cohorts.map((cohort) => cohort.advance(passes, block, result)));
+      });
+    } else {
+      const { mode, maxBufferBytes } = kernels;
+      this.passes ??= new CompiledPasses(
+        await openRuntime(mode),
+        this.sampler.passes,
+        maxBufferBytes,
+      );
+      // One after another, so that a cohort stays in the cache for the whole block.
+      for (const cohort of this.cohorts) await cohort.advance(this.passes, block, result);
+    }
+  }
+
+  takeMoments(moments: readonly Moments[]): void {
+    for (const cohort of this.cohorts) cohort.takeMoments(moments);
+  }
+
+  save(): Uint8Array {
+    const saved = this.blankState();
+    for (const cohort of this.cohorts) cohort.save(this.partOf(saved, cohort));
+    return new Uint8Array(saved.buffer);
+  }
+
+  restore(state: Uint8Array): void {
+    const saved = this.blankState();
+    if (state.length !== saved.byteLength)
+      throw new Error('The saved state is not of this job on the gpujs engine.');
+    new Uint8Array(saved.buffer).set(state);
+    for (const cohort of this.cohorts) cohort.restore(this.partOf(saved, cohort));
+  }
+
+  /** Room for whole bundles. */
+  private blankState(): Float64Array {
+    const { first, end, extra } = this.setup;
+    const chains = Math.ceil((end - first) / extra.lanes) * extra.lanes;
+    return new Float64Array(chains * this.cohorts[0].savedLength());
+  }
+
+  private partOf(saved: Float64Array, running: RunningCohort): Float64Array {
+    return saved.subarray((running.cohort.first - this.setup.first) * running.savedLength());
+  }
+}
