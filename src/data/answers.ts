@@ -33,16 +33,15 @@ export async function readAnswers(
   const grid = new Grid(sheet);
   const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
   table.keep((row) => sheet.extent(row) > 0);
-  const [itemColumn, answerColumn] = findColumns(table, itemOf);
 
   const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
   const strangers: string[] = [];
-  for (const row of table.rows) {
-    const [id, answer] = [sheet.text(row, itemColumn), sheet.text(row, answerColumn)];
+  for (const { id, row, column } of entriesOf(table, itemOf)) {
+    const answer = sheet.text(row, column);
     const [item, label] = [itemOf(id), labelOf(answer)];
     if (label === undefined)
       throw new InputError(
-        `${table.place(row, answerColumn)}: ${quote(answer)} is not one of the labels, ` +
+        `${table.place(row, column)}: ${quote(answer)} is not one of the labels, ` +
           `${quoteSome(responses.labels)}. Correct it, or leave it blank.`,
       );
     if (label === NO_ANSWER) continue;
@@ -106,6 +105,9 @@ function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
     return names.some((name) => ANSWER_NAMES.test(name)) && !names.some(isKnown);
   });
   if (named !== undefined) return grid.headerAt(named);
+  const isAcross =
+    rows.length === 2 && grid.namesAt(0).every((name) => labelOf(name) === undefined);
+  if (isAcross && grid.namesAt(0).every(isKnown)) return grid.headerAt(0);
   const start = top.find((index) => sheet.texts(rows[index]).some(isKnown)) ?? 0;
   const hasHeader = start > 0 && grid.namesAt(start - 1).filter(Boolean).length >= 2;
   return hasHeader ? grid.headerAt(start - 1) : grid.noHeader(start);
@@ -113,6 +115,15 @@ function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
   function isKnown(text: string): boolean {
     return itemOf(text) !== undefined || (labelOf(text) ?? NO_ANSWER) !== NO_ANSWER;
   }
+}
+
+/** Each item, and where its answer stands: beside it, or below it in a table of one row. */
+function entriesOf(table: Table, itemOf: Lookup): { id: string; row: number; column: number }[] {
+  const { sheet, rows, names } = table;
+  if (rows.length === 1 && names.some((name) => itemOf(name) !== undefined))
+    return names.map((id, column) => ({ id, row: rows[0], column }));
+  const [itemColumn, column] = findColumns(table, itemOf);
+  return Array.from(rows, (row) => ({ id: sheet.text(row, itemColumn), row, column }));
 }
 
 /** The item's column and the answer's: by their names, or else the only two, in that order. */
@@ -130,10 +141,11 @@ function findColumns({ sheet, rows, names, header }: Table, itemOf: Lookup): [nu
     );
   const [first, second] = columns;
   const known = (column: number): number =>
-    new Set(Array.from(rows, (row) => itemOf(sheet.text(row, column)) ?? -1)).size;
+    new Set(Array.from(rows).flatMap((row) => itemOf(sheet.text(row, column)) ?? [])).size;
+  // Where ids are numbers, the labels 0 and 1 may pass for two items.
   const isReversed =
     items.length + answers.length > 0
       ? items.includes(second) || (answers.includes(first) && !answers.includes(second))
-      : known(second) > Math.max(known(first), 2);
+      : known(second) > (known(first) === 0 ? 0 : Math.max(known(first), 2));
   return isReversed ? [second, first] : [first, second];
 }

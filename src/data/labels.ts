@@ -125,7 +125,7 @@ function thirdValue(values: Value[]): InputError {
   const others = more.length > 0 ? ` There is also ${quoteSome(more.map(([v]) => v.text))}.` : '';
   return new InputError(
     `${place}: ${quote(text)} is a third value, beside ${quote(labels[0][0].text)} and ` +
-      `${quote(labels[1][0].text)}; it occurs ${counted(total(third), 'time')}.${others} ` +
+      `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others} ` +
       `Correct it, or use --missing ${quote(text)} if it means no response, or list the values ` +
       `that count as Yes with --yes.${hint}`,
   );
@@ -144,6 +144,6 @@ function mixedSpellings([usual, ...others]: Value): Warning[] {
   if (!unusual) return [];
   const message =
     `${unusual.place}: ${quote(unusual.text)} was read as ${quote(usual.text)} ` +
-    `(${counted(unusual.count, 'time')}). If it is not a response, use --missing or --items.`;
+    `(${counted(unusual.count, 'cell')}). If it is not a response, use --missing or --items.`;
   return [{ code: 'mixed-spellings', message }];
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../platform/errors.js';
 import { displayName } from '../platform/files.js';
 import { Collector } from './collector.js';
+import { doubtfulIds } from './doubtful-ids.js';
 import { resolveDuplicates } from './duplicates.js';
 import { loadSheet } from './formats/load.js';
 import { Dictionary } from './formats/sheet.js';
@@ -89,6 +90,7 @@ function assemble(collector: Collector, files: SourceFile[], options: ReadOption
   return {
     ...createResponses(names, unique.list, [
       ...collector.warnings,
+      ...(collector.mayRepeat ? doubtfulIds(names) : []),
       ...warnings,
       ...unique.warnings,
     ]),

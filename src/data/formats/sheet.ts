@@ -14,6 +14,8 @@ const NOT_PLAIN_ASCII = /[^ -~]/;
 /** Colour codes, control characters other than white space, and marks of no width. */
 // eslint-disable-next-line no-control-regex
 const INVISIBLE = /\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]/g;
+const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f]/g;
+const FULL_WIDTH_NUMBER = /^[\d\uff10-\uff19]+$/;
 
 export function tooLarge(name: string, limit: number, unit: string): InputError {
   return new InputError(
@@ -25,7 +27,12 @@ export function tooLarge(name: string, limit: number, unit: string): InputError 
 /** Texts that look the same are the same. */
 export function cleanText(text: string): string {
   if (!NOT_PLAIN_ASCII.test(text)) return text.trim();
-  return text.replace(INVISIBLE, '').replace(/\r\n?/g, '\n').trim().normalize();
+  const visible = text
+    .replace(INVISIBLE, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(ODD_SPACE, ' ')
+    .trim();
+  return visible.normalize(FULL_WIDTH_NUMBER.test(visible) ? 'NFKC' : 'NFC');
 }
 
 /** Holds each different text once, so that a cell costs four bytes and compares as a number. */

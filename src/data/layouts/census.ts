@@ -14,7 +14,7 @@ interface Tally {
 
 export class Census {
   /** The values that look like responses. */
-  readonly labels: Set<string>;
+  private readonly labels: Set<string>;
   private readonly related: ReadonlySet<string>;
   private readonly tallies = new Map<number, Tally>();
   private readonly keys = new Map<number, string | null>();
@@ -47,6 +47,10 @@ export class Census {
       this.keys.set(code, key);
     }
     return key;
+  }
+
+  isMissing(key: string): boolean {
+    return this.missing.has(key);
   }
 
   isLabel(key: string): boolean {

@@ -2,12 +2,13 @@
 import { InputError } from '../../platform/errors.js';
 import type { Collector } from '../collector.js';
 import { BLANK } from '../formats/sheet.js';
+import { matching } from '../matching.js';
 import { flagForLong, flagForWide, type ReadOptions } from '../options.js';
-import { counted, quote, quoteSome } from '../phrases.js';
+import { counted, quoteSome } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 import { poleOf, valueKey } from '../values.js';
 import { columnsFor, isIndex, type Role } from './names.js';
-import { applyWhere, findColumn, matching } from './select.js';
+import { applyWhere, findColumn } from './select.js';
 import { type Grid, type Header, Table, TOP_ROWS } from './table.js';
 
 const ROLES: readonly Role[] = ['respondent', 'item', 'response'];
@@ -111,11 +112,12 @@ function headerByPosition(grid: Grid, options: ReadOptions, missing: ReadonlySet
   while (start < rows.length - 1 && isTitle(start)) start++;
   const column = Number(options.columns?.[2]) - 1;
   const first = valueKey(sheet.text(rows[start], column));
+  const isNumbering = grid.namesAt(start).every((name, index) => name === String(index));
   const isData = (): boolean =>
     column >= 0 &&
     (missing.has(first) ||
       poleOf(first) !== undefined ||
-      /^-?\d+$/.test(first) ||
+      (/^-?\d+$/.test(first) && !isNumbering) ||
       rows
         .subarray(start + 1)
         .some((row) => sheet.code(row, column) === sheet.code(rows[start], column)));
@@ -178,7 +180,7 @@ function idReader(table: Table, columns: number[], role: Role): (row: number) =>
     const code = columns.length === 1 ? sheet.code(row, first) : joint(row);
     if (code !== BLANK) return code;
     throw new InputError(
-      `${table.place(row, first)}: the ${role} has no id. Fill it in, or remove the row.`,
+      `${table.place(row, first)}: the ${role} has no id. Fill it in; or remove the row, if it is a total or a second header.`,
     );
   };
 }
@@ -191,7 +193,7 @@ function warnOfRejectedWork({ sheet, rows, names }: Table, collector: Collector)
     collector.warnings.push({
       code: 'rejected-work',
       message:
-        `${sheet.file.name} includes ${counted(length, 'row')} marked ${quote('Rejected')}. ` +
+        `${sheet.file.name} includes ${counted(length, 'row')} marked "Rejected". ` +
         'To leave them out, use --where AssignmentStatus=Approved.',
     });
 }

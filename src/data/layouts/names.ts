@@ -1,11 +1,11 @@
-/** What the usual names of columns mean. Names are compared without case, spaces or punctuation. */
+/** What the usual names of columns mean. Names are compared without case or punctuation. */
 
 export type Role = 'respondent' | 'item' | 'response';
 
 /** For each role, the names that surely mean it, then those that do if no other column does. */
 const ROLES: Record<Role, readonly RegExp[]> = {
   respondent: [
-    /^((respondent|worker|rater|annotator|judge|coder|informant|participant|label+er|voter|reviewer|observer|contributor|assessor|assignmentworker)(id|name|no|number)?|responseid)$/,
+    /^((respondent|worker|rater|annotator|judge|coder|informant|participant|label+er|voter|reviewer|observer|contributor|assessor)(id|name|no|number)?|responseid)$/,
     /^((subject|user|person|student|expert|examinee|case)(id|name|no|number)?|subj|[pwu]id|prolificpid)$/,
     /^(id|name)$/,
   ],
@@ -27,7 +27,7 @@ const METADATA =
 const BACKGROUND = /^(age|sex|gender|consent|completed?|comments?|notes?|feedback|total)$/;
 
 function nameKey(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9\u0080-\uffff]/g, '');
+  return name.toLowerCase().replace(/^assignment:|[^a-z0-9\u0080-\uffff]/g, '');
 }
 
 /** The columns whose names fit the role best. */

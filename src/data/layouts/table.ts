@@ -43,6 +43,13 @@ export class Grid {
     return sheet.ragged || (sheet.length(row) >= width && sheet.extent(row) <= width);
   }
 
+  hasGapBelow(index: number): boolean {
+    const { sheet, rows } = this;
+    if (index + 1 === rows.length) return false;
+    const next = rows[index + 1];
+    return sheet.extent(next) === 0 || sheet.line(next) > sheet.line(rows[index]) + 1;
+  }
+
   /** The row at an index, read as names. R's `write.table` leaves out the cell above the ids. */
   namesAt(index: number): string[] {
     const row = this.rows[index];
@@ -57,7 +64,9 @@ export class Grid {
 
   headerAt(index: number): Header {
     const row = this.rows[index];
-    if (this.sheet.extent(row) > this.width) throw this.misfit(row);
+    // Mechanical Turk names two last columns that its rows leave out.
+    const beyond = this.sheet.texts(row).slice(this.width);
+    if (beyond.some((name) => name !== 'Approve' && name !== 'Reject')) throw this.misfit(row);
     return { kind: 'names', names: this.namesAt(index), start: index + 1 };
   }
 
@@ -85,9 +94,11 @@ export class Grid {
     const { sheet } = this;
     const first = sheet.text(row, 0);
     if (first.startsWith('#'))
-      return /^#[ #]/.test(first)
-        ? true
-        : sheet.extent(row) === 1 || (!sheet.ragged && sheet.length(row) !== this.usualLength);
+      return (
+        /^#[ #]/.test(first) ||
+        sheet.extent(row) === 1 ||
+        (!sheet.ragged && sheet.length(row) !== this.usualLength)
+      );
     return first.startsWith('```') || (row === 0 && /^sep=.?$/i.test(first));
   }
 }

@@ -3,17 +3,18 @@ import { InputError, type Warning } from '../../platform/errors.js';
 import type { ReadOptions } from '../options.js';
 import { counted, quote, quoteSome } from '../phrases.js';
 import { poleOf } from '../values.js';
-import { NO } from '../responses.js';
 import { Census } from './census.js';
 import { columnsFor, isBackground, isIndex, isMetadata } from './names.js';
 import { findColumn, findItemColumns } from './select.js';
 import type { Table } from './table.js';
 
+export const IF_LONG = 'If each row is one response, use --columns RESPONDENT,ITEM,RESPONSE.';
+
 export interface WideColumns {
   readonly id: number | null;
   readonly responses: number[];
-  /** Checkboxes whose ticks are written as each option's own text. */
-  readonly ticksAreTexts: boolean;
+  /** Those of the responses that are checkboxes, ticked with the option's own text. */
+  readonly ticked: ReadonlySet<number>;
   readonly warnings: Warning[];
 }
 
@@ -27,73 +28,55 @@ export function chooseWideColumns(
   const all = [...names.keys()];
   const told = options.id === undefined ? null : findColumn(table, options.id, '--id');
   const isEligible = (column: number): boolean => column !== told && !isMetadata(names[column]);
-  const picked = options.items && findItemColumns(table, options.items, isEligible);
-  const census = new Census(sheet, rows, all, options, (column) =>
-    picked ? picked.includes(column) : isEligible(column) && !filters.includes(column),
-  );
+  const picked = options.items && new Set(findItemColumns(table, options.items, isEligible));
+  const isOpen = (column: number): boolean =>
+    picked
+      ? picked.has(column)
+      : isEligible(column) && !isBackground(names[column]) && !filters.includes(column);
+
+  const census = new Census(sheet, rows, all, options, isOpen);
   const id = told ?? findIdColumn(table, census, options, picked);
-  if (id !== null && told === null) refuseItemsInRows(table, id, options);
-
-  const rest = all.filter((column) => column !== id);
-  const isTick = (column: number): boolean => {
-    const values = census.values(column);
-    return values.length <= 1 && values.every((key) => poleOf(key) !== NO);
-  };
-  const ticksAreTexts = (columns: number[]): boolean =>
-    options.blankIs === 'no' &&
-    columns.every(isTick) &&
-    new Set(columns.flatMap((column) => census.values(column))).size > 1;
-  if (picked) {
-    const responses = picked.filter((column) => column !== id);
-    return { id, responses, ticksAreTexts: ticksAreTexts(responses), warnings: [] };
-  }
-
-  const hasHeader = table.header.kind !== 'none';
-  const present = rest.filter(
-    (column) => !(census.isEmpty(column) && hasHeader && names[column] === ''),
+  const open = all.filter(
+    (column) => column !== id && isOpen(column) && (picked ?? !isVacant(table, census, column)),
   );
-  const isNamedOut = (column: number): boolean =>
-    isMetadata(names[column]) ||
-    isBackground(names[column]) ||
-    filters.includes(column) ||
-    (hasHeader && column === 0 && isIndex(names[0]));
-  const open = present.filter((column) => !isNamedOut(column));
-  const ticks = ticksAreTexts(open) && open.every((column) => tickIsName(table, census, column));
-  const responses = open.filter(
-    (column) =>
-      ticks || rows.length === 1 || census.isEmpty(column) || census.holdsResponses(column),
-  );
+  const ticked = findCheckboxes(table, census, open, options);
+  const holdsResponses = (column: number): boolean =>
+    ticked.size > 0
+      ? ticked.has(column) || isYesNo(census, column)
+      : census.isEmpty(column) || census.holdsResponses(column);
+  // Without a header, nothing tells a column of notes from a column of faulty responses.
+  const responses = picked || table.header.kind === 'none' ? open : open.filter(holdsResponses);
+  if (picked) return { id, responses, ticked, warnings: [] };
 
-  // What survey tools add goes without saying; anything else might be an item.
+  const used = new Set([id, ...responses, ...filters]);
   const isSurvey = names.filter(isMetadata).length >= 3;
-  const kept = new Set(responses);
-  const doubtful = present.filter((column) => {
-    if (kept.has(column) || filters.includes(column) || census.isEmpty(column)) return false;
-    return isNamedOut(column)
-      ? (!isSurvey && census.isOnlyLabels(column)) ||
-          (isBackground(names[column]) && census.isOnlyLabels(column))
-      : true;
+  const doubtful = all.filter((column) => {
+    if (used.has(column) || census.isEmpty(column) || (column === 0 && isIndex(names[0])))
+      return false;
+    return isMetadata(names[column]) ? !isSurvey && census.isOnlyLabels(column) : true;
   });
-  return { id, responses, ticksAreTexts: ticks, warnings: leftOut(table, doubtful) };
+  if (!options.layout && !options.transpose && told === null)
+    refuseOtherLayouts(table, census, { id, responses, doubtful });
+  return { id, responses, ticked, warnings: leftOut(table, doubtful) };
 }
 
 /** By its name, or else the first column if that does not hold responses. */
 function findIdColumn(
-  table: Table,
+  { names, header, rows }: Table,
   census: Census,
   options: ReadOptions,
-  picked: number[] | undefined,
+  picked: ReadonlySet<number> | undefined,
 ): number | null {
-  const { names, header } = table;
   const mayBeId = (column: number): boolean =>
-    !census.isEmpty(column) && !(census.isOnlyLabels(column) && census.hasRepeats(column));
+    !census.isEmpty(column) &&
+    !(census.isOnlyLabels(column) && census.values(column).length < rows.length);
   const usable = names.map((name, column) => (mayBeId(column) ? name : ''));
   const named = columnsFor(options.transpose ? 'item' : 'respondent', usable);
   // Of several, one that tells the rows apart.
   const chosen = named.find((column) => !census.hasRepeats(column)) ?? named.at(0);
   if (chosen !== undefined) return chosen;
 
-  if (names.length === 1 || !mayBeId(0) || picked?.includes(0)) return null;
+  if (names.length === 1 || !mayBeId(0) || picked?.has(0)) return null;
   if (header.kind !== 'none' && isIndex(names[0])) return 0;
   if (isMetadata(names[0]) || isBackground(names[0])) return null;
   if (census.hasRepeats(0)) return picked || census.isMostlyLabels(0) ? null : 0;
@@ -104,19 +87,66 @@ function findIdColumn(
   return countsUp || !census.isMostlyLabels(0) ? 0 : null;
 }
 
-function refuseItemsInRows(table: Table, id: number, options: ReadOptions): void {
-  if (options.transpose || options.layout || columnsFor('item', [table.names[id]]).length === 0)
-    return;
+/** A margin, a spacer, or a column of row names that is not needed. */
+function isVacant({ names, header }: Table, census: Census, column: number): boolean {
+  if (header.kind === 'none') return false;
+  if (column === 0 && isIndex(names[0])) return true;
+  const isItemName = (): boolean =>
+    names[column] !== '' && columnsFor('respondent', [names[column]]).length === 0;
+  return census.isEmpty(column) && !isItemName();
+}
+
+function isYesNo(census: Census, column: number): boolean {
+  return census.values(column).every((key) => poleOf(key) !== undefined);
+}
+
+/** Survey tools write a tick as the option's text, which is also the end of the column's name. */
+function findCheckboxes(
+  table: Table,
+  census: Census,
+  columns: number[],
+  options: ReadOptions,
+): Set<number> {
+  const wording = table.header.texts ?? table.names;
+  const boxes = columns.filter((column) => {
+    const [value, ...others] = census.values(column);
+    if (others.length > 0 || isYesNo(census, column)) return false;
+    return wording[column].toLowerCase().endsWith(value);
+  });
+  if (boxes.length < 2) return new Set();
+  if (options.blankIs) return new Set(boxes);
+  const hasYesNo = columns.some((column) => !census.isEmpty(column) && isYesNo(census, column));
+  if (hasYesNo && !options.items) return new Set();
   throw new InputError(
-    `${table.sheet.file.name}: the rows are named by the column ${quote(table.names[id])}, so ` +
-      'they may be items. Use --transpose if each row is an item, --layout wide if each is a ' +
-      'respondent, or --columns RESPONDENT,ITEM,RESPONSE if each is one response.',
+    `${table.sheet.file.name}: ${quoteSome(boxes.map((column) => table.title(column)))} look ` +
+      'like checkboxes. Use --blank-is no to read a tick as Yes and a blank as No.',
   );
 }
 
-function tickIsName({ names, header }: Table, census: Census, column: number): boolean {
-  const name = (header.texts ?? names)[column].toLowerCase();
-  return census.values(column).every((key) => name.includes(key));
+/** Stops at signs that the rows are not respondents. */
+function refuseOtherLayouts(
+  table: Table,
+  census: Census,
+  { id, responses, doubtful }: { id: number | null; responses: number[]; doubtful: number[] },
+): void {
+  const { sheet, names } = table;
+  const repeats = (column: number): boolean =>
+    census.hasRepeats(column) && !isYesNo(census, column);
+  const namesBoth = (['respondent', 'item'] as const).every((role) =>
+    columnsFor(role, names).some(repeats),
+  );
+  if (namesBoth || (responses.length === 1 && doubtful.filter(repeats).length >= 2))
+    throw new InputError(
+      `${sheet.file.name} may have a row for each response, but lacks a usual name for the ` +
+        `respondent, the item or the response: its columns are ${quoteSome(names)}. ${IF_LONG} ` +
+        'If each is a respondent, use --layout wide.',
+    );
+  if (id !== null && columnsFor('item', [names[id]]).length > 0)
+    throw new InputError(
+      `${sheet.file.name}: the rows are named by the column ${quote(names[id])}, so they may be ` +
+        'items. Use --transpose if each row is an item, or --layout wide if each is a ' +
+        `respondent. ${IF_LONG}`,
+    );
 }
 
 function leftOut(table: Table, columns: number[]): Warning[] {

@@ -1,5 +1,6 @@
 /** Finds where a wide table starts, and what stands above it. */
 import type { ReadOptions } from '../options.js';
+import { valueKey } from '../values.js';
 import { Census } from './census.js';
 import { columnsFor, isIndex, isMetadata } from './names.js';
 import { type Grid, type Header, TOP_ROWS } from './table.js';
@@ -12,6 +13,9 @@ export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   const judge = new RowJudge(grid, options);
   const start = top.find((index) => !judge.isTitle(index)) ?? 0;
   if (options.header === false) return grid.noHeader(start);
+
+  // A lone row has nothing to be judged against; responses would repeat.
+  if (top.length === 1 && grid.width > 3 && judge.isDistinct(0)) return grid.headerAt(0);
 
   const firstData = top.find((index) => judge.isData(index)) ?? top.length;
   const candidates = top.slice(0, firstData).filter((index) => judge.isNames(index));
@@ -80,12 +84,15 @@ class RowJudge {
     const { sheet, rows, width } = this.grid;
     const row = rows[index];
     const filled = sheet.texts(row).filter(Boolean).length;
-    if (filled === 0) return !this.grid.fits(row) || sheet.file.format === 'xlsx';
+    if (filled === 0) return !this.grid.fits(row);
     if (this.hasLabel(index) || this.isNames(index)) return false;
-    return (
-      !this.grid.fits(row) ||
-      (sheet.extent(row) === 1 && width > 1 && /\s/.test(sheet.text(row, 0)))
-    );
+    if (!this.grid.fits(row)) return true;
+    // One word above a column of ids may be a respondent who gave no responses.
+    const mayBeId =
+      !this.census.isOnlyLabels(0) &&
+      !/\s/.test(sheet.text(row, 0)) &&
+      !this.grid.hasGapBelow(index);
+    return sheet.extent(row) === 1 && width > 1 && !mayBeId;
   }
 
   isData(index: number): boolean {
@@ -106,12 +113,9 @@ class RowJudge {
     if (sheet.extent(rows[index]) <= Math.min(2, width - 2) && !this.namesTheIds(index))
       return false;
 
-    const shift = sheet.text(rows[index], 0) === names[0] ? 0 : 1;
-    const keys = this.columns.map((column) => this.census.key(rows[index], column - shift));
-    const others = keys.filter((key) => key !== null && !this.census.labels.has(key));
-    if (this.countsUp(names)) return true;
-    const foreign = others.filter((key) => key !== null && !this.census.isLabel(key));
-    return 2 * foreign.length > keys.filter((key) => key !== null).length && foreign.length > 0;
+    const keys = cells.map(valueKey).filter((key) => !this.census.isMissing(key));
+    const foreign = keys.filter((key) => !this.census.isLabel(key));
+    return 2 * foreign.length > keys.length || this.countsUp(names);
   }
 
   namesTheIds(index: number): boolean {

@@ -8,11 +8,10 @@ import type { FileLayout } from '../source.js';
 import { valueKey } from '../values.js';
 import { applyWhere } from './select.js';
 import { type Grid, Table } from './table.js';
-import { chooseWideColumns } from './wide-columns.js';
+import { chooseWideColumns, IF_LONG } from './wide-columns.js';
 import { findWideHeader } from './wide-header.js';
 
-const ADVICE = ' If the column holds no responses, choose those that do with --items.';
-const IF_LONG = 'If each row is one response, use --columns RESPONDENT,ITEM,RESPONSE.';
+const ADVICE = ` If the column holds no responses, use --id or --items. ${IF_LONG}`;
 const SUMMARY_ROW = /^((grand )?totals?|sum|mean|average):?$/i;
 
 export function readWide(grid: Grid, options: ReadOptions, collector: Collector): FileLayout {
@@ -45,13 +44,13 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
       collector.itemTexts.set(across[index], header.texts[column]);
 
   const { rows } = table;
-  const tick = chosen.ticksAreTexts ? tickReader(table, collector) : null;
+  const isTicked = Uint8Array.from(columns, (column) => Number(chosen.ticked.has(column)));
   collector.begin(table, rows.length * columns.length);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
     for (let offset = 0; offset < columns.length; offset++) {
       const column = columns[offset];
-      const code = tick ? tick(row, column) : sheet.code(row, column);
+      const code = isTicked[offset] ? tick(table, row, column, collector) : sheet.code(row, column);
       if (transpose) collector.add(across[offset], down[index], code, row, column);
       else collector.add(down[index], across[offset], code, row, column);
     }
@@ -123,15 +122,15 @@ function nameRows(table: Table, id: number | null, ids: Ids, options: ReadOption
     const code = sheet.code(row, id);
     if (code === BLANK)
       throw new InputError(
-        `${table.place(row, id)}: the id is blank. Fill it in, or name another column with --id.`,
+        `${table.place(row, id)}: the id is blank. Fill it in, name another column with --id, or remove the row if it is a total or a second header.`,
       );
     const index = ids.index(code);
     if (seen[index] && !mayRepeat) {
       const earlier = rows.find((other) => sheet.code(other, id) === code) ?? row;
       throw new InputError(
         `${table.place(row, id)}: the id ${quote(sheet.text(row, id))} is also on ` +
-          `${sheet.unit} ${sheet.line(earlier)}. Give each row its own id, name another column with --id, or ` +
-          `merge the rows with --duplicates first or last. ${IF_LONG}`,
+          `${sheet.unit} ${sheet.line(earlier)}. Give each row its own id, name another column with --id, ` +
+          `or merge the rows with --duplicates first or last. ${IF_LONG}`,
       );
     }
     seen[index] = 1;
@@ -139,12 +138,8 @@ function nameRows(table: Table, id: number | null, ids: Ids, options: ReadOption
   });
 }
 
-/** Reads any text in a cell as Yes. */
-function tickReader(
-  { sheet }: Table,
-  collector: Collector,
-): (row: number, column: number) => number {
-  const yes = sheet.dictionary.code('Yes');
-  return (row, column) =>
-    collector.missingKeys.has(valueKey(sheet.text(row, column))) ? sheet.code(row, column) : yes;
+/** The code of a checkbox's cell: any text in it is Yes. */
+function tick({ sheet }: Table, row: number, column: number, collector: Collector): number {
+  const isMissing = collector.missingKeys.has(valueKey(sheet.text(row, column)));
+  return isMissing ? sheet.code(row, column) : sheet.dictionary.code('Yes');
 }
