@@ -5,13 +5,13 @@ import { Spectrum } from './spectrum';
 import { addressOf, highPair, joinPairs, lowPair, VECTOR } from './vectors';
 
 /** Lags to a pass over the draws. Each has its own register. */
-const BATCH = 8;
+const BATCH = 4;
 
 /** Float32 sums move to float64 after this many terms, which keeps their error near 1e-8. */
-const RUN: usize = 32;
+const RUN: usize = 64;
 
 /** A Fourier transform costs about as much as this many lags, and gives them all. */
-const DIRECT_LAGS = 128;
+const DIRECT_LAGS = 96;
 
 export class Autocovariance implements Lagged {
   /** Deviations from each chain's mean, with `BATCH` zero vectors after each bundle. */
@@ -47,9 +47,13 @@ export class Autocovariance implements Lagged {
       const fine = joinPairs(f64x2.sub(low, lowPair(coarse)), f64x2.sub(high, highPair(coarse)));
       const end = chains.address(bundle + 1, 0);
       let target = this.centred + <usize>bundle * this.stride;
-      for (let at = chains.address(bundle, 0); at < end; at += VECTOR, target += VECTOR) {
+      let at = chains.address(bundle, 0);
+      // In a `for` loop, V8 would work out `coarse`, `fine` and `scale` again for every draw.
+      do {
         v128.store(target, f32x4.mul(f32x4.sub(f32x4.sub(v128.load(at), coarse), fine), scale));
-      }
+        at += VECTOR;
+        target += VECTOR;
+      } while (at < end);
     }
   }
 
@@ -96,24 +100,22 @@ function addLaggedProducts(start: usize, end: usize, lag: usize, sums: usize): v
   let sum1 = sum0;
   let sum2 = sum0;
   let sum3 = sum0;
-  let sum4 = sum0;
-  let sum5 = sum0;
-  let sum6 = sum0;
-  let sum7 = sum0;
-  for (let at = start; at < end; at += VECTOR) {
-    const values = v128.load(at);
-    const later = at + lag;
-    sum0 = f32x4.add(sum0, f32x4.mul(values, v128.load(later)));
-    sum1 = f32x4.add(sum1, f32x4.mul(values, v128.load(later, VECTOR)));
-    sum2 = f32x4.add(sum2, f32x4.mul(values, v128.load(later, 2 * VECTOR)));
-    sum3 = f32x4.add(sum3, f32x4.mul(values, v128.load(later, 3 * VECTOR)));
-    sum4 = f32x4.add(sum4, f32x4.mul(values, v128.load(later, 4 * VECTOR)));
-    sum5 = f32x4.add(sum5, f32x4.mul(values, v128.load(later, 5 * VECTOR)));
-    sum6 = f32x4.add(sum6, f32x4.mul(values, v128.load(later, 6 * VECTOR)));
-    sum7 = f32x4.add(sum7, f32x4.mul(values, v128.load(later, 7 * VECTOR)));
-  }
+  let at = start;
+  do {
+    const draw0 = v128.load(at);
+    const draw1 = v128.load(at, VECTOR);
+    const later0 = v128.load(at + lag);
+    const later1 = v128.load(at + lag, VECTOR);
+    const later2 = v128.load(at + lag, 2 * VECTOR);
+    const later3 = v128.load(at + lag, 3 * VECTOR);
+    const later4 = v128.load(at + lag, 4 * VECTOR);
+    sum0 = f32x4.add(sum0, f32x4.add(f32x4.mul(draw0, later0), f32x4.mul(draw1, later1)));
+    sum1 = f32x4.add(sum1, f32x4.add(f32x4.mul(draw0, later1), f32x4.mul(draw1, later2)));
+    sum2 = f32x4.add(sum2, f32x4.add(f32x4.mul(draw0, later2), f32x4.mul(draw1, later3)));
+    sum3 = f32x4.add(sum3, f32x4.add(f32x4.mul(draw0, later3), f32x4.mul(draw1, later4)));
+    at += 2 * VECTOR;
+  } while (at < end);
   addFourTotals(sums, sum0, sum1, sum2, sum3);
-  addFourTotals(sums + 2 * VECTOR, sum4, sum5, sum6, sum7);
 }
 
 /** Adds the sum of each vector's lanes to its own float64. */

@@ -1,50 +1,57 @@
 /**
- * Rank normalisation and folding (Vehtari et al. 2021, sections 4.1 and 4.2). Metropolis draws tie
- * at random, so these loops select instead of branching.
+ * Rank normalisation and folding (Vehtari et al. 2021). Tied draws share their average rank.
+ * Metropolis draws tie at random, so no loop here branches on the data.
  */
-import { addressAt, ENTRY, entry, keyAt, valueOf } from './entries';
+import { addressAt, ENTRY, entry, GROUP, groupAddresses, groupKeys, storeGroup, valuesOf } from './entries';
 import { lowerNormalQuantile } from './normal-quantile';
 import { SortedDraws } from './sorted-draws';
-import { addressOf } from './vectors';
+import { addressOf, highPair, LANES, lowPair, VECTOR } from './vectors';
 
 /** Compares above the bits of any distance. */
 const BEYOND = u64.MAX_VALUE;
 
+/** Takes the scores of the entries that fill out the last group. */
+const DISCARD = memory.data(4, 4);
+
 export class Ranks {
   /** The normal score of a run of ties, by the sum of its first and last positions. */
   private readonly scores: StaticArray<f32>;
-  /** Each sorted draw's distance from the median, with `BEYOND` at either end. */
+  /** Each sorted draw's distance from the median, with a margin at either end. */
   private readonly distances: usize;
 
   constructor(private readonly count: i32) {
-    const scores = new StaticArray<f32>(2 * count);
+    const scores = new StaticArray<f32>(2 * (count + LANES));
     for (let sum = 0; sum < count; sum++) {
       const rank = 1 + <f64>sum / 2;
-      const score = <f32>lowerNormalQuantile((rank - 0.375) / (<f64>count + 0.25));
-      scores[2 * (count - 1) - sum] = -score;
-      scores[sum] = score;
+      const score = <f32>lowerNormalQuantile((rank - 3.0 / 8) / (<f64>count + 1.0 / 4));
+      unchecked((scores[2 * (count - 1) - sum] = -score));
+      unchecked((scores[sum] = score));
     }
     this.scores = scores;
-    const distances = new StaticArray<u64>(count + 2);
-    distances.fill(BEYOND);
-    this.distances = addressOf(distances) + sizeof<f64>();
+    this.distances = addressOf(new StaticArray<u64>(count + 2 * LANES)) + VECTOR;
   }
 
   /** Replaces each draw, where it lies in its chain, with the normal score of its rank. */
   normalize(sorted: SortedDraws): void {
-    const entries = sorted.entries;
-    const ranked = sorted.spare;
-    const count = this.count;
-    let previous = keyAt(entries);
-    let first = 0;
-    for (let position = 0; position < count; position++) {
-      const offset = <usize>position * ENTRY;
-      const key = keyAt(entries + offset);
-      first = select(first, position, key == previous);
-      previous = key;
-      store<u64>(ranked + offset, entry(first, addressAt(entries + offset)));
-    }
-    this.writeScores(ranked);
+    const end = sorted.entries + <usize>this.count * ENTRY;
+    const zero = i32x4.splat(0);
+    const stride = i32x4.splat(LANES);
+    let positions = i32x4(0, 1, 2, 3);
+    let firsts = zero;
+    let earlier = zero;
+    let at = sorted.entries;
+    let target = sorted.spare;
+    do {
+      const keys = groupKeys(at);
+      const isTied = i32x4.eq(keys, v128.shuffle<u32>(earlier, keys, 3, 4, 5, 6));
+      firsts = runningMaximum(firsts, v128.andnot(positions, isTied));
+      storeGroup(target, firsts, groupAddresses(at));
+      earlier = keys;
+      positions = i32x4.add(positions, stride);
+      at += GROUP;
+      target += GROUP;
+    } while (at < end);
+    this.writeScores(sorted.spare);
   }
 
   /**
@@ -52,47 +59,94 @@ export class Ranks {
    * already, so merging outwards saves a second sort.
    */
   normalizeFolded(sorted: SortedDraws, median: f64): void {
-    const entries = sorted.entries;
-    const ranked = sorted.spare;
-    const distances = this.distances;
-    const count = this.count;
-    let right: usize = 0;
-    for (let offset: usize = 0; offset < <usize>count * ENTRY; offset += ENTRY) {
-      const difference = valueOf(keyAt(entries + offset)) - median;
-      store<f64>(distances + offset, abs(difference));
-      if (difference < 0) right += ENTRY;
-    }
-
+    this.findDistances(sorted.entries, median);
+    const toEntry = sorted.entries - this.distances;
+    const end = sorted.spare + <usize>this.count * ENTRY;
+    let right = this.distances + <usize>sorted.countBelow(median) * ENTRY;
     let left = right - ENTRY;
+    // The bits of floats that are not negative compare as the floats do.
+    let leftDistance = load<u64>(left);
+    let rightDistance = load<u64>(right);
     let previous = BEYOND;
     let first = 0;
-    for (let position = 0; position < count; position++) {
-      // The bits of floats that are not negative compare as the floats do.
-      const leftDistance = load<u64>(distances + left);
-      const rightDistance = load<u64>(distances + right);
+    for (let target = sorted.spare, position = 0; target < end; target += ENTRY, position++) {
       const goesLeft = leftDistance < rightDistance;
       const distance = select(leftDistance, rightDistance, goesLeft);
-      const offset = select(left, right, goesLeft);
-      left = select(left - ENTRY, left, goesLeft);
-      right = select(right, right + ENTRY, goesLeft);
       first = select(first, position, distance == previous);
       previous = distance;
-      store<u64>(ranked + <usize>position * ENTRY, entry(first, addressAt(entries + offset)));
+      store<u64>(target, entry(first, addressAt(select(left, right, goesLeft) + toEntry)));
+      // Both successors are loaded, so that neither load waits for the comparison.
+      leftDistance = select(load<u64>(left - ENTRY), leftDistance, goesLeft);
+      rightDistance = select(rightDistance, load<u64>(right, ENTRY), goesLeft);
+      left = select(left - ENTRY, left, goesLeft);
+      right = select(right, right + ENTRY, goesLeft);
     }
-    this.writeScores(ranked);
+    this.writeScores(sorted.spare);
   }
 
-  /** @param ranked Entries in order, each keyed by the first position of its run of ties. */
-  private writeScores(ranked: usize): void {
-    const scores = this.scores;
-    let following = -1;
-    let last = 0;
-    for (let position = this.count - 1; position >= 0; position--) {
-      const at = ranked + <usize>position * ENTRY;
-      const first = <i32>keyAt(at);
-      last = select(last, position, first == following);
-      following = first;
-      store<f32>(addressAt(at), unchecked(scores[first + last]));
-    }
+  private findDistances(entries: usize, median: f64): void {
+    const distances = this.distances;
+    const size = <usize>this.count * ENTRY;
+    const centre = f64x2.splat(median);
+    let offset: usize = 0;
+    do {
+      const values = valuesOf(groupKeys(entries + offset));
+      v128.store(distances + offset, f64x2.abs(f64x2.sub(lowPair(values), centre)));
+      v128.store(distances + offset, f64x2.abs(f64x2.sub(highPair(values), centre)), VECTOR);
+      offset += GROUP;
+    } while (offset < size);
+    store<u64>(distances - ENTRY, BEYOND);
+    store<u64>(distances + size, BEYOND);
   }
+
+  /**
+   * Works backwards, to learn where each run of ties ends.
+   * @param ranked Entries in order, each keyed by the first position of its run.
+   */
+  private writeScores(ranked: usize): void {
+    const count = this.count;
+    const scores = this.scores;
+    for (let position = count; position < count + LANES; position++) {
+      store<u64>(ranked + <usize>position * ENTRY, entry(position, DISCARD));
+    }
+    const lastGroup = (count - 1) / LANES;
+    const stride = i32x4.splat(LANES);
+    let positions = i32x4.add(i32x4.splat(lastGroup * LANES), i32x4(0, 1, 2, 3));
+    let lasts = i32x4.splat(-1);
+    let later = lasts;
+    let at = ranked + <usize>lastGroup * GROUP;
+    do {
+      const firsts = groupKeys(at);
+      const isTied = i32x4.eq(firsts, v128.shuffle<u32>(firsts, later, 1, 2, 3, 4));
+      lasts = runningMinimumBackwards(lasts, v128.or(positions, isTied));
+      const sums = i32x4.add(firsts, lasts);
+      // All loads come before the stores, as in the radix sort.
+      const score0 = unchecked(scores[i32x4.extract_lane(sums, 0)]);
+      const score1 = unchecked(scores[i32x4.extract_lane(sums, 1)]);
+      const score2 = unchecked(scores[i32x4.extract_lane(sums, 2)]);
+      const score3 = unchecked(scores[i32x4.extract_lane(sums, 3)]);
+      const addresses = groupAddresses(at);
+      store<f32>(i32x4.extract_lane(addresses, 0), score0);
+      store<f32>(i32x4.extract_lane(addresses, 1), score1);
+      store<f32>(i32x4.extract_lane(addresses, 2), score2);
+      store<f32>(i32x4.extract_lane(addresses, 3), score3);
+      later = firsts;
+      positions = i32x4.sub(positions, stride);
+      at -= GROUP;
+    } while (at >= ranked);
+  }
+}
+
+/** Each lane's maximum with the lanes before it, carrying on from the previous result. */
+function runningMaximum(previous: v128, values: v128): v128 {
+  const pairs = i32x4.max_u(values, v128.shuffle<u32>(values, values, 0, 0, 1, 2));
+  const all = i32x4.max_u(pairs, v128.shuffle<u32>(pairs, pairs, 0, 0, 0, 1));
+  return i32x4.max_u(all, v128.shuffle<u32>(previous, previous, 3, 3, 3, 3));
+}
+
+/** Each lane's unsigned minimum with the lanes after it, carrying on from the previous result. */
+function runningMinimumBackwards(previous: v128, values: v128): v128 {
+  const pairs = i32x4.min_u(values, v128.shuffle<u32>(values, values, 1, 2, 3, 3));
+  const all = i32x4.min_u(pairs, v128.shuffle<u32>(pairs, pairs, 2, 3, 3, 3));
+  return i32x4.min_u(all, v128.shuffle<u32>(previous, previous, 0, 0, 0, 0));
 }

@@ -1,6 +1,6 @@
 /** The draws in ascending order: the one sort that serves quantiles, ranks and folded ranks. */
 import { Chains } from './chains';
-import { addressAt, ENTRY, keyAt, keysOf, valueOf } from './entries';
+import { addressAt, ENTRY, keyAt, keysOf, storeGroup, valuesOf } from './entries';
 import { radixSort } from './radix-sort';
 import { addressOf, LANES, VECTOR } from './vectors';
 
@@ -11,9 +11,9 @@ export class SortedDraws {
   spare: usize;
 
   constructor(capacity: i32) {
-    // Entries are written a whole vector of draws at a time.
-    this.entries = addressOf(new StaticArray<u64>(capacity + LANES));
-    this.spare = addressOf(new StaticArray<u64>(capacity + LANES));
+    // Loops write whole groups, and read one group ahead.
+    this.entries = addressOf(new StaticArray<u64>(capacity + 2 * LANES));
+    this.spare = addressOf(new StaticArray<u64>(capacity + 2 * LANES));
   }
 
   /** Sorts every draw: those in `halves`, and the middle draws of `whole` that splitting left out. */
@@ -43,7 +43,19 @@ export class SortedDraws {
   }
 
   value(index: i32): f64 {
-    return valueOf(keyAt(this.entries + <usize>index * ENTRY));
+    const key = keyAt(this.entries + <usize>index * ENTRY);
+    return f32x4.extract_lane(valuesOf(i32x4.splat(key)), 0);
+  }
+
+  countBelow(limit: f64): i32 {
+    let low = 0;
+    let high = this.count;
+    while (low < high) {
+      const middle = (low + high) / 2;
+      if (this.value(middle) < limit) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** Type 7 of Hyndman & Fan (1996), rounded as R rounds it, since draws are compared with it. */
@@ -76,9 +88,7 @@ export class SortedDraws {
       const stride = i32x4.splat(<i32>VECTOR);
       let addresses = i32x4.add(i32x4.splat(<i32>start), i32x4(0, 4, 8, 12));
       for (let at = start; at < end; at += VECTOR) {
-        const keys = keysOf(v128.load(at));
-        v128.store(target, v128.shuffle<u32>(addresses, keys, 0, 4, 1, 5));
-        v128.store(target, v128.shuffle<u32>(addresses, keys, 2, 6, 3, 7), VECTOR);
+        storeGroup(target, keysOf(v128.load(at)), addresses);
         addresses = i32x4.add(addresses, stride);
         target += step;
       }

@@ -17,7 +17,7 @@ export class Spectrum {
   private roots: usize = 0;
 
   constructor(private readonly draws: i32) {
-    this.size = 1 << (32 - clz(2 * max(draws, 1) - 1));
+    this.size = 1 << (32 - clz(2 * draws - 1));
   }
 
   /** Sets `sums[lag]` in proportion to the lagged products, summed over bundles `stride` bytes apart. */
@@ -94,9 +94,11 @@ export class Spectrum {
   }
 
   private reversed(index: i32): i32 {
-    let result = 0;
-    for (let bit = 1; bit < this.size; bit *= 2) result = 2 * result + <i32>((index & bit) != 0);
-    return result;
+    let bits = bswap<u32>(index);
+    bits = ((bits >> 4) & 0x0f0f0f0f) | ((bits & 0x0f0f0f0f) << 4);
+    bits = ((bits >> 2) & 0x33333333) | ((bits & 0x33333333) << 2);
+    bits = ((bits >> 1) & 0x55555555) | ((bits & 0x55555555) << 1);
+    return bits >> (clz(this.size) + 1);
   }
 
   private allocate(): void {
