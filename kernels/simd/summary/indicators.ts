@@ -64,6 +64,10 @@ export class Indicators implements Lagged {
     return (<f64>this.countPairs(lag) - centring) / <f64>(this.chains.count * draws);
   }
 
+  pairAt(lag: i32): f64 {
+    return this.at(lag) + this.at(lag + 1);
+  }
+
   private markBundle(bundle: i32, threshold: f32): void {
     const chains = this.chains;
     const start = chains.address(bundle, 0);

@@ -60,28 +60,21 @@ export class Ranks {
    */
   normalizeFolded(sorted: SortedDraws, median: f64): void {
     this.findDistances(sorted.entries, median);
+    const ranked = sorted.spare;
+    const end = ranked + <usize>this.count * ENTRY;
+    mergeOutwards(this.distances + <usize>sorted.countBelow(median) * ENTRY, ranked, end);
+
     const toEntry = sorted.entries - this.distances;
-    const end = sorted.spare + <usize>this.count * ENTRY;
-    let right = this.distances + <usize>sorted.countBelow(median) * ENTRY;
-    let left = right - ENTRY;
-    // The bits of floats that are not negative compare as the floats do.
-    let leftDistance = load<u64>(left);
-    let rightDistance = load<u64>(right);
     let previous = BEYOND;
     let first = 0;
-    for (let target = sorted.spare, position = 0; target < end; target += ENTRY, position++) {
-      const goesLeft = leftDistance < rightDistance;
-      const distance = select(leftDistance, rightDistance, goesLeft);
+    for (let at = ranked, position = 0; at < end; at += ENTRY, position++) {
+      const source = load<usize>(at);
+      const distance = load<u64>(source);
       first = select(first, position, distance == previous);
       previous = distance;
-      store<u64>(target, entry(first, addressAt(select(left, right, goesLeft) + toEntry)));
-      // Both successors are loaded, so that neither load waits for the comparison.
-      leftDistance = select(load<u64>(left - ENTRY), leftDistance, goesLeft);
-      rightDistance = select(rightDistance, load<u64>(right, ENTRY), goesLeft);
-      left = select(left - ENTRY, left, goesLeft);
-      right = select(right, right + ENTRY, goesLeft);
+      store<u64>(at, entry(first, addressAt(source + toEntry)));
     }
-    this.writeScores(sorted.spare);
+    this.writeScores(ranked);
   }
 
   private findDistances(entries: usize, median: f64): void {
@@ -134,6 +127,23 @@ export class Ranks {
       positions = i32x4.sub(positions, stride);
       at -= GROUP;
     } while (at >= ranked);
+  }
+}
+
+/** Lists the addresses of distances in ascending order, given that they rise both ways from `right`. */
+function mergeOutwards(right: usize, target: usize, end: usize): void {
+  let left = right - ENTRY;
+  // The bits of floats that are not negative compare as the floats do.
+  let leftDistance = load<u64>(left);
+  let rightDistance = load<u64>(right);
+  for (; target < end; target += ENTRY) {
+    const goesLeft = leftDistance < rightDistance;
+    store<usize>(target, select(left, right, goesLeft));
+    // Both successors are loaded, so that neither load waits for the comparison.
+    leftDistance = select(load<u64>(left - ENTRY), leftDistance, goesLeft);
+    rightDistance = select(rightDistance, load<u64>(right, ENTRY), goesLeft);
+    left = select(left - ENTRY, left, goesLeft);
+    right = select(right, right + ENTRY, goesLeft);
   }
 }
 

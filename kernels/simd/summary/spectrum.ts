@@ -2,6 +2,7 @@
  * Every lag at once, through the power spectrum (Wiener–Khinchin). Chains in different modes never
  * end Geyer's sequence, and lag by lag their cost would grow with the square of their length.
  */
+import { Series } from './series';
 import { addressOf, highPair, lowPair, sumPair, VECTOR } from './vectors';
 
 /** Two complex numbers in float64: both real parts, then both imaginary parts. */
@@ -16,15 +17,15 @@ export class Spectrum {
   /** The cosine and sine of −2πk/size. */
   private roots: usize = 0;
 
-  constructor(private readonly draws: i32) {
-    this.size = 1 << (32 - clz(2 * draws - 1));
+  constructor(private readonly series: Series) {
+    this.size = 1 << (32 - clz(2 * series.draws - 1));
   }
 
-  /** Sets `sums[lag]` in proportion to the lagged products, summed over bundles `stride` bytes apart. */
-  laggedSums(bundles: usize, stride: usize, count: i32, sums: StaticArray<f64>): void {
+  /** Call this when the series have changed. */
+  update(): void {
     if (this.points == 0) this.allocate();
     memory.fill(this.power, 0, this.size * sizeof<f64>());
-    for (let bundle = 0; bundle < count; bundle++) this.addPower(bundles + <usize>bundle * stride);
+    for (let bundle = 0; bundle < this.series.bundles; bundle++) this.addPower(bundle);
 
     // The power is real, so the forward transform has the real part of the inverse.
     memory.fill(this.points, 0, <usize>this.size * POINT);
@@ -33,22 +34,24 @@ export class Spectrum {
       store<f64>(this.points + <usize>index * POINT, power);
     }
     this.transform();
-    for (let lag = 0; lag < this.draws; lag++) {
-      sums[lag] = load<f64>(this.points + <usize>this.reversed(lag) * POINT);
-    }
+  }
+
+  /** Σ xₜ xₜ₊ₖ at lag k, over all chains. */
+  at(lag: i32): f64 {
+    return load<f64>(this.points + <usize>this.reversed(lag) * POINT) / <f64>this.size;
   }
 
   /**
    * Four chains go in as two complex series: the real part of the autocovariance of `x + iy` is
    * that of `x` plus that of `y`.
    */
-  private addPower(bundle: usize): void {
+  private addPower(bundle: i32): void {
     const points = this.points;
-    const draws = this.draws;
+    const draws = this.series.draws;
     const size = this.size;
     const power = this.power;
     for (let draw = 0; draw < draws; draw++) {
-      const values = v128.load(bundle + <usize>draw * VECTOR);
+      const values = v128.load(this.series.addressOfDraw(bundle, draw));
       v128.store(points + <usize>draw * POINT, lowPair(values));
       v128.store(points + <usize>draw * POINT, highPair(values), VECTOR);
     }
