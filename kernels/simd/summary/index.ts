@@ -63,10 +63,12 @@ export function summarize(): void {
   if (sorted.hasNaN()) return;
   describeWholeChains();
   if (halves.draws < 2) return;
+
   if (!sorted.isDegenerate()) essTail = min(tailSize(0.05), tailSize(0.95));
   sorted.keepOnly(halves);
   if (!sorted.isDegenerate()) mcse = sd / sqrt(sizeOfHalves());
 
+  // From here on, `halves` holds normal scores in place of the draws.
   ranks.normalize(sorted);
   essBulk = sizeOfHalves();
   if (!isFinite(median)) return;

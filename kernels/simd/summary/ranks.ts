@@ -1,14 +1,21 @@
 /**
- * Rank normalisation and folding (Vehtari et al. 2021). Tied draws share their average rank.
- * Metropolis draws tie at random, so no loop here branches on the data.
+ * Rank normalisation and folding (Vehtari et al. 2021, sections 4.1 and 4.2). Tied draws share
+ * their average rank. Metropolis draws tie at random, so no loop here branches on the data.
  */
-import { addressAt, ENTRY, entry, GROUP, groupAddresses, groupKeys, storeGroup, valuesOf } from './entries';
+import {
+  addressAt,
+  ENTRY,
+  entry,
+  GROUP,
+  groupAddresses,
+  groupKeys,
+  storeGroup,
+  valuesOf,
+} from './entries';
+import { BEYOND, DISTANCE, mergeOutwards } from './merge';
 import { lowerNormalQuantile } from './normal-quantile';
 import { SortedDraws } from './sorted-draws';
 import { addressOf, highPair, LANES, lowPair, VECTOR } from './vectors';
-
-/** Compares above the bits of any distance. */
-const BEYOND = u64.MAX_VALUE;
 
 /** Takes the scores of the entries that fill out the last group. */
 const DISCARD = memory.data(4, 4);
@@ -62,14 +69,16 @@ export class Ranks {
     this.findDistances(sorted.entries, median);
     const ranked = sorted.spare;
     const end = ranked + <usize>this.count * ENTRY;
-    mergeOutwards(this.distances + <usize>sorted.countBelow(median) * ENTRY, ranked, end);
+    const centre = this.distances + <usize>sorted.countBelow(median) * DISTANCE;
+    mergeOutwards(this.distances, <usize>this.count * DISTANCE, centre, ranked);
 
+    // Entries and distances are the same size, so one offset leads from either to the other.
     const toEntry = sorted.entries - this.distances;
     let previous = BEYOND;
     let first = 0;
     for (let at = ranked, position = 0; at < end; at += ENTRY, position++) {
       const source = load<usize>(at);
-      const distance = load<u64>(source);
+      const distance = load<i64>(source);
       first = select(first, position, distance == previous);
       previous = distance;
       store<u64>(at, entry(first, addressAt(source + toEntry)));
@@ -88,8 +97,8 @@ export class Ranks {
       v128.store(distances + offset, f64x2.abs(f64x2.sub(highPair(values), centre)), VECTOR);
       offset += GROUP;
     } while (offset < size);
-    store<u64>(distances - ENTRY, BEYOND);
-    store<u64>(distances + size, BEYOND);
+    store<i64>(distances - DISTANCE, BEYOND);
+    store<i64>(distances + size, BEYOND);
   }
 
   /**
@@ -127,23 +136,6 @@ export class Ranks {
       positions = i32x4.sub(positions, stride);
       at -= GROUP;
     } while (at >= ranked);
-  }
-}
-
-/** Lists the addresses of distances in ascending order, given that they rise both ways from `right`. */
-function mergeOutwards(right: usize, target: usize, end: usize): void {
-  let left = right - ENTRY;
-  // The bits of floats that are not negative compare as the floats do.
-  let leftDistance = load<u64>(left);
-  let rightDistance = load<u64>(right);
-  for (; target < end; target += ENTRY) {
-    const goesLeft = leftDistance < rightDistance;
-    store<usize>(target, select(left, right, goesLeft));
-    // Both successors are loaded, so that neither load waits for the comparison.
-    leftDistance = select(load<u64>(left - ENTRY), leftDistance, goesLeft);
-    rightDistance = select(rightDistance, load<u64>(right, ENTRY), goesLeft);
-    left = select(left - ENTRY, left, goesLeft);
-    right = select(right, right + ENTRY, goesLeft);
   }
 }
 

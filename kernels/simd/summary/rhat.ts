@@ -1,7 +1,7 @@
 /** Potential scale reduction, from chains that have been measured. */
 import { average, Chains, sumOfSquares } from './chains';
 
-/** Vehtari et al. 2021, equations 1 to 4. */
+/** Vehtari et al. 2021, section 3.1. */
 export function rhat(chains: Chains): f64 {
   const draws = <f64>chains.draws;
   return sqrt((draws - 1) / draws + chains.betweenVariance() / chains.withinVariance());

@@ -4,7 +4,7 @@ import { simdModule } from '../../platform/assets.js';
 import { InputError } from '../../platform/errors.js';
 import { type Remote, Threads } from '../../platform/threads.js';
 import { createSummaries, STATISTICS, type Summaries } from './statistics.js';
-import { Summarizer } from './summarizer.js';
+import { LANES, Summarizer } from './summarizer.js';
 
 export type { Summaries };
 
@@ -21,7 +21,7 @@ const SUMMARIZER = { module: 'diagnostics/summary/summarizer.js', type: Summariz
 /** A few milliseconds of work: long beside a message, and short enough to balance and to abort. */
 const VALUES_PER_CHUNK = 400_000;
 
-/** The most draws of one scalar whose working arrays fit in a WebAssembly memory. */
+/** The most values of one scalar, padding included, whose working arrays fit in a WebAssembly memory. */
 const MOST_VALUES = 2 ** 25;
 
 /**
@@ -83,10 +83,11 @@ function valuesPerScalar(blocks: readonly DrawBlock[], superchainSize: number): 
   if (chains % superchainSize !== 0) {
     throw new Error(`${chains} chains do not make superchains of ${superchainSize}.`);
   }
-  if (chains * draws > MOST_VALUES) {
+  const mostDraws = Math.floor(MOST_VALUES / (Math.ceil(chains / LANES) * LANES));
+  if (draws > mostDraws) {
     throw new InputError(
-      `${chains} chains of ${draws} draws are too many to summarise: the limit is ${MOST_VALUES} ` +
-        'draws in all. Keep fewer with --draws, and use --thin to run as long.',
+      `${draws} draws are too many to summarise: with ${chains} chains the limit is ${mostDraws}. ` +
+        'Keep fewer with --draws, and use --thin to run as long.',
     );
   }
   return chains * draws;

@@ -15,7 +15,7 @@ interface Kernel extends Record<Statistic, { readonly value: number }> {
 }
 
 /** The kernel takes chains four abreast, as `[bundle][draw][lane]`. */
-const LANES = 4;
+export const LANES = 4;
 
 /** Enough for the kernel's constants. It grows the memory to suit the draws. */
 const INITIAL_PAGES = 2;
