@@ -6,7 +6,7 @@ import { addressOf, highPair, lowPair, VECTOR } from './vectors';
 const BATCH = 4;
 
 /** Float32 sums move to float64 after this many bytes of draws, so that rounding cannot build up. */
-const RUN: usize = 64 * VECTOR;
+const RUN: usize = 32 * VECTOR;
 
 export class LaggedProducts {
   /** For the batch of lags from `firstLag` on. */
