@@ -14,13 +14,14 @@ export function cellProbability(
   respondents: Planes,
   signedEases: Planes,
 ): number {
+  const chain = this.thread.x;
   const respondent = this.constants.cells[this.thread.y][0];
   const item = this.constants.cells[this.thread.y][1];
   const label = this.constants.cells[this.thread.y][2];
 
-  const ability = respondents[2][respondent][this.thread.x];
-  const guess = ability / respondents[label][respondent][this.thread.x];
-  const signedEase = signedEases[0][item][this.thread.x];
+  const ability = respondents[2][respondent][chain];
+  const guess = ability / respondents[label][respondent][chain];
+  const signedEase = signedEases[0][item][chain];
   const agreeingEase = Math.max(0, label === 0 ? -signedEase : signedEase);
   return (guess + ability * agreeingEase) / (1 + ability * Math.abs(signedEase));
 }

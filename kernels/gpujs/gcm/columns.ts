@@ -18,9 +18,10 @@ export function columnRatios(
   eases: Planes,
   run: number,
 ): number[] {
+  const chain = this.thread.x;
   const item = this.constants.segments[this.thread.y][0];
-  const ease = eases[0][item][this.thread.x];
-  const newEase = eases[1][item][this.thread.x];
+  const ease = eases[0][item][chain];
+  const newEase = eases[1][item][chain];
 
   // Π (1 + a·e), over all responses.
   let total = 1;
@@ -54,7 +55,7 @@ export function columnRatios(
     while (entry < end) {
       const pause = Math.min(end, entry + run);
       while (entry < pause) {
-        const at = this.constants.others[entry] * this.output.x + this.thread.x;
+        const at = this.constants.others[entry] * this.output.x + chain;
         const odds = label === 0 ? noOdds[at] : yesOdds[at];
         const ability = abilities[at];
         match *= 1 + odds * ease;
@@ -90,6 +91,7 @@ export function columnEvidence(
   yesOdds: Plane,
   run: number,
 ): number {
+  const chain = this.thread.x;
   let match = 1;
   let noMatch = 1;
   let exponent = 0;
@@ -106,7 +108,7 @@ export function columnEvidence(
     while (entry < end) {
       const pause = Math.min(end, entry + run);
       while (entry < pause) {
-        const at = this.constants.others[entry] * this.output.x + this.thread.x;
+        const at = this.constants.others[entry] * this.output.x + chain;
         match *= 1 + (label === 0 ? noOdds[at] : yesOdds[at]);
         entry++;
       }

@@ -16,9 +16,10 @@ export function rowLikelihoods(
   signedEases: Plane,
   run: number,
 ): number[] {
+  const chain = this.thread.x;
   const respondent = this.constants.segments[this.thread.y][0];
-  const ability = current[2][respondent][this.thread.x];
-  const newAbility = proposed[2][respondent][this.thread.x];
+  const ability = current[2][respondent][chain];
+  const newAbility = proposed[2][respondent][chain];
 
   // The likelihood is Π (1 + r·e·[x = z]) over Π (1 + a·e).
   let match = 1;
@@ -31,14 +32,14 @@ export function rowLikelihoods(
   let entry = this.output.x; // The only start that leaves a local an integer.
   entry = this.constants.segments[this.thread.y][1];
   for (let label = 0; label < 2; label++) {
-    const halfOdds = 0.5 * current[label][respondent][this.thread.x];
-    const newHalfOdds = 0.5 * proposed[label][respondent][this.thread.x];
+    const halfOdds = 0.5 * current[label][respondent][chain];
+    const newHalfOdds = 0.5 * proposed[label][respondent][chain];
     const sign = label === 0 ? -1 : 1;
     const end = this.constants.segments[this.thread.y][label + 2];
     while (entry < end) {
       const pause = Math.min(end, entry + run);
       while (entry < pause) {
-        const at = this.constants.others[entry] * this.output.x + this.thread.x;
+        const at = this.constants.others[entry] * this.output.x + chain;
         const signedEase = signedEases[at];
         const ease = Math.abs(signedEase);
         const twiceEaseIfKey = ease + sign * signedEase;
@@ -65,6 +66,7 @@ export function rowLikelihoods(
 
 /** Where difficulty is fixed: how many of the row's Nos, and of its Yeses, agree with the key. */
 export function rowAgreements(this: LineContext, keys: Plane): number[] {
+  const chain = this.thread.x;
   let nos = 0;
   let yeses = 0;
 
@@ -73,12 +75,12 @@ export function rowAgreements(this: LineContext, keys: Plane): number[] {
   const firstYes = this.constants.segments[this.thread.y][2];
   const end = this.constants.segments[this.thread.y][3];
   while (entry < firstYes) {
-    const at = this.constants.others[entry] * this.output.x + this.thread.x;
+    const at = this.constants.others[entry] * this.output.x + chain;
     nos += 1 - keys[at];
     entry++;
   }
   while (entry < end) {
-    const at = this.constants.others[entry] * this.output.x + this.thread.x;
+    const at = this.constants.others[entry] * this.output.x + chain;
     yeses += keys[at];
     entry++;
   }

@@ -86,7 +86,7 @@ async function startOnGpu(
       return result;
     },
     async close(): Promise<void> {
-      relay.close();
+      await relay.close();
       passes.release();
       await slices.close();
     },

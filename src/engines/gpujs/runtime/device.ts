@@ -124,21 +124,23 @@ class SharedDevice {
   private async run(build: () => unknown, call: () => unknown): Promise<unknown> {
     try {
       this.check();
-      await build();
-      // Once built, a call submits all its work before it returns, so the scopes see all of it.
       for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
-      const result = call();
-      const scopes = ERROR_KINDS.map(async () => {
-        const error = await this.device.popErrorScope();
-        if (error) this.fail(error.message);
-      });
-      const [output] = await Promise.all([result, ...scopes]);
+      const built = Promise.resolve().then(build);
+      const result = built.then(call);
+      // Once built, a call submits all its work before it returns, so the scopes need not wait.
+      const errors = built.then(this.popScopes, this.popScopes);
+      const [, output] = await Promise.all([errors, result]);
       this.check();
       return output;
     } catch (error) {
       throw this.fail(messageOf(error));
     }
   }
+
+  private readonly popScopes = async (): Promise<void> => {
+    const errors = await Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope()));
+    for (const error of errors) if (error) this.fail(error.message);
+  };
 
   private check(): void {
     if (this.failure) throw this.failure;

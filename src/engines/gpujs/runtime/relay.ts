@@ -15,14 +15,21 @@ type Reply = number | 'stop';
 /** The device's side. It answers on one channel for each name. */
 export class Relay {
   private readonly channels: readonly BroadcastChannel[];
+  private readonly answering = new Set<Promise<void>>();
   private failure: { readonly error: unknown } | undefined;
 
   constructor(names: readonly string[], passes: Passes) {
     this.channels = names.map((name) => {
       const channel = new BroadcastChannel(name);
-      channel.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
-        await passes.run(data.call).catch((error: unknown) => (this.failure ??= { error }));
-        channel.postMessage((this.failure ? 'stop' : data.id) satisfies Reply);
+      channel.onmessage = ({ data }: MessageEvent<Request>): void => {
+        const answer = passes
+          .run(data.call)
+          .catch((error: unknown) => (this.failure ??= { error }))
+          .then(() => {
+            this.answering.delete(answer);
+            channel.postMessage((this.failure ? 'stop' : data.id) satisfies Reply);
+          });
+        this.answering.add(answer);
       };
       return channel;
     });
@@ -33,7 +40,10 @@ export class Relay {
     if (this.failure) throw this.failure.error;
   }
 
-  close(): void {
+  /** Waits for the passes that a block which was given up has left running. */
+  async close(): Promise<void> {
+    for (const channel of this.channels) channel.onmessage = null;
+    await Promise.all(this.answering);
     for (const channel of this.channels) channel.close();
   }
 }
