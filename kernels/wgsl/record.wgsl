@@ -1,0 +1,33 @@
+// Keeps the state as a draw, in the layout of a DrawBlock's bundle: the reals as
+// [scalar][draw][chain], then the keys in the same way, a byte each.
+
+@group(1) @binding(0) var<storage, read_write> draws: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn record(thread: Thread) {
+  let first = takeTask(thread);
+  if chain >= job.chains {
+    return;
+  }
+  // The count of sweeps has already moved on.
+  let draw = (loadWord(rows.sweep) - 1 - block.firstKept) / block.keepEvery;
+
+  // The state begins with the logits, in the order of a draw's reals, and the deviance follows those.
+  for (var scalar = first; scalar <= job.devianceScalar; scalar += tasksAtOnce(thread)) {
+    var value = min(sigmoid(load(scalar)), LARGEST_PROBABILITY);
+    if scalar == job.devianceScalar {
+      value = load(rows.deviance);
+    }
+    draws[cell(scalar * block.draws + draw)] = bitcast<u32>(value);
+  }
+
+  // One thread in four writes a word of four chains' keys.
+  if chain % 4 == 0 {
+    let keys = job.reals * block.draws * job.width;
+    for (var item = first; item < items.units; item += tasksAtOnce(thread)) {
+      let at = fourFrom(cell(rows.signedEase + item));
+      let isYes = bitcast<vec4i>(vec4u(state[at.x], state[at.y], state[at.z], state[at.w])) > vec4i(0);
+      draws[keys + cell(item * block.draws + draw) / 4] = dot(vec4u(isYes), vec4u(1, 1 << 8, 1 << 16, 1 << 24));
+    }
+  }
+}

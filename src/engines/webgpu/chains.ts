@@ -1,0 +1,223 @@
+/** Running chains: the order of a sweep's kernels, and what goes to and from the device. */
+import { chainKey } from '../../math/random.js';
+import { logit } from '../../math/special.js';
+import { createDrawBlock } from '../../models/draws.js';
+import { InputError } from '../../platform/errors.js';
+import {
+  keptSweeps,
+  type Block,
+  type BlockResult,
+  type Chains,
+  type Job,
+  type Moments,
+  type Proposals,
+} from '../engine.js';
+import type { Device } from './device.js';
+import type { Kernels } from './kernels.js';
+import { BLOCK, spanning, WORD_BYTES, type Span } from './layout.js';
+import { Recorder } from './recorder.js';
+import type { Dispatch } from './submit.js';
+import type { Table } from './tables.js';
+import { openWorkspace, type Workspace } from './workspace.js';
+
+const KERNELS = [
+  'updateItems',
+  'updateRespondents',
+  'updatePopulation',
+  'tallyItems',
+  'tallyRespondents',
+  'averageDifficulty',
+  'settle',
+  'record',
+] as const;
+
+export async function startChains(device: Device, kernels: Kernels, job: Job): Promise<Chains> {
+  const { model, superchainSize } = job;
+  const count = job.starts.length * superchainSize;
+  const setup = { device, kernels, model, chains: count, superchainSize, probing: false };
+  const chains = new WebGpuChains(...(await openWorkspace(setup, KERNELS)));
+  try {
+    await chains.begin(job);
+  } catch (error) {
+    await chains.close();
+    throw error;
+  }
+  return chains;
+}
+
+class WebGpuChains implements Chains {
+  private readonly device: Device;
+  private readonly recorder: Recorder;
+  private readonly settle: Dispatch;
+  private readonly sweep: readonly Dispatch[];
+  /** What `save` holds, in order. */
+  private readonly saved: readonly [Table, Span][];
+
+  constructor(
+    private readonly workspace: Workspace,
+    pipelines: Record<(typeof KERNELS)[number], GPUComputePipeline>,
+  ) {
+    const { device, model } = workspace.setup;
+    const { state, rows } = workspace.layout;
+    const respondents = model.data.respondents.length;
+    const items = model.data.items.length;
+    this.device = device;
+    this.recorder = new Recorder(workspace, pipelines.record);
+    this.settle = workspace.overUnits(
+      pipelines.settle,
+      Math.max(respondents, state.itemLogits.count),
+    );
+    this.sweep = [
+      ...workspace.overLines(pipelines.updateItems, 'items'),
+      workspace.overRuns(pipelines.tallyItems, items),
+      ...(model.freeDifficulty ? [workspace.overRuns(pipelines.averageDifficulty)] : []),
+      ...workspace.overLines(pipelines.updateRespondents, 'respondents'),
+      workspace.overRuns(pipelines.tallyRespondents, respondents),
+      workspace.overRuns(pipelines.updatePopulation),
+      this.settle,
+    ];
+    this.saved = [
+      [workspace.state, spanning(state.respondentLogits, state.meanAbility)],
+      [workspace.moments, { first: 0, count: rows.moments }],
+    ];
+  }
+
+  begin({ model, seed, firstChain, superchainSize, starts }: Job): Promise<void> {
+    const { state, layout, setup } = this.workspace;
+    const rows = layout.state;
+    const respondents = model.data.respondents.length;
+    const keys = Array.from({ length: setup.chains }, (_, chain) =>
+      chainKey(seed, firstChain + chain),
+    );
+    const meanAbilities = starts.map(
+      ([logits]) => logits.subarray(0, respondents).reduce((sum, x) => sum + x, 0) / respondents,
+    );
+    const superchain = (chain: number): number => Math.floor(chain / superchainSize);
+
+    return this.device.checked(() => {
+      [rows.respondentLogits, rows.itemLogits].forEach((span, group) => {
+        state.fill(span, Float32Array, (row, chain) => starts[superchain(chain)][group][row]);
+      });
+      const baseRate = logit(model.specification.fixedBaseRate ?? 0.5);
+      state.fill(rows.baseRate, Float32Array, () => baseRate);
+      state.fill(rows.meanAbility, Float32Array, (_, chain) => meanAbilities[superchain(chain)]);
+      state.fill(rows.streamKey, Uint32Array, (row, chain) => keys[chain][row]);
+      this.workspace.runAll([this.settle]);
+    });
+  }
+
+  tune(proposals: readonly Proposals[]): Promise<void> {
+    return this.device.checked(() => {
+      this.workspace.setProposals(proposals);
+    });
+  }
+
+  async advance(block: Block): Promise<BlockResult> {
+    const { state, layout, setup, division } = this.workspace;
+    const rows = layout.state;
+    const sums = block.keep ? spanning(rows.accepted, rows.probabilitySums) : rows.accepted;
+    await this.device.checked(() => {
+      state.fill(rows.sweep, Uint32Array, () => block.firstSweep);
+      state.clear(sums);
+    });
+
+    const kept = keptSweeps(block);
+    const draws = createDrawBlock(setup.model.shape, setup.chains, division.width, kept.length);
+    for (const cohort of division.cohorts.keys()) {
+      let done = 0;
+      for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.recorder.capacity) {
+        const keep = kept.slice(firstDraw, firstDraw + this.recorder.capacity);
+        await this.recorder.take(draws, { cohort, firstDraw, draws: keep.length }, (record) => {
+          this.describe(block, keep);
+          const dispatches: Dispatch[] = [];
+          for (const sweep of keep) {
+            dispatches.push(...this.sweeps(sweep + 1 - done), record);
+            done = sweep + 1;
+          }
+          this.workspace.run(cohort, dispatches);
+        });
+      }
+      await this.device.checked(() => {
+        this.describe(block, []);
+        this.workspace.run(cohort, this.sweeps(block.sweeps - done));
+      });
+    }
+    await this.recorder.finish(draws);
+
+    const words = await state.read(sums);
+    const moves = rows.accepted.count * setup.chains;
+    return { draws, accepted: words.subarray(0, moves), probabilitySums: words.subarray(moves) };
+  }
+
+  async takeMoments(): Promise<Moments[]> {
+    const { moments, layout, setup } = this.workspace;
+    const all = { first: 0, count: layout.rows.moments };
+    const values = new Float32Array((await moments.read(all)).buffer);
+    await this.device.checked(() => {
+      moments.clear(all);
+    });
+    const part = ({ first, count }: Span): Float32Array =>
+      values.subarray(first * setup.chains, (first + count) * setup.chains);
+    return layout.moments.map(({ sums, products }) => ({
+      sums: part(sums),
+      products: part(products),
+    }));
+  }
+
+  async save(): Promise<Uint8Array> {
+    const words = new Uint32Array(this.savedWords());
+    let next = 0;
+    for (const [table, span] of this.saved) {
+      const part = await table.read(span);
+      words.set(part, next);
+      next += part.length;
+    }
+    return new Uint8Array(words.buffer);
+  }
+
+  async restore(saved: Uint8Array): Promise<void> {
+    if (saved.length !== this.savedWords() * WORD_BYTES)
+      throw new InputError('The saved state is not that of these chains. Start the run again.');
+    const { state, layout, setup } = this.workspace;
+    // The copy is aligned.
+    const words = new Uint32Array(new Uint8Array(saved).buffer);
+    await this.device.checked(() => {
+      let first = 0;
+      for (const [table, span] of this.saved) {
+        table.fill(span, Uint32Array, (row, chain) => words[(first + row) * setup.chains + chain]);
+        first += span.count;
+      }
+      state.clear(layout.state.shift);
+      this.workspace.runAll([this.settle]);
+    });
+  }
+
+  close(): Promise<void> {
+    this.recorder.free();
+    this.workspace.free();
+    return Promise.resolve();
+  }
+
+  private savedWords(): number {
+    return this.saved.reduce((sum, [, { count }]) => sum + count, 0) * this.workspace.setup.chains;
+  }
+
+  private sweeps(count: number): Dispatch[] {
+    return Array.from({ length: count }, () => this.sweep).flat();
+  }
+
+  /** Tells the kernels of the block, and which of its sweeps fill the next batch of draws. */
+  private describe(block: Block, keep: readonly number[]): void {
+    const { fixedBaseRate } = this.workspace.setup.model.specification;
+    const words = BLOCK.pack({
+      walkOnly: block.walkOnly,
+      gatherMoments: block.gatherMoments,
+      drawBaseRate: fixedBaseRate === null && !block.holdPopulation,
+      sumProbabilities: block.keep !== null,
+      firstKept: block.firstSweep + (keep.at(0) ?? 0),
+      keepEvery: block.keep?.every ?? 1,
+      draws: keep.length,
+    });
+    this.device.gpu.queue.writeBuffer(this.workspace.block, 0, words);
+  }
+}

@@ -1,0 +1,196 @@
+/** What the host and the shaders must agree on, declared once. The shaders get it as a prelude. */
+import { LOGIT_BOUND } from '../../models/beta-prior.js';
+import { LARGEST_PROBABILITY } from '../../models/draws.js';
+import type { GcmModel } from '../../models/gcm/model.js';
+import { MOVES, PROBABILITY_UNITS, triangleSize, WALK_PERIOD } from '../engine.js';
+
+export const WORD_BYTES = 4;
+
+/** The most that every WebGPU device allows. */
+export const WORKGROUP_SIZE = 256;
+export const MAX_WORKGROUPS = 65_535;
+
+/** How many chains one workgroup of a tally serves. */
+export const TALLY_LANES = 32;
+
+/** What a thread does with a line. */
+export const TASK_KINDS = { WHOLE_LINE: 0, SEGMENT: 1, COMBINE_SEGMENTS: 2 } as const;
+
+const ROWS_PER_SEGMENT = 8;
+const ROWS_PER_TALLY = 4;
+const SHORTEST_RUN = 64;
+
+/** A uniform buffer's contents: words, then floats. */
+export class Struct<Word extends string, Float extends string = never> {
+  constructor(
+    private readonly name: string,
+    private readonly words: readonly Word[],
+    private readonly floats: readonly Float[] = [],
+  ) {}
+
+  get bytes(): number {
+    return (this.words.length + this.floats.length) * WORD_BYTES;
+  }
+
+  get wgsl(): string {
+    const words = this.words.map((field) => `${field}: u32`);
+    const floats = this.floats.map((field) => `${field}: f32`);
+    return `struct ${this.name} { ${[...words, ...floats].join(', ')} }`;
+  }
+
+  pack(values: Record<Word | Float, number | boolean>): Uint32Array<ArrayBuffer> {
+    const floats = Float32Array.from(this.floats, (field) => Number(values[field]));
+    const words = this.words.map((field) => Number(values[field]));
+    return Uint32Array.of(...words, ...new Uint32Array(floats.buffer));
+  }
+}
+
+export const JOB = new Struct(
+  'Job',
+  ['chains', 'width', 'laneBits', 'superchainSize', 'placeInSuperchain', 'reals', 'devianceScalar'],
+  ['biasAlpha', 'biasBeta', 'baseRateAlpha', 'baseRateBeta', 'shiftSpread'],
+);
+
+/** Respondents or items: their first rows in `state`, then `moments`, and offsets in `proposals`. */
+export const SIDE = new Struct(
+  'Side',
+  // prettier-ignore
+  ['units', 'runs', 'runLength', 'logits', 'accepted', 'tallies', 'sums', 'products', 'location', 'spread', 'step'],
+  ['alpha', 'beta'],
+);
+
+/** The last three describe the draws that the device's buffer is being filled with. */
+export const BLOCK = new Struct('Block', [
+  'walkOnly',
+  'gatherMoments',
+  'drawBaseRate',
+  'sumProbabilities',
+  'firstKept',
+  'keepEvery',
+  'draws',
+]);
+
+/** The parts of the `state` table, in order. */
+const STATE_PARTS = [
+  // What a chain carries from one sweep to the next. Logits are in the order of a draw's reals.
+  'respondentLogits',
+  'itemLogits',
+  'baseRate',
+  'meanAbility',
+  // Set by the host.
+  'streamKey',
+  'sweep',
+  // Summed over a block.
+  'accepted',
+  'probabilitySums',
+  // Passed from one kernel to the next.
+  'meanDifficulty',
+  'shift',
+  'deviance',
+  'signedEase',
+  'weights',
+  'logLikelihood',
+  'respondentsAccepted',
+  'itemsAccepted',
+  'respondentTallies',
+  'itemTallies',
+  'segmentSums',
+  // For probes only.
+  'proposedRespondents',
+  'proposedDifficulty',
+  'rowLogRatio',
+  'keyLogOdds',
+  'columnLogRatio',
+] as const;
+
+export const ROWS = new Struct('Rows', STATE_PARTS);
+
+export type StatePart = (typeof STATE_PARTS)[number];
+
+/** Consecutive rows of a table. */
+export interface Span {
+  readonly first: number;
+  readonly count: number;
+}
+
+export interface Layout {
+  readonly state: Record<StatePart, Span>;
+  /** For each proposal group. */
+  readonly moments: readonly { readonly sums: Span; readonly products: Span }[];
+  readonly rows: { readonly state: number; readonly moments: number; readonly odds: number };
+}
+
+/** How a tally cuts a side's units, so that its two stages are about equally long. */
+export function tallyRuns(units: number): { runs: number; runLength: number } {
+  const runLength = Math.max(SHORTEST_RUN, Math.ceil(Math.sqrt(units)));
+  return { runs: Math.ceil(units / runLength), runLength };
+}
+
+/** @param segments The most that either side has. */
+export function layOutTables(model: GcmModel, segments: number, probing: boolean): Layout {
+  const respondents = model.data.respondents.length;
+  const items = model.data.items.length;
+  const respondentLogits = model.freeBias ? 2 * respondents : respondents;
+  const itemLogits = model.freeDifficulty ? items : 0;
+  const sizes: Record<StatePart, number> = {
+    respondentLogits,
+    itemLogits,
+    baseRate: 1,
+    meanAbility: 1,
+    streamKey: 4,
+    sweep: 1,
+    accepted: MOVES.length,
+    probabilitySums: items,
+    meanDifficulty: 1,
+    shift: 1,
+    deviance: 1,
+    signedEase: items,
+    weights: model.freeDifficulty ? 0 : 2 * respondents,
+    logLikelihood: respondents,
+    respondentsAccepted: respondents,
+    itemsAccepted: items,
+    respondentTallies: ROWS_PER_TALLY * tallyRuns(respondents).runs,
+    itemTallies: ROWS_PER_TALLY * tallyRuns(items).runs,
+    segmentSums: ROWS_PER_SEGMENT * segments,
+    proposedRespondents: probing ? respondentLogits : 0,
+    proposedDifficulty: probing ? itemLogits : 0,
+    rowLogRatio: probing ? respondents : 0,
+    keyLogOdds: probing ? items : 0,
+    columnLogRatio: probing ? items : 0,
+  };
+
+  const rows = { state: 0, moments: 0, odds: model.freeDifficulty ? 2 * respondents : 1 };
+  const take = (table: 'state' | 'moments', count: number): Span => {
+    rows[table] += count;
+    return { first: rows[table] - count, count };
+  };
+  const state = Object.fromEntries(STATE_PARTS.map((part) => [part, take('state', sizes[part])]));
+  const moments = model.groups.map(({ units, dimensions }) => ({
+    sums: take('moments', units * dimensions),
+    products: take('moments', units * triangleSize(dimensions)),
+  }));
+  return { state: state as Record<StatePart, Span>, moments, rows };
+}
+
+/** The rows from the start of one span to the end of a later one. */
+export function spanning(from: Span, to: Span): Span {
+  return { first: from.first, count: to.first + to.count - from.first };
+}
+
+export function wgslPrelude(): string {
+  const words = {
+    WORKGROUP_SIZE,
+    TALLY_LANES,
+    ROWS_PER_SEGMENT,
+    ROWS_PER_TALLY,
+    WALK_PERIOD,
+    ...TASK_KINDS,
+    ...Object.fromEntries(MOVES.map((move, index) => [`${move.toUpperCase()}_MOVE`, index])),
+  };
+  const floats = { LOGIT_BOUND, LARGEST_PROBABILITY, PROBABILITY_UNITS };
+  return [
+    ...Object.entries(words).map(([name, value]) => `const ${name}: u32 = ${value};`),
+    ...Object.entries(floats).map(([name, value]) => `const ${name}: f32 = ${value};`),
+    ...[JOB, SIDE, BLOCK, ROWS].map((struct) => struct.wgsl),
+  ].join('\n');
+}

@@ -1,0 +1,89 @@
+/** A table of `[row][chain]` words. It is cut into cohorts on the device, and whole on the host. */
+import type { Division } from './cohorts.js';
+import { Buffers, type Device } from './device.js';
+import { WORD_BYTES, type Span } from './layout.js';
+import { submitCommands } from './submit.js';
+
+export class Table {
+  /** One for each cohort. */
+  readonly parts: readonly GPUBuffer[];
+  private readonly chains: number;
+  private readonly rowBytes: number;
+
+  constructor(
+    private readonly device: Device,
+    buffers: Buffers,
+    private readonly division: Division,
+    rows: number,
+  ) {
+    this.chains = division.cohorts.reduce((sum, { chains }) => sum + chains, 0);
+    this.rowBytes = division.width * WORD_BYTES;
+    this.parts = division.cohorts.map(() => buffers.storage(rows * this.rowBytes));
+  }
+
+  /** Sets every cell of some rows. */
+  fill(
+    { first, count }: Span,
+    type: Float32ArrayConstructor | Uint32ArrayConstructor,
+    valueAt: (row: number, chain: number) => number,
+  ): void {
+    const { width, cohorts } = this.division;
+    const values = new type(count * width);
+    cohorts.forEach(({ firstChain, chains }, index) => {
+      for (let row = 0; row < count; row++) {
+        for (let chain = 0; chain < chains; chain++)
+          values[row * width + chain] = valueAt(row, firstChain + chain);
+      }
+      this.device.gpu.queue.writeBuffer(this.parts[index], first * this.rowBytes, values);
+    });
+  }
+
+  clear({ first, count }: Span): void {
+    submitCommands(this.device, (encoder) => {
+      for (const part of this.parts)
+        encoder.clearBuffer(part, first * this.rowBytes, count * this.rowBytes);
+    });
+  }
+
+  /** Waits for the work submitted so far. */
+  async read({ first, count }: Span): Promise<Uint32Array<ArrayBuffer>> {
+    const { device, rowBytes } = this;
+    const { width, cohorts } = this.division;
+    const whole = new Uint32Array(count * this.chains);
+    const bytes = count * rowBytes;
+    const buffers = new Buffers(device);
+    try {
+      const staging = await device.checked(() => buffers.staging(bytes));
+      for (const [index, { firstChain, chains }] of cohorts.entries()) {
+        await device.checked(() => {
+          submitCommands(device, (encoder) => {
+            encoder.copyBufferToBuffer(this.parts[index], first * rowBytes, staging, 0, bytes);
+          });
+        });
+        await device.read(staging, bytes, (data) => {
+          const target = whole.subarray(firstChain);
+          copyRows(new Uint32Array(data), width, target, this.chains, chains);
+        });
+      }
+    } finally {
+      buffers.free();
+    }
+    return whole;
+  }
+}
+
+/** Copies the first `length` values of every row of `source` into rows of another width. */
+export function copyRows<Values extends Uint32Array | Float32Array | Uint8Array>(
+  source: Values,
+  sourceWidth: number,
+  target: Values,
+  targetWidth: number,
+  length: number,
+): void {
+  if (sourceWidth === length && targetWidth === length) {
+    target.set(source);
+    return;
+  }
+  for (let from = 0, to = 0; from < source.length; from += sourceWidth, to += targetWidth)
+    target.set(source.subarray(from, from + length), to);
+}
