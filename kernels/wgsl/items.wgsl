@@ -31,7 +31,13 @@ fn plusItemOdds(values: vec4f, item: ItemOdds) -> mat2x4f {
   );
 }
 
-fn takeRespondents(quotient: Quotient, item: ItemOdds, label: u32, quad: vec4u, used: vec4<bool>) -> Quotient {
+fn takeRespondents(
+  quotient: Quotient,
+  item: ItemOdds,
+  label: u32,
+  quad: vec4u,
+  used: vec4<bool>,
+) -> Quotient {
   let at = quad * job.width + cell(label * respondents.units);
   let loaded = transpose(mat4x2f(odds[at.x], odds[at.y], odds[at.z], odds[at.w]));
   return takeFactors(quotient, plusItemOdds(loaded[1], item), plusItemOdds(loaded[0], item), used);
@@ -86,7 +92,8 @@ fn weighColumn(task: Task) -> Sums {
     let whole = halves.x >> (WEIGHT_BITS - 16);
     let rest = (halves.x << 16) - (whole << WEIGHT_BITS) + halves.y;
     let isKey = vec4u(NO, YES, NO, YES) == vec4u(label);
-    sums = add(sums, Sums(vec4i(isKey) * i32(whole), vec4f(isKey) * (f32(rest) / (1 << WEIGHT_BITS))));
+    let fraction = f32(rest) / (1 << WEIGHT_BITS);
+    sums = add(sums, Sums(vec4i(isKey) * i32(whole), vec4f(isKey) * fraction));
   }
   return sums;
 }
@@ -154,9 +161,11 @@ fn updateItems(thread: Thread) {
   }
 
   let column = judgeColumn(sums);
-  let accepted = FREE_DIFFICULTY && decide(items, false, item, current, proposal, column.logRatio, words.z);
+  let accepted = FREE_DIFFICULTY
+    && decide(items, false, item, current, proposal, column.logRatio, words.z);
   let keyLogOdds = select(column.keyLogOdds.x, column.keyLogOdds.y, accepted);
-  storeSignedEase(item, select(current.x, proposal.logits.x, accepted), toLogistic(words.w) < keyLogOdds);
+  let difficulty = select(current.x, proposal.logits.x, accepted);
+  storeSignedEase(item, difficulty, toLogistic(words.w) < keyLogOdds);
   if block.sumProbabilities == 1 {
     addToWord(rows.probabilitySums + item, u32(round(sigmoid(keyLogOdds) * PROBABILITY_UNITS)));
   }

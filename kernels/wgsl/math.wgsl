@@ -45,7 +45,8 @@ fn preciseLog(x: vec4f) -> vec4f {
   let mantissa = bitcast<vec4f>(bits - (exponent << vec4u(EXPONENT_SHIFT)));
   let ratio = (mantissa - 1) / (mantissa + 1);
   let square = ratio * ratio;
-  let series = 2 + square * (2.0 / 3 + square * (2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9))));
+  let tail = 2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9));
+  let series = 2 + square * (2.0 / 3 + square * tail);
   return vec4f(exponent) * LN_2 + ratio * series;
 }
 

@@ -1,7 +1,9 @@
 // Steps 3 and 4, and the sums over a chain's units that they and the proposals' levels need.
 //
-// A workgroup adds up one run of units for TALLY_LANES chains, and another then adds up the runs.
-// The order of the additions depends only on the number of units.
+// The sums form a tree: a thread tallies FAN_IN units, and `fold` adds up FAN_IN tallies at a time
+// until few are left. The order of the additions depends only on the number of units.
+
+@group(1) @binding(0) var<uniform> tier: Tier;
 
 // A tally's entries.
 const LOGITS = 0;
@@ -12,35 +14,6 @@ const LOG_LIKELIHOOD = 3;
 
 // Stands in for log 0. Any number of them add up within float32.
 const IMPOSSIBLE = -1e20;
-
-// How many threads share one chain's sum.
-const SHARES = WORKGROUP_SIZE / TALLY_LANES;
-
-var<workgroup> shares: array<vec4f, WORKGROUP_SIZE>;
-
-// Sets `chain`, and gives which share of its sum the thread takes.
-fn takeShare(thread: Thread) -> u32 {
-  chain = thread.group.y * TALLY_LANES + thread.index % TALLY_LANES;
-  return thread.index / TALLY_LANES;
-}
-
-// Every thread of the workgroup must call this. Those with `leads` get their chain's sum.
-fn addShares(thread: Thread, share: vec4f) -> vec4f {
-  workgroupBarrier();
-  shares[thread.index] = share;
-  workgroupBarrier();
-  var sum = vec4f(0);
-  if leads(thread) {
-    for (var other = 0u; other < SHARES; other++) {
-      sum += shares[other * TALLY_LANES + thread.index];
-    }
-  }
-  return sum;
-}
-
-fn leads(thread: Thread) -> bool {
-  return thread.index < TALLY_LANES && chain < job.chains;
-}
 
 fn proposedShift(words: vec4u) -> f32 {
   return job.shiftSpread * toNormal(words.xy);
@@ -57,64 +30,76 @@ fn tallyUnit(side: Side, unit: u32, shift: f32) -> vec3f {
   return vec3f(logit, select(IMPOSSIBLE, priorChange(side, logit, logit + shift), valid), accepted);
 }
 
-fn tallyRun(thread: Thread, side: Side, ofItems: bool) {
-  let first = thread.group.x * side.runLength + takeShare(thread);
-  var share = vec4f(0);
-  if chain < job.chains {
-    let shift = proposedShift(randomWords(FOR_SHIFT, 0));
-    let end = min(side.units, (thread.group.x + 1) * side.runLength);
-    for (var unit = first; unit < end; unit += SHARES) {
-      share += vec4f(tallyUnit(side, unit, shift), 0);
-      if ofItems {
-        share[YES_KEYS] += f32(keyIsYes(unit));
-      } else {
-        share[LOG_LIKELIHOOD] += load(rows.logLikelihood + unit);
-      }
-    }
-  }
-  let tally = addShares(thread, share);
-  if leads(thread) {
-    storeWords(fourFrom(side.tallies + thread.group.x * ROWS_PER_TALLY), bitcast<vec4u>(tally));
-  }
+fn storeTally(first: u32, index: u32, tally: vec4f) {
+  storeWords(fourFrom(first + index * ROWS_PER_TALLY), bitcast<vec4u>(tally));
 }
 
-fn addRuns(thread: Thread, side: Side) -> vec4f {
-  let first = takeShare(thread);
-  var share = vec4f(0);
-  if chain < job.chains {
-    for (var run = first; run < side.runs; run += SHARES) {
-      share += bitcast<vec4f>(loadWords(fourFrom(side.tallies + run * ROWS_PER_TALLY)));
+// The tallies from `start` up to `end`, of those that begin at row `first`.
+fn addTallies(first: u32, start: u32, end: u32) -> vec4f {
+  var sum = vec4f(0);
+  for (var index = start; index < end; index++) {
+    sum += bitcast<vec4f>(loadWords(fourFrom(first + index * ROWS_PER_TALLY)));
+  }
+  return sum;
+}
+
+fn total(side: Side) -> vec4f {
+  return addTallies(side.lastTallies, 0, side.lastTallyCount);
+}
+
+fn tallyUnits(thread: Thread, side: Side, ofItems: bool) {
+  let index = takeTask(thread);
+  let end = min(side.units, (index + 1) * FAN_IN);
+  if chain >= job.chains || index * FAN_IN >= end {
+    return;
+  }
+  let shift = proposedShift(randomWords(FOR_SHIFT, 0));
+  var tally = vec4f(0);
+  for (var unit = index * FAN_IN; unit < end; unit++) {
+    tally += vec4f(tallyUnit(side, unit, shift), 0);
+    if ofItems {
+      tally[YES_KEYS] += f32(keyIsYes(unit));
+    } else {
+      tally[LOG_LIKELIHOOD] += load(rows.logLikelihood + unit);
     }
   }
-  return addShares(thread, share);
+  storeTally(side.firstTallies, index, tally);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn tallyItems(thread: Thread) {
-  tallyRun(thread, items, true);
+  tallyUnits(thread, items, true);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn tallyRespondents(thread: Thread) {
-  tallyRun(thread, respondents, false);
+  tallyUnits(thread, respondents, false);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn fold(thread: Thread) {
+  let index = takeTask(thread);
+  let end = min(tier.count, (index + 1) * FAN_IN);
+  if chain < job.chains && index * FAN_IN < end {
+    storeTally(tier.next, index, addTallies(tier.first, index * FAN_IN, end));
+  }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn averageDifficulty(thread: Thread) {
-  let tally = addRuns(thread, items);
-  if leads(thread) {
-    store(rows.meanDifficulty, tally[LOGITS] / f32(items.units));
+  if takeTask(thread) == 0 && chain < job.chains {
+    store(rows.meanDifficulty, total(items)[LOGITS] / f32(items.units));
   }
 }
 
 // Decides the shift, which `settle` then applies, and draws the base rate.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn updatePopulation(thread: Thread) {
-  let ofItems = addRuns(thread, items);
-  let ofRespondents = addRuns(thread, respondents);
-  if !leads(thread) {
+  if takeTask(thread) > 0 || chain >= job.chains {
     return;
   }
+  let ofItems = total(items);
+  let ofRespondents = total(respondents);
 
   if FREE_DIFFICULTY {
     let words = randomWords(FOR_SHIFT, 0);
@@ -126,7 +111,8 @@ fn updatePopulation(thread: Thread) {
   }
   if block.drawBaseRate == 1 {
     let yes = drawLogGamma(FOR_YES_SHARE, job.baseRateAlpha + ofItems[YES_KEYS]);
-    let no = drawLogGamma(FOR_NO_SHARE, job.baseRateBeta + f32(items.units - u32(ofItems[YES_KEYS])));
+    let noKeys = items.units - u32(ofItems[YES_KEYS]);
+    let no = drawLogGamma(FOR_NO_SHARE, job.baseRateBeta + f32(noKeys));
     if abs(yes - no) <= LOGIT_BOUND {
       store(rows.baseRate, yes - no);
     }

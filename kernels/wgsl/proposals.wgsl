@@ -43,7 +43,14 @@ fn tunedTriangle(first: u32, side: Side, paired: bool, unit: u32) -> vec3f {
   return vec3f(tuned(first, 1, 0, side, unit), 0, 0);
 }
 
-fn propose(side: Side, paired: bool, unit: u32, current: vec2f, level: f32, words: vec2u) -> Proposal {
+fn propose(
+  side: Side,
+  paired: bool,
+  unit: u32,
+  current: vec2f,
+  level: f32,
+  words: vec2u,
+) -> Proposal {
   let walks = block.walkOnly == 1 || loadWord(rows.sweep) % WALK_PERIOD == WALK_PERIOD - 1;
   let centre = vec2f(level, 0) + tunedLocation(side, paired, unit);
   let scale = tunedTriangle(select(side.spread, side.step, walks), side, paired, unit);
@@ -66,11 +73,20 @@ fn propose(side: Side, paired: bool, unit: u32, current: vec2f, level: f32, word
 
 // The change in the log prior of an ability or a difficulty.
 fn priorChange(side: Side, current: f32, proposed: f32) -> f32 {
-  return logitLogDensity(side.alpha, side.beta, proposed) - logitLogDensity(side.alpha, side.beta, current);
+  return logitLogDensity(side.alpha, side.beta, proposed)
+    - logitLogDensity(side.alpha, side.beta, current);
 }
 
 // Accepts or rejects, and records the outcome. `evidence` is the log ratio of the likelihoods.
-fn decide(side: Side, paired: bool, unit: u32, current: vec2f, proposal: Proposal, evidence: f32, word: u32) -> bool {
+fn decide(
+  side: Side,
+  paired: bool,
+  unit: u32,
+  current: vec2f,
+  proposal: Proposal,
+  evidence: f32,
+  word: u32,
+) -> bool {
   var logAcceptance = evidence + proposal.hastings + priorChange(side, current.x, proposal.logits.x);
   if paired {
     logAcceptance += logitLogDensity(job.biasAlpha, job.biasBeta, proposal.logits.y)

@@ -8,7 +8,8 @@ const FOR_YES_SHARE = 3u;
 const FOR_NO_SHARE = 4u;
 
 fn randomWords(purpose: u32, unit: u32) -> vec4u {
-  return threefry(loadWords(fourFrom(rows.streamKey)), vec4u(loadWord(rows.sweep), purpose, unit, 0));
+  let counter = vec4u(loadWord(rows.sweep), purpose, unit, 0);
+  return threefry(loadWords(fourFrom(rows.streamKey)), counter);
 }
 
 // In (0, 1], from all but the lowest bit.

@@ -3,6 +3,8 @@
 
 @group(1) @binding(0) var<storage, read_write> draws: array<u32>;
 
+const BYTE_PLACES = vec4u(1, 1 << 8, 1 << 16, 1 << 24);
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn record(thread: Thread) {
   let first = takeTask(thread);
@@ -12,7 +14,7 @@ fn record(thread: Thread) {
   // The count of sweeps has already moved on.
   let draw = (loadWord(rows.sweep) - 1 - block.firstKept) / block.keepEvery;
 
-  // The state begins with the logits, in the order of a draw's reals, and the deviance follows those.
+  // The state begins with the logits, in the order of a draw's reals. The deviance comes next.
   for (var scalar = first; scalar <= job.devianceScalar; scalar += tasksAtOnce(thread)) {
     var value = min(sigmoid(load(scalar)), LARGEST_PROBABILITY);
     if scalar == job.devianceScalar {
@@ -26,8 +28,9 @@ fn record(thread: Thread) {
     let keys = job.reals * block.draws * job.width;
     for (var item = first; item < items.units; item += tasksAtOnce(thread)) {
       let at = fourFrom(cell(rows.signedEase + item));
-      let isYes = bitcast<vec4i>(vec4u(state[at.x], state[at.y], state[at.z], state[at.w])) > vec4i(0);
-      draws[keys + cell(item * block.draws + draw) / 4] = dot(vec4u(isYes), vec4u(1, 1 << 8, 1 << 16, 1 << 24));
+      let signedEase = vec4u(state[at.x], state[at.y], state[at.z], state[at.w]);
+      let isYes = bitcast<vec4f>(signedEase) > vec4f(0);
+      draws[keys + cell(item * block.draws + draw) / 4] = dot(vec4u(isYes), BYTE_PLACES);
     }
   }
 }

@@ -20,7 +20,12 @@ fn easeTowards(label: u32, quad: vec4u) -> vec4f {
   return bitcast<vec4f>(signedEase ^ vec4u((YES - label) << 31));
 }
 
-fn takeItems(quotient: Quotient, respondent: RespondentOdds, ease: vec4f, used: vec4<bool>) -> Quotient {
+fn takeItems(
+  quotient: Quotient,
+  respondent: RespondentOdds,
+  ease: vec4f,
+  used: vec4<bool>,
+) -> Quotient {
   let known = max(ease, vec4f(0));
   let over = mat2x4f(known + respondent.guess.x, known + respondent.guess.y);
   let under = mat2x4f(abs(ease) + respondent.doubt.x, abs(ease) + respondent.doubt.y);
@@ -33,13 +38,14 @@ fn scanRow(task: Task, current: vec2f, proposed: vec2f) -> Sums {
   let inverses = transpose(mat2x2f(inverseGuesses(current.y), inverseGuesses(proposed.y)));
   var quotient = Quotient(EMPTY_PRODUCTS, EMPTY_PRODUCTS);
   for (var label = NO; label <= YES; label++) {
-    let respondent = RespondentOdds(doubt, doubt / select(inverses[NO], inverses[YES], label == YES));
+    let respondent = RespondentOdds(doubt, doubt / inverses[label]);
     let quads = quadsOf(task, label);
     for (var quad = quads.first; quad < quads.end; quad++) {
       quotient = takeItems(quotient, respondent, easeTowards(label, page[quad]), FULL_QUAD);
     }
     if quads.rest > 0 {
-      quotient = takeItems(quotient, respondent, easeTowards(label, page[quads.end]), lastQuad(quads));
+      let ease = easeTowards(label, page[quads.end]);
+      quotient = takeItems(quotient, respondent, ease, lastQuad(quads));
     }
   }
   return Sums(
@@ -115,13 +121,15 @@ fn updateRespondents(thread: Thread) {
   let words = randomWords(FOR_RESPONDENT, respondent);
 
   let current = loadLogits(respondents.logits, respondents, FREE_BIAS, respondent);
-  let proposal = propose(respondents, FREE_BIAS, respondent, current, load(rows.meanDifficulty), words.xy);
+  let level = load(rows.meanDifficulty);
+  let proposal = propose(respondents, FREE_BIAS, respondent, current, level, words.xy);
   var sums = rowSums(task, current, proposal.logits);
   if !completeSums(task, &sums) {
     return;
   }
 
   let row = judgeRow(sums, current, proposal.logits);
-  let accepted = decide(respondents, FREE_BIAS, respondent, current, proposal, row.logRatio, words.z);
-  store(rows.logLikelihood + respondent, select(row.logLikelihood.x, row.logLikelihood.y, accepted));
+  let accepted =
+    decide(respondents, FREE_BIAS, respondent, current, proposal, row.logRatio, words.z);
+  store(rows.logLikelihood + respondent, row.logLikelihood[u32(accepted)]);
 }

@@ -3,6 +3,7 @@ import type { Engine, EngineSetup } from './engine.js';
 
 const OPENERS = {
   simd: async (setup) => (await import('./simd/engine.js')).openSimdEngine(setup),
+  webgpu: async (setup) => (await import('./webgpu/engine.js')).openWebGpuEngine(setup),
   'gpujs:webgpu': async (setup) =>
     (await import('./gpujs/engine.js')).openGpuJsEngine('webgpu', setup),
   'gpujs:webasm': async (setup) =>

@@ -26,6 +26,7 @@ const KERNELS = [
   'updatePopulation',
   'tallyItems',
   'tallyRespondents',
+  'fold',
   'averageDifficulty',
   'settle',
   'record',
@@ -35,14 +36,17 @@ export async function startChains(device: Device, kernels: Kernels, job: Job): P
   const { model, superchainSize } = job;
   const count = job.starts.length * superchainSize;
   const setup = { device, kernels, model, chains: count, superchainSize, probing: false };
-  const chains = new WebGpuChains(...(await openWorkspace(setup, KERNELS)));
+  const [workspace, pipelines] = await openWorkspace(setup, KERNELS);
   try {
-    await chains.begin(job);
+    return await device.checked(() => {
+      const chains = new WebGpuChains(workspace, pipelines);
+      chains.begin(job);
+      return chains;
+    });
   } catch (error) {
-    await chains.close();
+    workspace.free();
     throw error;
   }
-  return chains;
 }
 
 class WebGpuChains implements Chains {
@@ -60,7 +64,6 @@ class WebGpuChains implements Chains {
     const { device, model } = workspace.setup;
     const { state, rows } = workspace.layout;
     const respondents = model.data.respondents.length;
-    const items = model.data.items.length;
     this.device = device;
     this.recorder = new Recorder(workspace, pipelines.record);
     this.settle = workspace.overUnits(
@@ -69,11 +72,11 @@ class WebGpuChains implements Chains {
     );
     this.sweep = [
       ...workspace.overLines(pipelines.updateItems, 'items'),
-      workspace.overRuns(pipelines.tallyItems, items),
-      ...(model.freeDifficulty ? [workspace.overRuns(pipelines.averageDifficulty)] : []),
+      ...workspace.overTallies(pipelines.tallyItems, pipelines.fold, 'items'),
+      ...(model.freeDifficulty ? [workspace.overUnits(pipelines.averageDifficulty, 1)] : []),
       ...workspace.overLines(pipelines.updateRespondents, 'respondents'),
-      workspace.overRuns(pipelines.tallyRespondents, respondents),
-      workspace.overRuns(pipelines.updatePopulation),
+      ...workspace.overTallies(pipelines.tallyRespondents, pipelines.fold, 'respondents'),
+      workspace.overUnits(pipelines.updatePopulation, 1),
       this.settle,
     ];
     this.saved = [
@@ -82,7 +85,7 @@ class WebGpuChains implements Chains {
     ];
   }
 
-  begin({ model, seed, firstChain, superchainSize, starts }: Job): Promise<void> {
+  begin({ model, seed, firstChain, superchainSize, starts }: Job): void {
     const { state, layout, setup } = this.workspace;
     const rows = layout.state;
     const respondents = model.data.respondents.length;
@@ -94,16 +97,14 @@ class WebGpuChains implements Chains {
     );
     const superchain = (chain: number): number => Math.floor(chain / superchainSize);
 
-    return this.device.checked(() => {
-      [rows.respondentLogits, rows.itemLogits].forEach((span, group) => {
-        state.fill(span, Float32Array, (row, chain) => starts[superchain(chain)][group][row]);
-      });
-      const baseRate = logit(model.specification.fixedBaseRate ?? 0.5);
-      state.fill(rows.baseRate, Float32Array, () => baseRate);
-      state.fill(rows.meanAbility, Float32Array, (_, chain) => meanAbilities[superchain(chain)]);
-      state.fill(rows.streamKey, Uint32Array, (row, chain) => keys[chain][row]);
-      this.workspace.runAll([this.settle]);
+    [rows.respondentLogits, rows.itemLogits].forEach((span, group) => {
+      state.fill(span, Float32Array, (row, chain) => starts[superchain(chain)][group][row]);
     });
+    const baseRate = logit(model.specification.fixedBaseRate ?? 0.5);
+    state.fill(rows.baseRate, Float32Array, () => baseRate);
+    state.fill(rows.meanAbility, Float32Array, (_, chain) => meanAbilities[superchain(chain)]);
+    state.fill(rows.streamKey, Uint32Array, (row, chain) => keys[chain][row]);
+    this.workspace.runAll([this.settle]);
   }
 
   tune(proposals: readonly Proposals[]): Promise<void> {

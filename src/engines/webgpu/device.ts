@@ -3,7 +3,7 @@ import { DeviceError, EngineUnavailableError, messageOf } from '../../platform/e
 import { findAdapter } from '../../platform/webgpu.js';
 import type { EngineSetup } from '../engine.js';
 
-/** Larger buffers are no faster, and are harder for a driver to place. */
+/** Larger buffers are no faster, and this keeps a tally within the limit on workgroups. */
 const LARGEST_BUFFER = 2 ** 30;
 
 /**

@@ -28,6 +28,7 @@ const BINDINGS = {
     'read-only-storage',
   ],
   page: ['read-only-storage'],
+  tier: ['uniform'],
   draws: ['storage'],
 } satisfies Record<string, GPUBufferBindingType[]>;
 
@@ -38,6 +39,7 @@ const ENTRY_POINTS = {
   updateRespondents: ['cohort', 'page'],
   tallyItems: ['cohort'],
   tallyRespondents: ['cohort'],
+  fold: ['cohort', 'tier'],
   averageDifficulty: ['cohort'],
   updatePopulation: ['cohort'],
   settle: ['cohort'],
@@ -68,7 +70,12 @@ export class Kernels {
         })),
       });
     this.module = device.gpu.createShaderModule({ code: shaderSource() });
-    this.layouts = { cohort: layout('cohort'), page: layout('page'), draws: layout('draws') };
+    this.layouts = {
+      cohort: layout('cohort'),
+      page: layout('page'),
+      tier: layout('tier'),
+      draws: layout('draws'),
+    };
   }
 
   /** They compile side by side, on the driver's threads. */

@@ -2,7 +2,14 @@
 import { LOGIT_BOUND } from '../../models/beta-prior.js';
 import { LARGEST_PROBABILITY } from '../../models/draws.js';
 import type { GcmModel } from '../../models/gcm/model.js';
-import { MOVES, PROBABILITY_UNITS, triangleSize, WALK_PERIOD } from '../engine.js';
+import {
+  MOVES,
+  PROBABILITY_UNITS,
+  triangleSize,
+  WALK_PERIOD,
+  type Moments,
+  type Proposals,
+} from '../engine.js';
 
 export const WORD_BYTES = 4;
 
@@ -10,15 +17,14 @@ export const WORD_BYTES = 4;
 export const WORKGROUP_SIZE = 256;
 export const MAX_WORKGROUPS = 65_535;
 
-/** How many chains one workgroup of a tally serves. */
-export const TALLY_LANES = 32;
-
 /** What a thread does with a line. */
 export const TASK_KINDS = { WHOLE_LINE: 0, SEGMENT: 1, COMBINE_SEGMENTS: 2 } as const;
 
 const ROWS_PER_SEGMENT = 8;
 const ROWS_PER_TALLY = 4;
-const SHORTEST_RUN = 64;
+
+/** How many units, or tallies, one thread adds up. */
+const FAN_IN = 16;
 
 /** A uniform buffer's contents: words, then floats. */
 export class Struct<Word extends string, Float extends string = never> {
@@ -55,9 +61,12 @@ export const JOB = new Struct(
 export const SIDE = new Struct(
   'Side',
   // prettier-ignore
-  ['units', 'runs', 'runLength', 'logits', 'accepted', 'tallies', 'sums', 'products', 'location', 'spread', 'step'],
+  ['units', 'logits', 'accepted', 'firstTallies', 'lastTallies', 'lastTallyCount', 'sums', 'products', 'location', 'spread', 'step'],
   ['alpha', 'beta'],
 );
+
+/** `count` tallies from row `first`, which fold into those from row `next`. */
+export const TIER = new Struct('Tier', ['first', 'count', 'next']);
 
 /** The last three describe the draws that the device's buffer is being filled with. */
 export const BLOCK = new Struct('Block', [
@@ -113,17 +122,30 @@ export interface Span {
   readonly count: number;
 }
 
+export type SideName = 'respondents' | 'items';
+
+export type Tier = Record<'first' | 'count' | 'next', number>;
+
 export interface Layout {
   readonly state: Record<StatePart, Span>;
   /** For each proposal group. */
-  readonly moments: readonly { readonly sums: Span; readonly products: Span }[];
-  readonly rows: { readonly state: number; readonly moments: number; readonly odds: number };
+  readonly moments: readonly Record<keyof Moments, Span>[];
+  /** For each proposal group: the words of one superchain's proposals. */
+  readonly proposals: readonly Record<keyof Proposals, Span>[];
+  readonly tiers: Record<SideName, readonly Tier[]>;
+  /** Words for each chain in each buffer, or for each superchain in `proposals`. */
+  readonly rows: Readonly<Record<'state' | 'moments' | 'odds' | 'proposals', number>>;
 }
 
-/** How a tally cuts a side's units, so that its two stages are about equally long. */
-export function tallyRuns(units: number): { runs: number; runLength: number } {
-  const runLength = Math.max(SHORTEST_RUN, Math.ceil(Math.sqrt(units)));
-  return { runs: Math.ceil(units / runLength), runLength };
+/** The tree that adds up a side's units, leaves first, laid out from row `first`. */
+function tallyTiers(units: number, first: number): Tier[] {
+  const count = Math.ceil(units / FAN_IN);
+  const next = first + count * ROWS_PER_TALLY;
+  return [{ first, count, next }, ...(count > FAN_IN ? tallyTiers(count, next) : [])];
+}
+
+function tallyRows(units: number): number {
+  return Math.max(...tallyTiers(units, 0).map(({ next }) => next));
 }
 
 /** @param segments The most that either side has. */
@@ -149,8 +171,8 @@ export function layOutTables(model: GcmModel, segments: number, probing: boolean
     logLikelihood: respondents,
     respondentsAccepted: respondents,
     itemsAccepted: items,
-    respondentTallies: ROWS_PER_TALLY * tallyRuns(respondents).runs,
-    itemTallies: ROWS_PER_TALLY * tallyRuns(items).runs,
+    respondentTallies: tallyRows(respondents),
+    itemTallies: tallyRows(items),
     segmentSums: ROWS_PER_SEGMENT * segments,
     proposedRespondents: probing ? respondentLogits : 0,
     proposedDifficulty: probing ? itemLogits : 0,
@@ -159,17 +181,33 @@ export function layOutTables(model: GcmModel, segments: number, probing: boolean
     columnLogRatio: probing ? items : 0,
   };
 
-  const rows = { state: 0, moments: 0, odds: model.freeDifficulty ? 2 * respondents : 1 };
-  const take = (table: 'state' | 'moments', count: number): Span => {
+  const rows = {
+    state: 0,
+    moments: 0,
+    proposals: 0,
+    odds: model.freeDifficulty ? 4 * respondents : 2,
+  };
+  const take = (table: keyof Layout['rows'], count: number): Span => {
     rows[table] += count;
     return { first: rows[table] - count, count };
   };
-  const state = Object.fromEntries(STATE_PARTS.map((part) => [part, take('state', sizes[part])]));
+  const state = Object.fromEntries(
+    STATE_PARTS.map((part) => [part, take('state', sizes[part])]),
+  ) as Layout['state'];
   const moments = model.groups.map(({ units, dimensions }) => ({
     sums: take('moments', units * dimensions),
     products: take('moments', units * triangleSize(dimensions)),
   }));
-  return { state: state as Record<StatePart, Span>, moments, rows };
+  const proposals = model.groups.map(({ units, dimensions }) => ({
+    location: take('proposals', units * dimensions),
+    spread: take('proposals', units * triangleSize(dimensions)),
+    step: take('proposals', units * triangleSize(dimensions)),
+  }));
+  const tiers = {
+    respondents: tallyTiers(respondents, state.respondentTallies.first),
+    items: tallyTiers(items, state.itemTallies.first),
+  };
+  return { state, moments, proposals, tiers, rows };
 }
 
 /** The rows from the start of one span to the end of a later one. */
@@ -180,7 +218,7 @@ export function spanning(from: Span, to: Span): Span {
 export function wgslPrelude(): string {
   const words = {
     WORKGROUP_SIZE,
-    TALLY_LANES,
+    FAN_IN,
     ROWS_PER_SEGMENT,
     ROWS_PER_TALLY,
     WALK_PERIOD,
@@ -191,6 +229,6 @@ export function wgslPrelude(): string {
   return [
     ...Object.entries(words).map(([name, value]) => `const ${name}: u32 = ${value};`),
     ...Object.entries(floats).map(([name, value]) => `const ${name}: f32 = ${value};`),
-    ...[JOB, SIDE, BLOCK, ROWS].map((struct) => struct.wgsl),
+    ...[JOB, SIDE, TIER, BLOCK, ROWS].map((struct) => struct.wgsl),
   ].join('\n');
 }

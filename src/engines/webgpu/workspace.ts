@@ -1,27 +1,23 @@
 /** A model's responses and some chains' state on the device, and the dispatches that cover them. */
 import type { GcmModel } from '../../models/gcm/model.js';
-import { variableNamed } from '../../models/model.js';
-import { triangleSize, type Proposals } from '../engine.js';
+import type { Proposals } from '../engine.js';
 import { divideChains, requireBuffer, type Division } from './cohorts.js';
 import { Buffers, type Device } from './device.js';
 import type { EntryPoint, Kernels } from './kernels.js';
 import {
   BLOCK,
-  JOB,
   layOutTables,
   MAX_WORKGROUPS,
-  ROWS,
-  SIDE,
-  TALLY_LANES,
-  tallyRuns,
+  TIER,
   WORD_BYTES,
   WORKGROUP_SIZE,
   type Layout,
-  type StatePart,
+  type SideName,
 } from './layout.js';
 import { packPages, planTasks, QUAD_BYTES, type SideTasks } from './pages.js';
 import { submit, type Dispatch } from './submit.js';
 import { Table } from './tables.js';
+import { jobUniform, modelUniforms } from './uniforms.js';
 
 export interface WorkspaceSetup {
   readonly device: Device;
@@ -36,9 +32,6 @@ export interface WorkspaceSetup {
 const WORK_PER_UNIT = 16;
 
 const PROPOSAL_ARRAYS = ['location', 'spread', 'step'] as const;
-
-/** Where an array begins among one superchain's proposals, and its length there. */
-type ProposalPlaces = Record<keyof Proposals, { first: number; count: number }>;
 
 interface BoundPage {
   readonly extra: GPUBindGroup;
@@ -72,12 +65,11 @@ export class Workspace {
   /** Holds a `BLOCK`, for every cohort. */
   readonly block: GPUBuffer;
 
-  private readonly proposalPlaces: ProposalPlaces[];
   /** The most that one cohort's chains belong to. */
   private readonly superchains: number;
   private readonly proposals: GPUBuffer[];
   private readonly bindGroups: GPUBindGroup[];
-  private readonly pages: Record<'respondents' | 'items', BoundPage[]>;
+  private readonly pages: Record<SideName, BoundPage[]>;
 
   constructor(
     readonly setup: WorkspaceSetup,
@@ -89,35 +81,26 @@ export class Workspace {
     const segments = Math.max(byRespondent.segments.length, byItem.segments.length);
     this.layout = layOutTables(model, segments, probing);
 
-    let proposalWords = 0;
-    const place = (count: number): { first: number; count: number } => ({
-      first: (proposalWords += count) - count,
-      count,
-    });
-    this.proposalPlaces = model.groups.map(({ units, dimensions }) => ({
-      location: place(units * dimensions),
-      spread: place(units * triangleSize(dimensions)),
-      step: place(units * triangleSize(dimensions)),
-    }));
-
     // A draw is smaller than the state, so it fits too.
     const { rows } = this.layout;
-    const words = Math.max(rows.state, rows.moments, 2 * rows.odds, proposalWords);
+    const words = Math.max(...Object.values(rows));
     this.division = divideChains(device, chains, words * WORD_BYTES);
     const { cohorts, width } = this.division;
     this.superchains = Math.ceil((width - 1) / superchainSize) + 1;
 
     this.state = new Table(device, buffers, this.division, rows.state);
     this.moments = new Table(device, buffers, this.division, rows.moments);
-    const odds = new Table(device, buffers, this.division, 2 * rows.odds);
+    const odds = new Table(device, buffers, this.division, rows.odds);
     this.proposals = cohorts.map(() =>
-      buffers.storage(this.superchains * proposalWords * WORD_BYTES),
+      buffers.storage(this.superchains * rows.proposals * WORD_BYTES),
     );
     this.block = buffers.uniform(BLOCK.bytes);
-    const shared = this.sharedUniforms().map((packed) => buffers.holding('uniform', packed));
+    const shared = modelUniforms(model, this.layout, this.superchains).map((packed) =>
+      buffers.holding('uniform', packed),
+    );
     this.bindGroups = cohorts.map((_, index) =>
       kernels.bind('cohort', [
-        buffers.holding('uniform', this.jobUniform(index)),
+        buffers.holding('uniform', jobUniform(model, superchainSize, this.division, index)),
         ...shared,
         this.block,
         ...[this.state, this.moments, odds].map((table) => table.parts[index]),
@@ -132,7 +115,7 @@ export class Workspace {
     this.division.cohorts.forEach(({ firstChain, chains }, cohort) => {
       const from = Math.floor(firstChain / superchainSize);
       const to = Math.ceil((firstChain + chains) / superchainSize);
-      this.proposalPlaces.forEach((places, group) => {
+      this.layout.proposals.forEach((places, group) => {
         for (const name of PROPOSAL_ARRAYS) {
           const { first, count } = places[name];
           const values = groups[group][name].slice(from * count, to * count);
@@ -144,7 +127,7 @@ export class Workspace {
   }
 
   /** A thread for each task of a side, and each chain. */
-  overLines(pipeline: GPUComputePipeline, side: 'respondents' | 'items'): Dispatch[] {
+  overLines(pipeline: GPUComputePipeline, side: SideName): Dispatch[] {
     return this.pages[side].map(({ extra, tasks, responses }) => ({
       ...this.overUnits(pipeline, tasks),
       extra,
@@ -152,18 +135,21 @@ export class Workspace {
     }));
   }
 
-  /** A thread for each unit and chain. Past the limit on workgroups, a thread takes several. */
+  /** A thread for each unit and chain. Past the limit on workgroups, the kernel must loop. */
   overUnits(pipeline: GPUComputePipeline, units: number): Dispatch {
     const { lanes, width } = this.division;
     const workgroups = Math.min(MAX_WORKGROUPS, Math.ceil((units * lanes) / WORKGROUP_SIZE));
     return { pipeline, workgroups: [workgroups, width / lanes], work: units * width };
   }
 
-  /** A workgroup for each run of a tally, or by default one that adds up the runs. */
-  overRuns(pipeline: GPUComputePipeline, units = 1): Dispatch {
-    const { width } = this.division;
-    const workgroups = [tallyRuns(units).runs, Math.ceil(width / TALLY_LANES)] as const;
-    return { pipeline, workgroups, work: units * width };
+  /** A thread for each tally of a side's tree, tier by tier. */
+  overTallies(leaves: GPUComputePipeline, fold: GPUComputePipeline, side: SideName): Dispatch[] {
+    const tiers = this.layout.tiers[side];
+    return tiers.map(({ count }, index) => {
+      if (index === 0) return this.overUnits(leaves, count);
+      const below = this.buffers.holding('uniform', TIER.pack(tiers[index - 1]));
+      return { ...this.overUnits(fold, count), extra: this.setup.kernels.bind('tier', [below]) };
+    });
   }
 
   run(cohort: number, dispatches: readonly Dispatch[]): void {
@@ -192,64 +178,5 @@ export class Workspace {
       const extra = kernels.bind('page', [this.buffers.holding('storage', words)]);
       return { extra, tasks, responses: words.length };
     });
-  }
-
-  private jobUniform(cohort: number): Uint32Array<ArrayBuffer> {
-    const { model, superchainSize } = this.setup;
-    const { bias, baseRate } = model.specification.priors;
-    const { cohorts, width, lanes } = this.division;
-    return JOB.pack({
-      chains: cohorts[cohort].chains,
-      width,
-      laneBits: Math.log2(lanes),
-      superchainSize,
-      placeInSuperchain: cohorts[cohort].firstChain % superchainSize,
-      reals: model.shape.reals,
-      devianceScalar: variableNamed(model.reals, 'deviance').offset,
-      biasAlpha: bias.alpha,
-      biasBeta: bias.beta,
-      baseRateAlpha: baseRate.alpha,
-      baseRateBeta: baseRate.beta,
-      shiftSpread: model.shiftSpread,
-    });
-  }
-
-  /** `rows`, `respondents` and `items`. */
-  private sharedUniforms(): Uint32Array<ArrayBuffer>[] {
-    const { data, specification } = this.setup.model;
-    const rows = Object.fromEntries(
-      Object.entries(this.layout.state).map(([part, { first }]) => [part, first]),
-    ) as Record<StatePart, number>;
-    const sides = [
-      {
-        units: data.respondents.length,
-        logits: rows.respondentLogits,
-        accepted: rows.respondentsAccepted,
-        tallies: rows.respondentTallies,
-        ...specification.priors.ability,
-      },
-      {
-        units: data.items.length,
-        logits: rows.itemLogits,
-        accepted: rows.itemsAccepted,
-        tallies: rows.itemTallies,
-        ...specification.priors.difficulty,
-      },
-    ].map((side, group) => {
-      // Items of fixed difficulty are no proposal group, and their kernel reads none of these.
-      const moments = this.layout.moments.at(group);
-      const offset = (name: keyof Proposals): number =>
-        (this.proposalPlaces.at(group)?.[name].first ?? 0) * this.superchains;
-      return SIDE.pack({
-        ...side,
-        ...tallyRuns(side.units),
-        sums: moments?.sums.first ?? 0,
-        products: moments?.products.first ?? 0,
-        location: offset('location'),
-        spread: offset('spread'),
-        step: offset('step'),
-      });
-    });
-    return [ROWS.pack(rows), ...sides];
   }
 }
