@@ -1,6 +1,6 @@
 // Builds `dist`: the TypeScript with tsc, and each folder of `kernels/simd` into a WebAssembly module.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
@@ -18,8 +18,7 @@ const ASSEMBLYSCRIPT_FLAGS = [
   'abort=',
   '--noAssert',
   '-O3',
-  '--transform',
-  './scripts/inline-transform.js',
+  '--debug',
   // Vectors pass between a kernel's files, never to the host.
   '--disableWarning',
   '112',
@@ -35,14 +34,19 @@ function isStale(target) {
   if (!existsSync(target)) return true;
   const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
   const built = statSync(target).mtimeMs;
-  return [...sources, 'scripts/build.js', 'scripts/inline-transform.js'].some((source) => statSync(source).mtimeMs > built);
+  return [...sources, 'scripts/build.js', 'scripts/tune-wasm.js'].some(
+    (source) => statSync(source).mtimeMs > built,
+  );
 }
 
 for (const name of readdirSync(SOURCES)) {
   const entry = join(SOURCES, name, 'index.ts');
   const target = join('dist', SOURCES, `${name}.wasm`);
   if (existsSync(entry) && isStale(target)) {
-    run('assemblyscript/bin/asc.js', [entry, '--outFile', target, ...ASSEMBLYSCRIPT_FLAGS]);
+    const { CONSTANT_POOL_END, tuneWasm } = await import('./tune-wasm.js');
+    const flags = [...ASSEMBLYSCRIPT_FLAGS, '--memoryBase', String(CONSTANT_POOL_END)];
+    run('assemblyscript/bin/asc.js', [entry, '--outFile', target, ...flags]);
+    writeFileSync(target, tuneWasm(readFileSync(target)));
   }
 }
 

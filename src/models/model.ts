@@ -36,6 +36,8 @@ export interface Model {
   /** The categorical scalars of a draw, in order. */
   readonly categories: readonly Variable[];
   readonly groups: readonly ProposalGroup[];
+  /** For each kind of Metropolis move, how many proposals a sweep makes. */
+  readonly proposalsPerSweep: Readonly<Record<string, number>>;
   /** A dispersed starting point. */
   drawStart(random: Random): Position;
   /** Fills in the scalars that follow from the others, which engines leave unwritten. */

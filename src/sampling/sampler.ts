@@ -18,13 +18,15 @@ export interface ChainLayout {
   readonly superchainSize: number;
 }
 
-export interface Observer {
+export interface SamplerOptions extends ChainLayout {
+  /** The engine's speed beside one core of `simd`, roughly. It sets the length of a block. */
+  readonly speed?: number;
   readonly signal?: AbortSignal | undefined;
   /** Called after each block, with the number of sweeps made so far. */
   readonly onSweeps?: (sweeps: number) => void;
 }
 
-/** The cost of a block over all chains: well under a second of one core, so that it can be stopped. */
+/** The cost of a block at a speed of 1: well under a second, so that a run can be stopped. */
 const BLOCK_COST = 4e8;
 /** Fewer sweeps than this would not repay bringing a bundle of chains into cache. */
 const MIN_BLOCK_SWEEPS = 8;
@@ -40,27 +42,24 @@ export class Sampler {
   private constructor(
     private readonly model: Model,
     private readonly chains: Chains,
-    private readonly layout: ChainLayout,
-    private readonly observer: Observer,
+    private readonly options: SamplerOptions,
   ) {
     this.proposals = model.groups.map((group) =>
-      initialProposals(group, layout.chains / layout.superchainSize),
+      initialProposals(group, options.chains / options.superchainSize),
     );
   }
 
-  static async create(
-    model: Model,
-    chains: Chains,
-    layout: ChainLayout,
-    observer: Observer = {},
-  ): Promise<Sampler> {
-    const sampler = new Sampler(model, chains, layout, observer);
+  static async create(model: Model, chains: Chains, options: SamplerOptions): Promise<Sampler> {
+    const sampler = new Sampler(model, chains, options);
     await chains.tune(sampler.proposals);
     return sampler;
   }
 
-  async warmUp({ sweeps, walkOnly, holdPopulation }: WarmupWindow): Promise<void> {
-    for (const length of this.blockLengths(sweeps, Infinity)) {
+  /** Runs one window, or as much of it as ends by `deadline`, and fits the proposals to it. */
+  async warmUp(window: WarmupWindow, deadline = Infinity): Promise<void> {
+    const { walkOnly, holdPopulation } = window;
+    let sweeps = 0;
+    for (const length of this.blockLengths(window.sweeps, Infinity)) {
       await this.advance({
         sweeps: length,
         keep: null,
@@ -68,9 +67,11 @@ export class Sampler {
         holdPopulation,
         gatherMoments: true,
       });
+      sweeps += length;
+      if (performance.now() > deadline) break;
     }
     const moments = await this.chains.takeMoments();
-    const { superchainSize } = this.layout;
+    const { superchainSize } = this.options;
     this.proposals = this.model.groups.map((group, index) =>
       fitProposals(group, this.proposals[index], {
         sweeps,
@@ -83,11 +84,11 @@ export class Sampler {
   }
 
   createSample(thin: number): Sample {
-    return new Sample(this.model.shape, this.layout.chains, MOVES, thin);
+    return new Sample(this.model.shape, this.options.chains, MOVES, thin);
   }
 
-  /** Adds `draws` draws of each chain to `sample`, with the proposals frozen. */
-  async draw(sample: Sample, draws: number): Promise<void> {
+  /** Adds draws to `sample`, with the proposals frozen. Past `deadline`, one draw is enough. */
+  async draw(sample: Sample, draws: number, deadline = Infinity): Promise<void> {
     const { thin } = sample;
     for (const sweeps of this.blockLengths(draws * thin, thin)) {
       const keep = { first: thin - 1 - (sample.sweeps % thin), every: thin };
@@ -100,21 +101,25 @@ export class Sampler {
       });
       this.model.derive(result.draws);
       sample.add(sweeps, result);
+      if (sample.draws > 0 && performance.now() > deadline) break;
     }
   }
 
   private async advance(block: Omit<Block, 'firstSweep'>): Promise<BlockResult> {
-    this.observer.signal?.throwIfAborted();
+    this.options.signal?.throwIfAborted();
     const result = await this.chains.advance({ ...block, firstSweep: this.sweeps });
     this.sweeps += block.sweeps;
-    this.observer.onSweeps?.(this.sweeps);
+    this.options.onSweeps?.(this.sweeps);
     return result;
   }
 
   /** Cuts a run of sweeps into nearly equal blocks. */
   private blockLengths(sweeps: number, thin: number): number[] {
-    const { chains } = this.layout;
-    const byCost = Math.max(MIN_BLOCK_SWEEPS, BLOCK_COST / (chains * sweepCost(this.model.data)));
+    const { chains, speed = 1 } = this.options;
+    const byCost = Math.max(
+      MIN_BLOCK_SWEEPS,
+      (speed * BLOCK_COST) / (chains * sweepCost(this.model.data)),
+    );
     const byMemory =
       thin * Math.max(1, Math.floor(BLOCK_DRAW_VALUES / (chains * this.model.shape.reals)));
     const count = Math.ceil(sweeps / Math.floor(Math.min(MAX_BLOCK_SWEEPS, byCost, byMemory)));

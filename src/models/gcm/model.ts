@@ -73,6 +73,11 @@ export function createGcmModel(data: Responses, specification: GcmSpecification)
     reals,
     categories: layOut([{ name: 'key', over: 'items', size: items }]),
     groups: sides.map((side) => proposalGroup(side.name, side.lines, side.priors)),
+    proposalsPerSweep: {
+      respondents,
+      items: freeDifficulty ? items : 0,
+      shift: Number(freeDifficulty),
+    },
     drawStart: (random) =>
       sides.map((side) => drawStartingLogits(random, side.lines.count, side.priors)),
     derive: (block) => {

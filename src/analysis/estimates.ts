@@ -1,0 +1,30 @@
+import type { Summaries } from '../diagnostics/summary/summarize.js';
+import { variableNamed, type Model } from '../models/model.js';
+import type { Estimate, Figure } from './result.js';
+
+export function figure(value: number): Figure {
+  return Number.isFinite(value) ? value : null;
+}
+
+/** One for each scalar of a variable; none if the model fixes it. */
+export function estimatesOf(model: Model, summaries: Summaries, name: string): Estimate[] {
+  const { offset, size } = variableNamed(model.reals, name);
+  return Array.from({ length: size }, (_, unit) => {
+    const scalar = offset + unit;
+    return {
+      mean: summaries.mean[scalar],
+      sd: figure(summaries.sd[scalar]),
+      lower: figure(summaries.lower[scalar]),
+      median: figure(summaries.median[scalar]),
+      upper: figure(summaries.upper[scalar]),
+      mcse: figure(summaries.mcse[scalar]),
+      rhat: figure(summaries.rhat[scalar]),
+      nestedRhat: figure(summaries.nestedRhat[scalar]),
+      essBulk: figure(summaries.essBulk[scalar]),
+      essTail: figure(summaries.essTail[scalar]),
+      autocorrelation: figure(summaries.autocorrelation[scalar]),
+      decayLag: figure(summaries.decayLag[scalar]),
+      centered: null,
+    };
+  });
+}

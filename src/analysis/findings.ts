@@ -1,0 +1,63 @@
+/** Turns a run into what it says about the items, the respondents and the model's fit. */
+import { lineLength } from '../data/responses.js';
+import { logit } from '../math/special.js';
+import { deviance } from '../models/gcm/likelihood.js';
+import type { GcmModel } from '../models/gcm/model.js';
+import type { Run } from '../sampling/run.js';
+import { describeItem, likelierLabel } from './answer-key.js';
+import { estimatesOf } from './estimates.js';
+import type { Estimate, FitResult } from './result.js';
+
+export type Findings = Pick<FitResult, 'items' | 'respondents' | 'baseRate' | 'cultures' | 'fit'>;
+
+export function describeFindings(model: GcmModel, { sample, assessment }: Run): Findings {
+  const { data } = model;
+  const [ability, bias, difficulty, baseRate, deviances] = [
+    'ability',
+    'bias',
+    'difficulty',
+    'baseRate',
+    'deviance',
+  ].map((name) => estimatesOf(model, assessment.summaries, name));
+  const probabilitiesYes = sample.probabilities();
+
+  const logits = (ids: readonly string[], estimates: Estimate[]): Float64Array =>
+    Float64Array.from(ids, (_, unit) => logit(estimates.at(unit)?.mean ?? 0.5));
+  const devianceAtEstimate = deviance(data, {
+    ability: logits(data.respondents, ability),
+    bias: logits(data.respondents, bias),
+    difficulty: logits(data.items, difficulty),
+    key: probabilitiesYes.map(likelierLabel),
+    baseRate: 0,
+  });
+  const meanDeviance = deviances[0].mean;
+  const penalty = meanDeviance - devianceAtEstimate;
+
+  return {
+    items: data.items.map((_, item) => ({
+      ...describeItem(data, item, probabilitiesYes[item]),
+      difficulty: difficulty.at(item) ?? null,
+      pValue: null,
+    })),
+    respondents: data.respondents.map((id, respondent) => ({
+      id,
+      responses: lineLength(data.byRespondent, respondent),
+      ability: ability[respondent],
+      bias: bias.at(respondent) ?? null,
+      pValue: null,
+      flags: [],
+      culture: null,
+    })),
+    baseRate: baseRate.at(0) ?? null,
+    cultures: null,
+    // Eq. 24.
+    fit: {
+      devianceAtEstimate,
+      meanDeviance,
+      penalty,
+      dic: devianceAtEstimate + 2 * penalty,
+      pValue: null,
+      logEvidence: null,
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import type { ReadOptions } from '../data/options.js';
+import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
+import {
+  BOOLEAN,
+  FUNCTION,
+  isPositive,
+  oneOf,
+  SIGNAL,
+  TEXT,
+  wholeNumber,
+  type Rule,
+  type Rules,
+} from '../platform/option-rules.js';
+import type { Progress } from '../sampling/run.js';
+import type { ModelOptions } from './model-options.js';
+
+export type { Progress };
+
+export interface RunOptions {
+  readonly method?: 'mcmc';
+  readonly sampler?: 'adaptive';
+  /** From 1 to 4,096. Default: 256, or fewer for big data on a CPU. */
+  readonly chains?: number;
+  /** Chains that share a starting point and their tuning. It must divide `chains`. */
+  readonly superchainSize?: number;
+  /** Sweeps before the first draw. Without `draws`, it grows if it proves too short. Default: 300. */
+  readonly warmup?: number;
+  /** Kept for each chain. Default: as many as it takes to converge, within a budget. */
+  readonly draws?: number;
+  /** Sweeps to a kept draw. */
+  readonly thin?: number;
+  /** Default: a new one, which the result reports. */
+  readonly seed?: string | number;
+  /** In seconds. A run that it cuts short cannot be repeated exactly. */
+  readonly timeLimit?: number;
+  /** In megabytes. Default: 2,048. */
+  readonly memory?: number;
+  /** Default: `auto`. An engine that is named runs, or fails; it is never swapped. */
+  readonly engine?: EngineChoice;
+  /** Part of the name of the GPU to use. */
+  readonly device?: string;
+  /** It never changes the result. Default: the number of cores. */
+  readonly threads?: number;
+  /** Whether to run the posterior predictive checks. Default: `true`. */
+  readonly checks?: boolean;
+  /** Stops the fit, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface FitOptions extends ReadOptions, ModelOptions, RunOptions {}
+
+const MOST_CHAINS = 4096;
+const MOST_SWEEPS = 100_000_000;
+
+export const SEED: Rule = [
+  (value) => TEXT[0](value) || Number.isFinite(value),
+  'some text or a number',
+];
+
+export const RUN_RULES: Rules<RunOptions> = {
+  method: oneOf(['mcmc']),
+  sampler: oneOf(['adaptive']),
+  chains: wholeNumber(1, MOST_CHAINS),
+  superchainSize: wholeNumber(1, MOST_CHAINS),
+  warmup: wholeNumber(0, MOST_SWEEPS),
+  draws: wholeNumber(1, MOST_SWEEPS),
+  thin: wholeNumber(1, 1_000_000),
+  seed: SEED,
+  timeLimit: [isPositive, 'a number of seconds above 0'],
+  memory: [isPositive, 'a number of megabytes above 0'],
+  engine: oneOf(ENGINE_CHOICES),
+  device: TEXT,
+  threads: wholeNumber(1, 1024),
+  checks: BOOLEAN,
+  signal: SIGNAL,
+  onProgress: FUNCTION,
+};

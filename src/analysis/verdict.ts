@@ -1,0 +1,93 @@
+/** The verdict on a run, in one plain sentence that says what to do next. */
+import { counted } from '../data/phrases.js';
+import type { Problem } from '../diagnostics/assess.js';
+import type { Warning } from '../platform/errors.js';
+import type { Run } from '../sampling/run.js';
+
+/** A suggested run is this much longer than the estimated need, and at least twice as long. */
+const MARGIN = 1.5;
+const MOST_NAMED_CHAINS = 5;
+
+export function verdictOf(run: Run): string {
+  const { problem } = run.assessment;
+  if (problem !== null)
+    return `Not converged: ${causeOf(run, problem)}; ${remedyFor(run, problem)}.`;
+  const { chains, superchainSize } = run.plan;
+  if (chains === superchainSize) {
+    return 'Converged as far as one starting point can show: the Monte Carlo error is small, but run more chains or superchains to rule out other answers.';
+  }
+  return `Converged: ${chains} chains from ${chains / superchainSize} starting points agree and the Monte Carlo error is small, so you can use these estimates.`;
+}
+
+function causeOf({ assessment, sample }: Run, problem: Problem): string {
+  const { census, effectiveDraws, requiredDraws } = assessment;
+  switch (problem) {
+    case 'short':
+      return `${counted(sample.draws, 'draw')} of each chain cannot show whether the chains agree`;
+    case 'frozen':
+      return `${nameChains(census.frozen)} never moved`;
+    case 'modes':
+      return `the chains settled on ${census.mainModes} different answers, and the estimates are an average over them`;
+    case 'stuck':
+      return `${nameChains(census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
+    case 'disagreement':
+      return 'chains from different starting points still disagree';
+    case 'imprecise':
+      return `the slowest parameter has ${Math.floor(effectiveDraws)} effective draws and needs ${requiredDraws}`;
+  }
+}
+
+function remedyFor(run: Run, problem: Problem): string {
+  if (problem === 'modes') {
+    return run.stoppedBy === 'modes'
+      ? "more sweeps will not help, so read each mode's key, and fit its camp of respondents separately"
+      : `read each mode's key, or see whether they merge with ${longerRun(run)}`;
+  }
+  if (run.stoppedBy === 'modes')
+    return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
+  if (run.stoppedBy === 'time-limit') return 'run again with a longer --time-limit';
+  return run.stoppedBy === 'draws'
+    ? 'leave out --draws to run until they converge'
+    : `run again with ${longerRun(run)}`;
+}
+
+function longerRun({ assessment, sample, warmup }: Run): string {
+  const isMeaningful = assessment.problem === 'imprecise' && assessment.effectiveDraws > 0;
+  const growth = Math.max(
+    2,
+    isMeaningful ? (MARGIN * assessment.requiredDraws) / assessment.effectiveDraws : 4,
+  );
+  return `--warmup ${Math.max(warmup, sample.sweeps)} --draws ${sample.draws} --thin ${Math.ceil(growth * sample.thin)}`;
+}
+
+function nameChains(chains: readonly number[]): string {
+  const named = chains
+    .slice(0, MOST_NAMED_CHAINS)
+    .map((chain) => chain + 1)
+    .join(', ');
+  const more =
+    chains.length > MOST_NAMED_CHAINS ? ` and ${chains.length - MOST_NAMED_CHAINS} more` : '';
+  return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
+}
+
+export function convergenceWarnings(run: Run): Warning[] {
+  const { problem, census } = run.assessment;
+  const warnings: Warning[] =
+    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(run) }];
+  if (census.modes.length > 1) {
+    const sizes = census.modes.map((mode) => mode.length).join(', ');
+    warnings.push({
+      code: 'multiple-modes',
+      message:
+        `The chains found ${census.modes.length} modes (chains in each: ${sizes}). Every estimate is an average over them, ` +
+        'weighted by shares of chains, and a share of chains is not a posterior probability.',
+    });
+  }
+  if (census.stuck.length > 0) {
+    warnings.push({
+      code: 'stuck-chains',
+      message: `Stuck, and still part of every estimate: ${nameChains(census.stuck)}.`,
+    });
+  }
+  return warnings;
+}

@@ -1,0 +1,86 @@
+/** Whether a set of chains can be trusted, and if not, the first reason why. */
+import { drawCount, type DrawBlock } from '../models/draws.js';
+import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
+import { momentsOfDraws, momentsOfEvents, type ChainMoments } from './chain-moments.js';
+import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
+import { nestedRhatLimit, requiredEffectiveDraws } from './thresholds.js';
+
+export type Problem =
+  /** Too few draws to judge anything. */
+  | 'short'
+  | 'frozen'
+  /** More than one main mode. */
+  | 'modes'
+  | 'stuck'
+  /** Superchains differ by more than chance: they still remember their starts. */
+  | 'disagreement'
+  /** Too few effective draws. */
+  | 'imprecise';
+
+export interface Assessment {
+  readonly problem: Problem | null;
+  readonly summaries: Summaries;
+  readonly census: Census;
+  readonly reals: ChainMoments;
+  readonly events: ChainMoments;
+  /** The fewest of any scalar, in the bulk or for the mean, and the number needed. */
+  readonly effectiveDraws: number;
+  readonly requiredDraws: number;
+}
+
+/** @param eventProbabilities `[event][chain]`: each chain's mean conditional probabilities. */
+export async function assess(
+  blocks: readonly DrawBlock[],
+  eventProbabilities: Float64Array,
+  options: SummaryOptions,
+): Promise<Assessment> {
+  const { chains } = blocks[0];
+  const draws = drawCount(blocks);
+  const [summaries, { reals, events, census }] = await Promise.all([
+    summarize(blocks, options),
+    // This thread takes the census while the workers summarise.
+    new Promise((resolve) => setTimeout(resolve)).then(() => {
+      const moments = {
+        reals: momentsOfDraws(blocks),
+        events: momentsOfEvents(eventProbabilities, chains),
+      };
+      return { ...moments, census: takeCensus(moments.reals, moments.events, draws) };
+    }),
+  ]);
+
+  const effectiveDraws = fewestEffectiveDraws(summaries);
+  const requiredDraws = requiredEffectiveDraws(chains);
+  const problems: [Problem, boolean][] = [
+    ['short', draws < FEWEST_DRAWS_TO_JUDGE],
+    ['frozen', census.frozen.length > 0],
+    ['modes', census.mainModes > 1],
+    ['stuck', census.stuck.length > 0],
+    ['disagreement', doSuperchainsDisagree(summaries, chains / options.superchainSize)],
+    ['imprecise', effectiveDraws < requiredDraws],
+  ];
+  const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;
+  return { problem, summaries, census, reals, events, effectiveDraws, requiredDraws };
+}
+
+function effectiveDrawsForMean({ sd, mcse }: Summaries, scalar: number): number {
+  return (sd[scalar] / mcse[scalar]) ** 2;
+}
+
+/** A scalar that is the same in every draw has no ESS. It is certain, and is passed over. */
+function fewestEffectiveDraws(summaries: Summaries): number {
+  let fewest = Infinity;
+  summaries.essBulk.forEach((bulk, scalar) => {
+    const effective = Math.min(bulk, effectiveDrawsForMean(summaries, scalar));
+    if (effective < fewest) fewest = effective;
+  });
+  return fewest === Infinity ? 0 : fewest;
+}
+
+function doSuperchainsDisagree(summaries: Summaries, superchains: number): boolean {
+  const { nestedRhat } = summaries;
+  const limit = superchains > 1 ? nestedRhatLimit(superchains, nestedRhat.length) : null;
+  return (
+    limit !== null &&
+    nestedRhat.some((value, scalar) => value > limit(effectiveDrawsForMean(summaries, scalar)))
+  );
+}

@@ -1,0 +1,51 @@
+/** One odd chain among hundreds barely moves any R-hat, so it needs checks of its own. */
+import { poolChains, rangeOfMeans, type ChainMoments } from './chain-moments.js';
+import { familyWiseScore } from './thresholds.js';
+
+/** A chain is frozen if this share of the quantities never changed in it. */
+const FROZEN_SHARE = 0.9;
+
+/** An outlier's mean is this many posterior standard deviations from the other chains' ... */
+const OUTLYING_DISTANCE = 2;
+
+/** ... and it takes this many chains to know how far their means usually lie from each other. */
+const FEWEST_CHAINS = 8;
+
+/** The median absolute deviation of a standard normal. */
+const NORMAL_MAD = 0.6745;
+
+export function findFrozenChains({ chains, count, variances }: ChainMoments): number[] {
+  const unchanged = new Uint32Array(chains);
+  for (let slot = 0; slot < variances.length; slot++)
+    if (variances[slot] === 0) unchanged[slot % chains]++;
+  return Array.from(unchanged.keys()).filter((chain) => unchanged[chain] >= FROZEN_SHARE * count);
+}
+
+/** The chains of one mode whose mean of some quantity is both far from the rest, and surely so. */
+export function findOutlyingChains(table: ChainMoments, mode: readonly number[]): number[] {
+  if (mode.length < FEWEST_CHAINS) return [];
+  const score = familyWiseScore(2 * mode.length * table.count);
+  const outlying = new Set<number>();
+  for (let quantity = 0; quantity < table.count; quantity++) {
+    const { within, between } = poolChains(table, quantity, mode);
+    if (rangeOfMeans(table, quantity, mode) <= OUTLYING_DISTANCE * Math.sqrt(within)) continue;
+
+    const means = Float64Array.from(mode, (chain) => table.means[quantity * table.chains + chain]);
+    const centre = median(means);
+    const distances = means.map((mean) => Math.abs(mean - centre));
+    const usualDistance = Math.min(Math.sqrt(between), median(distances) / NORMAL_MAD);
+    const limit = Math.max(
+      OUTLYING_DISTANCE * Math.sqrt(within + usualDistance ** 2),
+      score * usualDistance,
+    );
+    distances.forEach((distance, index) => {
+      if (distance > limit) outlying.add(mode[index]);
+    });
+  }
+  return [...outlying];
+}
+
+function median(values: Float64Array): number {
+  const sorted = values.toSorted();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

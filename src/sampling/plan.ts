@@ -1,0 +1,139 @@
+/** The size of a run. Every default follows from the data's size and the options, never a clock. */
+import type { Model } from '../models/model.js';
+import { InputError } from '../platform/errors.js';
+import { sweepCost } from './cost.js';
+import type { ChainLayout } from './sampler.js';
+
+export interface RunRequest {
+  readonly chains?: number;
+  readonly superchainSize?: number;
+  readonly warmup?: number;
+  readonly draws?: number;
+  readonly thin?: number;
+  /** In megabytes. */
+  readonly memory?: number;
+}
+
+export interface Plan extends ChainLayout {
+  readonly speed: number;
+  readonly warmup: number;
+  /** Of the first sample; of the only one, if `budget` is `null`. */
+  readonly draws: number;
+  readonly thin: number;
+  readonly isThinFixed: boolean;
+  /** The most draws of each chain that fit in memory. */
+  readonly roomForDraws: number;
+  /** The most sweeps that a chain may make in trying to converge. */
+  readonly budget: number | null;
+}
+
+const DEFAULT_CHAINS = 256;
+const FEWEST_DEFAULT_CHAINS = 16;
+const LARGEST_SUPERCHAIN = 16;
+const DEFAULT_WARMUP = 300;
+const DEFAULT_MEMORY = 2048;
+
+/** On a CPU, chains are halved while one sweep of them all costs more than this. */
+const CPU_SWEEP_COST = 2e7;
+
+/** Summarising a draw costs about as much as a sweep, and neighbouring sweeps are much alike. */
+const FIRST_THIN = 2;
+/** Draws of all chains together in the first sample: as many as are cheap to summarise. */
+const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
+
+/** The budget: about a minute of two cores at a speed of 1, within limits on a chain's length. */
+const BUDGET = { cost: 1e11, mostSweepsInAll: 1.3e7, fewestSweeps: 3000 };
+
+/** The share of memory that kept draws may take. The rest is for the data, chains and results. */
+const DRAWS_SHARE = 0.6;
+
+/** The work that the engine's choice goes by: the first sample's, at the count a GPU would run. */
+export function expectedWork(model: Model, request: RunRequest): number {
+  const chains = request.chains ?? DEFAULT_CHAINS;
+  const { draws, thin } = firstSample(model, request, chains);
+  return chains * ((request.warmup ?? DEFAULT_WARMUP) + draws * thin) * sweepCost(model.data);
+}
+
+export function planRun(
+  model: Model,
+  request: RunRequest,
+  engine: { readonly isHardwareGpu: boolean; readonly speed: number },
+): Plan {
+  const cost = sweepCost(model.data);
+  const memory = request.memory ?? DEFAULT_MEMORY;
+  const bytesPerDraw = model.shape.reals * Float32Array.BYTES_PER_ELEMENT + model.shape.categories;
+  const room = Math.floor((DRAWS_SHARE * memory * 2 ** 20) / bytesPerDraw);
+
+  const layout = layOutChains(
+    request,
+    (chains) =>
+      (!engine.isHardwareGpu && chains * cost > CPU_SWEEP_COST) ||
+      chains * (request.draws ?? FIRST_DRAWS.fewestPerChain) > room,
+  );
+  const { chains } = layout;
+  const roomForDraws = Math.floor(room / chains);
+  const { draws, thin } = firstSample(model, request, chains);
+  const fewestDraws = request.draws ?? FIRST_DRAWS.fewestPerChain;
+  if (roomForDraws < fewestDraws) {
+    const needed = Math.ceil((chains * fewestDraws * bytesPerDraw) / DRAWS_SHARE / 2 ** 20);
+    throw new InputError(
+      `${fewestDraws} draws of ${chains} chains need --memory ${needed}, and it is ${memory}. ` +
+        'Raise it, or use fewer --chains, or fewer --draws with more --thin.',
+    );
+  }
+
+  const warmup = request.warmup ?? DEFAULT_WARMUP;
+  const affordable = Math.min((engine.speed * BUDGET.cost) / cost, BUDGET.mostSweepsInAll) / chains;
+  return {
+    ...layout,
+    speed: engine.speed,
+    warmup,
+    draws: Math.min(draws, roomForDraws),
+    thin,
+    isThinFixed: request.thin !== undefined,
+    roomForDraws,
+    budget:
+      request.draws === undefined
+        ? warmup + Math.floor(Math.max(BUDGET.fewestSweeps, affordable))
+        : null,
+  };
+}
+
+function firstSample(
+  model: Model,
+  request: RunRequest,
+  chains: number,
+): { draws: number; thin: number } {
+  if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
+  const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
+  const inAll = Math.max(fewest, Math.min(most, values / model.shape.reals));
+  return {
+    draws: Math.max(fewestPerChain, Math.min(fewest, Math.round(inAll / chains))),
+    thin: request.thin ?? FIRST_THIN,
+  };
+}
+
+function layOutChains(request: RunRequest, isTooMany: (chains: number) => boolean): ChainLayout {
+  const { superchainSize } = request;
+  if (request.chains !== undefined) {
+    const { chains } = request;
+    if (superchainSize !== undefined && chains % superchainSize !== 0) {
+      throw new InputError(
+        `--superchain-size ${superchainSize} does not divide --chains ${chains}. Use a divisor, such as ${defaultSuperchainSize(chains, 2)}.`,
+      );
+    }
+    return { chains, superchainSize: superchainSize ?? defaultSuperchainSize(chains, 2) };
+  }
+  let chains = DEFAULT_CHAINS;
+  while (chains > FEWEST_DEFAULT_CHAINS && isTooMany(chains)) chains /= 2;
+  if (superchainSize === undefined)
+    return { chains, superchainSize: defaultSuperchainSize(chains, 4) };
+  return { chains: superchainSize * Math.ceil(chains / superchainSize), superchainSize };
+}
+
+/** The largest divisor of `chains`, up to 16, that leaves enough superchains; or else 1. */
+function defaultSuperchainSize(chains: number, fewestSuperchains: number): number {
+  let size = Math.max(1, Math.min(LARGEST_SUPERCHAIN, Math.floor(chains / fewestSuperchains)));
+  while (chains % size !== 0) size--;
+  return size;
+}
