@@ -16,7 +16,7 @@ export interface ReadOptions {
   readonly transpose?: boolean;
   /** Whether the table starts with the names of its columns. Default: detected. */
   readonly header?: boolean;
-  /** The sheet of a workbook, by name or position. Default: the first that holds anything. */
+  /** The sheet of a workbook, by name or position. Default: the first that holds a table. */
   readonly sheet?: string | number;
   /** Wide files: the column that names each row. Default: detected, else rows are numbered. */
   readonly id?: Column;

@@ -59,8 +59,8 @@ async function readFile(
   collector: Collector,
 ): Promise<SourceFile> {
   const sheet = await loadSheet(path, dictionary, options);
-  collector.warnings.push(...sheet.warnings);
   const grid = new Grid(sheet);
+  collector.warnings.push(...sheet.warnings, ...grid.doubtfulComments());
   const header = findLongHeader(grid, options, collector.missingKeys);
   const layout = header
     ? readLong(grid, header, options, collector)

@@ -56,7 +56,8 @@ test.each([
   ['a repeated header', CLEAN.replace('007', 'id,q1,q2,q3\n007')],
   ['a byte-order mark', `\ufeff${CLEAN}`],
   ['decomposed accents', CLEAN.normalize('NFD')],
-  ['invisible characters', `${CLEAN.replace('Zoë', '\u200bZoë\0\u00a0')}`],
+  ['invisible characters', CLEAN.replace('Zoë', '\u200bZoë\0\u00a0')],
+  ['full-width digits', CLEAN.replace('007,1', '００７,１')],
   ['an end-of-file mark', `${CLEAN}\x1a`],
   ['UTF-16LE', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
@@ -70,7 +71,10 @@ test.each([
   ['JSON Lines', jsonLines(RECORDS, '\r\n\n')],
   ['JSON Lines of rows, gzipped', gzipSync(jsonLines(ROWS))],
   ['a workbook', workbook({ Data: ROWS })],
-  ['a workbook with a title', workbook({ Empty: [], Data: [['Survey'], [], ...ROWS] })],
+  [
+    'a workbook with a title',
+    workbook({ Empty: [], Notes: [['Read me']], Data: [['Survey'], [], ...ROWS] }),
+  ],
   ['a table away from the corner', workbook({ Data: [[], ...ROWS.map((row) => [null, ...row])] })],
 ])('reads %s', async (_, content) => {
   const responses = await read(content);
@@ -214,6 +218,7 @@ test.each([
   ['invalid JSON', '[{"a": 1},\n{"a" 2}]', /line 2: this is not valid JSON/],
   ['an invalid line of JSON', '{"a": 1}\n{"a": 0}\n{"a":\n', /line 3: this is not valid JSON/],
   ['JSON that may be by row or column', '{"a": {"x": 1}, "b": {"x": 0}}', /orient="records"/],
+  ['JSON in a code fence', '```json\n[{"a": 1}]\n```\n', /not valid JSON/],
   ['JSON of mixed records', '[{"a": 1}, [0]]', /record 2/],
 ])('refuses %s', async (_, content, message) => {
   expect(await refusal(read(content))).toMatch(message);

@@ -63,6 +63,11 @@ test.each([
   expect([responses.labels, rowsOf(responses)]).toEqual([labels, [row, row]]);
 });
 
+test('a rare label in the first row does not make it a header', async () => {
+  const content = 'p,cold,NA,hot\nq,cold,cold,cold\nr,NA,cold,cold\ns,hot,cold,cold\n';
+  expect(rowsOf(await read(content))).toEqual(['0.1', '000', '.00', '100']);
+});
+
 test('knows the codes for a missing response', async () => {
   const content = 'x,1,,NA,n/a,NaN,null,.,-99.0,skip,0\ny,0,1,0,1,0,1,0,1,0,1\n';
   const responses = await read(content, { missing: [-99, 'Skip'] });

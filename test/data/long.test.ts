@@ -64,6 +64,10 @@ test.each([
   expect(codesOf(await read(`worker,item,label\n${BODY}${row}\n`))).toEqual([code]);
 });
 
+test('a space is a space, whether or not it breaks', async () => {
+  expect((await read('worker,item,label\nx,a b,1\ny,a\u00a0b,0\n')).items).toEqual(['a b']);
+});
+
 test('warns of rejected work', async () => {
   const content = `WorkerId,HITId,Answer.a,AssignmentStatus\n${eachRow('$&,Approved')}eve,7,1,Rejected`;
   expect(codesOf(await read(content))).toEqual(['rejected-work']);

@@ -6,6 +6,7 @@ import { responsesFromMatrix } from '../../src/data/matrix.js';
 import { InputError } from '../../src/platform/errors.js';
 import { read, tableOf, workbook, write } from './helpers.js';
 
+/** Set PROPERTY_RUNS for a longer search. */
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 400);
 
 /** Complete enough for its form to show: no empty line, and each label in two columns. */

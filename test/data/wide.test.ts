@@ -47,6 +47,7 @@ test.each([
   ['an empty id column', 'judge,a,b,c\n,1,0,1\n,0,,1\n,1,1,0', '1 2 3', 'a b c'],
   ['items named like ids', 'judge,worker,c\n1,0,1\n0,,1\n1,1,0', '1 2 3', 'judge worker c'],
   ['items named like labels', 'id,x,y,z\np,1,0,1\nq,0,,1\nr,1,1,0', 'p q r', 'x y z'],
+  ['items named as other labels', 'n,y,t\n1,0,1\n0,,1\n1,1,0', '1 2 3', 'n y t'],
   ['a timestamp first', 'Timestamp,a,b,c\n9:01,1,0,1\n9:02,0,,1\n9:03,1,1,0', '1 2 3', 'a b c'],
 ])('reads %s', async (_, content, respondents, items) => {
   const responses = await read(content);
@@ -106,6 +107,8 @@ test.each([
 
 test.each([
   ['a repeated id', 'id,a,b\nx,1,0\ny,1,1\nx,0,0\n', /line 4.*"x" is also on line 2/],
+  ['a repeated id that is a label', 'respondent,a,b\n1,1,0\n1,0,1\n', /"1" is also on line 2/],
+  ['a header that lacks a name', 'a,b\n1,0,1\n0,1,1\n1,1,0\n', /column 1 has no name/],
   ['a blank id', 'id,a,b\nx,1,0\n,1,1\n', /line 3, column 1.*blank/],
   ['a repeated item', 'id,a,b,a\nx,1,0,1\ny,1,1,0\n', /columns 2 and 4 are both named "a"/],
   ['an item with no name', 'id,a,,c\nx,1,0,1\ny,1,1,0\n', /column 3 has no name/],
@@ -118,6 +121,15 @@ test.each([
   ['no responses', 'id,a,b\nx,NA,\ny,,NA\n', /every response is blank or missing/],
 ])('refuses %s', async (_, content, message) => {
   expect(await refusal(read(content))).toMatch(message);
+});
+
+test("reads pandas' defaults where every number could be a response", async () => {
+  expect(rowsOf(await read(',0,1\n0,1,0\n1,0,1\n'))).toEqual(['10', '01']);
+});
+
+test('warns of a row that may have been commented out', async () => {
+  const responses = await read('id,a,b\nx,1,0\n#y,0,0\nz,1,1\n');
+  expect([responses.respondents, codesOf(responses)]).toEqual([['x', '#y', 'z'], ['comment-read']]);
 });
 
 test('--duplicates merges rows with one id', async () => {

@@ -9,7 +9,9 @@ import { type Dictionary, Sheet } from './sheet.js';
 
 // eslint-disable-next-line no-control-regex
 const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x19]/g;
-const JSON_START = /^\s*(\{\s*["}]|\[\s*([[\]{"]|(-?[\d.]+|true|false|null)\s*[,\]]))/;
+/** Past any fence or comment, so that one gets JSON's error rather than being read as CSV. */
+const JSON_START =
+  /^\s*((```|\/\/|#).*[\r\n]\s*)*(\{\s*["}]|\[\s*([[\]{"]|(-?[\d.]+|true|false|null)\s*[,\]]))/;
 
 const fromR = (reader: string): string =>
   `Convert it to CSV; in R: write.csv(${reader}("FILE"), "data.csv", row.names = FALSE)`;

@@ -24,7 +24,9 @@ export async function readWorkbook(
 ): Promise<Sheet> {
   const worksheets = await parse(await gather(chunks, name), name);
   const filled = worksheets.filter(({ data }) => data.length > 0);
-  const chosen = wanted === undefined ? filled.at(0) : find(worksheets, wanted, name);
+  const tables = filled.filter(({ data }) => data.length > 1 && data[0].length > 1);
+  const chosen =
+    wanted === undefined ? (tables.at(0) ?? filled.at(0)) : find(worksheets, wanted, name);
   const sheet = new Sheet(
     { name, format: 'xlsx', encoding: null, separator: null, sheet: chosen?.sheet ?? null },
     dictionary,
@@ -35,12 +37,12 @@ export async function readWorkbook(
     // An empty row of a spreadsheet is like an empty line of text.
     if (cells.some((cell) => cell !== null)) sheet.addRow(cells.map(cellText), row + 1);
   }
-  if (wanted === undefined && filled.length > 1)
+  if (wanted === undefined && tables.length > 1)
     sheet.warnings.push({
       code: 'several-sheets',
       message:
-        `${name}: read the sheet ${quote(filled[0].sheet)}, and not ` +
-        `${quoteSome(filled.slice(1).map((other) => other.sheet))}. Use --sheet to choose.`,
+        `${name}: read the sheet ${quote(tables[0].sheet)}, and not ` +
+        `${quoteSome(tables.slice(1).map((other) => other.sheet))}. Use --sheet to choose.`,
     });
   return sheet;
 }

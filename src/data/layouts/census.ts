@@ -1,7 +1,7 @@
 /** Tells the columns of responses from the others, by what they hold. */
 import type { Sheet } from '../formats/sheet.js';
 import type { ReadOptions } from '../options.js';
-import { missingKeys, poleOf, valueKey } from '../values.js';
+import { missingKeys, oppositeOf, poleOf, valueKey } from '../values.js';
 
 /** A column with more different values than this is free text or a measurement. */
 const MOST_VALUES = 12;
@@ -57,6 +57,11 @@ export class Census {
     return this.labels.has(key) || poleOf(key) !== undefined;
   }
 
+  /** Whether the key is one of the labels as this table writes them, or the opposite of one. */
+  isWrittenSo(key: string): boolean {
+    return this.labels.has(key) || this.labels.has(oppositeOf(key) ?? key);
+  }
+
   values(column: number): string[] {
     return [...this.of(column).counts.keys()];
   }
@@ -103,10 +108,10 @@ export class Census {
     return tally;
   }
 
-  /** The two values found in the most columns. Words for Yes and No win a tie. */
+  /** The two values found in the most columns. A tie goes to Yes and No, and then away from the ids. */
   private commonestValues(voters: number[], told: string[]): Set<string> {
     const scores = new Map<string, { columns: number; cells: number }>();
-    for (const { counts } of voters.map((column) => this.of(column))) {
+    for (const { counts } of voters.map((column) => this.of(column)).reverse()) {
       if (counts.size > MOST_VALUES) continue;
       for (const [key, count] of counts) {
         const { columns, cells } = scores.get(key) ?? { columns: 0, cells: 0 };

@@ -9,7 +9,7 @@ import type { FileLayout } from '../source.js';
 import { poleOf, valueKey } from '../values.js';
 import { columnsFor, isIndex, type Role } from './names.js';
 import { applyWhere, findColumn } from './select.js';
-import { type Grid, type Header, Table, TOP_ROWS } from './table.js';
+import { type Grid, type Header, LEFT_COLUMNS, Table, TOP_ROWS } from './table.js';
 
 const ROLES: readonly Role[] = ['respondent', 'item', 'response'];
 const ADVICE = ' If this is the wrong column, use --columns RESPONDENT,ITEM,RESPONSE.';
@@ -29,7 +29,7 @@ export function findLongHeader(
   let header = given && isLong(given.names) ? given : null;
   const top = given || options.header === false ? 0 : Math.min(TOP_ROWS, grid.rows.length);
   for (let index = 0; index < top && !header; index++) {
-    const names = grid.namesAt(index);
+    const names = grid.namesAt(index, LEFT_COLUMNS);
     const filled = names.filter(Boolean);
     // The rows of a wide table repeat their cells, and need no closer look.
     const mayBeHeader = filled.length >= 3 && 2 * new Set(filled).size > filled.length;

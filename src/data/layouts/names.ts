@@ -21,7 +21,7 @@ const ROLES: Record<Role, readonly RegExp[]> = {
 
 /** Columns that survey tools add. */
 const METADATA =
-  /^(startdate|enddate|recordeddate|status|ipaddress|progress|duration(inseconds)?|finished|response(id|set|type)|recipient(lastname|firstname|email)|external(data)?reference|location(latitude|longitude|accuracy)|distributionchannel|userlanguage|q(recaptchascore|relevantid.*|ballotboxstuffing|duplicaterespondent)|collectorid|email(address)?|firstname|lastname|customdata\d*|timestamp|starttime|completiontime|submitdate|lastpage|startlanguage|unnamed\d+)$/;
+  /^(startdate|enddate|recordeddate|status|ipaddress|progress|duration(inseconds)?|finished|response(id|set|type)|recipient(lastname|firstname|email)|external(data)?reference|location(latitude|longitude|accuracy)|distributionchannel|userlanguage|q(recaptchascore|relevantid.*|ballotboxstuffing|duplicaterespondent)|collectorid|email(address)?|address|phone(number)?|latitude|longitude|firstname|lastname|customdata\d*|timestamp|starttime|completiontime|submitdate|lastpage|startlanguage|unnamed\d+)$/;
 
 /** Columns that are seldom items, even when they hold only the two labels. */
 const BACKGROUND = /^(age|sex|gender|consent|completed?|comments?|notes?|feedback|total)$/;
@@ -44,6 +44,13 @@ export function columnsFor(role: Role, names: readonly string[]): number[] {
     if (columns.length > 0) return columns;
   }
   return [];
+}
+
+/** Unlike "judge" or "worker", these are never the name of an item. */
+export function isSurelyId(name: string): boolean {
+  return /^(id|respondent|informant|participant)$|^(respondent|worker|rater|subject)id$/.test(
+    nameKey(name),
+  );
 }
 
 export function isMetadata(name: string): boolean {

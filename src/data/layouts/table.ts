@@ -1,11 +1,13 @@
 /** The table within a sheet: its rows of data, and its named columns. */
-import { InputError } from '../../platform/errors.js';
+import { InputError, type Warning } from '../../platform/errors.js';
 import type { Sheet } from '../formats/sheet.js';
 import { counted, quote } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 
 /** A header is looked for among this many rows, to get past titles and notes. */
 export const TOP_ROWS = 50;
+/** A row is judged by this many of its cells. */
+export const LEFT_COLUMNS = 1000;
 
 export interface Header {
   readonly kind: FileLayout['header'];
@@ -23,6 +25,8 @@ export class Grid {
   readonly width: number;
   /** The commonest length of a row. */
   private readonly usualLength: number;
+  /** Rows that start with `#`, and yet are not comments. */
+  private readonly hashRows: number[] = [];
 
   constructor(readonly sheet: Sheet) {
     const all = new Uint32Array(sheet.rowCount).map((_, row) => row);
@@ -51,15 +55,17 @@ export class Grid {
   }
 
   /** The row at an index, read as names. R's `write.table` leaves out the cell above the ids. */
-  namesAt(index: number): string[] {
+  namesAt(index: number, count = this.width): string[] {
+    const { sheet, width } = this;
     const row = this.rows[index];
-    const names = this.sheet.texts(row);
     const oneShort =
-      !this.sheet.ragged &&
-      names.length === this.width - 1 &&
-      this.sheet.length(row) === this.usualLength - 1;
-    if (oneShort) names.unshift('');
-    return Array.from({ length: this.width }, (_, column) => names.at(column) ?? '');
+      !sheet.ragged &&
+      sheet.extent(row) === width - 1 &&
+      sheet.length(row) === this.usualLength - 1;
+    const names = oneShort ? [''] : [];
+    for (let column = 0; names.length < Math.min(count, width); column++)
+      names.push(sheet.text(row, column));
+    return names;
   }
 
   headerAt(index: number): Header {
@@ -89,17 +95,27 @@ export class Grid {
     );
   }
 
+  /** Warns if a few rows of data start with `#`, since they may have been commented out. */
+  doubtfulComments(): Warning[] {
+    const marked = this.hashRows.filter((row) => /^#(?!$|N\/A$)/.test(this.sheet.text(row, 0)));
+    if (marked.length === 0 || 2 * marked.length >= this.rows.length) return [];
+    const message =
+      `${this.sheet.place(marked[0])} starts with "#" but has a full row of cells, so it was read ` +
+      `as part of the table (${counted(marked.length, 'such row')}). Start a comment with "# ".`;
+    return [{ code: 'comment-read', message }];
+  }
+
   /** A row that starts with `#` and has a table's cells is data: `#12` may well be an id. */
   private isComment(row: number): boolean {
     const { sheet } = this;
     const first = sheet.text(row, 0);
-    if (first.startsWith('#'))
-      return (
-        /^#[ #]/.test(first) ||
-        sheet.extent(row) === 1 ||
-        (!sheet.ragged && sheet.length(row) !== this.usualLength)
-      );
-    return first.startsWith('```') || (row === 0 && /^sep=.?$/i.test(first));
+    if (!first.startsWith('#'))
+      return first.startsWith('```') || (row === 0 && /^sep=.?$/i.test(first));
+    const isFull =
+      sheet.extent(row) > 1 && (sheet.ragged || sheet.length(row) === this.usualLength);
+    if (!isFull || /^#[ #]/.test(first)) return true;
+    this.hashRows.push(row);
+    return false;
   }
 }
 

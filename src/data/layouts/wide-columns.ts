@@ -4,7 +4,7 @@ import type { ReadOptions } from '../options.js';
 import { counted, quote, quoteSome } from '../phrases.js';
 import { poleOf } from '../values.js';
 import { Census } from './census.js';
-import { columnsFor, isBackground, isIndex, isMetadata } from './names.js';
+import { columnsFor, isBackground, isIndex, isMetadata, isSurelyId } from './names.js';
 import { findColumn, findItemColumns } from './select.js';
 import type { Table } from './table.js';
 
@@ -69,7 +69,9 @@ function findIdColumn(
 ): number | null {
   const mayBeId = (column: number): boolean =>
     !census.isEmpty(column) &&
-    !(census.isOnlyLabels(column) && census.values(column).length < rows.length);
+    (isSurelyId(names[column]) ||
+      !census.isOnlyLabels(column) ||
+      census.values(column).length === rows.length);
   const usable = names.map((name, column) => (mayBeId(column) ? name : ''));
   const named = columnsFor(options.transpose ? 'item' : 'respondent', usable);
   // Of several, one that tells the rows apart.
@@ -90,7 +92,7 @@ function findIdColumn(
 /** A margin, a spacer, or a column of row names that is not needed. */
 function isVacant({ names, header }: Table, census: Census, column: number): boolean {
   if (header.kind === 'none') return false;
-  if (column === 0 && isIndex(names[0])) return true;
+  if (column === 0 && isIndex(names[0])) return !(census.isOnlyLabels(0) && census.hasRepeats(0));
   const isItemName = (): boolean =>
     names[column] !== '' && columnsFor('respondent', [names[column]]).length === 0;
   return census.isEmpty(column) && !isItemName();

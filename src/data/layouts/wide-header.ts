@@ -3,7 +3,7 @@ import type { ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
 import { columnsFor, isIndex, isMetadata } from './names.js';
-import { type Grid, type Header, TOP_ROWS } from './table.js';
+import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
 
 export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];
@@ -69,7 +69,7 @@ class RowJudge {
     options: ReadOptions,
   ) {
     const { sheet, rows, width } = grid;
-    const all = Array.from({ length: width }, (_, column) => column);
+    const all = Array.from({ length: Math.min(width, LEFT_COLUMNS) }, (_, column) => column);
     const filled = rows.slice(-4 * TOP_ROWS).filter((r) => grid.fits(r) && sheet.extent(r) > 0);
     const bottom = filled.subarray(Math.min(filled.length >> 1, 3));
     this.census = new Census(sheet, bottom, all, options);
@@ -83,8 +83,7 @@ class RowJudge {
   isTitle(index: number): boolean {
     const { sheet, rows, width } = this.grid;
     const row = rows[index];
-    const filled = sheet.texts(row).filter(Boolean).length;
-    if (filled === 0) return !this.grid.fits(row);
+    if (sheet.extent(row) === 0) return !this.grid.fits(row);
     if (this.hasLabel(index) || this.isNames(index)) return false;
     if (!this.grid.fits(row)) return true;
     // One word above a column of ids may be a respondent who gave no responses.
@@ -106,7 +105,7 @@ class RowJudge {
 
   /** Whether the row could name the columns of responses. */
   isNames(index: number): boolean {
-    const names = this.grid.namesAt(index);
+    const names = this.grid.namesAt(index, LEFT_COLUMNS);
     const cells = this.cells(index).filter(Boolean);
     if (2 * cells.length <= this.columns.length) return false;
     const { sheet, rows, width } = this.grid;
@@ -114,12 +113,16 @@ class RowJudge {
       return false;
 
     const keys = cells.map(valueKey).filter((key) => !this.census.isMissing(key));
-    const foreign = keys.filter((key) => !this.census.isLabel(key));
+    // Items may be named "y" and "n", so long as the responses are written otherwise.
+    const isDistinct = cells.length > 1 && this.isDistinct(index);
+    const foreign = keys.filter((key) =>
+      isDistinct ? !this.census.isWrittenSo(key) : !this.census.isLabel(key),
+    );
     return 2 * foreign.length > keys.length || this.countsUp(names);
   }
 
   namesTheIds(index: number): boolean {
-    const names = this.grid.namesAt(index);
+    const names = this.grid.namesAt(index, LEFT_COLUMNS);
     return (
       this.isDistinct(index) &&
       (columnsFor('respondent', names).length > 0 || names.some(isMetadata))
@@ -139,7 +142,7 @@ class RowJudge {
   }
 
   private cells(index: number): string[] {
-    const names = this.grid.namesAt(index);
+    const names = this.grid.namesAt(index, LEFT_COLUMNS);
     return this.columns.map((column) => names[column]);
   }
 
@@ -147,6 +150,12 @@ class RowJudge {
     const row = this.grid.rows[index];
     const columns = this.census.isMostlyLabels(0) ? [0, ...this.columns] : this.columns;
     return columns.some((column) => this.census.isLabel(this.census.key(row, column) ?? ''));
+  }
+
+  /** Whether the first column counts from 0 below the first row, as pandas' index does. */
+  private isIndexed(): boolean {
+    const { sheet, rows } = this.grid;
+    return rows.subarray(1).every((row, index) => sheet.text(row, 0) === String(index));
   }
 
   /** Item numbers: 0, 1, 2… or 1, 2, 3…, unless they could just as well be responses. */
@@ -157,7 +166,8 @@ class RowJudge {
     if (!(first <= 1) || numbers.some((name, offset) => name !== String(first + offset)))
       return false;
     const cornerIsName = isIndex(names[0]) || /^(id|respondent)$/i.test(names[0]);
-    const aboveIds = cornerIsName && !this.census.isEmpty(0) && !this.census.isOnlyLabels(0);
+    const aboveIds =
+      cornerIsName && !this.census.isEmpty(0) && (!this.census.isOnlyLabels(0) || this.isIndexed());
     return aboveIds || numbers.some((name) => !this.census.isLabel(name));
   }
 }
