@@ -17,8 +17,11 @@ import { channelName, GpuJsSlice, type SliceOptions } from './slice.js';
 const CPU_BUFFER_BYTES = 2 ** 28;
 
 /** A cache line of float32s, which is what a kernel reads for each response. */
-const CPU_COHORT = 16;
-const GPU_COHORT = 64;
+const COHORT_CHAINS = 16;
+
+/** A GPU's cohort has about this many chains × units, to repay the fixed cost of each call. */
+const GPU_COHORT_SLOTS = 2 ** 17;
+
 const SIMD_LANES = 4;
 
 export async function openGpuJsEngine(mode: Mode, setup: EngineSetup): Promise<Engine> {
@@ -100,9 +103,13 @@ function startSlices(
   kernels: SliceOptions['kernels'],
 ): Promise<Chains> {
   const { chains, lanes } = bundling(job);
+  const table = gcmSampler(job.model).largestTable;
   // A GPU gets at least two cohorts, so that even one thread has other work while it waits.
-  const wanted = kernels.mode === 'webgpu' ? Math.min(GPU_COHORT, chains / 2) : CPU_COHORT;
-  const size = Math.min(wanted, mostChains(gcmSampler(job.model).largestTable, maxBufferBytes));
+  const wanted =
+    kernels.mode === 'webgpu'
+      ? Math.min(chains / 2, Math.max(COHORT_CHAINS, Math.floor(GPU_COHORT_SLOTS / table.units)))
+      : COHORT_CHAINS;
+  const size = Math.min(wanted, mostChains(table, maxBufferBytes));
   const cohortSize = size < SIMD_LANES ? Math.ceil(size) : size - (size % SIMD_LANES);
 
   return startThreadedChains(job, threads, {
@@ -115,7 +122,7 @@ function startSlices(
 /** Wide bundles make draws quick to write, and narrow ones spread a few chains over more threads. */
 function bundling(job: Job): { chains: number; lanes: number } {
   const chains = job.starts.length * job.superchainSize;
-  return { chains, lanes: chains >= 256 ? CPU_COHORT : SIMD_LANES };
+  return { chains, lanes: chains >= 256 ? COHORT_CHAINS : SIMD_LANES };
 }
 
 /** A failed allocation, of an array or of WebAssembly's memory, is a `RangeError` on any thread. */
