@@ -20,6 +20,6 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Not `toLocaleString`, whose first call takes longer than reading a small file. */
-function grouped(count: number): string {
+export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }

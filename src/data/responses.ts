@@ -17,14 +17,20 @@ export interface Lines {
   readonly others: Uint32Array;
 }
 
-/** Who gave which answer to what. Memory grows with the responses, not respondents × items. */
+/**
+ * Who gave which answer to what. Memory grows with the responses, not respondents × items.
+ *
+ * Get one from `readResponses` or `simulate`. How it holds the responses is private, and may change.
+ */
 export interface Responses {
   readonly respondents: readonly string[];
   readonly items: readonly string[];
   /** For yes/no data: No, then Yes. */
   readonly labels: readonly string[];
   readonly count: number;
+  /** @internal */
   readonly byRespondent: Lines;
+  /** @internal */
   readonly byItem: Lines;
   /** What reading had to say about the data. */
   readonly warnings: readonly Warning[];

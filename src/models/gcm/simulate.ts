@@ -1,10 +1,28 @@
 /** Draws parameters from the priors, and responses from the model. */
-import { createResponses, NO, YES, type Responses } from '../../data/responses.js';
+import {
+  createResponses,
+  NO,
+  YES,
+  type ResponseList,
+  type Responses,
+} from '../../data/responses.js';
 import { drawBetaLogit, type Random } from '../../math/random.js';
 import { logit, sigmoid } from '../../math/special.js';
 import { LOGIT_BOUND, type BetaPrior } from '../beta-prior.js';
 import { responseProbability } from './likelihood.js';
 import { GCM_VARIANTS, type GcmSpecification, type GcmState } from './specification.js';
+
+export const SIMULATED_LABELS: readonly string[] = ['0', '1'];
+
+const BATCH_RESPONSES = 1 << 14;
+
+export function respondentId(respondent: number): string {
+  return `respondent${respondent + 1}`;
+}
+
+export function itemId(item: number): string {
+  return `item${item + 1}`;
+}
 
 /** From the priors as the sampler sees them: cut off at `LOGIT_BOUND`. */
 export function drawState(
@@ -33,35 +51,59 @@ export function drawState(
   };
 }
 
-/** Observes each cell with probability `density`, at a cost that grows with the observed ones. */
-export function drawResponses(state: GcmState, density: number, random: Random): Responses {
-  const respondents = state.ability.length;
+/**
+ * Observes each cell with probability `density`, at a cost that grows with the observed ones.
+ * They come by respondent and then by item, a batch at a time, and no batch is empty.
+ */
+export function* drawBatches(
+  state: GcmState,
+  density: number,
+  random: Random,
+): Generator<ResponseList> {
   const items = state.key.length;
+  const cells = state.ability.length * items;
   const gap = (): number =>
     density < 1 ? Math.floor(Math.log(random()) / Math.log1p(-density)) : 0;
 
-  // Room for the mean count and ten standard deviations, which is never passed.
-  const cells = respondents * items;
-  const room = Math.min(cells, Math.ceil(cells * density + 10 * Math.sqrt(cells * density) + 50));
-  const list = {
-    respondent: new Uint32Array(room),
-    item: new Uint32Array(room),
-    label: new Uint8Array(room),
-  };
-  let count = 0;
-  for (let cell = gap(); cell < cells && count < room; cell += 1 + gap()) {
-    const respondent = Math.floor(cell / items);
-    const item = cell % items;
-    list.respondent[count] = respondent;
-    list.item[count] = item;
-    list.label[count++] =
-      random() < responseProbability(state, respondent, item, YES, state.key[item]) ? YES : NO;
+  for (let cell = gap(); cell < cells;) {
+    const batch = emptyList(BATCH_RESPONSES);
+    let count = 0;
+    for (; cell < cells && count < BATCH_RESPONSES; cell += 1 + gap()) {
+      const respondent = Math.floor(cell / items);
+      const item = cell - respondent * items;
+      batch.respondent[count] = respondent;
+      batch.item[count] = item;
+      batch.label[count++] =
+        random() < responseProbability(state, respondent, item, YES, state.key[item]) ? YES : NO;
+    }
+    yield {
+      respondent: batch.respondent.subarray(0, count),
+      item: batch.item.subarray(0, count),
+      label: batch.label.subarray(0, count),
+    };
   }
+}
 
-  const ids = (prefix: string, length: number): string[] =>
-    Array.from({ length }, (_, index) => `${prefix}${index + 1}`);
-  return createResponses(
-    { respondents: ids('respondent', respondents), items: ids('item', items), labels: ['0', '1'] },
-    { ...list, label: list.label.subarray(0, count) },
-  );
+/** The responses of `drawBatches`, all in memory. */
+export function drawResponses(state: GcmState, density: number, random: Random): Responses {
+  const batches = [...drawBatches(state, density, random)];
+  const list = emptyList(batches.reduce((count, { label }) => count + label.length, 0));
+  for (const [index, batch] of batches.entries())
+    for (const column of ['respondent', 'item', 'label'] as const)
+      list[column].set(batch[column], index * BATCH_RESPONSES);
+
+  const names = {
+    respondents: Array.from(state.ability, (_, respondent) => respondentId(respondent)),
+    items: Array.from(state.key, (_, item) => itemId(item)),
+    labels: SIMULATED_LABELS,
+  };
+  return createResponses(names, list);
+}
+
+function emptyList(length: number): Record<keyof ResponseList, Uint32Array | Uint8Array> {
+  return {
+    respondent: new Uint32Array(length),
+    item: new Uint32Array(length),
+    label: new Uint8Array(length),
+  };
 }

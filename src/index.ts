@@ -1,0 +1,27 @@
+/** The public library. Every name here is a promise. */
+export { fit } from './analysis/fit.js';
+export type { FitOptions, Progress } from './analysis/fit-options.js';
+export type {
+  Convergence,
+  Estimate,
+  Figure,
+  FitResult,
+  ItemResult,
+  Mode,
+  RespondentResult,
+} from './analysis/result.js';
+
+export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
+
+export {
+  devices,
+  type DevicesOptions,
+  type DevicesResult,
+  type EngineStatus,
+} from './analysis/devices.js';
+
+export { readResponses, type ReadOptions } from './data/read.js';
+export type { ResponseMatrix } from './data/matrix.js';
+export type { Responses } from './data/responses.js';
+
+export { InputError, type Warning } from './platform/errors.js';
