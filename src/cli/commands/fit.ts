@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import type { FitOptions } from '../../analysis/fit-options.js';
+import { EXIT } from '../exit.js';
+import {
+  addGroup,
+  jsonOption,
+  modelOptions,
+  numberOption,
+  seedOption,
+  type OutputFlags,
+} from '../flags.js';
+import { addInputOptions } from '../input-options.js';
+
+interface FitFlags extends FitOptions, OutputFlags {
+  readonly strict?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  condorcet fit examples/medical.csv
+  condorcet fit survey.xlsx --items Q1:Q20 --yes Agree --missing 9
+  condorcet fit labels.csv --seed 1 --strict --json > result.json`;
+
+export function addFitCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('fit')
+    .summary('find the answer key, and who knows it')
+    .description(
+      "Find the answer key, each respondent's ability and bias, and each item's difficulty.",
+    )
+    .argument('<file...>', 'yes/no responses in CSV, .xlsx or JSON; - is standard input')
+    .addHelpText('after', EXAMPLES)
+    .action((files: string[], flags: FitFlags) => run(files, { ...flags, signal }));
+
+  addInputOptions(command);
+  addGroup(
+    command,
+    'Model:',
+    modelOptions('the share of items whose answer is Yes (default: learn)'),
+  );
+  addGroup(command, 'Run:', [
+    new Option('--method <method>', 'how to fit (default: mcmc)'),
+    new Option('--sampler <sampler>', 'how to propose (default: adaptive)'),
+    numberOption('--chains <n>', '1 to 4096 (default: 256, or fewer for big data on a CPU)'),
+    numberOption('--superchain-size <n>', 'chains to a starting point; 1 makes all independent'),
+    numberOption('--warmup <n>', 'sweeps before the first draw (default: 300, more if needed)'),
+    numberOption('--draws <n>', 'draws kept for each chain (default: until converged)'),
+    numberOption('--thin <n>', 'sweeps to a kept draw'),
+    seedOption(),
+    numberOption('--time-limit <seconds>', 'stop sampling by then, and report what there is'),
+    numberOption('--memory <mb>', 'the memory to stay within (default: 2048)'),
+  ]);
+  addGroup(command, 'Engine:', [
+    new Option('--engine <engine>', 'gpujs, or one that "condorcet devices" lists (default: auto)'),
+    new Option('--device <name>', 'part of the name of the GPU to use'),
+    numberOption('--threads <n>', 'never changes the result (default: all cores)'),
+  ]);
+  addGroup(command, 'Output:', [
+    jsonOption(),
+    new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
+    new Option('--strict', 'exit with status 3 if the chains have not converged'),
+    new Option('--no-checks', 'skip the posterior predictive checks'),
+  ]);
+}
+
+async function run(files: string[], { json, quiet, strict, ...options }: FitFlags): Promise<void> {
+  const [{ fit }, { present }] = await Promise.all([
+    import('../../analysis/fit.js'),
+    import('../present.js'),
+  ]);
+  const { convergence } = await present(
+    (onProgress) => fit(files, { ...options, onProgress }),
+    async (result) => (await import('../summary/fit.js')).summarizeFit(result, options),
+    { json, quiet, signal: options.signal },
+  );
+  if (strict && convergence?.converged === false) process.exitCode = EXIT.notConverged;
+}

@@ -1,0 +1,67 @@
+import { type Command, Option } from 'commander';
+import type { SimulateOptions } from '../../analysis/simulate.js';
+import { InputError } from '../../platform/errors.js';
+import {
+  addGroup,
+  jsonOption,
+  modelOptions,
+  numberOption,
+  seedOption,
+  type OutputFlags,
+} from '../flags.js';
+
+type SimulateFlags = SimulateOptions & OutputFlags;
+
+const EXAMPLES = `
+Examples:
+  condorcet simulate --respondents 40 --items 60 --out data.csv --truth key.csv
+  condorcet simulate --respondents 500 --items 9000 --density 0.01 --out log.csv`;
+
+export function addSimulateCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('simulate')
+    .summary('draw data from a model')
+    .description('Draw true parameters from the priors, and responses from the model.')
+    .addHelpText('after', EXAMPLES)
+    .action((flags: SimulateFlags) => run({ ...flags, signal }));
+
+  addGroup(command, 'Data:', [
+    numberOption('--respondents <n>', 'how many respondents (required)').makeOptionMandatory(),
+    numberOption('--items <m>', 'how many items (required)').makeOptionMandatory(),
+    numberOption('--density <d>', 'the chance that a respondent answers an item (default: 1)'),
+    seedOption(),
+  ]);
+  addGroup(
+    command,
+    'Model:',
+    modelOptions('the chance that an answer is Yes; learn draws it from its prior (default: 0.5)'),
+  );
+  addGroup(command, 'Output:', [
+    new Option(
+      '--out <file>',
+      'CSV for the responses: wide, or long if the density is under 1; - is standard output (required)',
+    ).makeOptionMandatory(),
+    new Option('--truth <file>', 'CSV for the true answers'),
+    jsonOption(),
+    new Option('--quiet', 'no progress bar or explanations'),
+  ]);
+}
+
+async function run({ json, quiet, ...options }: SimulateFlags): Promise<void> {
+  const [{ simulate }, { present }, { summarizeSimulation }, { STANDARD_OUTPUT }] =
+    await Promise.all([
+      import('../../analysis/simulate.js'),
+      import('../present.js'),
+      import('../summary/simulation.js'),
+      import('../../platform/output.js'),
+    ]);
+  const outputIsTaken = [options.out, options.truth].includes(STANDARD_OUTPUT);
+  if (json && outputIsTaken)
+    throw new InputError('--json needs standard output to itself. Name a file in place of "-".');
+  await present((onProgress) => simulate({ ...options, onProgress }), summarizeSimulation, {
+    json,
+    quiet,
+    outputIsTaken,
+    signal: options.signal,
+  });
+}

@@ -1,0 +1,73 @@
+/** How the command ends: its status, and its one message if it failed. */
+import { CommanderError } from 'commander';
+import { DeviceError, InputError } from '../platform/errors.js';
+import { printable } from './terminal/printable.js';
+
+export const EXIT = {
+  failure: 1,
+  badInput: 2,
+  notConverged: 3,
+  SIGINT: 130,
+  SIGTERM: 143,
+} as const;
+
+/** Work that has not heeded a signal by then is stuck, as on a pipe that nobody reads. */
+const GRACE_MILLISECONDS = 3000;
+
+/** Runs a command and ends the process. A command that succeeds may set `process.exitCode`. */
+export async function runToExit(command: (signal: AbortSignal) => Promise<void>): Promise<never> {
+  const streams = [process.stdout, process.stderr];
+  // A closed pipe must not end in a stack trace. Results are written with checks of their own.
+  for (const stream of streams) stream.on('error', () => undefined);
+
+  const interruption = new AbortController();
+  let signalStatus: number | undefined;
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(name, () => {
+      // A second signal means "now".
+      if (signalStatus !== undefined) process.exit(signalStatus);
+      signalStatus = EXIT[name];
+      interruption.abort();
+      setTimeout(() => process.exit(signalStatus), GRACE_MILLISECONDS);
+    });
+  }
+
+  try {
+    await command(interruption.signal);
+  } catch (error) {
+    if (signalStatus === undefined) process.exitCode = report(error);
+  }
+  // Exiting spares the wait for a GPU library to wind down, but would cut off what a pipe has not taken.
+  await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+  process.exit(signalStatus ?? process.exitCode);
+}
+
+/** @returns The exit status. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    complain(usageMessage(error));
+    return EXIT.badInput;
+  }
+  if (error instanceof InputError || error instanceof DeviceError) {
+    complain(error.message);
+    return error instanceof InputError ? EXIT.badInput : EXIT.failure;
+  }
+  complain('condorcet failed, through no fault of yours. Please report it, with these lines:');
+  const details = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  process.stderr.write(`${details.split('\n').map(printable).join('\n')}\n`);
+  return EXIT.failure;
+}
+
+function usageMessage({ code, message }: CommanderError): string {
+  if (code === 'commander.help')
+    return 'Name a command, as in "condorcet fit answers.csv". "condorcet --help" lists them all.';
+  const [problem, suggestion = 'See --help.'] = message
+    .replace(/^error: /, '')
+    .split(/\n\((Did you mean .*)\)$/);
+  return `${problem[0].toUpperCase()}${problem.slice(1).replace(/\.?$/, '.')} ${suggestion}`;
+}
+
+function complain(message: string): void {
+  process.stderr.write(`error: ${printable(message)}\n`);
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { readTextAsset } from '../platform/assets.js';
+import { addDevicesCommand } from './commands/devices.js';
+import { addFitCommand } from './commands/fit.js';
+import { addSimulateCommand } from './commands/simulate.js';
+import { runToExit } from './exit.js';
+import { HELP_LAYOUT } from './help.js';
+
+const { version } = JSON.parse(readTextAsset('package.json')) as { version: string };
+
+await runToExit(async (signal) => {
+  const program = new Command('condorcet')
+    .description('Find the answer key when nobody has one, with the General Condorcet Model.')
+    .version(version)
+    .configureHelp(HELP_LAYOUT)
+    .exitOverride()
+    // Every failure gets its one message from `runToExit`.
+    .configureOutput({ writeErr: () => undefined })
+    .addHelpText('after', '\nExample:\n  condorcet fit examples/medical.csv');
+  for (const addCommand of [addFitCommand, addSimulateCommand, addDevicesCommand])
+    addCommand(program, signal);
+  await program.parseAsync();
+});

@@ -1,0 +1,45 @@
+/** What goes to which stream: results to standard output, progress and warnings to standard error. */
+import type { Warning } from '../platform/errors.js';
+import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import type { OutputFlags } from './flags.js';
+import { jsonPieces } from './json.js';
+import type { Block } from './terminal/page.js';
+import { ProgressBar, type Advance } from './terminal/progress.js';
+import { printable } from './terminal/printable.js';
+
+interface Presentation extends OutputFlags {
+  readonly signal?: AbortSignal;
+  /** Standard output carries data, so the summary goes to standard error. */
+  readonly outputIsTaken?: boolean;
+}
+
+/** Does a command's work under a progress bar, and prints its result. */
+export async function present<Result extends { formatVersion: number; warnings?: Warning[] }>(
+  work: (onProgress?: (advance: Advance) => void) => Promise<Result>,
+  summarize: (result: Result) => Block[] | Promise<Block[]>,
+  { json, quiet = false, signal, outputIsTaken = false }: Presentation,
+): Promise<Result> {
+  const { stdout, stderr } = process;
+  const dataIsOnScreen = outputIsTaken && stdout.isTTY;
+  const canAnimate = stderr.isTTY && process.env.TERM !== 'dumb' && !dataIsOnScreen;
+  const bar = canAnimate && !quiet ? new ProgressBar(stderr) : undefined;
+  const result = await work(bar?.update.bind(bar)).finally(() => bar?.clear());
+
+  const print = (pieces: Iterable<string>): Promise<void> =>
+    writeOutputs([{ path: STANDARD_OUTPUT, pieces }], signal);
+  if (json) await print(jsonPieces(result));
+  else {
+    const [{ renderPage, styleFor }, blocks] = await Promise.all([
+      import('./terminal/page.js'),
+      summarize(result),
+    ]);
+    const shown = blocks.filter(({ kind }) => !quiet || kind !== 'note');
+    if (outputIsTaken) stderr.write(renderPage(shown, styleFor(stderr)));
+    else await print([renderPage(shown, styleFor(stdout))]);
+  }
+
+  // Last, so that a long result does not scroll them away.
+  const warnings = (result.warnings ?? []).map(({ message }) => `warning: ${printable(message)}\n`);
+  if (warnings.length > 0) stderr.write((stderr.isTTY ? '\n' : '') + warnings.join(''));
+  return result;
+}

@@ -1,0 +1,48 @@
+import type { DevicesResult, EngineStatus } from '../../analysis/devices.js';
+import { counted } from '../../data/phrases.js';
+import { facts, heading, note, paragraph, type Block, type Fact } from '../terminal/page.js';
+import { fixed } from './wording.js';
+
+export function summarizeDevices(result: DevicesResult): Block[] {
+  return [
+    heading('Engines'),
+    facts(...result.engines.map(engineFact)),
+    ...adaptersSection(result),
+    ...autoSection(result),
+  ];
+}
+
+function engineFact(engine: EngineStatus): Fact {
+  return engine.available
+    ? [engine.name, `runs on ${engine.device}`]
+    : [engine.name, `cannot run: ${engine.reason}. ${engine.remedy}`];
+}
+
+function adaptersSection({ adapters }: DevicesResult): Block[] {
+  const title = heading('WebGPU adapters');
+  if (adapters.length === 0) return [title, paragraph('None was found.')];
+  const list = facts(
+    ...adapters.map(({ name, software }): Fact => [software ? 'Not a GPU' : 'GPU', name]),
+  );
+  if (!adapters.some(({ software }) => software)) return [title, list];
+  return [
+    title,
+    list,
+    note(
+      'A software adapter is the CPU acting as a GPU. It is slow, and runs only when its engine ' +
+        'is named with --engine.',
+    ),
+  ];
+}
+
+function autoSection({ auto, threads }: DevicesResult): Block[] {
+  const size = `${fixed(auto.largeFromResponseSweeps / 1e9, 0)} billion response-sweeps (about responses × chains × sweeps)`;
+  const choice =
+    auto.largeJobs === auto.smallJobs
+      ? `${auto.smallJobs}, for every job. With a working GPU, it would take that from ${size}.`
+      : `${auto.largeJobs} from ${size}, and ${auto.smallJobs} for smaller jobs.`;
+  return [
+    heading('Defaults'),
+    facts(['--engine auto', `takes ${choice}`], ['--threads', counted(threads, 'thread')]),
+  ];
+}

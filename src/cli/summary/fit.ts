@@ -1,0 +1,26 @@
+/** The summary of a fit, a section at a time. A section with nothing to say gives no blocks. */
+import type { ModelOptions } from '../../analysis/model-options.js';
+import type { FitResult } from '../../analysis/result.js';
+import type { Block } from '../terminal/page.js';
+import { dataSection } from './data.js';
+import { keySection, overturnedSection } from './key.js';
+import { modelSection } from './model.js';
+import { modesSection } from './modes.js';
+import { respondentsSection } from './respondents.js';
+import { trustSection } from './trust.js';
+
+type Section = (result: FitResult, options: ModelOptions) => Block[];
+
+const SECTIONS: readonly Section[] = [
+  dataSection,
+  modesSection,
+  keySection,
+  overturnedSection,
+  respondentsSection,
+  modelSection,
+  trustSection,
+];
+
+export function summarizeFit(result: FitResult, options: ModelOptions): Block[] {
+  return SECTIONS.flatMap((section) => section(result, options));
+}

@@ -1,0 +1,60 @@
+/** How summaries write figures, names and lists. */
+import type { Estimate, Figure } from '../../analysis/result.js';
+import { counted, grouped } from '../../data/phrases.js';
+import { printable } from '../terminal/printable.js';
+import { shorten, widthOf } from '../terminal/width.js';
+
+const WIDEST_NAME = 36;
+/** About four lines. */
+const WIDEST_LIST = 240;
+
+/** Blank where there is no figure. */
+export function fixed(figure: Figure | undefined, digits: number): string {
+  if (figure === null || figure === undefined) return '';
+  return figure.toFixed(digits).replace(/\d+/, (whole) => grouped(Number(whole)));
+}
+
+/** Never rounds to certainty, which the model does not claim. */
+export function probability(value: number): string {
+  return value >= 0.9995 ? '>0.999' : value.toFixed(3);
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+export function interval({ lower, upper }: Estimate): string {
+  return lower === null || upper === null ? '' : `${fixed(lower, 2)} to ${fixed(upper, 2)}`;
+}
+
+/** A user's id or label, short enough for a sentence. */
+export function name(text: string): string {
+  return shorten(printable(text), WIDEST_NAME);
+}
+
+/** As many names as fit in a few lines, and the number of the rest. */
+export function names(texts: readonly string[], width = WIDEST_LIST): string {
+  const shown: string[] = [];
+  let used = 0;
+  for (const text of texts) {
+    used += widthOf(name(text)) + ', '.length;
+    if (used > width) break;
+    shown.push(name(text));
+  }
+  const rest = texts.length - shown.length;
+  return shown.join(', ') + (rest > 0 ? ` and ${grouped(rest)} more` : '');
+}
+
+/** Joins those that are there. */
+export function clauses(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('; ');
+}
+
+export function hiddenRows(count: number): string {
+  return `${grouped(count)} more not shown; --json has them all.`;
+}
+
+export function dataSize(data: Record<'respondents' | 'items' | 'responses', number>): string {
+  const nouns = ['respondent', 'item', 'response'] as const;
+  return nouns.map((noun) => counted(data[`${noun}s`], noun)).join(', ');
+}

@@ -1,0 +1,113 @@
+/** Lays out a summary. All text passes through here, so no section need think of widths or escapes. */
+import { printable } from './printable.js';
+import { shorten, widthOf, wrap } from './width.js';
+
+export type Block =
+  /** A `note` explains; `--quiet` leaves it out. */
+  | { readonly kind: 'heading' | 'paragraph' | 'note'; readonly text: string }
+  | { readonly kind: 'facts'; readonly facts: readonly Fact[] }
+  | { readonly kind: 'table'; readonly columns: readonly FilledColumn[] };
+
+export type Fact = readonly [name: string, text: string];
+
+export interface Column<Row> {
+  readonly title: string;
+  /** Figures are aligned to the right, and never cut short. */
+  readonly isFigure?: boolean;
+  readonly cell: (row: Row) => string;
+}
+
+interface FilledColumn {
+  readonly isFigure: boolean;
+  /** The title, then a cell for each row. */
+  readonly cells: readonly string[];
+}
+
+export interface Style {
+  readonly width: number;
+  readonly bold: boolean;
+}
+
+const NARROWEST_PAGE = 80;
+const WIDEST_PAGE = 100;
+const INDENT = '  ';
+const GAP = '  ';
+
+export const heading = (text: string): Block => ({ kind: 'heading', text });
+export const paragraph = (text: string): Block => ({ kind: 'paragraph', text });
+export const note = (text: string): Block => ({ kind: 'note', text });
+
+/** Facts with nothing to say are left out. */
+export function facts(...all: Fact[]): Block {
+  return { kind: 'facts', facts: all.filter(([, text]) => text !== '') };
+}
+
+/** Columns with nothing in them are left out. */
+export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): Block {
+  const filled = columns.map(({ title, isFigure = false, cell }) => ({
+    isFigure,
+    cells: [title, ...rows.map(cell)],
+  }));
+  return { kind: 'table', columns: filled.filter(({ cells }) => cells.slice(1).some(Boolean)) };
+}
+
+export function styleFor(stream: NodeJS.WriteStream): Style {
+  if (!stream.isTTY) return { width: NARROWEST_PAGE, bold: false };
+  const width = Math.min(Math.max(stream.columns, NARROWEST_PAGE), WIDEST_PAGE);
+  return { width, bold: stream.hasColors() };
+}
+
+export function renderPage(blocks: readonly Block[], style: Style): string {
+  const lines = blocks.flatMap((block, index) => {
+    const needsSpace = index > 0 && blocks[index - 1].kind !== 'heading';
+    return [...(needsSpace ? [''] : []), ...renderBlock(block, style)];
+  });
+  return lines.map((line) => `${line.trimEnd()}\n`).join('');
+}
+
+function renderBlock(block: Block, { width, bold }: Style): string[] {
+  if (block.kind === 'heading')
+    return [bold ? `\u001b[1m${printable(block.text)}\u001b[22m` : printable(block.text)];
+  const room = width - INDENT.length;
+  const lines =
+    block.kind === 'facts'
+      ? renderFacts(block.facts, room)
+      : block.kind === 'table'
+        ? renderTable(block.columns, room)
+        : wrap(printable(block.text), room);
+  return lines.map((line) => INDENT + line);
+}
+
+function renderFacts(all: readonly Fact[], room: number): string[] {
+  const margin = Math.max(...all.map(([name]) => widthOf(printable(name)))) + GAP.length;
+  return all.flatMap(([name, text]) =>
+    wrap(printable(text), room - margin).map(
+      (line, index) => pad(index === 0 ? printable(name) : '', margin, false) + line,
+    ),
+  );
+}
+
+function renderTable(columns: readonly FilledColumn[], room: number): string[] {
+  const texts = columns.map(({ cells }) => cells.map(printable));
+  const widths = texts.map((cells) => Math.max(...cells.map(widthOf)));
+
+  // The widest columns of text give way, until the table fits.
+  const total = (widest: number): number =>
+    widths.reduce(
+      (sum, width, column) => sum + (columns[column].isFigure ? width : Math.min(width, widest)),
+      GAP.length * (widths.length - 1),
+    );
+  let widest = room;
+  while (widest > 1 && total(widest) > room) widest--;
+
+  const padded = columns.map(({ isFigure }, column) => {
+    const width = isFigure ? widths[column] : Math.min(widths[column], widest);
+    return texts[column].map((text) => pad(shorten(text, width), width, isFigure));
+  });
+  return (padded.at(0) ?? []).map((_, row) => padded.map((cells) => cells[row]).join(GAP));
+}
+
+function pad(text: string, width: number, toTheRight: boolean): string {
+  const spaces = ' '.repeat(width - widthOf(text));
+  return toTheRight ? spaces + text : text + spaces;
+}

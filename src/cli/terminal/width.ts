@@ -1,0 +1,40 @@
+/** Measures, cuts and wraps printable text by the columns that it takes on a terminal. */
+import { eastAsianWidth } from 'get-east-asian-width';
+
+const ASCII = /^[ -~]*$/;
+const TAKES_NO_ROOM = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
+
+export function widthOf(text: string): number {
+  if (ASCII.test(text)) return text.length;
+  let width = 0;
+  for (const character of text)
+    if (!TAKES_NO_ROOM.test(character)) width += eastAsianWidth(character.codePointAt(0) ?? 0);
+  return width;
+}
+
+/** Cuts from the middle, because long ids often differ only at one end. */
+export function shorten(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const characters = Array.from(text);
+  const tail = takeUpTo(characters.toReversed(), Math.floor(width / 3));
+  const head = takeUpTo(characters, width - 1 - widthOf(tail.join('')));
+  return `${head.join('')}…${tail.reverse().join('')}`;
+}
+
+/** Breaks at spaces. A word that is longer than a line, such as a path, is left whole. */
+export function wrap(text: string, width: number): string[] {
+  const [first, ...words] = text.split(' ');
+  const lines = [first];
+  for (const word of words) {
+    const longer = `${lines[lines.length - 1]} ${word}`;
+    if (widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function takeUpTo(characters: readonly string[], width: number): string[] {
+  let used = 0;
+  const end = characters.findIndex((character) => (used += widthOf(character)) > width);
+  return characters.slice(0, end < 0 ? undefined : end);
+}
