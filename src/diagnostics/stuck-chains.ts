@@ -1,6 +1,6 @@
 /** One odd chain among hundreds barely moves any R-hat, so it needs checks of its own. */
 import { poolChains, rangeOfMeans, type ChainMoments } from './chain-moments.js';
-import { familyWiseScore } from './thresholds.js';
+import { familyWiseScore, studentScore } from './thresholds.js';
 
 /** A chain is frozen if this share of the quantities never changed in it. */
 const FROZEN_SHARE = 0.9;
@@ -13,6 +13,8 @@ const FEWEST_CHAINS = 8;
 
 /** The median absolute deviation of a standard normal. */
 const NORMAL_MAD = 0.6745;
+/** A spread taken from it is as uncertain as a standard deviation from this share of the values. */
+const MAD_EFFICIENCY = 0.37;
 
 export function findFrozenChains({ chains, count, variances }: ChainMoments): number[] {
   const unchanged = new Uint32Array(chains);
@@ -24,16 +26,19 @@ export function findFrozenChains({ chains, count, variances }: ChainMoments): nu
 /** The chains of one mode whose mean of some quantity is both far from the rest, and surely so. */
 export function findOutlyingChains(table: ChainMoments, mode: readonly number[]): number[] {
   if (mode.length < FEWEST_CHAINS) return [];
-  const score = familyWiseScore(2 * mode.length * table.count);
+  const score = studentScore(
+    familyWiseScore(2 * mode.length * table.count),
+    MAD_EFFICIENCY * mode.length,
+  );
   const outlying = new Set<number>();
   for (let quantity = 0; quantity < table.count; quantity++) {
-    const { within, between } = poolChains(table, quantity, mode);
+    const { within } = poolChains(table, quantity, mode);
     if (rangeOfMeans(table, quantity, mode) <= OUTLYING_DISTANCE * Math.sqrt(within)) continue;
 
     const means = Float64Array.from(mode, (chain) => table.means[quantity * table.chains + chain]);
     const centre = median(means);
     const distances = means.map((mean) => Math.abs(mean - centre));
-    const usualDistance = Math.min(Math.sqrt(between), median(distances) / NORMAL_MAD);
+    const usualDistance = median(distances) / NORMAL_MAD;
     const limit = Math.max(
       OUTLYING_DISTANCE * Math.sqrt(within + usualDistance ** 2),
       score * usualDistance,

@@ -27,6 +27,12 @@ export function familyWiseScore(tests: number): number {
   return score;
 }
 
+/** The value of Student's t that is as rare as a normal score (Wallace 1959). */
+export function studentScore(score: number, freedom: number): number {
+  const scaled = (score * (8 * freedom + 3)) / (8 * freedom + 1);
+  return Math.sqrt(freedom * Math.expm1((scaled * scaled) / freedom));
+}
+
 /**
  * The largest nested R-hat that chance explains, for one of `parameters`. Once the chains have
  * forgotten their starts, R² − 1 is (superchains / ESS) × χ² / freedom.

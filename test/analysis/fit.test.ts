@@ -1,0 +1,209 @@
+import { describe, expect, test } from 'vitest';
+import { constantKeyWarnings } from '../../src/analysis/answer-key.js';
+import { fit } from '../../src/analysis/fit.js';
+import { ENGINE_NAMES } from '../../src/engines/registry.js';
+import { InputError } from '../../src/platform/errors.js';
+import { hasAdapter } from '../support/adapter.js';
+import { MEDICAL_EXACT, responsesOf, simulatedModel, specificationOf } from '../support/models.js';
+
+const MEDICAL = 'examples/medical.csv';
+const brief = { seed: 1, chains: 12, warmup: 40, draws: 30, checks: false };
+const codes = (result) => result.warnings.map(({ code }) => code);
+
+describe('a default fit', () => {
+  test('of medical.csv converges on the exact posterior', async () => {
+    const exact = MEDICAL_EXACT[4];
+    const result = await fit(MEDICAL, { seed: 1 });
+    expect(result.convergence).toMatchObject({
+      converged: true,
+      stoppedBy: 'converged',
+      chains: 256,
+      superchains: 16,
+      modes: [{ chains: 256 }],
+      stuckChains: [],
+    });
+    expect(result.convergence.chainTable[16]).toMatchObject({ chain: 17, superchain: 2, mode: 1 });
+    expect(result.warnings).toEqual([]);
+    expect(result.engine.name).toBe('simd');
+    expect(result.respondents.map(({ id }) => id)).toEqual(['professor', 'actor', 'student']);
+
+    // The reported Monte Carlo error must cover the real one. The reference is good to 0.003.
+    const pairs = [
+      ...result.respondents.flatMap(({ ability, bias }, index) => [
+        [ability, exact.ability[index]],
+        [bias, exact.bias[index]],
+      ]),
+      ...result.items.map(({ difficulty }, index) => [difficulty, exact.difficulty[index]]),
+      [result.baseRate, exact.baseRate],
+    ];
+    for (const [{ mean, mcse }, expected] of pairs)
+      expect(Math.abs(mean - expected)).toBeLessThan(4 * mcse + 0.003);
+    expect(result.items.map(({ answer }) => answer)).toEqual(
+      exact.probabilityYes.map((yes) => (yes > 0.5 ? '1' : '0')),
+    );
+    expect(Math.abs(result.fit.devianceAtEstimate - exact.devianceAtEstimate)).toBeLessThan(0.5);
+    expect(JSON.parse(JSON.stringify(result))).toEqual(result);
+  });
+
+  test('of two-camps.csv stops early, finds both modes and names the camps', async () => {
+    const result = await fit('examples/two-camps.csv', { seed: 1, checks: false });
+    const { converged, stoppedBy, modes } = result.convergence;
+    expect([converged, stoppedBy]).toEqual([false, 'modes']);
+    expect(codes(result)).toEqual(expect.arrayContaining(['not-converged', 'multiple-modes']));
+    const [first, second] = modes;
+    expect(first.chains + second.chains).toBeGreaterThan(240);
+    const camp = (letter) => Array.from({ length: 20 }, (_, index) => `${letter}${index + 1}`);
+    expect([first.camp, second.camp].sort()).toEqual([camp('a'), camp('b')]);
+    expect(first.items).toHaveLength(27);
+    expect(first.items.every(({ answer }, index) => answer !== second.items[index].answer)).toBe(
+      true,
+    );
+  });
+
+  test('goes on past its first sample when that is not enough', async () => {
+    const { convergence } = await fit(MEDICAL, { seed: 1, chains: 1, checks: false });
+    expect(convergence).toMatchObject({ converged: true, superchains: 1, maxNestedRhat: null });
+    expect(convergence.verdict).toMatch(/one starting point/);
+    expect(convergence.draws * convergence.thin).toBeGreaterThan(8000);
+  });
+});
+
+test.for(ENGINE_NAMES)(
+  '%s gives the same result for a seed, whatever the threads',
+  async (engine, { skip }) => {
+    skip(engine.endsWith('webgpu') && !hasAdapter);
+    const [one, three] = [
+      await fit(MEDICAL, { ...brief, engine, threads: 1 }),
+      await fit(MEDICAL, { ...brief, engine, threads: 3 }),
+    ];
+    expect(one.engine.name).toBe(engine);
+    expect({ ...three, seconds: null }).toEqual({ ...one, seconds: null });
+  },
+);
+
+test('a run with no seed reports one that repeats it', async () => {
+  const first = await fit(MEDICAL, { ...brief, seed: undefined });
+  expect((await fit(MEDICAL, { ...brief, seed: first.seed })).items).toEqual(first.items);
+});
+
+test('auto never takes a software adapter, however big the job', async () => {
+  const { data } = simulatedModel(specificationOf('gcm3'), 10, 10);
+  const { engine } = await fit(data, {
+    seed: 1,
+    warmup: 1e8,
+    timeLimit: 0.5,
+    chains: 64,
+    checks: false,
+  });
+  expect(engine.device).not.toMatch(/software/);
+});
+
+test('a time limit ends the run with an honest verdict', async () => {
+  const { convergence } = await fit(MEDICAL, {
+    ...brief,
+    chains: 1024,
+    draws: 5000,
+    thin: 1000,
+    timeLimit: 0.3,
+  });
+  expect(convergence).toMatchObject({ converged: false, stoppedBy: 'time-limit' });
+  expect(convergence.verdict).toMatch(/--time-limit/);
+});
+
+test('a signal stops the fit, and progress goes through its phases', async () => {
+  const controller = new AbortController();
+  const phases = new Set();
+  const onProgress = ({ phase }) => {
+    phases.add(phase);
+    if (phase === 'sampling') controller.abort(new Error('enough'));
+  };
+  await expect(
+    fit(MEDICAL, { ...brief, threads: 2, signal: controller.signal, onProgress }),
+  ).rejects.toThrow('enough');
+  expect([...phases]).toEqual(['reading', 'warmup', 'sampling']);
+});
+
+test('what a model fixes is null, and a tied majority too', async () => {
+  const result = await fit(
+    [
+      [1, 0],
+      [1, 1],
+      [1, null],
+    ],
+    { ...brief, model: 'gcm1', baseRate: 0.5 },
+  );
+  expect(result.items[1]).toMatchObject({
+    id: '2',
+    majority: null,
+    difficulty: null,
+    responses: 2,
+  });
+  expect([
+    result.respondents[0].bias,
+    result.baseRate,
+    result.convergence.acceptance.items,
+  ]).toEqual([null, null, null]);
+});
+
+test.each([
+  ['one respondent', [[1, 0, 1]]],
+  ['one item', [[1], [1], [0]]],
+  [
+    'unanimous data',
+    [
+      [1, 1],
+      [1, 1],
+    ],
+  ],
+  [
+    '5,000 voters on one item',
+    Array.from({ length: 5000 }, (_, voter) => [voter % 3 === 0 ? 0 : 1]),
+  ],
+])('%s gives finite results', async (_, matrix) => {
+  const result = await fit(matrix, { ...brief, chains: 4 });
+  const figures = [
+    result.fit.dic,
+    ...result.items.map((item) => item.probabilities['1']),
+    ...result.respondents.map(({ ability }) => ability.mean),
+  ];
+  expect(figures.every(Number.isFinite)).toBe(true);
+});
+
+test('a prior with real mass beyond the bound is warned of', async () => {
+  expect(codes(await fit(MEDICAL, { ...brief, biasPrior: [0.1, 0.1] }))).toContain(
+    'prior-beyond-bound',
+  );
+  expect(codes(await fit(MEDICAL, { ...brief, biasPrior: [0.5, 0.5] }))).not.toContain(
+    'prior-beyond-bound',
+  );
+});
+
+test('a constant key is warned of only where the responses are mixed', () => {
+  const allYes = new Float64Array(40).fill(0.99);
+  expect(
+    constantKeyWarnings(
+      responsesOf(3, 40, (_, item) => item % 2),
+      allYes,
+    )[0].message,
+  ).toMatch('--base-rate 0.5');
+  expect(
+    constantKeyWarnings(
+      responsesOf(3, 40, (row) => Number(row > 0)),
+      allYes,
+    ),
+  ).toEqual([]);
+});
+
+test.each([
+  [{ chains: 4097 }, /--chains must be a whole number from 1 to 4096/],
+  [{ baseRate: 1 }, /--base-rate must be/],
+  [{ abilityPrior: [1, 0] }, /--ability-prior must be two numbers/],
+  [{ model: 'gcm2g', biasPrior: [2, 2] }, /--bias-prior is a prior for what --model gcm2g fixes/],
+  [{ chainz: 4 }, /no option "chainz"/],
+  [{ engine: 'simd', device: 'x' }, /--device names a GPU/],
+  [{ engine: 'webgpu', device: 'no such card' }, /The webgpu engine cannot run/],
+])('%j is refused', async (options, message) => {
+  const error = await fit(MEDICAL, options).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(message);
+});

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { logit } from '../../src/math/special.js';
+import { massBeyondBound } from '../../src/models/beta-prior.js';
+import { createDrawBlock } from '../../src/models/draws.js';
+import { responseProbability } from '../../src/models/gcm/likelihood.js';
+import { createGcmModel } from '../../src/models/gcm/model.js';
+import { responsesOf, specificationOf } from '../support/models.js';
+
+test("a response's probability is that of eqs. 6 and 7", () => {
+  const [ability, bias, difficulty] = [0.8, 0.3, 0.6];
+  const knows =
+    (ability * (1 - difficulty)) / (ability * (1 - difficulty) + (1 - ability) * difficulty);
+  const state = { ability: [logit(ability)], bias: [logit(bias)], difficulty: [logit(difficulty)] };
+  expect(responseProbability(state, 0, 0, 1, 1)).toBeCloseTo(knows + (1 - knows) * bias, 12);
+  expect(responseProbability(state, 0, 0, 1, 0)).toBeCloseTo((1 - knows) * bias, 12);
+  expect(responseProbability(state, 0, 0, 0, 0)).toBeCloseTo(1 - (1 - knows) * bias, 12);
+});
+
+test('the log posterior adds the priors of the parameters and of the key', () => {
+  const specification = specificationOf('gcm1', { ability: { alpha: 2, beta: 3 } });
+  const model = createGcmModel(
+    responsesOf(1, 3, () => 1),
+    specification,
+  );
+  const block = createDrawBlock(model.shape, 1, 1, 1);
+  block.reals.set([0.25, 0.75, 10]);
+  block.categories.set([1, 0, 1]);
+  model.derive(block);
+  expect(block.reals[3]).toBeCloseTo(
+    -5 + Math.log(12 * 0.25 * 0.75 ** 2) + Math.log(0.75 * 0.25 * 0.75),
+    5,
+  );
+});
+
+test("the mass beyond the bound is the arcsine law's for Beta(½, ½)", () => {
+  expect(massBeyondBound({ alpha: 0.5, beta: 0.5 })).toBeCloseTo(
+    (4 / Math.PI) * Math.asin(Math.exp(-10)),
+    10,
+  );
+});

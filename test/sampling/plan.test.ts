@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { nextStep } from '../../src/sampling/next-step.js';
+import { planRun } from '../../src/sampling/plan.js';
+import { warmupWindows } from '../../src/sampling/schedule.js';
+
+const cpu = { isHardwareGpu: false, speed: 1 };
+
+function sized(respondents, items, count = respondents * items) {
+  return {
+    data: { respondents: { length: respondents }, items: { length: items }, count },
+    shape: { reals: 2 * respondents + items + 3, categories: items, probabilities: items },
+  };
+}
+
+test('the default is 256 chains, and fewer for big data on a CPU, in at least four superchains', () => {
+  const layouts = [
+    sized(40, 40),
+    sized(1000, 100),
+    sized(762, 19_033, 88_385),
+    sized(20_000, 100),
+  ].map((model) => {
+    const { chains, superchainSize } = planRun(model, {}, cpu);
+    return [chains, superchainSize];
+  });
+  expect(layouts).toEqual([
+    [256, 16],
+    [128, 16],
+    [32, 8],
+    [16, 4],
+  ]);
+  expect(planRun(sized(1000, 1000), {}, { isHardwareGpu: true, speed: 30 }).chains).toBe(256);
+});
+
+test('a given count takes the largest superchains, up to 16, that leave two', () => {
+  const sizes = [1, 2, 3, 4, 17, 30, 32, 100, 4096].map(
+    (chains) => planRun(sized(5, 5), { chains }, cpu).superchainSize,
+  );
+  expect(sizes).toEqual([1, 1, 1, 2, 1, 15, 16, 10, 16]);
+  expect(() => planRun(sized(5, 5), { chains: 10, superchainSize: 4 }, cpu)).toThrow(
+    /does not divide/,
+  );
+  expect(planRun(sized(5, 5), { superchainSize: 7 }, cpu).chains % 7).toBe(0);
+});
+
+test('warm-up windows add up, and hold the base rate at first', () => {
+  for (const sweeps of [0, 1, 7, 30, 300, 10_001]) {
+    expect(warmupWindows(sweeps).reduce((sum, window) => sum + window.sweeps, 0)).toBe(sweeps);
+  }
+  const held = warmupWindows(300).map((window) => window.holdPopulation);
+  expect(held.lastIndexOf(true)).toBe(held.indexOf(false) - 1);
+});
+
+test('the next step follows from the problem, the budget and the time left', () => {
+  const plan = planRun(sized(40, 40), {}, cpu);
+  const one = { modes: [[0, 1, 2, 3]], mainModes: 1 };
+  const two = {
+    modes: [
+      [0, 1],
+      [2, 3],
+    ],
+    mainModes: 2,
+  };
+  const step = (problem, effectiveDraws, { census = one, ...rest } = {}) =>
+    nextStep(plan, {
+      assessment: { problem, census, effectiveDraws, requiredDraws: 1000 },
+      earlierCensus: null,
+      draws: 100,
+      thin: 2,
+      sweepsMade: 500,
+      sweepsInTime: Infinity,
+      ...rest,
+    });
+
+  expect(step(null, 2000)).toEqual({ action: 'stop', reason: 'converged' });
+  expect(step('imprecise', 650)).toEqual({ action: 'extend', draws: 100 });
+  expect(step('imprecise', 260)).toEqual({ action: 'restart', warmup: 200, draws: 100, thin: 10 });
+  expect(step('disagreement', 2000)).toMatchObject({ action: 'restart', thin: 4 });
+  expect(step('modes', 5, { census: two })).toMatchObject({ action: 'restart', thin: 4 });
+  expect(step('modes', 5, { census: two, earlierCensus: two })).toEqual({
+    action: 'stop',
+    reason: 'modes',
+  });
+  expect(step('imprecise', 260, { sweepsMade: plan.budget - 10 })).toEqual({
+    action: 'stop',
+    reason: 'budget',
+  });
+  expect(step('imprecise', 260, { sweepsInTime: 10 })).toEqual({
+    action: 'stop',
+    reason: 'time-limit',
+  });
+});
