@@ -66,6 +66,7 @@ test.each([
 test('a rare label in the first row does not make it a header', async () => {
   const content = 'p,cold,NA,hot\nq,cold,cold,cold\nr,NA,cold,cold\ns,hot,cold,cold\n';
   expect(rowsOf(await read(content))).toEqual(['0.1', '000', '.00', '100']);
+  expect(rowsOf(await read('p,hot,cold,hot\nq,cold,cold,cold\n'))).toEqual(['101', '000']);
 });
 
 test('knows the codes for a missing response', async () => {

@@ -113,6 +113,8 @@ class RowJudge {
       return false;
 
     const keys = cells.map(valueKey).filter((key) => !this.census.isMissing(key));
+    const repeats = new Set(keys).size < keys.length;
+    if (repeats && keys.some((key) => this.census.isWrittenSo(key))) return false;
     // Items may be named "y" and "n", so long as the responses are written otherwise.
     const isDistinct = cells.length > 1 && this.isDistinct(index);
     const foreign = keys.filter((key) =>
