@@ -33,7 +33,7 @@ export interface RunOptions {
   readonly seed?: string | number;
   /** In seconds. A run that it cuts short cannot be repeated exactly. */
   readonly timeLimit?: number;
-  /** In megabytes. Default: 2,048. */
+  /** Megabytes for the draws and their summaries. Draws that don't fit are accumulated. Default: 2,048. */
   readonly memory?: number;
   /** Default: `auto`. An engine that is named runs, or fails; it is never swapped. */
   readonly engine?: EngineChoice;

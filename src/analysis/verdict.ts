@@ -1,6 +1,7 @@
 /** The verdict on a run, in one plain sentence that says what to do next. */
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
+import { drawCount } from '../models/draws.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 
@@ -74,6 +75,14 @@ export function convergenceWarnings(run: Run): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
     problem === null ? [] : [{ code: 'not-converged', message: verdictOf(run) }];
+  if (run.sample.running) {
+    warnings.push({
+      code: 'draws-not-kept',
+      message:
+        `The ${run.sample.draws} draws of each chain do not fit in --memory. Means, spreads, R-hat and ESS were accumulated from ` +
+        `all of them, without ranks; intervals come from the ${drawCount(run.sample.blocks)} of each chain that were kept.`,
+    });
+  }
   if (census.modes.length > 1) {
     const sizes = census.modes.map((mode) => mode.length).join(', ');
     warnings.push({

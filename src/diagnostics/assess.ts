@@ -1,7 +1,9 @@
 /** Whether a set of chains can be trusted, and if not, the first reason why. */
 import { drawCount, type DrawBlock } from '../models/draws.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
-import { momentsOfDraws, momentsOfEvents, type ChainMoments } from './chain-moments.js';
+import { momentsOfEvents, type ChainMoments } from './chain-moments.js';
+import { RunningMoments } from './running-moments.js';
+import { overwriteFromMoments } from './streamed-summaries.js';
 import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
 import { nestedRhatLimit, requiredEffectiveDraws } from './thresholds.js';
 
@@ -28,25 +30,31 @@ export interface Assessment {
   readonly requiredDraws: number;
 }
 
-/** @param eventProbabilities `[event][chain]`: each chain's mean conditional probabilities. */
-export async function assess(
-  blocks: readonly DrawBlock[],
-  eventProbabilities: Float64Array,
-  options: SummaryOptions,
-): Promise<Assessment> {
+export interface Evidence {
+  /** Every draw; or, beside `running`, a thinned set of them. */
+  readonly blocks: readonly DrawBlock[];
+  /** The moments of every draw, where those were too many to keep. */
+  readonly running: RunningMoments | null;
+  /** `[event][chain]`: each chain's mean conditional probabilities. */
+  chainProbabilities(): Float32Array;
+}
+
+export async function assess(evidence: Evidence, options: SummaryOptions): Promise<Assessment> {
+  const { blocks, running } = evidence;
   const { chains } = blocks[0];
-  const draws = drawCount(blocks);
+  const draws = running?.draws ?? drawCount(blocks);
   const [summaries, { reals, events, census }] = await Promise.all([
     summarize(blocks, options),
     // This thread takes the census while the workers summarise.
     new Promise((resolve) => setTimeout(resolve)).then(() => {
       const moments = {
-        reals: momentsOfDraws(blocks),
-        events: momentsOfEvents(eventProbabilities, chains),
+        reals: (running ?? momentsOf(blocks)).chainMoments(),
+        events: momentsOfEvents(evidence.chainProbabilities(), chains),
       };
       return { ...moments, census: takeCensus(moments.reals, moments.events, draws) };
     }),
   ]);
+  if (running) overwriteFromMoments(summaries, running, reals, options.superchainSize);
 
   const effectiveDraws = fewestEffectiveDraws(summaries);
   const requiredDraws = requiredEffectiveDraws(chains);
@@ -60,6 +68,12 @@ export async function assess(
   ];
   const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;
   return { problem, summaries, census, reals, events, effectiveDraws, requiredDraws };
+}
+
+function momentsOf(blocks: readonly DrawBlock[]): RunningMoments {
+  const moments = new RunningMoments(blocks[0].shape.reals, blocks[0].chains, drawCount(blocks), 1);
+  for (const block of blocks) moments.add(block);
+  return moments;
 }
 
 function effectiveDrawsForMean({ sd, mcse }: Summaries, scalar: number): number {

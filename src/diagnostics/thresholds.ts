@@ -35,7 +35,8 @@ export function studentScore(score: number, freedom: number): number {
 
 /**
  * The largest nested R-hat that chance explains, for one of `parameters`. Once the chains have
- * forgotten their starts, R² − 1 is (superchains / ESS) × χ² / freedom.
+ * forgotten their starts, the superchains' share of the variance, 1 − 1 / R², is
+ * (superchains / ESS) × χ² / freedom.
  */
 export function nestedRhatLimit(
   superchains: number,
@@ -44,6 +45,8 @@ export function nestedRhatLimit(
   // Wilson and Hilferty's approximation to the χ² quantile.
   const variance = 2 / (9 * (superchains - 1));
   const quantile = (1 - variance + familyWiseScore(parameters) * Math.sqrt(variance)) ** 3;
-  return (effectiveDraws) =>
-    Math.max(HARMLESS_NESTED_RHAT, Math.sqrt(1 + (quantile * superchains) / effectiveDraws));
+  return (effectiveDraws) => {
+    const share = Math.min(1, (quantile * superchains) / effectiveDraws);
+    return Math.max(HARMLESS_NESTED_RHAT, 1 / Math.sqrt(1 - share));
+  };
 }

@@ -64,6 +64,27 @@ export function drawCount(blocks: readonly DrawBlock[]): number {
   return blocks.reduce((sum, block) => sum + block.draws, 0);
 }
 
+/** A copy of a block's draws `first`, `first + every`, and so on. */
+export function thinBlock(block: DrawBlock, first: number, every: number): DrawBlock {
+  const { shape, chains, lanes, draws } = block;
+  const thinned = createDrawBlock(
+    shape,
+    chains,
+    lanes,
+    Math.max(0, Math.ceil((draws - first) / every)),
+  );
+  for (const kind of ['reals', 'categories'] as const) {
+    const [source, target] = [block[kind], thinned[kind]];
+    for (let run = 0, to = 0; to < target.length; run++) {
+      for (let draw = first; draw < draws; draw += every) {
+        const from = (run * draws + draw) * lanes;
+        for (let lane = 0; lane < lanes; lane++) target[to++] = source[from + lane];
+      }
+    }
+  }
+  return thinned;
+}
+
 /** Copies every draw of one scalar into `target`, as `[draw][chain]`. */
 export function gatherScalar(
   blocks: readonly DrawBlock[],

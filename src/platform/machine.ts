@@ -1,5 +1,10 @@
-import { arch, cpus } from 'node:os';
+import { arch, cpus, totalmem } from 'node:os';
 
 export function processorName(): string {
   return cpus().at(0)?.model.trim() ?? arch();
+}
+
+/** In bytes: the machine's, or its container's if that is less. */
+export function machineMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }

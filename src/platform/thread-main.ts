@@ -25,6 +25,9 @@ async function handle(request: Request): Promise<unknown> {
     }
     case 'release':
       return objects.delete(request.object);
+    case 'collect':
+      (await import('./garbage.js')).collectGarbage();
+      return undefined;
   }
 }
 

@@ -3,6 +3,7 @@
 export type Request =
   | { kind: 'create'; url: string; name: string; setup: unknown }
   | { kind: 'call'; object: number; method: string; values: unknown[] }
-  | { kind: 'release'; object: number };
+  | { kind: 'release'; object: number }
+  | { kind: 'collect' };
 
 export type Reply = { value: unknown } | { error: unknown };

@@ -32,7 +32,11 @@ export function availableThreads(): number {
   return availableParallelism();
 }
 
+/** Shared memory is left to pile up this far before the threads collect it. */
+const MOST_GARBAGE_BYTES = 2 ** 27;
+
 export class Threads {
+  private garbageBytes = 0;
   private readonly workers = new Map<number, WorkerThread>();
 
   /** @param count With 1, the work runs on the calling thread and no worker is started. */
@@ -64,6 +68,16 @@ export class Threads {
         worker.send({ kind: 'release', object }).catch(() => undefined);
       },
     };
+  }
+
+  /** Notes that shared memory has fallen out of use. It is freed once every thread has let go. */
+  async discard(bytes: number): Promise<void> {
+    this.garbageBytes += bytes;
+    if (this.garbageBytes < MOST_GARBAGE_BYTES) return;
+    this.garbageBytes = 0;
+    const workers = [...this.workers.values()].map((worker) => worker.send({ kind: 'collect' }));
+    (await import('./garbage.js')).collectGarbage();
+    await Promise.all(workers);
   }
 
   async close(): Promise<void> {

@@ -51,7 +51,7 @@ export function nextStep(plan: Plan, situation: Situation): Step {
   if (
     problem === 'imprecise' &&
     need <= LARGEST_EXTENSION &&
-    draws + extension <= plan.roomForDraws &&
+    draws + extension <= plan.room &&
     extension * thin <= sweepsLeft
   ) {
     return { action: 'extend', draws: extension };
@@ -64,7 +64,7 @@ export function nextStep(plan: Plan, situation: Situation): Step {
       : Math.max(RESTART_GROWTH.least, Math.min(RESTART_GROWTH.most, need));
   const growth = Math.min(wanted, sweepsLeft / (1 + RETUNING_SHARE) / (draws * thin));
   const longer = plan.isThinFixed
-    ? { draws: Math.min(plan.roomForDraws, Math.floor(draws * growth)), thin }
+    ? { draws: Math.floor(draws * growth), thin }
     : { draws, thin: Math.floor(thin * growth) };
   const sweeps = longer.draws * longer.thin;
   if (sweeps >= MARGIN * draws * thin)

@@ -2,6 +2,7 @@
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
+import { DEFAULT_MEMORY, requireMemory, roomForDraws } from './memory.js';
 import type { ChainLayout } from './sampler.js';
 
 export interface RunRequest {
@@ -22,7 +23,7 @@ export interface Plan extends ChainLayout {
   readonly thin: number;
   readonly isThinFixed: boolean;
   /** The most draws of each chain that fit in memory. */
-  readonly roomForDraws: number;
+  readonly room: number;
   /** The most sweeps that a chain may make in trying to converge. */
   readonly budget: number | null;
 }
@@ -31,7 +32,6 @@ const DEFAULT_CHAINS = 256;
 const FEWEST_DEFAULT_CHAINS = 16;
 const LARGEST_SUPERCHAIN = 16;
 const DEFAULT_WARMUP = 300;
-const DEFAULT_MEMORY = 2048;
 
 /** On a CPU, chains are halved while one sweep of them all costs more than this. */
 const CPU_SWEEP_COST = 2e7;
@@ -44,8 +44,8 @@ const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 5
 /** The budget: about a minute of two cores at a speed of 1, within limits on a chain's length. */
 const BUDGET = { cost: 1e11, mostSweepsInAll: 1.3e7, fewestSweeps: 3000 };
 
-/** The share of memory that kept draws may take. The rest is for the data, chains and results. */
-const DRAWS_SHARE = 0.6;
+/** Fewer kept draws than this, over all chains, cannot show convergence; running moments can. */
+const FEWEST_DRAWS_TO_KEEP = 1000;
 
 /** The work that the engine's choice goes by: the first sample's, at the count a GPU would run. */
 export function expectedWork(model: Model, request: RunRequest): number {
@@ -61,26 +61,19 @@ export function planRun(
 ): Plan {
   const cost = sweepCost(model.data);
   const memory = request.memory ?? DEFAULT_MEMORY;
-  const bytesPerDraw = model.shape.reals * Float32Array.BYTES_PER_ELEMENT + model.shape.categories;
-  const room = Math.floor((DRAWS_SHARE * memory * 2 ** 20) / bytesPerDraw);
-
   const layout = layOutChains(
     request,
     (chains) =>
       (!engine.isHardwareGpu && chains * cost > CPU_SWEEP_COST) ||
-      chains * (request.draws ?? FIRST_DRAWS.fewestPerChain) > room,
+      roomForDraws(model, chains, memory) < FIRST_DRAWS.fewestPerChain,
   );
   const { chains } = layout;
-  const roomForDraws = Math.floor(room / chains);
-  const { draws, thin } = firstSample(model, request, chains);
-  const fewestDraws = request.draws ?? FIRST_DRAWS.fewestPerChain;
-  if (roomForDraws < fewestDraws) {
-    const needed = Math.ceil((chains * fewestDraws * bytesPerDraw) / DRAWS_SHARE / 2 ** 20);
-    throw new InputError(
-      `${fewestDraws} draws of ${chains} chains need --memory ${needed}, and it is ${memory}. ` +
-        'Raise it, or use fewer --chains, or fewer --draws with more --thin.',
-    );
-  }
+  const room = roomForDraws(model, chains, memory);
+  const { draws: wanted, thin } = firstSample(model, request, chains);
+  // Where the choice is ours, fewer draws that are further apart beat not keeping them.
+  const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
+  const draws = request.draws === undefined && canKeep ? Math.min(wanted, room) : wanted;
+  requireMemory(model, chains, draws, memory);
 
   const warmup = request.warmup ?? DEFAULT_WARMUP;
   const affordable = Math.min((engine.speed * BUDGET.cost) / cost, BUDGET.mostSweepsInAll) / chains;
@@ -88,10 +81,10 @@ export function planRun(
     ...layout,
     speed: engine.speed,
     warmup,
-    draws: Math.min(draws, roomForDraws),
+    draws,
     thin,
     isThinFixed: request.thin !== undefined,
-    roomForDraws,
+    room,
     budget:
       request.draws === undefined
         ? warmup + Math.floor(Math.max(BUDGET.fewestSweeps, affordable))

@@ -58,14 +58,19 @@ export async function runChains(
   const report = (sweeps: number, fraction = sweeps / plannedSweeps): void => {
     onProgress?.({ phase, sweeps, plannedSweeps, fraction });
   };
-  const sampler = await Sampler.create(model, chains, { ...plan, signal, onSweeps: report });
+  const sampler = await Sampler.create(model, chains, {
+    ...plan,
+    signal,
+    onSweeps: report,
+    onDiscard: (bytes) => threads.discard(bytes),
+  });
 
   for (const window of warmupWindows(plan.warmup)) {
     if (performance.now() > deadlineAt(TIME_SHARES.warmup)) break;
     await sampler.warmUp(window, deadlineAt(TIME_SHARES.warmup));
   }
 
-  let sample = sampler.createSample(plan.thin);
+  let sample = sampler.createSample(plan);
   let draws = plan.draws;
   let earlierCensus: Census | null = null;
   let assessing = 0;
@@ -76,7 +81,7 @@ export async function runChains(
 
     phase = 'summarizing';
     const sampled = performance.now();
-    const assessment = await assess(sample.blocks, sample.chainProbabilities(), {
+    const assessment = await assess(sample, {
       superchainSize: plan.superchainSize,
       threads,
       signal,
@@ -111,7 +116,11 @@ export async function runChains(
       phase = 'warmup';
       plannedSweeps = sampler.sweeps + step.warmup + step.draws * step.thin;
       earlierCensus = assessment.census;
-      sample = sampler.createSample(step.thin);
+      const discarded = sample.blocks
+        .splice(0)
+        .reduce((sum, { reals }) => sum + reals.byteLength, 0);
+      sample = sampler.createSample({ ...step, room: plan.room });
+      await threads.discard(discarded);
       await sampler.warmUp(
         { sweeps: step.warmup, walkOnly: false, holdPopulation: false },
         deadline,

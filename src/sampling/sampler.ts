@@ -9,7 +9,7 @@ import {
 } from '../engines/engine.js';
 import type { Model } from '../models/model.js';
 import { sweepCost } from './cost.js';
-import { Sample } from './sample.js';
+import { Sample, type SampleSize } from './sample.js';
 import type { WarmupWindow } from './schedule.js';
 import { fitProposals, initialProposals } from './tuning.js';
 
@@ -21,6 +21,8 @@ export interface ChainLayout {
 export interface SamplerOptions extends ChainLayout {
   /** The engine's speed beside one core of `simd`, roughly. It sets the length of a block. */
   readonly speed?: number;
+  /** Told how many bytes of shared memory have fallen out of use. */
+  readonly onDiscard?: (bytes: number) => Promise<void>;
   readonly signal?: AbortSignal | undefined;
   /** Called after each block, with the number of sweeps made so far. */
   readonly onSweeps?: (sweeps: number) => void;
@@ -81,10 +83,13 @@ export class Sampler {
     );
     await this.chains.tune(this.proposals);
     this.isTuned = true;
+    await this.options.onDiscard?.(
+      moments.reduce((sum, { sums, products }) => sum + sums.byteLength + products.byteLength, 0),
+    );
   }
 
-  createSample(thin: number): Sample {
-    return new Sample(this.model.shape, this.options.chains, MOVES, thin);
+  createSample(size: SampleSize): Sample {
+    return new Sample(this.model.shape, this.options.chains, MOVES, size);
   }
 
   /** Adds draws to `sample`, with the proposals frozen. Past `deadline`, one draw is enough. */
@@ -101,6 +106,9 @@ export class Sampler {
       });
       this.model.derive(result.draws);
       sample.add(sweeps, result);
+      await this.options.onDiscard?.(
+        result.probabilitySums.byteLength + (sample.running ? result.draws.reals.byteLength : 0),
+      );
       if (sample.draws > 0 && performance.now() > deadline) break;
     }
   }

@@ -98,6 +98,31 @@ test('auto never takes a software adapter, however big the job', async () => {
   expect(engine.device).not.toMatch(/software/);
 });
 
+test('draws that do not fit in memory are accumulated, to the same means', async () => {
+  const options = { seed: 1, chains: 16, superchainSize: 4, draws: 3001, checks: false };
+  const [kept, streamed] = [
+    await fit(MEDICAL, options),
+    await fit(MEDICAL, { ...options, memory: 1 }),
+  ];
+  expect([codes(kept), codes(streamed)]).toEqual([[], ['draws-not-kept']]);
+  expect(streamed.items.map((item) => item.probabilities)).toEqual(
+    kept.items.map((item) => item.probabilities),
+  );
+  const estimates = (result) => [
+    ...result.items.map((item) => item.difficulty),
+    ...result.respondents.map((each) => each.ability),
+  ];
+  estimates(streamed).forEach((estimate, index) => {
+    const expected = estimates(kept)[index];
+    for (const name of ['mean', 'sd', 'nestedRhat'])
+      expect(estimate[name], name).toBeCloseTo(expected[name], 6);
+    // From 32 batch means, the error's own relative error is 1 / √62.
+    expect(Math.abs(estimate.mcse / expected.mcse - 1)).toBeLessThan(4 / Math.sqrt(62));
+    expect(Math.abs(estimate.rhat - expected.rhat)).toBeLessThan(0.02);
+    expect(Math.abs(estimate.median - expected.median)).toBeLessThan(0.2 * expected.sd);
+  });
+});
+
 test('a time limit ends the run with an honest verdict', async () => {
   const { convergence } = await fit(MEDICAL, {
     ...brief,
@@ -199,6 +224,7 @@ test.each([
   [{ baseRate: 1 }, /--base-rate must be/],
   [{ abilityPrior: [1, 0] }, /--ability-prior must be two numbers/],
   [{ model: 'gcm2g', biasPrior: [2, 2] }, /--bias-prior is a prior for what --model gcm2g fixes/],
+  [{ chains: 4096, memory: 1 }, /need --memory \d+ .*fewer --chains/],
   [{ chainz: 4 }, /no option "chainz"/],
   [{ engine: 'simd', device: 'x' }, /--device names a GPU/],
   [{ engine: 'webgpu', device: 'no such card' }, /The webgpu engine cannot run/],

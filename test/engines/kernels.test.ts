@@ -108,6 +108,11 @@ const SHAPES = {
     2100,
     (random, row) => (row === 4 || random() < 0.002 ? coin(random) : null),
   ],
+  'repeated pairs that make up for missing ones': [
+    40,
+    40,
+    (random, _, column) => (column % 2 ? null : [coin(random), coin(random)]),
+  ],
   'unanimous data': [37, 41, () => 1],
   'one response': [1, 1, () => 0],
 };

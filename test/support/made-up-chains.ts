@@ -38,5 +38,8 @@ export function assessMadeUp({
       }
     }
   }
-  return assess([block], Float64Array.from(events), { superchainSize, threads: new Threads(1) });
+  return assess(
+    { blocks: [block], running: null, chainProbabilities: () => Float32Array.from(events) },
+    { superchainSize, threads: new Threads(1) },
+  );
 }

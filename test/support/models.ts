@@ -23,16 +23,16 @@ export function simulatedModel(specification, respondents, items, density = 1, s
   return createGcmModel(drawResponses(truth, density, random), specification);
 }
 
-/** `cell(respondent, item)` gives 0, 1 or null. */
+/** `cell(respondent, item)` gives 0, 1, null, or a list of repeated responses. */
 export function responsesOf(respondents, items, cell) {
   const list = { respondent: [], item: [], label: [] };
   for (let respondent = 0; respondent < respondents; respondent++) {
     for (let item = 0; item < items; item++) {
-      const label = cell(respondent, item);
-      if (label === null) continue;
-      list.respondent.push(respondent);
-      list.item.push(item);
-      list.label.push(label);
+      for (const label of [cell(respondent, item) ?? []].flat()) {
+        list.respondent.push(respondent);
+        list.item.push(item);
+        list.label.push(label);
+      }
     }
   }
   const ids = (length) => Array.from({ length }, (_, index) => String(index + 1));
@@ -51,7 +51,7 @@ export async function sampleOn(
   try {
     const sampler = await Sampler.create(model, chains, layout);
     for (const window of warmupWindows(warmup)) await sampler.warmUp(window);
-    const sample = sampler.createSample(thin);
+    const sample = sampler.createSample({ draws, thin, room: Infinity });
     await sampler.draw(sample, draws);
     return sample;
   } finally {

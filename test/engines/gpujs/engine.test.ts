@@ -53,7 +53,7 @@ describe.skipIf(!hasAdapter)("gpu.js's device", () => {
     await withEngine('gpujs:webgpu', { threads }, async (engine) => {
       const chains = await engine.start(createJob(small, 'seed', layout));
       const sampler = await Sampler.create(small, chains, layout);
-      const sample = sampler.createSample(1);
+      const sample = sampler.createSample({ draws: 1, thin: 1, room: Infinity });
       await sampler.draw(sample, 2);
       const drawing = sampler.draw(sample, 1000);
       (await sharedDevice()).destroy();

@@ -1,0 +1,103 @@
+/** Means and variances of stretches of each chain, taken as the draws go by. */
+import { bundleCount, runStart, type DrawBlock } from '../models/draws.js';
+import type { ChainMoments } from './chain-moments.js';
+
+/** One stretch of every chain. Both arrays are `[scalar][chain]`. */
+export interface Stretch {
+  draws: number;
+  readonly means: Float32Array;
+  /** Sums of squared distances from the mean. */
+  readonly squares: Float32Array;
+}
+
+export const BYTES_PER_STRETCH = 2 * Float32Array.BYTES_PER_ELEMENT;
+
+export class RunningMoments {
+  private readonly all: Stretch[];
+  draws = 0;
+
+  /** The first `plannedDraws` draws are shared equally among `stretches`. */
+  constructor(
+    readonly scalars: number,
+    readonly chains: number,
+    private readonly plannedDraws: number,
+    stretches: number,
+  ) {
+    this.all = Array.from({ length: stretches }, () => this.emptyStretch());
+  }
+
+  /** Those that have draws, in order. */
+  get stretches(): readonly Stretch[] {
+    return this.all.filter(({ draws }) => draws > 0);
+  }
+
+  add(block: DrawBlock): void {
+    this.all.forEach((stretch, index) => {
+      const startOf = (count: number): number =>
+        Math.floor((count * this.plannedDraws) / this.all.length) - this.draws;
+      const [first, end] = [Math.max(0, startOf(index)), Math.min(block.draws, startOf(index + 1))];
+      if (first < end) addDraws(stretch, block, first, end);
+    });
+    this.draws += block.draws;
+  }
+
+  /** Of whole chains. */
+  chainMoments(): ChainMoments {
+    const whole = this.emptyStretch();
+    for (const { draws, means, squares } of this.stretches) {
+      for (let slot = 0; slot < means.length; slot++)
+        merge(whole, slot, draws, means[slot], squares[slot]);
+      whole.draws += draws;
+    }
+    const variances = whole.squares;
+    for (let slot = 0; slot < variances.length; slot++) variances[slot] /= whole.draws;
+    return { chains: this.chains, count: this.scalars, means: whole.means, variances };
+  }
+
+  private emptyStretch(): Stretch {
+    const length = this.scalars * this.chains;
+    return { draws: 0, means: new Float32Array(length), squares: new Float32Array(length) };
+  }
+}
+
+function addDraws(stretch: Stretch, block: DrawBlock, first: number, end: number): void {
+  const { reals, lanes, chains, shape } = block;
+  const count = end - first;
+  for (let bundle = 0; bundle < bundleCount(block); bundle++) {
+    const width = Math.min(lanes, chains - bundle * lanes);
+    for (let scalar = 0; scalar < shape.reals; scalar++) {
+      const start = runStart(block, 'reals', bundle, scalar);
+      for (let lane = 0; lane < width; lane++) {
+        // Distances are from the first draw, so a chain that never moved has no variance at all.
+        const origin = reals[start + first * lanes + lane];
+        let sum = 0;
+        let squares = 0;
+        for (
+          let index = start + (first + 1) * lanes + lane;
+          index < start + end * lanes;
+          index += lanes
+        ) {
+          const distance = reals[index] - origin;
+          sum += distance;
+          squares += distance * distance;
+        }
+        merge(
+          stretch,
+          scalar * chains + bundle * lanes + lane,
+          count,
+          origin + sum / count,
+          Math.max(0, squares - (sum * sum) / count),
+        );
+      }
+    }
+  }
+  stretch.draws += count;
+}
+
+/** Chan's update, for `count` more draws with that mean and sum of squares. */
+function merge(stretch: Stretch, slot: number, count: number, mean: number, squares: number): void {
+  const share = count / (stretch.draws + count);
+  const distance = mean - stretch.means[slot];
+  stretch.means[slot] += share * distance;
+  stretch.squares[slot] += squares + stretch.draws * share * distance * distance;
+}
