@@ -1,5 +1,5 @@
 /** Finds WebGPU adapters: the platform's own, or else Dawn's, from the optional `webgpu` package. */
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { messageOf } from './errors.js';
 
 export interface AdapterDescription {
@@ -146,6 +146,8 @@ function surelyHasNoDriver(): boolean {
   return (
     process.platform === 'linux' &&
     !Object.keys(process.env).some((name) => name.startsWith('VK_')) &&
-    ![...devices, ...manifests].some((path) => existsSync(path))
+    !devices.some((path) => existsSync(path)) &&
+    // Vulkan's loader brings an empty folder of its own.
+    !manifests.some((folder) => existsSync(folder) && readdirSync(folder).length > 0)
   );
 }
