@@ -1,6 +1,7 @@
 /** How the command ends: its status, and its one message if it failed. */
 import { CommanderError } from 'commander';
 import { DeviceError, InputError } from '../platform/errors.js';
+import { ClosedPipeError } from '../platform/output.js';
 import { printable } from './terminal/printable.js';
 
 export const EXIT = {
@@ -44,6 +45,7 @@ export async function runToExit(command: (signal: AbortSignal) => Promise<void>)
 
 /** @returns The exit status. */
 function report(error: unknown): number {
+  if (error instanceof ClosedPipeError) return 0;
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return 0;
     complain(usageMessage(error));

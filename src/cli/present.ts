@@ -1,6 +1,6 @@
 /** What goes to which stream: results to standard output, progress and warnings to standard error. */
 import type { Warning } from '../platform/errors.js';
-import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import { ClosedPipeError, STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import type { OutputFlags } from './flags.js';
 import { jsonPieces } from './json.js';
 import type { Block } from './terminal/page.js';
@@ -26,7 +26,10 @@ export async function present<Result extends { formatVersion: number; warnings?:
   const result = await work(bar?.update.bind(bar)).finally(() => bar?.clear());
 
   const print = (pieces: Iterable<string>): Promise<void> =>
-    writeOutputs([{ path: STANDARD_OUTPUT, pieces }], signal);
+    writeOutputs([{ path: STANDARD_OUTPUT, pieces }], signal).catch((error: unknown) => {
+      // The warnings and the exit status still hold for a result that was only partly read.
+      if (!(error instanceof ClosedPipeError)) throw error;
+    });
   if (json) await print(jsonPieces(result));
   else {
     const [{ renderPage, styleFor }, blocks] = await Promise.all([

@@ -12,6 +12,11 @@ export interface Output {
   readonly pieces: Iterable<string>;
 }
 
+/** The reader of a pipe has had enough, as `head` does. */
+export class ClosedPipeError extends Error {
+  override readonly name = 'ClosedPipeError';
+}
+
 const CHUNK_CHARACTERS = 1 << 16;
 
 const REASONS: Partial<Record<string, string>> = {
@@ -30,12 +35,15 @@ export function isSamePath(first: string, second: string): boolean {
 /**
  * Half a table would read as a whole one, so each file is written under another name, and all take
  * their own only once all are complete. After a failure, what was there before still stands.
+ *
+ * @throws ClosedPipeError once the other outputs are written, if one was a pipe that closed early.
  */
 export async function writeOutputs(
   outputs: readonly Output[],
   signal?: AbortSignal,
 ): Promise<void> {
   const drafts: { draft: string; target: string }[] = [];
+  let closed: ClosedPipeError | undefined;
   try {
     for (const { path, pieces } of outputs) {
       await explainingFailure(path, async () => {
@@ -47,6 +55,9 @@ export async function writeOutputs(
         const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.part`;
         drafts.push({ draft, target });
         return writeFile(draft, pieces, signal);
+      }).catch((error: unknown) => {
+        if (!(error instanceof ClosedPipeError)) throw error;
+        closed = error;
       });
     }
     for (const { draft, target } of drafts)
@@ -55,6 +66,7 @@ export async function writeOutputs(
     await Promise.allSettled(drafts.map(({ draft }) => rm(draft)));
     throw error;
   }
+  if (closed) throw closed;
 }
 
 async function explainingFailure(path: string, write: () => Promise<void>): Promise<void> {
@@ -63,9 +75,8 @@ async function explainingFailure(path: string, write: () => Promise<void>): Prom
   } catch (error) {
     const { code = '', syscall } = (error ?? {}) as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
-    // The reader has had enough, as `head` does. That is no failure.
-    if (code === 'EPIPE') return;
     const name = path === STANDARD_OUTPUT ? 'standard output' : path;
+    if (code === 'EPIPE') throw new ClosedPipeError(`The reader of ${name} left early.`);
     throw new InputError(`Cannot write ${name}: ${REASONS[code] ?? messageOf(error)}`);
   }
 }

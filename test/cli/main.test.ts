@@ -84,6 +84,14 @@ describe.concurrent('pipes', () => {
     expect(await ended).toMatchObject({ status: 0, stderr: '' });
   });
 
+  it('is quiet when the reader of simulated data leaves early, and writes the truth', async () => {
+    const { child, ended } = start([...simulation('90000', '-'), '--truth', scratch('truth.csv')]);
+    await once(child.stdout, 'data');
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ status: 0, stderr: '' });
+    expect(readFileSync(scratch('truth.csv'), 'utf8')).toMatch(/\nitem30,[01]\n$/);
+  });
+
   it('gives a slow reader everything', async () => {
     const { child, ended } = start([...simulation('5000', scratch('slow.csv')), '--json']);
     await once(child.stdout, 'data');

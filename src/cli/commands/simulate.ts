@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { SimulateOptions } from '../../analysis/simulate.js';
 import { InputError } from '../../platform/errors.js';
+import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addGroup,
   jsonOption,
@@ -48,13 +49,11 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
 }
 
 async function run({ json, quiet, ...options }: SimulateFlags): Promise<void> {
-  const [{ simulate }, { present }, { summarizeSimulation }, { STANDARD_OUTPUT }] =
-    await Promise.all([
-      import('../../analysis/simulate.js'),
-      import('../present.js'),
-      import('../summary/simulation.js'),
-      import('../../platform/output.js'),
-    ]);
+  const [{ simulate }, { present }, { summarizeSimulation }] = await Promise.all([
+    import('../../analysis/simulate.js'),
+    import('../present.js'),
+    import('../summary/simulation.js'),
+  ]);
   const outputIsTaken = [options.out, options.truth].includes(STANDARD_OUTPUT);
   if (json && outputIsTaken)
     throw new InputError('--json needs standard output to itself. Name a file in place of "-".');

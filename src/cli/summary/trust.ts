@@ -43,7 +43,7 @@ function chainFacts({
 function diagnosticFacts(convergence: Convergence): Fact[] {
   const { maxRhat, maxNestedRhat, minEssBulk, minEssTail, decaySweeps, acceptance } = convergence;
   const labelled = (label: string, figure: Figure, digits: number): string =>
-    `${label} ${fixed(figure, digits) || 'undefined'}`;
+    `${label} ${fixed(figure, digits) || 'not available'}`;
   const rates = Object.entries(acceptance).map(
     ([move, rate]) => rate !== null && `${move} ${percent(rate)}`,
   );
