@@ -95,14 +95,13 @@ class WebGpuChains implements Chains {
     const meanAbilities = starts.map(
       ([logits]) => logits.subarray(0, respondents).reduce((sum, x) => sum + x, 0) / respondents,
     );
-    const superchain = (chain: number): number => Math.floor(chain / superchainSize);
 
     [rows.respondentLogits, rows.itemLogits].forEach((span, group) => {
-      state.fill(span, Float32Array, (row, chain) => starts[superchain(chain)][group][row]);
+      state.fill(span, Float32Array, (row, start) => starts[start][group][row], superchainSize);
     });
     const baseRate = logit(model.specification.fixedBaseRate ?? 0.5);
     state.fill(rows.baseRate, Float32Array, () => baseRate);
-    state.fill(rows.meanAbility, Float32Array, (_, chain) => meanAbilities[superchain(chain)]);
+    state.fill(rows.meanAbility, Float32Array, (_, start) => meanAbilities[start], superchainSize);
     state.fill(rows.streamKey, Uint32Array, (row, chain) => keys[chain][row]);
     this.workspace.runAll([this.settle]);
   }

@@ -21,18 +21,22 @@ export class Table {
     this.parts = division.cohorts.map(() => buffers.storage(rows * this.rowBytes));
   }
 
-  /** Sets every cell of some rows. */
+  /** Sets every cell of some rows. Chains come in groups of `alike`, which get the same values. */
   fill(
     { first, count }: Span,
     type: Float32ArrayConstructor | Uint32ArrayConstructor,
-    valueAt: (row: number, chain: number) => number,
+    valueAt: (row: number, group: number) => number,
+    alike = 1,
   ): void {
     const { width, cohorts } = this.division;
     const values = new type(count * width);
     cohorts.forEach(({ firstChain, chains }, index) => {
       for (let row = 0; row < count; row++) {
-        for (let chain = 0; chain < chains; chain++)
-          values[row * width + chain] = valueAt(row, firstChain + chain);
+        for (let chain = 0, group = Math.floor(firstChain / alike); chain < chains; group++) {
+          const value = valueAt(row, group);
+          const end = Math.min(chains, (group + 1) * alike - firstChain);
+          for (; chain < end; chain++) values[row * width + chain] = value;
+        }
       }
       this.device.gpu.queue.writeBuffer(this.parts[index], first * this.rowBytes, values);
     });
