@@ -13,6 +13,9 @@ export type {
 
 export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
 
+export { bench, type BenchOptions } from './analysis/bench/bench.js';
+export type { BenchResult } from './analysis/bench/result.js';
+
 export {
   devices,
   type DevicesOptions,

@@ -19,6 +19,18 @@ export function numberOption(flags: string, description: string): Option {
   });
 }
 
+export function listOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text) =>
+    text.split(',').map((each) => each.trim()),
+  );
+}
+
+export function numberListOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text) =>
+    text.split(',').map((each) => parseNumber(each, 'Write numbers with commas between them.')),
+  );
+}
+
 export function seedOption(): Option {
   return new Option('--seed <seed>', 'repeats an earlier run (default: a new one, reported)');
 }

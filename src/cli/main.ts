@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { readTextAsset } from '../platform/assets.js';
+import { addBenchCommand } from './commands/bench.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -18,7 +19,7 @@ await runToExit(async (signal) => {
     // Every failure gets its one message from `runToExit`.
     .configureOutput({ writeErr: () => undefined })
     .addHelpText('after', '\nExample:\n  condorcet fit examples/medical.csv');
-  for (const addCommand of [addFitCommand, addSimulateCommand, addDevicesCommand])
+  for (const addCommand of [addFitCommand, addSimulateCommand, addBenchCommand, addDevicesCommand])
     addCommand(program, signal);
   await program.parseAsync();
 });

@@ -73,6 +73,8 @@ export interface BlockResult {
   readonly probabilitySums: Uint32Array;
   /** `[move][chain]`: accepted proposals over the block, for the moves in `MOVES`. */
   readonly accepted: Uint32Array;
+  /** For benchmarks: how long a thread spent on the sweeps outside kernels. */
+  readonly hostSeconds?: number;
 }
 
 export const MOVES = ['respondents', 'items', 'shift'] as const;

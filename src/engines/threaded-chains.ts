@@ -34,7 +34,8 @@ export interface SliceSetup<Extra> {
 /** Like `Chains`, for some of a job's chains. Every array covers the whole job. */
 export interface ChainSlice {
   tune(proposals: readonly Proposals[]): void | Promise<void>;
-  advance(block: Block, result: BlockResult): void | Promise<void>;
+  /** @returns The seconds of it that were spent outside kernels. */
+  advance(block: Block, result: BlockResult): number | Promise<number>;
   takeMoments(moments: readonly Moments[]): void | Promise<void>;
   /** The same number of bytes for each bundle, in order, so that any threads can restore them. */
   save(): Uint8Array | Promise<Uint8Array>;
@@ -103,8 +104,10 @@ export async function startThreadedChains<Extra>(
         ),
         accepted: sharedArray(Uint32Array, MOVES.length * chains),
       };
-      await Promise.all(slices.map(({ remote }) => remote.call('advance', block, result)));
-      return result;
+      const seconds = await Promise.all(
+        slices.map(({ remote }) => remote.call('advance', block, result)),
+      );
+      return { ...result, hostSeconds: seconds.reduce((sum, each) => sum + each) / slices.length };
     },
 
     async takeMoments(): Promise<Moments[]> {

@@ -1,7 +1,7 @@
 /** Files that ship with the package, found the same way from `src` and from `dist`. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const manifest = pathToFileURL(
   createRequire(import.meta.url).resolve('condorcet-mcmc/package.json'),
@@ -10,6 +10,10 @@ const manifest = pathToFileURL(
 /** @param path From the root of the package. */
 export function assetUrl(path: string): URL {
   return new URL(path, manifest);
+}
+
+export function assetPath(path: string): string {
+  return fileURLToPath(assetUrl(path));
 }
 
 export function readTextAsset(path: string): string {

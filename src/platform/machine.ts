@@ -8,3 +8,8 @@ export function processorName(): string {
 export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
+
+/** The bytes that this process holds now, over all its threads. */
+export function residentMemory(): number {
+  return process.memoryUsage.rss();
+}

@@ -11,7 +11,7 @@ import { warmupWindows } from '../../src/sampling/schedule.js';
 
 export const MODEL_NAMES = ['gcm3', 'gcm2g', 'gcm2d', 'gcm1'];
 
-export const MEDICAL_EXACT = JSON.parse(readFileSync('test/fixtures/medical-exact.json', 'utf8'));
+export const MEDICAL_EXACT = JSON.parse(readFileSync('examples/medical-exact.json', 'utf8'));
 
 export function specificationOf(name, { fixedBaseRate = null, ...priors } = {}) {
   return { name, fixedBaseRate, priors: { ...DEFAULT_PRIORS, ...priors } };

@@ -1,7 +1,8 @@
 /** A progress bar with the time left, on one line of a terminal. */
 import type { Progress } from '../../analysis/fit-options.js';
 
-export type Advance = Progress | { readonly phase: 'simulating'; readonly fraction: number };
+export type Advance =
+  Progress | { readonly phase: 'simulating' | 'benchmarking'; readonly fraction: number };
 
 type Terminal = Pick<NodeJS.WriteStream, 'write' | 'columns'>;
 
@@ -11,6 +12,7 @@ const TITLES: Record<Advance['phase'], string> = {
   sampling: 'Sampling',
   summarizing: 'Summarising',
   simulating: 'Simulating',
+  benchmarking: 'Timing',
 };
 
 const BAR_CELLS = 24;

@@ -5,6 +5,7 @@ import { RunningCohort } from './running-cohort.js';
 import { CompiledPasses, type Passes } from './runtime/passes.js';
 import { throughRelay } from './runtime/relay.js';
 import { openRuntime } from './runtime/runtime.js';
+import { WaitingClock } from './runtime/waiting-clock.js';
 import type { Sampler } from './sampler.js';
 
 export interface SliceOptions {
@@ -40,12 +41,16 @@ export class GpuJsSlice implements ChainSlice {
     for (const cohort of this.cohorts) cohort.tune(proposals);
   }
 
-  async advance(block: Block, result: BlockResult): Promise<void> {
+  async advance(block: Block, result: BlockResult): Promise<number> {
+    const began = performance.now();
     const { kernels } = this.setup.extra;
+    let waited = 0;
     if (kernels.mode === 'webgpu') {
       // Side by side, so that the host works on one cohort while the GPU works on another.
       await throughRelay(channelName(kernels.relay, this.setup.first), async (passes) => {
-        await Promise.all(this.cohorts.map((cohort) => cohort.advance(passes, block, result)));
+        const clock = new WaitingClock(passes, this.cohorts.length);
+        await Promise.all(this.cohorts.map((cohort) => cohort.advance(clock, block, result)));
+        waited = clock.seconds;
       });
     } else {
       const { mode, maxBufferBytes } = kernels;
@@ -54,9 +59,12 @@ export class GpuJsSlice implements ChainSlice {
         this.sampler.passes,
         maxBufferBytes,
       );
+      const clock = new WaitingClock(this.passes, 1);
       // One after another, so that a cohort stays in the cache for the whole block.
-      for (const cohort of this.cohorts) await cohort.advance(this.passes, block, result);
+      for (const cohort of this.cohorts) await cohort.advance(clock, block, result);
+      waited = clock.seconds;
     }
+    return (performance.now() - began) / 1000 - waited;
   }
 
   takeMoments(moments: readonly Moments[]): void {

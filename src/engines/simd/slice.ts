@@ -52,7 +52,7 @@ export class SimdSlice implements ChainSlice {
     });
   }
 
-  advance(block: Block, { draws, probabilitySums, accepted }: BlockResult): void {
+  advance(block: Block, { draws, probabilitySums, accepted }: BlockResult): number {
     const { kernel } = this;
     const kept = keptSweeps(block);
     const room = this.roomFor(kept.length);
@@ -87,6 +87,7 @@ export class SimdSlice implements ChainSlice {
         firstChain,
       );
     });
+    return 0;
   }
 
   takeMoments(moments: readonly Moments[]): void {

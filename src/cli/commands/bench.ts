@@ -1,0 +1,71 @@
+import { type Command, Option } from 'commander';
+import type { BenchOptions } from '../../analysis/bench/bench.js';
+import { EXIT } from '../exit.js';
+import {
+  addGroup,
+  jsonOption,
+  listOption,
+  numberListOption,
+  numberOption,
+  seedOption,
+  type OutputFlags,
+} from '../flags.js';
+import { addInputOptions } from '../input-options.js';
+
+const EXAMPLES = `
+Examples:
+  condorcet bench
+  condorcet bench --engines webgpu,simd --sizes 1000x100,100000x100 --chains 256 --time 2
+  condorcet bench labels.csv --json`;
+
+export function addBenchCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('bench')
+    .summary('check and time the engines')
+    .description('Check each engine against float64 and an exact posterior, and then time it.')
+    .argument('[file]', 'responses to time them on (default: simulated ones)')
+    .addHelpText('after', EXAMPLES)
+    .action((file: string | undefined, flags: BenchOptions & OutputFlags) =>
+      run(file, { ...flags, signal }),
+    );
+
+  addGroup(command, 'Benchmark:', [
+    listOption('--sizes <NxM,...>', 'respondents × items to simulate (default: 40x40,1000x100)'),
+    numberListOption('--chains <n,...>', 'chain counts (default: 1,32,256,1024,4096)'),
+    listOption(
+      '--engines <engine,...>',
+      'those that "condorcet devices" lists (default: all that run)',
+    ),
+    new Option('--model <model>', 'gcm3, gcm2g, gcm2d or gcm1 (default: gcm3)'),
+    new Option('--device <name>', 'part of the name of the GPU to use'),
+    numberOption('--threads <n>', 'worker threads (default: all cores)'),
+    numberOption('--repeats <n>', 'times that each speed is measured (default: 3)'),
+    numberOption(
+      '--time <seconds>',
+      'for those repeats; a timed fit gets 4 times that (default: 0.5)',
+    ),
+    seedOption(),
+  ]);
+  addInputOptions(command);
+  addGroup(command, 'Output:', [
+    jsonOption(),
+    new Option('--quiet', 'no progress bar or explanations'),
+  ]);
+}
+
+async function run(
+  file: string | undefined,
+  { json, quiet, ...options }: BenchOptions & OutputFlags,
+): Promise<void> {
+  const [{ bench }, { present }, { summarizeBench }] = await Promise.all([
+    import('../../analysis/bench/bench.js'),
+    import('../present.js'),
+    import('../summary/bench.js'),
+  ]);
+  const { engines } = await present(
+    (onProgress) => bench(file, { ...options, onProgress }),
+    summarizeBench,
+    { json, quiet, signal: options.signal },
+  );
+  if (engines.some(({ check }) => !check.passed)) process.exitCode = EXIT.failure;
+}
