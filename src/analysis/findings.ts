@@ -5,6 +5,7 @@ import { deviance } from '../models/gcm/likelihood.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Run } from '../sampling/run.js';
 import { describeItem, likelierLabel } from './answer-key.js';
+import { centre } from './centring.js';
 import { estimatesOf } from './estimates.js';
 import type { Estimate, FitResult } from './result.js';
 
@@ -19,6 +20,7 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
     'baseRate',
     'deviance',
   ].map((name) => estimatesOf(model, assessment.summaries, name));
+  centre(ability, difficulty);
   const probabilitiesYes = sample.probabilities();
 
   const logits = (ids: readonly string[], estimates: Estimate[]): Float64Array =>
