@@ -20,12 +20,12 @@ export function pickDraws(blocks: readonly DrawBlock[], most: number): DrawIndex
   });
 }
 
-/** Every scalar of one kind in one draw. */
-export function readDraw(
+/** Where one draw's scalars of one kind are: scalar `s` is `source[start + s * stride]`. */
+export function locateDraw<Kind extends ScalarKind>(
   blocks: readonly DrawBlock[],
-  kind: ScalarKind,
+  kind: Kind,
   { chain, draw }: DrawIndex,
-): Float32Array {
+): { source: DrawBlock[Kind]; start: number; stride: number } {
   let index = 0;
   let within = draw;
   while (within >= blocks[index].draws) within -= blocks[index++].draws;
@@ -34,9 +34,17 @@ export function readDraw(
     runStart(block, kind, Math.floor(chain / block.lanes), 0) +
     within * block.lanes +
     (chain % block.lanes);
-  const stride = block.draws * block.lanes;
-  const source = block[kind];
-  const values = new Float32Array(block.shape[kind]);
+  return { source: block[kind], start, stride: block.draws * block.lanes };
+}
+
+/** Every scalar of one kind in one draw. */
+export function readDraw(
+  blocks: readonly DrawBlock[],
+  kind: ScalarKind,
+  index: DrawIndex,
+): Float32Array {
+  const { source, start, stride } = locateDraw(blocks, kind, index);
+  const values = new Float32Array(blocks[0].shape[kind]);
   for (let scalar = 0; scalar < values.length; scalar++)
     values[scalar] = source[start + scalar * stride];
   return values;
