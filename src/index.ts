@@ -10,6 +10,7 @@ export type {
   Mode,
   RespondentResult,
 } from './analysis/result.js';
+export type { Score } from './analysis/scoring.js';
 
 export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
 

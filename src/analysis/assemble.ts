@@ -41,6 +41,7 @@ export function assembleResult(
     cultures,
     convergence: describeConvergence(model, run),
     fit,
+    score: null,
     warnings: [
       ...data.warnings,
       ...priorWarnings(model.specification),

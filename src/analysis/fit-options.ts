@@ -13,6 +13,7 @@ import {
 } from '../platform/option-rules.js';
 import type { Progress } from '../sampling/run.js';
 import type { ModelOptions } from './model-options.js';
+import type { ScoringOptions } from './scoring.js';
 
 export type { Progress };
 
@@ -48,7 +49,7 @@ export interface RunOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface FitOptions extends ReadOptions, ModelOptions, RunOptions {}
+export interface FitOptions extends ReadOptions, ModelOptions, RunOptions, ScoringOptions {}
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;

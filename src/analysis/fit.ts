@@ -11,8 +11,9 @@ import { RUN_RULES, type FitOptions } from './fit-options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { MODEL_RULES, specify } from './model-options.js';
 import type { FitResult } from './result.js';
+import { loadTruth, scoreKey, SCORING_RULES } from './scoring.js';
 
-const RULES = { ...MODEL_RULES, ...RUN_RULES };
+export const FIT_RULES = { ...MODEL_RULES, ...RUN_RULES, ...SCORING_RULES };
 
 /** A thread must have this many response-sweeps to do, to repay starting it. */
 const WORK_PER_THREAD = 4e7;
@@ -42,13 +43,14 @@ export async function fitThen<Result>(
   use: (fitted: Fitted) => Promise<Result>,
 ): Promise<Result> {
   const began = performance.now();
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, [...Object.keys(RULES), ...READ_OPTION_NAMES]);
+  checkOptions(options, FIT_RULES);
+  refuseUnknownOptions(options, [...Object.keys(FIT_RULES), ...READ_OPTION_NAMES]);
   const specification = specify(options);
   const seed = String(options.seed ?? pickSeed());
 
   options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
   const model = createGcmModel(await loadResponses(source, options), specification);
+  const truth = await loadTruth(model.data, options);
 
   const work = expectedWork(model, options);
   const threads = new Threads(
@@ -59,6 +61,10 @@ export async function fitThen<Result>(
     const deadline = began + 1000 * (options.timeLimit ?? Infinity);
     const sampled = await sample(model, seed, options, { ...options, threads, deadline });
     const result = assembleResult(model, seed, sampled);
+    if (truth) {
+      result.score = scoreKey(result.items, truth);
+      result.warnings.push(...truth.warnings);
+    }
     result.seconds.total = (performance.now() - began) / 1000;
     return await use({ result, model, run: sampled.run, threads });
   } finally {

@@ -1,6 +1,7 @@
 /** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
 import type { Source } from '../data/source.js';
 import type { Warning } from '../platform/errors.js';
+import type { Score } from './scoring.js';
 
 export const FORMAT_VERSION = 1;
 
@@ -41,6 +42,8 @@ export interface FitResult {
     pValue: Figure;
     logEvidence: Figure;
   };
+  /** The key against the answers of `truth`; `null` without them. */
+  score: Score | null;
   warnings: Warning[];
   /** `sampling` includes warm-up. */
   seconds: { total: number; sampling: number };

@@ -21,6 +21,36 @@ export interface AnswerOptions {
 
 type Lookup = (text: string) => number | undefined;
 
+/** A file of items and answers, or item ids to labels. */
+export type AnswerSource =
+  string | Readonly<Record<string, Answer>> | ReadonlyMap<string | number, Answer>;
+
+type Answer = string | number | boolean | null;
+
+/** An item and its answer as they were written, and where. */
+interface Entry {
+  readonly id: string;
+  readonly answer: string;
+  readonly place: (of: 'entry' | 'answer') => string;
+}
+
+/** As `readAnswers`, from either kind of source. Messages call an object by its `option`. */
+export async function loadAnswers(
+  source: AnswerSource,
+  option: string,
+  responses: Responses,
+  options: AnswerOptions = {},
+): Promise<Int8Array> {
+  if (typeof source === 'string') return readAnswers(source, responses, options);
+  const pairs = Symbol.iterator in source ? [...source] : Object.entries(source);
+  const entries = pairs.map(([id, answer]) => ({
+    id: String(id),
+    answer: String(answer ?? ''),
+    place: () => `${option}, item ${quote(String(id))}`,
+  }));
+  return collectAnswers(option, entries, responses, options);
+}
+
 /** @returns For each item of the responses, the index of its label, or `NO_ANSWER`. */
 export async function readAnswers(
   path: string,
@@ -28,20 +58,35 @@ export async function readAnswers(
   { onWarning, signal }: AnswerOptions = {},
 ): Promise<Int8Array> {
   const sheet = await loadSheet(path, new Dictionary(), { signal });
-  const { name } = sheet.file;
   const [itemOf, labelOf] = [itemLookup(responses), labelLookup(responses)];
   const grid = new Grid(sheet);
   const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
   table.keep((row) => sheet.extent(row) > 0);
 
+  const entries = entriesOf(table, itemOf).map(({ id, row, column }): Entry => ({
+    id,
+    answer: sheet.text(row, column),
+    place: (of) => (of === 'answer' ? table.place(row, column) : sheet.place(row)),
+  }));
+  const answers = collectAnswers(sheet.file.name, entries, responses, { onWarning });
+  for (const warning of sheet.warnings) onWarning?.(warning);
+  return answers;
+}
+
+function collectAnswers(
+  name: string,
+  entries: readonly Entry[],
+  responses: Responses,
+  { onWarning }: AnswerOptions,
+): Int8Array {
+  const [itemOf, labelOf] = [itemLookup(responses), labelLookup(responses)];
   const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
   const strangers: string[] = [];
-  for (const { id, row, column } of entriesOf(table, itemOf)) {
-    const answer = sheet.text(row, column);
+  for (const { id, answer, place } of entries) {
     const [item, label] = [itemOf(id), labelOf(answer)];
     if (label === undefined)
       throw new InputError(
-        `${table.place(row, column)}: ${quote(answer)} is not one of the labels, ` +
+        `${place('answer')}: ${quote(answer)} is not one of the labels, ` +
           `${quoteSome(responses.labels)}. Correct it, or leave it blank.`,
       );
     if (label === NO_ANSWER) continue;
@@ -49,7 +94,7 @@ export async function readAnswers(
     else if (answers[item] === NO_ANSWER || answers[item] === label) answers[item] = label;
     else
       throw new InputError(
-        `${sheet.place(row)}: item ${quote(id)} already has another answer. Keep one of them.`,
+        `${place('entry')}: item ${quote(id)} already has another answer. Keep one of them.`,
       );
   }
 
@@ -62,7 +107,6 @@ export async function readAnswers(
     onWarning({ code: 'unknown-items', message });
   }
   if (!hasAnswers) throw new InputError(`${name}: every answer is blank or missing.`);
-  for (const warning of sheet.warnings) onWarning?.(warning);
   return answers;
 }
 

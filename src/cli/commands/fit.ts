@@ -59,6 +59,7 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
     jsonOption(),
     new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
     new Option('--strict', 'exit with status 3 if the chains have not converged'),
+    new Option('--truth <file>', 'true answers (item, answer) to score the key against'),
     new Option('--no-checks', 'skip the posterior predictive checks'),
   ]);
 }

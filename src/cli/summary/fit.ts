@@ -7,6 +7,7 @@ import { keySection, overturnedSection } from './key.js';
 import { modelSection } from './model.js';
 import { modesSection } from './modes.js';
 import { respondentsSection } from './respondents.js';
+import { scoreSection } from './score.js';
 import { trustSection } from './trust.js';
 
 type Section = (result: FitResult, options: ModelOptions) => Block[];
@@ -16,6 +17,7 @@ const SECTIONS: readonly Section[] = [
   modesSection,
   keySection,
   overturnedSection,
+  scoreSection,
   respondentsSection,
   modelSection,
   trustSection,

@@ -1,0 +1,107 @@
+/** Scores a key against true answers that the fit never saw. */
+import type { AnswerSource } from '../data/answers.js';
+import type { Responses } from '../data/responses.js';
+import type { Warning } from '../platform/errors.js';
+import { isObject, TEXT, type Rules } from '../platform/option-rules.js';
+import type { Figure, ItemResult } from './result.js';
+
+export interface ScoringOptions {
+  /**
+   * True answers to score the key against: a file of items and answers, or item ids to labels.
+   * They never influence the fit.
+   */
+  readonly truth?: AnswerSource;
+}
+
+export const SCORING_RULES: Rules<ScoringOptions> = {
+  truth: [(value) => TEXT[0](value) || isObject(value), 'a file, or an object of ids and labels'],
+};
+
+export interface Score {
+  /** Items with a true answer. Every figure is over these. */
+  items: number;
+  correct: number;
+  accuracy: number;
+  /** A tie, or an item without responses, counts as half right: what a coin would give. */
+  majority: { accuracy: number; ties: number };
+  /** The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. */
+  brier: number;
+  /** The answers by their probability: from `from`, and under `to` unless that is 1. */
+  calibration: {
+    from: number;
+    to: number;
+    items: number;
+    correct: number;
+    meanProbability: Figure;
+    accuracy: Figure;
+  }[];
+}
+
+export interface Truth {
+  /** For each item, its true label, if it has one. */
+  readonly labels: readonly (string | undefined)[];
+  readonly warnings: readonly Warning[];
+}
+
+const CONFIDENCE_BANDS = [0.5, 0.7, 0.9, 0.99];
+
+export async function loadTruth(
+  data: Responses,
+  { truth, signal }: ScoringOptions & { readonly signal?: AbortSignal },
+): Promise<Truth | null> {
+  if (truth === undefined) return null;
+  const { loadAnswers, NO_ANSWER } = await import('../data/answers.js');
+  const warnings: Warning[] = [];
+  const onWarning = (warning: Warning): void => void warnings.push(warning);
+  const answers = await loadAnswers(truth, '--truth', data, { signal, onWarning });
+  return {
+    labels: Array.from(answers, (label) => (label === NO_ANSWER ? undefined : data.labels[label])),
+    warnings,
+  };
+}
+
+export function scoreKey(items: readonly ItemResult[], { labels }: Truth): Score {
+  const scored = items.flatMap(({ answer, probabilities, majority }, item) => {
+    const label = labels[item];
+    if (label === undefined) return [];
+    return {
+      isRight: answer === label,
+      confidence: probabilities[answer],
+      squaredError: (1 - probabilities[label]) ** 2,
+      isTie: majority === null,
+      majorityCredit: majority === null ? 0.5 : Number(majority === label),
+    };
+  });
+  const correct = scored.filter(({ isRight }) => isRight).length;
+  return {
+    items: scored.length,
+    correct,
+    accuracy: correct / scored.length,
+    majority: {
+      accuracy: meanOf(scored, ({ majorityCredit }) => majorityCredit),
+      ties: scored.filter(({ isTie }) => isTie).length,
+    },
+    brier: meanOf(scored, ({ squaredError }) => squaredError),
+    calibration: calibrate(scored),
+  };
+}
+
+function calibrate(
+  answers: readonly { isRight: boolean; confidence: number }[],
+): Score['calibration'] {
+  return CONFIDENCE_BANDS.map((from, band) => {
+    const to = CONFIDENCE_BANDS.at(band + 1) ?? 1;
+    const within = answers.filter(
+      ({ confidence }) => confidence >= from && (confidence < to || to === 1),
+    );
+    const items = within.length;
+    const correct = within.filter(({ isRight }) => isRight).length;
+    const meanProbability = items > 0 ? meanOf(within, ({ confidence }) => confidence) : null;
+    const accuracy = items > 0 ? correct / items : null;
+    return { from, to, items, correct, meanProbability, accuracy };
+  });
+}
+
+function meanOf<Row>(rows: readonly Row[], valueOf: (row: Row) => number): number {
+  return rows.reduce((sum, row) => sum + valueOf(row), 0) / rows.length;
+}
