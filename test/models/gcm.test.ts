@@ -32,6 +32,20 @@ test('the log posterior adds the priors of the parameters and of the key', () =>
   );
 });
 
+test.each([3, 4])('every Yes key of 700 counts, with %i chains', (chains) => {
+  const model = createGcmModel(
+    responsesOf(1, 700, () => 1),
+    specificationOf('gcm1', { fixedBaseRate: 0.9 }),
+  );
+  const block = createDrawBlock(model.shape, chains, chains, 1);
+  block.categories.forEach((_, index) => (block.categories[index] = Number(index % chains !== 1)));
+  model.derive(block);
+  const logPosteriors = [...block.reals.subarray(-chains)];
+  logPosteriors.forEach((value, chain) =>
+    expect(value).toBeCloseTo(700 * Math.log(chain === 1 ? 0.1 : 0.9), 3),
+  );
+});
+
 test("the mass beyond the bound is the arcsine law's for Beta(½, ½)", () => {
   expect(massBeyondBound({ alpha: 0.5, beta: 0.5 })).toBeCloseTo(
     (4 / Math.PI) * Math.asin(Math.exp(-10)),

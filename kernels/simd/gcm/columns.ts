@@ -14,17 +14,9 @@ import {
   subtract,
   write,
 } from './lanes';
+import { entryOf, NO, responseCount, sumMatches, YES } from './lines';
 import { likelihoodFactor, likelihoodLogRatio, proposedOdds, TILE_BYTES } from './metropolis';
-import {
-  entryOf,
-  multiplyResponses,
-  NO,
-  productsOf,
-  responseCount,
-  runLength,
-  sumMatches,
-  YES,
-} from './products';
+import { beginProducts, multiplyTile, productsOf, runLength } from './products';
 import { chains, items, respondents } from './state';
 
 /** For the tile's items: the log odds that the key is Yes, and e^−|that|. */
@@ -59,20 +51,10 @@ export function compareDifficulties(first: i32, count: i32): void {
     const odds = read(currentOdds, unit);
     const newOdds = read(proposedOdds, unit);
     const run = runLength(smaller(odds, newOdds), larger(odds, newOdds));
-    for (let label = NO; label <= YES; label++) {
-      multiplyResponses(
-        productsOf(unit, label),
-        items,
-        first + unit,
-        label,
-        run,
-        odds,
-        odds,
-        newOdds,
-        newOdds,
-      );
-    }
+    beginProducts(productsOf(unit, NO), run, odds, odds, newOdds, newOdds);
+    beginProducts(productsOf(unit, YES), run, odds, odds, newOdds, newOdds);
   }
+  multiplyTile(items, first, count, respondents.units);
 
   const currentLogits = items.plane(items.logits, 0, first);
   const baseRateLogit = read(chains.baseRateLogit, 0);

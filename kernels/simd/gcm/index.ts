@@ -1,8 +1,8 @@
 /** The module's interface to src/engines/simd/kernel.ts. A side is 0 for respondents, 1 for items. */
 import { exp } from './elementary';
 import { read, write } from './lanes';
+import { Entry, entryOf } from './lines';
 import { acceptances, allocateOutput, probabilitySums } from './output';
-import { Entry, entryOf } from './products';
 import { chains, items, Prior, respondents, Side } from './state';
 
 export { beginBlock } from './output';

@@ -13,7 +13,7 @@ import {
   VECTOR_BYTES,
   write,
 } from './lanes';
-import { entryOf } from './products';
+import { entryOf } from './lines';
 import { chains, items, respondents, Side } from './state';
 
 const PROBABILITY_UNITS: f32 = <f32>(1 << 20);

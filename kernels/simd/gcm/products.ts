@@ -5,25 +5,11 @@
  */
 import { MANTISSA_BITS } from './elementary';
 import { add, all, multiply } from './lanes';
+import { Entry, INDEX_BYTES, matchField, NO, responsesOf, YES } from './lines';
 import { TILE } from './metropolis';
 import { Side } from './state';
 
-export const NO = 0;
-export const YES = 1;
-
-/** What a pass reads of each unit on the other side. A response uses two neighbouring fields. */
-@unmanaged
-export class Entry {
-  matchNo: v128;
-  total: v128;
-  matchYes: v128;
-}
-
-export function entryOf(side: Side, unit: i32): Entry {
-  return changetype<Entry>(side.table + <usize>unit * offsetof<Entry>());
-}
-
-/** Four products over a line's responses with one label, each as `mantissa × 2^twos`. */
+/** A line's responses with one label: their addends, and their products as `mantissa × 2^twos`. */
 @unmanaged
 export class Products {
   match: v128;
@@ -34,9 +20,23 @@ export class Products {
   totalTwos: v128;
   newMatchTwos: v128;
   newTotalTwos: v128;
+
+  matchAddend: v128;
+  totalAddend: v128;
+  newMatchAddend: v128;
+  newTotalAddend: v128;
+  /** How many factors to multiply between rescalings. */
+  run: i32;
 }
 
-const INDEX_BYTES: usize = sizeof<u32>();
+/** Rounded up to keep the vectors aligned. */
+const PRODUCTS_BYTES = (<i32>offsetof<Products>() + 15) & ~15;
+const tileProducts = memory.data(2 * TILE * PRODUCTS_BYTES, 16);
+
+export function productsOf(unit: i32, label: i32): Products {
+  return changetype<Products>(tileProducts + <usize>((2 * unit + label) * PRODUCTS_BYTES));
+}
+
 const EXPONENT_BIAS = 127;
 const EXPONENT_MASK = 0xff << MANTISSA_BITS;
 
@@ -47,9 +47,14 @@ const EXPONENT_RANGE = 120;
 /** How many doublings the table's side usually adds to a factor. */
 const USUAL_GROWTH = 3;
 
+/** This many entries of a table fit in a processor's first cache. */
+const CACHED_ENTRIES = 512;
+/** A stretch of fewer responses would not repay its set-up. */
+const SHORTEST_STRETCH = 256;
+
 /**
- * How many factors to multiply between rescalings. No factor is less than its addend, so a run
- * cannot underflow. Overflow is rare, leaves infinity behind, and is mended by a second attempt.
+ * No factor is less than its addend, so a run of this length cannot underflow. Overflow is rare,
+ * leaves infinity behind, and is mended by a second attempt.
  */
 export function runLength(lowestAddend: v128, highestAddend: v128): i32 {
   const bias = i32x4.splat(EXPONENT_BIAS);
@@ -61,17 +66,26 @@ export function runLength(lowestAddend: v128, highestAddend: v128): i32 {
   return max(SAFE_RUN, (EXPONENT_RANGE / (i32x4.extract_lane(extreme, 0) + USUAL_GROWTH)) & ~1);
 }
 
-/** Where the responses of a line with a label begin. Label `YES + 1` gives the line's end. */
-function responsesOf(side: Side, line: i32, label: i32): usize {
-  return (
-    side.others +
-    <usize>load<u32>(side.starts + <usize>(2 * line + label) * INDEX_BYTES) * INDEX_BYTES
-  );
-}
-
-export function responseCount(side: Side, line: i32, label: i32): i32 {
-  const start = side.starts + <usize>(2 * line + label) * INDEX_BYTES;
-  return load<i32>(start, INDEX_BYTES) - load<i32>(start);
+/** Starts the products at 1. */
+export function beginProducts(
+  products: Products,
+  run: i32,
+  match: v128,
+  total: v128,
+  newMatch: v128,
+  newTotal: v128,
+): void {
+  products.run = run;
+  products.matchAddend = match;
+  products.totalAddend = total;
+  products.newMatchAddend = newMatch;
+  products.newTotalAddend = newTotal;
+  products.match = products.total = products.newMatch = products.newTotal = all(1);
+  products.matchTwos =
+    products.totalTwos =
+    products.newMatchTwos =
+    products.newTotalTwos =
+      i32x4.splat(0);
 }
 
 /** Brings a product back to [1, 2) by a power of two, which is exact. Infinity stays infinite. */
@@ -87,115 +101,112 @@ export function addTwos(twos: v128, product: v128): v128 {
   );
 }
 
-/** Factors always go in the same pairs, so `run` changes no bit of the result. */
-export function multiplyResponses(
+/**
+ * Completes the products of a tile's lines. Long lines go a stretch at a time, side by side, so
+ * that the part of the table which one line brings into cache serves all the others.
+ */
+export function multiplyTile(side: Side, first: i32, count: i32, tableEntries: i32): void {
+  const responses = <i32>(
+    ((responsesOf(side, first + count, NO) - responsesOf(side, first, NO)) / INDEX_BYTES)
+  );
+  const stretches = <usize>(
+    max(1, min(1 + tableEntries / CACHED_ENTRIES, responses / (count * SHORTEST_STRETCH)))
+  );
+  for (let stretch: usize = 0; stretch < stretches; stretch++) {
+    for (let unit = 0; unit < count; unit++) {
+      for (let label = NO; label <= YES; label++) {
+        let start = responsesOf(side, first + unit, label);
+        let end = responsesOf(side, first + unit, label + 1);
+        if (stretches > 1) {
+          const pairBytes: usize = 2 * INDEX_BYTES;
+          const length = ((end - start) / (stretches * pairBytes) + 1) * pairBytes;
+          start += stretch * length;
+          end = min(end, start + length);
+        }
+        if (start >= end) continue;
+        const products = productsOf(unit, label);
+        if (!multiplyStretch(products, start, end, matchField(label), products.run)) {
+          multiplyStretch(products, start, end, matchField(label), SAFE_RUN);
+        }
+      }
+    }
+  }
+}
+
+/**
+ * Factors always go in the same pairs, so neither runs nor stretches change a bit of the result.
+ *
+ * @returns False, having changed nothing, if a product overflowed.
+ */
+function multiplyStretch(
   products: Products,
-  side: Side,
-  line: i32,
-  label: i32,
+  cursor: usize,
+  end: usize,
+  field: usize,
   run: i32,
-  matchAddend: v128,
-  totalAddend: v128,
-  newMatchAddend: v128,
-  newTotalAddend: v128,
-): void {
-  const end = responsesOf(side, line, label + 1);
-  const matchField = <usize>label * offsetof<Entry>('matchYes');
-  while (true) {
-    let match = all(1);
-    let total = match;
-    let newMatch = match;
-    let newTotal = match;
-    products.matchTwos =
-      products.totalTwos =
-      products.newMatchTwos =
-      products.newTotalTwos =
-        i32x4.splat(0);
+): bool {
+  const matchAddend = products.matchAddend;
+  const totalAddend = products.totalAddend;
+  const newMatchAddend = products.newMatchAddend;
+  const newTotalAddend = products.newTotalAddend;
+  let match = products.match;
+  let total = products.total;
+  let newMatch = products.newMatch;
+  let newTotal = products.newTotal;
+  let matchTwos = products.matchTwos;
+  let totalTwos = products.totalTwos;
+  let newMatchTwos = products.newMatchTwos;
+  let newTotalTwos = products.newTotalTwos;
 
-    let cursor = responsesOf(side, line, label);
-    while (cursor < end) {
-      const stop = min(cursor + <usize>run * INDEX_BYTES, end);
-      for (const last = stop - INDEX_BYTES; cursor < last; cursor += 2 * INDEX_BYTES) {
-        const first = load<usize>(cursor);
-        const second = load<usize>(cursor, INDEX_BYTES);
-        let left = v128.load(first + matchField);
-        let right = v128.load(second + matchField);
-        match = multiply(match, multiply(add(left, matchAddend), add(right, matchAddend)));
-        newMatch = multiply(
-          newMatch,
-          multiply(add(left, newMatchAddend), add(right, newMatchAddend)),
-        );
-        left = changetype<Entry>(first).total;
-        right = changetype<Entry>(second).total;
-        total = multiply(total, multiply(add(left, totalAddend), add(right, totalAddend)));
-        newTotal = multiply(
-          newTotal,
-          multiply(add(left, newTotalAddend), add(right, newTotalAddend)),
-        );
-      }
-      if (cursor < stop) {
-        const entry = load<usize>(cursor);
-        match = multiply(match, add(v128.load(entry + matchField), matchAddend));
-        newMatch = multiply(newMatch, add(v128.load(entry + matchField), newMatchAddend));
-        total = multiply(total, add(changetype<Entry>(entry).total, totalAddend));
-        newTotal = multiply(newTotal, add(changetype<Entry>(entry).total, newTotalAddend));
-        cursor = stop;
-      }
-      products.matchTwos = addTwos(products.matchTwos, match);
-      products.totalTwos = addTwos(products.totalTwos, total);
-      products.newMatchTwos = addTwos(products.newMatchTwos, newMatch);
-      products.newTotalTwos = addTwos(products.newTotalTwos, newTotal);
-      match = rescaled(match);
-      total = rescaled(total);
-      newMatch = rescaled(newMatch);
-      newTotal = rescaled(newTotal);
-    }
-
-    products.match = match;
-    products.total = total;
-    products.newMatch = newMatch;
-    products.newTotal = newTotal;
-    // After an overflow a mantissa is infinite, zero or NaN, and so is this.
-    const check = multiply(multiply(match, total), multiply(newMatch, newTotal));
-    const isSound = i32x4.lt_u(i32x4.sub(check, all(1)), i32x4.splat(5 << MANTISSA_BITS));
-    if (i32x4.all_true(isSound) || run === SAFE_RUN) return;
-    run = SAFE_RUN;
-  }
-}
-
-const tileProducts = memory.data(2 * TILE * <i32>offsetof<Products>(), 16);
-
-/** Room for the products of one line of the tile. */
-export function productsOf(unit: i32, label: i32): Products {
-  return changetype<Products>(tileProducts + <usize>(2 * unit + label) * offsetof<Products>());
-}
-
-/** Sums go in runs of this many terms, so that a long line's rounding errors stay small. */
-const SUM_RUN: usize = 256;
-
-/** Where difficulty is fixed, a line needs only the sum of its matches' entries. */
-export function sumMatches(side: Side, line: i32, label: i32): v128 {
-  const field = <usize>label * offsetof<Entry>('matchYes');
-  const end = responsesOf(side, line, label + 1);
-  let cursor = responsesOf(side, line, label);
-  let sum = all(0);
-  while (cursor < end) {
-    const stop = min(cursor + SUM_RUN * INDEX_BYTES, end);
-    let partial = all(0);
-    for (; cursor + 3 * INDEX_BYTES < stop; cursor += 4 * INDEX_BYTES) {
-      const firstPair = add(
-        v128.load(load<usize>(cursor) + field),
-        v128.load(load<usize>(cursor, INDEX_BYTES) + field),
+  do {
+    const stop = min(cursor + <usize>run * INDEX_BYTES, end);
+    for (const last = stop - INDEX_BYTES; cursor < last; cursor += 2 * INDEX_BYTES) {
+      const first = load<usize>(cursor);
+      const second = load<usize>(cursor, INDEX_BYTES);
+      let left = v128.load(first + field);
+      let right = v128.load(second + field);
+      match = multiply(match, multiply(add(left, matchAddend), add(right, matchAddend)));
+      newMatch = multiply(
+        newMatch,
+        multiply(add(left, newMatchAddend), add(right, newMatchAddend)),
       );
-      const secondPair = add(
-        v128.load(load<usize>(cursor, 2 * INDEX_BYTES) + field),
-        v128.load(load<usize>(cursor, 3 * INDEX_BYTES) + field),
+      left = changetype<Entry>(first).total;
+      right = changetype<Entry>(second).total;
+      total = multiply(total, multiply(add(left, totalAddend), add(right, totalAddend)));
+      newTotal = multiply(
+        newTotal,
+        multiply(add(left, newTotalAddend), add(right, newTotalAddend)),
       );
-      partial = add(partial, add(firstPair, secondPair));
     }
-    for (; cursor < stop; cursor += INDEX_BYTES)
-      partial = add(partial, v128.load(load<usize>(cursor) + field));
-    sum = add(sum, partial);
-  }
-  return sum;
+    if (cursor < stop) {
+      const entry = load<usize>(cursor);
+      match = multiply(match, add(v128.load(entry + field), matchAddend));
+      newMatch = multiply(newMatch, add(v128.load(entry + field), newMatchAddend));
+      total = multiply(total, add(changetype<Entry>(entry).total, totalAddend));
+      newTotal = multiply(newTotal, add(changetype<Entry>(entry).total, newTotalAddend));
+      cursor = stop;
+    }
+    matchTwos = addTwos(matchTwos, match);
+    totalTwos = addTwos(totalTwos, total);
+    newMatchTwos = addTwos(newMatchTwos, newMatch);
+    newTotalTwos = addTwos(newTotalTwos, newTotal);
+    match = rescaled(match);
+    total = rescaled(total);
+    newMatch = rescaled(newMatch);
+    newTotal = rescaled(newTotal);
+  } while (cursor < end);
+
+  // Sound mantissas multiply to between 1 and 16. After an overflow, one is infinite, 0 or NaN.
+  const check = multiply(multiply(match, total), multiply(newMatch, newTotal));
+  if (!i32x4.all_true(v128.and(f32x4.ge(check, all(1)), f32x4.le(check, all(16))))) return false;
+
+  products.match = match;
+  products.total = total;
+  products.newMatch = newMatch;
+  products.newTotal = newTotal;
+  products.matchTwos = matchTwos;
+  products.totalTwos = totalTwos;
+  products.newMatchTwos = newMatchTwos;
+  products.newTotalTwos = newTotalTwos;
+  return true;
 }

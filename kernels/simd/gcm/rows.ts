@@ -14,16 +14,9 @@ import {
   subtract,
   write,
 } from './lanes';
+import { NO, responseCount, sumMatches, YES } from './lines';
 import { likelihoodFactor, likelihoodLogRatio, proposedOdds, TILE, TILE_BYTES } from './metropolis';
-import {
-  multiplyResponses,
-  NO,
-  productsOf,
-  responseCount,
-  runLength,
-  sumMatches,
-  YES,
-} from './products';
+import { beginProducts, multiplyTile, productsOf, runLength } from './products';
 import { items, respondents } from './state';
 
 /** For the tile's respondents, at their current parameters. */
@@ -56,29 +49,10 @@ function compareByProducts(first: i32, count: i32): void {
       smaller(smaller(no, yes), smaller(newNo, newYes)),
       larger(total, newTotal),
     );
-    multiplyResponses(
-      productsOf(unit, NO),
-      respondents,
-      first + unit,
-      NO,
-      run,
-      no,
-      total,
-      newNo,
-      newTotal,
-    );
-    multiplyResponses(
-      productsOf(unit, YES),
-      respondents,
-      first + unit,
-      YES,
-      run,
-      yes,
-      total,
-      newYes,
-      newTotal,
-    );
+    beginProducts(productsOf(unit, NO), run, no, total, newNo, newTotal);
+    beginProducts(productsOf(unit, YES), run, yes, total, newYes, newTotal);
   }
+  multiplyTile(respondents, first, count, items.units);
 
   for (let unit = 0; unit < count; unit++) {
     const no = productsOf(unit, NO);

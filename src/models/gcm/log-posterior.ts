@@ -7,6 +7,8 @@ import type { GcmSpecification } from './specification.js';
 /** This many probabilities, none under float32's smallest, multiply safely in float64. */
 const FACTORS_PER_LOGARITHM = 6;
 
+const BYTE_LIMIT = 255;
+
 /** log p(responses, key, parameters) of each draw, with densities on the probability scale. */
 export function fillLogPosterior(
   specification: GcmSpecification,
@@ -65,11 +67,26 @@ function addBetaLogDensities(
 }
 
 function countYesKeys(block: DrawBlock, bundle: number): Uint32Array {
-  const counts = new Uint32Array(block.draws * block.lanes);
-  const keys = block.categories;
-  for (let item = 0; item < block.shape.categories; item++) {
-    const start = runStart(block, 'categories', bundle, item);
-    for (let index = 0; index < counts.length; index++) counts[index] += keys[start + index];
+  const length = block.draws * block.lanes;
+  const counts = new Uint32Array(length);
+  const items = block.shape.categories;
+  const start = runStart(block, 'categories', bundle, 0);
+  // Where runs are whole words, one addition counts four keys, until a byte is about to overflow.
+  const Word = length % 4 === 0 ? Uint32Array : Uint8Array;
+  const partial = new Word(length / Word.BYTES_PER_ELEMENT);
+  const keys = new Word(
+    block.categories.buffer as ArrayBuffer,
+    block.categories.byteOffset + start,
+    items * partial.length,
+  );
+  for (let first = 0; first < items; first += BYTE_LIMIT) {
+    for (let item = first; item < Math.min(items, first + BYTE_LIMIT); item++) {
+      for (let word = 0; word < partial.length; word++)
+        partial[word] += keys[item * partial.length + word];
+    }
+    const bytes = new Uint8Array(partial.buffer);
+    for (let index = 0; index < length; index++) counts[index] += bytes[index];
+    partial.fill(0);
   }
   return counts;
 }
