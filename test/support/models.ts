@@ -5,9 +5,8 @@ import { gatherScalar, drawCount } from '../../src/models/draws.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { drawResponses, drawState } from '../../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS } from '../../src/models/gcm/specification.js';
-import { createJob } from '../../src/sampling/job.js';
-import { Sampler } from '../../src/sampling/sampler.js';
-import { warmupWindows } from '../../src/sampling/schedule.js';
+
+export { sampleOn } from '../../bench/support/sample-on.js';
 
 export const MODEL_NAMES = ['gcm3', 'gcm2g', 'gcm2d', 'gcm1'];
 
@@ -40,23 +39,6 @@ export function responsesOf(respondents, items, cell) {
     { respondents: ids(respondents), items: ids(items), labels: ['0', '1'] },
     list,
   );
-}
-
-export async function sampleOn(
-  engine,
-  model,
-  { seed = 'run', warmup, draws, thin = 1, ...layout },
-) {
-  const chains = await engine.start(createJob(model, seed, layout));
-  try {
-    const sampler = await Sampler.create(model, chains, layout);
-    for (const window of warmupWindows(warmup)) await sampler.warmUp(window);
-    const sample = sampler.createSample({ draws, thin, room: Infinity });
-    await sampler.draw(sample, draws);
-    return sample;
-  } finally {
-    await chains.close();
-  }
 }
 
 /** One scalar's draws, as `[draw][chain]`. */
