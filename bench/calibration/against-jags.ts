@@ -1,0 +1,152 @@
+/** `gcm3` against a long run of JAGS: `node dist/bench/calibration/against-jags.js --help`. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { program } from 'commander';
+import { fitThen, type Fitted } from '../../src/analysis/fit.js';
+import { readResponses } from '../../src/data/read.js';
+import { summarize } from '../../src/diagnostics/summary/summarize.js';
+import { familyWiseScore } from '../../src/diagnostics/thresholds.js';
+import { createDrawBlock, runStart, type DrawBlock } from '../../src/models/draws.js';
+import { Threads } from '../../src/platform/threads.js';
+import { readJagsDraws, runJagsChain } from '../support/jags.js';
+
+const JAGS = { chains: 8, warmup: 500, draws: 3000 };
+const OURS = { engine: 'simd', chains: 128, warmup: 500, draws: 1000, thin: 4, seed: 1 } as const;
+
+/** The model's own order, and then the key. */
+const VARIABLES = ['ability', 'bias', 'difficulty', 'baseRate', 'key'];
+
+/**
+ * JAGS estimates a key's probability by counting. Where it should see the rarer answer fewer times
+ * than this, the count is far from normal, and is mostly 0. Such keys are tested by their total.
+ */
+const FEWEST_RARE_DRAWS = 100;
+
+interface Mean {
+  readonly mean: number;
+  readonly mcse: number;
+}
+
+interface Comparison {
+  readonly variable: string;
+  readonly ours: Mean;
+  readonly jags: Mean;
+}
+
+const { chainsIn } = program
+  .description('Compares posterior means. The status is 1 if they differ by more than chance.')
+  .argument('<folder>', 'holds label.csv')
+  .requiredOption('--chains-in <folder>', 'where JAGS writes; a finished chain there is used again')
+  .parse()
+  .opts<{ chainsIn: string }>();
+
+const data = await readResponses(join(program.args[0], 'label.csv'), {});
+const folders = Array.from({ length: JAGS.chains }, (_, chain) =>
+  join(chainsIn, `chain-${chain + 1}`),
+);
+for (const [chain, folder] of folders.entries()) {
+  const job = { ...JAGS, data, fixedBaseRate: null, variables: VARIABLES };
+  if (!existsSync(join(folder, 'CODAchain1.txt'))) await runJagsChain(job, chain + 1, folder);
+}
+const jagsDraws = readJagsDraws(folders, JAGS.draws);
+
+report(
+  await fitThen(data, { ...OURS, checks: false }, async (fitted) => {
+    console.log(`Ours: ${fitted.result.convergence?.verdict ?? ''}`);
+    const jags = await meansOf([jagsDraws]);
+    return [...(await compareReals(fitted, jags)), ...(await compareKeys(fitted, jags))];
+  }),
+);
+
+async function compareReals({ model, run }: Fitted, jags: readonly Mean[]): Promise<Comparison[]> {
+  const ours = await meansOf(run.sample.blocks);
+  return model.reals
+    .filter(({ name }) => VARIABLES.includes(name))
+    .flatMap(({ name, offset, size }) =>
+      ours
+        .slice(offset, offset + size)
+        .map((mean, unit) => ({ variable: name, ours: mean, jags: jags[offset + unit] })),
+    );
+}
+
+async function compareKeys({ run }: Fitted, jags: readonly Mean[]): Promise<Comparison[]> {
+  const firstKey = jags.length - data.items.length;
+  const byChain = run.sample.chainProbabilities();
+  const comparisons: Comparison[] = [];
+
+  // How many near-certain keys have their rarer answer: in each chain of ours, each draw of JAGS.
+  const ourTotals = new Float32Array(OURS.chains);
+  const jagsTotals = createDrawBlock({ ...jagsDraws.shape, reals: 1 }, JAGS.chains, 1, JAGS.draws);
+
+  run.sample.probabilities().forEach((probability, item) => {
+    const chains = byChain.subarray(item * OURS.chains, (item + 1) * OURS.chains);
+    const answer = Math.round(probability);
+    if (Math.abs(probability - answer) * JAGS.chains * JAGS.draws >= FEWEST_RARE_DRAWS) {
+      comparisons.push({
+        variable: 'key',
+        ours: meanOfChains(chains),
+        jags: jags[firstKey + item],
+      });
+      return;
+    }
+    chains.forEach((value, chain) => (ourTotals[chain] += Math.abs(value - answer)));
+    for (let chain = 0; chain < JAGS.chains; chain++) {
+      const start = runStart(jagsDraws, 'reals', chain, firstKey + item);
+      for (let draw = 0; draw < JAGS.draws; draw++)
+        jagsTotals.reals[chain * JAGS.draws + draw] += Math.abs(
+          jagsDraws.reals[start + draw] - answer,
+        );
+    }
+  });
+
+  const nearCertain = data.items.length - comparisons.length;
+  if (nearCertain > 0) {
+    const [total] = await meansOf([jagsTotals]);
+    const variable = `total of ${nearCertain} near-certain keys`;
+    comparisons.push({ variable, ours: meanOfChains(ourTotals), jags: total });
+  }
+  return comparisons;
+}
+
+async function meansOf(blocks: readonly DrawBlock[]): Promise<Mean[]> {
+  const { mean, mcse } = await summarize(blocks, { superchainSize: 1, threads: new Threads(1) });
+  return Array.from(mean, (value, scalar) => ({ mean: value, mcse: mcse[scalar] }));
+}
+
+function meanOfChains(chains: Float32Array): Mean {
+  const mean = chains.reduce((sum, value) => sum + value) / chains.length;
+  const length = Math.hypot(...chains.map((value) => value - mean));
+  return { mean, mcse: length / Math.sqrt(chains.length * (chains.length - 1)) };
+}
+
+function scoreOf({ ours, jags }: Comparison): number {
+  return Math.abs(ours.mean - jags.mean) / Math.hypot(ours.mcse, jags.mcse);
+}
+
+function report(all: readonly Comparison[]): void {
+  const variables = [...new Set(all.map(({ variable }) => variable))];
+  console.table(
+    [...variables, 'all'].map((name) => {
+      const some = all.filter(({ variable }) => name === 'all' || variable === name);
+      const scores = some.map(scoreOf);
+      const largest = (figure: (comparison: Comparison) => number): string =>
+        Math.max(...some.map(figure)).toPrecision(2);
+      return {
+        variable: name,
+        means: some.length,
+        'largest difference': largest(({ ours, jags }) => Math.abs(ours.mean - jags.mean)),
+        'largest MCSE, ours': largest(({ ours }) => ours.mcse),
+        'largest MCSE, JAGS': largest(({ jags }) => jags.mcse),
+        'RMS z': (Math.hypot(...scores) / Math.sqrt(scores.length)).toFixed(2),
+        'largest |z|': Math.max(...scores).toFixed(2),
+      };
+    }),
+  );
+  // Each mean can err in two directions.
+  const limit = familyWiseScore(2 * all.length);
+  const agrees = all.every((comparison) => scoreOf(comparison) < limit);
+  console.log(
+    `Chance allows |z| up to ${limit.toFixed(2)}: they ${agrees ? 'agree' : 'DISAGREE'}.`,
+  );
+  if (!agrees) process.exitCode = 1;
+}
