@@ -1,0 +1,150 @@
+/** The race against JAGS and NumPyro: `node dist/bench/peers/race.js --help`. Use a quiet machine. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { program } from 'commander';
+import type { FitResult } from '../../src/analysis/result.js';
+import { readResponses } from '../../src/data/read.js';
+import { processorName } from '../../src/platform/machine.js';
+import { availableThreads } from '../../src/platform/threads.js';
+import { runCondorcet } from '../support/command.js';
+import { positiveNumber, someOf } from '../support/flags.js';
+import { timed } from '../support/processes.js';
+import {
+  runJags,
+  runNumPyro,
+  runOurs,
+  type Entry,
+  type Length,
+  type Outcome,
+} from './contestants.js';
+import { fileOf, WORKLOADS, type Workload, type WorkloadName } from './workloads.js';
+
+const CONTESTANTS = ['simd', 'gpujs', 'jags', 'numpyro'] as const;
+type Contestant = (typeof CONTESTANTS)[number];
+
+const RACES = [...(Object.keys(WORKLOADS) as WorkloadName[]), 'default-fit'] as const;
+type Race = (typeof RACES)[number];
+
+/** What a default fit of bluebird is set beside: 3 chains of 12,000 sweeps. */
+const CUSTOMARY_JAGS_RUN = { chains: 3, warmup: 2000, draws: 10_000 };
+const DEFAULT_FIT_REPEATS = 3;
+
+const options = program
+  .description('Times whole processes that fit gcm3, one after another, each on every core.')
+  .argument('<folder>', 'holds bluebird/label.csv and rte/label.csv')
+  .option('--races <names>', 'data sets, and default-fit', someOf(RACES), [...RACES])
+  .option('--contestants <names>', 'who runs', someOf(CONTESTANTS), [...CONTESTANTS])
+  .option('--jags-length <factor>', "multiplies JAGS's warm-up and draws", positiveNumber, 1)
+  .option('--numpyro-length <factor>', "multiplies NumPyro's", positiveNumber, 1)
+  .option('--our-length <factor>', 'multiplies ours, to try the script out', positiveNumber, 1)
+  .option('--python <path>', 'a Python that has NumPyro', 'python3')
+  .parse()
+  .opts<{
+    races: Race[];
+    contestants: Contestant[];
+    jagsLength: number;
+    numpyroLength: number;
+    ourLength: number;
+    python: string;
+  }>();
+
+const cores = availableThreads();
+const scratch = mkdtempSync(join(tmpdir(), 'condorcet-race-'));
+console.log(`${processorName()}, ${cores} cores, Node.js ${process.version}`);
+try {
+  for (const race of options.races) {
+    await (race === 'default-fit' ? raceDefaultFit() : raceOn(race));
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}
+
+async function raceOn(name: WorkloadName): Promise<void> {
+  const rows: (Outcome & Length)[] = [];
+  const responses = await responsesOf(name);
+  for (const contestant of options.contestants) {
+    const length = lengthOf(contestant, WORKLOADS[name]);
+    const outcome = await run(contestant, { ...responses, ...length, scratch: emptyFolder() });
+    console.error(`${name}, ${outcome.name}: ${outcome.seconds.toFixed(1)} s`);
+    rows.push({ ...outcome, ...length });
+  }
+
+  const rateOf = ({ ess, seconds }: Outcome): number => ess / seconds;
+  const peers = rows.filter((row) => row.name === 'jags' || row.name === 'numpyro');
+  console.log(`\n${name}: the smallest bulk ESS over abilities, biases and difficulties`);
+  console.table(
+    rows.map((row) => ({
+      contestant: row.name,
+      run: describe(row),
+      seconds: rounded(row.seconds),
+      ESS: rounded(row.ess),
+      'ESS a second': rounded(rateOf(row)),
+      ...Object.fromEntries(
+        peers.map((peer) => [`× ${peer.name}`, rounded(rateOf(row) / rateOf(peer))]),
+      ),
+      [`means off ${rows[0].name}'s by`]: rounded(
+        Math.max(...row.means.map((mean, index) => Math.abs(mean - rows[0].means[index]))),
+      ),
+    })),
+  );
+}
+
+/** What a user waits for: our fit with every default, checks included, and a customary JAGS run. */
+async function raceDefaultFit(): Promise<void> {
+  const responses = await responsesOf('bluebird');
+  const times: number[] = [];
+  console.log('\nA default fit of bluebird');
+  for (let seed = 1; seed <= DEFAULT_FIT_REPEATS; seed++) {
+    const { value, seconds } = await timed(() =>
+      runCondorcet(['fit', responses.file, '--json'], { seed }),
+    );
+    const { engine, convergence } = JSON.parse(value) as FitResult;
+    console.log(
+      `${engine.name}, seed ${seed}: ${rounded(seconds)} s. ${convergence?.verdict ?? ''}`,
+    );
+    times.push(seconds);
+  }
+  if (!options.contestants.includes('jags')) return;
+
+  const length = scaled(CUSTOMARY_JAGS_RUN, options.jagsLength);
+  const { seconds, ess } = await runJags({ ...responses, ...length, scratch: emptyFolder() }, null);
+  const median = times.toSorted((first, second) => first - second)[times.length >> 1];
+  console.log(
+    `jags, ${describe(length)}: ${rounded(seconds)} s, smallest ESS ${rounded(ess)}. ` +
+      `That is ${rounded(seconds / median)} times our median.`,
+  );
+}
+
+function run(contestant: Contestant, entry: Entry): Promise<Outcome> {
+  if (contestant === 'jags') return runJags(entry);
+  if (contestant === 'numpyro') return runNumPyro(options.python, entry);
+  return runOurs(contestant, entry);
+}
+
+function lengthOf(contestant: Contestant, workload: Workload): Length {
+  if (contestant === 'jags' || contestant === 'numpyro')
+    return scaled({ chains: cores, ...workload[contestant] }, options[`${contestant}Length`]);
+  return scaled({ chains: 32, warmup: 300, draws: workload.ourDraws }, options.ourLength);
+}
+
+function scaled({ chains, warmup, draws }: Length, factor: number): Length {
+  return { chains, warmup: Math.ceil(warmup * factor), draws: Math.ceil(draws * factor) };
+}
+
+async function responsesOf(name: WorkloadName): Promise<Pick<Entry, 'file' | 'data'>> {
+  const file = await fileOf(name, program.args[0], scratch);
+  return { file, data: await readResponses(file, {}) };
+}
+
+function emptyFolder(): string {
+  return mkdtempSync(join(scratch, 'run-'));
+}
+
+function describe({ chains, warmup, draws }: Length): string {
+  return `${chains} × (${warmup} + ${draws})`;
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}

@@ -1,0 +1,13 @@
+import { repositoryPath, runProgram } from './processes.js';
+
+/** Runs the built `condorcet` command in a process of its own, and gives its standard output. */
+export function runCondorcet(
+  words: readonly string[],
+  flags: Readonly<Record<string, string | number>>,
+): Promise<string> {
+  return runProgram(process.execPath, [
+    repositoryPath('dist/src/cli/main.js'),
+    ...words,
+    ...Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]),
+  ]);
+}
