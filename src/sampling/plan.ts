@@ -38,6 +38,8 @@ const CPU_SWEEP_COST = 2e7;
 
 /** Summarising a draw costs about as much as a sweep, and neighbouring sweeps are much alike. */
 const FIRST_THIN = 2;
+/** On an engine this fast, reading a draw back costs as much as many sweeps. */
+const FAST_ENGINE = { speed: 10, thin: 10 };
 /** Draws of all chains together in the first sample: as many as are cheap to summarise. */
 const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
 
@@ -50,7 +52,7 @@ const FEWEST_DRAWS_TO_KEEP = 1000;
 /** The work that the engine's choice goes by: the first sample's, at the count a GPU would run. */
 export function expectedWork(model: Model, request: RunRequest): number {
   const chains = request.chains ?? DEFAULT_CHAINS;
-  const { draws, thin } = firstSample(model, request, chains);
+  const { draws, thin } = firstSample(model, request, chains, 1);
   return chains * ((request.warmup ?? DEFAULT_WARMUP) + draws * thin) * sweepCost(model.data);
 }
 
@@ -69,7 +71,7 @@ export function planRun(
   );
   const { chains } = layout;
   const room = roomForDraws(model, chains, memory);
-  const { draws: wanted, thin } = firstSample(model, request, chains);
+  const { draws: wanted, thin } = firstSample(model, request, chains, engine.speed);
   // Where the choice is ours, fewer draws that are further apart beat not keeping them.
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
   const draws = request.draws === undefined && canKeep ? Math.min(wanted, room) : wanted;
@@ -96,13 +98,14 @@ function firstSample(
   model: Model,
   request: RunRequest,
   chains: number,
+  speed: number,
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
   const inAll = Math.max(fewest, Math.min(most, values / model.shape.reals));
   return {
     draws: Math.max(fewestPerChain, Math.min(fewest, Math.round(inAll / chains))),
-    thin: request.thin ?? FIRST_THIN,
+    thin: request.thin ?? (speed >= FAST_ENGINE.speed ? FAST_ENGINE.thin : FIRST_THIN),
   };
 }
 
