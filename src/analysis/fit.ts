@@ -79,7 +79,12 @@ async function sample(
   context: RunContext,
 ): Promise<Sampled> {
   const setup = { threads: context.threads, device: options.device };
-  const chosen = await chooseEngine(options.engine ?? 'auto', expectedWork(model, options), setup);
+  const chosen = await chooseEngine(
+    options.engine ?? 'auto',
+    expectedWork(model, options),
+    setup,
+    model,
+  );
   const { engine, warnings } = chosen;
   try {
     const plan = planRun(model, options, chosen);

@@ -1,5 +1,6 @@
 /** Whether a set of chains can be trusted, and if not, the first reason why. */
 import { drawCount, type DrawBlock } from '../models/draws.js';
+import type { ParameterCounts } from '../models/model.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
 import { momentsOfEvents, type ChainMoments } from './chain-moments.js';
 import { RunningMoments } from './running-moments.js';
@@ -39,8 +40,14 @@ export interface Evidence {
   chainProbabilities(): Float32Array;
 }
 
-export async function assess(evidence: Evidence, options: SummaryOptions): Promise<Assessment> {
+export interface AssessOptions extends SummaryOptions {
+  /** Without it, every scalar is expected to move. */
+  readonly parameters?: ParameterCounts;
+}
+
+export async function assess(evidence: Evidence, options: AssessOptions): Promise<Assessment> {
   const { blocks, running } = evidence;
+  const { parameters } = options;
   const { chains } = blocks[0];
   const draws = running?.draws ?? drawCount(blocks);
   const [summaries, { reals, events, census }] = await Promise.all([
@@ -51,19 +58,23 @@ export async function assess(evidence: Evidence, options: SummaryOptions): Promi
         reals: (running ?? momentsOf(blocks)).chainMoments(),
         events: momentsOfEvents(evidence.chainProbabilities(), chains),
       };
-      return { ...moments, census: takeCensus(moments.reals, moments.events, draws) };
+      return { ...moments, census: takeCensus(moments.reals, moments.events, draws, parameters) };
     }),
   ]);
   if (running) overwriteFromMoments(summaries, running, reals, options.superchainSize);
 
-  const effectiveDraws = fewestEffectiveDraws(summaries);
+  const areIndependent = parameters?.free === 0;
+  const effectiveDraws = areIndependent ? chains * draws : fewestEffectiveDraws(summaries);
   const requiredDraws = requiredEffectiveDraws(chains);
   const problems: [Problem, boolean][] = [
     ['short', draws < FEWEST_DRAWS_TO_JUDGE],
     ['frozen', census.frozen.length > 0],
     ['modes', census.mainModes > 1],
     ['stuck', census.stuck.length > 0],
-    ['disagreement', doSuperchainsDisagree(summaries, chains / options.superchainSize)],
+    [
+      'disagreement',
+      !areIndependent && doSuperchainsDisagree(summaries, chains / options.superchainSize),
+    ],
     ['imprecise', effectiveDraws < requiredDraws],
   ];
   const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;

@@ -1,4 +1,5 @@
 /** Where each chain settled, and which chains are stuck. No chain is left out. */
+import type { ParameterCounts } from '../models/model.js';
 import type { ChainMoments } from './chain-moments.js';
 import { findModes } from './modes.js';
 import { findFrozenChains, findOutlyingChains } from './stuck-chains.js';
@@ -20,12 +21,18 @@ export const FEWEST_DRAWS_TO_JUDGE = 10;
 /** A main mode has at least this share of the largest mode's chains. */
 const MAIN_MODE_SHARE = 0.1;
 
-export function takeCensus(reals: ChainMoments, events: ChainMoments, draws: number): Census {
+export function takeCensus(
+  reals: ChainMoments,
+  events: ChainMoments,
+  draws: number,
+  parameters?: ParameterCounts,
+): Census {
   const chains = Array.from({ length: reals.chains }, (_, chain) => chain);
-  if (draws < FEWEST_DRAWS_TO_JUDGE)
+  // With every parameter fixed, a chain carries nothing from one draw to the next.
+  if (draws < FEWEST_DRAWS_TO_JUDGE || parameters?.free === 0)
     return { modes: [chains], mainModes: 1, frozen: [], stuck: [] };
 
-  const frozen = findFrozenChains(reals);
+  const frozen = findFrozenChains(reals, parameters?.fixed ?? 0);
   const isFrozen = new Set(frozen);
   const modes = findModes(
     [events, reals],

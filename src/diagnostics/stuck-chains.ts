@@ -2,7 +2,7 @@
 import { poolChains, rangeOfMeans, type ChainMoments } from './chain-moments.js';
 import { familyWiseScore, studentScore } from './thresholds.js';
 
-/** A chain is frozen if this share of the quantities never changed in it. */
+/** A chain is frozen if this share of the quantities that are not fixed never changed in it. */
 const FROZEN_SHARE = 0.9;
 
 /** An outlier's mean is this many posterior standard deviations from the other chains' ... */
@@ -16,11 +16,17 @@ const NORMAL_MAD = 0.6745;
 /** A spread taken from it is as uncertain as a standard deviation from this share of the values. */
 const MAD_EFFICIENCY = 0.37;
 
-export function findFrozenChains({ chains, count, variances }: ChainMoments): number[] {
-  const unchanged = new Uint32Array(chains);
+/** @param fixed How many of the quantities the model holds constant. */
+export function findFrozenChains(
+  { chains, count, variances }: ChainMoments,
+  fixed: number,
+): number[] {
+  const unchanged = new Int32Array(chains).fill(-fixed);
   for (let slot = 0; slot < variances.length; slot++)
     if (variances[slot] === 0) unchanged[slot % chains]++;
-  return Array.from(unchanged.keys()).filter((chain) => unchanged[chain] >= FROZEN_SHARE * count);
+  return Array.from(unchanged.keys()).filter(
+    (chain) => unchanged[chain] >= FROZEN_SHARE * (count - fixed),
+  );
 }
 
 /** The chains of one mode whose mean of some quantity is both far from the rest, and surely so. */

@@ -1,7 +1,8 @@
 /** From what the user asked for to an open engine. The choice never depends on timing or threads. */
+import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { findAdapter } from '../platform/webgpu.js';
-import type { Engine, EngineSetup } from './engine.js';
+import type { AnyModel, Engine, EngineSetup } from './engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from './registry.js';
 
 /** `gpujs` is `gpujs:webgpu` where there is a hardware GPU, and else `gpujs:webasm`. */
@@ -32,11 +33,15 @@ export interface ChosenEngine {
   readonly warnings: Warning[];
 }
 
-/** @param work The job's size in response-sweeps, at the chain count that a GPU would run. */
+/**
+ * @param work The job's size in response-sweeps, at the chain count that a GPU would run.
+ * @param model Without it, the choice is for a model that every engine can run.
+ */
 export async function chooseEngine(
   choice: EngineChoice,
   work: number,
   setup: EngineSetup,
+  model?: AnyModel,
 ): Promise<ChosenEngine> {
   const open = async (
     name: EngineName,
@@ -50,6 +55,15 @@ export async function chooseEngine(
   });
   const { device } = setup;
 
+  const needs = model ? generalNeeds(model) : [];
+  if (needs.length > 0 && (choice === 'simd' || choice === 'webgpu')) {
+    throw new EngineUnavailableError(
+      choice,
+      `only gpujs does ${needs.join(' and ')}`,
+      'Use --engine gpujs, or leave out --engine.',
+    );
+  }
+
   if (choice !== 'auto' && choice !== 'gpujs') {
     if (choice.endsWith('webgpu')) return open(choice, await hasHardwareGpu(device));
     if (device !== undefined)
@@ -60,13 +74,15 @@ export async function chooseEngine(
   }
 
   const [onGpu, onCpu] =
-    choice === 'auto' ? (['webgpu', 'simd'] as const) : (['gpujs:webgpu', 'gpujs:webasm'] as const);
+    choice === 'auto' && needs.length === 0
+      ? (['webgpu', 'simd'] as const)
+      : (['gpujs:webgpu', 'gpujs:webasm'] as const);
   if (device !== undefined) {
     await requireHardwareGpu(onGpu, device);
     return open(onGpu, true);
   }
-  if ((choice === 'auto' && work < GPU_WORTHY_WORK) || !(await hasHardwareGpu()))
-    return open(onCpu, false);
+  const isSmall = work < GPU_WORTHY_WORK * SPEEDS[onCpu];
+  if ((choice === 'auto' && isSmall) || !(await hasHardwareGpu())) return open(onCpu, false);
   try {
     return await open(onGpu, true);
   } catch (error) {
@@ -78,6 +94,23 @@ export async function chooseEngine(
       },
     ]);
   }
+}
+
+/** What the model asks for that the fused engines do not do. */
+function generalNeeds({ specification, sampler }: AnyModel): string[] {
+  const constraints = constraintsOf(specification);
+  const isUsed = (part: keyof typeof constraints): boolean =>
+    Object.keys(constraints[part]).length > 0;
+  const features: [string, boolean][] = [
+    [`--sampler ${sampler}`, sampler !== 'adaptive'],
+    [
+      'fixed values or priors for single respondents or items (--anchor, --fix-bias, --priors)',
+      UNIT_PARAMETERS.some(isUsed) || isUsed('keyPriors'),
+    ],
+    ['--order', isUsed('order')],
+    ['--known', isUsed('known')],
+  ];
+  return features.filter(([, isNeeded]) => isNeeded).map(([feature]) => feature);
 }
 
 async function hasHardwareGpu(device?: string): Promise<boolean> {

@@ -7,6 +7,13 @@ export interface BetaPrior {
 
 export const UNIFORM_PRIOR: BetaPrior = { alpha: 1, beta: 1 };
 
+/** One parameter's prior: a Beta, or the probability at which it is fixed. */
+export type UnitPrior = BetaPrior | number;
+
+export function isFixed(prior: UnitPrior | undefined): prior is number {
+  return typeof prior === 'number';
+}
+
 /**
  * Proposals with a logit beyond this are rejected. It keeps the product of any two of a kernel's
  * factors, each at least e^(−2 × 20), inside float32.

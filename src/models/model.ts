@@ -20,12 +20,18 @@ export interface ProposalGroup {
   readonly name: string;
   readonly units: number;
   readonly dimensions: number;
-  /** A rough posterior standard deviation, from which tuning starts. */
+  /** A rough posterior standard deviation, from which tuning starts; 0 if it is fixed. */
   roughSpread(unit: number, dimension: number): number;
 }
 
 /** A point in a model's coordinates: for each proposal group, `[dimension][unit]`. */
 export type Position = readonly Float32Array[];
+
+/** How many of a draw's real parameters are sampled, and how many are constants. */
+export interface ParameterCounts {
+  readonly free: number;
+  readonly fixed: number;
+}
 
 export interface Model {
   readonly name: string;
@@ -33,6 +39,7 @@ export interface Model {
   readonly shape: DrawShape;
   /** The real scalars of a draw, in order, ending with `deviance` and `logPosterior`. */
   readonly reals: readonly Variable[];
+  readonly parameters: ParameterCounts;
   /** The categorical scalars of a draw, in order. */
   readonly categories: readonly Variable[];
   readonly groups: readonly ProposalGroup[];

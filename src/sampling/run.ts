@@ -83,6 +83,7 @@ export async function runChains(
     const sampled = performance.now();
     const assessment = await assess(sample, {
       superchainSize: plan.superchainSize,
+      parameters: model.parameters,
       threads,
       signal,
       onProgress: (fraction) => {

@@ -134,10 +134,13 @@ function createRefitter({ units, dimensions }: ProposalGroup, count: number): Re
             fitted[start + (columnStart + inner) * units];
         }
         const slot = start + (rowStart + column) * units;
-        fitted[slot] =
-          column < row
-            ? rest / fitted[start + (columnStart + column) * units]
-            : Math.sqrt(Math.max(rest, 0) + oldShare * old[slot] * old[slot]);
+        if (column < row) {
+          // A fixed coordinate has no spread, and explains nothing of the others.
+          const pivot = fitted[start + (columnStart + column) * units];
+          fitted[slot] = pivot > 0 ? rest / pivot : 0;
+        } else {
+          fitted[slot] = Math.sqrt(Math.max(rest, 0) + oldShare * old[slot] * old[slot]);
+        }
       }
     }
   };

@@ -1,7 +1,8 @@
 import { logBeta } from '../../math/special.js';
-import type { BetaPrior } from '../beta-prior.js';
+import { isFixed, type BetaPrior, type UnitPrior } from '../beta-prior.js';
 import { bundleCount, runStart, type DrawBlock } from '../draws.js';
 import { variableNamed, type Variable } from '../model.js';
+import { constraintsOf, entriesOf, UNIT_PARAMETERS, unitPriors } from './constraints.js';
 import type { GcmSpecification } from './specification.js';
 
 /** This many probabilities, none under float32's smallest, multiply safely in float64. */
@@ -9,51 +10,86 @@ const FACTORS_PER_LOGARITHM = 6;
 
 const BYTE_LIMIT = 255;
 
-/** log p(responses, key, parameters) of each draw, with densities on the probability scale. */
-export function fillLogPosterior(
+/**
+ * Fills in log p(responses, key, parameters) of each draw, with densities on the probability scale.
+ * A fixed parameter adds nothing, and the constant that normalises an order's prior is left out.
+ */
+export function logPosteriorFiller(
   specification: GcmSpecification,
   reals: readonly Variable[],
-  block: DrawBlock,
-): void {
-  const length = block.draws * block.lanes;
-  for (let bundle = 0; bundle < bundleCount(block); bundle++) {
-    const run = (scalar: number): Float32Array => {
-      const start = runStart(block, 'reals', bundle, scalar);
-      return block.reals.subarray(start, start + length);
-    };
-    const runOf = (name: string): Float32Array => run(variableNamed(reals, name).offset);
+): (block: DrawBlock) => void {
+  const scalarsByPrior = groupByPrior(specification, reals);
+  const keyPriors = entriesOf(constraintsOf(specification).keyPriors);
 
-    const total = Float64Array.from(runOf('deviance'), (deviance) => -deviance / 2);
-    for (const name of ['ability', 'bias', 'difficulty', 'baseRate'] as const) {
-      addBetaLogDensities(total, specification.priors[name], variableNamed(reals, name), run);
-    }
+  return (block) => {
+    const length = block.draws * block.lanes;
+    for (let bundle = 0; bundle < bundleCount(block); bundle++) {
+      const run = (scalar: number): Float32Array => {
+        const start = runStart(block, 'reals', bundle, scalar);
+        return block.reals.subarray(start, start + length);
+      };
+      const runOf = (name: string): Float32Array => run(variableNamed(reals, name).offset);
 
-    const yesKeys = countYesKeys(block, bundle);
-    const learned = runOf('baseRate');
-    for (let index = 0; index < length; index++) {
-      const baseRate = specification.fixedBaseRate ?? learned[index];
-      total[index] +=
-        yesKeys[index] * Math.log(baseRate) +
-        (block.shape.categories - yesKeys[index]) * Math.log1p(-baseRate);
+      const total = Float64Array.from(runOf('deviance'), (deviance) => -deviance / 2);
+      for (const [prior, scalars] of scalarsByPrior)
+        addBetaLogDensities(total, prior, scalars, run);
+
+      // A key with a prior of its own leaves the count of those at the base rate.
+      const yesKeys = countYesKeys(block, bundle);
+      const keys = block.shape.categories - keyPriors.length;
+      for (const [item, probability] of keyPriors) {
+        const start = runStart(block, 'categories', bundle, item);
+        const logPriors = [Math.log1p(-probability), Math.log(probability)];
+        for (let index = 0; index < length; index++) {
+          total[index] += logPriors[block.categories[start + index]];
+          yesKeys[index] -= block.categories[start + index];
+        }
+      }
+      const learned = runOf('baseRate');
+      for (let index = 0; index < length; index++) {
+        const baseRate = specification.fixedBaseRate ?? learned[index];
+        total[index] +=
+          yesKeys[index] * Math.log(baseRate) + (keys - yesKeys[index]) * Math.log1p(-baseRate);
+      }
+      runOf('logPosterior').set(total);
     }
-    runOf('logPosterior').set(total);
+  };
+}
+
+/** The free scalars that share each prior. A uniform one has a log density of 0, and is left out. */
+function groupByPrior(
+  specification: GcmSpecification,
+  reals: readonly Variable[],
+): Map<BetaPrior, number[]> {
+  const groups = new Map<BetaPrior, number[]>();
+  const add = (prior: UnitPrior, scalar: number): void => {
+    if (isFixed(prior) || (prior.alpha === 1 && prior.beta === 1)) return;
+    const scalars = groups.get(prior);
+    if (scalars) scalars.push(scalar);
+    else groups.set(prior, [scalar]);
+  };
+  for (const parameter of UNIT_PARAMETERS) {
+    const { offset, size } = variableNamed(reals, parameter);
+    unitPriors(specification, parameter, size).forEach((prior, unit) => {
+      add(prior, offset + unit);
+    });
   }
+  if (specification.fixedBaseRate === null)
+    add(specification.priors.baseRate, variableNamed(reals, 'baseRate').offset);
+  return groups;
 }
 
 function addBetaLogDensities(
   total: Float64Array,
   { alpha, beta }: BetaPrior,
-  { offset, size }: Variable,
+  scalars: readonly number[],
   run: (scalar: number) => Float32Array,
 ): void {
-  if (alpha === 1 && beta === 1) return;
-  const constant = size * logBeta(alpha, beta);
+  const constant = scalars.length * logBeta(alpha, beta);
   for (let index = 0; index < total.length; index++) total[index] -= constant;
 
-  for (let first = 0; first < size; first += FACTORS_PER_LOGARITHM) {
-    const runs = Array.from({ length: Math.min(FACTORS_PER_LOGARITHM, size - first) }, (_, step) =>
-      run(offset + first + step),
-    );
+  for (let first = 0; first < scalars.length; first += FACTORS_PER_LOGARITHM) {
+    const runs = scalars.slice(first, first + FACTORS_PER_LOGARITHM).map(run);
     for (let index = 0; index < total.length; index++) {
       let product = 1;
       let complement = 1;

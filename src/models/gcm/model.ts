@@ -1,116 +1,134 @@
 import { lineLength, type Lines, type Responses } from '../../data/responses.js';
-import type { Random } from '../../math/random.js';
-import { logitInformation, LOGIT_BOUND, type BetaPrior } from '../beta-prior.js';
+import { isFixed, logitInformation, type UnitPrior } from '../beta-prior.js';
 import { layOut, type Model, type ProposalGroup } from '../model.js';
-import { fillLogPosterior } from './log-posterior.js';
+import { constraintsOf, unitPriors } from './constraints.js';
+import { logPosteriorFiller } from './log-posterior.js';
+import { INFORMATION_PER_RESPONSE, shiftSpread } from './shift.js';
 import { GCM_VARIANTS, type GcmSpecification } from './specification.js';
+import { drawStartingLogits, imposeOrder } from './start.js';
+
+/** docs/sampler.md defines the first, and docs/paper.md the others. */
+export const GCM_SAMPLERS = ['adaptive', 'uniform', 'published'] as const;
+
+export type GcmSampler = (typeof GCM_SAMPLERS)[number];
 
 /**
  * Proposal groups: `respondents` (ability, then bias if free), then `items` if difficulty is free.
- * Reals: `ability`, `bias`, `difficulty`, `baseRate`, `deviance`, `logPosterior`; a fixed one has
- * size 0. Categories: `key`. Probabilities: for each item, that its key is Yes.
+ * Reals: `ability`, `bias`, `difficulty`, `baseRate`, `deviance`, `logPosterior`; one that is fixed
+ * as a whole has size 0, while a single fixed unit keeps its place, as a constant.
+ * Categories: `key`. Probabilities: for each item, that its key is Yes.
  */
 export interface GcmModel extends Model {
   readonly family: 'gcm';
   readonly specification: GcmSpecification;
+  readonly sampler: GcmSampler;
   readonly freeBias: boolean;
   readonly freeDifficulty: boolean;
-  /** The standard deviation of the shift move's step. */
+  /** The standard deviation of the shift move's step; 0 if there is no such move. */
   readonly shiftSpread: number;
 }
 
-/** Roughly what one response tells about a logit. Warm-up soon replaces the guess. */
-const INFORMATION_PER_RESPONSE = 0.05;
+/** The respondents or the items, with their priors as `[dimension][unit]`. */
+interface Side {
+  readonly name: string;
+  readonly lines: Lines;
+  readonly priors: readonly (readonly UnitPrior[])[];
+}
 
-/** Starts lie within this many logits of the prior's centre, or closer under a tight prior. */
-const START_RADIUS = 2;
-
-/** The best random-walk step for a normal target, in standard deviations. */
-const SHIFT_STEP = 2.4;
-
-export function createGcmModel(data: Responses, specification: GcmSpecification): GcmModel {
-  const { priors, name, fixedBaseRate } = specification;
+export function createGcmModel(
+  data: Responses,
+  specification: GcmSpecification,
+  sampler: GcmSampler = 'adaptive',
+): GcmModel {
+  const { name, fixedBaseRate } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
-  const respondents = data.respondents.length;
-  const items = data.items.length;
+  const ability = unitPriors(specification, 'ability', data.respondents.length);
+  const bias = unitPriors(specification, 'bias', freeBias ? data.respondents.length : 0);
+  const difficulty = unitPriors(
+    specification,
+    'difficulty',
+    freeDifficulty ? data.items.length : 0,
+  );
 
-  const sides = [
+  const sides: Side[] = [
     {
       name: 'respondents',
       lines: data.byRespondent,
-      priors: freeBias ? [priors.ability, priors.bias] : [priors.ability],
+      priors: freeBias ? [ability, bias] : [ability],
     },
   ];
-  if (freeDifficulty)
-    sides.push({ name: 'items', lines: data.byItem, priors: [priors.difficulty] });
+  if (freeDifficulty) sides.push({ name: 'items', lines: data.byItem, priors: [difficulty] });
 
+  const baseRates = fixedBaseRate === null ? 1 : 0;
   const reals = layOut([
-    { name: 'ability', over: 'respondents', size: respondents },
-    { name: 'bias', over: 'respondents', size: freeBias ? respondents : 0 },
-    { name: 'difficulty', over: 'items', size: freeDifficulty ? items : 0 },
-    { name: 'baseRate', over: null, size: fixedBaseRate === null ? 1 : 0 },
+    { name: 'ability', over: 'respondents', size: ability.length },
+    { name: 'bias', over: 'respondents', size: bias.length },
+    { name: 'difficulty', over: 'items', size: difficulty.length },
+    { name: 'baseRate', over: null, size: baseRates },
     { name: 'deviance', over: null, size: 1 },
     { name: 'logPosterior', over: null, size: 1 },
   ]);
 
-  // A shift leaves the likelihood alone, so only the priors have a say in its size.
-  const shiftInformation =
-    respondents * logitInformation(priors.ability) + items * logitInformation(priors.difficulty);
-
+  const free = countFree(ability) + countFree(bias) + countFree(difficulty);
+  const spread = sampler === 'adaptive' ? shiftSpread(data, { ability, difficulty }) : 0;
+  const items = data.items.length;
   return {
     family: 'gcm',
     name,
     data,
     specification,
+    sampler,
     freeBias,
     freeDifficulty,
-    shiftSpread: SHIFT_STEP / Math.sqrt(shiftInformation),
+    shiftSpread: spread,
     shape: {
       reals: reals.reduce((sum, { size }) => sum + size, 0),
       categories: items,
       probabilities: items,
     },
     reals,
+    parameters: {
+      free: free + baseRates,
+      fixed: ability.length + bias.length + difficulty.length - free,
+    },
     categories: layOut([{ name: 'key', over: 'items', size: items }]),
-    groups: sides.map((side) => proposalGroup(side.name, side.lines, side.priors)),
+    groups: sides.map(proposalGroup),
     proposalsPerSweep: {
-      respondents,
-      items: freeDifficulty ? items : 0,
-      shift: Number(freeDifficulty),
+      // The paper proposes ability and bias one at a time.
+      respondents:
+        sampler === 'adaptive' ? countMovable(sides[0]) : countFree(ability) + countFree(bias),
+      items: countFree(difficulty),
+      shift: Number(spread > 0),
     },
-    drawStart: (random) =>
-      sides.map((side) => drawStartingLogits(random, side.lines.count, side.priors)),
-    derive: (block) => {
-      fillLogPosterior(specification, reals, block);
+    drawStart(random) {
+      const start = sides.map(({ priors }) => drawStartingLogits(random, priors));
+      imposeOrder(start[0], constraintsOf(specification).order, ability);
+      return start;
     },
+    derive: logPosteriorFiller(specification, reals),
   };
 }
 
-function proposalGroup(name: string, lines: Lines, priors: readonly BetaPrior[]): ProposalGroup {
+function countFree(priors: readonly UnitPrior[]): number {
+  return priors.reduce<number>((count, prior) => count + Number(!isFixed(prior)), 0);
+}
+
+/** The units that have a free coordinate. */
+function countMovable({ priors }: Side): number {
+  return priors[0].filter((_, unit) => priors.some((own) => !isFixed(own[unit]))).length;
+}
+
+function proposalGroup({ name, lines, priors }: Side): ProposalGroup {
   return {
     name,
     units: lines.count,
     dimensions: priors.length,
-    roughSpread: (unit, dimension) =>
-      1 /
-      Math.sqrt(
-        logitInformation(priors[dimension]) + INFORMATION_PER_RESPONSE * lineLength(lines, unit),
-      ),
+    roughSpread(unit, dimension) {
+      const prior = priors[dimension][unit];
+      if (isFixed(prior)) return 0;
+      return (
+        1 / Math.sqrt(logitInformation(prior) + INFORMATION_PER_RESPONSE * lineLength(lines, unit))
+      );
+    },
   };
-}
-
-function drawStartingLogits(
-  random: Random,
-  units: number,
-  priors: readonly BetaPrior[],
-): Float32Array {
-  const logits = new Float32Array(priors.length * units);
-  priors.forEach((prior, dimension) => {
-    const limit = LOGIT_BOUND - 2 * START_RADIUS;
-    const centre = Math.max(-limit, Math.min(limit, Math.log(prior.alpha / prior.beta)));
-    const radius = START_RADIUS * Math.min(1, 1 / Math.sqrt(logitInformation(prior)));
-    for (let unit = 0; unit < units; unit++)
-      logits[dimension * units + unit] = centre + radius * (2 * random() - 1);
-  });
-  return logits;
 }

@@ -1,5 +1,6 @@
 /** The General Condorcet Model's variants and priors (Karabatsos & Batchelder 2003). */
 import { UNIFORM_PRIOR, type BetaPrior } from '../beta-prior.js';
+import type { GcmConstraints } from './constraints.js';
 
 /** A name's suffix is the parameter that is fixed, at ½. */
 export const GCM_VARIANTS = {
@@ -31,6 +32,8 @@ export interface GcmSpecification {
   readonly priors: GcmPriors;
   /** `null` when the base rate is learned. */
   readonly fixedBaseRate: number | null;
+  /** Absent when there are none. */
+  readonly constraints?: GcmConstraints;
 }
 
 /** One value of every unknown. Probabilities are logits, so a parameter fixed at ½ is 0. */
