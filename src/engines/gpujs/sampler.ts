@@ -7,8 +7,7 @@ import type { TableExtent } from './runtime/limits.js';
 import type { Passes, PassPlan } from './runtime/passes.js';
 
 export interface Sampler {
-  /** By the names under which its sweep calls them. */
-  readonly passes: Readonly<Record<string, PassPlan>>;
+  readonly passes: readonly PassPlan[];
   readonly largestTable: TableExtent;
   /** @param starts One for each of the cohort's chains. */
   createSweep(cohort: Cohort, starts: readonly Position[]): Sweep;

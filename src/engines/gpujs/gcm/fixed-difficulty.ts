@@ -2,62 +2,60 @@
 import { columnEvidence } from '../../../../kernels/gpujs/gcm/columns.js';
 import { rowAgreements } from '../../../../kernels/gpujs/gcm/rows.js';
 import { lineLength, NO, YES, type Lines } from '../../../data/responses.js';
-import { sharedArray } from '../../../platform/shared-memory.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { log } from '../host/fast-math.js';
 import type { Coordinates } from '../host/group.js';
-import { safeRun, type Passes, type PassPlan } from '../runtime/passes.js';
+import type { LineTotals } from '../host/line-totals.js';
+import { safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
-import type { Likelihood } from './likelihood.js';
+import type { GcmPasses, Likelihood } from './likelihood.js';
 import { BIAS, type CohortState } from './state.js';
 import { createRespondentTable, createTable, fillRespondents, planeOf } from './tables.js';
 
 const ROW_OUTPUTS = 2;
 
-export function fixedDifficultyPasses(data: PortableModel['data']): Record<string, PassPlan> {
-  return {
-    columns: { body: columnEvidence, outputs: 1, lines: data.byItem },
-    rows: { body: rowAgreements, outputs: ROW_OUTPUTS, lines: data.byRespondent },
-  };
+export function fixedDifficultyPasses(data: PortableModel['data']): GcmPasses {
+  return [
+    { name: 'columns', body: columnEvidence, outputs: 1, lines: data.byItem },
+    { name: 'rows', body: rowAgreements, outputs: ROW_OUTPUTS, lines: data.byRespondent },
+  ];
 }
 
 export class FixedDifficulty implements Likelihood {
   private readonly respondents: Table;
   private readonly keys: Table;
-  private readonly evidence: Float64Array;
-  private readonly agreements: Float64Array;
 
   constructor(
-    private readonly rows: Lines,
     private readonly state: CohortState,
+    private readonly rows: Lines,
+    private readonly evidence: LineTotals,
+    private readonly agreements: LineTotals,
   ) {
     const { respondents, items } = state;
     this.respondents = createRespondentTable(respondents);
     this.keys = createTable(items, 1);
-    this.evidence = sharedArray(Float64Array, items.slots);
-    this.agreements = sharedArray(Float64Array, ROW_OUTPUTS * respondents.slots);
   }
 
   compareItems(passes: Passes): Promise<void> {
-    const { chains, respondents } = this.state;
+    const { respondents } = this.state;
     const run = safeRun(1 + fillRespondents(this.respondents, respondents.current));
     const values = [planeOf(this.respondents, NO), planeOf(this.respondents, YES), run];
-    return passes.run({ name: 'columns', chains, values, totals: this.evidence });
+    return this.evidence.compute(passes, values);
   }
 
   keyLogOdds(target: Float64Array): void {
     const { chains, baseRates } = this.state;
     for (let first = 0; first < target.length; first += chains) {
       for (let chain = 0; chain < chains; chain++)
-        target[first + chain] = baseRates[chain] + this.evidence[first + chain];
+        target[first + chain] = baseRates[chain] + this.evidence.values[first + chain];
     }
   }
 
   async compareRespondents(passes: Passes): Promise<void> {
-    const { chains, respondents, keys } = this.state;
+    const { respondents, keys } = this.state;
     this.keys.values.set(keys);
-    await passes.run({ name: 'rows', chains, values: [this.keys], totals: this.agreements });
+    await this.agreements.compute(passes, [this.keys]);
     this.addKnowing(respondents.proposed, 1, respondents.logRatios);
     this.addKnowing(respondents.current, -1, respondents.logRatios);
     weighGuessing(this.rows, respondents);
@@ -72,7 +70,7 @@ export class FixedDifficulty implements Likelihood {
   /** Adds `sign` × the log of Π (1 + r(x)·[x = z]) / (1 + a) over each row. */
   private addKnowing({ odds }: Coordinates, sign: number, target: Float64Array): void {
     const { units, chains, slots, dimensions } = this.state.respondents;
-    const { agreements } = this;
+    const agreements = this.agreements.values;
     for (let unit = 0; unit < units; unit++) {
       const responses = lineLength(this.rows, unit);
       for (let slot = unit * chains; slot < (unit + 1) * chains; slot++) {

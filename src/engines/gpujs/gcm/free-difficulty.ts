@@ -2,13 +2,13 @@
 import { columnRatios } from '../../../../kernels/gpujs/gcm/columns.js';
 import { rowLikelihoods } from '../../../../kernels/gpujs/gcm/rows.js';
 import { NO, YES, type Lines } from '../../../data/responses.js';
-import { sharedArray } from '../../../platform/shared-memory.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { exp, log } from '../host/fast-math.js';
-import { LOG_STEP, safeRun, type Passes, type PassPlan } from '../runtime/passes.js';
+import type { LineTotals } from '../host/line-totals.js';
+import { LOG_STEP, safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
-import type { Likelihood } from './likelihood.js';
+import type { GcmPasses, Likelihood } from './likelihood.js';
 import type { CohortState } from './state.js';
 import {
   ABILITY_PLANE,
@@ -23,34 +23,32 @@ import {
 const COLUMN_OUTPUTS = 3;
 const ROW_OUTPUTS = 4;
 
-export function freeDifficultyPasses(data: PortableModel['data']): Record<string, PassPlan> {
-  return {
-    columns: { body: columnRatios, outputs: COLUMN_OUTPUTS, lines: data.byItem },
-    rows: { body: rowLikelihoods, outputs: ROW_OUTPUTS, lines: data.byRespondent },
-  };
+export function freeDifficultyPasses(data: PortableModel['data']): GcmPasses {
+  return [
+    { name: 'columns', body: columnRatios, outputs: COLUMN_OUTPUTS, lines: data.byItem },
+    { name: 'rows', body: rowLikelihoods, outputs: ROW_OUTPUTS, lines: data.byRespondent },
+  ];
 }
 
 export class FreeDifficulty implements Likelihood {
   private readonly current: Table;
   private readonly proposed: Table;
   private readonly eases: Table;
-  private readonly columnTotals: Float64Array;
-  private readonly rowTotals: Float64Array;
 
   constructor(
-    private readonly rows: Lines,
     private readonly state: CohortState,
+    private readonly rows: Lines,
+    private readonly columnTotals: LineTotals,
+    private readonly rowTotals: LineTotals,
   ) {
     const { respondents, items } = state;
     this.current = createRespondentTable(respondents);
     this.proposed = createRespondentTable(respondents);
     this.eases = createTable(items, 2);
-    this.columnTotals = sharedArray(Float64Array, COLUMN_OUTPUTS * items.slots);
-    this.rowTotals = sharedArray(Float64Array, ROW_OUTPUTS * respondents.slots);
   }
 
   async compareItems(passes: Passes): Promise<void> {
-    const { chains, respondents, items } = this.state;
+    const { respondents, items } = this.state;
     const largestOdds = fillRespondents(this.current, respondents.current);
     const largestEase = Math.max(
       fillEases(planeOf(this.eases, 0), items.current),
@@ -58,13 +56,13 @@ export class FreeDifficulty implements Likelihood {
     );
     const planes = [NO, YES, ABILITY_PLANE].map((plane) => planeOf(this.current, plane));
     const values = [...planes, this.eases, safeRun(1 + largestOdds * largestEase)];
-    await passes.run({ name: 'columns', chains, values, totals: this.columnTotals });
+    await this.columnTotals.compute(passes, values);
     this.weighColumns();
   }
 
   keyLogOdds(target: Float64Array): void {
     const { chains, items, baseRates } = this.state;
-    const totals = this.columnTotals;
+    const totals = this.columnTotals.values;
     for (let first = 0; first < items.slots; first += chains) {
       for (let chain = 0; chain < chains; chain++) {
         const slot = first + chain;
@@ -76,7 +74,7 @@ export class FreeDifficulty implements Likelihood {
   }
 
   async compareRespondents(passes: Passes): Promise<void> {
-    const { chains, respondents } = this.state;
+    const { respondents } = this.state;
     const largestOdds = Math.max(
       fillRespondents(this.current, respondents.current),
       fillRespondents(this.proposed, respondents.proposed),
@@ -84,14 +82,14 @@ export class FreeDifficulty implements Likelihood {
     const signedEases = planeOf(this.eases, 0);
     const run = safeRun(1 + largestOdds * fillSignedEases(signedEases, this.state));
     const values = [this.current, this.proposed, signedEases, run];
-    await passes.run({ name: 'rows', chains, values, totals: this.rowTotals });
+    await this.rowTotals.compute(passes, values);
     this.weighRows();
     weighGuessing(this.rows, respondents);
   }
 
   rowLogLikelihoods(target: Float64Array): void {
     const { slots, moved } = this.state.respondents;
-    const totals = this.rowTotals;
+    const totals = this.rowTotals.values;
     for (let slot = 0, at = 0; slot < slots; slot++, at += ROW_OUTPUTS) {
       const change = totals[at + 2] + totals[at + 3] * LOG_STEP;
       target[slot] = totals[at] + totals[at + 1] * LOG_STEP + moved[slot] * change;
@@ -102,7 +100,7 @@ export class FreeDifficulty implements Likelihood {
   /** An item's likelihood is that under its likelier key, times 1 + the other key's odds. */
   private weighColumns(): void {
     const { chains, items, baseRates } = this.state;
-    const totals = this.columnTotals;
+    const totals = this.columnTotals.values;
     for (let first = 0; first < items.slots; first += chains) {
       for (let chain = 0; chain < chains; chain++) {
         const at = COLUMN_OUTPUTS * (first + chain);
@@ -121,7 +119,7 @@ export class FreeDifficulty implements Likelihood {
 
   private weighRows(): void {
     const { slots, logRatios } = this.state.respondents;
-    const totals = this.rowTotals;
+    const totals = this.rowTotals.values;
     for (let slot = 0, at = 0; slot < slots; slot++, at += ROW_OUTPUTS)
       logRatios[slot] += totals[at + 2] + totals[at + 3] * LOG_STEP;
   }

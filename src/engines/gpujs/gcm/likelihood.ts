@@ -1,4 +1,5 @@
 import type { PortableModel } from '../../threaded-chains.js';
+import { LineTotals } from '../host/line-totals.js';
 import type { Passes, PassPlan } from '../runtime/passes.js';
 import { FixedDifficulty, fixedDifficultyPasses } from './fixed-difficulty.js';
 import { FreeDifficulty, freeDifficultyPasses } from './free-difficulty.js';
@@ -16,14 +17,14 @@ export interface Likelihood {
   rowLogLikelihoods(target: Float64Array): void;
 }
 
-export function likelihoodPasses({
-  data,
-  freeDifficulty,
-}: PortableModel): Record<string, PassPlan> {
+export type GcmPasses = readonly [columns: PassPlan, rows: PassPlan];
+
+export function likelihoodPasses({ data, freeDifficulty }: PortableModel): GcmPasses {
   return freeDifficulty ? freeDifficultyPasses(data) : fixedDifficultyPasses(data);
 }
 
 export function createLikelihood(model: PortableModel, state: CohortState): Likelihood {
-  const rows = model.data.byRespondent;
-  return model.freeDifficulty ? new FreeDifficulty(rows, state) : new FixedDifficulty(rows, state);
+  const [columns, rows] = likelihoodPasses(model).map((plan) => new LineTotals(plan, state.chains));
+  const Kind = model.freeDifficulty ? FreeDifficulty : FixedDifficulty;
+  return new Kind(state, model.data.byRespondent, columns, rows);
 }

@@ -1,7 +1,7 @@
 /** The General Condorcet Model's sweep, put together from its steps. */
 import { variableNamed, type Position } from '../../../models/model.js';
 import type { PortableModel } from '../../threaded-chains.js';
-import type { Cohort } from '../host/cohort.js';
+import { sumByChain, type Cohort } from '../host/cohort.js';
 import { LogisticProposer } from '../host/proposer.js';
 import type { Sampler, Sweep } from '../sampler.js';
 import { createLikelihood, likelihoodPasses } from './likelihood.js';
@@ -66,7 +66,7 @@ function drawWriter(model: PortableModel, { state, likelihood }: StepParts): Swe
   const { chains, respondents, items } = state;
   const offset = (name: string): number => variableNamed(model.reals, name).offset;
   const rowLogLikelihoods = new Float64Array(respondents.slots);
-  const deviances = new Float64Array(chains);
+  const logLikelihoods = new Float64Array(chains);
 
   return (recorder) => {
     // Biases follow abilities, in a draw as in the group.
@@ -77,11 +77,8 @@ function drawWriter(model: PortableModel, { state, likelihood }: StepParts): Swe
       recorder.writeOdds(offset('baseRate'), state.baseRates.map(Math.exp));
 
     likelihood.rowLogLikelihoods(rowLogLikelihoods);
-    deviances.fill(0);
-    for (let first = 0; first < respondents.slots; first += chains) {
-      for (let chain = 0; chain < chains; chain++)
-        deviances[chain] -= 2 * rowLogLikelihoods[first + chain];
-    }
+    sumByChain(rowLogLikelihoods, respondents.slots, logLikelihoods);
+    const deviances = logLikelihoods.map((logLikelihood) => -2 * logLikelihood);
     recorder.write('reals', offset('deviance'), deviances);
   };
 }

@@ -2,6 +2,7 @@
 import { drawBetaLogit, drawNormal } from '../../../math/random.js';
 import { LOGIT_BOUND, type BetaPrior } from '../../../models/beta-prior.js';
 import type { GcmPriors } from '../../../models/gcm/specification.js';
+import { sumByChain } from '../host/cohort.js';
 import { exp, log } from '../host/fast-math.js';
 import type { Group } from '../host/group.js';
 import { betaLogRatio, weighPrior } from '../host/priors.js';
@@ -134,13 +135,13 @@ function applyShift({ chains, slots, current }: Group, { changes, factors }: Shi
 export function baseRateStep({ state, priors, streams }: StepParts): Step {
   const { chains, items, keys, baseRates } = state;
   const { alpha, beta } = priors.baseRate;
+  const yeses = new Float64Array(chains);
   return ({ holdPopulation }) => {
     if (holdPopulation) return;
+    sumByChain(keys, items.slots, yeses);
     for (let chain = 0; chain < chains; chain++) {
-      let yeses = 0;
-      for (let slot = chain; slot < keys.length; slot += chains) yeses += keys[slot];
-      const nos = items.units - yeses;
-      const drawn = drawBetaLogit(streams.of(chain), alpha + yeses, beta + nos);
+      const nos = items.units - yeses[chain];
+      const drawn = drawBetaLogit(streams.of(chain), alpha + yeses[chain], beta + nos);
       if (Math.abs(drawn) <= LOGIT_BOUND) baseRates[chain] = drawn;
     }
   };

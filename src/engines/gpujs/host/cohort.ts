@@ -15,6 +15,14 @@ export interface Cohort {
   readonly streams: Streams;
 }
 
+/** Sets each of `sums` to its chain's total of the first `slots` values. */
+export function sumByChain(values: Float64Array, slots: number, sums: Float64Array): void {
+  const chains = sums.length;
+  sums.fill(0);
+  for (let first = 0; first < slots; first += chains)
+    for (let chain = 0; chain < chains; chain++) sums[chain] += values[first + chain];
+}
+
 type Numbers = Float32Array | Uint32Array;
 
 /** Moves a cohort's sums into an array for the whole job, and starts them again from 0. */

@@ -1,4 +1,5 @@
 import { LOGIT_BOUND } from '../../../models/beta-prior.js';
+import { sumByChain } from './cohort.js';
 import { exp, log } from './fast-math.js';
 import type { Streams } from './streams.js';
 
@@ -47,13 +48,10 @@ export class Group {
     }
   }
 
-  /** Each chain's mean of the first coordinate. */
+  /** Writes each chain's mean of the first coordinate at the start of `means`. */
   meanLogits(means: Float64Array): void {
-    const { chains, slots } = this;
-    const { logits } = this.current;
-    means.fill(0);
-    for (let first = 0; first < slots; first += chains)
-      for (let chain = 0; chain < chains; chain++) means[chain] += logits[first + chain];
+    const { chains } = this;
+    sumByChain(this.current.logits, this.slots, means.subarray(0, chains));
     for (let chain = 0; chain < chains; chain++) means[chain] /= this.units;
   }
 

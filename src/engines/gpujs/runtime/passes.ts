@@ -1,20 +1,21 @@
 /** A pass runs one kernel along every row or column, for several chains at once. */
 import type { Lines } from '../../../data/responses.js';
 import type { Kernel, KernelSource, Runtime, Value } from './runtime.js';
-import { cutPages, type Page } from './segments.js';
+import { cutPages } from './segments.js';
 
 /** A kernel's outputs must add up over the segments of a line. */
 export interface PassPlan extends KernelSource {
+  readonly name: string;
   readonly lines: Lines;
 }
 
 export interface PassCall {
   readonly name: string;
   readonly chains: number;
-  /** The kernel's arguments. Like `totals`, they lie in shared memory. */
+  /** The kernel's arguments. Like `outputs`, they lie in shared memory. */
   readonly values: readonly Value[];
-  /** Receives `[line][chain][output]`. */
-  readonly totals: Float64Array;
+  /** Receives `[segment][chain][output]`. */
+  readonly outputs: Float32Array;
 }
 
 export interface Passes {
@@ -35,53 +36,44 @@ export function safeRun(largestFactor: number): number {
   return Math.floor((STEP_BITS - 1) / Math.log2(Math.max(2, largestFactor)));
 }
 
-interface CompiledPage extends Page {
-  readonly kernel: Kernel;
-}
-
 /** Compiles each pass when it is first called for a number of chains. */
 export class CompiledPasses implements Passes {
-  private readonly compiled = new Map<string, CompiledPage[]>();
+  private readonly compiled = new Map<string, Kernel[]>();
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly plans: Readonly<Record<string, PassPlan>>,
+    private readonly plans: readonly PassPlan[],
     private readonly maxBufferBytes: number,
   ) {}
 
-  async run({ name, chains, values, totals }: PassCall): Promise<void> {
-    const plan = this.plans[name];
+  async run({ name, chains, values, outputs }: PassCall): Promise<void> {
     const key = `${name} × ${chains}`;
-    const pages = this.compiled.get(key) ?? this.compile(plan, chains);
-    this.compiled.set(key, pages);
+    const kernels = this.compiled.get(key) ?? this.compile(name, chains);
+    this.compiled.set(key, kernels);
 
-    totals.fill(0);
-    for (const page of pages) addSegments(page, await page.kernel.run(values), totals);
+    let filled = 0;
+    for (const kernel of kernels) {
+      const page = await kernel.run(values);
+      outputs.set(page, filled);
+      filled += page.length;
+    }
   }
 
   release(): void {
-    for (const { kernel } of [...this.compiled.values()].flat()) kernel.release();
+    for (const kernel of [...this.compiled.values()].flat()) kernel.release();
     this.compiled.clear();
   }
 
-  private compile(plan: PassPlan, chains: number): CompiledPage[] {
-    return cutPages(plan.lines, chains, plan.outputs, this.maxBufferBytes).map((page) => ({
-      ...page,
-      kernel: this.runtime.compile(plan, {
+  /** One kernel for each page. */
+  private compile(name: string, chains: number): Kernel[] {
+    const plan = this.plans.find((candidate) => candidate.name === name);
+    if (plan === undefined) throw new Error(`The model has no pass named ${name}.`);
+    return cutPages(plan.lines, chains, plan.outputs, this.maxBufferBytes).map((page) =>
+      this.runtime.compile(plan, {
         chains,
         rows: page.segments.size[1],
         constants: { ...page, shrink: 2 ** -STEP_BITS, logStep: LOG_STEP },
       }),
-    }));
-  }
-}
-
-function addSegments({ segments }: Page, outputs: Float32Array, totals: Float64Array): void {
-  const [stride, rows] = segments.size;
-  const width = outputs.length / rows;
-  for (let row = 0; row < rows; row++) {
-    const from = row * width;
-    const to = segments.values[row * stride] * width;
-    for (let index = 0; index < width; index++) totals[to + index] += outputs[from + index];
+    );
   }
 }

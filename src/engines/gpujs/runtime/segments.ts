@@ -43,11 +43,16 @@ export function cutPages(
   return [...pages, layOutPage(lines, waiting)];
 }
 
-/** A line's segments are nearly equal in length. An empty line has one too. */
+/** An empty line has one too. */
+export function segmentCount(lines: Lines, line: number): number {
+  return Math.max(1, Math.ceil(lineLength(lines, line) / SEGMENT_LENGTH));
+}
+
+/** A line's segments are nearly equal in length. */
 function* cutSegments(lines: Lines): Generator<Segment> {
   for (let line = 0; line < lines.count; line++) {
     const length = lineLength(lines, line);
-    const pieces = Math.max(1, Math.ceil(length / SEGMENT_LENGTH));
+    const pieces = segmentCount(lines, line);
     const cut = (piece: number): number =>
       lines.starts[line * lines.labels] + Math.floor((piece * length) / pieces);
     for (let piece = 0; piece < pieces; piece++)
