@@ -88,13 +88,13 @@ export class FreeDifficulty implements Likelihood {
   }
 
   rowLogLikelihoods(target: Float64Array): void {
+    addGuessing(this.rows, this.state.respondents, target.fill(0));
     const { slots, moved } = this.state.respondents;
     const totals = this.rowTotals.values;
     for (let slot = 0, at = 0; slot < slots; slot++, at += ROW_OUTPUTS) {
       const change = totals[at + 2] + totals[at + 3] * LOG_STEP;
-      target[slot] = totals[at] + totals[at + 1] * LOG_STEP + moved[slot] * change;
+      target[slot] += totals[at] + totals[at + 1] * LOG_STEP + moved[slot] * change;
     }
-    addGuessing(this.rows, this.state.respondents, target);
   }
 
   /** An item's likelihood is that under its likelier key, times 1 + the other key's odds. */

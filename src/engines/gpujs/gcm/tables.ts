@@ -34,8 +34,7 @@ export function planeOf({ values, size: [chains, units] }: Table, plane: number)
 export function fillRespondents({ values }: Table, { odds }: Coordinates): number {
   const slots = values.length / RESPONDENT_PLANES;
   const freeBias = odds.length > slots;
-  let largestNo = 0;
-  let largestYes = 0;
+  let largest = 0;
   for (let slot = 0; slot < slots; slot++) {
     const ability = odds[slot];
     const bias = freeBias ? odds[BIAS * slots + slot] : 1;
@@ -44,10 +43,10 @@ export function fillRespondents({ values }: Table, { odds }: Coordinates): numbe
     values[NO * slots + slot] = noOdds;
     values[YES * slots + slot] = yesOdds;
     values[ABILITY_PLANE * slots + slot] = ability;
-    if (noOdds > largestNo) largestNo = noOdds;
-    if (yesOdds > largestYes) largestYes = yesOdds;
+    if (noOdds > largest) largest = noOdds;
+    if (yesOdds > largest) largest = yesOdds;
   }
-  return Math.max(largestNo, largestYes);
+  return largest;
 }
 
 /** @returns The largest ease. */

@@ -70,6 +70,12 @@ export class Group {
 
   /** Accepts or rejects each proposal, and adds to each chain's count. */
   decide(streams: Streams, accepted: Uint32Array): void {
+    this.chooseMoves(streams, accepted);
+    takeMoved(this.moved, this.current.logits, this.proposed.logits);
+    takeMoved(this.moved, this.current.odds, this.proposed.odds);
+  }
+
+  private chooseMoves(streams: Streams, accepted: Uint32Array): void {
     const { chains, slots, logRatios, moved } = this;
     for (let first = 0; first < slots; first += chains) {
       for (let chain = 0; chain < chains; chain++) {
@@ -78,8 +84,6 @@ export class Group {
         accepted[chain] += move;
       }
     }
-    takeMoved(moved, this.current.logits, this.proposed.logits);
-    takeMoved(moved, this.current.odds, this.proposed.odds);
   }
 }
 

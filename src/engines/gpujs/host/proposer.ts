@@ -32,16 +32,9 @@ export class LogisticProposer {
   }
 
   propose(walk: boolean): void {
-    const { group } = this;
-    const proposals = this.tuned();
-    group.logRatios.fill(0);
-    for (let unit = 0; unit < group.units; unit++) {
-      for (let dimension = 0; dimension < group.dimensions; dimension++) {
-        if (walk) this.walk(proposals, unit, dimension);
-        else this.jump(proposals, unit, dimension);
-      }
-    }
-    group.admit();
+    this.group.logRatios.fill(0);
+    this.drawLogits(this.tuned(), walk);
+    this.group.admit();
   }
 
   /** Adds each unit's deviation from its proposal's centre to the moments. */
@@ -73,6 +66,16 @@ export class LogisticProposer {
   private tuned(): Proposals {
     if (this.proposals === undefined) throw new Error('Chains must be tuned before they advance.');
     return this.proposals;
+  }
+
+  private drawLogits(proposals: Proposals, walk: boolean): void {
+    const { units, dimensions } = this.group;
+    for (let unit = 0; unit < units; unit++) {
+      for (let dimension = 0; dimension < dimensions; dimension++) {
+        if (walk) this.walk(proposals, unit, dimension);
+        else this.jump(proposals, unit, dimension);
+      }
+    }
   }
 
   /** One row of `current + step · t`. */
