@@ -12,6 +12,14 @@ export type {
 } from './analysis/result.js';
 export type { Score } from './analysis/scoring.js';
 
+export { compare, type CompareOptions, type CompareProgress } from './analysis/compare.js';
+export type {
+  ComparedModel,
+  CompareResult,
+  Criterion,
+  ModelChoice,
+} from './analysis/compare-result.js';
+
 export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
 
 export { bench, type BenchOptions } from './analysis/bench/bench.js';

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { readTextAsset } from '../platform/assets.js';
 import { addBenchCommand } from './commands/bench.js';
+import { addCompareCommand } from './commands/compare.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -19,7 +20,13 @@ await runToExit(async (signal) => {
     // Every failure gets its one message from `runToExit`.
     .configureOutput({ writeErr: () => undefined })
     .addHelpText('after', '\nExample:\n  condorcet fit examples/medical.csv');
-  for (const addCommand of [addFitCommand, addSimulateCommand, addBenchCommand, addDevicesCommand])
+  for (const addCommand of [
+    addFitCommand,
+    addCompareCommand,
+    addSimulateCommand,
+    addBenchCommand,
+    addDevicesCommand,
+  ])
     addCommand(program, signal);
   await program.parseAsync();
 });

@@ -28,16 +28,19 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
     .description(
       "Find the answer key, each respondent's ability and bias, and each item's difficulty.",
     )
-    .argument('<file...>', 'yes/no responses in CSV, .xlsx or JSON; - is standard input')
     .addHelpText('after', EXAMPLES)
     .action((files: string[], flags: FitFlags) => run(files, { ...flags, signal }));
+  addFitOptions(command);
+}
 
+/** @param models Takes the place of `--model`, in a command that fits several. */
+export function addFitOptions(command: Command, models?: Option): void {
+  command.argument('<file...>', 'yes/no responses in CSV, .xlsx or JSON; - is standard input');
   addInputOptions(command);
-  addGroup(
-    command,
-    'Model:',
-    modelOptions('the share of items whose answer is Yes (default: learn)'),
+  const [model, ...priors] = modelOptions(
+    'the share of items whose answer is Yes (default: learn)',
   );
+  addGroup(command, 'Model:', [models ?? model, ...priors]);
   addGroup(command, 'Run:', [
     new Option('--method <method>', 'how to fit (default: mcmc)'),
     new Option('--sampler <sampler>', 'how to propose (default: adaptive)'),

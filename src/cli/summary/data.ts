@@ -22,7 +22,7 @@ const HEADERS: Record<SourceFile['header'], string> = {
   surveymonkey: 'a SurveyMonkey export',
 };
 
-export function dataSection({ data }: FitResult): Block[] {
+export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
   const { source, labels } = data;
   const files = source?.files ?? [];
   const spellings = (label: number): string =>

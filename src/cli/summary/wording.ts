@@ -11,7 +11,8 @@ const WIDEST_LIST = 240;
 /** Blank where there is no figure. */
 export function fixed(figure: Figure | undefined, digits: number): string {
   if (figure === null || figure === undefined) return '';
-  return figure.toFixed(digits).replace(/\d+/, (whole) => grouped(Number(whole)));
+  const rounded = figure.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
+  return rounded.replace(/\d+/, (whole) => grouped(Number(whole)));
 }
 
 /** Never rounds to certainty, which the model does not claim. */

@@ -1,8 +1,10 @@
 /** A progress bar with the time left, on one line of a terminal. */
 import type { Progress } from '../../analysis/fit-options.js';
 
-export type Advance =
-  Progress | { readonly phase: 'simulating' | 'benchmarking'; readonly fraction: number };
+export type Advance = { readonly model?: string | null } & (
+  | Progress
+  | { readonly phase: 'simulating' | 'benchmarking' | 'predicting'; readonly fraction: number }
+);
 
 type Terminal = Pick<NodeJS.WriteStream, 'write' | 'columns'>;
 
@@ -12,6 +14,7 @@ const TITLES: Record<Advance['phase'], string> = {
   sampling: 'Sampling',
   summarizing: 'Summarising',
   simulating: 'Simulating',
+  predicting: 'Predicting',
   benchmarking: 'Timing',
 };
 
@@ -39,6 +42,7 @@ export class ProgressBar {
     this.drawn = { time, phase };
 
     const parts = [TITLES[phase].padEnd(TITLES.summarizing.length)];
+    if (advance.model) parts.unshift(advance.model.padEnd('gcm2g'.length));
     if (phase !== 'reading') parts.push(bar(fraction));
     const [elapsed, gained] = [time - this.origin.time, done - this.origin.done];
     if (elapsed >= SETTLING_MILLISECONDS && gained > 0)

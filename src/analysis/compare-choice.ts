@@ -1,0 +1,113 @@
+/** Which model to use, in words. LOO decides, since DIC has no standard error and WAIC no alarm. */
+import type { ComparedModel, ModelChoice } from './compare-result.js';
+import type { Figure } from './result.js';
+
+/** A difference is too small to tell if it is within this many standard errors ... */
+const TIE_ERRORS = 2;
+/** ... or under this, where models predict so alike that its standard error means little. */
+const TIE_DEVIANCE = 8;
+
+/** With a high Pareto k for more than this share of the responses, LOO is in doubt as a whole. */
+const TOLERATED_SHARE = 0.01;
+
+/**
+ * @param models Ranked, the chosen one first.
+ * @param suspects The models whose key is near-constant.
+ */
+export function chooseModel(
+  models: readonly ComparedModel[],
+  suspects: readonly string[],
+  responses: number,
+): ModelChoice {
+  const [chosen] = models;
+  const isSetAside = ({ model }: ComparedModel): boolean =>
+    suspects.includes(model) && !suspects.includes(chosen.model);
+  const rivals = models.slice(1).filter((model) => !isSetAside(model));
+  const ties = rivals.filter(
+    ({ loo }) =>
+      loo.difference < Math.max(TIE_DEVIANCE, TIE_ERRORS * (loo.differenceSe ?? Infinity)),
+  );
+  const doubts = doubtsAbout(models, suspects, responses);
+  const sentences = [
+    ...recommend(chosen, rivals, ties),
+    ...dissent([chosen, ...rivals]),
+    ...doubts,
+  ];
+  return {
+    model: chosen.model,
+    criterion: 'loo',
+    ties: ties.map(({ model }) => model),
+    reliable: doubts.length === 0,
+    verdict: sentences.join(' '),
+  };
+}
+
+function recommend(
+  { model }: ComparedModel,
+  rivals: readonly ComparedModel[],
+  ties: readonly ComparedModel[],
+): string[] {
+  if (rivals.length === 0) return [`Use ${model}, the only model that found a real key.`];
+  if (ties.length === 0)
+    return [
+      `Use ${model}: by LOO it predicts clearly better than the next best, ${gap(rivals[0])}.`,
+    ];
+  const worse = rivals.filter((rival) => !ties.includes(rival)).map((rival) => rival.model);
+  return [
+    `${model} predicts best by LOO, but its lead over ${listed(ties.map(gap), 'and')} is too small to tell.`,
+    `Use ${model}, or ${listed(
+      ties.map((tie) => tie.model),
+      'or',
+    )} if that suits your question better.`,
+    ...(worse.length === 0
+      ? []
+      : [`${listed(worse, 'and')} ${worse.length === 1 ? 'is' : 'are'} clearly worse.`]),
+  ];
+}
+
+function gap({ model, loo }: ComparedModel): string {
+  const error = loo.differenceSe === null ? '' : ` ± ${loo.differenceSe.toFixed(1)}`;
+  return `${model} (${loo.difference.toFixed(1)}${error})`;
+}
+
+/** What the other criteria say. */
+function dissent(models: readonly ComparedModel[]): string[] {
+  const criteria: [string, (model: ComparedModel) => Figure][] = [
+    ['WAIC', ({ waic }) => waic.value],
+    ['DIC', ({ fit }) => fit.dic],
+  ];
+  return criteria.flatMap(([name, valueOf]) => {
+    const lowest = models.reduce((best, model) =>
+      (valueOf(model) ?? Infinity) < (valueOf(best) ?? Infinity) ? model : best,
+    );
+    return lowest === models[0] ? [] : [`${name} is lowest for ${lowest.model}.`];
+  });
+}
+
+function doubtsAbout(
+  models: readonly ComparedModel[],
+  suspects: readonly string[],
+  responses: number,
+): string[] {
+  const namesOf = (test: (model: ComparedModel) => boolean): string =>
+    listed(
+      models.filter(test).map(({ model }) => model),
+      'and',
+    );
+  const unconverged = namesOf(({ convergence }) => convergence?.converged === false);
+  const constant = listed(suspects, 'and');
+  const [{ model, loo }] = models;
+  return [
+    unconverged && `Do not rely on this yet: ${unconverged} did not converge.`,
+    constant &&
+      `The key of ${constant} is nearly constant, which can predict well without being the ` +
+        'consensus; compare again with --base-rate 0.5.',
+    loo.paretoK.above > TOLERATED_SHARE * responses &&
+      `LOO may flatter ${model}: too many responses have a high Pareto k.`,
+  ].filter((doubt): doubt is string => Boolean(doubt));
+}
+
+function listed(names: readonly string[], conjunction: 'and' | 'or'): string {
+  if (names.length < 2) return names.join('');
+  return `${names.slice(0, -1).join(', ')} ${conjunction} ${names[names.length - 1]}`;
+}

@@ -1,0 +1,114 @@
+/** Ranks fits of the same data, however they were come by. */
+import type { CrossValidation } from '../checks/cross-validation/cross-validate.js';
+import { paretoLimit } from '../checks/cross-validation/predictor.js';
+import { totalDeviance } from '../checks/cross-validation/totals.js';
+import { counted, grouped } from '../data/phrases.js';
+import type { Warning } from '../platform/errors.js';
+import { chooseModel } from './compare-choice.js';
+import type { ComparedModel, CompareResult, Criterion } from './compare-result.js';
+import { figure } from './estimates.js';
+import type { Convergence, FitResult } from './result.js';
+
+export interface Candidate {
+  readonly result: FitResult;
+  readonly validation: CrossValidation;
+}
+
+export function rankFits(
+  candidates: readonly Candidate[],
+): Pick<CompareResult, 'choice' | 'models' | 'warnings'> {
+  // A near-constant key can predict well without being the consensus, so it never wins by that.
+  const suspects = candidates.filter(({ result }) =>
+    result.warnings.some(({ code }) => code === 'constant-key'),
+  );
+  const ranked = candidates
+    .map((candidate) => ({
+      candidate,
+      isSuspect: Number(suspects.includes(candidate)),
+      loo: totalDeviance(candidate.validation.loo).value,
+    }))
+    .sort((first, second) => first.isSuspect - second.isSuspect || first.loo - second.loo)
+    .map(({ candidate }) => candidate);
+
+  const models = ranked.map((candidate) => describeModel(candidate, ranked[0]));
+  const { responses } = ranked[0].result.data;
+  return {
+    choice: chooseModel(
+      models,
+      suspects.map(({ result }) => result.model),
+      responses,
+    ),
+    models,
+    warnings: [
+      ...mergeWarnings(ranked.map(({ result }) => result)),
+      ...paretoWarnings(models, responses),
+    ],
+  };
+}
+
+function describeModel({ result, validation }: Candidate, chosen: Candidate): ComparedModel {
+  const { model, engine, fit, score, convergence } = result;
+  const { draws, paretoK, fitted } = validation;
+  const criterion = (name: 'loo' | 'waic'): Criterion => {
+    const { value, se } = totalDeviance(validation[name]);
+    const difference = totalDeviance(validation[name], chosen.validation[name]);
+    return {
+      value,
+      se: figure(se),
+      penalty: totalDeviance(validation[name], fitted).value / 2,
+      difference: difference.value,
+      differenceSe: figure(difference.se),
+    };
+  };
+  const limit = paretoLimit(draws);
+  return {
+    model,
+    engine,
+    fit,
+    dicDifference: figure((fit.dic ?? NaN) - (chosen.result.fit.dic ?? NaN)),
+    loo: {
+      ...criterion('loo'),
+      draws,
+      paretoK: {
+        limit: figure(limit),
+        above: paretoK.filter((k) => k > limit).length,
+        max: figure(paretoK.reduce((largest, k) => Math.max(largest, k))),
+      },
+    },
+    waic: criterion('waic'),
+    score,
+    convergence: convergence && withoutTables(convergence),
+  };
+}
+
+function withoutTables(convergence: Convergence): ComparedModel['convergence'] {
+  const brief: ComparedModel['convergence'] & Partial<Convergence> = { ...convergence };
+  delete brief.modes;
+  delete brief.chainTable;
+  return brief;
+}
+
+/** Each warning once, with the models that gave it, unless all did. */
+function mergeWarnings(results: readonly FitResult[]): Warning[] {
+  const merged = new Map<string, { code: string; models: Set<string> }>();
+  for (const { model, warnings } of results) {
+    for (const { code, message } of warnings)
+      merged.set(message, { code, models: new Set(merged.get(message)?.models).add(model) });
+  }
+  return Array.from(merged, ([message, { code, models }]) => ({
+    code,
+    message: models.size === results.length ? message : `${[...models].join(', ')}: ${message}`,
+  }));
+}
+
+function paretoWarnings(models: readonly ComparedModel[], responses: number): Warning[] {
+  const counts = models
+    .filter(({ loo }) => loo.paretoK.above > 0)
+    .map(({ model, loo }) => `${grouped(loo.paretoK.above)} under ${model}`);
+  if (counts.length === 0) return [];
+  const message =
+    `Of ${counted(responses, 'response')}, some have a Pareto k too high for their part of LOO ` +
+    `to be trusted: ${counts.join(', ')}. LOO and WAIC may flatter such a model, so allow for ` +
+    'that in a close call.';
+  return [{ code: 'pareto-k', message }];
+}

@@ -1,0 +1,127 @@
+import { crossValidate } from '../checks/cross-validation/cross-validate.js';
+import { pickSeed } from '../math/random.js';
+import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
+import { InputError } from '../platform/errors.js';
+import {
+  checkOptions,
+  flagOf,
+  isListOf,
+  refuseUnknownOptions,
+  type Rule,
+} from '../platform/option-rules.js';
+import { rankFits, type Candidate } from './compare-ranking.js';
+import type { CompareResult } from './compare-result.js';
+import type { FitOptions, Progress } from './fit-options.js';
+import { FIT_RULES, fitThen } from './fit.js';
+import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
+import { specify } from './model-options.js';
+import { FORMAT_VERSION } from './result.js';
+import { loadTruth, scoreKey } from './scoring.js';
+
+/** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
+export interface CompareOptions extends Omit<FitOptions, 'model' | 'onProgress'> {
+  /** Two or more. Default: all four. */
+  readonly models?: readonly GcmName[];
+  readonly onProgress?: (progress: CompareProgress) => void;
+}
+
+/** `model` is `null` while the responses are read. */
+export type CompareProgress = { readonly model: string | null } & (
+  Progress | { readonly phase: 'predicting'; readonly fraction: number }
+);
+
+const MODEL_NAMES = Object.keys(GCM_VARIANTS) as GcmName[];
+
+const MODELS: Rule = [
+  (value) =>
+    isListOf((name) => MODEL_NAMES.includes(name as GcmName), 2)(value) &&
+    new Set(value as unknown[]).size === (value as unknown[]).length,
+  `two or more different models from ${MODEL_NAMES.join(', ')}`,
+];
+
+/** The options that only some models can take, and what a model needs for each. */
+const NEEDS = [
+  ['biasPrior', 'freeBias'],
+  ['difficultyPrior', 'freeDifficulty'],
+] as const;
+
+/**
+ * Fits several models to the same responses, and says which to use.
+ *
+ * @throws InputError for bad responses or options, or an engine that cannot run here.
+ */
+export async function compare(
+  source: ResponseSource,
+  options: CompareOptions = {},
+): Promise<CompareResult> {
+  const began = performance.now();
+  checkCompareOptions(options);
+  const { models = MODEL_NAMES, signal, onProgress } = options;
+  const seed = String(options.seed ?? pickSeed());
+  const fits = models.map((model) => ({ ...optionsFor(model, models.length, options), seed }));
+  // No fit should run before a later one's options are found wanting.
+  fits.forEach(specify);
+
+  onProgress?.({ model: null, phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  const data = await loadResponses(source, options);
+  const truth = await loadTruth(data, options);
+
+  // One fit at a time, so that only one's draws are in memory.
+  const candidates: Candidate[] = [];
+  for (const fitOptions of fits) {
+    await fitThen(data, fitOptions, async ({ result, model, run, threads }) => {
+      const validation = await crossValidate(model, run.sample.blocks, {
+        threads,
+        signal,
+        onProgress: (fraction) =>
+          onProgress?.({ model: model.name, phase: 'predicting', fraction }),
+      });
+      result.score = truth && scoreKey(result.items, truth);
+      candidates.push({ result, validation });
+    });
+  }
+
+  const { choice, models: ranked, warnings } = rankFits(candidates);
+  return {
+    formatVersion: FORMAT_VERSION,
+    seed,
+    data: candidates[0].result.data,
+    choice,
+    models: ranked,
+    warnings: [...(truth?.warnings ?? []), ...warnings],
+    seconds: { total: (performance.now() - began) / 1000 },
+  };
+}
+
+function checkCompareOptions(options: CompareOptions): void {
+  const rules = { ...FIT_RULES, models: MODELS };
+  checkOptions(options, rules);
+  const names = [...Object.keys(rules), ...READ_OPTION_NAMES];
+  refuseUnknownOptions(
+    options,
+    names.filter((name) => name !== 'model'),
+  );
+  const { models = MODEL_NAMES } = options;
+  for (const [option, need] of NEEDS) {
+    if (options[option] !== undefined && !models.some((model) => GCM_VARIANTS[model][need]))
+      throw new InputError(
+        `${flagOf(option)} is for a parameter that all of --models ${models.join()} fix. ` +
+          'Drop it, or add a model that has it.',
+      );
+  }
+}
+
+/** Those of one of `count` fits, whose responses and true answers have been read already. */
+function optionsFor(model: GcmName, count: number, options: CompareOptions): FitOptions {
+  const { timeLimit, onProgress } = options;
+  const unfit = NEEDS.filter(([, need]) => !GCM_VARIANTS[model][need]).map(([option]) => option);
+  const dropped: readonly string[] = ['models', 'truth', ...READ_OPTION_NAMES, ...unfit];
+  return {
+    ...Object.fromEntries(Object.entries(options).filter(([name]) => !dropped.includes(name))),
+    model,
+    timeLimit: timeLimit && timeLimit / count,
+    onProgress: (progress) => {
+      if (progress.phase !== 'reading') onProgress?.({ ...progress, model });
+    },
+  };
+}

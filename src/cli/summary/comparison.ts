@@ -1,0 +1,121 @@
+/** Which model to use, and the figures behind that, after the paper's Table 1. */
+import type { ComparedModel, CompareResult } from '../../analysis/compare-result.js';
+import type { Figure } from '../../analysis/result.js';
+import { grouped } from '../../data/phrases.js';
+import {
+  facts,
+  heading,
+  note,
+  paragraph,
+  table,
+  type Block,
+  type Column,
+} from '../terminal/page.js';
+import { dataSection } from './data.js';
+import { percentage } from './score.js';
+import { fixed } from './wording.js';
+
+export function summarizeComparison(result: CompareResult): Block[] {
+  const { choice, models } = result;
+  return [
+    ...dataSection(result),
+    heading('Which model to use'),
+    paragraph(choice.verdict),
+    note(
+      "gcm3 estimates each respondent's ability and bias and each item's difficulty. gcm2g " +
+        'fixes bias at 0.5, gcm2d difficulty, and gcm1 both.',
+    ),
+    ...predictionSection(models),
+    ...dicSection(models),
+    ...scoreSection(models),
+    ...runSection(result),
+  ];
+}
+
+function byModel(models: readonly ComparedModel[], ...columns: Column<ComparedModel>[]): Block {
+  return table(models, [{ title: 'Model', cell: ({ model }) => model }, ...columns]);
+}
+
+function figures(title: string, cell: (model: ComparedModel) => string): Column<ComparedModel> {
+  return { title, isFigure: true, cell };
+}
+
+function withError(value: number, se: Figure): string {
+  return fixed(value, 1) + (se === null ? '' : ` ± ${fixed(se, 1)}`);
+}
+
+function predictionSection(models: readonly ComparedModel[]): Block[] {
+  const columnsOf = (name: 'loo' | 'waic'): Column<ComparedModel>[] => [
+    figures(name.toUpperCase(), (model) => withError(model[name].value, model[name].se)),
+    figures('Penalty', (model) => fixed(model[name].penalty, 1)),
+    figures('Difference', (model) =>
+      model === models[0] ? '' : withError(model[name].difference, model[name].differenceSe),
+    ),
+  ];
+  return [
+    heading('Predicting each response from the others'),
+    byModel(
+      models,
+      ...columnsOf('loo'),
+      figures('High Pareto k', ({ loo }) => grouped(loo.paretoK.above)),
+      figures('Draws', ({ loo }) => grouped(loo.draws)),
+    ),
+    byModel(models, ...columnsOf('waic')),
+    note(
+      'LOO and WAIC are two estimates of the deviance of a response that the fit has not seen, ' +
+        'summed over the responses: lower is better. ± is one standard error. Judge by the ' +
+        'differences, whose errors are far smaller. The penalty is the effective number of ' +
+        'parameters. LOO is unreliable for a response with a high Pareto k.',
+    ),
+  ];
+}
+
+function dicSection(models: readonly ComparedModel[]): Block[] {
+  return [
+    heading('Deviance information criterion'),
+    byModel(
+      models,
+      figures('At the estimate', ({ fit }) => fixed(fit.devianceAtEstimate, 1)),
+      figures('Mean deviance', ({ fit }) => fixed(fit.meanDeviance, 1)),
+      figures('Penalty', ({ fit }) => fixed(fit.penalty, 1)),
+      figures('DIC', ({ fit }) => fixed(fit.dic, 1)),
+      figures('Difference', (model) => (model === models[0] ? '' : fixed(model.dicDifference, 1))),
+    ),
+    note(
+      'DIC is the deviance at the estimate plus twice the penalty. It takes the most probable ' +
+        'key as known, so it is unsteady where the key is in doubt.',
+    ),
+  ];
+}
+
+function scoreSection(models: readonly ComparedModel[]): Block[] {
+  const [{ score: first }] = models;
+  if (first === null) return [];
+  return [
+    heading('Against the true answers'),
+    byModel(
+      models,
+      figures('Right', ({ score }) => percentage(score?.accuracy)),
+      figures('Brier score', ({ score }) => fixed(score?.brier, 3)),
+    ),
+    paragraph(`A majority vote gets ${percentage(first.majority.accuracy)} right.`),
+    note('The true answers had no part in the fits or the choice.'),
+  ];
+}
+
+function runSection({ models, seed, seconds }: CompareResult): Block[] {
+  const converged = ({ convergence }: ComparedModel): string =>
+    convergence === null ? '' : convergence.converged ? 'yes' : 'no';
+  return [
+    heading('Can these runs be trusted?'),
+    byModel(
+      models,
+      { title: 'Converged', cell: converged },
+      figures('Chains', ({ convergence }) => fixed(convergence?.chains, 0)),
+      figures('Nested R-hat', ({ convergence }) => fixed(convergence?.maxNestedRhat, 3)),
+      figures('Bulk ESS', ({ convergence }) => fixed(convergence?.minEssBulk, 0)),
+      { title: 'Engine', cell: ({ engine }) => engine.name },
+    ),
+    facts(['Seed', seed], ['Time', `${fixed(seconds.total, 2)} s`]),
+  ];
+}
