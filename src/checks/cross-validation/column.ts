@@ -36,7 +36,7 @@ export class Column {
   moveTo(item: number): void {
     const { draws, logOdds } = this;
     draws.readEase(item, this.ease);
-    draws.readKeyPrior(logOdds);
+    draws.readKeyPrior(item, logOdds);
     this.addEvidence(item, NO);
     this.addEvidence(item, YES);
     const [no, yes] = this.key;

@@ -1,5 +1,6 @@
 /** How well a fit predicts each response from all the others, by PSIS-LOO and WAIC. */
 import type { DrawBlock } from '../../models/draws.js';
+import { constraintsOf } from '../../models/gcm/constraints.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import type { Threads } from '../../platform/threads.js';
 import { pickDraws } from '../subsample.js';
@@ -32,7 +33,8 @@ export async function crossValidate(
 ): Promise<CrossValidation> {
   const picks = pickDraws(blocks, MOST_DRAWS);
   const { fixedBaseRate } = specification;
-  const setup = { byItem: data.byItem, blocks, picks, reals, fixedBaseRate };
+  const constraints = constraintsOf(specification);
+  const setup = { byItem: data.byItem, blocks, picks, reals, fixedBaseRate, constraints };
   const predictions = createPredictions(data.count);
   const shares = Math.min(threads.count, Math.ceil(data.count / RESPONSES_PER_CHUNK));
   let done = 0;

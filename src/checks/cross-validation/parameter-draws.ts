@@ -2,12 +2,14 @@
 import { NO, YES } from '../../data/responses.js';
 import { logit } from '../../math/special.js';
 import type { DrawBlock } from '../../models/draws.js';
+import { ownKeyLogOdds, type GcmConstraints } from '../../models/gcm/constraints.js';
 import { variableNamed } from '../../models/model.js';
 import { locateDraw, type DrawIndex, type StateLayout } from '../subsample.js';
 
 export interface PickedDraws extends StateLayout {
   readonly blocks: readonly DrawBlock[];
   readonly picks: readonly DrawIndex[];
+  readonly constraints: GcmConstraints;
 }
 
 export interface RespondentDraws {
@@ -39,8 +41,10 @@ export class ParameterDraws {
   }
 
   /** The prior log odds that an item's key is Yes. They may be infinite. */
-  readKeyPrior(target: Float64Array): void {
-    target.set(this.baseRateLogOdds);
+  readKeyPrior(item: number, target: Float64Array): void {
+    const own = ownKeyLogOdds(this.picked.constraints, item);
+    if (own === null) target.set(this.baseRateLogOdds);
+    else target.fill(own);
   }
 
   /** An item's ease is 1 over the odds of its difficulty. */
@@ -73,7 +77,7 @@ export class ParameterDraws {
     return entry;
   }
 
-  /** One scalar in every draw, good until the next call. What the model fixes is ½. */
+  /** One scalar in every draw, good until the next call. What the variant fixes is ½. */
   private read(name: string, unit: number): Float64Array {
     const { places, values } = this;
     const { offset, size } = variableNamed(this.picked.reals, name);

@@ -4,6 +4,7 @@ import { pickDraws, stateAt } from '../../../src/checks/subsample.js';
 import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { LARGEST_PROBABILITY } from '../../../src/models/draws.js';
+import { NO_CONSTRAINTS } from '../../../src/models/gcm/constraints.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { mean, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
@@ -49,6 +50,19 @@ describe('crossValidate', () => {
       }
     },
   );
+
+  it("takes a key that is known, or has its own prior, in the base rate's place", async () => {
+    // One respondent, with every parameter at ½, says Yes with probability ¼ + P(key is Yes) / 2.
+    const constraints = { ...NO_CONSTRAINTS, known: { 0: 0, 1: 1 }, keyPriors: { 2: 0.9 } };
+    const model = createGcmModel(
+      responsesOf(1, 4, () => 1),
+      { ...specificationOf('gcm3'), constraints },
+    );
+    const { loo } = await crossValidate(model, [blockOf(model, 50, () => 0.5)], { threads });
+    expect([...loo]).toEqual(
+      [0, 1, 0.9, 0.5].map((yes) => expect.closeTo(Math.log(0.25 + yes / 2), 9)),
+    );
+  });
 
   it('does not depend on the threads, and reports its progress', async () => {
     const model = simulatedModel(specificationOf('gcm3'), 250, 7, 0.9);
