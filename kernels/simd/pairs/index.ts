@@ -1,0 +1,75 @@
+/**
+ * Correlations of pairs of respondents' residuals. A vector holds one slot's residual in the data
+ * and in the replicate, as two float64 lanes, so one pass serves both.
+ */
+
+const VECTOR_BYTES: usize = 16;
+
+/** Residuals that vary less than this share of their squares are constant, but for rounding. */
+const CONSTANT = 1e-9;
+
+// Addresses of the arrays, which the host reads by name.
+/** A vector for each slot. */
+export let residuals: usize;
+/** For each item that a pair shares, the two respondents' slots; one pair after another. */
+export let sharedSlots: usize;
+/** For each pair, how many items it shares. */
+export let sharedCounts: usize;
+/** A vector for each pair. */
+export let correlations: usize;
+
+let pairCount: i32;
+
+export function prepare(slots: i32, pairs: i32, sharedItems: i32): void {
+  pairCount = pairs;
+  residuals = heap.alloc(<usize>slots * VECTOR_BYTES);
+  sharedSlots = heap.alloc(<usize>sharedItems * 2 * sizeof<u32>());
+  sharedCounts = heap.alloc(<usize>pairs * sizeof<u32>());
+  correlations = heap.alloc(<usize>pairs * VECTOR_BYTES);
+}
+
+export function correlateAll(): void {
+  let slots = sharedSlots;
+  for (let pair = 0; pair < pairCount; pair++) {
+    const count = load<u32>(sharedCounts + <usize>pair * sizeof<u32>());
+    const end = slots + <usize>count * 2 * sizeof<u32>();
+    v128.store(correlations + <usize>pair * VECTOR_BYTES, correlate(slots, end, <f64>count));
+    slots = end;
+  }
+}
+
+/** 0 where either respondent's residuals are constant. */
+function correlate(start: usize, end: usize, count: f64): v128 {
+  const base = residuals;
+  let leftSum = f64x2.splat(0);
+  let rightSum = leftSum;
+  let leftSquares = leftSum;
+  let rightSquares = leftSum;
+  let products = leftSum;
+  for (let slots = start; slots < end; slots += 2 * sizeof<u32>()) {
+    const left = v128.load(base + <usize>load<u32>(slots) * VECTOR_BYTES);
+    const right = v128.load(base + <usize>load<u32>(slots, sizeof<u32>()) * VECTOR_BYTES);
+    leftSum = f64x2.add(leftSum, left);
+    rightSum = f64x2.add(rightSum, right);
+    leftSquares = f64x2.add(leftSquares, f64x2.mul(left, left));
+    rightSquares = f64x2.add(rightSquares, f64x2.mul(right, right));
+    products = f64x2.add(products, f64x2.mul(left, right));
+  }
+  const leftSpread = center(leftSquares, leftSum, leftSum, count);
+  const rightSpread = center(rightSquares, rightSum, rightSum, count);
+  const correlation = f64x2.div(
+    center(products, leftSum, rightSum, count),
+    f64x2.sqrt(f64x2.mul(leftSpread, rightSpread)),
+  );
+  const bothVary = v128.and(varies(leftSpread, leftSquares), varies(rightSpread, rightSquares));
+  return v128.and(correlation, bothVary);
+}
+
+/** A sum of products, taken about the means. */
+function center(products: v128, leftSum: v128, rightSum: v128, count: f64): v128 {
+  return f64x2.sub(products, f64x2.div(f64x2.mul(leftSum, rightSum), f64x2.splat(count)));
+}
+
+function varies(spread: v128, squares: v128): v128 {
+  return f64x2.gt(spread, f64x2.mul(squares, f64x2.splat(CONSTANT)));
+}

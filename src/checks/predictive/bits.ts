@@ -1,0 +1,13 @@
+export const WORD_BITS = 32;
+
+/** @param value 0 leaves the bit as it is. */
+export function setBit(words: Int32Array, bit: number, value: number): void {
+  words[bit >>> 5] |= value << (bit & 31);
+}
+
+/** Sums neighbouring bits, then pairs, then nibbles; the product adds the four bytes. */
+export function countBits(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}

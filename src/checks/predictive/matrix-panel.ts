@@ -1,0 +1,77 @@
+/** The respondents and items behind the correlation matrix, chosen by who answered what alone. */
+import { forEachInLine, type Responses } from '../../data/responses.js';
+import { countBits, setBit, WORD_BITS } from './bits.js';
+import { busiestRespondents, largestCounts } from './busiest.js';
+import { forEachAnsweredOnce, responseIndex } from './cells.js';
+import { FEWEST_RESPONSES, type CheckPlan } from './plan.js';
+
+/** A row of `words` words for each respondent, with a bit for each item. */
+export interface MatrixPanel {
+  readonly respondents: readonly number[];
+  /** How many items any of them answered. */
+  readonly items: number;
+  readonly words: number;
+  /** For each of the panel's responses: its index in `byItem`, and its bit. */
+  readonly responses: Uint32Array;
+  readonly bits: Uint32Array;
+}
+
+export const FEWEST_MATRIX_RESPONDENTS = 3;
+const CANDIDATES_PER_PLACE = 4;
+
+/**
+ * Takes the busiest respondents in turn, each if they share enough items with all those taken.
+ * `null` if that gives too few.
+ */
+export function choosePanel(data: Responses, plan: CheckPlan): MatrixPanel | null {
+  const { byRespondent, byItem } = data;
+  const most = CANDIDATES_PER_PLACE * plan.matrixRespondents;
+  const candidates = busiestRespondents(byRespondent, FEWEST_RESPONSES, most);
+  const columnOf = chooseColumns(data, candidates, plan.matrixItems);
+  const words = Math.ceil(columnOf.size / WORD_BITS);
+
+  const respondents: number[] = [];
+  const masks: Int32Array[] = [];
+  const responses: number[] = [];
+  const bits: number[] = [];
+  const columns = new Set<number>();
+  for (const respondent of candidates) {
+    const cells: { item: number; label: number; column: number }[] = [];
+    const mask = new Int32Array(words);
+    forEachAnsweredOnce(byRespondent, respondent, (item, label) => {
+      const column = columnOf.get(item);
+      if (column === undefined) return;
+      cells.push({ item, label, column });
+      setBit(mask, column, 1);
+    });
+    if ([mask, ...masks].some((other) => countShared(mask, other) < FEWEST_RESPONSES)) continue;
+
+    for (const { item, label, column } of cells) {
+      responses.push(responseIndex(byItem, respondent, item, label));
+      bits.push(respondents.length * words * WORD_BITS + column);
+      columns.add(column);
+    }
+    masks.push(mask);
+    if (respondents.push(respondent) === plan.matrixRespondents) break;
+  }
+  if (respondents.length < FEWEST_MATRIX_RESPONDENTS) return null;
+  return {
+    respondents,
+    items: columns.size,
+    words,
+    responses: Uint32Array.from(responses),
+    bits: Uint32Array.from(bits),
+  };
+}
+
+/** Numbers the items that most of the candidates answered. */
+function chooseColumns(data: Responses, candidates: number[], most: number): Map<number, number> {
+  const counts = new Uint32Array(data.items.length);
+  for (const respondent of candidates)
+    forEachInLine(data.byRespondent, respondent, (item) => counts[item]++);
+  return new Map(largestCounts(counts, 2, most).map((item, column) => [item, column]));
+}
+
+function countShared(first: Int32Array, second: Int32Array): number {
+  return first.reduce((sum, word, index) => sum + countBits(word & second[index]), 0);
+}

@@ -1,0 +1,60 @@
+/** The posterior predictive checks of one run, from choosing the draws to the last statistic. */
+import type { GcmModel } from '../../models/gcm/model.js';
+import type { Run } from '../../sampling/run.js';
+import { pickDraws } from '../subsample.js';
+import { checkPairs, type PairChecks } from './check-pairs.js';
+import { checkResponses, type ResponseChecks } from './check-responses.js';
+import { choosePanel, type MatrixPanel } from './matrix-panel.js';
+import type { Subsample } from './odds.js';
+import { searchPairs, type PairSearch } from './pair-search.js';
+import { planChecks } from './plan.js';
+import type { CheckContext } from './share-draws.js';
+import { createDrawKeys } from './uniform.js';
+
+export interface CheckFindings extends ResponseChecks {
+  readonly draws: number;
+  readonly panel: MatrixPanel | null;
+  readonly search: PairSearch;
+  readonly pairs: PairChecks;
+}
+
+/** The share of the progress that comes before the pairs. */
+const RESPONSES_SHARE = 0.6;
+
+export async function runChecks(
+  { data, reals, specification }: GcmModel,
+  { sample, warmup }: Pick<Run, 'sample' | 'warmup'>,
+  seed: string,
+  context: CheckContext,
+): Promise<CheckFindings> {
+  const { blocks } = sample;
+  const plan = planChecks(data, sample.chains * (warmup + sample.sweeps));
+  const picks = pickDraws(blocks, plan.draws);
+  const subsample = (stream: string): Subsample => ({
+    blocks,
+    layout: { reals, fixedBaseRate: specification.fixedBaseRate },
+    picks,
+    keys: createDrawKeys(seed, stream, picks.length),
+  });
+  const stage = (from: number, to: number): CheckContext => ({
+    ...context,
+    onProgress: (fraction) => context.onProgress?.(from + fraction * (to - from)),
+  });
+
+  const panel = choosePanel(data, plan);
+  const responses = await checkResponses(
+    data,
+    subsample('replicates'),
+    panel,
+    stage(0, RESPONSES_SHARE),
+  );
+  const search = searchPairs(data, responses.responsePValues, plan);
+  const pairs = await checkPairs(
+    data,
+    subsample('replicates of pairs'),
+    search,
+    plan,
+    stage(RESPONSES_SHARE, 1),
+  );
+  return { ...responses, draws: picks.length, panel, search, pairs };
+}
