@@ -11,6 +11,7 @@ export type {
   RespondentResult,
 } from './analysis/result.js';
 export type { Score } from './analysis/scoring.js';
+export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/check-result.js';
 
 export { compare, type CompareOptions, type CompareProgress } from './analysis/compare.js';
 export type {

@@ -42,6 +42,7 @@ export function assembleResult(
     convergence: describeConvergence(model, run),
     fit,
     score: null,
+    checks: null,
     warnings: [
       ...data.warnings,
       ...priorWarnings(model.specification),

@@ -40,6 +40,7 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
       ...describeItem(data, item, probabilitiesYes[item]),
       difficulty: difficulty.at(item) ?? null,
       pValue: null,
+      flags: [],
     })),
     respondents: data.respondents.map((id, respondent) => ({
       id,
@@ -47,6 +48,9 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
       ability: ability[respondent],
       bias: bias.at(respondent) ?? null,
       pValue: null,
+      hitRate: null,
+      falseAlarmRate: null,
+      discriminationPValue: null,
       flags: [],
       culture: null,
     })),

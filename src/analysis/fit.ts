@@ -34,6 +34,8 @@ export interface Fitted {
   readonly model: GcmModel;
   readonly run: Run;
   readonly threads: Threads;
+  /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
+  readonly responsePValues: Float32Array | null;
 }
 
 /** Fits, and lets `use` work on the draws before the threads are closed. */
@@ -65,8 +67,11 @@ export async function fitThen<Result>(
       result.score = scoreKey(result.items, truth);
       result.warnings.push(...truth.warnings);
     }
+    const fitted = { result, model, run: sampled.run, threads };
+    const checks = options.checks === false ? null : await import('./predictive-checks.js');
+    const responsePValues = checks && (await checks.addChecks(fitted, options));
     result.seconds.total = (performance.now() - began) / 1000;
-    return await use({ result, model, run: sampled.run, threads });
+    return await use({ ...fitted, responsePValues });
   } finally {
     await threads.close();
   }

@@ -2,6 +2,7 @@
 import type { Source } from '../data/source.js';
 import type { Warning } from '../platform/errors.js';
 import type { Score } from './scoring.js';
+import type { Checks, ItemFlag, RespondentFlag } from './check-result.js';
 
 export const FORMAT_VERSION = 1;
 
@@ -44,6 +45,8 @@ export interface FitResult {
   };
   /** The key against the answers of `truth`; `null` without them. */
   score: Score | null;
+  /** `null` with `checks: false`, and then so is every p-value and rate, and nothing is flagged. */
+  checks: Checks | null;
   warnings: Warning[];
   /** `sampling` includes warm-up. */
   seconds: { total: number; sampling: number };
@@ -61,7 +64,9 @@ export interface ItemResult {
   /** The commonest response; `null` on a tie. */
   majority: string | null;
   difficulty: Estimate | null;
+  /** The share of replicates whose deviance is at least that of these responses. */
   pValue: Figure;
+  flags: ItemFlag[];
 }
 
 export interface RespondentResult {
@@ -70,8 +75,14 @@ export interface RespondentResult {
   ability: Estimate;
   /** The chance of saying Yes when guessing. */
   bias: Estimate | null;
+  /** The share of replicates whose deviance is at least that of these responses. */
   pValue: Figure;
-  flags: string[];
+  /** The share of Yes responses where the key is Yes, and where it is No. */
+  hitRate: Figure;
+  falseAlarmRate: Figure;
+  /** The share of replicates whose hit rate minus false-alarm rate is at most this respondent's. */
+  discriminationPValue: Figure;
+  flags: RespondentFlag[];
   culture: Figure;
 }
 

@@ -11,12 +11,12 @@ import { Sampler } from './sampler.js';
 import { warmupWindows } from './schedule.js';
 
 export interface Progress {
-  readonly phase: 'reading' | 'warmup' | 'sampling' | 'summarizing';
+  readonly phase: 'reading' | 'warmup' | 'sampling' | 'summarizing' | 'checking';
   /** Sweeps that each chain has made. */
   readonly sweeps: number;
   /** Sweeps planned so far. It grows when the chains have not converged by then. */
   readonly plannedSweeps: number;
-  /** How far the summarising has come, from 0 to 1; in other phases, `sweeps / plannedSweeps`. */
+  /** How far summarising or checking has come, from 0 to 1; otherwise `sweeps / plannedSweeps`. */
   readonly fraction: number;
 }
 

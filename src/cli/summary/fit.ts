@@ -2,7 +2,9 @@
 import type { ModelOptions } from '../../analysis/model-options.js';
 import type { FitResult } from '../../analysis/result.js';
 import type { Block } from '../terminal/page.js';
+import { checksSection } from './checks.js';
 import { dataSection } from './data.js';
+import { flagsSection } from './flags.js';
 import { keySection, overturnedSection } from './key.js';
 import { modelSection } from './model.js';
 import { modesSection } from './modes.js';
@@ -19,7 +21,9 @@ const SECTIONS: readonly Section[] = [
   overturnedSection,
   scoreSection,
   respondentsSection,
+  flagsSection,
   modelSection,
+  checksSection,
   trustSection,
 ];
 

@@ -13,6 +13,7 @@ const TITLES: Record<Advance['phase'], string> = {
   warmup: 'Warming up',
   sampling: 'Sampling',
   summarizing: 'Summarising',
+  checking: 'Checking',
   simulating: 'Simulating',
   predicting: 'Predicting',
   benchmarking: 'Timing',

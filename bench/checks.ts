@@ -1,0 +1,164 @@
+/**
+ * Studies of the posterior predictive checks, on default fits.
+ *
+ *   node dist/bench/checks.js power [DATA_SETS]              planted faults in 40 × 40 data
+ *   node dist/bench/checks.js null [DATA_SETS] [SIZE...]     false alarms on data from the model
+ *   node dist/bench/checks.js time SIZE_OR_FILE...           the checks' time beside the fit's
+ *
+ * A size is RESPONDENTSxITEMS or RESPONDENTSxITEMSxDENSITY. THREADS sets the threads (default 1).
+ * With SHORT=1, `power` and `null` check as many draws, from a twentieth of the sweeps.
+ */
+import { randomStream } from '../src/math/random.js';
+import { responseProbability } from '../src/models/gcm/likelihood.js';
+import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
+import { DEFAULT_PRIORS, type GcmState } from '../src/models/gcm/specification.js';
+import { fit, type FitResult, type RespondentFlag, type Responses } from '../src/index.js';
+
+const SIDE = 40;
+const SMALL = 0.1;
+const threads = Number(process.env.THREADS ?? 1);
+
+const run = { threads, ...(process.env.SHORT && { chains: 16, draws: 64, thin: 5 }) };
+
+const specification = (fixedBaseRate: number | null) =>
+  ({ name: 'gcm3', priors: DEFAULT_PRIORS, fixedBaseRate }) as const;
+
+function simulated(size: string, seed: number): Responses {
+  const [respondents, items, density = 1] = size.split('x').map(Number);
+  const random = randomStream(String(seed), `checks ${size}`);
+  return drawResponses(drawState(specification(null), respondents, items, random), density, random);
+}
+
+interface Fault {
+  plant(rows: number[][], truth: GcmState): void;
+  isFlagged(result: FitResult): boolean;
+  /** The paper's own test of the same fault. */
+  isPaperSmall(result: FitResult): boolean;
+}
+
+const has = ({ respondents }: FitResult, respondent: number, flag: RespondentFlag): boolean =>
+  respondents[respondent].flags.includes(flag);
+
+const FAULTS: Record<string, Fault> = {
+  'always wrong': {
+    plant: (rows, { key }) => (rows[0] = Array.from(key, (answer) => 1 - answer)),
+    isFlagged: (result) => has(result, 0, 'contrarian'),
+    isPaperSmall: ({ respondents }) => (respondents[0].pValue ?? 1) < SMALL,
+  },
+  'copying pair': {
+    plant: (rows) => (rows[1] = rows[0]),
+    isFlagged: (result) => has(result, 0, 'copying') && has(result, 1, 'copying'),
+    isPaperSmall: ({ checks }) =>
+      checks?.pairs?.notable.some(
+        ({ respondents, pValue }) => respondents.join() === '1,2' && pValue < SMALL,
+      ) ?? false,
+  },
+  'ablest third wrong': {
+    plant: (rows, { ability, key }) => {
+      const cutoff = Float64Array.from(ability).sort()[Math.ceil((2 * SIDE) / 3)];
+      rows.forEach((row, respondent) => (row[0] = key[0] ^ Number(ability[respondent] >= cutoff)));
+    },
+    isFlagged: ({ items }) => items[0].flags.includes('misfit'),
+    isPaperSmall: ({ items }) => (items[0].pValue ?? 1) < SMALL,
+  },
+};
+
+async function power(dataSets: number): Promise<void> {
+  for (const [name, fault] of Object.entries(FAULTS)) {
+    const counts = { flagged: 0, paperSmall: 0 };
+    for (let seed = 1; seed <= dataSets; seed++) {
+      const random = randomStream(String(seed), name);
+      const truth = drawState(specification(0.5), SIDE, SIDE, random);
+      const rows = Array.from(truth.ability, (_, respondent) =>
+        Array.from(truth.key, (key, item) =>
+          Number(random() < responseProbability(truth, respondent, item, 1, key)),
+        ),
+      );
+      fault.plant(rows, truth);
+      const result = await fit(rows, { seed, ...run });
+      counts.flagged += Number(fault.isFlagged(result));
+      counts.paperSmall += Number(fault.isPaperSmall(result));
+    }
+    console.log(name, { dataSets, ...counts });
+  }
+}
+
+const CHECK_WARNINGS = ['second-factor', 'unequal-difficulty', 'poor-fit'];
+
+/** Each figure is a share: of p-values under 0.10, or of data sets with a warning or a flag. */
+function alarms({
+  checks,
+  data,
+  fit,
+  respondents,
+  items,
+  warnings,
+}: FitResult): Record<string, number> {
+  if (checks === null) throw new Error('The checks did not run.');
+  const isSmall = (pValue: number | null | undefined): number => Number((pValue ?? 1) < SMALL);
+  const flagged = (flag: RespondentFlag): number =>
+    respondents.filter(({ flags }) => flags.includes(flag)).length;
+  return {
+    responses: checks.misfits.responses / data.responses,
+    respondents: checks.misfits.respondents / data.respondents,
+    discrimination:
+      respondents.filter((each) => isSmall(each.discriminationPValue)).length / data.respondents,
+    items: checks.misfits.items / data.items,
+    pairs: checks.misfits.pairs / (checks.pairs?.tested ?? 1),
+    overall: isSmall(fit.pValue),
+    eigenvalueRatio: isSmall(checks.eigenvalueRatio?.pValue),
+    itemVariance: isSmall(checks.itemVariance?.pValue),
+    anyWarning: Number(warnings.some(({ code }) => CHECK_WARNINGS.includes(code))),
+    anyContrarian: Number(flagged('contrarian') > 0),
+    anyCopying: Number(flagged('copying') > 0),
+    anyMisfit: Number(items.some(({ flags }) => flags.length > 0)),
+    atChance: flagged('at-chance') / data.respondents,
+  };
+}
+
+async function falseAlarms(dataSets: number, sizes: string[]): Promise<void> {
+  for (const size of sizes) {
+    const sums: Record<string, number> = {};
+    for (let seed = 1; seed <= dataSets; seed++) {
+      const shares = alarms(await fit(simulated(size, seed), { seed, ...run }));
+      for (const [name, share] of Object.entries(shares)) sums[name] = (sums[name] ?? 0) + share;
+    }
+    const percents = Object.entries(sums).map(
+      ([name, sum]) => `${name} ${((100 * sum) / dataSets).toFixed(1)}%`,
+    );
+    console.log(`${size}, ${dataSets} data sets: ${percents.join(', ')}`);
+  }
+}
+
+/** In CPU seconds. Only the first source is timed with nothing yet compiled, as a command is. */
+async function time(sources: string[]): Promise<void> {
+  const now = (): number => {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1e6;
+  };
+  for (const source of sources) {
+    const data = /^[\d.x]+$/.test(source) ? simulated(source, 1) : source;
+    const began = now();
+    let fitted: number | undefined;
+    const { checks } = await fit(data, {
+      seed: 1,
+      threads,
+      onProgress: ({ phase }) => {
+        if (phase === 'checking') fitted ??= now();
+      },
+    });
+    const [fitSeconds, checkSeconds] = [(fitted ?? NaN) - began, now() - (fitted ?? NaN)];
+    console.log(
+      `${source}: fit ${fitSeconds.toFixed(2)} s, checks ${checkSeconds.toFixed(2)} s, ` +
+        `${checks?.draws ?? 0} draws, ${checks?.pairs?.tested ?? 0} pairs, ` +
+        `${checks?.eigenvalueRatio?.respondents ?? 0} in the matrix`,
+    );
+  }
+}
+
+const [study, ...words] = process.argv.slice(2);
+if (study === 'power') await power(Number(words.at(0) ?? 20));
+else if (study === 'null')
+  await falseAlarms(Number(words.at(0) ?? 100), words.length > 1 ? words.slice(1) : ['40x40']);
+else if (study === 'time') await time(words);
+else throw new Error('Name a study: power, null or time.');

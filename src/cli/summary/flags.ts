@@ -1,0 +1,86 @@
+/** Whom and what to distrust. */
+import type { Checks, RespondentFlag } from '../../analysis/check-result.js';
+import type { FitResult, RespondentResult } from '../../analysis/result.js';
+import { counted, grouped } from '../../data/phrases.js';
+import { heading, note, paragraph, table, type Block, type Column } from '../terminal/page.js';
+import { fixed, hiddenRows, name, names } from './wording.js';
+
+const MOST_RESPONDENTS = 12;
+const MOST_PAIRS = 5;
+
+/** Gravest first. */
+const MEANINGS: Record<RespondentFlag, string> = {
+  contrarian: 'went against the key more than guessing can explain',
+  copying: 'shares more mistakes with another respondent than chance can explain',
+  constant: 'gave one answer throughout',
+  'at-chance': 'did no better than guessing',
+};
+const FLAGS = Object.keys(MEANINGS) as RespondentFlag[];
+
+const COLUMNS: readonly Column<RespondentResult>[] = [
+  { title: 'Respondent', cell: ({ id }) => id },
+  { title: 'Flags', cell: ({ flags }) => flags.join(', ') },
+  { title: 'Hit rate', isFigure: true, cell: ({ hitRate }) => fixed(hitRate, 2) },
+  { title: 'False alarms', isFigure: true, cell: ({ falseAlarmRate }) => fixed(falseAlarmRate, 2) },
+  { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
+];
+
+export function flagsSection({ checks, respondents, items }: FitResult): Block[] {
+  if (checks === null) return [];
+  const misfitting = items.filter(({ flags }) => flags.length > 0).map(({ id }) => id);
+  const blocks = [...flaggedRespondents(respondents), ...copyingPairs(checks)];
+  if (misfitting.length > 0) {
+    blocks.push(
+      paragraph(`${counted(misfitting.length, 'item')} flagged as misfit: ${names(misfitting)}.`),
+      note(
+        'On these, abler and less able respondents did not answer as the model expects. ' +
+          'Such an item may mislead, or be read in two ways.',
+      ),
+    );
+  }
+  return [
+    heading('Whom to distrust'),
+    ...(blocks.length > 0 ? blocks : [paragraph('No respondent or item is flagged.')]),
+  ];
+}
+
+function flaggedRespondents(respondents: readonly RespondentResult[]): Block[] {
+  const gravity = ({ flags }: RespondentResult): number =>
+    FLAGS.findIndex((flag) => flags.includes(flag));
+  const flagged = respondents
+    .filter(({ flags }) => flags.length > 0)
+    .sort((a, b) => gravity(a) - gravity(b) || b.responses - a.responses);
+  if (flagged.length === 0) return [];
+
+  const found = FLAGS.map((flag) => ({
+    flag,
+    count: flagged.filter(({ flags }) => flags.includes(flag)).length,
+  })).filter(({ count }) => count > 0);
+  const hidden = flagged.length - MOST_RESPONDENTS;
+  return [
+    paragraph(
+      `${counted(flagged.length, 'respondent')} flagged: ` +
+        `${found.map(({ flag, count }) => `${grouped(count)} ${flag}`).join(', ')}.`,
+    ),
+    table(flagged.slice(0, MOST_RESPONDENTS), COLUMNS),
+    ...(hidden > 0 ? [paragraph(hiddenRows(hidden))] : []),
+    note(
+      found.map(({ flag }) => `"${flag}" ${MEANINGS[flag]}. `).join('') +
+        'The hit rate is the share of Yes where the key is Yes; false alarms, where it is No. ' +
+        'A flag is a reason to look, not proof, and everyone flagged is still part of the fit.',
+    ),
+  ];
+}
+
+function copyingPairs({ pairs }: Checks): Block[] {
+  const copying = pairs?.notable.filter((pair) => pair.copying) ?? [];
+  if (copying.length === 0) return [];
+  const listed = copying
+    .slice(0, MOST_PAIRS)
+    .map(
+      ({ respondents, matches, shared }) =>
+        `${respondents.map(name).join(' and ')} (alike on ${grouped(matches)} of ${counted(shared, 'item')})`,
+    );
+  const lead = copying.length > MOST_PAIRS ? 'The clearest copying' : 'Copying';
+  return [paragraph(`${lead}: ${listed.join('; ')}.`)];
+}
