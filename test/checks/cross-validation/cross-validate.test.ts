@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
-import { pickDraws, stateAt } from '../../../src/checks/subsample.js';
+import { stateAt } from '../../../src/checks/subsample.js';
 import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { LARGEST_PROBABILITY } from '../../../src/models/draws.js';
@@ -20,6 +20,13 @@ function randomBlock(model, draws, radius = 2) {
   );
 }
 
+/** The reference is slow, so it gets few distinct draws. */
+const DISTINCT = 10;
+
+function repeated(model, { reals }, draws) {
+  return blockOf(model, draws, (scalar, draw) => reals[scalar * DISTINCT + (draw % DISTINCT)]);
+}
+
 describe('crossValidate', () => {
   it.each([
     ['gcm3', 7, 9, 0.3, 2, 30],
@@ -29,19 +36,21 @@ describe('crossValidate', () => {
     // The key's odds are far beyond a float64.
     ['gcm3', 400, 2, 1, 20, 30],
     // More respondents than the cache has room for.
-    ['gcm3', 1500, 1, 1, 0.05, 2000],
+    ['gcm3', 1500, 1, 1, 1, 2000],
   ])(
     'has the float64 pointwise term for %s, %i × %i at density %d with logits to %d',
     async (name, respondents, items, density, radius, draws) => {
       const model = simulatedModel(specificationOf(name), respondents, items, density);
-      const blocks = [randomBlock(model, draws, radius)];
+      const blocks = [repeated(model, randomBlock(model, DISTINCT, radius), draws)];
       const { fitted, loo, waic } = await crossValidate(model, blocks, { threads });
       expect([...loo, ...waic].every(Number.isFinite)).toBe(true);
 
       const layout = { reals: model.reals, fixedBaseRate: null };
-      const states = pickDraws(blocks, draws).map((pick) => stateAt(blocks, layout, pick));
+      const states = Array.from({ length: DISTINCT }, (_, draw) =>
+        stateAt(blocks, layout, { chain: 0, draw }),
+      );
       const cells = cellsOf(model.data);
-      const step = Math.ceil((cells.length * respondents * draws) / 3e5);
+      const step = Math.ceil((cells.length * respondents) / 5e4);
       for (let index = cells.length - 1; index >= 0; index -= step) {
         const { item } = cells[index];
         const rest = without(model.data, cells[index]);
