@@ -22,6 +22,7 @@ export type {
 } from './analysis/compare-result.js';
 
 export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
+export type { GivenParameters } from './analysis/parameters-file.js';
 
 export { bench, type BenchOptions } from './analysis/bench/bench.js';
 export type { BenchResult } from './analysis/bench/result.js';

@@ -3,19 +3,13 @@ import { counted, grouped } from '../data/phrases.js';
 import type { ResponseList, Responses } from '../data/responses.js';
 import { pickSeed, randomStream, type Random } from '../math/random.js';
 import { sigmoid } from '../math/special.js';
-import {
-  drawBatches,
-  drawResponses,
-  drawState,
-  itemId,
-  respondentId,
-  SIMULATED_LABELS,
-} from '../models/gcm/simulate.js';
+import { drawBatches, drawResponses, SIMULATED_LABELS } from '../models/gcm/simulate.js';
 import { GCM_VARIANTS, type GcmSpecification, type GcmState } from '../models/gcm/specification.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import {
   checkOptions,
   FUNCTION,
+  isObject,
   isPositive,
   refuseUnknownOptions,
   SIGNAL,
@@ -25,13 +19,25 @@ import {
 } from '../platform/option-rules.js';
 import { isSamePath, writeOutputs, type Output } from '../platform/output.js';
 import { SEED } from './fit-options.js';
-import { MODEL_RULES, priorWarnings, specify, type ModelOptions } from './model-options.js';
-import { FORMAT_VERSION } from './result.js';
+import {
+  givenValue,
+  settleCount,
+  settleIds,
+  settleSpecification,
+  settleState,
+  type Ids,
+} from './given-parameters.js';
+import { MODEL_RULES, priorWarnings, type ModelOptions } from './model-options.js';
+import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
+import { FORMAT_VERSION, type FitResult } from './result.js';
 import { longTable, truthTable, wideTable } from './simulated-tables.js';
 
 export interface SimulateOptions extends ModelOptions {
-  readonly respondents: number;
-  readonly items: number;
+  /** Each is required, unless `parameters` lists them. */
+  readonly respondents?: number;
+  readonly items?: number;
+  /** True values to use: given outright, as a result of `fit` or `simulate`, or in a JSON file. */
+  readonly parameters?: string | GivenParameters | FitResult | SimulateResult;
   /** The chance that a respondent answers an item. Default: 1. */
   readonly density?: number;
   /** `learn` draws it from its prior. Default: 0.5, or `learn` if `baseRatePrior` is given. */
@@ -82,6 +88,7 @@ const RULES: Rules<SimulateOptions> = {
   respondents: wholeNumber(1, MOST_LINES),
   items: wholeNumber(1, MOST_LINES),
   density: [(value) => isPositive(value) && value <= 1, 'a number above 0, and at most 1'],
+  parameters: [(value) => TEXT[0](value) || isObject(value), 'a file or an object'],
   out: TEXT,
   truth: TEXT,
   seed: SEED,
@@ -96,12 +103,14 @@ const RULES: Rules<SimulateOptions> = {
  */
 export async function simulate(options: SimulateOptions): Promise<SimulateResult> {
   checkSimulateOptions(options);
-  const { respondents, items, density = 1, out, truth, signal } = options;
+  const { density = 1, out, truth, signal } = options;
   signal?.throwIfAborted();
-  const baseRate = options.baseRate ?? (options.baseRatePrior ? 'learn' : 0.5);
-  const specification = specify({ ...options, baseRate });
+  const given = await loadParameters(options.parameters ?? {}, signal);
+  const { respondents, items } = settleSize(given, options);
+  const ids = settleIds(given, { respondents, items });
+  const specification = settleSpecification(given, options);
   const seed = String(options.seed ?? pickSeed());
-  const state = drawState(specification, respondents, items, randomStream(seed, 'true parameters'));
+  const state = settleState(given, specification, ids, seed);
   const responseStream = (): Random => randomStream(seed, 'simulated responses');
 
   const tally: Tally = {
@@ -112,12 +121,12 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
   const batches = tallied(drawBatches(state, density, responseStream()), tally, options);
   const layout = density < 1 ? 'long' : 'wide';
   const outputs: Output[] = [];
-  if (truth !== undefined) outputs.push({ path: truth, pieces: truthTable(state.key) });
+  if (truth !== undefined) outputs.push({ path: truth, pieces: truthTable(state.key, ids) });
   if (out === undefined) await exhaust(batches, signal);
   else
     outputs.push({
       path: out,
-      pieces: layout === 'long' ? longTable(batches) : wideTable(batches, items),
+      pieces: layout === 'long' ? longTable(batches, ids) : wideTable(batches, ids),
     });
   await writeOutputs(outputs, signal);
 
@@ -127,28 +136,37 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
     seed,
     data: { respondents, items, responses: tally.responses, labels: [...SIMULATED_LABELS] },
     files: { out: out ?? null, layout: out === undefined ? null : layout, truth: truth ?? null },
-    ...trueParameters(specification, state, tally),
+    ...trueParameters(specification, state, given, ids, tally),
     warnings: [...priorWarnings(specification), ...emptyLineWarnings(tally)],
   };
   let responses: Responses | undefined;
   return Object.defineProperty(result, 'responses', {
-    get: () => (responses ??= drawResponses(state, density, responseStream())),
+    get: () => (responses ??= { ...drawResponses(state, density, responseStream()), ...ids }),
   }) as SimulateResult;
 }
 
-function checkSimulateOptions(options: SimulateOptions): void {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, Object.keys(RULES));
-  const { respondents, items, density = 1, out, truth }: Partial<SimulateOptions> = options;
+function settleSize(given: LoadedParameters, options: SimulateOptions): Record<keyof Ids, number> {
+  const respondents = settleCount(given, 'respondents', options.respondents);
+  const items = settleCount(given, 'items', options.items);
   if (!respondents || !items)
-    throw new InputError('Say how much to simulate, with both --respondents and --items.');
+    throw new InputError(
+      'Say how much to simulate, with both --respondents and --items, or with lists in --parameters.',
+    );
+  checkOptions({ respondents, items }, RULES);
 
-  const expected = Math.round(respondents * items * density);
+  const expected = Math.round(respondents * items * (options.density ?? 1));
   if (expected > MOST_RESPONSES)
     throw new InputError(
       `That would be ${grouped(expected)} responses, and the limit is ${grouped(MOST_RESPONSES)}. ` +
         'Lower --respondents, --items or --density.',
     );
+  return { respondents, items };
+}
+
+function checkSimulateOptions(options: SimulateOptions): void {
+  checkOptions(options, RULES);
+  refuseUnknownOptions(options, Object.keys(RULES));
+  const { out, truth } = options;
   const misnamed = [out, truth].find((path) => OTHER_FORMATS.test(path ?? ''));
   if (misnamed !== undefined)
     throw new InputError(`${misnamed} would hold plain CSV. Give it a name that ends in .csv.`);
@@ -160,8 +178,9 @@ function checkSimulateOptions(options: SimulateOptions): void {
 function* tallied(
   batches: Iterable<ResponseList>,
   tally: Tally,
-  { respondents, onProgress }: SimulateOptions,
+  { onProgress }: SimulateOptions,
 ): Generator<ResponseList> {
+  const respondents = tally.respondents.length;
   for (const batch of batches) {
     const { respondent, item } = batch;
     for (let index = 0; index < item.length; index++) {
@@ -190,22 +209,27 @@ async function exhaust(batches: Iterator<ResponseList>, signal?: AbortSignal): P
 function trueParameters(
   { name, fixedBaseRate }: GcmSpecification,
   state: GcmState,
+  given: GivenParameters,
+  ids: Ids,
   tally: Tally,
 ): Pick<SimulateResult, 'baseRate' | 'items' | 'respondents'> {
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
+  // A given value would not come back from its logit to the last digit.
+  const valueOf = (field: 'ability' | 'bias' | 'difficulty', unit: number): number =>
+    givenValue(given[field], unit) ?? sigmoid(state[field][unit]);
   return {
     baseRate: fixedBaseRate ?? sigmoid(state.baseRate),
     items: Array.from(tally.items, (responses, item) => ({
-      id: itemId(item),
+      id: ids.items[item],
       responses,
       answer: SIMULATED_LABELS[state.key[item]],
-      difficulty: freeDifficulty ? sigmoid(state.difficulty[item]) : null,
+      difficulty: freeDifficulty ? valueOf('difficulty', item) : null,
     })),
     respondents: Array.from(tally.respondents, (responses, respondent) => ({
-      id: respondentId(respondent),
+      id: ids.respondents[respondent],
       responses,
-      ability: sigmoid(state.ability[respondent]),
-      bias: freeBias ? sigmoid(state.bias[respondent]) : null,
+      ability: valueOf('ability', respondent),
+      bias: freeBias ? valueOf('bias', respondent) : null,
     })),
   };
 }

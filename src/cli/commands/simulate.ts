@@ -16,7 +16,8 @@ type SimulateFlags = SimulateOptions & OutputFlags;
 const EXAMPLES = `
 Examples:
   condorcet simulate --respondents 40 --items 60 --out data.csv --truth key.csv
-  condorcet simulate --respondents 500 --items 9000 --density 0.01 --out log.csv`;
+  condorcet simulate --respondents 500 --items 9000 --density 0.01 --out log.csv
+  condorcet simulate --parameters fit.json --out replicate.csv`;
 
 export function addSimulateCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -27,8 +28,15 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
     .action((flags: SimulateFlags) => run({ ...flags, signal }));
 
   addGroup(command, 'Data:', [
-    numberOption('--respondents <n>', 'how many respondents (required)').makeOptionMandatory(),
-    numberOption('--items <m>', 'how many items (required)').makeOptionMandatory(),
+    numberOption(
+      '--respondents <n>',
+      'how many respondents (required, unless --parameters lists them)',
+    ),
+    numberOption('--items <m>', 'how many items (likewise)'),
+    new Option(
+      '--parameters <file>',
+      'JSON of true values, or the --json of fit or simulate; the rest is drawn',
+    ),
     numberOption('--density <d>', 'the chance that a respondent answers an item (default: 1)'),
     seedOption(),
   ]);
