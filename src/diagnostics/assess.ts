@@ -3,7 +3,13 @@ import { drawCount, type DrawBlock } from '../models/draws.js';
 import type { ParameterCounts } from '../models/model.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
 import { momentsOfEvents, type ChainMoments } from './chain-moments.js';
-import { RunningMoments } from './running-moments.js';
+import {
+  addBlock,
+  createRunningMoments,
+  drawsSeen,
+  momentsOfWholeChains,
+  type RunningMoments,
+} from './running-moments.js';
 import { overwriteFromMoments } from './streamed-summaries.js';
 import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
 import { nestedRhatLimit, requiredEffectiveDraws } from './thresholds.js';
@@ -49,13 +55,13 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
   const { blocks, running } = evidence;
   const { parameters } = options;
   const { chains } = blocks[0];
-  const draws = running?.draws ?? drawCount(blocks);
+  const draws = running ? drawsSeen(running) : drawCount(blocks);
   const [summaries, { reals, events, census }] = await Promise.all([
     summarize(blocks, options),
     // This thread takes the census while the workers summarise.
     new Promise((resolve) => setTimeout(resolve)).then(() => {
       const moments = {
-        reals: (running ?? momentsOf(blocks)).chainMoments(),
+        reals: momentsOfWholeChains(running ?? momentsOf(blocks)),
         events: momentsOfEvents(evidence.chainProbabilities(), chains),
       };
       return { ...moments, census: takeCensus(moments.reals, moments.events, draws, parameters) };
@@ -82,8 +88,13 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
 }
 
 function momentsOf(blocks: readonly DrawBlock[]): RunningMoments {
-  const moments = new RunningMoments(blocks[0].shape.reals, blocks[0].chains, drawCount(blocks), 1);
-  for (const block of blocks) moments.add(block);
+  const moments = createRunningMoments(
+    blocks[0].shape.reals,
+    blocks[0].chains,
+    drawCount(blocks),
+    1,
+  );
+  for (const block of blocks) addBlock(moments, block);
   return moments;
 }
 

@@ -12,52 +12,57 @@ export interface Stretch {
 
 export const BYTES_PER_STRETCH = 2 * Float32Array.BYTES_PER_ELEMENT;
 
-export class RunningMoments {
-  private readonly all: Stretch[];
-  draws = 0;
+/** Plain data, so that it can be saved. The planned draws are shared equally among the stretches. */
+export interface RunningMoments {
+  readonly scalars: number;
+  readonly chains: number;
+  readonly plannedDraws: number;
+  readonly stretches: readonly Stretch[];
+}
 
-  /** The first `plannedDraws` draws are shared equally among `stretches`. */
-  constructor(
-    readonly scalars: number,
-    readonly chains: number,
-    private readonly plannedDraws: number,
-    stretches: number,
-  ) {
-    this.all = Array.from({ length: stretches }, () => this.emptyStretch());
-  }
+export function createRunningMoments(
+  scalars: number,
+  chains: number,
+  plannedDraws: number,
+  stretches: number,
+): RunningMoments {
+  return {
+    scalars,
+    chains,
+    plannedDraws,
+    stretches: Array.from({ length: stretches }, () => emptyStretch(scalars * chains)),
+  };
+}
 
-  /** Those that have draws, in order. */
-  get stretches(): readonly Stretch[] {
-    return this.all.filter(({ draws }) => draws > 0);
-  }
+export function drawsSeen({ stretches }: RunningMoments): number {
+  return stretches.reduce((sum, { draws }) => sum + draws, 0);
+}
 
-  add(block: DrawBlock): void {
-    this.all.forEach((stretch, index) => {
-      const startOf = (count: number): number =>
-        Math.floor((count * this.plannedDraws) / this.all.length) - this.draws;
-      const [first, end] = [Math.max(0, startOf(index)), Math.min(block.draws, startOf(index + 1))];
-      if (first < end) addDraws(stretch, block, first, end);
-    });
-    this.draws += block.draws;
-  }
+export function addBlock(running: RunningMoments, block: DrawBlock): void {
+  const { stretches, plannedDraws } = running;
+  const seen = drawsSeen(running);
+  const startOf = (index: number): number =>
+    Math.floor((index * plannedDraws) / stretches.length) - seen;
+  stretches.forEach((stretch, index) => {
+    const [first, end] = [Math.max(0, startOf(index)), Math.min(block.draws, startOf(index + 1))];
+    if (first < end) addDraws(stretch, block, first, end);
+  });
+}
 
-  /** Of whole chains. */
-  chainMoments(): ChainMoments {
-    const whole = this.emptyStretch();
-    for (const { draws, means, squares } of this.stretches) {
-      for (let slot = 0; slot < means.length; slot++)
-        merge(whole, slot, draws, means[slot], squares[slot]);
-      whole.draws += draws;
-    }
-    const variances = whole.squares;
-    for (let slot = 0; slot < variances.length; slot++) variances[slot] /= whole.draws;
-    return { chains: this.chains, count: this.scalars, means: whole.means, variances };
+export function momentsOfWholeChains({ scalars, chains, stretches }: RunningMoments): ChainMoments {
+  const whole = emptyStretch(scalars * chains);
+  for (const { draws, means, squares } of stretches.filter((stretch) => stretch.draws > 0)) {
+    for (let slot = 0; slot < means.length; slot++)
+      merge(whole, slot, draws, means[slot], squares[slot]);
+    whole.draws += draws;
   }
+  const variances = whole.squares;
+  for (let slot = 0; slot < variances.length; slot++) variances[slot] /= whole.draws;
+  return { chains, count: scalars, means: whole.means, variances };
+}
 
-  private emptyStretch(): Stretch {
-    const length = this.scalars * this.chains;
-    return { draws: 0, means: new Float32Array(length), squares: new Float32Array(length) };
-  }
+function emptyStretch(length: number): Stretch {
+  return { draws: 0, means: new Float32Array(length), squares: new Float32Array(length) };
 }
 
 function addDraws(stretch: Stretch, block: DrawBlock, first: number, end: number): void {

@@ -1,6 +1,6 @@
 /** Summaries of draws that were not kept, from the moments of stretches of each chain. */
 import type { ChainMoments } from './chain-moments.js';
-import type { RunningMoments } from './running-moments.js';
+import { drawsSeen, type RunningMoments } from './running-moments.js';
 import type { Summaries } from './summary/summarize.js';
 
 /** The Monte Carlo error comes from the spread of at least this many stretches' means. */
@@ -20,7 +20,9 @@ export function overwriteFromMoments(
   whole: ChainMoments,
   superchainSize: number,
 ): void {
-  const { chains, draws, stretches } = running;
+  const { chains } = running;
+  const draws = drawsSeen(running);
+  const stretches = running.stretches.filter((stretch) => stretch.draws > 0);
   const total = chains * draws;
   const batches = chains * stretches.length;
   for (let scalar = 0; scalar < running.scalars; scalar++) {

@@ -85,6 +85,50 @@ export function thinBlock(block: DrawBlock, first: number, every: number): DrawB
   return thinned;
 }
 
+/** One block of `draws` draws, from draw `first` on, with the chains of each set in turn. */
+export function joinChains(
+  sets: readonly (readonly DrawBlock[])[],
+  first: number,
+  draws: number,
+): DrawBlock {
+  const chains = sets.reduce((sum, [block]) => sum + block.chains, 0);
+  const joined = createDrawBlock(sets[0][0].shape, chains, chains, draws);
+  let firstChain = 0;
+  for (const blocks of sets) {
+    let offset = -first;
+    for (const block of blocks) {
+      copyDraws(block, joined, offset, firstChain);
+      offset += block.draws;
+    }
+    firstChain += blocks[0].chains;
+  }
+  return joined;
+}
+
+/** Draw `d` goes to `target`'s draw `d + offset`, if it has one. `target` is a single bundle. */
+function copyDraws(block: DrawBlock, target: DrawBlock, offset: number, firstChain: number): void {
+  const { lanes, chains } = block;
+  const [first, end] = [Math.max(0, -offset), Math.min(block.draws, target.draws - offset)];
+  if (first >= end) return;
+  for (const kind of ['reals', 'categories'] as const) {
+    const [source, destination] = [block[kind], target[kind]];
+    for (let bundle = 0; bundle < bundleCount(block); bundle++) {
+      const width = Math.min(lanes, chains - bundle * lanes);
+      for (let scalar = 0; scalar < block.shape[kind]; scalar++) {
+        for (let draw = first; draw < end; draw++) {
+          const from = runStart(block, kind, bundle, scalar) + draw * lanes;
+          const to =
+            runStart(target, kind, 0, scalar) +
+            (draw + offset) * target.lanes +
+            firstChain +
+            bundle * lanes;
+          for (let lane = 0; lane < width; lane++) destination[to + lane] = source[from + lane];
+        }
+      }
+    }
+  }
+}
+
 /** Copies every draw of one scalar into `target`, as `[draw][chain]`. */
 export function gatherScalar(
   blocks: readonly DrawBlock[],

@@ -1,5 +1,6 @@
 /** What each worker of `Threads` runs. */
 import { parentPort } from 'node:worker_threads';
+import { InputError } from './errors.js';
 import type { Reply, Request } from './thread-protocol.js';
 
 type Instance = Record<string, (...values: unknown[]) => unknown>;
@@ -41,7 +42,7 @@ parentPort?.on('message', (request: Request) => {
     try {
       reply({ value: await handle(request) });
     } catch (error) {
-      reply({ error });
+      reply({ error, isInputError: error instanceof InputError });
     }
   });
 });

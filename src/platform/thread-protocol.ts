@@ -6,4 +6,7 @@ export type Request =
   | { kind: 'release'; object: number }
   | { kind: 'collect' };
 
-export type Reply = { value: unknown } | { error: unknown };
+export type Reply =
+  | { value: unknown }
+  /** Cloning keeps an error's message and stack, but not a class of ours. */
+  | { error: unknown; isInputError: boolean };

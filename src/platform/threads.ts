@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { assetUrl } from './assets.js';
+import { InputError, messageOf } from './errors.js';
 import type { Reply, Request } from './thread-protocol.js';
 
 /** A class that a thread can load. Its arguments and results must survive structured cloning. */
@@ -115,8 +116,9 @@ class WorkerThread {
   constructor() {
     this.worker.on('message', (reply: Reply) => {
       const caller = this.waiting.shift();
-      if ('error' in reply) caller?.reject(reply.error);
-      else caller?.resolve(reply.value);
+      if ('value' in reply) caller?.resolve(reply.value);
+      else
+        caller?.reject(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error);
     });
     this.worker.on('error', (error) => {
       this.fail(error);

@@ -6,10 +6,11 @@ import type { ChainLayout } from './sampler.js';
 export function createJob(
   model: AnyModel,
   seed: string,
-  { chains, superchainSize }: ChainLayout,
+  { chains, superchainSize, shard }: ChainLayout,
 ): Job {
+  const firstChain = shard?.firstChain ?? 0;
   const starts = Array.from({ length: chains / superchainSize }, (_, superchain) =>
-    model.drawStart(randomStream(seed, `start ${superchain}`)),
+    model.drawStart(randomStream(seed, `start ${firstChain / superchainSize + superchain}`)),
   );
-  return { model, seed, firstChain: 0, superchainSize, starts };
+  return { model, seed, firstChain, superchainSize, starts };
 }

@@ -41,12 +41,10 @@ export function requireMemory(
     draws > room ? stretchesPerChain(chains) * BYTES_PER_STRETCH * chains * model.shape.reals : 0;
   if (draws > room) {
     const fewest = Math.min(draws, Math.ceil(FEWEST_KEPT / chains)) * chains * bytesPerDraw(model);
-    const needed = Math.ceil(
-      Math.max(fewest / DRAWS_SHARE, accumulators / (1 - DRAWS_SHARE)) / MEGABYTE,
-    );
+    const needed = Math.max(fewest / DRAWS_SHARE, accumulators / (1 - DRAWS_SHARE)) / MEGABYTE;
     if (needed > megabytes) {
       throw new InputError(
-        `${chains} chains on these data need --memory ${needed} (megabytes), and it is ${megabytes}. Raise it, or use fewer --chains.`,
+        `${chains} chains on these data need --memory ${Math.ceil(needed)} (megabytes), and it is ${megabytes}. Raise it, or use fewer --chains.`,
       );
     }
   }

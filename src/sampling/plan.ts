@@ -13,6 +13,7 @@ export interface RunRequest {
   readonly thin?: number;
   /** In megabytes. */
   readonly memory?: number;
+  readonly saveWarmup?: boolean;
 }
 
 export interface Plan extends ChainLayout {
@@ -22,6 +23,7 @@ export interface Plan extends ChainLayout {
   readonly draws: number;
   readonly thin: number;
   readonly isThinFixed: boolean;
+  readonly keepsWarmup: boolean;
   /** The most draws of each chain that fit in memory. */
   readonly room: number;
   /** The most sweeps that a chain may make in trying to converge. */
@@ -78,6 +80,11 @@ export function planRun(
   requireMemory(model, chains, draws, memory);
 
   const warmup = request.warmup ?? DEFAULT_WARMUP;
+  if (request.saveWarmup && warmup / thin > room) {
+    throw new InputError(
+      `--save-warmup would keep ${Math.floor(warmup / thin)} draws of each chain, and ${room} fit in --memory. Raise it, or --thin.`,
+    );
+  }
   const affordable = Math.min((engine.speed * BUDGET.cost) / cost, BUDGET.mostSweepsInAll) / chains;
   return {
     ...layout,
@@ -86,6 +93,7 @@ export function planRun(
     draws,
     thin,
     isThinFixed: request.thin !== undefined,
+    keepsWarmup: request.saveWarmup ?? false,
     room,
     budget:
       request.draws === undefined

@@ -1,14 +1,13 @@
 /** The run loop: warm up, sample, assess, and go on until there is a reason to stop. */
 import { assess, type Assessment } from '../diagnostics/assess.js';
-import type { Census } from '../diagnostics/census.js';
 import type { Chains } from '../engines/engine.js';
 import type { Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 import { nextStep, type StopReason } from './next-step.js';
 import type { Plan } from './plan.js';
-import type { Sample } from './sample.js';
+import { initialRunState, plannedSweeps, restart, type RunState } from './run-state.js';
+import { Sample } from './sample.js';
 import { Sampler } from './sampler.js';
-import { warmupWindows } from './schedule.js';
 
 export interface Progress {
   readonly phase: 'reading' | 'warmup' | 'sampling' | 'summarizing' | 'checking';
@@ -20,12 +19,27 @@ export interface Progress {
   readonly fraction: number;
 }
 
+/** A run goes on from one of these exactly as it would have. */
+export interface Checkpoint {
+  readonly state: RunState;
+  /** What `Chains.save` gave. */
+  readonly chains: Uint8Array;
+}
+
+export interface Checkpointer {
+  /** Asked between blocks. A checkpoint is also saved when the run ends, or is stopped by its signal. */
+  isDue(): boolean;
+  /** The run waits, and then goes on changing the state. */
+  save(checkpoint: Checkpoint): Promise<void>;
+}
+
 export interface RunContext {
   readonly threads: Threads;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+  readonly checkpointer?: Checkpointer | undefined;
 }
 
 export interface Run {
@@ -37,95 +51,155 @@ export interface Run {
   readonly stoppedBy: StopReason;
   /** Spent on sweeps and tuning. */
   readonly seconds: number;
+  readonly state: RunState;
 }
 
-/** Under a time limit, the shares of it by which warm-up ends, and sampling, which leaves summaries the rest. */
+/** Of a time limit, the shares by which warm-up and sampling end. Summaries get the rest. */
 const TIME_SHARES = { warmup: 0.4, sampling: 0.8 };
 
-export async function runChains(
+export function runChains(
   model: Model,
   chains: Chains,
   plan: Plan,
   context: RunContext,
 ): Promise<Run> {
-  const { threads, signal, onProgress } = context;
+  return continueRun(model, chains, initialRunState(model, plan), context);
+}
+
+/** `chains` are those of the same job, newly started. */
+export async function resumeChains(
+  model: Model,
+  chains: Chains,
+  checkpoint: Checkpoint,
+  context: RunContext,
+): Promise<Run> {
+  await chains.restore(checkpoint.chains);
+  return continueRun(model, chains, checkpoint.state, context);
+}
+
+/** For a run that has ended, or merged shards: it needs no engine. */
+export async function reassess(
+  model: Model,
+  state: RunState,
+  stoppedBy: StopReason,
+  context: RunContext,
+): Promise<Run> {
+  return finishedRun(state, await assessSample(model, state, context), stoppedBy);
+}
+
+async function continueRun(
+  model: Model,
+  chains: Chains,
+  state: RunState,
+  context: RunContext,
+): Promise<Run> {
+  const { threads, signal, checkpointer } = context;
   const began = performance.now();
   const deadlineAt = (share: number): number => began + share * (context.deadline - began);
   const deadline = deadlineAt(TIME_SHARES.sampling);
+  const save = async (): Promise<void> =>
+    checkpointer?.save({ state, chains: await chains.save() });
 
-  let phase: Progress['phase'] = 'warmup';
-  let plannedSweeps = plan.warmup + plan.draws * plan.thin;
-  const report = (sweeps: number, fraction = sweeps / plannedSweeps): void => {
-    onProgress?.({ phase, sweeps, plannedSweeps, fraction });
-  };
-  const sampler = await Sampler.create(model, chains, {
-    ...plan,
-    signal,
-    onSweeps: report,
-    onDiscard: (bytes) => threads.discard(bytes),
-  });
-
-  for (const window of warmupWindows(plan.warmup)) {
-    if (performance.now() > deadlineAt(TIME_SHARES.warmup)) break;
-    await sampler.warmUp(window, deadlineAt(TIME_SHARES.warmup));
-  }
-
-  let sample = sampler.createSample(plan);
-  let draws = plan.draws;
-  let earlierCensus: Census | null = null;
-  let assessing = 0;
-  for (;;) {
-    phase = 'sampling';
-    plannedSweeps = sampler.sweeps + draws * sample.thin;
-    await sampler.draw(sample, draws, deadline);
-
-    phase = 'summarizing';
-    const sampled = performance.now();
-    const assessment = await assess(sample, {
-      superchainSize: plan.superchainSize,
-      parameters: model.parameters,
-      threads,
-      signal,
-      onProgress: (fraction) => {
-        report(sampler.sweeps, fraction);
+  let lastBlockEnded = began;
+  const sampler = await Sampler.create(
+    model,
+    chains,
+    {
+      ...state.plan,
+      async beforeBlock(): Promise<void> {
+        signal?.throwIfAborted();
+        if (checkpointer?.isDue()) await save();
       },
-    });
-    const sampling = sampled - began - assessing;
-    assessing += performance.now() - sampled;
+      onSweeps(sweeps): void {
+        state.seconds += (performance.now() - lastBlockEnded) / 1000;
+        lastBlockEnded = performance.now();
+        report(
+          state,
+          context,
+          state.windows.length > 0 ? 'warmup' : 'sampling',
+          sweeps / plannedSweeps(state),
+        );
+      },
+      onDiscard: (bytes) => threads.discard(bytes),
+    },
+    state.sampler,
+  );
 
-    const sweepsInTime = ((deadline - performance.now()) / sampling) * sampler.sweeps;
-    const step = nextStep(plan, {
-      assessment,
-      earlierCensus,
-      draws: sample.draws,
-      thin: sample.thin,
-      sweepsMade: sampler.sweeps,
-      sweepsInTime,
-    });
-    if (step.action === 'stop') {
-      return {
-        plan,
-        warmup: sampler.sweeps - sample.sweeps,
-        sample,
+  try {
+    for (;;) {
+      await warmUp(sampler, state, state.earlierCensus ? deadline : deadlineAt(TIME_SHARES.warmup));
+      const sample = new Sample(state.sample);
+      await sampler.draw(sample, state.drawsToAdd, deadline);
+      state.drawsToAdd = 0;
+
+      const assessment = await assessSample(model, state, context);
+      lastBlockEnded = performance.now();
+      const step = nextStep(state.plan, {
         assessment,
-        stoppedBy: step.reason,
-        seconds: sampling / 1000,
-      };
+        earlierCensus: state.earlierCensus,
+        draws: sample.draws,
+        thin: sample.thin,
+        sweepsMade: state.sampler.sweeps,
+        sweepsInTime: ((deadline - lastBlockEnded) / 1000 / state.seconds) * state.sampler.sweeps,
+      });
+      if (step.action === 'stop') {
+        state.stoppedBy = step.reason;
+        await save();
+        return finishedRun(state, assessment, step.reason);
+      }
+      if (step.action === 'extend') state.drawsToAdd = step.draws;
+      else await threads.discard(restart(model, state, step, assessment.census));
     }
-    draws = step.draws;
-    if (step.action === 'restart') {
-      phase = 'warmup';
-      plannedSweeps = sampler.sweeps + step.warmup + step.draws * step.thin;
-      earlierCensus = assessment.census;
-      const discarded = sample.blocks
-        .splice(0)
-        .reduce((sum, { reals }) => sum + reals.byteLength, 0);
-      sample = sampler.createSample({ ...step, room: plan.room });
-      await threads.discard(discarded);
-      await sampler.warmUp(
-        { sweeps: step.warmup, walkOnly: false, holdPopulation: false },
-        deadline,
-      );
-    }
+  } catch (error) {
+    // The signal is heeded only between blocks and while assessing, so the state is whole.
+    if (signal?.aborted && error === signal.reason) await save();
+    throw error;
   }
+}
+
+async function warmUp(sampler: Sampler, state: RunState, deadline: number): Promise<void> {
+  const kept = state.warmupDraws ? { ...state.warmupDraws, thin: state.sample.thin } : undefined;
+  while (state.windows.length > 0) {
+    await sampler.warmUp(state.windows[0], deadline, kept);
+    state.windows = performance.now() > deadline ? [] : state.windows.slice(1);
+  }
+}
+
+function assessSample(model: Model, state: RunState, context: RunContext): Promise<Assessment> {
+  return assess(new Sample(state.sample), {
+    superchainSize: state.plan.superchainSize,
+    parameters: model.parameters,
+    threads: context.threads,
+    signal: context.signal,
+    onProgress: (fraction) => {
+      report(state, context, 'summarizing', fraction);
+    },
+  });
+}
+
+function report(
+  state: RunState,
+  { onProgress }: RunContext,
+  phase: Progress['phase'],
+  fraction: number,
+): void {
+  onProgress?.({
+    phase,
+    sweeps: state.sampler.sweeps,
+    plannedSweeps: plannedSweeps(state),
+    fraction,
+  });
+}
+
+function finishedRun(state: RunState, assessment: Assessment, stoppedBy: StopReason): Run {
+  const sample = new Sample(state.sample);
+  return {
+    plan: state.plan,
+    warmup: state.sampler.sweeps - sample.sweeps,
+    sample,
+    assessment,
+    stoppedBy,
+    seconds: state.seconds,
+    state,
+  };
 }

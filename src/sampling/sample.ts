@@ -1,7 +1,11 @@
 import type { Evidence } from '../diagnostics/assess.js';
-import { RunningMoments } from '../diagnostics/running-moments.js';
+import {
+  addBlock,
+  createRunningMoments,
+  type RunningMoments,
+} from '../diagnostics/running-moments.js';
 import { stretchesPerChain } from '../diagnostics/streamed-summaries.js';
-import { PROBABILITY_UNITS, type BlockResult } from '../engines/engine.js';
+import { MOVES, PROBABILITY_UNITS, type BlockResult } from '../engines/engine.js';
 import { thinBlock, type DrawBlock, type DrawShape } from '../models/draws.js';
 
 export interface SampleSize {
@@ -12,62 +16,99 @@ export interface SampleSize {
   readonly room: number;
 }
 
+/** A sample as plain data, which a checkpoint holds. */
+export interface SampleState {
+  readonly chains: number;
+  readonly thin: number;
+  /** One draw in this many, from the first, is in `blocks`. */
+  readonly keepEvery: number;
+  sweeps: number;
+  /** A block never changes once it is here. */
+  readonly blocks: DrawBlock[];
+  readonly running: RunningMoments | null;
+  /** `[probability][chain]` and `[move][chain]`. Whole numbers, so their sums are exact. */
+  readonly probabilitySums: Float64Array;
+  readonly accepted: Float64Array;
+}
+
+/** @param allChains Of the whole run, of which `chains` may be a shard. */
+export function emptySample(
+  shape: DrawShape,
+  chains: number,
+  allChains: number,
+  { draws, thin, room }: SampleSize,
+): SampleState {
+  return {
+    chains,
+    thin,
+    keepEvery: Math.max(1, Math.ceil(draws / room)),
+    sweeps: 0,
+    blocks: [],
+    running:
+      draws > room
+        ? createRunningMoments(shape.reals, chains, draws, stretchesPerChain(allChains))
+        : null,
+    probabilitySums: new Float64Array(shape.probabilities * chains),
+    accepted: new Float64Array(MOVES.length * chains),
+  };
+}
+
 /** What the chains have given since warm-up ended. */
 export class Sample implements Evidence {
-  readonly blocks: DrawBlock[] = [];
-  readonly running: RunningMoments | null;
+  readonly moves = MOVES;
+  readonly chains: number;
   readonly thin: number;
-  /** One draw in this many is in `blocks`. */
-  private readonly keepEvery: number;
-  sweeps = 0;
-  /** Made by each chain. */
-  draws = 0;
-  /** `[probability][chain]` and `[move][chain]`. Whole numbers, so their sums are exact. */
-  private readonly probabilitySums: Float64Array;
-  private readonly accepted: Float64Array;
+  readonly blocks: readonly DrawBlock[];
+  readonly running: RunningMoments | null;
 
-  constructor(
-    shape: DrawShape,
-    readonly chains: number,
-    readonly moves: readonly string[],
-    { draws, thin, room }: SampleSize,
-  ) {
-    this.thin = thin;
-    this.keepEvery = Math.max(1, Math.ceil(draws / room));
-    this.running =
-      draws > room
-        ? new RunningMoments(shape.reals, chains, draws, stretchesPerChain(chains))
-        : null;
-    this.probabilitySums = new Float64Array(shape.probabilities * chains);
-    this.accepted = new Float64Array(moves.length * chains);
+  constructor(readonly state: SampleState) {
+    ({ chains: this.chains, thin: this.thin, blocks: this.blocks, running: this.running } = state);
+  }
+
+  get sweeps(): number {
+    return this.state.sweeps;
+  }
+
+  /** Made by each chain. */
+  get draws(): number {
+    return Math.floor(this.sweeps / this.thin);
+  }
+
+  /** For each draw in `blocks`, how many of the sample's sweeps had been made by then. */
+  sweepsAtKeptDraws(): number[] {
+    const { keepEvery } = this.state;
+    return Array.from(
+      { length: Math.ceil(this.draws / keepEvery) },
+      (_, kept) => (kept * keepEvery + 1) * this.thin,
+    );
   }
 
   add(sweeps: number, { draws, probabilitySums, accepted }: BlockResult): void {
-    const { running, keepEvery } = this;
-    running?.add(draws);
+    const { state } = this;
+    const { running, keepEvery } = state;
+    if (running) addBlock(running, draws);
     const kept = running
       ? thinBlock(draws, (keepEvery - (this.draws % keepEvery)) % keepEvery, keepEvery)
       : draws;
-    if (kept.draws > 0) this.blocks.push(kept);
-    this.sweeps += sweeps;
-    this.draws += draws.draws;
-    addInto(this.probabilitySums, probabilitySums);
-    addInto(this.accepted, accepted);
+    if (kept.draws > 0) state.blocks.push(kept);
+    state.sweeps += sweeps;
+    addInto(state.probabilitySums, probabilitySums);
+    addInto(state.accepted, accepted);
   }
 
   chainProbabilities(): Float32Array {
     const total = this.sweeps * PROBABILITY_UNITS;
-    return new Float32Array(this.probabilitySums).map((sum) => sum / total);
+    return new Float32Array(this.state.probabilitySums).map((sum) => sum / total);
   }
 
   /** Each conditional probability's mean over all sweeps of all chains. */
   probabilities(): Float64Array {
-    return this.meanOverChains(this.probabilitySums, this.sweeps * PROBABILITY_UNITS);
+    return this.meanOverChains(this.state.probabilitySums, this.sweeps * PROBABILITY_UNITS);
   }
 
   /** For each move, its accepted proposals in an average sweep of an average chain. */
   acceptedPerSweep(): Float64Array {
-    return this.meanOverChains(this.accepted, this.sweeps);
+    return this.meanOverChains(this.state.accepted, this.sweeps);
   }
 
   private meanOverChains(sums: Float64Array, divisor: number): Float64Array {

@@ -1,31 +1,51 @@
 /** Drives an engine's chains: tunes them, advances them in blocks, and collects what they give. */
 import {
+  keptSweeps,
   MAX_BLOCK_SWEEPS,
-  MOVES,
   type Block,
   type BlockResult,
   type Chains,
   type Proposals,
 } from '../engines/engine.js';
+import type { DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import { sweepCost } from './cost.js';
-import { Sample, type SampleSize } from './sample.js';
+import { emptySample, Sample, type SampleSize } from './sample.js';
 import type { WarmupWindow } from './schedule.js';
 import { fitProposals, initialProposals } from './tuning.js';
 
 export interface ChainLayout {
   readonly chains: number;
   readonly superchainSize: number;
+  /** Where these chains lie in a larger run. Its size, not theirs, decides how work is cut. */
+  readonly shard?: { readonly firstChain: number; readonly allChains: number } | null;
 }
 
 export interface SamplerOptions extends ChainLayout {
   /** The engine's speed beside one core of `simd`, roughly. It sets the length of a block. */
   readonly speed?: number;
-  /** Told how many bytes of shared memory have fallen out of use. */
-  readonly onDiscard?: (bytes: number) => Promise<void>;
-  readonly signal?: AbortSignal | undefined;
+  /** Awaited before each block, when the state is fit to be saved. It may throw, to stop the run. */
+  readonly beforeBlock?: () => Promise<void>;
   /** Called after each block, with the number of sweeps made so far. */
   readonly onSweeps?: (sweeps: number) => void;
+  /** Told how many bytes of shared memory have fallen out of use. */
+  readonly onDiscard?: (bytes: number) => Promise<void>;
+}
+
+/** Plain data, which a checkpoint holds. */
+export interface SamplerState {
+  /** Made so far, of warm-up and sampling together. */
+  sweeps: number;
+  /** Made by a call of `warmUp` or `draw` that did not finish. The same call goes on from there. */
+  sweepsInCall: number;
+  proposals: Proposals[];
+  isTuned: boolean;
+}
+
+/** Draws kept from warm-up, and for each, how many sweeps had been made by then. */
+export interface WarmupDraws {
+  readonly blocks: DrawBlock[];
+  readonly sweeps: number[];
 }
 
 /** The cost of a block at a speed of 1: well under a second, so that a run can be stopped. */
@@ -35,103 +55,135 @@ const MIN_BLOCK_SWEEPS = 8;
 /** A block's draws are held twice for a moment, so there is a limit to them. */
 const BLOCK_DRAW_VALUES = 2 ** 25;
 
-export class Sampler {
-  /** Sweeps made so far, of warm-up and sampling together. */
-  sweeps = 0;
-  private proposals: Proposals[];
-  private isTuned = false;
+export function initialSamplerState(
+  model: Model,
+  { chains, superchainSize }: ChainLayout,
+): SamplerState {
+  const proposals = model.groups.map((group) => initialProposals(group, chains / superchainSize));
+  return { sweeps: 0, sweepsInCall: 0, proposals, isTuned: false };
+}
 
+export class Sampler {
   private constructor(
     private readonly model: Model,
     private readonly chains: Chains,
     private readonly options: SamplerOptions,
-  ) {
-    this.proposals = model.groups.map((group) =>
-      initialProposals(group, options.chains / options.superchainSize),
-    );
-  }
+    private readonly state: SamplerState,
+  ) {}
 
-  static async create(model: Model, chains: Chains, options: SamplerOptions): Promise<Sampler> {
-    const sampler = new Sampler(model, chains, options);
-    await chains.tune(sampler.proposals);
-    return sampler;
+  /** The sampler keeps `state` up to date. */
+  static async create(
+    model: Model,
+    chains: Chains,
+    options: SamplerOptions,
+    state = initialSamplerState(model, options),
+  ): Promise<Sampler> {
+    await chains.tune(state.proposals);
+    return new Sampler(model, chains, options, state);
   }
 
   /** Runs one window, or as much of it as ends by `deadline`, and fits the proposals to it. */
-  async warmUp(window: WarmupWindow, deadline = Infinity): Promise<void> {
+  async warmUp(
+    window: WarmupWindow,
+    deadline = Infinity,
+    kept?: WarmupDraws & { readonly thin: number },
+  ): Promise<void> {
+    const { state } = this;
     const { walkOnly, holdPopulation } = window;
-    let sweeps = 0;
-    for (const length of this.blockLengths(window.sweeps, Infinity)) {
-      await this.advance({
-        sweeps: length,
-        keep: null,
+    for (const sweeps of this.blocksLeft(window.sweeps, kept?.thin ?? Infinity)) {
+      const block = {
+        firstSweep: state.sweeps,
+        sweeps,
+        keep: kept ? every(kept.thin, state.sweeps) : null,
         walkOnly,
         holdPopulation,
         gatherMoments: true,
-      });
-      sweeps += length;
+      };
+      const { draws } = await this.advance(block);
+      if (kept && draws.draws > 0) {
+        kept.blocks.push(draws);
+        kept.sweeps.push(...keptSweeps(block).map((sweep) => block.firstSweep + sweep + 1));
+      }
       if (performance.now() > deadline) break;
     }
+
     const moments = await this.chains.takeMoments();
     const { superchainSize } = this.options;
-    this.proposals = this.model.groups.map((group, index) =>
-      fitProposals(group, this.proposals[index], {
-        sweeps,
+    state.proposals = this.model.groups.map((group, index) =>
+      fitProposals(group, state.proposals[index], {
+        sweeps: state.sweepsInCall,
         superchainSize,
         moments: moments[index],
       }),
     );
-    await this.chains.tune(this.proposals);
-    this.isTuned = true;
+    state.isTuned = true;
+    state.sweepsInCall = 0;
+    await this.chains.tune(state.proposals);
     await this.options.onDiscard?.(
       moments.reduce((sum, { sums, products }) => sum + sums.byteLength + products.byteLength, 0),
     );
   }
 
   createSample(size: SampleSize): Sample {
-    return new Sample(this.model.shape, this.options.chains, MOVES, size);
+    return new Sample(
+      emptySample(this.model.shape, this.options.chains, allChains(this.options), size),
+    );
   }
 
   /** Adds draws to `sample`, with the proposals frozen. Past `deadline`, one draw is enough. */
   async draw(sample: Sample, draws: number, deadline = Infinity): Promise<void> {
-    const { thin } = sample;
-    for (const sweeps of this.blockLengths(draws * thin, thin)) {
-      const keep = { first: thin - 1 - (sample.sweeps % thin), every: thin };
+    const { state } = this;
+    for (const sweeps of this.blocksLeft(draws * sample.thin, sample.thin)) {
+      const keep = every(sample.thin, sample.sweeps);
       const result = await this.advance({
+        firstSweep: state.sweeps,
         sweeps,
         keep,
-        walkOnly: !this.isTuned,
+        walkOnly: !state.isTuned,
         holdPopulation: false,
         gatherMoments: false,
       });
-      this.model.derive(result.draws);
       sample.add(sweeps, result);
       await this.options.onDiscard?.(
         result.probabilitySums.byteLength + (sample.running ? result.draws.reals.byteLength : 0),
       );
       if (sample.draws > 0 && performance.now() > deadline) break;
     }
+    state.sweepsInCall = 0;
   }
 
-  private async advance(block: Omit<Block, 'firstSweep'>): Promise<BlockResult> {
-    this.options.signal?.throwIfAborted();
-    const result = await this.chains.advance({ ...block, firstSweep: this.sweeps });
-    this.sweeps += block.sweeps;
-    this.options.onSweeps?.(this.sweeps);
+  private async advance(block: Block): Promise<BlockResult> {
+    await this.options.beforeBlock?.();
+    const result = await this.chains.advance(block);
+    if (result.draws.draws > 0) this.model.derive(result.draws);
+    this.state.sweeps += block.sweeps;
+    this.state.sweepsInCall += block.sweeps;
+    this.options.onSweeps?.(this.state.sweeps);
     return result;
   }
 
-  /** Cuts a run of sweeps into nearly equal blocks. */
-  private blockLengths(sweeps: number, thin: number): number[] {
-    const { chains, speed = 1 } = this.options;
+  /** Cuts a call's sweeps into nearly equal blocks, and gives the lengths of those still to run. */
+  private *blocksLeft(sweeps: number, thin: number): Generator<number> {
+    const chains = allChains(this.options);
     const byCost = Math.max(
       MIN_BLOCK_SWEEPS,
-      (speed * BLOCK_COST) / (chains * sweepCost(this.model.data)),
+      ((this.options.speed ?? 1) * BLOCK_COST) / (chains * sweepCost(this.model.data)),
     );
     const byMemory =
       thin * Math.max(1, Math.floor(BLOCK_DRAW_VALUES / (chains * this.model.shape.reals)));
     const count = Math.ceil(sweeps / Math.floor(Math.min(MAX_BLOCK_SWEEPS, byCost, byMemory)));
-    const endOf = (index: number): number => Math.round((index * sweeps) / count);
-    return Array.from({ length: count }, (_, index) => endOf(index + 1) - endOf(index));
+    for (let block = 1; block <= count; block++) {
+      const length = Math.round((block * sweeps) / count) - this.state.sweepsInCall;
+      if (length > 0) yield length;
+    }
   }
+}
+
+export function allChains({ chains, shard }: ChainLayout): number {
+  return shard?.allChains ?? chains;
+}
+
+/** Keeps each sweep that brings the count, now `made`, to a multiple of `thin`. */
+function every(thin: number, made: number): Block['keep'] {
+  return { first: thin - 1 - (made % thin), every: thin };
 }

@@ -7,7 +7,7 @@ import { sharedArray } from '../platform/shared-memory.js';
 const LOGISTIC_SD = Math.PI / Math.sqrt(3);
 
 /** An independence proposal that is too narrow gets stuck; one a little too wide loses little. */
-const WIDENING = 1.1;
+const WIDENING = 1.2;
 
 /** Over √dimensions, the best random-walk step for a normal target, in standard deviations. */
 const WALK_STEP = 2.4;

@@ -1,0 +1,96 @@
+/** All that the host knows of a run in progress. It is plain data, and part of the saved format. */
+import type { Census } from '../diagnostics/census.js';
+import type { Model } from '../models/model.js';
+import { InputError } from '../platform/errors.js';
+import type { Step, StopReason } from './next-step.js';
+import type { Plan } from './plan.js';
+import { emptySample, Sample, type SampleState } from './sample.js';
+import { allChains, initialSamplerState, type SamplerState, type WarmupDraws } from './sampler.js';
+import { warmupWindows, type WarmupWindow } from './schedule.js';
+
+export interface RunState {
+  plan: Plan;
+  readonly sampler: SamplerState;
+  /** The warm-up that is still to run, beginning with the window in hand. */
+  windows: WarmupWindow[];
+  sample: SampleState;
+  /** The draws that the sampling in hand, or next to come, adds to `sample`. */
+  drawsToAdd: number;
+  /** Of the sample before the last restart. */
+  earlierCensus: Census | null;
+  /** `null` unless the plan keeps them. */
+  readonly warmupDraws: WarmupDraws | null;
+  /** Spent on sweeps and tuning. */
+  seconds: number;
+  /** `null` until the run has ended. */
+  stoppedBy: StopReason | null;
+}
+
+export function initialRunState(model: Model, plan: Plan): RunState {
+  return {
+    plan,
+    sampler: initialSamplerState(model, plan),
+    windows: warmupWindows(plan.warmup),
+    sample: emptySample(model.shape, plan.chains, allChains(plan), plan),
+    drawsToAdd: plan.draws,
+    earlierCensus: null,
+    warmupDraws: plan.keepsWarmup ? { blocks: [], sweeps: [] } : null,
+    seconds: 0,
+    stoppedBy: null,
+  };
+}
+
+/** The sweeps that will have been made when the sampling in hand, or next to come, is done. */
+export function plannedSweeps({ sampler, windows, sample, drawsToAdd }: RunState): number {
+  const warmup = windows.reduce((sum, { sweeps }) => sum + sweeps, 0);
+  return sampler.sweeps - sampler.sweepsInCall + warmup + drawsToAdd * sample.thin;
+}
+
+/** Counts the sample as warm-up, and begins a longer one. Returns the bytes of draws let go. */
+export function restart(
+  model: Model,
+  state: RunState,
+  step: Extract<Step, { action: 'restart' }>,
+  census: Census,
+): number {
+  const { plan, warmupDraws } = state;
+  const old = new Sample(state.sample);
+  warmupDraws?.blocks.push(...old.blocks);
+  for (const sweeps of old.sweepsAtKeptDraws())
+    warmupDraws?.sweeps.push(state.sampler.sweeps - old.sweeps + sweeps);
+
+  state.earlierCensus = census;
+  state.windows = [{ sweeps: step.warmup, walkOnly: false, holdPopulation: false }];
+  state.sample = emptySample(model.shape, plan.chains, allChains(plan), {
+    ...step,
+    room: plan.room,
+  });
+  state.drawsToAdd = step.draws;
+  return old.state.blocks.splice(0).reduce((sum, { reals }) => sum + reals.byteLength, 0);
+}
+
+/**
+ * Makes a run, finished or not, go on to exactly `draws` draws of each chain.
+ *
+ * @param room The draws of each chain that memory holds now.
+ */
+export function extendTo(state: RunState, draws: number, room: number): void {
+  const sample = new Sample(state.sample);
+  if (draws < sample.draws) {
+    throw new InputError(
+      `The run has ${sample.draws} draws of each chain already, and --draws is their total. Give at least that.`,
+    );
+  }
+  if (sample.running ? draws !== sample.running.plannedDraws : draws > room) {
+    throw new InputError(
+      sample.running
+        ? "This run's draws did not fit in memory, so their number cannot be changed. Resume it without --draws, or fit again."
+        : `Only ${room} draws of each chain fit in --memory. Raise it, or ask for fewer.`,
+    );
+  }
+  state.plan = { ...state.plan, draws, room, budget: null };
+  state.drawsToAdd = draws - sample.draws;
+  // A time limit or a checkpoint can fall between two draws.
+  if (state.windows.length === 0) state.sampler.sweepsInCall = sample.sweeps % sample.thin;
+  state.stoppedBy = null;
+}
