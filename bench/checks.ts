@@ -6,7 +6,8 @@
  *   node dist/bench/checks.js time SIZE_OR_FILE...           the checks' time beside the fit's
  *
  * A size is RESPONDENTSxITEMS or RESPONDENTSxITEMSxDENSITY. THREADS sets the threads (default 1).
- * With SHORT=1, `power` and `null` check as many draws, from a twentieth of the sweeps.
+ * With SHORT=1, `power` and `null` check as many draws, from a twentieth of the sweeps, and
+ * `time` makes 640 sweeps: a tenth of the shortest default fit, with a tenth of its checked draws.
  */
 import { randomStream } from '../src/math/random.js';
 import { responseProbability } from '../src/models/gcm/likelihood.js';
@@ -16,6 +17,7 @@ import { fit, type FitResult, type RespondentFlag, type Responses } from '../src
 
 const SIDE = 40;
 const SMALL = 0.1;
+const REPORT_EVERY = 20;
 const threads = Number(process.env.THREADS ?? 1);
 
 const run = { threads, ...(process.env.SHORT && { chains: 16, draws: 64, thin: 5 }) };
@@ -78,8 +80,9 @@ async function power(dataSets: number): Promise<void> {
       const result = await fit(rows, { seed, ...run });
       counts.flagged += Number(fault.isFlagged(result));
       counts.paperSmall += Number(fault.isPaperSmall(result));
+      if (seed % REPORT_EVERY === 0 || seed === dataSets)
+        console.log(name, { dataSets: seed, ...counts });
     }
-    console.log(name, { dataSets, ...counts });
   }
 }
 
@@ -143,6 +146,7 @@ async function time(sources: string[]): Promise<void> {
     const { checks } = await fit(data, {
       seed: 1,
       threads,
+      ...(process.env.SHORT && { chains: 4, warmup: 150, draws: 10 }),
       onProgress: ({ phase }) => {
         if (phase === 'checking') fitted ??= now();
       },

@@ -34,12 +34,17 @@ export function copyingEvidence(whole: number, half: number, differences: number
 }
 
 /**
- * Under the model, a pair's Bayes factor passes t with probability under 1/t, and far under, as
- * the fitted probabilities have seen the pair's responses. So the bar rises with the number of
- * pairs, at a rate that leaves about one data set in twenty with a false flag, or fewer.
+ * Under the model, a pair's Bayes factor passes t with probability under 1/t, and further under
+ * the more items the pair shares. So each pair searched raises the bar, by an amount that was set
+ * by simulation to leave about one data set in twenty with a false flag (`bench/checks.ts`).
  */
-const BAR = { perPair: 0.2, least: 100 };
+const BAR = { rise: 80, least: 20 };
 
-export function isCopying(evidence: number, pairs: number): boolean {
-  return evidence > Math.log(Math.max(BAR.least, BAR.perPair * pairs));
+export function barRise(sharedItems: number): number {
+  return BAR.rise / (sharedItems * sharedItems);
+}
+
+/** @param bar The sum of `barRise` over all the pairs searched. */
+export function isCopying(evidence: number, bar: number): boolean {
+  return evidence > Math.log(Math.max(BAR.least, bar));
 }

@@ -7,7 +7,13 @@ import {
 } from '../../data/responses.js';
 import { busiestRespondents } from './busiest.js';
 import { forEachAnsweredOnce, responseIndex } from './cells.js';
-import { copyingEvidence, copyingWeights, isCopying, type CopyingWeights } from './copying.js';
+import {
+  barRise,
+  copyingEvidence,
+  copyingWeights,
+  isCopying,
+  type CopyingWeights,
+} from './copying.js';
 import { FEWEST_RESPONSES, type CheckPlan } from './plan.js';
 
 export interface Pair {
@@ -51,11 +57,13 @@ export function searchPairs(
   }
 
   let pairs = 0;
+  let bar = 0;
   let closest: Pair[] = [];
   let cutoff: Pair | undefined;
   const likeliest = new Map<number, Pair>();
   forEachPair(part, copyingWeights(partProbabilities), searched, (pair) => {
     pairs++;
+    bar += barRise(pair.shared);
     if (cutoff === undefined || byCloseness(pair, cutoff) < 0) closest.push(pair);
     if (closest.length === 2 * plan.pairs) {
       closest = closest.sort(byCloseness).slice(0, plan.pairs);
@@ -73,7 +81,7 @@ export function searchPairs(
     pairs,
     closest: closest.sort(byCloseness).slice(0, plan.pairs),
     copying: [...new Set(likeliest.values())]
-      .filter(({ evidence }) => isCopying(evidence, pairs))
+      .filter(({ evidence }) => isCopying(evidence, bar))
       .sort((left, right) => right.evidence - left.evidence),
   };
 }

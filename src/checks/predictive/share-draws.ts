@@ -27,7 +27,7 @@ const COST_PER_CHUNK = 500_000;
 /** A thread must have this many chunks to repay loading and compiling the code. */
 const CHUNKS_PER_THREAD = 4;
 /** Threads are left idle rather than let their working arrays pass this together. */
-const MOST_BYTES = 2 ** 29;
+const MOST_BYTES = 2 ** 30;
 
 /** Has every draw checked once. `createSetup` is called for each thread that takes part. */
 export async function shareDraws<Setup>(
