@@ -14,6 +14,9 @@ export interface Candidate {
   readonly validation: CrossValidation;
 }
 
+/** That a model which lost does not fit needs no warning: its checks are in the result. */
+const MISFIT_CODES = ['poor-fit', 'second-factor', 'unequal-difficulty'];
+
 export function rankFits(
   candidates: readonly Candidate[],
 ): Pick<CompareResult, 'choice' | 'models' | 'warnings'> {
@@ -47,7 +50,7 @@ export function rankFits(
 }
 
 function describeModel({ result, validation }: Candidate, chosen: Candidate): ComparedModel {
-  const { model, engine, fit, score, convergence } = result;
+  const { model, engine, fit, checks, score, convergence } = result;
   const { draws, paretoK, fitted } = validation;
   const criterion = (name: 'loo' | 'waic'): Criterion => {
     const { value, se } = totalDeviance(validation[name]);
@@ -76,6 +79,7 @@ function describeModel({ result, validation }: Candidate, chosen: Candidate): Co
       },
     },
     waic: criterion('waic'),
+    checks,
     score,
     convergence: convergence && withoutTables(convergence),
   };
@@ -88,12 +92,14 @@ function withoutTables(convergence: Convergence): ComparedModel['convergence'] {
   return brief;
 }
 
-/** Each warning once, with the models that gave it, unless all did. */
+/** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
 function mergeWarnings(results: readonly FitResult[]): Warning[] {
   const merged = new Map<string, { code: string; models: Set<string> }>();
   for (const { model, warnings } of results) {
-    for (const { code, message } of warnings)
+    for (const { code, message } of warnings) {
+      if (model !== results[0].model && MISFIT_CODES.includes(code)) continue;
       merged.set(message, { code, models: new Set(merged.get(message)?.models).add(model) });
+    }
   }
   return Array.from(merged, ([message, { code, models }]) => ({
     code,

@@ -26,7 +26,10 @@ export interface ModelChoice {
 }
 
 /** DIC, LOO and WAIC are all on the scale of a deviance, where lower is better. */
-export interface ComparedModel extends Pick<FitResult, 'model' | 'engine' | 'fit' | 'score'> {
+export interface ComparedModel extends Pick<
+  FitResult,
+  'model' | 'engine' | 'fit' | 'checks' | 'score'
+> {
   /** `fit.dic`, less the chosen model's. */
   dicDifference: Figure;
   loo: Criterion & {

@@ -28,7 +28,7 @@ describe('compare', () => {
     for (const compared of models) {
       const { model } = compared;
       const alone = await fit(MEDICAL, { ...SHORT, ...priors[model], model, truth });
-      expect([compared.fit, compared.score]).toEqual([alone.fit, alone.score]);
+      expect(compared).toMatchObject({ fit: alone.fit, checks: alone.checks, score: alone.score });
       expect(alone.convergence).toMatchObject(compared.convergence);
       expect(compared.dicDifference).toBe(alone.fit.dic - models[0].fit.dic);
     }
@@ -141,13 +141,14 @@ describe('the choice', () => {
     expect(choice).toMatchObject({ reliable: false, verdict: expect.stringMatching(words) });
   });
 
-  it('gives each warning once, with its models unless it is for all', () => {
+  it('gives each warning once, with its models unless it is for all, and misfit only of the chosen', () => {
     const { warnings } = rankFits([
-      candidate('gcm3', 0, 0, { codes: ['all'] }),
-      candidate('gcm1', 50, 5, { codes: ['all', 'one'], k: 0.8 }),
+      candidate('gcm3', 0, 0, { codes: ['all', 'poor-fit'] }),
+      candidate('gcm1', 50, 5, { codes: ['all', 'one', 'poor-fit'], k: 0.8 }),
     ]);
     expect(warnings).toEqual([
       { code: 'all', message: 'About all.' },
+      { code: 'poor-fit', message: 'gcm3: About poor-fit.' },
       { code: 'one', message: 'gcm1: About one.' },
       { code: 'pareto-k', message: expect.stringContaining('400 under gcm1') },
     ]);

@@ -11,7 +11,7 @@ describe.concurrent('condorcet compare', () => {
     const { status, stdout, stderr } = await condorcet(['compare', MEDICAL, ...SHORT]);
     expect(status).toBe(0);
     expect(flowed(stdout)).toMatch(/Which model to use .*LOO.*did not converge/);
-    for (const title of ['LOO', 'WAIC', 'DIC'])
+    for (const title of ['LOO', 'WAIC', 'DIC', 'Overall p'])
       expect(stdout).toMatch(new RegExp(`Model .* ${title} .*\n(  gcm.*\n){4}`));
     expect(stderr).toMatch(/warning: gcm.*Not converged/);
   });

@@ -27,6 +27,7 @@ export function summarizeComparison(result: CompareResult): Block[] {
     ),
     ...predictionSection(models),
     ...dicSection(models),
+    ...checksSection(models),
     ...scoreSection(models),
     ...runSection(result),
   ];
@@ -84,6 +85,33 @@ function dicSection(models: readonly ComparedModel[]): Block[] {
     note(
       'DIC is the deviance at the estimate plus twice the penalty. It takes the most probable ' +
         'key as known, so it is unsteady where the key is in doubt.',
+    ),
+  ];
+}
+
+function checksSection(models: readonly ComparedModel[]): Block[] {
+  const [{ checks: first }] = models;
+  if (first === null) return [];
+  const misfits = (
+    title: string,
+    kind: 'responses' | 'respondents' | 'items',
+  ): Column<ComparedModel> => figures(title, ({ checks }) => fixed(checks?.misfits[kind], 0));
+  const pairs = ({ checks }: ComparedModel): string =>
+    checks?.pairs ? percentage(checks.misfits.pairs / checks.pairs.tested) : '';
+  return [
+    heading('Do the models fit?'),
+    byModel(
+      models,
+      figures('Overall p', ({ fit }) => fixed(fit.pValue, 2)),
+      misfits('Responses', 'responses'),
+      misfits('Respondents', 'respondents'),
+      misfits('Items', 'items'),
+      figures('Pairs', pairs),
+    ),
+    note(
+      'Each model is set against data drawn from its own fit, and a small p means that it seldom ' +
+        `gives data like these. The other columns count the p-values under ${fixed(first.misfits.level, 2)}; ` +
+        "for pairs of respondents they are those of Yen's Q. The best of the models may still fit badly.",
     ),
   ];
 }
