@@ -16,7 +16,7 @@ export function describeItem(
   data: Responses,
   item: number,
   probabilityYes: number,
-): Omit<ItemResult, 'difficulty' | 'pValue' | 'flags'> {
+): Omit<ItemResult, 'known' | 'difficulty' | 'pValue' | 'flags'> {
   const { labels } = data;
   const majority = majorityLabel(data, item);
   return {

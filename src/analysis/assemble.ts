@@ -6,6 +6,7 @@ import { describeConvergence } from './convergence.js';
 import { describeFindings } from './findings.js';
 import { priorWarnings } from './model-options.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
+import { samplerWarnings } from './sampler-warnings.js';
 import { convergenceWarnings } from './verdict.js';
 
 export interface Sampled {
@@ -26,6 +27,7 @@ export function assembleResult(
     formatVersion: FORMAT_VERSION,
     model: model.name,
     method: 'mcmc',
+    sampler: model.sampler,
     seed,
     engine,
     data: {
@@ -46,6 +48,7 @@ export function assembleResult(
     warnings: [
       ...data.warnings,
       ...priorWarnings(model.specification),
+      ...samplerWarnings(model),
       ...warnings,
       ...convergenceWarnings(run),
       ...(baseRate ? constantKeyWarnings(data, run.sample.probabilities()) : []),

@@ -1,5 +1,6 @@
 import { crossValidate } from '../checks/cross-validation/cross-validate.js';
 import { pickSeed } from '../math/random.js';
+import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import {
@@ -11,8 +12,9 @@ import {
 } from '../platform/option-rules.js';
 import { rankFits, type Candidate } from './compare-ranking.js';
 import type { CompareResult } from './compare-result.js';
+import { loadConstraints } from './constraint-options.js';
 import type { FitOptions, Progress } from './fit-options.js';
-import { FIT_RULES, fitThen } from './fit.js';
+import { FIT_RULES, fitThen, type Fitted } from './fit.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
 import { FORMAT_VERSION } from './result.js';
@@ -64,12 +66,13 @@ export async function compare(
 
   onProgress?.({ model: null, phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
   const data = await loadResponses(source, options);
-  const truth = await loadTruth(data, options);
+  const constraints = await loadConstraints(widestOf(models), data, options);
+  const truth = await loadTruth(data, options, constraints?.known);
 
   // One fit at a time, so that only one's draws are in memory.
   const candidates: Candidate[] = [];
-  for (const fitOptions of fits) {
-    await fitThen(data, fitOptions, async ({ result, model, run, threads }) => {
+  for (const [index, fitOptions] of fits.entries()) {
+    const use = async ({ result, model, run, threads }: Fitted): Promise<void> => {
       const validation = await crossValidate(model, run.sample.blocks, {
         threads,
         signal,
@@ -78,7 +81,8 @@ export async function compare(
       });
       result.score = truth && scoreKey(result.items, truth);
       candidates.push({ result, validation });
-    });
+    };
+    await fitThen(data, fitOptions, use, constraints && constraintsFor(models[index], constraints));
   }
 
   const { choice, models: ranked, warnings } = rankFits(candidates);
@@ -123,5 +127,23 @@ function optionsFor(model: GcmName, count: number, options: CompareOptions): Fit
     onProgress: (progress) => {
       if (progress.phase !== 'reading') onProgress?.({ ...progress, model });
     },
+  };
+}
+
+/** The variant that frees whatever any of `models` does. */
+function widestOf(models: readonly GcmName[]): GcmName {
+  const [bias, difficulty] = NEEDS.map(([, need]) =>
+    models.some((name) => GCM_VARIANTS[name][need]),
+  );
+  if (bias) return difficulty ? 'gcm3' : 'gcm2d';
+  return difficulty ? 'gcm2g' : 'gcm1';
+}
+
+function constraintsFor(model: GcmName, constraints: GcmConstraints): GcmConstraints {
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[model];
+  return {
+    ...constraints,
+    bias: freeBias ? constraints.bias : {},
+    difficulty: freeDifficulty ? constraints.difficulty : {},
   };
 }

@@ -1,11 +1,13 @@
+import type { GcmModel } from '../models/gcm/model.js';
 import { variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
 import { figure } from './estimates.js';
 import { describeModes } from './mode-differences.js';
 import type { Convergence, Figure } from './result.js';
+import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 import { verdictOf } from './verdict.js';
 
-export function describeConvergence(model: Model, run: Run): Convergence {
+export function describeConvergence(model: GcmModel, run: Run): Convergence {
   const { plan, sample, assessment } = run;
   const { summaries, census } = assessment;
   // A lag is undefined for a constant, which is harmless, or because it never came.
@@ -15,7 +17,10 @@ export function describeConvergence(model: Model, run: Run): Convergence {
   const decayLag = neverDecays ? null : extreme(summaries.decayLag, Math.max);
   return {
     converged: assessment.problem === null,
-    verdict: verdictOf(run),
+    verdict:
+      assessment.problem === null && !drawsFromPosterior(model)
+        ? NOT_THE_POSTERIOR
+        : verdictOf(run),
     stoppedBy: run.stoppedBy,
     chains: plan.chains,
     superchains: plan.chains / plan.superchainSize,

@@ -1,4 +1,6 @@
 import type { Summaries } from '../diagnostics/summary/summarize.js';
+import { isFixed, type UnitPrior } from '../models/beta-prior.js';
+import type { ByUnit } from '../models/gcm/constraints.js';
 import { variableNamed, type Model } from '../models/model.js';
 import type { Estimate, Figure } from './result.js';
 
@@ -7,9 +9,16 @@ export function figure(value: number): Figure {
 }
 
 /** One for each scalar of a variable; none if the model fixes it. */
-export function estimatesOf(model: Model, summaries: Summaries, name: string): Estimate[] {
+export function estimatesOf(
+  model: Model,
+  summaries: Summaries,
+  name: string,
+  priors: ByUnit<UnitPrior> = {},
+): Estimate[] {
   const { offset, size } = variableNamed(model.reals, name);
   return Array.from({ length: size }, (_, unit) => {
+    const prior = priors[unit];
+    if (isFixed(prior)) return fixedAt(prior);
     const scalar = offset + unit;
     return {
       mean: summaries.mean[scalar],
@@ -27,4 +36,23 @@ export function estimatesOf(model: Model, summaries: Summaries, name: string): E
       centered: null,
     };
   });
+}
+
+/** As it was given: its draws have only float32's digits. */
+function fixedAt(value: number): Estimate {
+  return {
+    mean: value,
+    sd: 0,
+    lower: value,
+    median: value,
+    upper: value,
+    mcse: null,
+    rhat: null,
+    nestedRhat: null,
+    essBulk: null,
+    essTail: null,
+    autocorrelation: null,
+    decayLag: null,
+    centered: null,
+  };
 }

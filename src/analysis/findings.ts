@@ -1,6 +1,7 @@
 /** Turns a run into what it says about the items, the respondents and the model's fit. */
 import { lineLength } from '../data/responses.js';
 import { logit } from '../math/special.js';
+import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { deviance } from '../models/gcm/likelihood.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Run } from '../sampling/run.js';
@@ -13,13 +14,14 @@ export type Findings = Pick<FitResult, 'items' | 'respondents' | 'baseRate' | 'c
 
 export function describeFindings(model: GcmModel, { sample, assessment }: Run): Findings {
   const { data } = model;
-  const [ability, bias, difficulty, baseRate, deviances] = [
-    'ability',
-    'bias',
-    'difficulty',
-    'baseRate',
-    'deviance',
-  ].map((name) => estimatesOf(model, assessment.summaries, name));
+  const { summaries } = assessment;
+  const constraints = constraintsOf(model.specification);
+  const [ability, bias, difficulty] = UNIT_PARAMETERS.map((name) =>
+    estimatesOf(model, summaries, name, constraints[name]),
+  );
+  const [baseRate, deviances] = ['baseRate', 'deviance'].map((name) =>
+    estimatesOf(model, summaries, name),
+  );
   centre(ability, difficulty);
   const probabilitiesYes = sample.probabilities();
 
@@ -38,6 +40,7 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
   return {
     items: data.items.map((_, item) => ({
       ...describeItem(data, item, probabilitiesYes[item]),
+      known: constraints.known[item] !== undefined,
       difficulty: difficulty.at(item) ?? null,
       pValue: null,
       flags: [],

@@ -1,5 +1,6 @@
 import type { ReadOptions } from '../data/options.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
+import { GCM_SAMPLERS, type GcmSampler } from '../models/gcm/model.js';
 import {
   BOOLEAN,
   FUNCTION,
@@ -12,6 +13,7 @@ import {
   type Rules,
 } from '../platform/option-rules.js';
 import type { Progress } from '../sampling/run.js';
+import type { ConstraintOptions } from './constraint-options.js';
 import type { ModelOptions } from './model-options.js';
 import type { ScoringOptions } from './scoring.js';
 
@@ -19,7 +21,11 @@ export type { Progress };
 
 export interface RunOptions {
   readonly method?: 'mcmc';
-  readonly sampler?: 'adaptive';
+  /**
+   * `uniform` is the 2003 paper's, with a correct key step. `published` has the step as printed,
+   * and does not give the posterior where bias is free. Default: `adaptive`.
+   */
+  readonly sampler?: GcmSampler;
   /** From 1 to 4,096. Default: 256, or fewer for big data on a CPU. */
   readonly chains?: number;
   /** Chains that share a starting point and their tuning. It must divide `chains`. */
@@ -49,7 +55,8 @@ export interface RunOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface FitOptions extends ReadOptions, ModelOptions, RunOptions, ScoringOptions {}
+export interface FitOptions
+  extends ReadOptions, ModelOptions, ConstraintOptions, RunOptions, ScoringOptions {}
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;
@@ -61,7 +68,7 @@ export const SEED: Rule = [
 
 export const RUN_RULES: Rules<RunOptions> = {
   method: oneOf(['mcmc']),
-  sampler: oneOf(['adaptive']),
+  sampler: oneOf(GCM_SAMPLERS),
   chains: wholeNumber(1, MOST_CHAINS),
   superchainSize: wholeNumber(1, MOST_CHAINS),
   warmup: wholeNumber(0, MOST_SWEEPS),

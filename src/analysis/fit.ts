@@ -1,5 +1,6 @@
 import { chooseEngine } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
+import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel, type GcmModel } from '../models/gcm/model.js';
 import { checkOptions, refuseUnknownOptions } from '../platform/option-rules.js';
 import { availableThreads, Threads } from '../platform/threads.js';
@@ -7,13 +8,14 @@ import { createJob } from '../sampling/job.js';
 import { expectedWork, planRun } from '../sampling/plan.js';
 import { runChains, type Run, type RunContext } from '../sampling/run.js';
 import { assembleResult, type Sampled } from './assemble.js';
+import { CONSTRAINT_RULES, loadConstraints } from './constraint-options.js';
 import { RUN_RULES, type FitOptions } from './fit-options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { MODEL_RULES, specify } from './model-options.js';
 import type { FitResult } from './result.js';
 import { loadTruth, scoreKey, SCORING_RULES } from './scoring.js';
 
-export const FIT_RULES = { ...MODEL_RULES, ...RUN_RULES, ...SCORING_RULES };
+export const FIT_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES, ...RUN_RULES, ...SCORING_RULES };
 
 /** A thread must have this many response-sweeps to do, to repay starting it. */
 const WORK_PER_THREAD = 4e7;
@@ -38,11 +40,16 @@ export interface Fitted {
   readonly responsePValues: Float32Array | null;
 }
 
-/** Fits, and lets `use` work on the draws before the threads are closed. */
+/**
+ * Fits, and lets `use` work on the draws before the threads are closed.
+ *
+ * @param resolved Stands in for the options that give constraints, if they have been read already.
+ */
 export async function fitThen<Result>(
   source: ResponseSource,
   options: FitOptions,
   use: (fitted: Fitted) => Promise<Result>,
+  resolved?: GcmConstraints,
 ): Promise<Result> {
   const began = performance.now();
   checkOptions(options, FIT_RULES);
@@ -51,8 +58,10 @@ export async function fitThen<Result>(
   const seed = String(options.seed ?? pickSeed());
 
   options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
-  const model = createGcmModel(await loadResponses(source, options), specification);
-  const truth = await loadTruth(model.data, options);
+  const data = await loadResponses(source, options);
+  const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
+  const model = createGcmModel(data, { ...specification, constraints }, options.sampler);
+  const truth = await loadTruth(data, options, constraints?.known);
 
   const work = expectedWork(model, options);
   const threads = new Threads(

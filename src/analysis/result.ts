@@ -13,6 +13,8 @@ export interface FitResult {
   formatVersion: number;
   model: string;
   method: string;
+  /** `adaptive`, `uniform` or `published`. */
+  sampler: string | null;
   /** Give it again, with the same engine and options, to repeat the run. */
   seed: string;
   /** What really ran. */
@@ -59,6 +61,8 @@ export interface ItemResult {
   responses: number;
   /** The most probable label. */
   answer: string;
+  /** Whether `known` gave the answer. */
+  known: boolean;
   /** By label. */
   probabilities: Record<string, number>;
   /** The commonest response; `null` on a tie. */
@@ -86,6 +90,7 @@ export interface RespondentResult {
   culture: Figure;
 }
 
+/** A parameter that was fixed has its value throughout, an `sd` of 0, and no diagnostics. */
 export interface Estimate {
   mean: number;
   sd: Figure;

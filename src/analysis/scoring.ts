@@ -1,7 +1,9 @@
 /** Scores a key against true answers that the fit never saw. */
 import type { AnswerSource } from '../data/answers.js';
+import { counted } from '../data/phrases.js';
 import type { Responses } from '../data/responses.js';
-import type { Warning } from '../platform/errors.js';
+import type { ByUnit } from '../models/gcm/constraints.js';
+import { InputError, type Warning } from '../platform/errors.js';
 import { isObject, TEXT, type Rules } from '../platform/option-rules.js';
 import type { Figure, ItemResult } from './result.js';
 
@@ -45,15 +47,29 @@ export interface Truth {
 
 const CONFIDENCE_BANDS = [0.5, 0.7, 0.9, 0.99];
 
+/** @param known Answers that the fit is given. To score them would flatter it. */
 export async function loadTruth(
   data: Responses,
   { truth, signal }: ScoringOptions & { readonly signal?: AbortSignal },
+  known: ByUnit<number> = {},
 ): Promise<Truth | null> {
   if (truth === undefined) return null;
   const { loadAnswers, NO_ANSWER } = await import('../data/answers.js');
   const warnings: Warning[] = [];
   const onWarning = (warning: Warning): void => void warnings.push(warning);
   const answers = await loadAnswers(truth, '--truth', data, { signal, onWarning });
+  const given = Object.keys(known)
+    .map(Number)
+    .filter((item) => answers[item] !== NO_ANSWER);
+  for (const item of given) answers[item] = NO_ANSWER;
+  if (answers.every((label) => label === NO_ANSWER))
+    throw new InputError(
+      '--known gives every item of --truth, so none can be scored. Hold some back.',
+    );
+  if (given.length > 0) {
+    const message = `The score leaves out ${counted(given.length, 'item')} of --truth whose answer --known gives.`;
+    warnings.push({ code: 'known-not-scored', message });
+  }
   return {
     labels: Array.from(answers, (label) => (label === NO_ANSWER ? undefined : data.labels[label])),
     warnings,

@@ -46,7 +46,7 @@ export function addInputOptions(command: Command): Command {
 }
 
 /** Splits at commas, except those written `\,`. */
-function addToList(text: string, previous: string[] = []): string[] {
+export function addToList(text: string, previous: string[] = []): string[] {
   const entries = text.split(/(?<!\\),/).map((entry) => entry.replaceAll('\\,', ',').trim());
   if (entries.includes('')) throw new InvalidArgumentError('The list has an empty entry.');
   return [...previous, ...entries];

@@ -4,6 +4,7 @@ import { loadSheet } from './formats/load.js';
 import { Dictionary } from './formats/sheet.js';
 import { columnsFor, isIndex } from './layouts/names.js';
 import { Grid, type Header, Table, TOP_ROWS } from './layouts/table.js';
+import { idLookup } from './matching.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import type { Responses } from './responses.js';
 import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
@@ -58,7 +59,7 @@ export async function readAnswers(
   { onWarning, signal }: AnswerOptions = {},
 ): Promise<Int8Array> {
   const sheet = await loadSheet(path, new Dictionary(), { signal });
-  const [itemOf, labelOf] = [itemLookup(responses), labelLookup(responses)];
+  const [itemOf, labelOf] = [idLookup(responses.items), labelLookup(responses)];
   const grid = new Grid(sheet);
   const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
   table.keep((row) => sheet.extent(row) > 0);
@@ -79,7 +80,7 @@ function collectAnswers(
   responses: Responses,
   { onWarning }: AnswerOptions,
 ): Int8Array {
-  const [itemOf, labelOf] = [itemLookup(responses), labelLookup(responses)];
+  const [itemOf, labelOf] = [idLookup(responses.items), labelLookup(responses)];
   const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
   const strangers: string[] = [];
   for (const { id, answer, place } of entries) {
@@ -108,19 +109,6 @@ function collectAnswers(
   }
   if (!hasAnswers) throw new InputError(`${name}: every answer is blank or missing.`);
   return answers;
-}
-
-/** By id; failing that, by an id that differs only as `Q1` from `q1`, or `12` from `12.0`. */
-function itemLookup({ items }: Responses): Lookup {
-  const exact = new Map(items.map((id, item) => [id, item]));
-  let loose: Map<string, number | undefined> | undefined;
-  const looseIndex = (): Map<string, number | undefined> => {
-    const index = new Map<string, number | undefined>();
-    for (const [item, key] of items.map(valueKey).entries())
-      index.set(key, index.has(key) ? undefined : item);
-    return index;
-  };
-  return (id) => exact.get(id) ?? (loose ??= looseIndex()).get(valueKey(id));
 }
 
 function labelLookup({ labels, source }: Responses): Lookup {

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { randomStream } from '../../src/math/random.js';
 import { logit } from '../../src/math/special.js';
-import { massBeyondBound } from '../../src/models/beta-prior.js';
+import { LOGIT_BOUND, massBeyondBound } from '../../src/models/beta-prior.js';
 import { createDrawBlock } from '../../src/models/draws.js';
+import { NO_CONSTRAINTS } from '../../src/models/gcm/constraints.js';
 import { responseProbability } from '../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { responsesOf, specificationOf } from '../support/models.js';
@@ -51,4 +53,46 @@ test("the mass beyond the bound is the arcsine law's for Beta(½, ½)", () => {
     (4 / Math.PI) * Math.asin(Math.exp(-10)),
     10,
   );
+});
+
+test("the log posterior takes each unit's own prior, and nothing from what is fixed", () => {
+  const constraints = {
+    ...NO_CONSTRAINTS,
+    ability: { 0: 0.9, 1: { alpha: 3, beta: 1 } },
+    keyPriors: { 0: 0.2 },
+    known: { 1: 0 },
+  };
+  const specification = specificationOf('gcm1', { ability: { alpha: 2, beta: 3 } });
+  const model = createGcmModel(
+    responsesOf(2, 3, () => 1),
+    { ...specification, constraints },
+  );
+  const block = createDrawBlock(model.shape, 1, 1, 1);
+  block.reals.set([0.9, 0.25, 0.75, 10]);
+  block.categories.set([1, 0, 1]);
+  model.derive(block);
+  expect(block.reals[4]).toBeCloseTo(-5 + Math.log(3 * 0.25 ** 2 * 0.2 * 0.25 * 0.75), 5);
+});
+
+test('starts keep fixed values and the order, even against the priors', () => {
+  const order = [5, 0, 3, 6, 1, 4, 2];
+  const ability = {
+    3: 0.02,
+    4: 0.000001,
+    2: { alpha: 0.001, beta: 90 },
+    1: { alpha: 90, beta: 1 },
+  };
+  const constraints = { ...NO_CONSTRAINTS, ability, order };
+  const model = createGcmModel(
+    responsesOf(8, 2, () => 1),
+    { ...specificationOf('gcm3'), constraints },
+  );
+  for (let seed = 0; seed < 20; seed++) {
+    const [start] = model.drawStart(randomStream(String(seed), 'start'));
+    expect([start[3], start[4]]).toEqual(
+      [0.02, 0.000001].map((value) => Math.fround(logit(value))),
+    );
+    order.slice(1).forEach((below, rank) => expect(start[below]).toBeLessThan(start[order[rank]]));
+    expect(Math.min(...start)).toBeGreaterThanOrEqual(-LOGIT_BOUND);
+  }
 });

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FitOptions } from '../../analysis/fit-options.js';
+import { constraintOptions } from '../constraint-flags.js';
 import { EXIT } from '../exit.js';
 import {
   addGroup,
@@ -41,9 +42,13 @@ export function addFitOptions(command: Command, models?: Option): void {
     'the share of items whose answer is Yes (default: learn)',
   );
   addGroup(command, 'Model:', [models ?? model, ...priors]);
+  addGroup(command, 'Single respondents and items:', constraintOptions());
   addGroup(command, 'Run:', [
     new Option('--method <method>', 'how to fit (default: mcmc)'),
-    new Option('--sampler <sampler>', 'how to propose (default: adaptive)'),
+    new Option(
+      '--sampler <sampler>',
+      "adaptive; uniform, the 2003 paper's; or published, with its key step as printed (default: adaptive)",
+    ),
     numberOption('--chains <n>', '1 to 4096 (default: 256, or fewer for big data on a CPU)'),
     numberOption('--superchain-size <n>', 'chains to a starting point; 1 makes all independent'),
     numberOption('--warmup <n>', 'sweeps before the first draw (default: 300, more if needed)'),

@@ -13,7 +13,11 @@ const CONFIDENT = 0.95;
 const COLUMNS: readonly Column<ItemResult>[] = [
   { title: 'Item', cell: ({ id }) => id },
   { title: 'Answer', cell: ({ answer }) => answer },
-  { title: 'Probability', isFigure: true, cell: (item) => probability(certainty(item)) },
+  {
+    title: 'Probability',
+    isFigure: true,
+    cell: (item) => (item.known ? 'known' : probability(certainty(item))),
+  },
   { title: 'Majority', cell: (item) => item.majority ?? (item.responses > 0 ? '(tie)' : '(none)') },
   { title: 'Difficulty', isFigure: true, cell: ({ difficulty }) => fixed(difficulty?.mean, 2) },
   { title: 'Question', cell: ({ id, text }) => (text === id ? '' : (text ?? '')) },

@@ -1,8 +1,10 @@
 /** Which model was fitted, and how well it fits. */
+import type { ConstraintOptions } from '../../analysis/constraint-options.js';
 import type { ModelOptions } from '../../analysis/model-options.js';
-import type { FitResult } from '../../analysis/result.js';
-import { facts, heading, note, type Block } from '../terminal/page.js';
-import { clauses, fixed, interval } from './wording.js';
+import type { Estimate, FitResult } from '../../analysis/result.js';
+import { counted } from '../../data/phrases.js';
+import { facts, heading, note, type Block, type Fact } from '../terminal/page.js';
+import { clauses, fixed, interval, name, names } from './wording.js';
 
 const PRIORS = [
   ['ability', 'abilityPrior'],
@@ -11,12 +13,16 @@ const PRIORS = [
   ['base rate', 'baseRatePrior'],
 ] as const;
 
-export function modelSection(result: FitResult, options: ModelOptions): Block[] {
+export function modelSection(
+  result: FitResult,
+  options: ModelOptions & ConstraintOptions,
+): Block[] {
   const { baseRate, fit } = result;
   const priors = PRIORS.flatMap(([parameter, option]) => {
     const shapes = options[option];
     return shapes ? [`${parameter} Beta(${shapes.join(', ')})`] : [];
   });
+  if (typeof options.priors === 'string') priors.push(`by id, from ${name(options.priors)}`);
   const deviance = clauses(
     `${fixed(fit.devianceAtEstimate, 1)} at the estimate`,
     fit.meanDeviance !== null && `${fixed(fit.meanDeviance, 1)} on average`,
@@ -26,6 +32,7 @@ export function modelSection(result: FitResult, options: ModelOptions): Block[] 
     facts(
       ['Model', describeModel(result)],
       ['Priors', priors.join('; ')],
+      ...constraintFacts(result, options),
       [
         'Base rate',
         baseRate
@@ -47,6 +54,35 @@ function describeModel({ model, items, respondents }: FitResult): string {
   return held.length === 0
     ? `${model}, which estimates ability, bias and difficulty`
     : `${model}, which fixes ${held.join(' and ')} at 0.5`;
+}
+
+function constraintFacts({ respondents, items }: FitResult, { order }: ConstraintOptions): Fact[] {
+  const held = (parameter: string, units: readonly { id: string }[]): string[] =>
+    units.length > 0 ? [`${parameter} of ${names(units.map(({ id }) => id))}`] : [];
+  const isFixed = (estimate: Estimate | null): boolean =>
+    estimate?.sd === 0 && estimate.mcse === null;
+  const known = items.filter((item) => item.known).map(({ id }) => id);
+  return [
+    [
+      'Fixed',
+      [
+        ...held(
+          'ability',
+          respondents.filter(({ ability }) => isFixed(ability)),
+        ),
+        ...held(
+          'bias',
+          respondents.filter(({ bias }) => isFixed(bias)),
+        ),
+        ...held(
+          'difficulty',
+          items.filter(({ difficulty }) => isFixed(difficulty)),
+        ),
+      ].join('; '),
+    ],
+    ['Order', order ? `${names(order.map(String))} (ablest first)` : ''],
+    ['Known', known.length > 0 ? `${counted(known.length, 'answer')}: ${names(known)}` : ''],
+  ];
 }
 
 function describeDic({ dic, penalty }: FitResult['fit']): string {

@@ -4,9 +4,10 @@ import { counted } from '../../data/phrases.js';
 import { facts, heading, note, paragraph, type Block, type Fact } from '../terminal/page.js';
 import { clauses, fixed, names, percent } from './wording.js';
 
-export function trustSection({ convergence, engine, seed, seconds }: FitResult): Block[] {
+export function trustSection({ convergence, engine, sampler, seed, seconds }: FitResult): Block[] {
   const run: Fact[] = [
     ['Engine', `${engine.name} on ${engine.device}`],
+    ['Sampler', sampler === 'adaptive' ? '' : (sampler ?? '')],
     ['Seed', seed],
     ['Time', `${fixed(seconds.total, 2)} s (${fixed(seconds.sampling, 2)} s sampling)`],
   ];

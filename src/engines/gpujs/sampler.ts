@@ -15,7 +15,7 @@ export interface Sampler {
 
 /** A model's state in one cohort of chains, and how it moves. */
 export interface Sweep {
-  /** One for each of the model's groups. */
+  /** One for each of the model's groups; none if the sweep is not tuned. */
   readonly proposers: readonly LogisticProposer[];
   /** All that carries over from one sweep to the next, each as `[entry][chain]`. */
   readonly state: readonly Float64Array[];

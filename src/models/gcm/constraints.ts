@@ -64,10 +64,3 @@ export function ownKeyLogOdds({ known, keyPriors }: GcmConstraints, item: number
   if (label !== undefined) return label === YES ? Infinity : -Infinity;
   return probability === undefined ? null : logit(probability);
 }
-
-/** The items whose keys, known or not, are draws at the base rate, and so tell of it. */
-export function itemsAtBaseRate({ keyPriors }: GcmConstraints, items: number): Uint32Array {
-  return new Uint32Array(items)
-    .map((_, item) => item)
-    .filter((item) => keyPriors[item] === undefined);
-}

@@ -10,7 +10,7 @@ import { safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
 import type { GcmPasses, Likelihood } from './likelihood.js';
-import { BIAS, type CohortState } from './state.js';
+import { addKeyPriors, BIAS, type CohortState } from './state.js';
 import { createRespondentTable, createTable, fillRespondents, planeOf } from './tables.js';
 
 const ROW_OUTPUTS = 2;
@@ -45,11 +45,8 @@ export class FixedDifficulty implements Likelihood {
   }
 
   keyLogOdds(target: Float64Array): void {
-    const { chains, baseRates } = this.state;
-    for (let first = 0; first < target.length; first += chains) {
-      for (let chain = 0; chain < chains; chain++)
-        target[first + chain] = baseRates[chain] + this.evidence.values[first + chain];
-    }
+    target.set(this.evidence.values);
+    addKeyPriors(this.state, target);
   }
 
   async compareRespondents(passes: Passes): Promise<void> {

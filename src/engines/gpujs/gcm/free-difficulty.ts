@@ -9,7 +9,7 @@ import { LOG_STEP, safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
 import type { GcmPasses, Likelihood } from './likelihood.js';
-import type { CohortState } from './state.js';
+import { addKeyPriors, type CohortState } from './state.js';
 import {
   ABILITY_PLANE,
   createRespondentTable,
@@ -34,6 +34,8 @@ export class FreeDifficulty implements Likelihood {
   private readonly current: Table;
   private readonly proposed: Table;
   private readonly eases: Table;
+  /** For each item's slot, its key's prior log odds at the last pass. */
+  private readonly keyPriors: Float64Array;
 
   constructor(
     private readonly state: CohortState,
@@ -45,9 +47,10 @@ export class FreeDifficulty implements Likelihood {
     this.current = createRespondentTable(respondents);
     this.proposed = createRespondentTable(respondents);
     this.eases = createTable(items, 2);
+    this.keyPriors = new Float64Array(items.slots);
   }
 
-  async compareItems(passes: Passes): Promise<void> {
+  async compareItems(passes: Passes, keys?: 'given'): Promise<void> {
     const { respondents, items } = this.state;
     const largestOdds = fillRespondents(this.current, respondents.current);
     const largestEase = Math.max(
@@ -57,19 +60,18 @@ export class FreeDifficulty implements Likelihood {
     const planes = [NO, YES, ABILITY_PLANE].map((plane) => planeOf(this.current, plane));
     const values = [...planes, this.eases, safeRun(1 + largestOdds * largestEase)];
     await this.columnTotals.compute(passes, values);
-    this.weighColumns();
+    addKeyPriors(this.state, this.keyPriors.fill(0));
+    if (keys === 'given') this.weighColumnsGivenKeys();
+    else this.weighColumns();
   }
 
   keyLogOdds(target: Float64Array): void {
-    const { chains, items, baseRates } = this.state;
+    const { slots, moved } = this.state.items;
+    const { keyPriors } = this;
     const totals = this.columnTotals.values;
-    for (let first = 0; first < items.slots; first += chains) {
-      for (let chain = 0; chain < chains; chain++) {
-        const slot = first + chain;
-        const at = COLUMN_OUTPUTS * slot;
-        const change = totals[at + 2] - totals[at + 1];
-        target[slot] = baseRates[chain] + totals[at] + items.moved[slot] * change;
-      }
+    for (let slot = 0, at = 0; slot < slots; slot++, at += COLUMN_OUTPUTS) {
+      const change = totals[at + 2] - totals[at + 1];
+      target[slot] = keyPriors[slot] + totals[at] + moved[slot] * change;
     }
   }
 
@@ -99,22 +101,26 @@ export class FreeDifficulty implements Likelihood {
 
   /** An item's likelihood is that under its likelier key, times 1 + the other key's odds. */
   private weighColumns(): void {
-    const { chains, items, baseRates } = this.state;
+    const { slots, logRatios } = this.state.items;
+    const { keyPriors } = this;
     const totals = this.columnTotals.values;
-    for (let first = 0; first < items.slots; first += chains) {
-      for (let chain = 0; chain < chains; chain++) {
-        const at = COLUMN_OUTPUTS * (first + chain);
-        const logOdds = baseRates[chain] + totals[at];
-        const likelier = Number(logOdds > 0);
-        const change = totals[at + 1 + likelier];
-        const other = -Math.abs(logOdds);
-        const newOther = other + totals[at + 2 - likelier] - change;
-        // log(1 + eˣ) is max(x, 0) + log(1 + e^−|x|).
-        const size = Math.abs(newOther);
-        items.logRatios[first + chain] +=
-          change + (newOther + size) / 2 + log((1 + exp(-size)) / (1 + exp(other)));
-      }
+    for (let slot = 0, at = 0; slot < slots; slot++, at += COLUMN_OUTPUTS) {
+      const logOdds = keyPriors[slot] + totals[at];
+      const likelier = Number(logOdds > 0);
+      const change = totals[at + 1 + likelier];
+      const other = -Math.abs(logOdds);
+      const newOther = other + totals[at + 2 - likelier] - change;
+      // log(1 + eˣ) is max(x, 0) + log(1 + e^−|x|).
+      const size = Math.abs(newOther);
+      logRatios[slot] += change + (newOther + size) / 2 + log((1 + exp(-size)) / (1 + exp(other)));
     }
+  }
+
+  private weighColumnsGivenKeys(): void {
+    const { items, keys } = this.state;
+    const totals = this.columnTotals.values;
+    for (let slot = 0, at = 0; slot < items.slots; slot++, at += COLUMN_OUTPUTS)
+      items.logRatios[slot] += totals[at + 1 + keys[slot]];
   }
 
   private weighRows(): void {

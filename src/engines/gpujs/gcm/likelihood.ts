@@ -7,9 +7,9 @@ import type { CohortState } from './state.js';
 
 /** What the responses say about a cohort's state and proposals. Arrays are by slot. */
 export interface Likelihood {
-  /** Adds to the items' acceptance ratios, with keys summed out. */
-  compareItems(passes: Passes): Promise<void>;
-  /** After that, each key's log odds at the difficulty that stands, base rate included. */
+  /** Adds to the items' acceptance ratios, with keys summed out unless they are `given`. */
+  compareItems(passes: Passes, keys?: 'given'): Promise<void>;
+  /** After that, each key's log odds at the difficulty that stands, its prior included. */
   keyLogOdds(target: Float64Array): void;
   /** Adds to the respondents' acceptance ratios, given the keys. */
   compareRespondents(passes: Passes): Promise<void>;

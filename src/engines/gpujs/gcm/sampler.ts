@@ -3,8 +3,11 @@ import { variableNamed, type Position } from '../../../models/model.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { sumByChain, type Cohort } from '../host/cohort.js';
 import { LogisticProposer } from '../host/proposer.js';
-import type { Sampler, Sweep } from '../sampler.js';
+import type { Sampler, Step, Sweep } from '../sampler.js';
 import { createLikelihood, likelihoodPasses } from './likelihood.js';
+import { paperSteps, printedKeyPass } from './paper-steps.js';
+import { sweepPriors, type SweepPriors } from './priors.js';
+import { feltResponses, shiftStep } from './shift.js';
 import { createState } from './state.js';
 import {
   baseRateStep,
@@ -12,22 +15,35 @@ import {
   evidenceStep,
   keyStep,
   respondentStep,
-  shiftStep,
   type StepParts,
 } from './steps.js';
 import { largestTable } from './tables.js';
 
+/** What all cohorts share. */
+interface Shared {
+  readonly model: PortableModel;
+  readonly priors: SweepPriors;
+  readonly felt: Uint32Array;
+}
+
 export function gcmSampler(model: PortableModel): Sampler {
+  let shared: Shared | undefined;
   return {
-    passes: likelihoodPasses(model),
+    passes: [...likelihoodPasses(model), printedKeyPass(model)],
     largestTable: largestTable(model),
-    createSweep: (cohort, starts) => createSweep(model, cohort, starts),
+    createSweep: (cohort, starts) => createSweep((shared ??= share(model)), cohort, starts),
   };
 }
 
-function createSweep(model: PortableModel, cohort: Cohort, starts: readonly Position[]): Sweep {
+function share(model: PortableModel): Shared {
+  const priors = sweepPriors(model);
+  return { model, priors, felt: feltResponses(model, priors) };
+}
+
+function createSweep(shared: Shared, cohort: Cohort, starts: readonly Position[]): Sweep {
+  const { model, priors } = shared;
   const { freeDifficulty, specification } = model;
-  const state = createState(model, cohort.chains);
+  const state = createState(model, priors, cohort.chains);
   const groups = freeDifficulty ? [state.respondents, state.items] : [state.respondents];
   starts.forEach((start, chain) => {
     groups.forEach((group, index) => {
@@ -35,19 +51,10 @@ function createSweep(model: PortableModel, cohort: Cohort, starts: readonly Posi
     });
   });
 
-  const proposers = groups.map((group) => new LogisticProposer(group, cohort));
-  const parts = {
-    state,
-    likelihood: createLikelihood(model, state),
-    priors: specification.priors,
-    streams: cohort.streams,
-  };
-  const steps = [
-    freeDifficulty ? difficultyStep(parts, proposers[1]) : evidenceStep(parts),
-    keyStep(parts),
-    respondentStep(parts, proposers[0]),
-  ];
-  if (freeDifficulty) steps.push(shiftStep(parts, model.shiftSpread));
+  const isAdaptive = model.sampler === 'adaptive';
+  const proposers = isAdaptive ? groups.map((group) => new LogisticProposer(group, cohort)) : [];
+  const parts = { state, likelihood: createLikelihood(model, state), streams: cohort.streams };
+  const steps = isAdaptive ? adaptiveSteps(shared, parts, proposers) : paperSteps(model, parts);
   if (specification.fixedBaseRate === null) steps.push(baseRateStep(parts));
 
   return {
@@ -60,6 +67,22 @@ function createSweep(model: PortableModel, cohort: Cohort, starts: readonly Posi
     ],
     record: drawWriter(model, parts),
   };
+}
+
+function adaptiveSteps(
+  { model, felt }: Shared,
+  parts: StepParts,
+  proposers: readonly LogisticProposer[],
+): Step[] {
+  const keys = [
+    model.freeDifficulty ? difficultyStep(parts, proposers[1]) : evidenceStep(parts),
+    keyStep(parts),
+  ];
+  const respondents = respondentStep(parts, proposers[0]);
+  if (model.shiftSpread === 0) return [...keys, respondents];
+  const shift = shiftStep(parts, model.shiftSpread, felt);
+  // The respondents' step gives the deviance, so a shift that changes it must come first.
+  return felt.length > 0 ? [...keys, shift, respondents] : [...keys, respondents, shift];
 }
 
 function drawWriter(model: PortableModel, { state, likelihood }: StepParts): Sweep['record'] {

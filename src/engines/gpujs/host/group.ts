@@ -1,4 +1,4 @@
-import { LOGIT_BOUND } from '../../../models/beta-prior.js';
+import { isFixed, LOGIT_BOUND, type UnitPrior } from '../../../models/beta-prior.js';
 import { sumByChain } from './cohort.js';
 import { exp, log } from './fast-math.js';
 import type { Streams } from './streams.js';
@@ -10,11 +10,23 @@ export interface Coordinates {
   readonly odds: Float64Array;
 }
 
+export interface GroupPrior {
+  readonly units: number;
+  /** `[dimension][unit]`. */
+  readonly priors: readonly (readonly UnitPrior[])[];
+  /** Units whose first coordinates must descend. */
+  readonly order: readonly number[];
+}
+
 /**
  * A Metropolis step for each unit of a proposal group. A proposer writes `proposed.logits` and
  * starts `logRatios`; `admit` follows; priors and likelihoods add their terms; `decide` ends it.
  */
-export class Group {
+export class Group implements GroupPrior {
+  readonly units: number;
+  readonly priors: GroupPrior['priors'];
+  readonly order: readonly number[];
+  readonly dimensions: number;
   readonly slots: number;
   readonly current: Coordinates;
   readonly proposed: Coordinates;
@@ -24,19 +36,26 @@ export class Group {
   readonly moved: Uint8Array;
 
   constructor(
-    readonly units: number,
-    readonly dimensions: number,
+    { units, priors, order }: GroupPrior,
     readonly chains: number,
   ) {
+    this.units = units;
+    this.priors = priors;
+    this.order = order;
+    this.dimensions = priors.length;
     this.slots = units * chains;
     const coordinates = (): Coordinates => ({
-      logits: new Float64Array(dimensions * this.slots),
-      odds: new Float64Array(dimensions * this.slots).fill(1),
+      logits: new Float64Array(this.dimensions * this.slots),
+      odds: new Float64Array(this.dimensions * this.slots).fill(1),
     });
     this.current = coordinates();
     this.proposed = coordinates();
     this.logRatios = new Float64Array(this.slots);
     this.moved = new Uint8Array(this.slots);
+  }
+
+  isFixed(dimension: number, unit: number): boolean {
+    return isFixed(this.priors[dimension][unit]);
   }
 
   /** Sets one chain's coordinates, from `[dimension][unit]`. */
@@ -55,6 +74,14 @@ export class Group {
     for (let chain = 0; chain < chains; chain++) means[chain] /= this.units;
   }
 
+  /** Proposes no change, in a way that is never counted as a move. */
+  stay(): void {
+    this.proposed.logits.set(this.current.logits);
+    this.proposed.odds.set(this.current.odds);
+    this.logRatios.fill(-Infinity);
+    this.moved.fill(0);
+  }
+
   /** Fills in the proposed odds. A logit beyond the bound is rejected, and no kernel sees it. */
   admit(): void {
     const { current, logRatios, slots } = this;
@@ -71,6 +98,7 @@ export class Group {
   /** Accepts or rejects each proposal, and adds to each chain's count. */
   decide(streams: Streams, accepted: Uint32Array): void {
     this.chooseMoves(streams, accepted);
+    this.keepOrder(accepted);
     takeMoved(this.moved, this.current.logits, this.proposed.logits);
     takeMoved(this.moved, this.current.odds, this.proposed.odds);
   }
@@ -82,6 +110,31 @@ export class Group {
         const move = Number(log(streams.uniform(chain)) < logRatios[first + chain]);
         moved[first + chain] = move;
         accepted[chain] += move;
+      }
+    }
+  }
+
+  /**
+   * Undoes the moves that would break the order. Neighbours are not independent, so they are settled
+   * one at a time, from the top: each against the one above as it now stands, and the one below as
+   * it stood. Nothing else in a unit's ratio depends on them, so one pass of a kernel serves all.
+   */
+  private keepOrder(accepted: Uint32Array): void {
+    const { chains, order, moved, current, proposed } = this;
+    for (let rank = 0; rank < order.length; rank++) {
+      for (let chain = 0; chain < chains; chain++) {
+        const slot = order[rank] * chains + chain;
+        if (moved[slot] === 0) continue;
+        let [ceiling, floor] = [Infinity, -Infinity];
+        if (rank > 0) {
+          const above = order[rank - 1] * chains + chain;
+          ceiling = (moved[above] ? proposed : current).logits[above];
+        }
+        if (rank + 1 < order.length) floor = current.logits[order[rank + 1] * chains + chain];
+        if (proposed.logits[slot] > ceiling || proposed.logits[slot] < floor) {
+          moved[slot] = 0;
+          accepted[chain]--;
+        }
       }
     }
   }

@@ -1,4 +1,4 @@
-import type { BetaPrior } from '../../../models/beta-prior.js';
+import { isFixed } from '../../../models/beta-prior.js';
 import { log } from './fast-math.js';
 import type { Group } from './group.js';
 
@@ -13,13 +13,19 @@ export function betaLogRatio(
   return alpha * change - (alpha + beta) * log((1 + newOdds) / (1 + odds));
 }
 
-/** Adds a Beta prior's term, for one dimension, to a group's acceptance ratios. */
-export function weighPrior(group: Group, dimension: number, { alpha, beta }: BetaPrior): void {
-  const { slots, logRatios } = group;
+/** Adds the Beta priors' terms, for one dimension, to a group's acceptance ratios. */
+export function weighPrior(group: Group, dimension: number): void {
+  const { units, chains, slots, logRatios } = group;
   const { logits, odds } = group.current;
   const { logits: newLogits, odds: newOdds } = group.proposed;
-  for (let slot = 0, index = dimension * slots; slot < slots; slot++, index++) {
-    const change = newLogits[index] - logits[index];
-    logRatios[slot] += betaLogRatio(alpha, beta, change, odds[index], newOdds[index]);
+  for (let unit = 0; unit < units; unit++) {
+    const prior = group.priors[dimension][unit];
+    if (isFixed(prior)) continue;
+    const { alpha, beta } = prior;
+    for (let slot = unit * chains; slot < (unit + 1) * chains; slot++) {
+      const index = dimension * slots + slot;
+      const change = newLogits[index] - logits[index];
+      logRatios[slot] += betaLogRatio(alpha, beta, change, odds[index], newOdds[index]);
+    }
   }
 }

@@ -46,6 +46,10 @@ export class LogisticProposer {
     const { location } = this.tuned();
     for (let unit = 0; unit < units; unit++) {
       for (let row = 0; row < dimensions; row++) {
+        if (this.group.isFixed(row, unit)) {
+          deviations.fill(0, row * chains, (row + 1) * chains);
+          continue;
+        }
         for (let chain = 0; chain < chains; chain++) {
           const slot = unit * chains + chain;
           const deviation =
@@ -69,12 +73,30 @@ export class LogisticProposer {
   }
 
   private drawLogits(proposals: Proposals, walk: boolean): void {
-    const { units, dimensions } = this.group;
+    const { group } = this;
+    const { units, dimensions, chains } = group;
     for (let unit = 0; unit < units; unit++) {
+      let held = 0;
       for (let dimension = 0; dimension < dimensions; dimension++) {
-        if (walk) this.walk(proposals, unit, dimension);
+        if (group.isFixed(dimension, unit)) {
+          this.hold(unit, dimension);
+          held++;
+        } else if (walk) this.walk(proposals, unit, dimension);
         else this.jump(proposals, unit, dimension);
       }
+      // With nothing to propose, there is no move to count.
+      if (held === dimensions) group.logRatios.fill(-Infinity, unit * chains, (unit + 1) * chains);
+    }
+  }
+
+  /** A fixed coordinate stays where it is, and has no part in the rows after it. */
+  private hold(unit: number, row: number): void {
+    const { chains, slots, current, proposed } = this.group;
+    for (let chain = 0; chain < chains; chain++) {
+      const index = row * slots + unit * chains + chain;
+      proposed.logits[index] = current.logits[index];
+      this.draws[row * chains + chain] = 0;
+      this.residuals[row * chains + chain] = 0;
     }
   }
 
