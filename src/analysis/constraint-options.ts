@@ -3,7 +3,7 @@ import type { AnswerSource } from '../data/answers.js';
 import type { Responses } from '../data/responses.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import type { GcmName } from '../models/gcm/specification.js';
-import { isListOf, isObject, TEXT, type Rule, type Rules } from '../platform/option-rules.js';
+import { FILE_OR_OBJECT, isListOf, TEXT, type Rules } from '../platform/option-rules.js';
 import type { BetaShapes } from './model-options.js';
 
 type Id = string | number;
@@ -36,8 +36,6 @@ export interface ConstraintOptions {
 function isId(value: unknown): boolean {
   return TEXT[0](value) || Number.isFinite(value);
 }
-
-const FILE_OR_OBJECT: Rule = [(value) => TEXT[0](value) || isObject(value), 'a file or an object'];
 
 export const CONSTRAINT_RULES: Rules<ConstraintOptions> = {
   anchor: [isId, "an item's id"],

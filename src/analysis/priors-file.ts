@@ -1,8 +1,8 @@
 /** Reads and checks what `--priors` gives. Its ids are resolved later. */
-import { peek, TextStream } from '../data/formats/bytes.js';
+import { readJsonDocument } from '../data/formats/json-document.js';
 import { quote } from '../data/phrases.js';
-import { InputError, messageOf } from '../platform/errors.js';
-import { displayName, readChunks } from '../platform/files.js';
+import { InputError } from '../platform/errors.js';
+import { displayName } from '../platform/files.js';
 import type { Rule, Rules } from '../platform/option-rules.js';
 import type { Priors } from './constraint-options.js';
 import { BETA_SHAPES, PROBABILITY } from './model-options.js';
@@ -27,22 +27,10 @@ export async function loadPriors(
   signal?: AbortSignal,
 ): Promise<{ name: string; priors: Priors }> {
   const name = typeof source === 'string' ? displayName(source) : '--priors';
-  const priors = typeof source === 'string' ? await readJsonFile(source, signal) : source;
+  const priors =
+    typeof source === 'string' ? await readJsonDocument(source, EXAMPLE, signal) : source;
   checkPriors(priors, name);
   return { name, priors };
-}
-
-async function readJsonFile(path: string, signal?: AbortSignal): Promise<unknown> {
-  const name = displayName(path);
-  let text = '';
-  for await (const piece of new TextStream(await peek(readChunks(path, signal)), name))
-    text += piece;
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const reason = messageOf(error).replace(/\s+/g, ' ');
-    throw new InputError(`${name} is not JSON (${reason}). Write it like ${EXAMPLE}.`);
-  }
 }
 
 function checkPriors(priors: unknown, name: string): asserts priors is Priors {

@@ -4,7 +4,7 @@ import { counted } from '../data/phrases.js';
 import type { Responses } from '../data/responses.js';
 import type { ByUnit } from '../models/gcm/constraints.js';
 import { InputError, type Warning } from '../platform/errors.js';
-import { isObject, TEXT, type Rules } from '../platform/option-rules.js';
+import { FILE_OR_OBJECT, type Rules } from '../platform/option-rules.js';
 import type { Figure, ItemResult } from './result.js';
 
 export interface ScoringOptions {
@@ -16,7 +16,7 @@ export interface ScoringOptions {
 }
 
 export const SCORING_RULES: Rules<ScoringOptions> = {
-  truth: [(value) => TEXT[0](value) || isObject(value), 'a file, or an object of ids and labels'],
+  truth: FILE_OR_OBJECT,
 };
 
 export interface Score {

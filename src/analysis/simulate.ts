@@ -8,8 +8,8 @@ import { GCM_VARIANTS, type GcmSpecification, type GcmState } from '../models/gc
 import { InputError, type Warning } from '../platform/errors.js';
 import {
   checkOptions,
+  FILE_OR_OBJECT,
   FUNCTION,
-  isObject,
   isPositive,
   refuseUnknownOptions,
   SIGNAL,
@@ -88,7 +88,7 @@ const RULES: Rules<SimulateOptions> = {
   respondents: wholeNumber(1, MOST_LINES),
   items: wholeNumber(1, MOST_LINES),
   density: [(value) => isPositive(value) && value <= 1, 'a number above 0, and at most 1'],
-  parameters: [(value) => TEXT[0](value) || isObject(value), 'a file or an object'],
+  parameters: FILE_OR_OBJECT,
   out: TEXT,
   truth: TEXT,
   seed: SEED,

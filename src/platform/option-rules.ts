@@ -7,6 +7,10 @@ export type Rules<Options> = Record<keyof Options, Rule>;
 
 export const BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false'];
 export const TEXT: Rule = [(value) => typeof value === 'string' && value !== '', 'some text'];
+export const FILE_OR_OBJECT: Rule = [
+  (value) => TEXT[0](value) || isObject(value),
+  'a file or an object',
+];
 export const FUNCTION: Rule = [(value) => typeof value === 'function', 'a function'];
 export const SIGNAL: Rule = [(value) => value instanceof AbortSignal, 'an AbortSignal'];
 

@@ -80,7 +80,7 @@ describe('fit with truth', () => {
     [{ item1: 'maybe' }, /--truth, item "item1": "maybe" is not one of the labels/],
     [{ q1: 1 }, /1 item that the responses do not/],
     [{}, /every answer is blank/],
-    [[1, 0], /--truth must be a file, or an object/],
+    [[1, 0], /--truth must be a file or an object/],
   ])('refuses %j before sampling', async (truth, message) => {
     const phases = [];
     const fitting = fit(MEDICAL, { truth, onProgress: ({ phase }) => phases.push(phase) });
