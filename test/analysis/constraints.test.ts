@@ -195,6 +195,11 @@ describe('the command', () => {
     expect(summary).toContain('Sampler uniform');
   });
 
+  test('does not join two orders into one', async () => {
+    const orders = ['--order', 'actor,student', '--order', 'professor,student'];
+    expectRefusal(await condorcet(['fit', MEDICAL, ...orders]), /--order.*given twice/);
+  });
+
   test('names a priors file that is not JSON', async () => {
     const path = fileOf('broken.json', '{"ability":\n{actor: 1}}');
     expectRefusal(await condorcet(['fit', MEDICAL, '--priors', path]), /broken\.json is not JSON/);
