@@ -47,15 +47,13 @@ export function nextStep(plan: Plan, situation: Situation): Step {
 
   const sweepsLeft = Math.min(plan.budget - sweepsMade, sweepsInTime);
   const need = (MARGIN * assessment.requiredDraws) / assessment.effectiveDraws;
-  const extension = Math.ceil(draws * (need - 1));
-  if (
-    problem === 'imprecise' &&
-    need <= LARGEST_EXTENSION &&
-    draws + extension <= plan.room &&
-    extension * thin <= sweepsLeft
-  ) {
+  const extension = Math.floor(
+    Math.min(Math.ceil(draws * (need - 1)), plan.room - draws, sweepsLeft / thin),
+  );
+  // Memory or the budget may cut into the margin, but not into the need itself.
+  const isEnough = draws + extension > (draws * need) / MARGIN;
+  if (problem === 'imprecise' && need <= LARGEST_EXTENSION && isEnough)
     return { action: 'extend', draws: extension };
-  }
 
   // Between modes no effective size means anything, so the question is only whether they hold.
   const wanted =

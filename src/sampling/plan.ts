@@ -73,10 +73,11 @@ export function planRun(
   );
   const { chains } = layout;
   const room = roomForDraws(model, chains, memory);
-  const { draws: wanted, thin } = firstSample(model, request, chains, engine.speed);
+  const first = firstSample(model, request, chains, engine.speed);
   // Where the choice is ours, fewer draws that are further apart beat not keeping them.
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
-  const draws = request.draws === undefined && canKeep ? Math.min(wanted, room) : wanted;
+  const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
+  const thin = request.thin ?? Math.ceil((first.draws * first.thin) / draws);
   requireMemory(model, chains, draws, memory);
 
   const warmup = request.warmup ?? DEFAULT_WARMUP;

@@ -73,6 +73,10 @@ test('the next step follows from the problem, the budget and the time left', () 
 
   expect(step(null, 2000)).toEqual({ action: 'stop', reason: 'converged' });
   expect(step('imprecise', 650)).toEqual({ action: 'extend', draws: 100 });
+  expect(step('imprecise', 950, { sweepsMade: plan.budget - 30 })).toEqual({
+    action: 'extend',
+    draws: 15,
+  });
   expect(step('imprecise', 260)).toEqual({ action: 'restart', warmup: 200, draws: 100, thin: 10 });
   expect(step('disagreement', 2000)).toMatchObject({ action: 'restart', thin: 4 });
   expect(step('modes', 5, { census: two })).toMatchObject({ action: 'restart', thin: 4 });
