@@ -1,7 +1,7 @@
 /**
  * Studies of the posterior predictive checks, on default fits.
  *
- *   node dist/bench/checks.js power [DATA_SETS]              planted faults in 40 × 40 data
+ *   node dist/bench/checks.js power [DATA_SETS] [FAULT...]   planted faults in 40 × 40 data
  *   node dist/bench/checks.js null [DATA_SETS] [SIZE...]     false alarms on data from the model
  *   node dist/bench/checks.js time SIZE_OR_FILE...           the checks' time beside the fit's
  *
@@ -34,26 +34,35 @@ function simulated(size: string, seed: number): Responses {
 interface Fault {
   plant(rows: number[][], truth: GcmState): void;
   isFlagged(result: FitResult): boolean;
-  /** The paper's own test of the same fault. */
-  isPaperSmall(result: FitResult): boolean;
+  /** The paper's test of the same fault (eq. 22). */
+  deviancePValue?(result: FitResult): number | null;
 }
 
 const has = ({ respondents }: FitResult, respondent: number, flag: RespondentFlag): boolean =>
   respondents[respondent].flags.includes(flag);
 
+const isPairFlagged = (result: FitResult): boolean =>
+  has(result, 0, 'copying') && has(result, 1, 'copying');
+
 const FAULTS: Record<string, Fault> = {
   'always wrong': {
     plant: (rows, { key }) => (rows[0] = Array.from(key, (answer) => 1 - answer)),
     isFlagged: (result) => has(result, 0, 'contrarian'),
-    isPaperSmall: ({ respondents }) => (respondents[0].pValue ?? 1) < SMALL,
+    deviancePValue: ({ respondents }) => respondents[0].pValue,
   },
   'copying pair': {
     plant: (rows) => (rows[1] = rows[0]),
-    isFlagged: (result) => has(result, 0, 'copying') && has(result, 1, 'copying'),
-    isPaperSmall: ({ checks }) =>
-      checks?.pairs?.notable.some(
-        ({ respondents, pValue }) => respondents.join() === '1,2' && pValue < SMALL,
-      ) ?? false,
+    isFlagged: isPairFlagged,
+  },
+  'copy of five mistakes': {
+    plant: (rows, { key }) => {
+      const mistakes = (row: number[]): number =>
+        row.filter((label, item) => label !== key[item]).length;
+      const original = rows.findIndex((row) => mistakes(row) >= 5);
+      [rows[original], rows[0]] = [rows[0], rows[original]];
+      rows[1] = rows[0];
+    },
+    isFlagged: isPairFlagged,
   },
   'ablest third wrong': {
     plant: (rows, { ability, key }) => {
@@ -61,13 +70,15 @@ const FAULTS: Record<string, Fault> = {
       rows.forEach((row, respondent) => (row[0] = key[0] ^ Number(ability[respondent] >= cutoff)));
     },
     isFlagged: ({ items }) => items[0].flags.includes('misfit'),
-    isPaperSmall: ({ items }) => (items[0].pValue ?? 1) < SMALL,
+    deviancePValue: ({ items }) => items[0].pValue,
   },
 };
 
-async function power(dataSets: number): Promise<void> {
+async function power(dataSets: number, names: string[]): Promise<void> {
   for (const [name, fault] of Object.entries(FAULTS)) {
-    const counts = { flagged: 0, paperSmall: 0 };
+    if (names.length > 0 && !names.includes(name)) continue;
+    let flagged = 0;
+    let small = 0;
     for (let seed = 1; seed <= dataSets; seed++) {
       const random = randomStream(String(seed), name);
       const truth = drawState(specification(0.5), SIDE, SIDE, random);
@@ -78,10 +89,12 @@ async function power(dataSets: number): Promise<void> {
       );
       fault.plant(rows, truth);
       const result = await fit(rows, { seed, ...run });
-      counts.flagged += Number(fault.isFlagged(result));
-      counts.paperSmall += Number(fault.isPaperSmall(result));
-      if (seed % REPORT_EVERY === 0 || seed === dataSets)
-        console.log(name, { dataSets: seed, ...counts });
+      flagged += Number(fault.isFlagged(result));
+      small += Number((fault.deviancePValue?.(result) ?? 1) < SMALL);
+      if (seed % REPORT_EVERY === 0 || seed === dataSets) {
+        const deviance = fault.deviancePValue ? `, deviance p < ${SMALL} in ${small}` : '';
+        console.log(`${name}: flagged in ${flagged} of ${seed}${deviance}`);
+      }
     }
   }
 }
@@ -161,7 +174,7 @@ async function time(sources: string[]): Promise<void> {
 }
 
 const [study, ...words] = process.argv.slice(2);
-if (study === 'power') await power(Number(words.at(0) ?? 20));
+if (study === 'power') await power(Number(words.at(0) ?? 20), words.slice(1));
 else if (study === 'null')
   await falseAlarms(Number(words.at(0) ?? 100), words.length > 1 ? words.slice(1) : ['40x40']);
 else if (study === 'time') await time(words);
