@@ -153,7 +153,8 @@ fn updateItems(thread: Thread) {
   var proposal = Proposal();
   if FREE_DIFFICULTY {
     current = loadLogits(items.logits, items, false, item);
-    proposal = propose(items, false, item, current, load(rows.meanAbility), words.xy);
+    let level = job.difficultySlope * load(rows.meanAbility);
+    proposal = propose(items, false, item, current, level, words.xy);
   }
   var sums = columnSums(task, current.x, proposal.logits.x);
   if !completeSums(task, &sums) {

@@ -121,7 +121,7 @@ fn updateRespondents(thread: Thread) {
   let words = randomWords(FOR_RESPONDENT, respondent);
 
   let current = loadLogits(respondents.logits, respondents, FREE_BIAS, respondent);
-  let level = load(rows.meanDifficulty);
+  let level = job.abilitySlope * load(rows.meanDifficulty);
   let proposal = propose(respondents, FREE_BIAS, respondent, current, level, words.xy);
   var sums = rowSums(task, current, proposal.logits);
   if !completeSums(task, &sums) {

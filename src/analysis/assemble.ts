@@ -1,7 +1,7 @@
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
-import { constantKeyWarnings } from './answer-key.js';
+import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
 import { describeFindings } from './findings.js';
 import { priorWarnings } from './model-options.js';
@@ -50,8 +50,8 @@ export function assembleResult(
       ...priorWarnings(model.specification),
       ...samplerWarnings(model),
       ...warnings,
-      ...convergenceWarnings(run),
-      ...(baseRate ? constantKeyWarnings(data, run.sample.probabilities()) : []),
+      ...convergenceWarnings(model, run),
+      ...constantKeyWarnings(model, run),
     ],
     seconds: { total: run.seconds, sampling: run.seconds },
   };

@@ -4,7 +4,6 @@ import type { Run } from '../sampling/run.js';
 import { figure } from './estimates.js';
 import { describeModes } from './mode-differences.js';
 import type { Convergence, Figure } from './result.js';
-import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 import { verdictOf } from './verdict.js';
 
 export function describeConvergence(model: GcmModel, run: Run): Convergence {
@@ -17,10 +16,7 @@ export function describeConvergence(model: GcmModel, run: Run): Convergence {
   const decayLag = neverDecays ? null : extreme(summaries.decayLag, Math.max);
   return {
     converged: assessment.problem === null,
-    verdict:
-      assessment.problem === null && !drawsFromPosterior(model)
-        ? NOT_THE_POSTERIOR
-        : verdictOf(run),
+    verdict: verdictOf(model, run),
     stoppedBy: run.stoppedBy,
     chains: plan.chains,
     superchains: plan.chains / plan.superchainSize,

@@ -2,17 +2,28 @@
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
 import { drawCount } from '../models/draws.js';
+import type { GcmModel } from '../models/gcm/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
+import { constantKeyWarnings } from './constant-key.js';
+import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 
 /** A suggested run is this much longer than the estimated need, and at least twice as long. */
 const MARGIN = 1.5;
 const MOST_NAMED_CHAINS = 5;
 
-export function verdictOf(run: Run): string {
+export function verdictOf(model: GcmModel, run: Run): string {
   const { problem } = run.assessment;
-  if (problem !== null)
-    return `Not converged: ${causeOf(run, problem)}; ${remedyFor(run, problem)}.`;
+  const hasConstantKey = constantKeyWarnings(model, run).length > 0;
+  if (problem !== null) {
+    const remedy = hasConstantKey
+      ? 'a key came out nearly constant, so fit again with --base-rate 0.5'
+      : remedyFor(run, problem);
+    return `Not converged: ${causeOf(run, problem)}; ${remedy}.`;
+  }
+  if (!drawsFromPosterior(model)) return NOT_THE_POSTERIOR;
+  if (hasConstantKey)
+    return 'Converged, but on a nearly constant key that may not be the consensus, so fit again with --base-rate 0.5.';
   const { chains, superchainSize } = run.plan;
   if (chains === superchainSize) {
     return 'Converged as far as one starting point can show: the Monte Carlo error is small, but run more chains or superchains to rule out other answers.';
@@ -71,10 +82,16 @@ function nameChains(chains: readonly number[]): string {
   return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
 }
 
-export function convergenceWarnings(run: Run): Warning[] {
+export function convergenceWarnings(model: GcmModel, run: Run): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
-    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(run) }];
+    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(model, run) }];
+  if (run.warmup < run.plan.warmup) {
+    warnings.push({
+      code: 'warmup-cut',
+      message: `--time-limit cut warm-up to ${run.warmup} of ${run.plan.warmup} sweeps, so the seed will not repeat this run.`,
+    });
+  }
   if (run.sample.running) {
     warnings.push({
       code: 'draws-not-kept',

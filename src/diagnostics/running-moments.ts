@@ -12,12 +12,13 @@ export interface Stretch {
 
 export const BYTES_PER_STRETCH = 2 * Float32Array.BYTES_PER_ELEMENT;
 
-/** Plain data, so that it can be saved. The planned draws are shared equally among the stretches. */
+/** Plain data, so that it can be saved. The planned draws are shared equally among the stretches,
+ * whose number is even if the plan may be passed. */
 export interface RunningMoments {
   readonly scalars: number;
   readonly chains: number;
-  readonly plannedDraws: number;
-  readonly stretches: readonly Stretch[];
+  plannedDraws: number;
+  stretches: readonly Stretch[];
 }
 
 export function createRunningMoments(
@@ -39,8 +40,9 @@ export function drawsSeen({ stretches }: RunningMoments): number {
 }
 
 export function addBlock(running: RunningMoments, block: DrawBlock): void {
-  const { stretches, plannedDraws } = running;
   const seen = drawsSeen(running);
+  while (seen + block.draws > running.plannedDraws) doublePlan(running);
+  const { stretches, plannedDraws } = running;
   const startOf = (index: number): number =>
     Math.floor((index * plannedDraws) / stretches.length) - seen;
   stretches.forEach((stretch, index) => {
@@ -49,13 +51,27 @@ export function addBlock(running: RunningMoments, block: DrawBlock): void {
   });
 }
 
-export function momentsOfWholeChains({ scalars, chains, stretches }: RunningMoments): ChainMoments {
-  const whole = emptyStretch(scalars * chains);
+/** Makes each stretch twice as long, by joining neighbours. */
+function doublePlan(running: RunningMoments): void {
+  const { stretches, scalars, chains } = running;
+  running.stretches = stretches.map((_, index) =>
+    joinStretches(stretches.slice(2 * index, 2 * index + 2), scalars * chains),
+  );
+  running.plannedDraws *= 2;
+}
+
+function joinStretches(stretches: readonly Stretch[], length: number): Stretch {
+  const joined = emptyStretch(length);
   for (const { draws, means, squares } of stretches.filter((stretch) => stretch.draws > 0)) {
-    for (let slot = 0; slot < means.length; slot++)
-      merge(whole, slot, draws, means[slot], squares[slot]);
-    whole.draws += draws;
+    for (let slot = 0; slot < length; slot++)
+      merge(joined, slot, draws, means[slot], squares[slot]);
+    joined.draws += draws;
   }
+  return joined;
+}
+
+export function momentsOfWholeChains({ scalars, chains, stretches }: RunningMoments): ChainMoments {
+  const whole = joinStretches(stretches, scalars * chains);
   const variances = whole.squares;
   for (let slot = 0; slot < variances.length; slot++) variances[slot] /= whole.draws;
   return { chains, count: scalars, means: whole.means, variances };

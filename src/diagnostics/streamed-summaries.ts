@@ -3,11 +3,11 @@ import type { ChainMoments } from './chain-moments.js';
 import { drawsSeen, type RunningMoments } from './running-moments.js';
 import type { Summaries } from './summary/summarize.js';
 
-/** The Monte Carlo error comes from the spread of at least this many stretches' means. */
+/** The Monte Carlo error comes from the spread of this many stretches' means, or half if cut short. */
 const FEWEST_STRETCHES_IN_ALL = 32;
 
 export function stretchesPerChain(chains: number): number {
-  return Math.max(2, Math.ceil(FEWEST_STRETCHES_IN_ALL / chains));
+  return 2 * Math.ceil(FEWEST_STRETCHES_IN_ALL / (2 * chains));
 }
 
 /**

@@ -43,9 +43,11 @@ export class Threads {
   /** @param count With 1, the work runs on the calling thread and no worker is started. */
   constructor(readonly count: number) {}
 
-  /** Starts the workers now, so that they load while the caller does something else. */
+  /** Starts a worker for each core now, so that they load while the caller does something else. */
   prestart(): void {
-    if (this.count > 1) for (let thread = 0; thread < this.count; thread++) this.worker(thread);
+    if (this.count === 1) return;
+    for (let thread = 0; thread < Math.min(this.count, availableThreads()); thread++)
+      this.worker(thread);
   }
 
   async create<Setup, Instance>(

@@ -1,9 +1,11 @@
 /** What a run needs of memory, worked out before it starts. */
+import { counted } from '../data/phrases.js';
 import { BYTES_PER_STRETCH } from '../diagnostics/running-moments.js';
 import { stretchesPerChain } from '../diagnostics/streamed-summaries.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { machineMemory } from '../platform/machine.js';
+import { availableThreads } from '../platform/threads.js';
 
 const MEGABYTE = 2 ** 20;
 export const DEFAULT_MEMORY = 2048;
@@ -14,8 +16,10 @@ const DRAWS_SHARE = 0.45;
 /** Quantiles of fewer draws than this, over all chains, would mislead. */
 const FEWEST_KEPT = 40;
 
-// Measured on the simd engine, and rounded up.
-const BYTES_PER_RESPONSE = 24;
+// Rough figures, for the simd engine. Each thread that runs chains has its own copy of the lines.
+const BYTES_PER_RESPONSE = 16;
+const BYTES_PER_THREAD_RESPONSE = 8;
+const CHAINS_PER_VECTOR = 4;
 const BYTES_PER_CHAIN_SCALAR = 80;
 const BYTES_PER_RESULT_SCALAR = 600;
 
@@ -34,6 +38,7 @@ export function requireMemory(
   chains: number,
   draws: number,
   megabytes: number,
+  threads = availableThreads(),
 ): void {
   const room = roomForDraws(model, chains, megabytes);
   const kept = Math.min(draws, room) * chains * bytesPerDraw(model);
@@ -44,7 +49,7 @@ export function requireMemory(
     const needed = Math.max(fewest / DRAWS_SHARE, accumulators / (1 - DRAWS_SHARE)) / MEGABYTE;
     if (needed > megabytes) {
       throw new InputError(
-        `${chains} chains on these data need --memory ${Math.ceil(needed)} (megabytes), and it is ${megabytes}. Raise it, or use fewer --chains.`,
+        `With ${counted(chains, 'chain')}, these data need --memory ${Math.ceil(needed)} (megabytes), and it is ${megabytes}. Raise it${chains > 1 ? ', or use fewer --chains' : ''}.`,
       );
     }
   }
@@ -54,12 +59,14 @@ export function requireMemory(
   const total =
     kept +
     accumulators +
-    BYTES_PER_RESPONSE * data.count +
+    (BYTES_PER_RESPONSE +
+      BYTES_PER_THREAD_RESPONSE * Math.min(threads, Math.ceil(chains / CHAINS_PER_VECTOR))) *
+      data.count +
     (BYTES_PER_CHAIN_SCALAR * chains + BYTES_PER_RESULT_SCALAR) * scalars;
   if (total > machineMemory()) {
     const gigabytes = (bytes: number): string => (bytes / 2 ** 30).toFixed(1);
     throw new InputError(
-      `This run needs about ${gigabytes(total)} GB, and the machine has ${gigabytes(machineMemory())} GB. Use fewer --chains, or a lower --memory.`,
+      `This run needs about ${gigabytes(total)} GB, and the machine has ${gigabytes(machineMemory())} GB. Use fewer --chains or --threads, or a lower --memory.`,
     );
   }
 }

@@ -14,6 +14,9 @@ export interface RunRequest {
   /** In megabytes. */
   readonly memory?: number;
   readonly saveWarmup?: boolean;
+  /** In seconds. */
+  readonly timeLimit?: number;
+  readonly threads?: number;
 }
 
 export interface Plan extends ChainLayout {
@@ -24,6 +27,7 @@ export interface Plan extends ChainLayout {
   readonly thin: number;
   readonly isThinFixed: boolean;
   readonly keepsWarmup: boolean;
+  readonly isTimed: boolean;
   /** The most draws of each chain that fit in memory. */
   readonly room: number;
   /** The most sweeps that a chain may make in trying to converge. */
@@ -78,7 +82,7 @@ export function planRun(
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
   const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
   const thin = request.thin ?? Math.ceil((first.draws * first.thin) / draws);
-  requireMemory(model, chains, draws, memory);
+  requireMemory(model, chains, draws, memory, request.threads);
 
   const warmup = request.warmup ?? DEFAULT_WARMUP;
   if (request.saveWarmup && warmup / thin > room) {
@@ -94,6 +98,7 @@ export function planRun(
     draws,
     thin,
     isThinFixed: request.thin !== undefined,
+    isTimed: request.timeLimit !== undefined,
     keepsWarmup: request.saveWarmup ?? false,
     room,
     budget:

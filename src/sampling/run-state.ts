@@ -61,10 +61,7 @@ export function restart(
 
   state.earlierCensus = census;
   state.windows = [{ sweeps: step.warmup, walkOnly: false, holdPopulation: false }];
-  state.sample = emptySample(model.shape, plan.chains, allChains(plan), {
-    ...step,
-    room: plan.room,
-  });
+  state.sample = emptySample(model.shape, plan.chains, allChains(plan), { ...plan, ...step });
   state.drawsToAdd = step.draws;
   return old.state.blocks.splice(0).reduce((sum, { reals }) => sum + reals.byteLength, 0);
 }
@@ -81,11 +78,9 @@ export function extendTo(state: RunState, draws: number, room: number): void {
       `The run has ${sample.draws} draws of each chain already, and --draws is their total. Give at least that.`,
     );
   }
-  if (sample.running ? draws !== sample.running.plannedDraws : draws > room) {
+  if (state.sample.running === null && draws > room) {
     throw new InputError(
-      sample.running
-        ? "This run's draws did not fit in memory, so their number cannot be changed. Resume it without --draws, or fit again."
-        : `Only ${room} draws of each chain fit in --memory. Raise it, or ask for fewer.`,
+      `Only ${room} draws of each chain fit in --memory. Raise it, or ask for fewer.`,
     );
   }
   state.plan = { ...state.plan, draws, room, budget: null };

@@ -57,6 +57,9 @@ export interface Run {
 /** Of a time limit, the shares by which warm-up and sampling end. Summaries get the rest. */
 const TIME_SHARES = { warmup: 0.4, sampling: 0.8 };
 
+/** Under a shorter time limit than this, blocks are shorter in proportion. */
+const SHORT_LIMIT_MILLISECONDS = 20_000;
+
 export function runChains(
   model: Model,
   chains: Chains,
@@ -106,6 +109,7 @@ async function continueRun(
     chains,
     {
       ...state.plan,
+      speed: state.plan.speed * Math.min(1, (context.deadline - began) / SHORT_LIMIT_MILLISECONDS),
       async beforeBlock(): Promise<void> {
         signal?.throwIfAborted();
         if (checkpointer?.isDue()) await save();

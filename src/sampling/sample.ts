@@ -14,6 +14,8 @@ export interface SampleSize {
   readonly thin: number;
   /** The most draws of each chain that memory holds. */
   readonly room: number;
+  /** A time limit may end the sample long before the planned draws. */
+  readonly isTimed?: boolean;
 }
 
 /** A sample as plain data, which a checkpoint holds. */
@@ -21,10 +23,12 @@ export interface SampleState {
   readonly chains: number;
   readonly thin: number;
   /** One draw in this many, from the first, is in `blocks`. */
-  readonly keepEvery: number;
+  keepEvery: number;
   sweeps: number;
-  /** A block never changes once it is here. */
+  /** A block never changes, though the list does. */
   readonly blocks: DrawBlock[];
+  /** The most draws that `blocks` holds, beside `running`. */
+  readonly room: number;
   readonly running: RunningMoments | null;
   /** `[probability][chain]` and `[move][chain]`. Whole numbers, so their sums are exact. */
   readonly probabilitySums: Float64Array;
@@ -36,18 +40,19 @@ export function emptySample(
   shape: DrawShape,
   chains: number,
   allChains: number,
-  { draws, thin, room }: SampleSize,
+  { draws, thin, room, isTimed = false }: SampleSize,
 ): SampleState {
+  const stretches = stretchesPerChain(allChains);
+  // A sample of unknown length starts out fine-grained, and gets coarser as it grows.
+  const expected = isTimed ? stretches : draws;
   return {
     chains,
     thin,
-    keepEvery: Math.max(1, Math.ceil(draws / room)),
+    keepEvery: draws > room && !isTimed ? Math.ceil(draws / room) : 1,
     sweeps: 0,
     blocks: [],
-    running:
-      draws > room
-        ? createRunningMoments(shape.reals, chains, draws, stretchesPerChain(allChains))
-        : null,
+    room,
+    running: draws > room ? createRunningMoments(shape.reals, chains, expected, stretches) : null,
     probabilitySums: new Float64Array(shape.probabilities * chains),
     accepted: new Float64Array(MOVES.length * chains),
   };
@@ -59,10 +64,14 @@ export class Sample implements Evidence {
   readonly chains: number;
   readonly thin: number;
   readonly blocks: readonly DrawBlock[];
-  readonly running: RunningMoments | null;
 
   constructor(readonly state: SampleState) {
-    ({ chains: this.chains, thin: this.thin, blocks: this.blocks, running: this.running } = state);
+    ({ chains: this.chains, thin: this.thin, blocks: this.blocks } = state);
+  }
+
+  /** `null` while every draw has been kept. */
+  get running(): RunningMoments | null {
+    return this.state.keepEvery > 1 ? this.state.running : null;
   }
 
   get sweeps(): number {
@@ -85,12 +94,11 @@ export class Sample implements Evidence {
 
   add(sweeps: number, { draws, probabilitySums, accepted }: BlockResult): void {
     const { state } = this;
-    const { running, keepEvery } = state;
-    if (running) addBlock(running, draws);
-    const kept = running
-      ? thinBlock(draws, (keepEvery - (this.draws % keepEvery)) % keepEvery, keepEvery)
-      : draws;
-    if (kept.draws > 0) state.blocks.push(kept);
+    if (state.running) {
+      addBlock(state.running, draws);
+      while (this.draws + draws.draws > state.room * state.keepEvery) this.halveKeptDraws();
+    }
+    this.keep(draws, this.draws, state.keepEvery);
     state.sweeps += sweeps;
     addInto(state.probabilitySums, probabilitySums);
     addInto(state.accepted, accepted);
@@ -109,6 +117,21 @@ export class Sample implements Evidence {
   /** For each move, its accepted proposals in an average sweep of an average chain. */
   acceptedPerSweep(): Float64Array {
     return this.meanOverChains(this.state.accepted, this.sweeps);
+  }
+
+  /** @param first The number, from 0, of the block's first draw. Multiples of `every` are kept. */
+  private keep(block: DrawBlock, first: number, every: number): void {
+    const kept = every > 1 ? thinBlock(block, (every - (first % every)) % every, every) : block;
+    if (kept.draws > 0) this.state.blocks.push(kept);
+  }
+
+  private halveKeptDraws(): void {
+    let first = 0;
+    for (const block of this.state.blocks.splice(0)) {
+      this.keep(block, first, 2);
+      first += block.draws;
+    }
+    this.state.keepEvery *= 2;
   }
 
   private meanOverChains(sums: Float64Array, divisor: number): Float64Array {

@@ -9,6 +9,7 @@ import {
 } from '../engines/engine.js';
 import type { DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
+import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
 import { emptySample, Sample, type SampleSize } from './sample.js';
 import type { WarmupWindow } from './schedule.js';
@@ -145,9 +146,16 @@ export class Sampler {
       });
       sample.add(sweeps, result);
       await this.options.onDiscard?.(
-        result.probabilitySums.byteLength + (sample.running ? result.draws.reals.byteLength : 0),
+        result.probabilitySums.byteLength +
+          (sample.state.running ? result.draws.reals.byteLength : 0),
       );
-      if (sample.draws > 0 && performance.now() > deadline) break;
+      if (performance.now() <= deadline) continue;
+      if (sample.draws > 0) break;
+      if (sample.thin - sample.sweeps > MAX_BLOCK_SWEEPS) {
+        throw new InputError(
+          `--time-limit ran out before the first draw, which takes ${sample.thin} sweeps. Raise it, or lower --thin.`,
+        );
+      }
     }
     state.sweepsInCall = 0;
   }

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { constantKeyWarnings } from '../../src/analysis/answer-key.js';
+import { isSuspect } from '../../src/analysis/constant-key.js';
 import { fit } from '../../src/analysis/fit.js';
 import { ENGINE_NAMES } from '../../src/engines/registry.js';
 import { InputError } from '../../src/platform/errors.js';
 import { hasAdapter } from '../support/adapter.js';
-import { MEDICAL_EXACT, responsesOf, simulatedModel, specificationOf } from '../support/models.js';
+import { MEDICAL_EXACT, simulatedModel, specificationOf } from '../support/models.js';
 
 const MEDICAL = 'examples/medical.csv';
 const brief = { seed: 1, chains: 12, warmup: 40, draws: 30, checks: false };
@@ -203,20 +203,64 @@ test('a prior with real mass beyond the bound is warned of', async () => {
   );
 });
 
-test('a constant key is warned of only where the responses are mixed', () => {
-  const allYes = new Float64Array(40).fill(0.99);
-  expect(
-    constantKeyWarnings(
-      responsesOf(3, 40, (_, item) => item % 2),
-      allYes,
-    )[0].message,
-  ).toMatch('--base-rate 0.5');
-  expect(
-    constantKeyWarnings(
-      responsesOf(3, 40, (row) => Number(row > 0)),
-      allYes,
-    ),
-  ).toEqual([]);
+test('a near-constant key is suspect only where the responses are mixed', () => {
+  expect([isSuspect(38, [16, 24], 40), isSuspect(0, [30, 10], 40)]).toEqual([true, true]);
+  expect([isSuspect(40, [3, 37], 40), isSuspect(30, [20, 20], 40)]).toEqual([false, false]);
+});
+
+test('mixed responses that a constant key explains get a verdict that names --base-rate 0.5', async () => {
+  // Every answer is Yes and nearly every guess is No, so the responses only show who says Yes to what.
+  const { data } = simulatedModel(
+    specificationOf('gcm3', { fixedBaseRate: 0.999999, bias: { alpha: 1, beta: 30 } }),
+    40,
+    80,
+  );
+  const result = await fit(data, {
+    ...brief,
+    chains: 8,
+    superchainSize: 1,
+    warmup: 300,
+    draws: 100,
+    thin: 10,
+  });
+  expect(codes(result)).toContain('constant-key');
+  expect(result.convergence.verdict).toMatch('--base-rate 0.5');
+});
+
+test.each([100, 600])(
+  'a long visit to a tail by one of 1,024 chains of %i draws is not being stuck',
+  async (draws) => {
+    const { convergence } = await fit(MEDICAL, { seed: 1, chains: 1024, draws, checks: false });
+    expect(convergence.stuckChains).toEqual([]);
+  },
+);
+
+test('a tight prior on one side leaves its proposals working', async () => {
+  const { convergence } = await fit(MEDICAL, { ...brief, warmup: 300, abilityPrior: [1e4, 1e4] });
+  expect(convergence.acceptance.respondents).toBeGreaterThan(0.3);
+});
+
+test('a time limit leaves a full set of kept draws, however many were planned', async () => {
+  const result = await fit(MEDICAL, {
+    seed: 1,
+    chains: 4,
+    draws: 1e8,
+    timeLimit: 1,
+    memory: 1,
+    checks: false,
+  });
+  const { lower, upper } = result.respondents[0].ability;
+  // The exact interval is about 0.05 to 0.86; 1,000 draws or more put its ends within 0.1.
+  expect([lower < 0.15, upper > 0.76]).toEqual([true, true]);
+});
+
+test('a time limit that allows no draw is an error, and one that cuts warm-up is warned of', async () => {
+  await expect(fit(MEDICAL, { ...brief, thin: 1e6, timeLimit: 0.05 })).rejects.toThrow(
+    /before the first draw/,
+  );
+  expect(codes(await fit(MEDICAL, { ...brief, warmup: 1e6, timeLimit: 0.05 }))).toContain(
+    'warmup-cut',
+  );
 });
 
 test.each([

@@ -99,6 +99,24 @@ test('a run can be extended from its end or from between two draws, but not cut 
   }
 });
 
+test('a run whose draws are not kept can be extended too, to the same means', async () => {
+  const { checkpoints } = await runSaving(planOf({ ...fixed, memory: 0.5 }));
+  const checkpoint = checkpoints.at(-1);
+  extendTo(checkpoint.state, 1000, checkpoint.state.plan.room);
+  const { sample, assessment } = await resume(checkpoint);
+  const whole = (await runSaving(planOf({ ...fixed, draws: 1000 }))).run;
+  assessment.summaries.mean.forEach((mean, scalar) =>
+    expect(mean / whole.assessment.summaries.mean[scalar]).toBeCloseTo(1, 6),
+  );
+  const all = drawsOf(whole.sample.blocks, 'reals', 0);
+  expect([...drawsOf(sample.blocks, 'reals', 0)]).toEqual(
+    sample
+      .sweepsAtKeptDraws()
+      .flatMap((sweeps) => [...all.subarray((sweeps / 3 - 1) * 18, (sweeps / 3) * 18)]),
+  );
+  expect(drawCount(sample.blocks)).toBeLessThanOrEqual(checkpoint.state.plan.room);
+});
+
 test.each([{ saveWarmup: true }, { memory: 0.5 }])(
   'four shards join into the whole run, with %j',
   async (extra) => {

@@ -28,12 +28,14 @@ export function defineSide(
   index: i32,
   units: i32,
   dimensions: i32,
+  levelSlope: f32,
   starts: usize,
   others: usize,
 ): void {
   const side = sideAt(index);
   side.units = units;
   side.dimensions = dimensions;
+  side.levelSlope = levelSlope;
   side.starts = starts;
   side.others = others;
   side.table = heap.alloc(<usize>units * offsetof<Entry>());

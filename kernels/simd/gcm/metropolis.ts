@@ -43,12 +43,13 @@ const uniforms = memory.data(TILE_BYTES, 16);
 const proposedNoise = memory.data(TILE_BYTES, 16);
 const currentNoise = memory.data(TILE_BYTES, 16);
 
-export function meanLogit(side: Side): v128 {
-  const logits = side.logits;
-  const units = side.dimensions > 0 ? side.units : 0;
+/** Where a side's independence proposals are placed: by the other side's mean logit. */
+export function levelOf(side: Side, other: Side): v128 {
+  const logits = other.logits;
+  const units = side.dimensions > 0 && other.dimensions > 0 ? other.units : 0;
   let sum = all(0);
   for (let unit = 0; unit < units; unit++) sum = add(sum, read(logits, unit));
-  return divide(sum, all(<f32>side.units));
+  return multiply(sum, all(side.levelSlope / <f32>other.units));
 }
 
 export function propose(side: Side, first: i32, count: i32, level: v128, isWalk: bool): void {

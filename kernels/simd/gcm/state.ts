@@ -18,6 +18,8 @@ export class Side {
   units: i32;
   /** Free coordinates of each unit: 0, 1 or 2. */
   dimensions: i32;
+  /** How far the first coordinate's proposals follow the other side's mean logit. */
+  levelSlope: f32;
   firstPrior: Prior = new Prior();
   secondPrior: Prior = new Prior();
 

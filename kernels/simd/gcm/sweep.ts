@@ -13,8 +13,8 @@ import { add, all, choose, divide, multiply, onePlus, read, subtract, tally } fr
 import {
   accepted,
   gatherMoments,
+  levelOf,
   likelihoodLogRatio,
-  meanLogit,
   propose,
   settle,
   takeAccepted,
@@ -48,7 +48,7 @@ export function sweep(isWalk: bool, holdsBaseRate: bool, gathersMoments: bool, d
 /** Returns each chain's number of Yes keys. */
 function updateItems(isWalk: bool, gathersMoments: bool): v128 {
   const hasDifficulty = items.dimensions > 0;
-  const level = hasDifficulty ? meanLogit(respondents) : all(0);
+  const level = levelOf(items, respondents);
   tabulateRespondents();
   let yesKeys = i32x4.splat(0);
   for (let first = 0; first < items.units; first += TILE) {
@@ -87,7 +87,7 @@ function drawKeys(first: i32, count: i32): v128 {
 
 /** Returns the log-likelihood of all the responses. */
 function updateRespondents(isWalk: bool, gathersMoments: bool): v128 {
-  const level = meanLogit(items);
+  const level = levelOf(respondents, items);
   let logLikelihood = all(0);
   let lost = all(0);
   for (let first = 0; first < respondents.units; first += TILE) {

@@ -179,11 +179,14 @@ async function openOrWarn(
   options: BenchOptions,
   warnings: Warning[],
 ): Promise<ChosenEngine | null> {
-  const isOnCpu = ['simd', 'gpujs:webasm', 'gpujs:cpu'].includes(choice);
+  // Beside a GPU engine, --device is for that one. With none, it is refused as `fit` refuses it.
+  const isOnCpu = (each: EngineChoice): boolean =>
+    ['simd', 'gpujs:webasm', 'gpujs:cpu'].includes(each);
+  const isForOthers = isOnCpu(choice) && !options.engines?.every(isOnCpu);
   try {
     return await chooseEngine(choice, Infinity, {
       threads,
-      device: isOnCpu ? undefined : options.device,
+      device: isForOthers ? undefined : options.device,
     });
   } catch (error) {
     if (!(error instanceof EngineUnavailableError) || options.engines || options.device)

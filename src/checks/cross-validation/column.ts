@@ -3,7 +3,7 @@
  * over its likelihood without that response, each summed over the key.
  */
 import { NO, YES, type Lines } from '../../data/responses.js';
-import { exp, log } from '../../engines/gpujs/host/fast-math.js';
+import { exp, log } from '../../math/fast-math.js';
 import type { ParameterDraws } from './parameter-draws.js';
 
 /** One response multiplies the key's odds by under 1e27, so this many fit in a float64. */

@@ -1,5 +1,5 @@
 /** PSIS-LOO and WAIC of one response, as R's `loo` package has them for independent draws. */
-import { log } from '../../engines/gpujs/host/fast-math.js';
+import { log } from '../../math/fast-math.js';
 import { fitPareto, paretoQuantile } from './pareto.js';
 
 /** Log probabilities of the response, but for `paretoK`. */

@@ -54,7 +54,9 @@ function diagnosticFacts(convergence: Convergence): Fact[] {
     [
       'Autocorrelation',
       decaySweeps === null
-        ? 'not seen to die out in this run'
+        ? minEssTail === null
+          ? 'not available'
+          : 'not seen to die out in this run'
         : `dies out by a lag of ${counted(decaySweeps, 'sweep')}`,
     ],
     ['Acceptance', clauses(...rates)],

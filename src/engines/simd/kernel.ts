@@ -13,7 +13,14 @@ export const ITEMS = 1;
 /** The exports of kernels/simd/gcm/index.ts. Addresses come back as signed 32-bit integers. */
 interface Exports {
   allocate(bytes: number): number;
-  defineSide(side: number, units: number, dimensions: number, starts: number, others: number): void;
+  defineSide(
+    side: number,
+    units: number,
+    dimensions: number,
+    levelSlope: number,
+    starts: number,
+    others: number,
+  ): void;
   definePrior(side: number, dimension: number, alpha: number, beta: number): void;
   definePopulation(learnsBaseRate: boolean, alpha: number, beta: number, shiftSpread: number): void;
   link(responses: number): void;
@@ -43,12 +50,13 @@ export class Kernel {
     const instance = new WebAssembly.Instance(module, { env: { memory: this.memory } });
     this.exports = instance.exports as unknown as Exports;
 
-    const { data, groups, specification, shiftSpread } = model;
+    const { data, groups, specification, shiftSpread, levelSlopes } = model;
     [data.byRespondent, data.byItem].forEach(({ count, starts, others }, side) => {
       this.exports.defineSide(
         side,
         count,
         groups.at(side)?.dimensions ?? 0,
+        side === RESPONDENTS ? levelSlopes.ability : levelSlopes.difficulty,
         this.copyIn(starts),
         this.copyIn(others),
       );

@@ -54,7 +54,15 @@ export class Struct<Word extends string, Float extends string = never> {
 export const JOB = new Struct(
   'Job',
   ['chains', 'width', 'laneBits', 'superchainSize', 'placeInSuperchain', 'reals', 'devianceScalar'],
-  ['biasAlpha', 'biasBeta', 'baseRateAlpha', 'baseRateBeta', 'shiftSpread'],
+  [
+    'biasAlpha',
+    'biasBeta',
+    'baseRateAlpha',
+    'baseRateBeta',
+    'shiftSpread',
+    'abilitySlope',
+    'difficultySlope',
+  ],
 );
 
 /** Respondents or items: their first rows in `state`, then `moments`, and offsets in `proposals`. */

@@ -25,6 +25,8 @@ export function jobUniform(
     baseRateAlpha: baseRate.alpha,
     baseRateBeta: baseRate.beta,
     shiftSpread: model.shiftSpread,
+    abilitySlope: model.levelSlopes.ability,
+    difficultySlope: model.levelSlopes.difficulty,
   });
 }
 

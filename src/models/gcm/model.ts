@@ -3,7 +3,7 @@ import { isFixed, logitInformation, type UnitPrior } from '../beta-prior.js';
 import { layOut, type Model, type ProposalGroup } from '../model.js';
 import { constraintsOf, unitPriors } from './constraints.js';
 import { logPosteriorFiller } from './log-posterior.js';
-import { INFORMATION_PER_RESPONSE, shiftSpread } from './shift.js';
+import { INFORMATION_PER_RESPONSE, levelSlope, shiftSpread } from './shift.js';
 import { GCM_VARIANTS, type GcmSpecification } from './specification.js';
 import { drawStartingLogits, imposeOrder } from './start.js';
 
@@ -26,6 +26,8 @@ export interface GcmModel extends Model {
   readonly freeDifficulty: boolean;
   /** The standard deviation of the shift move's step; 0 if there is no such move. */
   readonly shiftSpread: number;
+  /** A proposal's level is this times the other side's mean logit. */
+  readonly levelSlopes: { readonly ability: number; readonly difficulty: number };
 }
 
 /** The respondents or the items, with their priors as `[dimension][unit]`. */
@@ -81,6 +83,10 @@ export function createGcmModel(
     freeBias,
     freeDifficulty,
     shiftSpread: spread,
+    levelSlopes: {
+      ability: levelSlope(data.count, ability),
+      difficulty: levelSlope(data.count, difficulty),
+    },
     shape: {
       reals: reals.reduce((sum, { size }) => sum + size, 0),
       categories: items,

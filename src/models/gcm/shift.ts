@@ -1,6 +1,6 @@
 /** The shift move adds one number to every free logit ability and difficulty. */
 import { forEachInLine, type Responses } from '../../data/responses.js';
-import { isFixed, logitInformation, type UnitPrior } from '../beta-prior.js';
+import { isFixed, logitInformation, type BetaPrior, type UnitPrior } from '../beta-prior.js';
 
 /** Roughly what one response tells about a logit. */
 export const INFORMATION_PER_RESPONSE = 0.05;
@@ -49,4 +49,16 @@ export function shiftSpread(data: Lines, priors: ShiftedPriors): number {
   for (const side of [priors.ability, priors.difficulty])
     for (const prior of side) if (!isFixed(prior)) information += logitInformation(prior);
   return SHIFT_STEP / Math.sqrt(information);
+}
+
+/**
+ * How far one side's logits follow a change in the other side's mean: the responses' share of what
+ * is known about a typical unit. Under a tight prior, they hardly follow at all.
+ */
+export function levelSlope(responses: number, priors: readonly UnitPrior[]): number {
+  const free = priors.filter((prior): prior is BetaPrior => !isFixed(prior));
+  if (free.length === 0) return 0;
+  const fromResponses = (INFORMATION_PER_RESPONSE * responses) / priors.length;
+  const fromPrior = free.reduce((sum, prior) => sum + logitInformation(prior), 0) / free.length;
+  return fromResponses / (fromResponses + fromPrior);
 }

@@ -3,7 +3,7 @@ import { columnEvidence } from '../../../../kernels/gpujs/gcm/columns.js';
 import { rowAgreements } from '../../../../kernels/gpujs/gcm/rows.js';
 import { lineLength, NO, YES, type Lines } from '../../../data/responses.js';
 import type { PortableModel } from '../../threaded-chains.js';
-import { log } from '../host/fast-math.js';
+import { log } from '../../../math/fast-math.js';
 import type { Coordinates } from '../host/group.js';
 import type { LineTotals } from '../host/line-totals.js';
 import { safeRun, type Passes } from '../runtime/passes.js';

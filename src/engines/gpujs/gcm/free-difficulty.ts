@@ -3,7 +3,7 @@ import { columnRatios } from '../../../../kernels/gpujs/gcm/columns.js';
 import { rowLikelihoods } from '../../../../kernels/gpujs/gcm/rows.js';
 import { NO, YES, type Lines } from '../../../data/responses.js';
 import type { PortableModel } from '../../threaded-chains.js';
-import { exp, log } from '../host/fast-math.js';
+import { exp, log } from '../../../math/fast-math.js';
 import type { LineTotals } from '../host/line-totals.js';
 import { LOG_STEP, safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';

@@ -1,6 +1,6 @@
 /** Π G(x) over a row, which kernels leave out. As a function of the bias it is a Beta density. */
 import { labelCount, NO, YES, type Lines } from '../../../data/responses.js';
-import { log } from '../host/fast-math.js';
+import { log } from '../../../math/fast-math.js';
 import type { Group } from '../host/group.js';
 import { betaLogRatio } from '../host/priors.js';
 import { BIAS } from './state.js';

@@ -53,7 +53,12 @@ function createSweep(shared: Shared, cohort: Cohort, starts: readonly Position[]
 
   const isAdaptive = model.sampler === 'adaptive';
   const proposers = isAdaptive ? groups.map((group) => new LogisticProposer(group, cohort)) : [];
-  const parts = { state, likelihood: createLikelihood(model, state), streams: cohort.streams };
+  const parts = {
+    state,
+    likelihood: createLikelihood(model, state),
+    streams: cohort.streams,
+    levelSlopes: model.levelSlopes,
+  };
   const steps = isAdaptive ? adaptiveSteps(shared, parts, proposers) : paperSteps(model, parts);
   if (specification.fixedBaseRate === null) steps.push(baseRateStep(parts));
 

@@ -4,7 +4,7 @@ import { drawNormal } from '../../../math/random.js';
 import { isFixed, LOGIT_BOUND } from '../../../models/beta-prior.js';
 import { forEachFeltResponse } from '../../../models/gcm/shift.js';
 import type { PortableModel } from '../../threaded-chains.js';
-import { log } from '../host/fast-math.js';
+import { log } from '../../../math/fast-math.js';
 import type { Group } from '../host/group.js';
 import { betaLogRatio } from '../host/priors.js';
 import type { Step } from '../sampler.js';

@@ -1,8 +1,9 @@
 /** The steps of docs/sampler.md. */
+import type { GcmModel } from '../../../models/gcm/model.js';
 import { drawBetaLogit } from '../../../math/random.js';
 import { LOGIT_BOUND } from '../../../models/beta-prior.js';
 import { sumByChain } from '../host/cohort.js';
-import { exp } from '../host/fast-math.js';
+import { exp } from '../../../math/fast-math.js';
 import { weighPrior } from '../host/priors.js';
 import type { LogisticProposer } from '../host/proposer.js';
 import type { Streams } from '../host/streams.js';
@@ -14,13 +15,14 @@ export interface StepParts {
   readonly state: CohortState;
   readonly likelihood: Likelihood;
   readonly streams: Streams;
+  readonly levelSlopes: GcmModel['levelSlopes'];
 }
 
 /** Proposes each difficulty, and decides with the key summed out. `keyStep` must follow. */
 export function difficultyStep(parts: StepParts, proposer: LogisticProposer): Step {
   const { state, likelihood, streams } = parts;
   return async ({ passes, recorder, walk, gatherMoments }) => {
-    state.respondents.meanLogits(proposer.levels);
+    state.respondents.meanLogits(proposer.levels, parts.levelSlopes.difficulty);
     proposer.propose(walk);
     weighPrior(state.items, 0);
     await likelihood.compareItems(passes);
@@ -67,7 +69,7 @@ export function respondentStep(parts: StepParts, proposer: LogisticProposer): St
   const { state, likelihood, streams } = parts;
   const { respondents, items } = state;
   return async ({ passes, recorder, walk, gatherMoments }) => {
-    if (items.dimensions > 0) items.meanLogits(proposer.levels);
+    if (items.dimensions > 0) items.meanLogits(proposer.levels, parts.levelSlopes.ability);
     proposer.propose(walk);
     weighPrior(respondents, ABILITY);
     if (respondents.dimensions > BIAS) weighPrior(respondents, BIAS);

@@ -1,6 +1,6 @@
 import { isFixed, LOGIT_BOUND, type UnitPrior } from '../../../models/beta-prior.js';
 import { sumByChain } from './cohort.js';
-import { exp, log } from './fast-math.js';
+import { exp, log } from '../../../math/fast-math.js';
 import type { Streams } from './streams.js';
 
 /** One value of a group's coordinates in each chain. Arrays are `[dimension][slot]`. */
@@ -68,10 +68,10 @@ export class Group implements GroupPrior {
   }
 
   /** Writes each chain's mean of the first coordinate at the start of `means`. */
-  meanLogits(means: Float64Array): void {
+  meanLogits(means: Float64Array, scale: number): void {
     const { chains } = this;
     sumByChain(this.current.logits, this.slots, means.subarray(0, chains));
-    for (let chain = 0; chain < chains; chain++) means[chain] /= this.units;
+    for (let chain = 0; chain < chains; chain++) means[chain] *= scale / this.units;
   }
 
   /** Proposes no change, in a way that is never counted as a move. */

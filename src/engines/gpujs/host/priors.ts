@@ -1,5 +1,5 @@
 import { isFixed } from '../../../models/beta-prior.js';
-import { log } from './fast-math.js';
+import { log } from '../../../math/fast-math.js';
 import type { Group } from './group.js';
 
 /** The change in α·x − (α + β)·log(1 + eˣ) as the logit x moves, given eˣ before and after. */

@@ -1,7 +1,7 @@
 /** The proposals of docs/sampler.md, and the moments from which warm-up fits them. */
 import { triangleSize, type Moments, type Proposals } from '../../engine.js';
 import type { Cohort } from './cohort.js';
-import { exp, log } from './fast-math.js';
+import { exp, log } from '../../../math/fast-math.js';
 import type { Group } from './group.js';
 
 export class LogisticProposer {

@@ -1,5 +1,5 @@
 /** Proposals from Uniform(0, 1), on the probability scale, for one coordinate of each unit. */
-import { log } from './fast-math.js';
+import { log } from '../../../math/fast-math.js';
 import type { Group } from './group.js';
 import { betaLogRatio } from './priors.js';
 import type { Streams } from './streams.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exp, log } from '../../../../src/engines/gpujs/host/fast-math.js';
+import { exp, log } from '../../src/math/fast-math.js';
 
 const grid = (from, to) =>
   Array.from({ length: 20_001 }, (_, step) => from + ((to - from) * step) / 20_000);
