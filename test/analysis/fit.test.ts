@@ -217,6 +217,8 @@ test('mixed responses that a constant key explains get a verdict that names --ba
   );
   const result = await fit(data, {
     ...brief,
+    // It gives the base rate the push that a large data set would.
+    baseRatePrior: [1000, 1],
     chains: 8,
     superchainSize: 1,
     warmup: 300,
