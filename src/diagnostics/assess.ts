@@ -30,12 +30,17 @@ export interface Assessment {
   readonly problem: Problem | null;
   readonly summaries: Summaries;
   readonly census: Census;
+  /** Each chain mixes well where it is. Chains that are still travelling can look like modes. */
+  readonly isSettled: boolean;
   readonly reals: ChainMoments;
   readonly events: ChainMoments;
   /** The fewest of any scalar, in the bulk or for the mean, and the number needed. */
   readonly effectiveDraws: number;
   readonly requiredDraws: number;
 }
+
+/** A settled chain is this many times as long as its autocorrelation. A drifting one seems about 3. */
+const SETTLED_DECAYS = 6;
 
 export interface Evidence {
   /** Every draw; or, beside `running`, a thinned set of them. */
@@ -67,6 +72,7 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
       return { ...moments, census: takeCensus(moments.reals, moments.events, draws, parameters) };
     }),
   ]);
+  const isSettled = summaries.decayLag.every((lag) => !(SETTLED_DECAYS * lag > drawCount(blocks)));
   if (running) overwriteFromMoments(summaries, running, reals, options.superchainSize);
 
   const areIndependent = parameters?.free === 0;
@@ -84,7 +90,7 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
     ['imprecise', effectiveDraws < requiredDraws],
   ];
   const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;
-  return { problem, summaries, census, reals, events, effectiveDraws, requiredDraws };
+  return { problem, summaries, census, isSettled, reals, events, effectiveDraws, requiredDraws };
 }
 
 function momentsOf(blocks: readonly DrawBlock[]): RunningMoments {

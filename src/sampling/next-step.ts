@@ -18,7 +18,10 @@ export type Step =
     };
 
 export interface Situation {
-  readonly assessment: Pick<Assessment, 'problem' | 'census' | 'effectiveDraws' | 'requiredDraws'>;
+  readonly assessment: Pick<
+    Assessment,
+    'problem' | 'census' | 'isSettled' | 'effectiveDraws' | 'requiredDraws'
+  >;
   /** Of the sample before the last restart. */
   readonly earlierCensus: Census | null;
   readonly draws: number;
@@ -38,11 +41,11 @@ const RETUNING_SHARE = 0.2;
 
 export function nextStep(plan: Plan, situation: Situation): Step {
   const { assessment, earlierCensus, draws, thin, sweepsMade, sweepsInTime } = situation;
-  const { problem, census } = assessment;
+  const { problem, census, isSettled } = assessment;
   if (plan.budget === null)
     return { action: 'stop', reason: draws < plan.draws ? 'time-limit' : 'draws' };
   if (problem === null) return { action: 'stop', reason: 'converged' };
-  if (earlierCensus && haveModesHeld(earlierCensus, census))
+  if (isSettled && earlierCensus && haveModesHeld(earlierCensus, census))
     return { action: 'stop', reason: 'modes' };
 
   const sweepsLeft = Math.min(plan.budget - sweepsMade, sweepsInTime);
@@ -55,9 +58,9 @@ export function nextStep(plan: Plan, situation: Situation): Step {
   if (problem === 'imprecise' && need <= LARGEST_EXTENSION && isEnough)
     return { action: 'extend', draws: extension };
 
-  // Between modes no effective size means anything, so the question is only whether they hold.
+  // Between settled modes no effective size means anything, so the question is only whether they hold.
   const wanted =
-    census.modes.length > 1
+    isSettled && census.modes.length > 1
       ? RESTART_GROWTH.least
       : Math.max(RESTART_GROWTH.least, Math.min(RESTART_GROWTH.most, need));
   const growth = Math.min(wanted, sweepsLeft / (1 + RETUNING_SHARE) / (draws * thin));

@@ -75,14 +75,14 @@ describe('unsound chains', () => {
   });
 
   test('slow chains are imprecise, and are not taken for modes', async () => {
-    const { problem, census } = await assessMadeUp({
+    const { problem, census, isSettled } = await assessMadeUp({
       chains: 32,
       superchainSize: 1,
       draws: 100,
       scalars: 500,
       correlation: 0.995,
     });
-    expect([problem, census.modes.length]).toEqual(['imprecise', 1]);
+    expect([problem, census.modes.length, isSettled]).toEqual(['imprecise', 1, false]);
   });
 
   test.each([1, 3, 9])('%i draws are too few to judge', async (draws) => {

@@ -60,9 +60,9 @@ test('the next step follows from the problem, the budget and the time left', () 
     ],
     mainModes: 2,
   };
-  const step = (problem, effectiveDraws, { census = one, ...rest } = {}) =>
+  const step = (problem, effectiveDraws, { census = one, isSettled = true, ...rest } = {}) =>
     nextStep(plan, {
-      assessment: { problem, census, effectiveDraws, requiredDraws: 1000 },
+      assessment: { problem, census, isSettled, effectiveDraws, requiredDraws: 1000 },
       earlierCensus: null,
       draws: 100,
       thin: 2,
@@ -83,6 +83,10 @@ test('the next step follows from the problem, the budget and the time left', () 
   expect(step('modes', 5, { census: two, earlierCensus: two })).toEqual({
     action: 'stop',
     reason: 'modes',
+  });
+  expect(step('modes', 5, { census: two, earlierCensus: two, isSettled: false })).toMatchObject({
+    action: 'restart',
+    thin: 16,
   });
   expect(step('imprecise', 260, { sweepsMade: plan.budget - 10 })).toEqual({
     action: 'stop',
