@@ -6,6 +6,7 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   'cli',
   'analysis',
+  'store',
   'checks',
   'sampling',
   'diagnostics',

@@ -14,6 +14,10 @@ export type {
 export type { Score } from './analysis/scoring.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/check-result.js';
 
+export { resume, type ResumeOptions } from './analysis/resume.js';
+export { merge, type MergeOptions } from './analysis/merge.js';
+export { exportDraws, type ExportOptions, type ExportResult } from './analysis/export.js';
+
 export { compare, type CompareOptions, type CompareProgress } from './analysis/compare.js';
 export type {
   ComparedModel,

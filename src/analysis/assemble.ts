@@ -7,19 +7,13 @@ import { describeFindings } from './findings.js';
 import { priorWarnings } from './model-options.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
 import { samplerWarnings } from './sampler-warnings.js';
+import type { RunSettings } from './settings.js';
 import { convergenceWarnings } from './verdict.js';
-
-export interface Sampled {
-  readonly run: Run;
-  readonly engine: FitResult['engine'];
-  /** From the choice of engine. */
-  readonly warnings: readonly Warning[];
-}
 
 export function assembleResult(
   model: GcmModel,
-  seed: string,
-  { run, engine, warnings }: Sampled,
+  { seed, engine, shard, warnings }: RunSettings,
+  run: Run,
 ): FitResult {
   const { data } = model;
   const { items, respondents, baseRate, cultures, fit } = describeFindings(model, run);
@@ -30,6 +24,7 @@ export function assembleResult(
     sampler: model.sampler,
     seed,
     engine,
+    shard,
     data: {
       respondents: data.respondents.length,
       items: data.items.length,
@@ -46,6 +41,7 @@ export function assembleResult(
     score: null,
     checks: null,
     warnings: [
+      ...shardWarnings(shard, run),
       ...data.warnings,
       ...priorWarnings(model.specification),
       ...samplerWarnings(model),
@@ -55,4 +51,13 @@ export function assembleResult(
     ],
     seconds: { total: run.seconds, sampling: run.seconds },
   };
+}
+
+function shardWarnings(shard: FitResult['shard'], { plan }: Run): Warning[] {
+  if (shard === null || !plan.shard) return [];
+  const { firstChain, allChains } = plan.shard;
+  const message =
+    `This is shard ${shard.index} of ${shard.count}: chains ${firstChain + 1} to ${firstChain + plan.chains} of ${allChains}. ` +
+    'Its estimates and verdict are for those alone; "condorcet merge" gives the whole run\'s.';
+  return [{ code: 'shard', message }];
 }

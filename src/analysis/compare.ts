@@ -18,10 +18,14 @@ import { FIT_RULES, fitThen, type Fitted } from './fit.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
 import { FORMAT_VERSION } from './result.js';
+import type { SaveOptions } from './save-options.js';
 import { loadTruth, scoreKey } from './scoring.js';
 
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
-export interface CompareOptions extends Omit<FitOptions, 'model' | 'onProgress'> {
+export interface CompareOptions extends Omit<
+  FitOptions,
+  'model' | 'onProgress' | keyof SaveOptions
+> {
   /** Two or more. Default: all four. */
   readonly models?: readonly GcmName[];
   readonly onProgress?: (progress: CompareProgress) => void;

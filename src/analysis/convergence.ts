@@ -1,6 +1,7 @@
 import type { GcmModel } from '../models/gcm/model.js';
 import { variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
+import { chainNumber } from '../sampling/sampler.js';
 import { figure } from './estimates.js';
 import { describeModes } from './mode-differences.js';
 import type { Convergence, Figure } from './result.js';
@@ -30,7 +31,7 @@ export function describeConvergence(model: GcmModel, run: Run): Convergence {
     decaySweeps: decayLag === null ? null : decayLag * sample.thin,
     acceptance: acceptanceRates(model, run),
     modes: describeModes(model, assessment),
-    stuckChains: census.stuck.map((chain) => chain + 1),
+    stuckChains: census.stuck.map((chain) => chainNumber(plan, chain)),
     chainTable: tabulateChains(model, run),
   };
 }
@@ -56,8 +57,8 @@ function tabulateChains(model: Model, { plan, assessment }: Run): Convergence['c
   return assessment.census.modes
     .flatMap((chains, mode) =>
       chains.map((chain) => ({
-        chain: chain + 1,
-        superchain: Math.floor(chain / plan.superchainSize) + 1,
+        chain: chainNumber(plan, chain),
+        superchain: Math.ceil(chainNumber(plan, chain) / plan.superchainSize),
         mode: mode + 1,
         meanLogPosterior: figure(assessment.reals.means[row + chain]),
       })),

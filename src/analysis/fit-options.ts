@@ -15,6 +15,7 @@ import {
 import type { Progress } from '../sampling/run.js';
 import type { ConstraintOptions } from './constraint-options.js';
 import type { ModelOptions } from './model-options.js';
+import type { SaveOptions } from './save-options.js';
 import type { ScoringOptions } from './scoring.js';
 
 export type { Progress };
@@ -56,7 +57,7 @@ export interface RunOptions {
 }
 
 export interface FitOptions
-  extends ReadOptions, ModelOptions, ConstraintOptions, RunOptions, ScoringOptions {}
+  extends ReadOptions, ModelOptions, ConstraintOptions, RunOptions, SaveOptions, ScoringOptions {}
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;

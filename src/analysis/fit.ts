@@ -1,24 +1,28 @@
 import { chooseEngine } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
-import { createGcmModel, type GcmModel } from '../models/gcm/model.js';
+import { createGcmModel } from '../models/gcm/model.js';
 import { checkOptions, refuseUnknownOptions } from '../platform/option-rules.js';
-import { availableThreads, Threads } from '../platform/threads.js';
-import { createJob } from '../sampling/job.js';
 import { expectedWork, planRun } from '../sampling/plan.js';
-import { runChains, type Run, type RunContext } from '../sampling/run.js';
-import { assembleResult, type Sampled } from './assemble.js';
+import { initialRunState } from '../sampling/run-state.js';
+import { planShard } from '../sampling/shards.js';
+import type { RunWriter } from '../store/run-writer.js';
 import { CONSTRAINT_RULES, loadConstraints } from './constraint-options.js';
 import { RUN_RULES, type FitOptions } from './fit-options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { MODEL_RULES, specify } from './model-options.js';
 import type { FitResult } from './result.js';
-import { loadTruth, scoreKey, SCORING_RULES } from './scoring.js';
+import { checkSaveOptions, SAVE_RULES, shardOf } from './save-options.js';
+import { loadTruth, SCORING_RULES } from './scoring.js';
+import { CHAINS_VERSION, type RunSettings } from './settings.js';
+import { conclude, sampleOn, withThreads, type Fitted } from './stages.js';
 
-export const FIT_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES, ...RUN_RULES, ...SCORING_RULES };
+export type { Fitted };
 
-/** A thread must have this many response-sweeps to do, to repay starting it. */
-const WORK_PER_THREAD = 4e7;
+const DESCRIBING_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES };
+
+/** Of any fit, saved or not. */
+export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
 
 /**
  * Fits the General Condorcet Model: the answer key, the respondents, the items, and a verdict on
@@ -28,16 +32,6 @@ const WORK_PER_THREAD = 4e7;
  */
 export async function fit(source: ResponseSource, options: FitOptions = {}): Promise<FitResult> {
   return fitThen(source, options, ({ result }) => Promise.resolve(result));
-}
-
-/** A finished fit with its draws, and the threads that made them. */
-export interface Fitted {
-  readonly result: FitResult;
-  readonly model: GcmModel;
-  readonly run: Run;
-  readonly threads: Threads;
-  /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
-  readonly responsePValues: Float32Array | null;
 }
 
 /**
@@ -52,10 +46,16 @@ export async function fitThen<Result>(
   resolved?: GcmConstraints,
 ): Promise<Result> {
   const began = performance.now();
-  checkOptions(options, FIT_RULES);
-  refuseUnknownOptions(options, [...Object.keys(FIT_RULES), ...READ_OPTION_NAMES]);
+  const rules = { ...FIT_RULES, ...SAVE_RULES };
+  checkOptions(options, rules);
+  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
+  checkSaveOptions(options);
   const specification = specify(options);
   const seed = String(options.seed ?? pickSeed());
+  const shard = shardOf(options);
+  const { out, device } = options;
+  const saving = out === undefined ? null : await import('./saving.js');
+  const destination = await saving?.destinationOf(out as string, options);
 
   options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
   const data = await loadResponses(source, options);
@@ -64,48 +64,42 @@ export async function fitThen<Result>(
   const truth = await loadTruth(data, options, constraints?.known);
 
   const work = expectedWork(model, options);
-  const threads = new Threads(
-    options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD)),
-  );
-  threads.prestart();
-  try {
-    const deadline = began + 1000 * (options.timeLimit ?? Infinity);
-    const sampled = await sample(model, seed, options, { ...options, threads, deadline });
-    const result = assembleResult(model, seed, sampled);
-    if (truth) {
-      result.score = scoreKey(result.items, truth);
-      result.warnings.push(...truth.warnings);
-    }
-    const fitted = { result, model, run: sampled.run, threads };
-    const checks = options.checks === false ? null : await import('./predictive-checks.js');
-    const responsePValues = checks && (await checks.addChecks(fitted, options));
-    result.seconds.total = (performance.now() - began) / 1000;
-    return await use({ ...fitted, responsePValues });
-  } finally {
-    await threads.close();
-  }
-}
+  return withThreads(work, began, options, async (context) => {
+    const setup = { threads: context.threads, device };
+    const chosen = await chooseEngine(options.engine ?? 'auto', work, setup, model);
+    const { engine, warnings } = chosen;
+    const settings: RunSettings = {
+      family: model.family,
+      specification: model.specification,
+      sampler: model.sampler,
+      options: Object.fromEntries(
+        Object.entries(options).filter(([name]) => name in DESCRIBING_RULES),
+      ),
+      seed,
+      engine: { name: engine.name, device: engine.device },
+      chainsVersion: CHAINS_VERSION,
+      warnings,
+      checks: options.checks ?? true,
+      truth,
+      shard,
+      isMerged: false,
+    };
 
-async function sample(
-  model: GcmModel,
-  seed: string,
-  options: FitOptions,
-  context: RunContext,
-): Promise<Sampled> {
-  const setup = { threads: context.threads, device: options.device };
-  const chosen = await chooseEngine(
-    options.engine ?? 'auto',
-    expectedWork(model, options),
-    setup,
-    model,
-  );
-  const { engine, warnings } = chosen;
-  try {
-    const plan = planRun(model, options, chosen);
-    const chains = await engine.start(createJob(model, seed, plan));
-    const run = await runChains(model, chains, plan, context).finally(() => chains.close());
-    return { run, engine: { name: engine.name, device: engine.device }, warnings };
-  } finally {
-    await engine.close();
-  }
+    let writer: RunWriter | undefined;
+    try {
+      const sample = async (): ReturnType<typeof sampleOn> => {
+        const whole = planRun(model, options, chosen);
+        const plan = shard ? planShard(whole, shard.index, shard.count) : whole;
+        const start = { state: initialRunState(model, plan), chains: null };
+        writer = await destination?.({ data, settings, ...start });
+        return sampleOn(engine, model, seed, start, { ...context, checkpointer: writer });
+      };
+      const run = await sample().finally(() => engine.close());
+      const fitted = await conclude(model, settings, run, context);
+      if (writer) await saving?.saveResults(writer, fitted, context);
+      return await use(fitted);
+    } finally {
+      await writer?.close();
+    }
+  });
 }

@@ -15,7 +15,7 @@ import type { Check, Checks, PairChecks } from './check-result.js';
 import { checkWarnings } from './check-warnings.js';
 import { figure } from './estimates.js';
 import type { RunOptions } from './fit-options.js';
-import type { Fitted } from './fit.js';
+import type { Fitted } from './stages.js';
 import type { FitResult } from './result.js';
 
 /** The level of the paper's Table 1b. */
@@ -30,7 +30,7 @@ const REASONS = {
 /** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
 export async function addChecks(
   { result, model, run, threads }: Omit<Fitted, 'responsePValues'>,
-  { signal, onProgress }: RunOptions,
+  { signal, onProgress }: Pick<RunOptions, 'signal' | 'onProgress'>,
 ): Promise<Float32Array> {
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {

@@ -19,6 +19,8 @@ export interface FitResult {
   seed: string;
   /** What really ran. */
   engine: { name: string; device: string };
+  /** Which part of a run this is, from 1; `null` for a whole run. */
+  shard: { index: number; count: number } | null;
   data: {
     respondents: number;
     items: number;

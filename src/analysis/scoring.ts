@@ -41,7 +41,7 @@ export interface Score {
 
 export interface Truth {
   /** For each item, its true label, if it has one. */
-  readonly labels: readonly (string | undefined)[];
+  readonly labels: readonly (string | null)[];
   readonly warnings: readonly Warning[];
 }
 
@@ -71,7 +71,7 @@ export async function loadTruth(
     warnings.push({ code: 'known-not-scored', message });
   }
   return {
-    labels: Array.from(answers, (label) => (label === NO_ANSWER ? undefined : data.labels[label])),
+    labels: Array.from(answers, (label) => (label === NO_ANSWER ? null : data.labels[label])),
     warnings,
   };
 }
@@ -79,7 +79,7 @@ export async function loadTruth(
 export function scoreKey(items: readonly ItemResult[], { labels }: Truth): Score {
   const scored = items.flatMap(({ answer, probabilities, majority }, item) => {
     const label = labels[item];
-    if (label === undefined) return [];
+    if (label === null) return [];
     return {
       isRight: answer === label,
       confidence: probabilities[answer],

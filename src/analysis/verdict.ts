@@ -7,6 +7,7 @@ import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
+import { chainNumber } from '../sampling/sampler.js';
 
 /** A suggested run is this much longer than the estimated need, and at least twice as long. */
 const MARGIN = 1.5;
@@ -31,17 +32,18 @@ export function verdictOf(model: GcmModel, run: Run): string {
   return `Converged: ${chains} chains from ${chains / superchainSize} starting points agree and the Monte Carlo error is small, so you can use these estimates.`;
 }
 
-function causeOf({ assessment, sample }: Run, problem: Problem): string {
+function causeOf(run: Run, problem: Problem): string {
+  const { assessment, sample } = run;
   const { census, effectiveDraws, requiredDraws } = assessment;
   switch (problem) {
     case 'short':
       return `${counted(sample.draws, 'draw')} of each chain cannot show whether the chains agree`;
     case 'frozen':
-      return `${nameChains(census.frozen)} never moved`;
+      return `${nameChains(run, census.frozen)} never moved`;
     case 'modes':
       return `the chains settled on ${census.mainModes} different answers, and the estimates are an average over them`;
     case 'stuck':
-      return `${nameChains(census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
+      return `${nameChains(run, census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
     case 'disagreement':
       return 'chains from different starting points still disagree';
     case 'imprecise':
@@ -72,10 +74,10 @@ function longerRun({ assessment, sample, warmup }: Run): string {
   return `--warmup ${Math.max(warmup, sample.sweeps)} --draws ${sample.draws} --thin ${Math.ceil(growth * sample.thin)}`;
 }
 
-function nameChains(chains: readonly number[]): string {
+function nameChains({ plan }: Run, chains: readonly number[]): string {
   const named = chains
     .slice(0, MOST_NAMED_CHAINS)
-    .map((chain) => chain + 1)
+    .map((chain) => chainNumber(plan, chain))
     .join(', ');
   const more =
     chains.length > MOST_NAMED_CHAINS ? ` and ${chains.length - MOST_NAMED_CHAINS} more` : '';
@@ -112,7 +114,7 @@ export function convergenceWarnings(model: GcmModel, run: Run): Warning[] {
   if (census.stuck.length > 0) {
     warnings.push({
       code: 'stuck-chains',
-      message: `Stuck, and still part of every estimate: ${nameChains(census.stuck)}.`,
+      message: `Stuck, and still part of every estimate: ${nameChains(run, census.stuck)}.`,
     });
   }
   return warnings;

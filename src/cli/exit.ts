@@ -15,6 +15,15 @@ export const EXIT = {
 /** Work that has not heeded a signal by then is stuck, as on a pipe that nobody reads. */
 const GRACE_MILLISECONDS = 3000;
 
+/** Whether exiting now would lose something. */
+let hasWorkToSave = (): boolean => false;
+
+/** While `hasWork` holds, one signal gives `work` all the time that it needs to stop and save. */
+export function patiently<Value>(work: Promise<Value>, hasWork: () => boolean): Promise<Value> {
+  hasWorkToSave = hasWork;
+  return work.finally(() => (hasWorkToSave = () => false));
+}
+
 /** Runs a command and ends the process. A command that succeeds may set `process.exitCode`. */
 export async function runToExit(command: (signal: AbortSignal) => Promise<void>): Promise<never> {
   const streams = [process.stdout, process.stderr];
@@ -23,13 +32,18 @@ export async function runToExit(command: (signal: AbortSignal) => Promise<void>)
 
   const interruption = new AbortController();
   let signalStatus: number | undefined;
+  let hasSaidSo = false;
   for (const name of ['SIGINT', 'SIGTERM'] as const) {
     process.on(name, () => {
       // A second signal means "now".
       if (signalStatus !== undefined) process.exit(signalStatus);
       signalStatus = EXIT[name];
       interruption.abort();
-      setTimeout(() => process.exit(signalStatus), GRACE_MILLISECONDS);
+      setInterval(() => {
+        if (!hasWorkToSave()) process.exit(signalStatus);
+        if (!hasSaidSo) process.stderr.write('Saving the run. A second signal stops at once.\n');
+        hasSaidSo = true;
+      }, GRACE_MILLISECONDS);
     });
   }
 
@@ -37,6 +51,8 @@ export async function runToExit(command: (signal: AbortSignal) => Promise<void>)
     await command(interruption.signal);
   } catch (error) {
     if (signalStatus === undefined) process.exitCode = report(error);
+    // The user must hear of a checkpoint that could not be saved.
+    else if (error instanceof InputError) complain(error.message);
   }
   // Exiting spares the wait for a GPU library to wind down, but would cut off what a pipe has not taken.
   await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));

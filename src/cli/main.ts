@@ -5,6 +5,7 @@ import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
+import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
 import { runToExit } from './exit.js';
 import { HELP_LAYOUT } from './help.js';
@@ -23,6 +24,9 @@ await runToExit(async (signal) => {
   for (const addCommand of [
     addFitCommand,
     addCompareCommand,
+    addResumeCommand,
+    addMergeCommand,
+    addExportCommand,
     addSimulateCommand,
     addBenchCommand,
     addDevicesCommand,

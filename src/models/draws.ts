@@ -134,7 +134,7 @@ export function gatherScalar(
   blocks: readonly DrawBlock[],
   kind: ScalarKind,
   scalar: number,
-  target: Float32Array | Float64Array,
+  target: Float32Array | Float64Array | Uint8Array,
 ): void {
   let firstRow = 0;
   for (const block of blocks) {

@@ -111,7 +111,8 @@ async function writeStandardOutput(pieces: Iterable<string>, signal?: AbortSigna
   process.stdout.off('error', ignore);
 }
 
-function* chunks(pieces: Iterable<string>, signal?: AbortSignal): Generator<string> {
+/** Gathers pieces into few writes. */
+export function* chunks(pieces: Iterable<string>, signal?: AbortSignal): Generator<string> {
   let chunk = '';
   for (const piece of pieces) {
     chunk += piece;

@@ -90,7 +90,8 @@ export async function reassess(
   return finishedRun(state, await assessSample(model, state, context), stoppedBy);
 }
 
-async function continueRun(
+/** `chains` must be where `state` has them. */
+export async function continueRun(
   model: Model,
   chains: Chains,
   state: RunState,

@@ -187,6 +187,11 @@ export class Sampler {
   }
 }
 
+/** A chain's number in the whole run, from 1, by its index among these. */
+export function chainNumber({ shard }: ChainLayout, chain: number): number {
+  return (shard?.firstChain ?? 0) + chain + 1;
+}
+
 export function allChains({ chains, shard }: ChainLayout): number {
   return shard?.allChains ?? chains;
 }

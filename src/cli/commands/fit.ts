@@ -1,20 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { FitOptions } from '../../analysis/fit-options.js';
 import { constraintOptions } from '../constraint-flags.js';
-import { EXIT } from '../exit.js';
-import {
-  addGroup,
-  jsonOption,
-  modelOptions,
-  numberOption,
-  seedOption,
-  type OutputFlags,
-} from '../flags.js';
+import { addGroup, jsonOption, modelOptions, numberOption, seedOption } from '../flags.js';
 import { addInputOptions } from '../input-options.js';
-
-interface FitFlags extends FitOptions, OutputFlags {
-  readonly strict?: boolean;
-}
+import type { FitFlags } from '../present-fit.js';
 
 const EXAMPLES = `
 Examples:
@@ -30,8 +19,14 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
       "Find the answer key, each respondent's ability and bias, and each item's difficulty.",
     )
     .addHelpText('after', EXAMPLES)
-    .action((files: string[], flags: FitFlags) => run(files, { ...flags, signal }));
+    .action((files: string[], flags: FitOptions & FitFlags) => run(files, flags, signal));
   addFitOptions(command);
+  addGroup(command, 'Saving:', [
+    new Option('--out <run>', 'a folder for the results, the draws and checkpoints'),
+    forceOption(),
+    new Option('--save-warmup', 'keep the draws of warm-up too'),
+    new Option('--shard <i/n>', 'run one share of the chains, for "condorcet merge" to join'),
+  ]);
 }
 
 /** @param models Takes the place of `--model`, in a command that fits several. */
@@ -60,27 +55,48 @@ export function addFitOptions(command: Command, models?: Option): void {
   ]);
   addGroup(command, 'Engine:', [
     new Option('--engine <engine>', 'gpujs, or one that "condorcet devices" lists (default: auto)'),
-    new Option('--device <name>', 'part of the name of the GPU to use'),
-    numberOption('--threads <n>', 'never changes the result (default: all cores)'),
+    deviceOption(),
+    threadsOption(),
   ]);
   addGroup(command, 'Output:', [
-    jsonOption(),
-    new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
-    new Option('--strict', 'exit with status 3 if the chains have not converged'),
+    ...reportOptions(),
     new Option('--truth <file>', 'true answers (item, answer) to score the key against'),
     new Option('--no-checks', 'skip the posterior predictive checks'),
   ]);
 }
 
-async function run(files: string[], { json, quiet, strict, ...options }: FitFlags): Promise<void> {
-  const [{ fit }, { present }] = await Promise.all([
+export function deviceOption(): Option {
+  return new Option('--device <name>', 'part of the name of the GPU to use');
+}
+
+export function threadsOption(): Option {
+  return numberOption('--threads <n>', 'never changes the result (default: all cores)');
+}
+
+export function forceOption(): Option {
+  return new Option('--force', 'replace a run that is in the folder already');
+}
+
+export function reportOptions(): Option[] {
+  return [
+    jsonOption(),
+    new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
+    new Option('--strict', 'exit with status 3 if the chains have not converged'),
+  ];
+}
+
+async function run(
+  files: string[],
+  { json, quiet, strict, ...options }: FitOptions & FitFlags,
+  signal: AbortSignal,
+): Promise<void> {
+  const [{ fitThen }, { presentFit }] = await Promise.all([
     import('../../analysis/fit.js'),
-    import('../present.js'),
+    import('../present-fit.js'),
   ]);
-  const { convergence } = await present(
-    (onProgress) => fit(files, { ...options, onProgress }),
-    async (result) => (await import('../summary/fit.js')).summarizeFit(result, options),
-    { json, quiet, signal: options.signal },
+  await presentFit(
+    (hooks) =>
+      fitThen(files, { ...options, ...hooks, signal }, (fitted) => Promise.resolve(fitted)),
+    { json, quiet, strict, signal, out: options.out },
   );
-  if (strict && convergence?.converged === false) process.exitCode = EXIT.notConverged;
 }

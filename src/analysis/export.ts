@@ -1,0 +1,112 @@
+import { forEachInLine, YES } from '../data/responses.js';
+import { drawCount } from '../models/draws.js';
+import { InputError, type Warning } from '../platform/errors.js';
+import { BOOLEAN, TEXT } from '../platform/option-rules.js';
+import { writeOutputs } from '../platform/output.js';
+import { csvField } from '../store/csv.js';
+import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../store/draws-table.js';
+import { refuseOverwritingRun } from '../store/destination.js';
+import {
+  checkArguments,
+  concludeSaved,
+  modelOf,
+  readFinishedRun,
+  withModel,
+  type SavedFit,
+  type WorkOptions,
+} from './reopen.js';
+import { FORMAT_VERSION } from './result.js';
+import type { Fitted } from './stages.js';
+
+export interface ExportOptions extends WorkOptions {
+  /** A CSV file; `-` is standard output. */
+  readonly out: string;
+  /** A row for each response, with its fitted probability and p-value, in place of the draws. */
+  readonly cells?: boolean;
+}
+
+/** What `exportDraws` returns, and `condorcet export --json` prints. */
+export interface ExportResult {
+  formatVersion: number;
+  out: string;
+  table: 'draws' | 'cells';
+  /** Beside the header. */
+  rows: number;
+  columns: number;
+  warnings: Warning[];
+}
+
+interface Table extends Omit<ExportResult, 'formatVersion' | 'out'> {
+  readonly pieces: Iterable<string>;
+}
+
+const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_yes', 'p_value'];
+
+/**
+ * Writes a saved run's draws as the CSV that R's `posterior::as_draws_df` takes.
+ *
+ * @throws InputError if the run is damaged or unfinished, or the file cannot be written.
+ */
+export async function exportDraws(path: string, options: ExportOptions): Promise<ExportResult> {
+  const began = performance.now();
+  checkArguments([path], options, { out: TEXT, cells: BOOLEAN });
+  const { out, cells, signal } = options as Partial<ExportOptions>;
+  if (out === undefined) throw new InputError('Add --out and a name for the CSV file.');
+  await refuseOverwritingRun(path, out);
+
+  const saved = await readFinishedRun(path, options);
+  const { pieces, ...table } = cells
+    ? await tableOfCells(saved, began, options)
+    : tableOfDraws(saved);
+  await writeOutputs([{ path: out, pieces }], signal);
+  return { formatVersion: FORMAT_VERSION, out, ...table };
+}
+
+function tableOfDraws(saved: SavedFit): Table {
+  const model = modelOf(saved);
+  const { chains, blocks, keepEvery } = saved.state.sample;
+  const message = `The run's draws did not fit in --memory, so these are one in ${keepEvery} of them. Its own estimates used all.`;
+  return {
+    table: 'draws',
+    rows: chains * drawCount(blocks),
+    columns: drawColumns(model).length,
+    warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
+    pieces: drawsTable(model, saved.state),
+  };
+}
+
+async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions): Promise<Table> {
+  const checked = { ...saved, settings: { ...saved.settings, checks: true } };
+  const fitted = await withModel(saved, began, options, (model, context) =>
+    concludeSaved(model, checked, context),
+  );
+  return {
+    table: 'cells',
+    rows: saved.data.count,
+    columns: CELL_COLUMNS.length,
+    warnings: fitted.result.warnings.filter(({ code }) =>
+      ['not-converged', 'shard'].includes(code),
+    ),
+    pieces: cellRows(fitted),
+  };
+}
+
+/** By item, then by response. A response's p-value is the chance of giving it again (eq. 20). */
+function* cellRows({ model: { data }, result, responsePValues }: Fitted): Generator<string> {
+  const [respondents, labels] = [data.respondents.map(csvField), data.labels.map(csvField)];
+  const pValues = responsePValues as Float32Array;
+  yield `${CELL_COLUMNS.join()}\n`;
+  let response = 0;
+  for (const [index, { id, answer }] of result.items.entries()) {
+    const [item, key] = [csvField(id), csvField(answer)];
+    let rows = '';
+    forEachInLine(data.byItem, index, (respondent, label) => {
+      const pValue = pValues[response++];
+      const figures = [label === YES ? pValue : 1 - pValue, pValue].map((figure) =>
+        figure.toPrecision(FLOAT32_DIGITS),
+      );
+      rows += `${respondents[respondent]},${item},${labels[label]},${key},${figures.join()}\n`;
+    });
+    yield rows;
+  }
+}

@@ -1,0 +1,32 @@
+/** All that decides a run's result, beside its responses and its plan. */
+import type { GcmSampler } from '../models/gcm/model.js';
+import type { GcmSpecification } from '../models/gcm/specification.js';
+import type { Warning } from '../platform/errors.js';
+import type { ConstraintOptions } from './constraint-options.js';
+import type { ModelOptions } from './model-options.js';
+import type { FitResult } from './result.js';
+import type { Truth } from './scoring.js';
+
+/**
+ * It rises whenever a sweep, the tuning or the layout of `Chains.save` changes. Runs of an earlier
+ * one still open, but their chains cannot go on, nor be merged with later ones.
+ */
+export const CHAINS_VERSION = 1;
+
+/** Plain data, and part of the saved format. */
+export interface RunSettings {
+  readonly family: 'gcm';
+  readonly specification: GcmSpecification;
+  readonly sampler: GcmSampler;
+  /** As they were given, to describe the model. `specification` has what they came to. */
+  readonly options: ModelOptions & ConstraintOptions;
+  readonly seed: string;
+  readonly engine: FitResult['engine'];
+  readonly chainsVersion: number;
+  /** From the choice of engine. */
+  readonly warnings: readonly Warning[];
+  readonly checks: boolean;
+  readonly truth: Truth | null;
+  readonly shard: FitResult['shard'];
+  readonly isMerged: boolean;
+}

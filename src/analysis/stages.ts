@@ -1,0 +1,93 @@
+/** The stages that a fit shares with the commands that take up a saved one. */
+import type { Engine } from '../engines/engine.js';
+import type { GcmModel } from '../models/gcm/model.js';
+import { InputError } from '../platform/errors.js';
+import { availableThreads, Threads } from '../platform/threads.js';
+import { createJob } from '../sampling/job.js';
+import { continueRun, resumeChains, type Run, type RunContext } from '../sampling/run.js';
+import type { SavedCheckpoint } from '../store/saved-run.js';
+import { assembleResult } from './assemble.js';
+import type { RunOptions } from './fit-options.js';
+import type { FitResult } from './result.js';
+import { scoreKey } from './scoring.js';
+import type { RunSettings } from './settings.js';
+
+/** A finished fit with its draws, and the threads that made them. */
+export interface Fitted {
+  readonly result: FitResult;
+  readonly model: GcmModel;
+  readonly settings: RunSettings;
+  readonly run: Run;
+  readonly threads: Threads;
+  /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
+  readonly responsePValues: Float32Array | null;
+}
+
+export interface Context extends RunContext {
+  /** On the clock of `performance.now()`. */
+  readonly began: number;
+}
+
+/** A thread must have this many response-sweeps to do, to repay starting it. */
+const WORK_PER_THREAD = 4e7;
+
+/** @param work In response-sweeps. */
+export async function withThreads<Result>(
+  work: number,
+  began: number,
+  options: Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>,
+  use: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const { signal, onProgress, timeLimit = Infinity } = options;
+  const threads = new Threads(
+    options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD)),
+  );
+  threads.prestart();
+  try {
+    return await use({ threads, began, deadline: began + 1000 * timeLimit, signal, onProgress });
+  } finally {
+    await threads.close();
+  }
+}
+
+/** Runs the chains from a checkpoint, or from their starts, until there is a reason to stop. */
+export async function sampleOn(
+  engine: Engine,
+  model: GcmModel,
+  seed: string,
+  { state, chains: saved }: SavedCheckpoint,
+  context: RunContext,
+): Promise<Run> {
+  const chains = await engine.start(createJob(model, seed, state.plan));
+  try {
+    if (saved === null) return await continueRun(model, chains, state, context);
+    if ((await chains.save()).length !== saved.length) {
+      throw new InputError(
+        `The saved chains do not fit ${engine.name} on ${engine.device}. Resume where the run began, or fit again.`,
+      );
+    }
+    return await resumeChains(model, chains, { state, chains: saved }, context);
+  } finally {
+    await chains.close();
+  }
+}
+
+/** From the draws to the whole result, scored and checked. */
+export async function conclude(
+  model: GcmModel,
+  settings: RunSettings,
+  run: Run,
+  context: Context,
+): Promise<Fitted> {
+  const result = assembleResult(model, settings, run);
+  const { truth } = settings;
+  if (truth) {
+    result.score = scoreKey(result.items, truth);
+    result.warnings.push(...truth.warnings);
+  }
+  const fitted = { result, model, settings, run, threads: context.threads };
+  const checks = settings.checks ? await import('./predictive-checks.js') : null;
+  const responsePValues = checks && (await checks.addChecks(fitted, context));
+  result.seconds.total = (performance.now() - context.began) / 1000;
+  return { ...fitted, responsePValues };
+}

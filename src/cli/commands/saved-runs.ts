@@ -1,0 +1,120 @@
+/** The commands that take up a saved run. */
+import { type Command, Option } from 'commander';
+import type { ExportOptions } from '../../analysis/export.js';
+import type { MergeOptions } from '../../analysis/merge.js';
+import type { ResumeOptions } from '../../analysis/resume.js';
+import { InputError } from '../../platform/errors.js';
+import { jsonOption, numberOption, type OutputFlags } from '../flags.js';
+import { deviceOption, forceOption, reportOptions, threadsOption } from './fit.js';
+import type { FitFlags } from '../present-fit.js';
+
+const RUN = 'a folder that "condorcet fit --out" wrote';
+
+export function addResumeCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('resume')
+    .summary('finish or extend a saved run')
+    .description(
+      'Go on with a saved run, exactly as if it had never stopped. One that has finished is only reported.',
+    )
+    .argument('<run>', RUN)
+    .addHelpText(
+      'after',
+      '\nExamples:\n  condorcet resume run\n  condorcet resume run --draws 2000',
+    )
+    .action(async (path: string, { json, quiet, strict, ...options }: ResumeOptions & FitFlags) => {
+      const [{ resumeFit }, { presentFit }] = await Promise.all([
+        import('../../analysis/resume.js'),
+        import('../present-fit.js'),
+      ]);
+      await presentFit((hooks) => resumeFit(path, { ...options, ...hooks, signal }), {
+        json,
+        quiet,
+        strict,
+        signal,
+        out: path,
+        isSaved: true,
+      });
+    });
+  addOptions(command, [
+    numberOption('--draws <total>', 'the draws that each chain is to have in all'),
+    numberOption('--time-limit <seconds>', 'stop sampling by then, and report what there is'),
+    numberOption('--memory <mb>', 'the memory to stay within (default: what the run had)'),
+    deviceOption(),
+    threadsOption(),
+    ...reportOptions(),
+  ]);
+}
+
+export function addMergeCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('merge')
+    .summary('join the shards of a run')
+    .description('Join all the shards of "fit --shard" into the run that one machine would make.')
+    .argument('<run...>', 'the folder of each shard, in any order')
+    .addHelpText('after', '\nExample:\n  condorcet merge shard-* --out run')
+    .action(
+      async (paths: string[], { json, quiet, strict, ...options }: MergeOptions & FitFlags) => {
+        const [{ mergeFit }, { presentFit }] = await Promise.all([
+          import('../../analysis/merge.js'),
+          import('../present-fit.js'),
+        ]);
+        await presentFit(({ onProgress }) => mergeFit(paths, { ...options, onProgress, signal }), {
+          json,
+          quiet,
+          strict,
+          signal,
+          out: options.out,
+        });
+      },
+    );
+  addOptions(command, [
+    new Option('--out <run>', 'a folder for the whole run').makeOptionMandatory(),
+    forceOption(),
+    threadsOption(),
+    ...reportOptions(),
+  ]);
+}
+
+export function addExportCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('export')
+    .summary("write a saved run's draws, or its responses' fit, as CSV")
+    .description("Write a saved run's draws as the CSV that R's posterior::as_draws_df takes.")
+    .argument('<run>', RUN)
+    .addHelpText('after', '\nExample:\n  condorcet export run --out draws.csv')
+    .action((path: string, flags: ExportOptions & OutputFlags) =>
+      runExport(path, { ...flags, signal }),
+    );
+  addOptions(command, [
+    new Option('--out <file>', 'the CSV file; - is standard output').makeOptionMandatory(),
+    new Option('--cells', 'a row for each response, with its fitted probability and p-value'),
+    threadsOption(),
+    jsonOption(),
+    new Option('--quiet', 'no progress bar'),
+  ]);
+}
+
+async function runExport(
+  path: string,
+  { json, quiet, ...options }: ExportOptions & OutputFlags,
+): Promise<void> {
+  const [{ exportDraws }, { present }, { summarizeExport }] = await Promise.all([
+    import('../../analysis/export.js'),
+    import('../present.js'),
+    import('../summary/saved.js'),
+  ]);
+  const outputIsTaken = options.out === '-';
+  if (json && outputIsTaken)
+    throw new InputError('--json and --out - both need standard output. Name a file with --out.');
+  await present((onProgress) => exportDraws(path, { ...options, onProgress }), summarizeExport, {
+    json,
+    quiet,
+    outputIsTaken,
+    signal: options.signal,
+  });
+}
+
+function addOptions(command: Command, options: readonly Option[]): void {
+  for (const option of options) command.addOption(option);
+}

@@ -1,0 +1,61 @@
+/** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
+import type { FitOptions } from '../analysis/fit-options.js';
+import type { Fitted } from '../analysis/stages.js';
+import { EXIT, patiently } from './exit.js';
+import type { OutputFlags } from './flags.js';
+import { present } from './present.js';
+import { printable } from './terminal/printable.js';
+
+export interface FitFlags extends OutputFlags {
+  readonly strict?: boolean;
+}
+
+interface FitPresentation extends FitFlags {
+  readonly signal: AbortSignal;
+  /** The run's folder, if it has one. */
+  readonly out?: string;
+  /** Whether the folder holds the run before the work begins. */
+  readonly isSaved?: boolean;
+}
+
+type Hooks = Pick<FitOptions, 'onProgress' | 'onCheckpoint'>;
+
+export async function presentFit(
+  work: (hooks: Hooks) => Promise<Pick<Fitted, 'result' | 'settings'>>,
+  { strict, out, isSaved = false, ...presentation }: FitPresentation,
+): Promise<void> {
+  const { signal } = presentation;
+  const run = { isSaved, options: {} };
+  const onCheckpoint = (): void => void (run.isSaved = true);
+  try {
+    const { convergence } = await present(
+      async (onProgress) => {
+        const { result, settings } = await patiently(
+          work({ onProgress, onCheckpoint }),
+          () => run.isSaved,
+        );
+        run.options = settings.options;
+        return result;
+      },
+      async (result) => [
+        ...(await import('./summary/fit.js')).summarizeFit(result, run.options),
+        ...(out === undefined
+          ? []
+          : (await import('./summary/saved.js')).savedSection(result, out)),
+      ],
+      presentation,
+    );
+    if (strict && convergence?.converged === false) process.exitCode = EXIT.notConverged;
+  } catch (error) {
+    if (out !== undefined && run.isSaved && signal.aborted && error === signal.reason) {
+      const command = `condorcet resume ${shellWord(out)}`;
+      process.stderr.write(`Stopped, and saved. To go on: ${printable(command)}\n`);
+    }
+    throw error;
+  }
+}
+
+function shellWord(path: string): string {
+  const word = path.startsWith('-') ? `./${path}` : path;
+  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -1,0 +1,24 @@
+/** Where things were written. */
+import type { ExportResult } from '../../analysis/export.js';
+import type { FitResult } from '../../analysis/result.js';
+import { counted } from '../../data/phrases.js';
+import { facts, heading, note, paragraph, type Block } from '../terminal/page.js';
+
+export function savedSection({ shard }: FitResult, out: string): Block[] {
+  return [
+    heading('Saved'),
+    facts(
+      ['Folder', out],
+      ['Shard', shard ? `${shard.index} of ${shard.count}, so this is only part of a run` : ''],
+    ),
+    note(
+      'items.csv and respondents.csv hold every estimate, summary.json the rest, and draws.zarr ' +
+        'the draws, for ArviZ. "condorcet export" writes the draws for R.',
+    ),
+  ];
+}
+
+export function summarizeExport({ out, table, rows, columns }: ExportResult): Block[] {
+  const size = `${counted(rows, table === 'draws' ? 'draw' : 'response')} in ${counted(columns, 'column')}`;
+  return [paragraph(`Wrote ${size} to ${out === '-' ? 'standard output' : out}.`)];
+}

@@ -1,0 +1,51 @@
+/** Whether a new run may be written to a folder. */
+import { diskFailure, isSameEntry, joinPath, listFolder } from '../platform/disk.js';
+import { InputError } from '../platform/errors.js';
+import { isLockName } from '../platform/lock.js';
+import { draftOf, isRun, MANIFEST, RESULTS, STATE_FILE, STATE_FOLDER } from './manifest.js';
+
+/** @throws InputError unless `path` is new, or an empty folder, or a run and `force` is given. */
+export function checkDestination(path: string, force: boolean): Promise<void> {
+  return claiming(path, async () => {
+    const names = await listFolder(path);
+    if (names === 'file')
+      throw new InputError(`--out ${path} is a file, and a run is a folder. Choose another name.`);
+    if (names === null || (await holdsOnlyLeftovers(path, names))) return;
+    if (!(await isRun(path))) {
+      throw new InputError(
+        `--out ${path} holds files and is not a saved run, so not even --force writes there. Name a new or empty folder.`,
+      );
+    }
+    if (!force) {
+      throw new InputError(
+        `${path} holds a run already. Go on with it by "condorcet resume", replace it with --force, or choose another --out.`,
+      );
+    }
+  });
+}
+
+/** A file that is made from a run may lie in its folder, but not in place of one of its own. */
+export async function refuseOverwritingRun(run: string, file: string): Promise<void> {
+  for (const name of [MANIFEST, ...RESULTS]) {
+    if (await isSameEntry(joinPath(run, name), file))
+      throw new InputError(`--out ${file} is part of the run itself. Choose another name.`);
+  }
+}
+
+export async function claiming<Value>(path: string, claim: () => Promise<Value>): Promise<Value> {
+  try {
+    return await claim();
+  } catch (error) {
+    const reason = diskFailure(error);
+    throw reason === null ? error : new InputError(`Cannot save a run in ${path}: ${reason}.`);
+  }
+}
+
+/** What a fit leaves when it is killed before its first manifest is in place. */
+async function holdsOnlyLeftovers(path: string, names: readonly string[]): Promise<boolean> {
+  const isOurs = (name: string): boolean =>
+    name === STATE_FOLDER || name === draftOf(MANIFEST) || isLockName(name);
+  if (!names.every(isOurs)) return false;
+  const files = (await listFolder(joinPath(path, STATE_FOLDER))) ?? [];
+  return files !== 'file' && files.every((name) => STATE_FILE.test(name));
+}

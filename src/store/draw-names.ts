@@ -1,0 +1,39 @@
+/** What the draws' variables and chains are called outside, in Zarr and in CSV alike. */
+import type { ScalarKind } from '../models/draws.js';
+import type { Model, Variable } from '../models/model.js';
+import type { Plan } from '../sampling/plan.js';
+import { chainNumber } from '../sampling/sampler.js';
+
+export interface NamedVariable extends Variable {
+  readonly kind: ScalarKind;
+  /** It describes a draw, and is no parameter. */
+  readonly isStatistic: boolean;
+}
+
+const STATISTICS: Partial<Record<string, string>> = { deviance: 'deviance', logPosterior: 'lp' };
+
+/** In snake case: those over respondents or items, and then single numbers. None that is fixed. */
+export function namedVariables({ reals, categories }: Model): NamedVariable[] {
+  const named = (kind: ScalarKind, variable: Variable): NamedVariable => ({
+    ...variable,
+    kind,
+    name: STATISTICS[variable.name] ?? snakeCase(variable.name),
+    isStatistic: variable.name in STATISTICS,
+  });
+  return [
+    ...reals.map((variable) => named('reals', variable)),
+    ...categories.map((variable) => named('categories', variable)),
+  ]
+    .filter(({ size }) => size > 0)
+    .sort((first, second) => Number(first.over === null) - Number(second.over === null));
+}
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** From 1, and in a shard as the whole run has them. */
+export function chainNumbers(plan: Plan): { chains: Int32Array; superchains: Int32Array } {
+  const chains = Int32Array.from({ length: plan.chains }, (_, chain) => chainNumber(plan, chain));
+  return { chains, superchains: chains.map((chain) => Math.ceil(chain / plan.superchainSize)) };
+}

@@ -1,0 +1,94 @@
+/** What a saved run holds, and reading it. */
+import { createResponses, type Responses } from '../data/responses.js';
+import type { RunState } from '../sampling/run-state.js';
+import { Documents, type Filed } from './documents.js';
+import { readManifest, reading } from './manifest.js';
+
+/** What is fixed when a run begins. `settings` is plain data, which the store does not look into. */
+export interface Setup<Settings> {
+  readonly data: Responses;
+  readonly settings: Settings;
+}
+
+export interface SavedCheckpoint {
+  readonly state: RunState;
+  /** The engine's own state; `null` before the first sweep, and in a merged run. */
+  readonly chains: Uint8Array | null;
+}
+
+export type SavedRun<Settings> = Setup<Settings> & SavedCheckpoint;
+
+/** The responses as the format has them, whatever shape they come to have in memory. */
+type StoredResponses = Omit<Responses, 'count' | 'byItem' | 'byRespondent'> & {
+  /** Where each item's responses with each label begin in `responders`, and then their count. */
+  readonly starts: Uint32Array;
+  readonly responders: Uint32Array;
+};
+
+interface StoredSetup<Settings> {
+  readonly settings: Settings;
+  readonly data: StoredResponses;
+}
+
+/** @throws InputError if there is no run at `path`, or it is damaged, or of a later format. */
+export async function readRun<Settings>(
+  path: string,
+  signal?: AbortSignal,
+): Promise<SavedRun<Settings>> {
+  return (await readDocuments<Settings>(path, new Documents(path), signal)).run;
+}
+
+export function readDocuments<Settings>(
+  path: string,
+  documents: Documents,
+  signal?: AbortSignal,
+): Promise<{ run: SavedRun<Settings>; setup: Filed; checkpoint: Filed }> {
+  return reading(path, async () => {
+    const contents = await readManifest(path);
+    const { document: stored, ...setup } = await documents.read(contents.setup, signal);
+    const { document: saved, ...checkpoint } = await documents.read(contents.checkpoint, signal);
+    const { settings, data } = stored as StoredSetup<Settings>;
+    const run = { settings, data: restoreResponses(data), ...(saved as SavedCheckpoint) };
+    return { run, setup, checkpoint };
+  });
+}
+
+export function storedSetup<Settings>({ data, settings }: Setup<Settings>): StoredSetup<Settings> {
+  const { respondents, items, labels, itemTexts, source, warnings, byItem } = data;
+  const { starts, others: responders } = byItem;
+  return {
+    settings,
+    data: { source, warnings, labels, respondents, items, itemTexts, starts, responders },
+  };
+}
+
+function restoreResponses({ starts, responders, ...described }: StoredResponses): Responses {
+  const labels = described.labels.length;
+  const item = new Uint32Array(responders.length);
+  const label = new Uint8Array(responders.length);
+  for (let group = 0; group + 1 < starts.length; group++) {
+    item.fill(Math.floor(group / labels), starts[group], starts[group + 1]);
+    label.fill(group % labels, starts[group], starts[group + 1]);
+  }
+  return { ...createResponses(described, { respondent: responders, item, label }), ...described };
+}
+
+/** The same ids, labels and responses, from whatever file. */
+export function isSameData(first: Responses, second: Responses): boolean {
+  const lists = ({ respondents, items, labels, byItem }: Responses): ArrayLike<unknown>[] => [
+    respondents,
+    items,
+    labels,
+    byItem.starts,
+    byItem.others,
+  ];
+  const others = lists(second);
+  return lists(first).every((list, index) => isSameList(list, others[index]));
+}
+
+function isSameList(first: ArrayLike<unknown>, second: ArrayLike<unknown>): boolean {
+  if (first.length !== second.length) return false;
+  for (let index = 0; index < first.length; index++)
+    if (first[index] !== second[index]) return false;
+  return true;
+}
