@@ -1,7 +1,7 @@
 /**
  * How often a default fit to data from the model converges with no warning.
  *
- *   node dist/bench/verdict.js [FITS] [THREADS]
+ *   node dist/bench/verdict.js [FITS] [CHAINS]
  */
 import { fit } from '../src/analysis/fit.js';
 import { randomStream } from '../src/math/random.js';
@@ -17,7 +17,7 @@ const SIZES = [
 ] as const;
 
 const fits = Number(process.argv.at(2) ?? 100);
-const threads = process.argv.length > 3 ? Number(process.argv[3]) : undefined;
+const chains = process.argv.length > 3 ? Number(process.argv[3]) : undefined;
 
 let clean = 0;
 for (let index = 0; index < fits; index++) {
@@ -33,7 +33,7 @@ for (let index = 0; index < fits; index++) {
   );
   const { convergence, warnings } = await fit(drawResponses(truth, 1, random), {
     seed: index,
-    threads,
+    chains,
   });
   if (convergence === null) throw new Error('An MCMC fit must report on its convergence.');
 

@@ -1,5 +1,5 @@
 import { responsesFromMatrix, type ResponseMatrix } from '../data/matrix.js';
-import type { ReadOptions } from '../data/options.js';
+import { READ_RULES, type ReadOptions } from '../data/options.js';
 import type { Responses } from '../data/responses.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject } from '../platform/option-rules.js';
@@ -7,20 +7,9 @@ import { flagOf, isObject } from '../platform/option-rules.js';
 /** A path, several paths, what `readResponses` gave, or a respondents × items matrix. */
 export type ResponseSource = string | readonly string[] | Responses | ResponseMatrix;
 
-export const READ_OPTION_NAMES = [
-  'layout',
-  'transpose',
-  'header',
-  'sheet',
-  'id',
-  'items',
-  'where',
-  'columns',
-  'yes',
-  'missing',
-  'blankIs',
-  'duplicates',
-] as const satisfies readonly (keyof ReadOptions)[];
+export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)[]).filter(
+  (name) => name !== 'signal',
+);
 
 export async function loadResponses(
   source: ResponseSource,

@@ -41,7 +41,7 @@ function causeOf(run: Run, problem: Problem): string {
     case 'frozen':
       return `${nameChains(run, census.frozen)} never moved`;
     case 'modes':
-      return `the chains settled on ${census.mainModes} different answers, and the estimates are an average over them`;
+      return `the chains ${assessment.isSettled ? 'settled on' : 'are still moving, now at'} ${census.mainModes} different answers, and the estimates are an average over them`;
     case 'stuck':
       return `${nameChains(run, census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
     case 'disagreement':
@@ -52,7 +52,7 @@ function causeOf(run: Run, problem: Problem): string {
 }
 
 function remedyFor(run: Run, problem: Problem): string {
-  if (problem === 'modes') {
+  if (problem === 'modes' && run.assessment.isSettled) {
     return run.stoppedBy === 'modes'
       ? "more sweeps will not help, so read each mode's key, and fit its camp of respondents separately"
       : `read each mode's key, or see whether they merge with ${longerRun(run)}`;

@@ -1,4 +1,14 @@
 import { InputError } from '../platform/errors.js';
+import {
+  BOOLEAN,
+  checkOptions,
+  isListOf,
+  isObject,
+  oneOf,
+  SIGNAL,
+  type Rules,
+  type Test,
+} from '../platform/option-rules.js';
 
 export const LAYOUTS = ['wide', 'long'] as const;
 export const BLANK_MEANINGS = ['missing', 'no'] as const;
@@ -38,30 +48,13 @@ export interface ReadOptions {
   readonly signal?: AbortSignal;
 }
 
-type Test = (value: unknown) => boolean;
-type Rule = readonly [test: Test, expected: string];
-
-const isBoolean: Test = (value) => typeof value === 'boolean';
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);
 const isColumn: Test = (value) => typeof value === 'string' || Number.isInteger(value);
 
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function isListOf(test: Test, least = 1, most = Infinity): Test {
-  return (value) =>
-    Array.isArray(value) && value.length >= least && value.length <= most && value.every(test);
-}
-
-function oneOf(choices: readonly unknown[]): Rule {
-  return [(value) => choices.includes(value), `one of ${choices.join(', ')}`];
-}
-
-const RULES: Record<keyof ReadOptions, Rule> = {
+export const READ_RULES: Rules<ReadOptions> = {
   layout: oneOf(LAYOUTS),
-  transpose: [isBoolean, 'true or false'],
-  header: [isBoolean, 'true or false'],
+  transpose: BOOLEAN,
+  header: BOOLEAN,
   sheet: [isColumn, "a sheet's name or position"],
   id: [isColumn, "a column's name or position"],
   items: [isListOf(isColumn), 'a list of columns, ranges or globs'],
@@ -74,17 +67,12 @@ const RULES: Record<keyof ReadOptions, Rule> = {
   missing: [isListOf(isValue, 0), 'a list of values'],
   blankIs: oneOf(BLANK_MEANINGS),
   duplicates: oneOf(DUPLICATE_RULES),
-  signal: [(value) => value instanceof AbortSignal, 'an AbortSignal'],
+  signal: SIGNAL,
 };
 
 /** Other keys pass, so that a command can hand over all of its options. */
 export function checkReadOptions(options: ReadOptions): void {
-  if (!isObject(options)) throw new InputError('The options must be an object.');
-  for (const [name, [test, expected]] of Object.entries(RULES)) {
-    const value = options[name as keyof ReadOptions];
-    if (value !== undefined && !test(value))
-      throw new InputError(`The option "${name}" must be ${expected}.`);
-  }
+  checkOptions(options, READ_RULES);
   const [wide, long] = [flagForWide(options), flagForLong(options)];
   if (wide && long)
     throw new InputError(`${wide} is for wide files, and ${long} for long ones. Drop one of them.`);

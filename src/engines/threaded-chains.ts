@@ -59,6 +59,9 @@ export function portableModel(model: AnyModel): PortableModel {
   };
 }
 
+/** Roughly what a slice holds for each scalar of each chain: its value, moments and proposals. */
+const STATE_BYTES_PER_SCALAR = 32;
+
 interface RunningSlice {
   readonly remote: Remote<ChainSlice>;
   readonly firstBundle: number;
@@ -138,9 +141,10 @@ export async function startThreadedChains<Extra>(
       );
     },
 
-    close(): Promise<void> {
-      for (const { remote } of slices) remote.release();
-      return Promise.resolve();
+    async close(): Promise<void> {
+      for (const { remote } of slices.splice(0)) remote.release();
+      // What follows a large run needs the room.
+      await threads.discard(STATE_BYTES_PER_SCALAR * chains * model.shape.reals);
     },
   };
 }

@@ -28,13 +28,13 @@ test.each(['--where a', '--columns a,b', '--layout tall', '--yes a,,b'])('refuse
 
 test.each([
   [null, 'must be an object'],
-  [{ layout: 'tall' }, '"layout" must be one of wide, long'],
-  [{ header: 'yes' }, '"header" must be true or false'],
-  [{ items: 'a,b' }, '"items" must be a list'],
-  [{ columns: ['a', 'b'] }, '"columns" must be a list of three'],
-  [{ where: 'a=1' }, '"where" must be an object'],
-  [{ yes: [] }, '"yes" must be a list'],
-  [{ signal: true }, '"signal" must be an AbortSignal'],
+  [{ layout: 'tall' }, '--layout must be one of wide, long'],
+  [{ header: 'yes' }, '--header must be true or false'],
+  [{ items: 'a,b' }, '--items must be a list'],
+  [{ columns: ['a', 'b'] }, '--columns must be a list of three'],
+  [{ where: 'a=1' }, '--where must be an object'],
+  [{ yes: [] }, '--yes must be a list'],
+  [{ signal: true }, '--signal must be an AbortSignal'],
   [{ layout: 'long', items: ['a'] }, '--items is for wide files, and --layout long for long'],
 ])('the library refuses %j', async (options, message) => {
   expect(await refusal(read('1,0\n', options))).toMatch(message);
