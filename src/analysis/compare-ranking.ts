@@ -1,13 +1,15 @@
 /** Ranks fits of the same data, however they were come by. */
-import type { CrossValidation } from '../checks/cross-validation/cross-validate.js';
+import { crossValidate, type CrossValidation } from '../checks/cross-validation/cross-validate.js';
 import { paretoLimit } from '../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../checks/cross-validation/totals.js';
 import { counted, grouped } from '../data/phrases.js';
 import type { Warning } from '../platform/errors.js';
 import { chooseModel } from './compare-choice.js';
 import type { ComparedModel, CompareResult, Criterion } from './compare-result.js';
+import type { CompareOptions } from './compare.js';
 import { figure } from './estimates.js';
 import type { Convergence, FitResult } from './result.js';
+import type { Fitted } from './stages.js';
 
 export interface Candidate {
   readonly result: FitResult;
@@ -16,6 +18,18 @@ export interface Candidate {
 
 /** That a model which lost does not fit needs no warning: its checks are in the result. */
 const MISFIT_CODES = ['poor-fit', 'second-factor', 'unequal-difficulty'];
+
+export async function candidateOf(
+  { result, model, run, threads }: Fitted,
+  { signal, onProgress }: CompareOptions,
+): Promise<Candidate> {
+  const validation = await crossValidate(model, run.sample.blocks, {
+    threads,
+    signal,
+    onProgress: (fraction) => onProgress?.({ model: model.name, phase: 'predicting', fraction }),
+  });
+  return { result, validation };
+}
 
 export function rankFits(
   candidates: readonly Candidate[],

@@ -4,7 +4,7 @@ import type { Convergence, Figure, FitResult } from './result.js';
 
 export interface CompareResult {
   formatVersion: number;
-  /** Every fit had it, so `fit` with this seed repeats any one of them. */
+  /** Every fit had it, so `fit` with this seed repeats any one of them. Saved runs' are listed. */
   seed: string;
   data: FitResult['data'];
   choice: ModelChoice;

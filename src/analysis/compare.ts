@@ -1,4 +1,3 @@
-import { crossValidate } from '../checks/cross-validation/cross-validate.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
@@ -10,12 +9,13 @@ import {
   refuseUnknownOptions,
   type Rule,
 } from '../platform/option-rules.js';
-import { rankFits, type Candidate } from './compare-ranking.js';
+import { isRun } from '../store/manifest.js';
+import { candidateOf, rankFits, type Candidate } from './compare-ranking.js';
 import type { CompareResult } from './compare-result.js';
 import { loadConstraints } from './constraint-options.js';
 import type { FitOptions, Progress } from './fit-options.js';
 import { FIT_RULES, fitThen, type Fitted } from './fit.js';
-import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
+import { isPaths, loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
 import { FORMAT_VERSION } from './result.js';
 import type { SaveOptions } from './save-options.js';
@@ -52,7 +52,7 @@ const NEEDS = [
 ] as const;
 
 /**
- * Fits several models to the same responses, and says which to use.
+ * Fits several models to the same responses, or takes saved runs of them, and says which to use.
  *
  * @throws InputError for bad responses or options, or an engine that cannot run here.
  */
@@ -62,7 +62,11 @@ export async function compare(
 ): Promise<CompareResult> {
   const began = performance.now();
   checkCompareOptions(options);
-  const { models = MODEL_NAMES, signal, onProgress } = options;
+  const paths = isPaths(source) ? [source].flat() : [];
+  if ((await Promise.all(paths.map(isRun))).includes(true))
+    return (await import('./compare-runs.js')).compareRuns(paths, options, began);
+
+  const { models = MODEL_NAMES, onProgress } = options;
   const seed = String(options.seed ?? pickSeed());
   const fits = models.map((model) => ({ ...optionsFor(model, models.length, options), seed }));
   // No fit should run before a later one's options are found wanting.
@@ -76,15 +80,9 @@ export async function compare(
   // One fit at a time, so that only one's draws are in memory.
   const candidates: Candidate[] = [];
   for (const [index, fitOptions] of fits.entries()) {
-    const use = async ({ result, model, run, threads }: Fitted): Promise<void> => {
-      const validation = await crossValidate(model, run.sample.blocks, {
-        threads,
-        signal,
-        onProgress: (fraction) =>
-          onProgress?.({ model: model.name, phase: 'predicting', fraction }),
-      });
-      result.score = truth && scoreKey(result.items, truth);
-      candidates.push({ result, validation });
+    const use = async (fitted: Fitted): Promise<void> => {
+      fitted.result.score = truth && scoreKey(fitted.result.items, truth);
+      candidates.push(await candidateOf(fitted, options));
     };
     await fitThen(data, fitOptions, use, constraints && constraintsFor(models[index], constraints));
   }

@@ -25,6 +25,6 @@ export async function loadResponses(
   return isObject(source) && 'byItem' in source ? source : responsesFromMatrix(source);
 }
 
-function isPaths(source: unknown): source is string | readonly string[] {
+export function isPaths(source: unknown): source is string | readonly string[] {
   return typeof source === 'string' || (Array.isArray(source) && typeof source[0] === 'string');
 }

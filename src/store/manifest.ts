@@ -47,11 +47,9 @@ export function draftOf(name: string): string {
 }
 
 /** Of any format version, and whether or not the rest is sound. */
-export function isRun(path: string): Promise<boolean> {
-  return reading(
-    path,
-    async () => (await readManifestText(path))?.includes(`"${FORMAT}"`) ?? false,
-  );
+export async function isRun(path: string): Promise<boolean> {
+  const text = await readManifestText(path).catch(() => null);
+  return text?.includes(`"${FORMAT}"`) ?? false;
 }
 
 /** @throws InputError unless there is a run at `path` that this release can read. */

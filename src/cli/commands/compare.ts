@@ -11,6 +11,7 @@ interface CompareFlags extends CompareOptions, OutputFlags {
 const EXAMPLES = `
 Examples:
   condorcet compare examples/medical.csv
+  condorcet compare run-gcm3 run-gcm1
   condorcet compare labels.csv --models gcm3,gcm2d --difficulty-prior 2,2 --json`;
 
 export function addCompareCommand(program: Command, signal: AbortSignal): void {
@@ -19,7 +20,8 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     .summary('fit several models, and say which to use')
     .description(
       'Fit several models and rank them by how well they predict each response from the others. ' +
-        'A prior goes to the models that have its parameter, and the fits share --time-limit.',
+        'A prior goes to the models that have its parameter, and the fits share --time-limit. ' +
+        'Folders of saved runs, in place of files, are ranked without fitting again.',
     )
     .addHelpText('after', EXAMPLES)
     .action((files: string[], flags: CompareFlags) => run(files, { ...flags, signal }));
