@@ -1,0 +1,243 @@
+import { parse } from 'csv-parse/sync';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { compare, exportDraws, fit, merge, resume } from '../../src/index.js';
+import { estimatesOf, filesIn, MEDICAL, SMALL, timeless } from '../store/support.js';
+import { scratchFolder } from '../support/command.js';
+
+const at = scratchFolder();
+const table = (path) => parse(readFileSync(path), { columns: true });
+const json = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
+const copyOf = (name, from = 'whole') => (
+  cpSync(at(from), at(name), { recursive: true }),
+  at(name)
+);
+
+const OPTIONS = { ...SMALL, saveWarmup: true, truth: { item1: '1', item2: '0' } };
+const whole = await fit(MEDICAL, { ...OPTIONS, out: at('whole') });
+
+async function stoppedAt(sweeps, source, options) {
+  const stop = new AbortController();
+  const onProgress = (progress) => progress.sweeps >= sweeps && stop.abort();
+  await expect(fit(source, { ...options, signal: stop.signal, onProgress })).rejects.toThrow(
+    /abort/,
+  );
+}
+
+describe('the folder', () => {
+  test('holds the result, which saving does not change', async () => {
+    const { items, respondents, ...summary } = timeless(whole);
+    expect(timeless(json(at('whole', 'summary.json')))).toEqual(summary);
+    expect(table(at('whole', 'items.csv')).map((row) => [row.id, +row.probability_yes])).toEqual(
+      items.map(({ id, probabilities }) => [id, probabilities[1]]),
+    );
+    expect(table(at('whole', 'respondents.csv')).map((row) => +row.bias_ess_bulk)).toEqual(
+      respondents.map(({ bias }) => bias.essBulk),
+    );
+    expect((await fit(MEDICAL, SMALL)).items).toEqual(items);
+  });
+
+  test('has Zarr whose chunks hold the draws that export writes', async () => {
+    expect(await exportDraws(at('whole'), { out: at('d.csv') })).toMatchObject({ rows: 360 });
+    const rows = table(at('d.csv'));
+    const columns = Object.keys(rows[0]);
+    expect([...columns.slice(0, 4), ...columns.slice(-4)].join()).toBe(
+      '.chain,.iteration,superchain,ability[1],key[33],base_rate,deviance,lp__',
+    );
+    expect(mean(rows.map((row) => row['bias[2]']))).toBeCloseTo(whole.respondents[1].bias.mean, 6);
+    const { metadata } = json(at('whole', 'draws.zarr', '.zmetadata'));
+    expect(metadata['posterior/bias/.zarray']).toMatchObject({ shape: [12, 30, 3], order: 'F' });
+    expect(metadata['warmup_posterior/key/.zarray'].shape).toEqual([12, 40, 33]);
+    const chunk = readFileSync(at('whole', 'draws.zarr', 'posterior', 'bias', '0.0.0'));
+    const stored = (row) =>
+      chunk.readFloatLE(4 * (+row['.chain'] - 13 + 12 * row['.iteration'] + 360));
+    expect(rows.map(stored)).toEqual(rows.map((row) => Math.fround(row['bias[2]'])));
+  });
+
+  test('escapes formulas, keeps odd ids, and leaves out unused columns', async () => {
+    writeFileSync(
+      at('odd.csv'),
+      'worker,task,label,email\n=1+1,$array,1,a@b.org\n@x,$array,-1,c@d.org\n"é,""",+q,1,e@f.org\n',
+    );
+    const result = await fit(at('odd.csv'), { ...SMALL, known: { $array: '1' }, out: at('odd') });
+    const ids = table(at('odd', 'respondents.csv')).map(({ id }) => id);
+    expect(ids).toEqual(["'=1+1", "'@x", 'é,"']);
+    expect(JSON.stringify(filesIn(at('odd')))).not.toContain('a@b.org');
+    expect(timeless(await resume(at('odd')))).toEqual(timeless(result));
+    await exportDraws(at('odd'), { out: at('cells.csv'), cells: true });
+    const cells = table(at('cells.csv'));
+    expect(cells.map(({ item, response }) => item + response)).toEqual([
+      '$array-1',
+      '$array1',
+      "'+q1",
+    ]);
+    expect(+cells[0].probability_yes + +cells[0].p_value).toBeCloseTo(1, 7);
+  });
+
+  test('is replaced only by force, and then only what is a run', async () => {
+    const out = copyOf('forced');
+    writeFileSync(at('forced', 'notes.txt'), 'mine');
+    const before = filesIn(out);
+    await expect(fit(MEDICAL, { out })).rejects.toThrow(/holds a run already/);
+    await expect(fit('none.csv', { out, force: true })).rejects.toThrow(/no such file/);
+    await expect(exportDraws(out, { out: at('forced', 'items.csv') })).rejects.toThrow(/part of/);
+    expect(filesIn(out)).toEqual(before);
+    await fit(MEDICAL, { ...SMALL, checks: false, model: 'gcm1', out, force: true });
+    expect(filesIn(out)['notes.txt']).toBe('mine');
+    expect(readdirSync(at('forced', 'state'))).toHaveLength(5);
+
+    rmSync(at('forced', 'run.json'));
+    await expect(fit(MEDICAL, { out, force: true })).rejects.toThrow(/not even --force/);
+    await expect(fit(MEDICAL, { out: MEDICAL })).rejects.toThrow(/is a file/);
+    await expect(fit(MEDICAL, { out: `${MEDICAL}/run` })).rejects.toThrow(/path is a file/);
+  });
+
+  test('may hold what a fit left that was killed before its first checkpoint', async () => {
+    mkdirSync(at('early', 'state'), { recursive: true });
+    for (const name of ['state/setup-0123abcd.bin', 'run.json.part'])
+      writeFileSync(at('early', name), 'x');
+    await fit(MEDICAL, { ...SMALL, checks: false, out: at('early') });
+    expect(existsSync(at('early', 'state/setup-0123abcd.bin'))).toBe(false);
+  });
+});
+
+describe('resume', () => {
+  test('reports a finished run, and writes only results that are missing', async () => {
+    const path = copyOf('finished');
+    const before = filesIn(path);
+    expect(timeless(await resume(path))).toEqual(timeless(whole));
+    expect(filesIn(path)).toEqual(before);
+    rmSync(at('finished', 'items.csv'));
+    await resume(path);
+    expect(filesIn(path)['items.csv']).toBe(before['items.csv']);
+  });
+
+  test.each([10, 70])('goes on from sweep %i, without the original file', async (sweeps) => {
+    const [file, out] = [at(`${sweeps}.csv`), at(`stopped-${sweeps}`)];
+    cpSync(MEDICAL, file);
+    await stoppedAt(sweeps, file, { ...OPTIONS, out });
+    rmSync(file);
+    await expect(exportDraws(out, { out: at('no.csv') })).rejects.toThrow(/has not finished/);
+    expect({ ...timeless(await resume(out)), data: whole.data }).toEqual(timeless(whole));
+    expect(filesIn(`${out}/draws.zarr`)).toEqual(filesIn(at('whole', 'draws.zarr')));
+  });
+
+  test('goes on with constraints on gpujs, and with draws that are not kept', async () => {
+    const options = { ...SMALL, anchor: 'item1', draws: 80, memory: 0.3, checks: false };
+    await stoppedAt(10, MEDICAL, { ...options, out: at('general') });
+    const result = await resume(at('general'));
+    expect(result.warnings.map(({ code }) => code)).toContain('draws-not-kept');
+    expect(timeless(result)).toEqual(timeless(await fit(MEDICAL, options)));
+  });
+
+  test('extends a run, and writes no draw twice', async () => {
+    const path = copyOf('longer');
+    const draws = readdirSync(`${path}/state`).filter((name) => name.startsWith('draws'));
+    await expect(resume(path, { draws: 29 })).rejects.toThrow(/30 draws/);
+    await expect(resume(path, { draws: 500, memory: 0.5 })).rejects.toThrow(/--memory/);
+    expect(estimatesOf(await resume(path, { draws: 45 }))).toEqual(
+      estimatesOf(await fit(MEDICAL, { ...OPTIONS, saveWarmup: false, draws: 45 })),
+    );
+    expect(readdirSync(`${path}/state`)).toEqual(expect.arrayContaining(draws));
+  });
+
+  test('finishes a run that its time limit cut short', async () => {
+    const options = { ...SMALL, draws: 1100, checks: false, timeLimit: 1e-3, out: at('hurried') };
+    expect((await fit(MEDICAL, options)).convergence.stoppedBy).toBe('time-limit');
+    expect((await resume(at('hurried'))).convergence).toMatchObject({
+      draws: 1100,
+      stoppedBy: 'draws',
+    });
+  });
+
+  const stateFile = (path, kind) =>
+    `${path}/state/${readdirSync(`${path}/state`).find((name) => name.startsWith(kind))}`;
+  const edit = (path, change) =>
+    writeFileSync(path, change(readFileSync(path, 'latin1')), 'latin1');
+  test.each([
+    ['is cut short', (path) => truncateSync(stateFile(path, 'draws'), 100)],
+    ['is missing', (path) => rmSync(stateFile(path, 'setup'))],
+    ['checksum', (path) => edit(stateFile(path, 'draws'), (text) => `abcd${text.slice(4)}`)],
+    ['is not whole', (path) => truncateSync(`${path}/run.json`, 60)],
+    [
+      'has been changed',
+      (path) => edit(`${path}/run.json`, (text) => text.replace('setup-', '../')),
+    ],
+    ['Upgrade', (path) => edit(`${path}/run.json`, (text) => text.replace('n": 1', 'n": 99'))],
+    ['has no run.json', (path) => rmSync(`${path}/run.json`)],
+  ])('refuses a run with "%s"', async (message, spoil) => {
+    const path = copyOf(message);
+    spoil(path);
+    const error = await resume(path).catch((caught) => caught);
+    expect([error.name, error.message.replace(path, '')]).toEqual([
+      'InputError',
+      expect.stringContaining(message),
+    ]);
+  });
+});
+
+describe('shards', async () => {
+  const shard = (index, name = `shard-${index}`, extra = {}, source = MEDICAL) =>
+    fit(source, { ...OPTIONS, shard: `${index}/3`, out: at(name), ...extra });
+  const parts = [await shard(1), await shard(2), await shard(3)];
+  const [one, two, three] = [1, 2, 3].map((index) => at(`shard-${index}`));
+
+  test('say that they are parts, and number chains as the whole run does', () => {
+    expect(parts[1].shard).toEqual({ index: 2, count: 3 });
+    expect(parts[1].warnings[0].message).toMatch(/shard 2 of 3: chains 5 to 8 of 12/);
+    const rows = ({ convergence }) => convergence.chainTable.map((row) => ({ ...row, mode: 0 }));
+    expect(parts.flatMap(rows)).toEqual(rows(whole));
+  });
+
+  test('merge, in any order, into exactly the whole run, which cannot be extended', async () => {
+    expect(timeless(await merge([three, one, two], { out: at('merged') }))).toEqual(
+      timeless(whole),
+    );
+    expect(filesIn(at('merged', 'draws.zarr'))).toEqual(filesIn(at('whole', 'draws.zarr')));
+    expect(timeless(await resume(at('merged')))).toEqual(timeless(whole));
+    await expect(resume(at('merged'), { draws: 50 })).rejects.toThrow(/Resume each shard/);
+  });
+
+  test('are refused when missing, repeated, or of other data or options', async () => {
+    await shard(2, 'seed', { seed: 2, checks: false });
+    await shard(2, 'prior', { abilityPrior: [2, 2], checks: false });
+    await shard(2, 'data', { truth: undefined }, [[0, 1]]);
+    await resume(copyOf('extended', 'shard-2'), { draws: 31 });
+    for (const [paths, message] of [
+      [[two], /lacks 2 shards: 1\/3, 3\/3/],
+      [[one, two, two], /both shard 2 of 3/],
+      [[one, at('seed')], /differ in --seed/],
+      [[one, at('prior')], /differ in their priors/],
+      [[one, at('data')], /different data/],
+      [[one, at('extended')], /--draws \(30 and 31\)/],
+      [[at('whole')], /not a shard/],
+    ])
+      await expect(merge(paths, { out: at('never') })).rejects.toThrow(message);
+    await expect(merge([one, two, three], { out: two, force: true })).rejects.toThrow(/as a shard/);
+    expect(existsSync(at('never'))).toBe(false);
+  });
+
+  test.each([
+    [{ seed: undefined }, /same --seed and --draws/],
+    [{ draws: undefined }, /same --seed and --draws/],
+    [{ out: undefined }, /Add --out/],
+    [{ timeLimit: 5 }, /different lengths/],
+    [{ shard: '0/3' }, /I from 1 to N/],
+    [{ shard: '1/4' }, /more than the run's 3 superchains/],
+  ])('refuse %j', (extra, message) => expect(shard(1, 'never', extra)).rejects.toThrow(message));
+});
+
+test('compare ranks saved runs as it does new fits, and only of the same data', async () => {
+  const options = { ...SMALL, truth: OPTIONS.truth };
+  await fit(MEDICAL, { ...options, model: 'gcm1', out: at('gcm1') });
+  expect(timeless(await compare([at('whole'), at('gcm1')]))).toEqual(
+    timeless(await compare(MEDICAL, { ...options, models: ['gcm3', 'gcm1'] })),
+  );
+  const { models } = await compare([at('whole'), copyOf('twin')]);
+  expect(models[1].model).toBe(`gcm3 (${at('twin')})`);
+  await fit([[0, 1]], { ...SMALL, out: at('other') });
+  await expect(compare([at('whole'), at('other')])).rejects.toThrow(/different data/);
+  await expect(compare([at('whole'), at('gcm1')], { seed: 1 })).rejects.toThrow(/fitted already/);
+});

@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { fit, resume } from '../../src/index.js';
+import { estimatesOf, filesIn, flagsOf, MEDICAL, SMALL, timeless } from '../store/support.js';
+import { COMMAND, condorcet, expectRefusal, scratchFolder, start } from '../support/command.js';
+
+const at = scratchFolder();
+const LONG = { ...SMALL, draws: 100, thin: 150 };
+const manifest = (out) =>
+  existsSync(`${out}/run.json`) ? readFileSync(`${out}/run.json`, 'utf8') : '';
+
+/** Starts a command, and waits until it has saved a checkpoint, or has ended. */
+async function saving(words, out) {
+  const before = manifest(out);
+  const running = start(words);
+  while (manifest(out) === before && running.child.exitCode === null) await sleep(5);
+  return running;
+}
+
+test('a run that is killed, and interrupted, ends as one left alone does', async () => {
+  const out = at('killed run');
+  for (const words of [
+    ['fit', MEDICAL, ...flagsOf({ ...LONG, out })],
+    ['resume', out],
+  ]) {
+    const { child, ended } = await saving(words, out);
+    child.kill('SIGKILL');
+    await ended;
+  }
+  expect(JSON.parse(manifest(out)).stoppedBy).toBeNull();
+  const { child, ended } = await saving(['resume', out, '--draws', '100'], out);
+  child.kill('SIGTERM');
+  expect(await ended).toEqual({
+    status: 143,
+    stdout: '',
+    stderr: `Stopped, and saved. To go on: condorcet resume '${out}'\n`,
+  });
+
+  const [{ stdout }, alone] = await Promise.all([
+    condorcet(['resume', out, '--json']),
+    fit(MEDICAL, LONG),
+  ]);
+  expect(timeless(JSON.parse(stdout))).toEqual(timeless(alone));
+  expect(readdirSync(out).filter((name) => /lock|part/.test(name))).toEqual([]);
+});
+
+test('a run has one writer, whom Ctrl-C stops', async () => {
+  const out = at('busy');
+  const { child, ended } = await saving(
+    ['fit', MEDICAL, ...flagsOf({ ...LONG, thin: 1e6, out })],
+    out,
+  );
+  const refusal = await resume(out).catch((error) => error.message);
+  child.kill('SIGINT');
+  expect(refusal).toContain(`is being written by process ${child.pid}`);
+  expect(await ended).toMatchObject({ status: 130, stderr: expect.stringContaining('resume') });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a write that fails leaves the last checkpoint good',
+  async () => {
+    const out = at('full');
+    await fit(MEDICAL, { ...SMALL, checks: false, out });
+    const results = filesIn(`${out}/draws.zarr`);
+    const limited = ['-c', 'ulimit -f 200; exec "$@"', 'sh', process.execPath, COMMAND];
+    expectRefusal(
+      spawnSync('sh', [...limited, 'resume', out, '--draws', '300'], { encoding: 'utf8' }),
+      /limit on its size. Its last checkpoint is good/,
+    );
+    expect(filesIn(`${out}/draws.zarr`)).toEqual(results);
+    expect(readdirSync(`${out}/state`)).toHaveLength(5);
+    expect(estimatesOf(await resume(out))).toEqual(
+      estimatesOf(await fit(MEDICAL, { ...SMALL, checks: false, draws: 300 })),
+    );
+  },
+);
+
+test('merge describes the model of its shards, and export writes to a pipe', async () => {
+  for (const shard of [1, 2])
+    await fit(MEDICAL, {
+      ...SMALL,
+      checks: false,
+      baseRate: 0.4,
+      shard: `${shard}/2`,
+      out: at(`part-${shard}`),
+    });
+  const merged = await condorcet([
+    'merge',
+    at('part-1'),
+    at('part-2'),
+    '--out',
+    at('all'),
+    '--strict',
+  ]);
+  expect(merged).toMatchObject({ status: 3, stdout: expect.stringContaining('fixed at 0.4') });
+  const { stdout } = await condorcet(['export', at('part-2'), '--out', '-']);
+  expect(stdout).toMatch(/^\.chain,.*key\[33\],deviance,lp__\n5,1,2,/);
+});

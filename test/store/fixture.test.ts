@@ -1,0 +1,49 @@
+/** The runs in test/fixtures/runs are never made again: every release must open them as they are. */
+import { cpSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { CHAINS_VERSION } from '../../src/analysis/settings.js';
+import { exportDraws, fit, resume } from '../../src/index.js';
+import { scratchFolder } from '../support/command.js';
+import { MEDICAL } from './support.js';
+
+const at = scratchFolder();
+const FIXTURES = 'test/fixtures/runs';
+const COMMON = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12 };
+
+/** By their folders' names, the options that made them. */
+const RUNS = {
+  'format-1-simd': { ...COMMON, baseRatePrior: [2, 2] },
+  'format-1-gpujs': { ...COMMON, anchor: 'item1', order: ['professor', 'actor'] },
+};
+
+/** Later releases may add to a result, and may round its last digits differently. */
+function roughly(value) {
+  if (typeof value === 'number') return expect.closeTo(value, 5);
+  if (Array.isArray(value)) return value.map(roughly);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, roughly(each)]));
+}
+
+test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, options) => {
+  cpSync(`${FIXTURES}/${name}`, at(name), { recursive: true });
+  const { data, model, seed, engine, baseRate, convergence } = JSON.parse(
+    readFileSync(at(name, 'summary.json'), 'utf8'),
+  );
+  const { chains, warmup, draws, maxRhat, acceptance } = convergence;
+  expect(await resume(at(name))).toMatchObject(
+    roughly({
+      data,
+      model,
+      seed,
+      engine,
+      baseRate,
+      convergence: { chains, warmup, draws, maxRhat, acceptance },
+    }),
+  );
+  expect(await exportDraws(at(name), { out: at('draws.csv') })).toMatchObject({ rows: 48 });
+
+  // If this fails, the sampler has changed: raise CHAINS_VERSION, and add new runs beside these.
+  const extending = resume(at(name), { draws: 20 });
+  if (CHAINS_VERSION > 1) return expect(extending).rejects.toThrow(/samples differently/);
+  expect((await extending).items).toEqual((await fit(MEDICAL, { ...options, draws: 20 })).items);
+});

@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const MEDICAL = 'examples/medical.csv';
+export const SMALL = { seed: 1, chains: 12, superchainSize: 4, warmup: 40, draws: 30, threads: 1 };
+
+export const timeless = (result) => ({ ...result, seconds: null });
+
+/** An extended run cuts its draws into other blocks, which rounds each chain's float32 mean differently. */
+export function estimatesOf({ items, respondents, baseRate, fit, checks, convergence }) {
+  return { items, respondents, baseRate, fit, checks, draws: convergence.draws };
+}
+
+/** Every file under a folder, by its path from there. */
+export function filesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).sort();
+  return Object.fromEntries(
+    names
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .map((name) => [name, readFileSync(join(folder, name), 'latin1')]),
+  );
+}
+
+export const flagsOf = (options) =>
+  Object.entries(options).flatMap(([name, value]) => [
+    `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+    String(value),
+  ]);
