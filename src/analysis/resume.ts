@@ -122,7 +122,8 @@ async function sampleRest(
   const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
     (error: unknown) => {
       if (!(error instanceof EngineUnavailableError)) throw error;
-      const remedy = `The run began on it, and can go on with no other. ${error.remedy}`;
+      const remedy =
+        'The run began on it, and can go on with no other. Resume it where "condorcet devices" shows that engine, or fit again.';
       throw new EngineUnavailableError(name, error.reason, remedy);
     },
   );

@@ -76,19 +76,31 @@ export async function writeZarr(
   }
 
   const folders = ['', ...Object.keys(groups), ...arrays.keys()].map((key) => joinPath(path, key));
-  for (const folder of folders) await makeFolder(folder);
-  for (const [key, { shape, chunks }] of arrays) {
+  await makeFolder(path);
+  await allEnded(folders.map(makeFolder));
+  const writeChunks = async ([key, { shape, chunks }]: [string, ZarrArray]): Promise<void> => {
     let index = 0;
     for (const chunk of chunks) {
       signal?.throwIfAborted();
       const name = '0.'.repeat(shape.length - 1) + String(index++);
       await writeDurably(joinPath(path, key, name), [bytesOf(chunk)]);
     }
-  }
+  };
+  await allEnded([...arrays].map(writeChunks));
   const files = { ...metadata, '.zmetadata': { zarr_consolidated_format: 1, metadata } };
-  for (const [key, content] of Object.entries(files))
-    await writeDurably(joinPath(path, key), [asciiJson(content)]);
-  for (const folder of folders) await syncFolder(folder);
+  // Syncs that wait together share the disk's round trips.
+  await allEnded(
+    Object.entries(files).map(([key, content]) =>
+      writeDurably(joinPath(path, key), [asciiJson(content)]),
+    ),
+  );
+  await allEnded(folders.map(syncFolder));
+}
+
+/** Unlike `Promise.all`, leaves nothing writing while a failure is cleared up. */
+async function allEnded(writes: readonly Promise<void>[]): Promise<void> {
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
 }
 
 function describeArray({ shape, dtype, chunkLength }: ZarrArray): object {

@@ -28,7 +28,7 @@ describe('scoreKey', () => {
       probabilities: { no: 1 - yes, yes },
       majority,
     }));
-    expect(scoreKey(items, { labels: rows.map((row) => row[2]) })).toEqual({
+    expect(scoreKey(items, { labels: rows.map((row) => row[2] ?? null) })).toEqual({
       items: 4,
       correct: 3,
       accuracy: 0.75,
