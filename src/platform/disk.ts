@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, open, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { InputError } from './errors.js';
 
 export { join as joinPath };
 
@@ -117,4 +118,17 @@ const REASONS: Partial<Record<string, string>> = {
 export function diskFailure(error: unknown): string | null {
   const { code = '', syscall, message } = (error ?? {}) as NodeJS.ErrnoException;
   return syscall === undefined ? null : (REASONS[code] ?? message);
+}
+
+/** Turns the system's refusal into an `InputError` that begins with `what`. */
+export async function explainingFailure<Value>(
+  what: string,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    const reason = diskFailure(error);
+    throw reason === null ? error : new InputError(`${what}: ${reason}.`);
+  }
 }

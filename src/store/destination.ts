@@ -1,5 +1,5 @@
 /** Whether a new run may be written to a folder. */
-import { diskFailure, isSameEntry, joinPath, listFolder } from '../platform/disk.js';
+import { explainingFailure, isSameEntry, joinPath, listFolder } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { isLockName } from '../platform/lock.js';
 import { draftOf, isRun, MANIFEST, RESULTS, STATE_FILE, STATE_FOLDER } from './manifest.js';
@@ -32,13 +32,8 @@ export async function refuseOverwritingRun(run: string, file: string): Promise<v
   }
 }
 
-export async function claiming<Value>(path: string, claim: () => Promise<Value>): Promise<Value> {
-  try {
-    return await claim();
-  } catch (error) {
-    const reason = diskFailure(error);
-    throw reason === null ? error : new InputError(`Cannot save a run in ${path}: ${reason}.`);
-  }
+export function claiming<Value>(path: string, claim: () => Promise<Value>): Promise<Value> {
+  return explainingFailure(`Cannot save a run in ${path}`, claim);
 }
 
 /** What a fit leaves when it is killed before its first manifest is in place. */

@@ -1,6 +1,6 @@
 /** A run's folder, and `run.json`, which says what in it counts. docs/saved-runs.md is the format. */
 import { readTextAsset } from '../platform/assets.js';
-import { diskFailure, fileSize, joinPath, listFolder, readInto } from '../platform/disk.js';
+import { explainingFailure, fileSize, joinPath, listFolder, readInto } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { isObject } from '../platform/option-rules.js';
 import type { StopReason } from '../sampling/next-step.js';
@@ -82,13 +82,8 @@ export function damaged(path: string, what: string): InputError {
   );
 }
 
-export async function reading<Value>(path: string, read: () => Promise<Value>): Promise<Value> {
-  try {
-    return await read();
-  } catch (error) {
-    const reason = diskFailure(error);
-    throw reason === null ? error : new InputError(`Cannot read the run in ${path}: ${reason}.`);
-  }
+export function reading<Value>(path: string, read: () => Promise<Value>): Promise<Value> {
+  return explainingFailure(`Cannot read the run in ${path}`, read);
 }
 
 export function isExtent(value: unknown): value is Extent {

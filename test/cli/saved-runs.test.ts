@@ -98,3 +98,16 @@ test('merge describes the model of its shards, and export writes to a pipe', asy
   const { stdout } = await condorcet(['export', at('part-2'), '--out', '-']);
   expect(stdout).toMatch(/^\.chain,.*key\[33\],deviance,lp__\n5,1,2,/);
 });
+
+test('a slow save outlasts the grace that a signal gives', async () => {
+  const script = `
+    import { patiently, runToExit } from './dist/src/cli/exit.js';
+    await runToExit(async () => {
+      const saving = new Promise((done) => setTimeout(done, 3500));
+      process.kill(process.pid, 'SIGTERM');
+      await patiently(saving, () => true);
+      console.log('saved');
+    });`;
+  const { ended } = start([script], { node: ['--input-type=module'], command: '-e' });
+  expect(await ended).toMatchObject({ status: 143, stdout: 'saved\n' });
+});
