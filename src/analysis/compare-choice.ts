@@ -29,6 +29,9 @@ export function chooseModel(
   );
   const doubts = doubtsAbout(models, suspects, responses);
   const sentences = [
+    ...(rivals.length < models.length - 1
+      ? ['Models whose key is nearly constant are set aside.']
+      : []),
     ...recommend(chosen, rivals, ties),
     ...dissent([chosen, ...rivals]),
     ...doubts,
@@ -47,14 +50,14 @@ function recommend(
   rivals: readonly ComparedModel[],
   ties: readonly ComparedModel[],
 ): string[] {
-  if (rivals.length === 0) return [`Use ${model}, the only model that found a real key.`];
+  if (rivals.length === 0) return [`That leaves ${model}.`];
   if (ties.length === 0)
     return [
       `Use ${model}: by LOO it predicts clearly better than the next best, ${gap(rivals[0])}.`,
     ];
   const worse = rivals.filter((rival) => !ties.includes(rival)).map((rival) => rival.model);
   return [
-    `${model} predicts best by LOO, but its lead over ${listed(ties.map(gap), 'and')} is too small to tell.`,
+    `${model} predicts best by LOO, but its lead over ${listed(ties.map(gap), 'and')} is too small to tell: under ${TIE_DEVIANCE}, or within ${TIE_ERRORS} standard errors.`,
     `Use ${model}, or ${listed(
       ties.map((tie) => tie.model),
       'or',

@@ -7,7 +7,7 @@ import { NO, YES, type Responses } from '../data/responses.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
-import { likelierLabel, majorityLabel } from './answer-key.js';
+import { majorityLabel } from './answer-key.js';
 
 /** A key is near-constant with at most this share of its rarer answer ... */
 const RARE_SHARE = 0.1;
@@ -27,9 +27,9 @@ export function constantKeyWarnings(
 ): Warning[] {
   if (specification.fixedBaseRate !== null) return [];
   const { chains, means } = assessment.events;
-  const yesKeys = new Uint32Array(chains);
-  for (let slot = 0; slot < means.length; slot++)
-    yesKeys[slot % chains] += likelierLabel(means[slot]);
+  const yesKeys = new Float64Array(chains);
+  // Expected counts, since a key that leans one way on unsure items has not run away.
+  for (let slot = 0; slot < means.length; slot++) yesKeys[slot % chains] += means[slot];
   const majorities = countMajorities(data);
   const constant = yesKeys.filter((yes) => isSuspect(yes, majorities, data.items.length)).length;
   if (constant < CHAIN_SHARE * chains) return [];

@@ -2,10 +2,10 @@ import { forEachInLine, YES } from '../data/responses.js';
 import { drawCount } from '../models/draws.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN, TEXT } from '../platform/option-rules.js';
-import { writeOutputs } from '../platform/output.js';
+import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { csvField } from '../store/csv.js';
 import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../store/draws-table.js';
-import { refuseOverwritingRun } from '../store/destination.js';
+import { checkExportDestination } from '../store/destination.js';
 import {
   checkArguments,
   concludeSaved,
@@ -23,6 +23,8 @@ export interface ExportOptions extends WorkOptions {
   readonly out: string;
   /** A row for each response, with its fitted probability and p-value, in place of the draws. */
   readonly cells?: boolean;
+  /** Replaces a file at `out` that is not an earlier export. */
+  readonly force?: boolean;
 }
 
 /** What `exportDraws` returns, and `condorcet export --json` prints. */
@@ -49,10 +51,11 @@ const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_y
  */
 export async function exportDraws(path: string, options: ExportOptions): Promise<ExportResult> {
   const began = performance.now();
-  checkArguments([path], options, { out: TEXT, cells: BOOLEAN });
-  const { out, cells, signal } = options as Partial<ExportOptions>;
+  checkArguments([path], options, { out: TEXT, cells: BOOLEAN, force: BOOLEAN });
+  const { out, cells, force = false, signal } = options as Partial<ExportOptions>;
   if (out === undefined) throw new InputError('Add --out and a name for the CSV file.');
-  await refuseOverwritingRun(path, out);
+  if (out !== STANDARD_OUTPUT)
+    await checkExportDestination(out, ['.chain,.iteration,', CELL_COLUMNS.join()], force);
 
   const saved = await readFinishedRun(path, options);
   const { pieces, ...table } = cells

@@ -60,6 +60,7 @@ function remedyFor(run: Run, problem: Problem): string {
   if (run.stoppedBy === 'modes')
     return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
   if (run.stoppedBy === 'time-limit') return 'run again with a longer --time-limit';
+  if (run.plan.shard) return 'merge the shards, which may be enough together';
   return run.stoppedBy === 'draws'
     ? 'leave out --draws to run until they converge'
     : `run again with ${longerRun(run)}`;

@@ -31,6 +31,14 @@ export async function fileSize(path: string): Promise<number | null> {
   }
 }
 
+/** The real path of what is at `path`, then of each folder above it; none if nothing is there. */
+export async function ancestry(path: string): Promise<string[]> {
+  const paths: string[] = [];
+  let next = await realpath(path).catch(() => null);
+  for (; next !== null && next !== paths.at(-1); next = dirname(next)) paths.push(next);
+  return paths;
+}
+
 /** Follows links. A path with nothing at it is the same as no other. */
 export async function isSameEntry(first: string, second: string): Promise<boolean> {
   const real = await Promise.all([first, second].map((path) => realpath(path).catch(() => null)));

@@ -1,5 +1,12 @@
 /** Whether a new run may be written to a folder. */
-import { explainingFailure, isSameEntry, joinPath, listFolder } from '../platform/disk.js';
+import {
+  ancestry,
+  explainingFailure,
+  fileSize,
+  joinPath,
+  listFolder,
+  readInto,
+} from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { isLockName } from '../platform/lock.js';
 import { draftOf, isRun, MANIFEST, RESULTS, STATE_FILE, STATE_FOLDER } from './manifest.js';
@@ -24,11 +31,35 @@ export function checkDestination(path: string, force: boolean): Promise<void> {
   });
 }
 
-/** A file that is made from a run may lie in its folder, but not in place of one of its own. */
-export async function refuseOverwritingRun(run: string, file: string): Promise<void> {
-  for (const name of [MANIFEST, ...RESULTS]) {
-    if (await isSameEntry(joinPath(run, name), file))
-      throw new InputError(`--out ${file} is part of the run itself. Choose another name.`);
+/**
+ * An export may replace an earlier one, and with `force` any other file, but never a part of a run.
+ *
+ * @param headers How an export begins.
+ */
+export async function checkExportDestination(
+  file: string,
+  headers: readonly string[],
+  force: boolean,
+): Promise<void> {
+  const size = await fileSize(file);
+  if (!size) return;
+
+  const paths = await ancestry(file);
+  for (const [depth, folder] of paths.slice(1).entries()) {
+    const isOwn = [MANIFEST, STATE_FOLDER, ...RESULTS].some(
+      (name) => joinPath(folder, name) === paths[depth],
+    );
+    if (isOwn && (await isRun(folder)))
+      throw new InputError(`--out ${file} is part of a saved run. Choose another name.`);
+  }
+  if (force) return;
+
+  const start = new Uint8Array(Math.min(size, Math.max(...headers.map(({ length }) => length))));
+  await readInto(start, file, 0).catch(() => start.fill(0));
+  if (!headers.some((header) => new TextDecoder().decode(start).startsWith(header))) {
+    throw new InputError(
+      `--out ${file} exists, and is not an earlier export. Choose another name, or replace it with --force.`,
+    );
   }
 }
 

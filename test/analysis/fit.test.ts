@@ -237,6 +237,12 @@ test.each([100, 600])(
   },
 );
 
+test('a key that only leans one way is not taken for a constant one', async () => {
+  expect(
+    codes(await fit(MEDICAL, { ...brief, model: 'gcm2g', chains: 64, draws: 200 })),
+  ).not.toContain('constant-key');
+});
+
 test('a tight prior on one side leaves its proposals working', async () => {
   const { convergence } = await fit(MEDICAL, { ...brief, warmup: 300, abilityPrior: [1e4, 1e4] });
   expect(convergence.acceptance.respondents).toBeGreaterThan(0.3);

@@ -83,6 +83,11 @@ describe('the folder', () => {
     await expect(fit(MEDICAL, { out })).rejects.toThrow(/holds a run already/);
     await expect(fit('none.csv', { out, force: true })).rejects.toThrow(/no such file/);
     await expect(exportDraws(out, { out: at('forced', 'items.csv') })).rejects.toThrow(/part of/);
+    for (const file of [at('whole', 'run.json'), at('forced', 'draws.zarr', '.zgroup')])
+      await expect(exportDraws(out, { out: file, force: true })).rejects.toThrow(/part of/);
+    await expect(exportDraws(out, { out: at('forced', 'notes.txt') })).rejects.toThrow(/--force/);
+    for (const cells of [true, false, true])
+      await exportDraws(out, { out: at('again.csv'), cells });
     expect(filesIn(out)).toEqual(before);
     await fit(MEDICAL, { ...SMALL, checks: false, model: 'gcm1', out, force: true });
     expect(filesIn(out)['notes.txt']).toBe('mine');

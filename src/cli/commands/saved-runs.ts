@@ -89,6 +89,7 @@ export function addExportCommand(program: Command, signal: AbortSignal): void {
   addOptions(command, [
     new Option('--out <file>', 'the CSV file; - is standard output').makeOptionMandatory(),
     new Option('--cells', 'a row for each response, with its fitted probability and p-value'),
+    new Option('--force', 'replace a file that is not an earlier export'),
     threadsOption(),
     jsonOption(),
     new Option('--quiet', 'no progress bar'),
