@@ -13,6 +13,8 @@ import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
 export const NO_ANSWER = -1;
 
 const ANSWER_NAMES = /^((true|correct|known|gold|ground)[ _-]?)?(truth|answer|label|key|gold)$/i;
+/** Beside a column with such a name, a plain "answer" or "label" is someone's response. */
+const TRUTH_NAMES = /true|truth|correct|known|gold|key/i;
 
 export interface AnswerOptions {
   /** Told of items that the responses don't have. Without it, they are an error. */
@@ -59,7 +61,10 @@ export async function readAnswers(
   { onWarning, signal }: AnswerOptions = {},
 ): Promise<Int8Array> {
   const sheet = await loadSheet(path, new Dictionary(), { signal });
-  const [itemOf, labelOf] = [idLookup(responses.items), labelLookup(responses)];
+  const [itemOf, labelOf] = [
+    orUnescaped(idLookup(responses.items)),
+    orUnescaped(labelLookup(responses)),
+  ];
   const grid = new Grid(sheet);
   const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
   table.keep((row) => sheet.extent(row) > 0);
@@ -80,7 +85,10 @@ function collectAnswers(
   responses: Responses,
   { onWarning }: AnswerOptions,
 ): Int8Array {
-  const [itemOf, labelOf] = [idLookup(responses.items), labelLookup(responses)];
+  const [itemOf, labelOf] = [
+    orUnescaped(idLookup(responses.items)),
+    orUnescaped(labelLookup(responses)),
+  ];
   const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
   const strangers: string[] = [];
   for (const { id, answer, place } of entries) {
@@ -109,6 +117,11 @@ function collectAnswers(
   }
   if (!hasAnswers) throw new InputError(`${name}: every answer is blank or missing.`);
   return answers;
+}
+
+/** A saved run writes `'` before a text that a spreadsheet would take for a formula. */
+function orUnescaped(lookup: Lookup): Lookup {
+  return (text) => lookup(text) ?? (text.startsWith("'") ? lookup(text.slice(1)) : undefined);
 }
 
 function labelLookup({ labels, source }: Responses): Lookup {
@@ -160,12 +173,26 @@ function entriesOf(table: Table, itemOf: Lookup): { id: string; row: number; col
 
 /** The item's column and the answer's: by their names, or else the only two, in that order. */
 function findColumns({ sheet, rows, names, header }: Table, itemOf: Lookup): [number, number] {
-  const items = columnsFor('item', names);
-  const answers = [...names.keys()].filter((column) => ANSWER_NAMES.test(names[column]));
+  const named = (pattern: RegExp): number[] =>
+    [...names.keys()].filter((column) => pattern.test(names[column]));
+  const usual = columnsFor('item', names);
+  const items = usual.length > 0 || names.length === 2 ? usual : named(/^id$/i);
+  const plain = named(ANSWER_NAMES);
+  const truths = plain.filter((column) => TRUTH_NAMES.test(names[column]));
+  const answers = truths.length > 0 ? truths : plain;
   if (items.length === 1 && answers.length === 1) return [items[0], answers[0]];
 
   const hasIndex = header.kind !== 'none' && names.length === 3 && isIndex(names[0]);
   const columns = [...names.keys()].slice(hasIndex ? 1 : 0);
+  for (const [role, rivals] of [
+    ['item', items],
+    ['answer', answers],
+  ] as const)
+    if (columns.length > 2 && rivals.length > 1)
+      throw new InputError(
+        `${sheet.file.name}: the ${role} could be any of the columns ` +
+          `${quoteSome(rivals.map((column) => names[column]))}. Keep one, and rename or remove the rest.`,
+      );
   if (columns.length !== 2)
     throw new InputError(
       `${sheet.file.name} has ${counted(names.length, 'column')}. It needs two, the item and its ` +

@@ -71,7 +71,7 @@ export class Collector {
   /** Whether a respondent could answer an item twice. If so, each response's line is kept. */
   mayRepeat = false;
   private table!: Table;
-  private readonly files: { start: number; prefix: string }[] = [];
+  private readonly files: { start: number; name: string; unit: string }[] = [];
   private line = new Uint32Array();
   private respondent = new Uint32Array();
   private item = new Uint32Array();
@@ -91,7 +91,7 @@ export class Collector {
   /** Makes room for a table's responses. Pages that are never written cost no memory. */
   begin(table: Table, more: number): void {
     this.table = table;
-    this.files.push({ start: this.count, prefix: `${table.sheet.file.name}, ${table.sheet.unit}` });
+    this.files.push({ start: this.count, name: table.sheet.file.name, unit: table.sheet.unit });
     if (this.count + more <= this.item.length) return;
     const { respondent, item, label } = this.arrays();
     const size = Math.max(this.count + more, 2 * this.count);
@@ -129,7 +129,27 @@ export class Collector {
 
   /** The file and line of a response. */
   placeOf(index: number): string {
-    return `${this.files.findLast(({ start }) => start <= index)?.prefix ?? ''} ${this.line[index]}`;
+    const { name, unit } = this.files.findLast(({ start }) => start <= index) ?? this.files[0];
+    return `${name}, ${unit} ${this.line[index]}`;
+  }
+
+  /** The names of the pooled files that share no respondent and no item with another. */
+  isolatedFiles(): string[] {
+    const { files } = this;
+    if (files.length < 2) return [];
+    const linked = new Set<number>();
+    for (const [ids, column] of [
+      [this.respondents, this.respondent],
+      [this.items, this.item],
+    ] as const) {
+      const firstFile = new Int32Array(ids.names.length).fill(-1);
+      for (const [file, { start }] of files.entries())
+        for (const id of column.subarray(start, files.at(file + 1)?.start ?? this.count)) {
+          if (firstFile[id] < 0) firstFile[id] = file;
+          else if (firstFile[id] !== file) linked.add(file).add(firstFile[id]);
+        }
+    }
+    return files.filter((_, file) => !linked.has(file)).map(({ name }) => name);
   }
 
   private learn(code: number, row: number, column: number): number {

@@ -9,6 +9,7 @@ import { chooseLabels } from './labels.js';
 import { findLongHeader, readLong } from './layouts/long.js';
 import { Grid } from './layouts/table.js';
 import { checkReadOptions, type ReadOptions } from './options.js';
+import { quoteSome } from './phrases.js';
 import { createResponses, type Responses, YES } from './responses.js';
 import type { SourceFile } from './source.js';
 import { warnOfThinData } from './thin-data.js';
@@ -39,6 +40,14 @@ export async function readResponses(
       `${paths.map(displayName).join(', ')}: every response is blank or missing. ` +
         'Check the file, and that the right columns are read (--items or --columns).',
     );
+  const isolated = collector.isolatedFiles();
+  if (isolated.length > 0)
+    collector.warnings.push({
+      code: 'unlinked-files',
+      message:
+        `No item or respondent of ${quoteSome(isolated)} is in any other file, so pooling adds ` +
+        'little. If they should match, give them the same ids.',
+    });
   return warnOfThinData(assemble(collector, files, options));
 }
 

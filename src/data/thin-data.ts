@@ -23,6 +23,14 @@ export function warnOfThinData(responses: Responses): Responses {
         code: `one-${noun}`,
         message: `Only one ${noun} has responses, so ${consequence}.`,
       });
+    const isScattered = respondents.length > 1 && items.length > 1 && ids.length - empty.length > 1;
+    if (isScattered && ids.every((_, line) => lineLength(lines, line) <= 1))
+      warnings.push({
+        code: `one-response-per-${noun}`,
+        message:
+          `No ${noun} has more than one response, so the data say little. Check that the right ` +
+          'columns were read (--columns, --layout or --transpose).',
+      });
   }
 
   const used = labels.filter((_label, label) =>

@@ -20,6 +20,9 @@ test.each([
   ['a repeat that agrees', 'q3,yes\nq1,no\nq3,yes\n'],
   ['row names', '"","food","hot"\n"1","q3","yes"\n"2","q1","no"\n'],
   ['more columns', 'note,item,answer\na,q3,yes\nb,q1,no\n'],
+  ['a response beside the truth', 'item,answer,truth\nq3,no,yes\nq1,yes,no\n'],
+  ['a label beside the gold', 'task,gold,label\nq3,yes,no\nq1,no,yes\n'],
+  ["a saved run's columns", 'id,text,responses,answer,majority\nq3,,2,yes,no\nq1,,2,no,no\n'],
   ['JSON', '[{"item": "q3", "answer": true}, {"item": "q1", "answer": false}]'],
   ['the items across', 'q1,q3\nno,yes\n'],
   ['a JSON object', '{"q3": true, "q1": false}'],
@@ -40,6 +43,11 @@ test('reads answers whose items are numbers', async () => {
   const matrix = responsesFromMatrix([[1, 0, 1]]);
   expect(await answers('1,0\n2,1\n', matrix)).toEqual([0, 1, -1]);
   expect(await answers('item,truth\n3.0,0\n', matrix)).toEqual([-1, -1, 0]);
+});
+
+test('reads the ids that a saved run has escaped', async () => {
+  const data = await read('id,@a,b\nx,1,0\ny,0,1\n');
+  expect(await answers("id,text,answer\n'@a,,1\nb,,0\n", data)).toEqual([1, 0]);
 });
 
 test('follows --yes', async () => {
@@ -63,6 +71,8 @@ test.each([
   ['q1,yes\nq1,no\n', /line 2: item "q1" already has another answer/],
   ['q1,yes\nq9,no\n', /1 item that the responses do not: "q9"/],
   ['yes\nno\n', /has 1 column. It needs two/],
+  ['item,gold,truth\nq1,yes,no\n', /answer could be any of the columns "gold", "truth"/],
+  ['{"q1": true, "q1": false}', /"q1" twice/],
   ['item,truth\nq1,\n', /every answer is blank/],
 ])('refuses %j', async (content, message) => {
   expect(await refusal(answers(content))).toMatch(message);

@@ -87,6 +87,7 @@ class Tokenizer {
         next = text.charCodeAt(position);
       } else if (first === HASH && !this.inRow && /[ #]/.test(text[start + 1])) {
         while (next !== LINE_FEED && next !== RETURN) next = text.charCodeAt(++position);
+        if (sheet.rowCount === 0) sheet.openingComment = text.slice(start + 2, position);
         this.endLine();
         position += next === RETURN && text[position + 1] === '\n' ? 2 : 1;
         continue;

@@ -2,6 +2,7 @@
 import { InputError, messageOf } from '../../platform/errors.js';
 import { displayName, readChunks } from '../../platform/files.js';
 import { peek, TextStream } from './bytes.js';
+import { refuseRepeatedKeys } from './json-keys.js';
 
 /** Well inside the longest string that there can be. */
 const LONGEST_DOCUMENT = 500_000_000;
@@ -19,10 +20,13 @@ export async function readJsonDocument(
     if (text.length > LONGEST_DOCUMENT)
       throw new InputError(`${name} is over 500 MB. Keep only what is needed, like ${example}.`);
   }
+  let document: unknown;
   try {
-    return JSON.parse(text);
+    document = JSON.parse(text);
   } catch (error) {
     const reason = messageOf(error).replace(/\s+/g, ' ');
     throw new InputError(`${name} is not JSON (${reason}). Write it like ${example}.`);
   }
+  refuseRepeatedKeys(text, name);
+  return document;
 }

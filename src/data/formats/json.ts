@@ -1,5 +1,6 @@
 /** JSON and JSON Lines: a list of records, or a list of rows. */
 import { InputError, messageOf } from '../../platform/errors.js';
+import { refuseRepeatedKeys } from './json-keys.js';
 import { cleanText, type Sheet } from './sheet.js';
 
 const LONGEST_DOCUMENT = 200_000_000;
@@ -33,7 +34,12 @@ export async function readJson(chunks: AsyncIterable<string>, sheet: Sheet): Pro
       throw new InputError(`${name} is over 200 MB of JSON. Write it as JSON Lines or CSV.`);
   }
   if ((form ?? formOf(rest)) === 'lines') addLines(rest);
-  else for (const record of recordsOf(parse(rest, name), name)) rows.add(record);
+  else {
+    const records = recordsOf(parse(rest, name), name);
+    // A lone record is written by hand, as answers are. In a long list, the check would be slow.
+    if (records.length === 1) refuseRepeatedKeys(rest, name);
+    for (const record of records) rows.add(record);
+  }
   rows.finish();
 }
 

@@ -62,6 +62,8 @@ export class Dictionary {
 export class Sheet {
   /** The names of the columns, in a format that keeps them apart from the rows. */
   names: readonly string[] | null = null;
+  /** The last comment above the first row, without its `#`. */
+  openingComment = '';
   /** Whether a row may leave out blank cells at its end. */
   ragged = false;
   readonly warnings: Warning[] = [];

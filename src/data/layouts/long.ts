@@ -7,8 +7,10 @@ import { flagForLong, flagForWide, type ReadOptions } from '../options.js';
 import { counted, quoteSome } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 import { poleOf, valueKey } from '../values.js';
-import { columnsFor, isIndex, type Role } from './names.js';
+import { refuseDoubtfulRoles, repeats } from './long-doubts.js';
+import { columnsFor, isIndex, mayNumberRows, type Role } from './names.js';
 import { applyWhere, findColumn } from './select.js';
+import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, Table, TOP_ROWS } from './table.js';
 
 const ROLES: readonly Role[] = ['respondent', 'item', 'response'];
@@ -20,6 +22,10 @@ export function findLongHeader(
   options: ReadOptions,
   missing: ReadonlySet<string>,
 ): Header | null {
+  // A survey has a row for each respondent, whatever its columns are called.
+  const survey = options.header === false ? null : findSurveyHeader(grid);
+  if (survey) return flagForLong(options) ? survey : null;
+
   const given = grid.givenHeader();
   const isLong = (names: readonly string[]): boolean =>
     options.columns
@@ -35,6 +41,8 @@ export function findLongHeader(
     const mayBeHeader = filled.length >= 3 && 2 * new Set(filled).size > filled.length;
     if (mayBeHeader && isLong(names)) header = grid.headerAt(index);
   }
+  const comment = header || top === 0 ? null : grid.commentHeader();
+  if (comment && isLong(comment.names)) header = comment;
 
   const wideFlag = flagForWide(options);
   if (wideFlag) {
@@ -59,6 +67,8 @@ export function readLong(
   table.keep((row) => sheet.extent(row) > 0);
   const where = applyWhere(table, options.where);
   const [respondent, item, [response]] = chooseColumns(table, options.columns);
+  if (!options.columns)
+    refuseDoubtfulRoles(table, [...respondent, ...item, response], where.columns);
   const respondentOf = idReader(table, respondent, 'respondent');
   const itemOf = idReader(table, item, 'item');
 
@@ -126,8 +136,11 @@ function headerByPosition(grid: Grid, options: ReadOptions, missing: ReadonlySet
 }
 
 function chooseColumns(table: Table, wanted: ReadOptions['columns']): number[][] {
-  if (!wanted)
-    return candidatesIn(table.names).map((columns, role) => [only(table, columns, ROLES[role])]);
+  if (!wanted) {
+    const [respondents, ...others] = candidatesIn(table.names);
+    const candidates = [withoutRowNumbers(table, respondents), ...others];
+    return candidates.map((columns, role) => [only(table, columns, ROLES[role])]);
+  }
   const columns = wanted.map((name, role) => {
     const whole = ROLES[role] === 'response' || matching(table.names, name).length > 0;
     const parts = whole || typeof name === 'number' ? [name] : name.split('+');
@@ -136,6 +149,16 @@ function chooseColumns(table: Table, wanted: ReadOptions['columns']): number[][]
   if (new Set(columns.flat()).size < columns.flat().length)
     throw new InputError('--columns names one column twice. Give RESPONDENT,ITEM,RESPONSE.');
   return columns;
+}
+
+/** An `id` that never repeats gives way to a column with a respondent's name that does. */
+function withoutRowNumbers(table: Table, candidates: number[]): number[] {
+  const numbersRows = (column: number): boolean =>
+    mayNumberRows(table.names[column]) && !repeats(table, column);
+  if (!candidates.some(numbersRows)) return candidates;
+  const rest = table.names.map((name, column) => (numbersRows(column) ? '' : name));
+  const others = columnsFor('respondent', rest).filter((column) => repeats(table, column));
+  return others.length > 0 ? others : candidates;
 }
 
 /** The one column for a role. Two are no problem if one is empty, or if both say the same. */

@@ -53,6 +53,19 @@ export function isSurelyId(name: string): boolean {
   );
 }
 
+/** Such as `rater1` or `Coder B`: the name of one respondent, not of a column of them. */
+export function isOneRespondent(name: string): boolean {
+  const [surely] = ROLES.respondent;
+  const key = nameKey(name);
+  const stem = key.replace(/(\d+|[a-z])$/, '');
+  return stem !== key && surely.test(stem);
+}
+
+/** In a long file, these may number the rows rather than name the respondents. */
+export function mayNumberRows(name: string): boolean {
+  return /^(response)?id$/.test(nameKey(name));
+}
+
 export function isMetadata(name: string): boolean {
   return METADATA.test(nameKey(name));
 }

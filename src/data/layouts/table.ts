@@ -1,6 +1,6 @@
 /** The table within a sheet: its rows of data, and its named columns. */
 import { InputError, type Warning } from '../../platform/errors.js';
-import type { Sheet } from '../formats/sheet.js';
+import { cleanText, type Sheet } from '../formats/sheet.js';
 import { counted, quote } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 
@@ -15,6 +15,8 @@ export interface Header {
   readonly names: readonly string[];
   /** The wording of the questions, where a survey has it. */
   readonly texts?: readonly string[];
+  /** For each column, whether it is a question, where a survey says so. */
+  readonly isQuestion?: readonly boolean[];
   /** The index, in the grid's rows, of the first row of data. */
   readonly start: number;
 }
@@ -85,6 +87,19 @@ export class Grid {
     return this.sheet.names && { kind: 'names', names: this.sheet.names, start: 0 };
   }
 
+  /** The comment above the table, if it has a word for each column, as `numpy.savetxt` writes. */
+  commentHeader(): Header | null {
+    const { file, openingComment } = this.sheet;
+    if (file.separator === null) return null;
+    const names = cleanText(openingComment)
+      .split(file.separator === ' ' ? /\s+/ : file.separator)
+      .map(cleanText);
+    const fits = names.length === this.width && new Set(names).size === names.length;
+    return fits && names.every((name) => /^\S+$/.test(name))
+      ? { kind: 'names', names, start: 0 }
+      : null;
+  }
+
   misfit(row: number): InputError {
     const { sheet, width } = this;
     const cells = Math.max(sheet.extent(row), Math.min(sheet.length(row), width));
@@ -135,7 +150,7 @@ export class Table {
     this.sheet = sheet;
     this.names = header.names;
     // Files joined end to end repeat their header.
-    const top = sheet.names || header.kind === 'none' ? -1 : grid.rows[header.start - 1];
+    const top = header.start === 0 || header.kind === 'none' ? -1 : grid.rows[header.start - 1];
     this.rows = keepRows(grid.rows.subarray(header.start), (row) => {
       if (top >= 0 && sameCells(sheet, row, top)) return false;
       if (grid.fits(row)) return true;

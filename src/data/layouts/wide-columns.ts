@@ -4,8 +4,17 @@ import type { ReadOptions } from '../options.js';
 import { counted, quote, quoteSome } from '../phrases.js';
 import { poleOf } from '../values.js';
 import { Census } from './census.js';
-import { columnsFor, isBackground, isIndex, isMetadata, isSurelyId } from './names.js';
+import { findMetadata } from './metadata.js';
+import {
+  columnsFor,
+  isBackground,
+  isIndex,
+  isMetadata,
+  isOneRespondent,
+  isSurelyId,
+} from './names.js';
 import { findColumn, findItemColumns } from './select.js';
+import { isSurveyHeader } from './survey-header.js';
 import type { Table } from './table.js';
 
 export const IF_LONG = 'If each row is one response, use --columns RESPONDENT,ITEM,RESPONSE.';
@@ -24,18 +33,23 @@ export function chooseWideColumns(
   options: ReadOptions,
   filters: readonly number[],
 ): WideColumns {
-  const { sheet, rows, names } = table;
+  const { sheet, rows, names, header } = table;
+  const metadata = findMetadata(table, options);
   const all = [...names.keys()];
   const told = options.id === undefined ? null : findColumn(table, options.id, '--id');
-  const isEligible = (column: number): boolean => column !== told && !isMetadata(names[column]);
+  const isEligible = (column: number): boolean => column !== told && !metadata.columns.has(column);
+  const mayBeQuestion = (column: number): boolean => header.isQuestion?.[column] ?? true;
   const picked = options.items && new Set(findItemColumns(table, options.items, isEligible));
   const isOpen = (column: number): boolean =>
     picked
       ? picked.has(column)
-      : isEligible(column) && !isBackground(names[column]) && !filters.includes(column);
+      : isEligible(column) &&
+        mayBeQuestion(column) &&
+        !isBackground(names[column]) &&
+        !filters.includes(column);
 
   const census = new Census(sheet, rows, all, options, isOpen);
-  const id = told ?? findIdColumn(table, census, options, picked);
+  const id = told ?? findIdColumn(table, census, options, picked, filters);
   const open = all.filter(
     (column) => column !== id && isOpen(column) && (picked ?? !isVacant(table, census, column)),
   );
@@ -45,19 +59,26 @@ export function chooseWideColumns(
       ? ticked.has(column) || isYesNo(census, column)
       : census.isEmpty(column) || census.holdsResponses(column);
   // Without a header, nothing tells a column of notes from a column of faulty responses.
-  const responses = picked || table.header.kind === 'none' ? open : open.filter(holdsResponses);
+  const responses = picked || header.kind === 'none' ? open : open.filter(holdsResponses);
+  const isSettled =
+    options.layout !== undefined || options.transpose === true || isSurveyHeader(header);
+  if (!isSettled) refuseRespondentsAcross(table, responses);
   if (picked) return { id, responses, ticked, warnings: [] };
 
   const used = new Set([id, ...responses, ...filters]);
-  const isSurvey = names.filter(isMetadata).length >= 3;
   const doubtful = all.filter((column) => {
     if (used.has(column) || census.isEmpty(column) || (column === 0 && isIndex(names[0])))
       return false;
-    return isMetadata(names[column]) ? !isSurvey && census.isOnlyLabels(column) : true;
+    if (!metadata.columns.has(column)) return mayBeQuestion(column);
+    return !metadata.isCertain && census.isOnlyLabels(column);
   });
-  if (!options.layout && !options.transpose && told === null)
-    refuseOtherLayouts(table, census, { id, responses, doubtful });
-  return { id, responses, ticked, warnings: leftOut(table, doubtful) };
+  if (!isSettled && told === null) refuseOtherLayouts(table, census, { id, responses, doubtful });
+  return {
+    id,
+    responses,
+    ticked,
+    warnings: [...leftOut(table, doubtful), ...keptIn(table, responses)],
+  };
 }
 
 /** By its name, or else the first column if that does not hold responses. */
@@ -66,11 +87,14 @@ function findIdColumn(
   census: Census,
   options: ReadOptions,
   picked: ReadonlySet<number> | undefined,
+  filters: readonly number[],
 ): number | null {
+  const namesGroups = (column: number): boolean =>
+    filters.includes(column) && census.hasRepeats(column) && options.duplicates === undefined;
   const mayBeId = (column: number): boolean =>
     !census.isEmpty(column) &&
     (isSurelyId(names[column]) ||
-      !census.isOnlyLabels(column) ||
+      (!census.isOnlyLabels(column) && !namesGroups(column)) ||
       census.values(column).length === rows.length);
   const usable = names.map((name, column) => (mayBeId(column) ? name : ''));
   const named = columnsFor(options.transpose ? 'item' : 'respondent', usable);
@@ -118,11 +142,24 @@ function findCheckboxes(
   if (boxes.length < 2) return new Set();
   if (options.blankIs) return new Set(boxes);
   const hasYesNo = columns.some((column) => !census.isEmpty(column) && isYesNo(census, column));
-  if (hasYesNo && !options.items) return new Set();
+  // Without a blank among them, they may be only constants.
+  const hasBlank = boxes.some((column) =>
+    table.rows.some((row) => census.key(row, column) === null),
+  );
+  if (hasYesNo && !hasBlank && !options.items) return new Set();
   throw new InputError(
     `${table.sheet.file.name}: ${quoteSome(boxes.map((column) => table.title(column)))} look ` +
       'like checkboxes. Use --blank-is no to read a tick as Yes and a blank as No.',
   );
+}
+
+function refuseRespondentsAcross({ sheet, names }: Table, responses: number[]): void {
+  const people = responses.map((column) => names[column]).filter(isOneRespondent);
+  if (people.length >= 2 && 2 * people.length > responses.length)
+    throw new InputError(
+      `${sheet.file.name}: the columns ${quoteSome(people)} are named like respondents. Use ` +
+        '--transpose if each row is an item, or --layout wide if each is a respondent.',
+    );
 }
 
 /** Stops at signs that the rows are not respondents. */
@@ -149,6 +186,15 @@ function refuseOtherLayouts(
         'items. Use --transpose if each row is an item, or --layout wide if each is a ' +
         `respondent. ${IF_LONG}`,
     );
+}
+
+function keptIn({ sheet, names }: Table, responses: number[]): Warning[] {
+  const kept = responses.map((column) => names[column]).filter(isMetadata);
+  if (kept.length === 0) return [];
+  const message =
+    `${sheet.file.name}: read ${counted(kept.length, 'column')} as responses that a survey tool ` +
+    `may have added: ${quoteSome(kept)}. Use --items to choose the columns yourself.`;
+  return [{ code: 'columns-kept', message }];
 }
 
 function leftOut(table: Table, columns: number[]): Warning[] {

@@ -3,11 +3,12 @@ import type { ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
 import { columnsFor, isIndex, isMetadata } from './names.js';
+import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
 
 export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];
-  const known = grid.givenHeader() ?? (options.header === false ? null : surveyHeader(grid, top));
+  const known = grid.givenHeader() ?? (options.header === false ? null : findSurveyHeader(grid));
   if (known) return known;
 
   const judge = new RowJudge(grid, options);
@@ -23,7 +24,10 @@ export function findWideHeader(grid: Grid, options: ReadOptions): Header {
     candidates.find((candidate) => judge.namesTheIds(candidate)) ??
     candidates.find((candidate) => judge.isDistinct(candidate)) ??
     candidates.at(0);
-  if (index === undefined) return options.header ? grid.headerAt(start) : grid.noHeader(start);
+  if (index === undefined)
+    return (
+      namesInComment(grid, judge) ?? (options.header ? grid.headerAt(start) : grid.noHeader(start))
+    );
 
   const header = grid.headerAt(index);
   const next = index + 1;
@@ -31,31 +35,12 @@ export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   return { ...header, kind: 'names-and-texts', texts: grid.namesAt(next), start: next + 1 };
 }
 
-function surveyHeader(grid: Grid, top: number[]): Header | null {
-  const { sheet, rows } = grid;
-  for (const index of top.slice(0, -1)) {
-    const [first, second] = [0, 1].map((column) => sheet.text(rows[index], column));
-    if (index >= 2 && /^\{["']ImportId["']:/.test(first)) {
-      const texts = grid.namesAt(index - 1);
-      return { ...grid.headerAt(index - 2), kind: 'qualtrics', texts, start: index + 1 };
-    }
-    const isSurveyMonkey = /^respondent ?id$/i.test(first) && /^collector ?id$/i.test(second);
-    if (isSurveyMonkey && sheet.text(rows[index + 1], 0) === '') {
-      const names = surveyMonkeyNames(grid.namesAt(index), grid.namesAt(index + 1));
-      return { kind: 'surveymonkey', names, texts: names, start: index + 2 };
-    }
-  }
-  return null;
-}
-
-/** A question stands once, above the first of its parts. A lone part is just "Response". */
-function surveyMonkeyNames(questions: string[], parts: string[]): string[] {
-  let question = '';
-  return parts.map((part, column) => {
-    if (!questions[column] && !part) return '';
-    question = questions[column] || question;
-    return /^((Open-Ended )?Response)?$/.test(part) ? question : `${question} - ${part}`;
-  });
+/** A comment's words are names if they are no responses, and cannot be a sentence. */
+function namesInComment(grid: Grid, judge: RowJudge): Header | null {
+  const header = grid.commentHeader();
+  if (!header || header.names.some((name) => judge.isResponse(name))) return null;
+  const mayBeProse = grid.sheet.file.separator === ' ' || grid.width === 1;
+  return mayBeProse && !header.names.slice(-2).every((name) => /\D\d+$/.test(name)) ? null : header;
 }
 
 /** Judges the rows at the top of a grid by how they differ from those at the bottom. */
@@ -92,6 +77,11 @@ class RowJudge {
       !/\s/.test(sheet.text(row, 0)) &&
       !this.grid.hasGapBelow(index);
     return sheet.extent(row) === 1 && width > 1 && !mayBeId;
+  }
+
+  isResponse(text: string): boolean {
+    const key = valueKey(text);
+    return this.census.isWrittenSo(key) || this.census.isMissing(key);
   }
 
   isData(index: number): boolean {
