@@ -51,7 +51,7 @@ export function addFitOptions(command: Command, models?: Option): void {
     numberOption('--thin <n>', 'sweeps to a kept draw'),
     seedOption(),
     numberOption('--time-limit <seconds>', 'stop sampling by then, and report what there is'),
-    numberOption('--memory <mb>', 'the memory to stay within (default: 2048)'),
+    numberOption('--memory <mb>', 'for the draws; more are accumulated (default: 2048)'),
   ]);
   addGroup(command, 'Engine:', [
     new Option('--engine <engine>', 'gpujs, or one that "condorcet devices" lists (default: auto)'),
