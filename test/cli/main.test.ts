@@ -107,9 +107,13 @@ describe.concurrent('signals', () => {
     // The fit has its handlers by the time it says this.
     const announce =
       'process.on("newListener", (name) => name === "SIGTERM" && console.error("up"))';
-    const { child, ended } = start(['fit', MEDICAL, '--warmup', '90000000', '--draws', '10'], {
-      node: ['--import', `data:text/javascript,${announce}`],
-    });
+    // For a job this long `auto` would look for a GPU, and a driver may write to standard error.
+    const { child, ended } = start(
+      ['fit', MEDICAL, '--engine', 'simd', '--warmup', '90000000', '--draws', '10'],
+      {
+        node: ['--import', `data:text/javascript,${announce}`],
+      },
+    );
     await once(child.stderr, 'data');
     await setTimeout(500);
     child.kill('SIGINT');
