@@ -2,14 +2,8 @@
 import { drawCount, type DrawBlock } from '../models/draws.js';
 import type { ParameterCounts } from '../models/model.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
-import { momentsOfEvents, type ChainMoments } from './chain-moments.js';
-import {
-  addBlock,
-  createRunningMoments,
-  drawsSeen,
-  momentsOfWholeChains,
-  type RunningMoments,
-} from './running-moments.js';
+import { momentsOfDraws, momentsOfEvents, type ChainMoments } from './chain-moments.js';
+import { drawsSeen, momentsOfWholeChains, type RunningMoments } from './running-moments.js';
 import { overwriteFromMoments } from './streamed-summaries.js';
 import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
 import { nestedRhatLimit, requiredEffectiveDraws } from './thresholds.js';
@@ -66,7 +60,7 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
     // This thread takes the census while the workers summarise.
     new Promise((resolve) => setTimeout(resolve)).then(() => {
       const moments = {
-        reals: momentsOfWholeChains(running ?? momentsOf(blocks)),
+        reals: running ? momentsOfWholeChains(running) : momentsOfDraws(blocks),
         events: momentsOfEvents(evidence.chainProbabilities(), chains),
       };
       return { ...moments, census: takeCensus(moments.reals, moments.events, draws, parameters) };
@@ -91,17 +85,6 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
   ];
   const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;
   return { problem, summaries, census, isSettled, reals, events, effectiveDraws, requiredDraws };
-}
-
-function momentsOf(blocks: readonly DrawBlock[]): RunningMoments {
-  const moments = createRunningMoments(
-    blocks[0].shape.reals,
-    blocks[0].chains,
-    drawCount(blocks),
-    1,
-  );
-  for (const block of blocks) addBlock(moments, block);
-  return moments;
 }
 
 function effectiveDrawsForMean({ sd, mcse }: Summaries, scalar: number): number {

@@ -27,6 +27,7 @@ const outcome = ({ warmup, sample, assessment, stoppedBy, state }) => ({
   keys: sample.probabilities(),
   accepted: sample.acceptedPerSweep(),
   summaries: assessment.summaries,
+  chainMoments: assessment.reals,
   warmupDraws: state.warmupDraws && [
     state.warmupDraws.sweeps,
     drawsOf(state.warmupDraws.blocks, 'reals', 0),
