@@ -1,22 +1,8 @@
 /** A fit's result as the files of a saved run. */
+import { STATISTICS } from '../diagnostics/summary/statistics.js';
 import { csvTable, type Column } from '../store/csv.js';
 import { snakeCase } from '../store/draw-names.js';
 import type { Estimate, FitResult, ItemResult, RespondentResult } from './result.js';
-
-const FIGURES = [
-  'mean',
-  'sd',
-  'lower',
-  'median',
-  'upper',
-  'mcse',
-  'rhat',
-  'nestedRhat',
-  'essBulk',
-  'essTail',
-  'autocorrelation',
-  'decayLag',
-] as const;
 
 /** Without the tables that have a row for each item or respondent. */
 export function summaryText(result: FitResult): string {
@@ -60,7 +46,7 @@ function estimateColumns<Row>(
   centered: readonly ('mean' | 'lower' | 'upper')[] = ['mean', 'lower', 'upper'],
 ): Column<Row>[] {
   return [
-    ...FIGURES.map((figure): Column<Row> => [
+    ...STATISTICS.map((figure): Column<Row> => [
       `${name}_${snakeCase(figure)}`,
       (row) => estimateOf(row)?.[figure] ?? null,
     ]),
