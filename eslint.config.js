@@ -6,8 +6,10 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   'cli',
   'analysis',
+  'report',
   'store',
   'checks',
+  'estimators',
   'sampling',
   'diagnostics',
   'engines',

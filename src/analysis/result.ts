@@ -1,5 +1,6 @@
 /** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
 import type { Source } from '../data/source.js';
+import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
 import type { Score } from './scoring.js';
 import type { Checks, ItemFlag, RespondentFlag } from './check-result.js';
@@ -35,8 +36,17 @@ export interface FitResult {
   respondents: RespondentResult[];
   /** The share of items whose answer is Yes; `null` if it was fixed. */
   baseRate: Estimate | null;
-  cultures: { share: number; items: ItemResult[] }[] | null;
+  /** It takes the place of `baseRate` with `multipleChoice`. */
+  baseRateByLabel: Record<string, Estimate> | null;
+  /** Largest first; `items` above is the first's. `null` with one culture. */
+  cultures: Culture[] | null;
+  differences: Differences | null;
+  /** `null` without `hierarchical`. */
+  population: Population | null;
+  /** For MCMC. The methods that climb have `search`, and the particle filter has `filter`. */
   convergence: Convergence | null;
+  search: Search | null;
+  filter: Filter | null;
   fit: {
     /** At the posterior means and the most probable key. Deviances are conditional on the key. */
     devianceAtEstimate: number;
@@ -81,6 +91,10 @@ export interface RespondentResult {
   ability: Estimate;
   /** The chance of saying Yes when guessing. */
   bias: Estimate | null;
+  /** It takes the place of `bias` with `multipleChoice`. */
+  biasByLabel: Record<string, Estimate> | null;
+  /** With `dontKnow`: the chance of guessing at an answer that is not known. */
+  guessRate: Estimate | null;
   /** The share of replicates whose deviance is at least that of these responses. */
   pValue: Figure;
   /** The share of Yes responses where the key is Yes, and where it is No. */
@@ -89,7 +103,44 @@ export interface RespondentResult {
   /** The share of replicates whose hit rate minus false-alarm rate is at most this respondent's. */
   discriminationPValue: Figure;
   flags: RespondentFlag[];
+  /** The most probable, from 1. */
   culture: Figure;
+  /** In the order of `cultures`. */
+  cultureProbabilities: number[] | null;
+}
+
+export interface Culture {
+  /** Its value in the `group` column; `null` where cultures were inferred. */
+  group: string | null;
+  share: number;
+  /** `null` for a group, whose share is known. */
+  shareEstimate: Estimate | null;
+  /** The respondents for whom it is the most probable. */
+  respondents: number;
+  /** The members' mean chance of knowing an item of average difficulty for this culture. */
+  meanAbility: Estimate;
+  items: ItemResult[];
+}
+
+/** Between cultures or groups, which count from 1. */
+export interface Differences {
+  /** For each item, the probability that the keys are not all the same. */
+  items: { id: string; probability: number }[];
+  /** For each pair, the first's `meanAbility` less the second's, with its 95% interval. */
+  meanAbility: { first: number; second: number; mean: number; lower: number; upper: number }[];
+}
+
+/** The normal distributions of the logits. That of difficulty is centred on 0. */
+export interface Population {
+  /** One for each culture. */
+  abilityLocation: Estimate[];
+  abilityScale: Estimate;
+  biasLocation: Estimate | null;
+  biasLocationByLabel: Record<string, Estimate> | null;
+  biasScale: Estimate | null;
+  guessRateLocation: Estimate | null;
+  guessRateScale: Estimate | null;
+  difficultyScale: Estimate | null;
 }
 
 /** A parameter that was fixed has its value throughout, an `sd` of 0, and no diagnostics. */

@@ -32,12 +32,24 @@ export interface Responses {
   readonly byRespondent: Lines;
   /** @internal */
   readonly byItem: Lines;
+  /** The response that means "don't know". It is no label: in each line it comes after them all. */
+  readonly dontKnow?: string;
+  /** @internal For each item, a bit for each label that it offers. Absent if all offer every one. */
+  readonly choices?: Uint32Array;
+  /** Cultures that are known in advance. */
+  readonly groups?: Groups;
   /** What reading had to say about the data. */
   readonly warnings: readonly Warning[];
   /** Each item's wording, where a survey export has it. */
   readonly itemTexts?: readonly string[];
   /** What was read and how, if the responses came from files. */
   readonly source?: Source;
+}
+
+export interface Groups {
+  readonly names: readonly string[];
+  /** For each respondent, an index into `names`. */
+  readonly ofRespondent: Uint8Array;
 }
 
 /** Responses in any order, as parallel lists of indices. */
@@ -51,20 +63,26 @@ export const NO = 0;
 export const YES = 1;
 
 export function createResponses(
-  names: Pick<Responses, 'respondents' | 'items' | 'labels'>,
+  names: Pick<Responses, 'respondents' | 'items' | 'labels' | 'dontKnow'>,
   list: ResponseList,
   warnings: readonly Warning[] = [],
 ): Responses {
-  const { respondents, items, labels } = names;
+  const { respondents, items, labels, dontKnow } = names;
+  const kinds = labels.length + Number(dontKnow !== undefined);
   const count = list.label.length;
-  const unsorted = groupLines(respondents.length, labels.length, count, (visit) => {
+  const unsorted = groupLines(respondents.length, kinds, count, (visit) => {
     for (let index = 0; index < count; index++)
       visit(list.respondent[index], list.item[index], list.label[index]);
   });
   // Transposing sorts, so a result never depends on the order of a file's rows.
   const byItem = transpose(unsorted, items.length);
   const byRespondent = transpose(byItem, respondents.length);
-  return { respondents, items, labels, count, byRespondent, byItem, warnings };
+  const data = { respondents, items, labels, count, byRespondent, byItem, warnings };
+  return dontKnow === undefined ? data : { ...data, dontKnow };
+}
+
+export function offers({ choices }: Responses, item: number, label: number): boolean {
+  return choices === undefined || ((choices[item] >>> label) & 1) === 1;
 }
 
 export function lineLength(lines: Lines, line: number): number {

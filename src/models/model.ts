@@ -8,6 +8,8 @@ export interface Variable {
   readonly name: string;
   /** Whose ids name the scalars; `null` for a single number. */
   readonly over: 'respondents' | 'items' | null;
+  /** Further axes, outermost first, each outside `over`. */
+  readonly by?: readonly ('cultures' | 'labels')[];
   readonly offset: number;
   readonly size: number;
 }

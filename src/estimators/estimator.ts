@@ -1,0 +1,82 @@
+/** The contract between `fit` and the methods other than MCMC. docs/methods.md describes them. */
+import type { EngineChoice } from '../engines/choice.js';
+import type { GcmModel } from '../models/gcm/model.js';
+import type { Warning } from '../platform/errors.js';
+import type { Threads } from '../platform/threads.js';
+
+/** For one seed and engine, the result must not depend on the number of threads. */
+export type Estimator = (model: GcmModel, setup: EstimatorSetup) => Promise<Estimation>;
+
+export interface EstimatorSetup {
+  readonly seed: string;
+  /** Each method has its own default. */
+  readonly starts?: number | undefined;
+  readonly particles?: number | undefined;
+  /** A method that cannot run on a named engine refuses it. */
+  readonly engine: EngineChoice;
+  readonly device?: string | undefined;
+  readonly threads: Threads;
+  /** On the clock of `performance.now()`. */
+  readonly deadline: number;
+  readonly signal?: AbortSignal | undefined;
+  /** From 0 to 1. */
+  readonly onProgress?: ((fraction: number) => void) | undefined;
+}
+
+/** One parameter of each unit, as a probability. `null` or NaN where a method has no such figure. */
+export interface Marginals {
+  readonly estimate: Float64Array;
+  readonly sd: Float64Array | null;
+  /** The 2.5%, 50% and 97.5% points. */
+  readonly lower: Float64Array | null;
+  readonly median: Float64Array | null;
+  readonly upper: Float64Array | null;
+  readonly mcse: Float64Array | null;
+}
+
+export interface Estimation {
+  /** What really ran. */
+  readonly engine: { readonly name: string; readonly device: string };
+  readonly ability: Marginals;
+  /** `null` where the model fixes all of them. */
+  readonly bias: Marginals | null;
+  readonly difficulty: Marginals | null;
+  readonly baseRate: Marginals | null;
+  /** For each item. */
+  readonly probabilityYes: Float64Array;
+  readonly meanDeviance: number | null;
+  readonly search: Search | null;
+  readonly filter: Filter | null;
+  readonly warnings: readonly Warning[];
+}
+
+/** How a method that climbs from many starts fared. */
+export interface Search {
+  /** Whether the start that is reported met its stopping rule. */
+  converged: boolean;
+  starts: number;
+  /** Made by the start that is reported. */
+  iterations: number;
+  /** What was maximised, in words, such as "evidence lower bound". */
+  objectiveName: string;
+  objective: number | null;
+  /** The distinct end points, the reported one first. */
+  optima: { starts: number; objective: number | null; keyDifferences: number }[];
+}
+
+/** What the particle filter saw on its way. */
+export interface Filter {
+  particles: number;
+  /** The log marginal likelihood, and its Monte Carlo standard error. */
+  logEvidence: number;
+  logEvidenceError: number | null;
+  /** One for each respondent, in the order taken. */
+  steps: {
+    respondent: string;
+    /** The mean over items of the probability of the likelier answer. */
+    certainty: number;
+    /** Items whose likelier answer has a probability of at least 0.95. */
+    settledItems: number;
+    logEvidence: number;
+  }[];
+}
