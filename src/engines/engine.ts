@@ -41,6 +41,11 @@ export interface Chains {
   advance(block: Block): Promise<BlockResult>;
   /** For each group, the sums gathered since the last call. */
   takeMoments(): Promise<Moments[]>;
+  /**
+   * The moments of the stretch that blocks have streamed, which goes on unchanged. An engine has
+   * this if handing back draws costs it much. The host accumulates for the others.
+   */
+  readStretch?(): Promise<StretchMoments>;
   /** Everything that `advance` has changed. Proposals are not part of it. */
   save(): Promise<Uint8Array>;
   /** Takes what `save` gave for the same job on the same engine. */
@@ -54,12 +59,30 @@ export interface Block {
   /** At most `MAX_BLOCK_SWEEPS`. */
   readonly sweeps: number;
   /** Which sweeps of the block give a draw (see `keptSweeps`); `null` for none. */
-  readonly keep: { readonly first: number; readonly every: number } | null;
+  readonly keep: Spacing | null;
+  /**
+   * Only for chains with `readStretch`: which sweeps give a draw to their stretch, and how many it
+   * holds already. At 0 it begins anew. This hands back no draws: `keep` alone does.
+   */
+  readonly stream?: Spacing & { readonly drawsBefore: number };
   /** Every sweep is a random walk, as no independence proposal has been fitted yet. */
   readonly walkOnly: boolean;
   /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
   readonly holdPopulation: boolean;
   readonly gatherMoments: boolean;
+}
+
+/** The sweeps `first`, `first + every` and so on of a block, counted from 0. */
+export interface Spacing {
+  readonly first: number;
+  readonly every: number;
+}
+
+/** Of consecutive draws of every real, derived ones too. Both arrays are `[scalar][chain]`. */
+export interface StretchMoments {
+  readonly means: Float32Array;
+  /** Sums of squared distances from the mean. */
+  readonly squares: Float32Array;
 }
 
 export interface BlockResult {
@@ -89,7 +112,7 @@ export function isWalk(block: Block, sweep: number): boolean {
 }
 
 /** The sweeps of a block, counted from 0, after which the state is kept as a draw. */
-export function keptSweeps({ keep, sweeps }: Block): number[] {
+export function keptSweeps({ keep, sweeps }: Pick<Block, 'keep' | 'sweeps'>): number[] {
   const kept: number[] = [];
   if (keep) for (let sweep = keep.first; sweep < sweeps; sweep += keep.every) kept.push(sweep);
   return kept;
@@ -134,6 +157,8 @@ export interface Evaluation {
   readonly keyLogOdds: ArrayLike<number>;
   /** The change, with the key summed out, when an item takes its proposed difficulty; 0 if fixed. */
   readonly columnLogRatio: ArrayLike<number>;
+  /** Of each response, in the order of `byRespondent`, from an engine with a kernel for that. */
+  readonly responseProbability?: ArrayLike<number>;
 }
 
 /** What an engine is opened with. */
