@@ -1,6 +1,8 @@
 /** The public library. Every name here is a promise. */
 export { fit } from './analysis/fit.js';
 export type { FitOptions, Progress } from './analysis/fit-options.js';
+export type { Method } from './analysis/method-options.js';
+export type { Filter, Search } from './estimators/estimator.js';
 export type { Priors } from './analysis/constraint-options.js';
 export type {
   Convergence,

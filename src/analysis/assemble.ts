@@ -3,7 +3,7 @@ import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
-import { describeFindings } from './findings.js';
+import { describeFindings, type Findings } from './findings.js';
 import { priorWarnings } from './model-options.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
 import { samplerWarnings } from './sampler-warnings.js';
@@ -16,15 +16,39 @@ export function assembleResult(
   run: Run,
 ): FitResult {
   const { data } = model;
-  const { items, respondents, baseRate, cultures, fit } = describeFindings(model, run);
+  const findings = describeFindings(model, run);
+  return {
+    ...plainResult(model, { method: 'mcmc', seed, engine }, findings, run.seconds),
+    sampler: model.sampler,
+    shard,
+    convergence: describeConvergence(model, run),
+    warnings: [
+      ...shardWarnings(shard, run),
+      ...data.warnings,
+      ...priorWarnings(model.specification),
+      ...samplerWarnings(model),
+      ...warnings,
+      ...convergenceWarnings(model, run),
+      ...constantKeyWarnings(model, run),
+    ],
+  };
+}
+
+/** What every method's result has, with the rest left empty. */
+export function plainResult(
+  { name, data }: GcmModel,
+  { method, seed, engine }: Pick<FitResult, 'method' | 'seed' | 'engine'>,
+  { items, respondents, baseRate, cultures, fit }: Findings,
+  seconds: number,
+): FitResult {
   return {
     formatVersion: FORMAT_VERSION,
-    model: model.name,
-    method: 'mcmc',
-    sampler: model.sampler,
+    model: name,
+    method,
+    sampler: null,
     seed,
     engine,
-    shard,
+    shard: null,
     data: {
       respondents: data.respondents.length,
       items: data.items.length,
@@ -39,22 +63,14 @@ export function assembleResult(
     cultures,
     differences: null,
     population: null,
-    convergence: describeConvergence(model, run),
+    convergence: null,
     search: null,
     filter: null,
     fit,
     score: null,
     checks: null,
-    warnings: [
-      ...shardWarnings(shard, run),
-      ...data.warnings,
-      ...priorWarnings(model.specification),
-      ...samplerWarnings(model),
-      ...warnings,
-      ...convergenceWarnings(model, run),
-      ...constantKeyWarnings(model, run),
-    ],
-    seconds: { total: run.seconds, sampling: run.seconds },
+    warnings: [],
+    seconds: { total: seconds, sampling: seconds },
   };
 }
 

@@ -13,8 +13,8 @@ import { isRun } from '../store/manifest.js';
 import { candidateOf, rankFits, type Candidate } from './compare-ranking.js';
 import type { CompareResult } from './compare-result.js';
 import { loadConstraints } from './constraint-options.js';
-import type { FitOptions, Progress } from './fit-options.js';
-import { FIT_RULES, fitThen, type Fitted } from './fit.js';
+import { FIT_RULES, type FitOptions, type Progress } from './fit-options.js';
+import { fitThen, type Fitted } from './fit.js';
 import { isPaths, loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
 import { FORMAT_VERSION } from './result.js';
@@ -107,6 +107,8 @@ function checkCompareOptions(options: CompareOptions): void {
     options,
     names.filter((name) => name !== 'model'),
   );
+  if ((options.method ?? 'mcmc') !== 'mcmc')
+    throw new InputError('compare ranks fits by MCMC. Drop --method.');
   const { models = MODEL_NAMES } = options;
   for (const [option, need] of NEEDS) {
     if (options[option] !== undefined && !models.some((model) => GCM_VARIANTS[model][need]))

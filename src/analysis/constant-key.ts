@@ -33,14 +33,30 @@ export function constantKeyWarnings(
   const majorities = countMajorities(data);
   const constant = yesKeys.filter((yes) => isSuspect(yes, majorities, data.items.length)).length;
   if (constant < CHAIN_SHARE * chains) return [];
+  return [warningOf(`In ${constant} of ${counted(chains, 'chain')} the key`, data, majorities)];
+}
 
+/** For a method that gives one key. */
+export function constantEstimateWarnings(
+  { data, specification }: GcmModel,
+  probabilitiesYes: Float64Array,
+): Warning[] {
+  if (specification.fixedBaseRate !== null) return [];
+  const yesKeys = probabilitiesYes.reduce((sum, probability) => sum + probability, 0);
+  const majorities = countMajorities(data);
+  return isSuspect(yesKeys, majorities, data.items.length)
+    ? [warningOf('The key', data, majorities)]
+    : [];
+}
+
+function warningOf(subject: string, data: Responses, majorities: readonly number[]): Warning {
   const [no, yes] = [NO, YES].map(
     (label) => `"${data.labels[label]}" on ${counted(majorities[label], 'item')}`,
   );
   const message =
-    `In ${constant} of ${counted(chains, 'chain')} the key has one answer for nearly every item, though the majority says ${yes} and ${no}. ` +
+    `${subject} has one answer for nearly every item, though the majority says ${yes} and ${no}. ` +
     'Such a key can fit well without being the consensus. Fit again with --base-rate 0.5.';
-  return [{ code: 'constant-key', message }];
+  return { code: 'constant-key', message };
 }
 
 /** By label, the items on which it is the commonest response. */

@@ -39,7 +39,7 @@ export function estimatesOf(
 }
 
 /** As it was given: its draws have only float32's digits. */
-function fixedAt(value: number): Estimate {
+export function fixedAt(value: number): Estimate {
   return {
     mean: value,
     sd: 0,

@@ -8,12 +8,17 @@ import type { Run } from '../sampling/run.js';
 import { describeItem, likelierLabel } from './answer-key.js';
 import { centre } from './centring.js';
 import { estimatesOf } from './estimates.js';
-import type { Estimate, FitResult } from './result.js';
+import type { Estimate, Figure, FitResult } from './result.js';
 
 export type Findings = Pick<FitResult, 'items' | 'respondents' | 'baseRate' | 'cultures' | 'fit'>;
 
+/** By any method. A parameter that the model fixes as a whole has an empty list. */
+interface Estimates extends Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Estimate[]> {
+  readonly probabilitiesYes: Float64Array;
+  readonly meanDeviance: Figure;
+}
+
 export function describeFindings(model: GcmModel, { sample, assessment }: Run): Findings {
-  const { data } = model;
   const { summaries } = assessment;
   const constraints = constraintsOf(model.specification);
   const [ability, bias, difficulty] = UNIT_PARAMETERS.map((name) =>
@@ -22,8 +27,19 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
   const [baseRate, deviances] = ['baseRate', 'deviance'].map((name) =>
     estimatesOf(model, summaries, name),
   );
+  return findingsFrom(model, {
+    ...{ ability, bias, difficulty, baseRate },
+    probabilitiesYes: sample.probabilities(),
+    meanDeviance: deviances[0].mean,
+  });
+}
+
+export function findingsFrom(
+  { data, specification }: GcmModel,
+  { ability, bias, difficulty, baseRate, probabilitiesYes, meanDeviance }: Estimates,
+): Findings {
+  const constraints = constraintsOf(specification);
   centre(ability, difficulty);
-  const probabilitiesYes = sample.probabilities();
 
   const logits = (ids: readonly string[], estimates: Estimate[]): Float64Array =>
     Float64Array.from(ids, (_, unit) => logit(estimates.at(unit)?.mean ?? 0.5));
@@ -34,8 +50,7 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
     key: probabilitiesYes.map(likelierLabel),
     baseRate: 0,
   });
-  const meanDeviance = deviances[0].mean;
-  const penalty = meanDeviance - devianceAtEstimate;
+  const penalty = meanDeviance === null ? null : meanDeviance - devianceAtEstimate;
 
   return {
     items: data.items.map((_, item) => ({
@@ -67,7 +82,7 @@ export function describeFindings(model: GcmModel, { sample, assessment }: Run): 
       devianceAtEstimate,
       meanDeviance,
       penalty,
-      dic: devianceAtEstimate + 2 * penalty,
+      dic: penalty === null ? null : devianceAtEstimate + 2 * penalty,
       pValue: null,
       logEvidence: null,
     },

@@ -3,9 +3,11 @@ import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
 import { GCM_SAMPLERS, type GcmSampler } from '../models/gcm/model.js';
 import {
   BOOLEAN,
+  checkOptions,
   FUNCTION,
   isPositive,
   oneOf,
+  refuseUnknownOptions,
   SIGNAL,
   TEXT,
   wholeNumber,
@@ -13,15 +15,16 @@ import {
   type Rules,
 } from '../platform/option-rules.js';
 import type { Progress } from '../sampling/run.js';
-import type { ConstraintOptions } from './constraint-options.js';
-import type { ModelOptions } from './model-options.js';
-import type { SaveOptions } from './save-options.js';
-import type { ScoringOptions } from './scoring.js';
+import { CONSTRAINT_RULES, type ConstraintOptions } from './constraint-options.js';
+import { READ_OPTION_NAMES } from './load.js';
+import { METHOD_RULES, refuseOptionsOfOtherMethods, type MethodOptions } from './method-options.js';
+import { MODEL_RULES, type ModelOptions } from './model-options.js';
+import { checkSaveOptions, SAVE_RULES, type SaveOptions } from './save-options.js';
+import { SCORING_RULES, type ScoringOptions } from './scoring.js';
 
 export type { Progress };
 
-export interface RunOptions {
-  readonly method?: 'mcmc';
+export interface RunOptions extends MethodOptions {
   /**
    * `uniform` is the 2003 paper's, with a correct key step. `published` has the step as printed,
    * and does not give the posterior where bias is free. Default: `adaptive`.
@@ -68,7 +71,7 @@ export const SEED: Rule = [
 ];
 
 export const RUN_RULES: Rules<RunOptions> = {
-  method: oneOf(['mcmc']),
+  ...METHOD_RULES,
   sampler: oneOf(GCM_SAMPLERS),
   chains: wholeNumber(1, MOST_CHAINS),
   superchainSize: wholeNumber(1, MOST_CHAINS),
@@ -85,3 +88,21 @@ export const RUN_RULES: Rules<RunOptions> = {
   signal: SIGNAL,
   onProgress: FUNCTION,
 };
+
+const DESCRIBING_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES };
+
+/** Of any fit, saved or not. */
+export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
+
+export function checkFitOptions(options: FitOptions): void {
+  const rules = { ...FIT_RULES, ...SAVE_RULES };
+  checkOptions(options, rules);
+  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
+  refuseOptionsOfOtherMethods(options);
+  checkSaveOptions(options);
+}
+
+/** Those that describe the model. */
+export function describingOptions(options: FitOptions): ModelOptions & ConstraintOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => name in DESCRIBING_RULES));
+}

@@ -2,27 +2,27 @@ import { chooseEngine } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel } from '../models/gcm/model.js';
-import { checkOptions, refuseUnknownOptions } from '../platform/option-rules.js';
 import { expectedWork, planRun } from '../sampling/plan.js';
 import { initialRunState } from '../sampling/run-state.js';
 import { planShard } from '../sampling/shards.js';
 import type { RunWriter } from '../store/run-writer.js';
-import { CONSTRAINT_RULES, loadConstraints } from './constraint-options.js';
-import { RUN_RULES, type FitOptions } from './fit-options.js';
-import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
-import { MODEL_RULES, specify } from './model-options.js';
+import { loadConstraints } from './constraint-options.js';
+import { checkFitOptions, describingOptions, type FitOptions } from './fit-options.js';
+import { loadResponses, type ResponseSource } from './load.js';
+import { specify } from './model-options.js';
 import type { FitResult } from './result.js';
-import { checkSaveOptions, SAVE_RULES, shardOf } from './save-options.js';
-import { loadTruth, SCORING_RULES } from './scoring.js';
+import { shardOf } from './save-options.js';
+import { loadTruth } from './scoring.js';
 import { CHAINS_VERSION, type RunSettings } from './settings.js';
 import { conclude, sampleOn, withThreads, type Fitted } from './stages.js';
 
 export type { Fitted };
 
-const DESCRIBING_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES };
-
-/** Of any fit, saved or not. */
-export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
+/** What every method gives: the result, and the options that describe its model. */
+export interface Described {
+  readonly result: FitResult;
+  readonly settings: Pick<RunSettings, 'options'>;
+}
 
 /**
  * Fits the General Condorcet Model: the answer key, the respondents, the items, and a verdict on
@@ -31,11 +31,18 @@ export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES }
  * @throws InputError for bad responses or options, or an engine that cannot run here.
  */
 export async function fit(source: ResponseSource, options: FitOptions = {}): Promise<FitResult> {
-  return fitThen(source, options, ({ result }) => Promise.resolve(result));
+  return (await fitByMethod(source, options)).result;
+}
+
+export async function fitByMethod(source: ResponseSource, options: FitOptions): Promise<Described> {
+  checkFitOptions(options);
+  const { method = 'mcmc' } = options;
+  if (method === 'mcmc') return fitThen(source, options, (fitted) => Promise.resolve(fitted));
+  return (await import('./fit-by-estimator.js')).fitByEstimator(method, source, options);
 }
 
 /**
- * Fits, and lets `use` work on the draws before the threads are closed.
+ * Fits by MCMC, and lets `use` work on the draws before the threads are closed.
  *
  * @param resolved Stands in for the options that give constraints, if they have been read already.
  */
@@ -46,10 +53,7 @@ export async function fitThen<Result>(
   resolved?: GcmConstraints,
 ): Promise<Result> {
   const began = performance.now();
-  const rules = { ...FIT_RULES, ...SAVE_RULES };
-  checkOptions(options, rules);
-  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
-  checkSaveOptions(options);
+  checkFitOptions(options);
   const specification = specify(options);
   const seed = String(options.seed ?? pickSeed());
   const shard = shardOf(options);
@@ -72,9 +76,7 @@ export async function fitThen<Result>(
       family: model.family,
       specification: model.specification,
       sampler: model.sampler,
-      options: Object.fromEntries(
-        Object.entries(options).filter(([name]) => name in DESCRIBING_RULES),
-      ),
+      options: describingOptions(options),
       seed,
       engine: { name: engine.name, device: engine.device },
       chainsVersion: CHAINS_VERSION,

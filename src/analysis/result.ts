@@ -2,6 +2,7 @@
 import type { Source } from '../data/source.js';
 import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
+import type { Method } from './method-options.js';
 import type { Score } from './scoring.js';
 import type { Checks, ItemFlag, RespondentFlag } from './check-result.js';
 
@@ -13,7 +14,7 @@ export type Figure = number | null;
 export interface FitResult {
   formatVersion: number;
   model: string;
-  method: string;
+  method: Method;
   /** `adaptive`, `uniform` or `published`. */
   sampler: string | null;
   /** Give it again, with the same engine and options, to repeat the run. */
@@ -62,7 +63,7 @@ export interface FitResult {
   /** `null` with `checks: false`, and then so is every p-value and rate, and nothing is flagged. */
   checks: Checks | null;
   warnings: Warning[];
-  /** `sampling` includes warm-up. */
+  /** `sampling` includes warm-up. For the other methods, it is the estimator's time. */
   seconds: { total: number; sampling: number };
 }
 

@@ -3,11 +3,12 @@ import { writeDurably } from '../platform/disk.js';
 import { chunks } from '../platform/output.js';
 import { checkDestination } from '../store/destination.js';
 import { inferenceData } from '../store/inference-data.js';
-import { RunWriter } from '../store/run-writer.js';
+import { RunWriter, type Results } from '../store/run-writer.js';
 import type { SavedRun } from '../store/saved-run.js';
 import { writeZarr } from '../store/zarr.js';
 import type { FitOptions } from './fit-options.js';
 import { itemsTable, respondentsTable, summaryText } from './result-tables.js';
+import type { FitResult } from './result.js';
 import type { RunSettings } from './settings.js';
 import type { Context, Fitted } from './stages.js';
 
@@ -25,13 +26,19 @@ export async function saveResults(
   { result, model, run }: Fitted,
   { signal, began }: Context,
 ): Promise<void> {
-  const text = (pieces: Iterable<string>) => (path: string) =>
-    writeDurably(path, chunks(pieces, signal));
   await writer.saveResults({
-    'summary.json': text([summaryText(result)]),
-    'items.csv': text(itemsTable(result)),
-    'respondents.csv': text(respondentsTable(result)),
+    ...tableWriters(result, signal),
     'draws.zarr': (path) => writeZarr(path, inferenceData(model, run.state, result.seed), signal),
   });
   result.seconds.total = (performance.now() - began) / 1000;
+}
+
+export function tableWriters(result: FitResult, signal?: AbortSignal): Results {
+  const text = (pieces: Iterable<string>) => (path: string) =>
+    writeDurably(path, chunks(pieces, signal));
+  return {
+    'summary.json': text([summaryText(result)]),
+    'items.csv': text(itemsTable(result)),
+    'respondents.csv': text(respondentsTable(result)),
+  };
 }

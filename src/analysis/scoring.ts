@@ -5,7 +5,7 @@ import type { Responses } from '../data/responses.js';
 import type { ByUnit } from '../models/gcm/constraints.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { FILE_OR_OBJECT, type Rules } from '../platform/option-rules.js';
-import type { Figure, ItemResult } from './result.js';
+import type { Figure, FitResult, ItemResult } from './result.js';
 
 export interface ScoringOptions {
   /**
@@ -74,6 +74,12 @@ export async function loadTruth(
     labels: Array.from(answers, (label) => (label === NO_ANSWER ? null : data.labels[label])),
     warnings,
   };
+}
+
+export function addScore(result: FitResult, truth: Truth | null): void {
+  if (truth === null) return;
+  result.score = scoreKey(result.items, truth);
+  result.warnings.push(...truth.warnings);
 }
 
 export function scoreKey(items: readonly ItemResult[], { labels }: Truth): Score {

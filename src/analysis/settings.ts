@@ -1,4 +1,5 @@
 /** All that decides a run's result, beside its responses and its plan. */
+import type { EstimatorName } from '../estimators/registry.js';
 import type { GcmSampler } from '../models/gcm/model.js';
 import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
@@ -29,4 +30,13 @@ export interface RunSettings {
   readonly truth: Truth | null;
   readonly shard: FitResult['shard'];
   readonly isMerged: boolean;
+}
+
+/** The same, for a method other than MCMC. */
+export interface EstimateSettings extends Pick<
+  RunSettings,
+  'family' | 'options' | 'seed' | 'truth'
+> {
+  readonly specification: GcmSpecification;
+  readonly method: EstimatorName;
 }

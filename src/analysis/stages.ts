@@ -9,7 +9,7 @@ import type { SavedCheckpoint } from '../store/saved-run.js';
 import { assembleResult } from './assemble.js';
 import type { RunOptions } from './fit-options.js';
 import type { FitResult } from './result.js';
-import { scoreKey } from './scoring.js';
+import { addScore } from './scoring.js';
 import type { RunSettings } from './settings.js';
 
 /** A finished fit with its draws, and the threads that made them. */
@@ -80,11 +80,7 @@ export async function conclude(
   context: Context,
 ): Promise<Fitted> {
   const result = assembleResult(model, settings, run);
-  const { truth } = settings;
-  if (truth) {
-    result.score = scoreKey(result.items, truth);
-    result.warnings.push(...truth.warnings);
-  }
+  addScore(result, settings.truth);
   const fitted = { result, model, settings, run, threads: context.threads };
   const checks = settings.checks ? await import('./predictive-checks.js') : null;
   const responsePValues = checks && (await checks.addChecks(fitted, context));

@@ -1,6 +1,6 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
 import type { FitOptions } from '../analysis/fit-options.js';
-import type { Fitted } from '../analysis/stages.js';
+import type { Described } from '../analysis/fit.js';
 import { EXIT, patiently } from './exit.js';
 import type { OutputFlags } from './flags.js';
 import { present } from './present.js';
@@ -21,14 +21,14 @@ interface FitPresentation extends FitFlags {
 type Hooks = Pick<FitOptions, 'onProgress' | 'onCheckpoint'>;
 
 export async function presentFit(
-  work: (hooks: Hooks) => Promise<Pick<Fitted, 'result' | 'settings'>>,
+  work: (hooks: Hooks) => Promise<Described>,
   { strict, out, isSaved = false, ...presentation }: FitPresentation,
 ): Promise<void> {
   const { signal } = presentation;
   const run = { isSaved, options: {} };
   const onCheckpoint = (): void => void (run.isSaved = true);
   try {
-    const { convergence } = await present(
+    const { convergence, search } = await present(
       async (onProgress) => {
         const { result, settings } = await patiently(
           work({ onProgress, onCheckpoint }),
@@ -45,7 +45,8 @@ export async function presentFit(
       ],
       presentation,
     );
-    if (strict && convergence?.converged === false) process.exitCode = EXIT.notConverged;
+    if (strict && (convergence ?? search)?.converged === false)
+      process.exitCode = EXIT.notConverged;
   } catch (error) {
     if (out !== undefined && run.isSaved && signal.aborted && error === signal.reason) {
       const command = `condorcet resume ${shellWord(out)}`;

@@ -10,12 +10,12 @@ import { Sample } from './sample.js';
 import { Sampler } from './sampler.js';
 
 export interface Progress {
-  readonly phase: 'reading' | 'warmup' | 'sampling' | 'summarizing' | 'checking';
+  readonly phase: 'reading' | 'warmup' | 'sampling' | 'summarizing' | 'checking' | 'estimating';
   /** Sweeps that each chain has made. */
   readonly sweeps: number;
   /** Sweeps planned so far. It grows when the chains have not converged by then. */
   readonly plannedSweeps: number;
-  /** How far summarising or checking has come, from 0 to 1; otherwise `sweeps / plannedSweeps`. */
+  /** How far summarising, checking or a method other than MCMC has come, from 0 to 1; otherwise `sweeps / plannedSweeps`. */
   readonly fraction: number;
 }
 

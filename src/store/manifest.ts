@@ -27,6 +27,8 @@ export interface Extent {
 }
 
 export interface Contents {
+  /** Other methods than `mcmc` keep no chains or draws. Their checkpoint is the result. */
+  readonly method: string;
   readonly setup: Extent;
   readonly checkpoint: Extent;
   /** `null` until sampling has ended. */
@@ -52,8 +54,18 @@ export async function isRun(path: string): Promise<boolean> {
   return text?.includes(`"${FORMAT}"`) ?? false;
 }
 
-/** @throws InputError unless there is a run at `path` that this release can read. */
-export function readManifest(path: string): Promise<Contents> {
+/** @throws InputError unless there is a run of MCMC at `path` that this release can read. */
+export async function readManifest(path: string): Promise<Contents> {
+  const contents = await readAnyManifest(path);
+  if (contents.method === 'mcmc') return contents;
+  throw new InputError(
+    `The run in ${path} is by --method ${contents.method}, which keeps no chains to resume or merge, and no draws to export. ` +
+      'Its estimates are in its items.csv and respondents.csv. For draws, fit again with --method mcmc.',
+  );
+}
+
+/** Of a run by any method. */
+export function readAnyManifest(path: string): Promise<Contents> {
   return reading(path, async () => {
     const text = await readManifestText(path);
     const names = await listFolder(path);
@@ -69,9 +81,10 @@ export function readManifest(path: string): Promise<Contents> {
       );
     }
     const contents = parseManifest(path, text);
+    const results = RESULTS.filter((name) => name !== 'draws.zarr' || contents.method === 'mcmc');
     return {
       ...contents,
-      hasResults: contents.hasResults && RESULTS.every((name) => names.includes(name)),
+      hasResults: contents.hasResults && results.every((name) => names.includes(name)),
     };
   });
 }
@@ -110,6 +123,7 @@ function parseManifest(path: string, text: string): Contents {
     throw damaged(path, `${MANIFEST} is not whole`);
   }
   const { format, formatVersion, writtenBy, setup, checkpoint, stoppedBy, hasResults } = manifest;
+  const { method = 'mcmc' } = manifest;
   if (format !== FORMAT)
     throw new InputError(`${path} is not a saved run: its ${MANIFEST} is another program's.`);
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
@@ -119,11 +133,12 @@ function parseManifest(path: string, text: string): Contents {
   }
   if (
     formatVersion !== FORMAT_VERSION ||
+    typeof method !== 'string' ||
     !isExtent(setup) ||
     !isExtent(checkpoint) ||
     (stoppedBy !== null && typeof stoppedBy !== 'string') ||
     typeof hasResults !== 'boolean'
   )
     throw damaged(path, `${MANIFEST} has been changed`);
-  return { setup, checkpoint, stoppedBy: stoppedBy as StopReason | null, hasResults };
+  return { method, setup, checkpoint, stoppedBy: stoppedBy as StopReason | null, hasResults };
 }

@@ -27,7 +27,13 @@ import {
   STATE_FOLDER,
   type Contents,
 } from './manifest.js';
-import { readDocuments, storedSetup, type SavedCheckpoint, type SavedRun } from './saved-run.js';
+import {
+  readDocuments,
+  storedSetup,
+  type SavedCheckpoint,
+  type SavedEstimate,
+  type SavedRun,
+} from './saved-run.js';
 
 export interface WriterOptions {
   readonly signal?: AbortSignal | undefined;
@@ -35,7 +41,7 @@ export interface WriterOptions {
 }
 
 /** For each result, what writes it to the path that it is given. */
-export type Results = Record<(typeof RESULTS)[number], (path: string) => Promise<void>>;
+export type Results = Partial<Record<(typeof RESULTS)[number], (path: string) => Promise<void>>>;
 
 /** The wait for a checkpoint is the time run so far, within these milliseconds. */
 const WAIT = { least: 250, most: 60_000 };
@@ -43,6 +49,7 @@ const WAIT = { least: 250, most: 60_000 };
 const WAIT_PER_COST = 50;
 
 interface Committed {
+  readonly method: string;
   readonly setup: Filed;
   readonly checkpoint: Filed;
   readonly stoppedBy: Contents['stoppedBy'];
@@ -62,10 +69,10 @@ export class RunWriter implements Checkpointer {
     private readonly options: WriterOptions,
   ) {}
 
-  /** Makes `path` a run that can be resumed. A run that it replaces stands until then. */
+  /** Makes `path` a run. One that it replaces stands until then. */
   static async create(
     path: string,
-    run: SavedRun<unknown>,
+    run: SavedRun<unknown> | SavedEstimate<object, unknown>,
     options: WriterOptions & { readonly force?: boolean | undefined },
   ): Promise<RunWriter> {
     const { force = false, signal } = options;
@@ -77,12 +84,14 @@ export class RunWriter implements Checkpointer {
         await checkDestination(path, force);
         const documents = new Documents(path);
         const setup = await documents.write('setup', storedSetup(run));
-        await documents.keep(drawArrays(run.state));
-        const committed = await writeCheckpoint(documents, setup, run);
+        if ('state' in run) await documents.keep(drawArrays(run.state));
+        const committed = await ('state' in run
+          ? writeCheckpoint(documents, setup, run)
+          : writeEstimate(documents, setup, run));
         for (const name of RESULTS) await remove(joinPath(path, name));
         const writer = new RunWriter(path, lock, documents, committed, options);
         await writer.commit(committed, false);
-        options.onCheckpoint?.({ sweeps: run.state.sampler.sweeps });
+        if ('state' in run) options.onCheckpoint?.({ sweeps: run.state.sampler.sweeps });
         return writer;
       }),
     );
@@ -95,7 +104,7 @@ export class RunWriter implements Checkpointer {
     return holding(path, options.signal, async (lock) => {
       const documents = new Documents(path);
       const { run, ...filed } = await readDocuments<Settings>(path, documents, options.signal);
-      const committed = { ...filed, stoppedBy: run.state.stoppedBy };
+      const committed = { ...filed, method: 'mcmc', stoppedBy: run.state.stoppedBy };
       const writer = new RunWriter(path, lock, documents, committed, options);
       await writer.changing(() => writer.tidy());
       return { writer, run };
@@ -128,9 +137,10 @@ export class RunWriter implements Checkpointer {
   /** Those of the last checkpoint. */
   saveResults(results: Results): Promise<void> {
     return this.changing(async () => {
-      for (const name of RESULTS) await results[name](joinPath(this.path, draftOf(name)));
+      const names = RESULTS.filter((name) => name in results);
+      for (const name of names) await results[name]?.(joinPath(this.path, draftOf(name)));
       await this.lock.verify();
-      for (const name of RESULTS) {
+      for (const name of names) {
         await remove(joinPath(this.path, name));
         await moveInto(joinPath(this.path, name), joinPath(this.path, draftOf(name)));
       }
@@ -143,8 +153,14 @@ export class RunWriter implements Checkpointer {
   }
 
   private async commit(committed: Committed, hasResults: boolean): Promise<void> {
-    const { setup, checkpoint, stoppedBy } = committed;
-    const contents = { stoppedBy, hasResults, setup: setup.extent, checkpoint: checkpoint.extent };
+    const { method, setup, checkpoint, stoppedBy } = committed;
+    const contents = {
+      method,
+      stoppedBy,
+      hasResults,
+      setup: setup.extent,
+      checkpoint: checkpoint.extent,
+    };
     const draft = joinPath(this.path, draftOf(MANIFEST));
     await syncFolder(joinPath(this.path, STATE_FOLDER));
     await this.lock.verify();
@@ -181,9 +197,11 @@ export class RunWriter implements Checkpointer {
       await this.tidy().catch(() => undefined);
       const reason = diskFailure(error);
       if (reason === null) throw error;
-      throw new InputError(
-        `Cannot save the run in ${this.path}: ${reason}. Its last checkpoint is good, so mend that, and go on by "condorcet resume".`,
-      );
+      const remedy =
+        this.committed.method === 'mcmc'
+          ? 'Its last checkpoint is good, so mend that, and go on by "condorcet resume".'
+          : 'Mend that, and fit again with --force.';
+      throw new InputError(`Cannot save the run in ${this.path}: ${reason}. ${remedy}`);
     }
   }
 }
@@ -209,7 +227,16 @@ async function writeCheckpoint(
   { state, chains }: SavedCheckpoint,
 ): Promise<Committed> {
   const checkpoint = await documents.write('checkpoint', { state, chains });
-  return { setup, checkpoint, stoppedBy: state.stoppedBy };
+  return { method: 'mcmc', setup, checkpoint, stoppedBy: state.stoppedBy };
+}
+
+async function writeEstimate(
+  documents: Documents,
+  setup: Filed,
+  { settings, result }: SavedEstimate<object, unknown>,
+): Promise<Committed> {
+  const checkpoint = await documents.write('checkpoint', { result });
+  return { method: settings.method, setup, checkpoint, stoppedBy: null };
 }
 
 function drawArrays({ warmupDraws, sample }: RunState): ArrayBufferView[] {

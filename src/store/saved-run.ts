@@ -2,7 +2,7 @@
 import { createResponses, type Responses } from '../data/responses.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Documents, type Filed } from './documents.js';
-import { readManifest, reading } from './manifest.js';
+import { readAnyManifest, readManifest, reading } from './manifest.js';
 
 /** What is fixed when a run begins. `settings` is plain data, which the store does not look into. */
 export interface Setup<Settings> {
@@ -17,6 +17,11 @@ export interface SavedCheckpoint {
 }
 
 export type SavedRun<Settings> = Setup<Settings> & SavedCheckpoint;
+
+/** A run by a method other than MCMC. `result` is plain data too. */
+export type SavedEstimate<Settings, Result> = Setup<Settings & { readonly method: string }> & {
+  readonly result: Result;
+};
 
 /** The responses as the format has them, whatever shape they come to have in memory. */
 type StoredResponses = Omit<Responses, 'count' | 'byItem' | 'byRespondent'> & {
@@ -50,6 +55,22 @@ export function readDocuments<Settings>(
     const { settings, data } = stored as StoredSetup<Settings>;
     const run = { settings, data: restoreResponses(data), ...(saved as SavedCheckpoint) };
     return { run, setup, checkpoint };
+  });
+}
+
+/** `null` for a run of MCMC. */
+export function readEstimate<Settings, Result>(
+  path: string,
+  signal?: AbortSignal,
+): Promise<SavedEstimate<Settings, Result> | null> {
+  return reading(path, async () => {
+    const { method, setup, checkpoint } = await readAnyManifest(path);
+    if (method === 'mcmc') return null;
+    const documents = new Documents(path);
+    const stored = (await documents.read(setup, signal)).document;
+    const { settings, data } = stored as StoredSetup<Settings & { method: string }>;
+    const { result } = (await documents.read(checkpoint, signal)).document as { result: Result };
+    return { settings, data: restoreResponses(data), result };
   });
 }
 

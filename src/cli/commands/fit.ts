@@ -39,7 +39,12 @@ export function addFitOptions(command: Command, models?: Option): void {
   addGroup(command, 'Model:', [models ?? model, ...priors]);
   addGroup(command, 'Single respondents and items:', constraintOptions());
   addGroup(command, 'Run:', [
-    new Option('--method <method>', 'how to fit (default: mcmc)'),
+    new Option(
+      '--method <method>',
+      'mcmc; em, variational, jml, mcem or anneal, which climb; or smc, a particle filter that gives the evidence (default: mcmc)',
+    ),
+    numberOption('--starts <n>', 'starting points, for a method that climbs'),
+    numberOption('--particles <n>', 'for smc'),
     new Option(
       '--sampler <sampler>',
       "adaptive; uniform, the 2003 paper's; or published, with its key step as printed (default: adaptive)",
@@ -81,7 +86,7 @@ export function reportOptions(): Option[] {
   return [
     jsonOption(),
     new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
-    new Option('--strict', 'exit with status 3 if the chains have not converged'),
+    new Option('--strict', 'exit with status 3 if the fit has not converged'),
   ];
 }
 
@@ -90,13 +95,15 @@ async function run(
   { json, quiet, strict, ...options }: FitOptions & FitFlags,
   signal: AbortSignal,
 ): Promise<void> {
-  const [{ fitThen }, { presentFit }] = await Promise.all([
+  const [{ fitByMethod }, { presentFit }] = await Promise.all([
     import('../../analysis/fit.js'),
     import('../present-fit.js'),
   ]);
-  await presentFit(
-    (hooks) =>
-      fitThen(files, { ...options, ...hooks, signal }, (fitted) => Promise.resolve(fitted)),
-    { json, quiet, strict, signal, out: options.out },
-  );
+  await presentFit((hooks) => fitByMethod(files, { ...options, ...hooks, signal }), {
+    json,
+    quiet,
+    strict,
+    signal,
+    out: options.out,
+  });
 }

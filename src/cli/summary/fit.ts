@@ -4,8 +4,10 @@ import type { FitResult } from '../../analysis/result.js';
 import type { Block } from '../terminal/page.js';
 import { checksSection } from './checks.js';
 import { dataSection } from './data.js';
+import { enoughSection } from './enough.js';
 import { flagsSection } from './flags.js';
 import { keySection, overturnedSection } from './key.js';
+import { methodSection } from './method.js';
 import { modelSection } from './model.js';
 import { modesSection } from './modes.js';
 import { respondentsSection } from './respondents.js';
@@ -20,10 +22,12 @@ const SECTIONS: readonly Section[] = [
   keySection,
   overturnedSection,
   scoreSection,
+  enoughSection,
   respondentsSection,
   flagsSection,
   modelSection,
   checksSection,
+  methodSection,
   trustSection,
 ];
 

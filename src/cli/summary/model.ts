@@ -36,15 +36,18 @@ export function modelSection(
       [
         'Base rate',
         baseRate
-          ? `${fixed(baseRate.mean, 2)} (95% interval ${interval(baseRate)})`
+          ? fixed(baseRate.mean, 2) +
+            (interval(baseRate) && ` (95% interval ${interval(baseRate)})`)
           : `fixed at ${String(options.baseRate)}`,
       ],
       ['Deviance', deviance],
       ['DIC', describeDic(fit)],
     ),
     note(
-      'The base rate is the share of items whose answer is Yes. Of two models of the same data, ' +
-        'the one with the lower DIC is preferred.',
+      'The base rate is the share of items whose answer is Yes.' +
+        (fit.dic === null
+          ? ''
+          : ' Of two models of the same data, the one with the lower DIC is preferred.'),
     ),
   ];
 }

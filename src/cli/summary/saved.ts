@@ -4,7 +4,7 @@ import type { FitResult } from '../../analysis/result.js';
 import { counted } from '../../data/phrases.js';
 import { facts, heading, note, paragraph, type Block } from '../terminal/page.js';
 
-export function savedSection({ shard }: FitResult, out: string): Block[] {
+export function savedSection({ shard, method }: FitResult, out: string): Block[] {
   return [
     heading('Saved'),
     facts(
@@ -12,8 +12,10 @@ export function savedSection({ shard }: FitResult, out: string): Block[] {
       ['Shard', shard ? `${shard.index} of ${shard.count}, so this is only part of a run` : ''],
     ),
     note(
-      'items.csv and respondents.csv hold every estimate, summary.json the rest, and draws.zarr ' +
-        'the draws, for ArviZ. "condorcet export" writes the draws for R.',
+      'items.csv and respondents.csv hold every estimate, ' +
+        (method === 'mcmc'
+          ? 'summary.json the rest, and draws.zarr the draws, for ArviZ. "condorcet export" writes the draws for R.'
+          : 'and summary.json the rest.'),
     ),
   ];
 }

@@ -9,7 +9,10 @@ export function trustSection({ convergence, engine, sampler, seed, seconds }: Fi
     ['Engine', `${engine.name} on ${engine.device}`],
     ['Sampler', sampler === 'adaptive' ? '' : (sampler ?? '')],
     ['Seed', seed],
-    ['Time', `${fixed(seconds.total, 2)} s (${fixed(seconds.sampling, 2)} s sampling)`],
+    [
+      'Time',
+      `${fixed(seconds.total, 2)} s (${fixed(seconds.sampling, 2)} s ${convergence ? 'sampling' : 'estimating'})`,
+    ],
   ];
   if (convergence === null) return [heading('The run'), facts(...run)];
   return [

@@ -14,6 +14,7 @@ const TITLES: Record<Advance['phase'], string> = {
   sampling: 'Sampling',
   summarizing: 'Summarising',
   checking: 'Checking',
+  estimating: 'Estimating',
   simulating: 'Simulating',
   predicting: 'Predicting',
   benchmarking: 'Timing',

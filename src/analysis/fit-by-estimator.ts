@@ -1,0 +1,98 @@
+/** A fit by a method other than MCMC. */
+import type { Responses } from '../data/responses.js';
+import { loadEstimator, type EstimatorName } from '../estimators/registry.js';
+import { pickSeed } from '../math/random.js';
+import type { GcmConstraints } from '../models/gcm/constraints.js';
+import { createGcmModel } from '../models/gcm/model.js';
+import { InputError } from '../platform/errors.js';
+import { sweepCost } from '../sampling/cost.js';
+import { loadConstraints } from './constraint-options.js';
+import { resultOfEstimation } from './estimation-result.js';
+import { describingOptions, type FitOptions } from './fit-options.js';
+import { loadResponses, type ResponseSource } from './load.js';
+import { specify } from './model-options.js';
+import type { FitResult } from './result.js';
+import { loadTruth } from './scoring.js';
+import type { EstimateSettings } from './settings.js';
+import { withThreads } from './stages.js';
+
+export interface Estimated {
+  readonly result: FitResult;
+  readonly settings: EstimateSettings;
+}
+
+/** Roughly the sweeps of one chain that cost as much as the method. It only decides the threads. */
+const SWEEPS: Record<EstimatorName, number> = {
+  em: 1e4,
+  jml: 1e4,
+  variational: 1e4,
+  anneal: 1e5,
+  mcem: 1e5,
+  smc: 1e6,
+};
+
+/**
+ * @param options Checked already.
+ * @param resolved Stands in for the options that give constraints, if they have been read already.
+ */
+export async function fitByEstimator(
+  method: EstimatorName,
+  source: ResponseSource,
+  options: FitOptions,
+  resolved?: GcmConstraints,
+): Promise<Estimated> {
+  const began = performance.now();
+  const specification = specify(options);
+  const seed = String(options.seed ?? pickSeed());
+  const { out, starts, particles, engine = 'auto', device, signal } = options;
+  const save =
+    out === undefined
+      ? null
+      : await (await import('./saved-estimates.js')).estimateSaver(out, options);
+  const estimate = await loadEstimator(method);
+
+  const report = (phase: 'reading' | 'estimating', fraction: number): void =>
+    options.onProgress?.({ phase, sweeps: 0, plannedSweeps: 0, fraction });
+  report('reading', 0);
+  const data = await loadResponses(source, options);
+  requireYesNo(method, data);
+  const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
+  const model = createGcmModel(data, { ...specification, constraints });
+  const truth = await loadTruth(data, options, constraints?.known);
+
+  signal?.throwIfAborted();
+  report('estimating', 0);
+  const estimatingBegan = performance.now();
+  const work = SWEEPS[method] * sweepCost(data);
+  const estimation = await withThreads(work, began, options, ({ threads, deadline }) =>
+    estimate(model, {
+      ...{ seed, starts, particles, engine, device, threads, deadline, signal },
+      onProgress: (fraction) => {
+        report('estimating', fraction);
+      },
+    }),
+  );
+  const seconds = (performance.now() - estimatingBegan) / 1000;
+  signal?.throwIfAborted();
+
+  const settings: EstimateSettings = {
+    family: model.family,
+    specification: model.specification,
+    options: describingOptions(options),
+    method,
+    seed,
+    truth,
+  };
+  const result = resultOfEstimation(model, settings, estimation, seconds);
+  result.seconds.total = (performance.now() - began) / 1000;
+  await save?.({ data, settings, result });
+  return { result, settings };
+}
+
+/** Responses that were read beforehand may be of a kind that the options would have shown. */
+function requireYesNo(method: EstimatorName, { labels, dontKnow, groups }: Responses): void {
+  if (labels.length === 2 && dontKnow === undefined && groups === undefined) return;
+  throw new InputError(
+    `--method ${method} fits yes/no responses of one group, with no "don't know". Use --method mcmc for these.`,
+  );
+}

@@ -1,0 +1,134 @@
+/** The way from `method` to the result, with a made-up estimator in the place of each real one. */
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { readEstimatedRun } from '../../src/analysis/saved-estimates.js';
+import { summarizeFit } from '../../src/cli/summary/fit.js';
+import { renderPage } from '../../src/cli/terminal/page.js';
+import { exportDraws, fit, merge, resume } from '../../src/index.js';
+
+const fake = vi.hoisted(() => ({ changes: {}, setup: {} }));
+
+vi.mock('../../src/estimators/registry.js', async (original) => ({
+  ...(await original<object>()),
+  loadEstimator: async () => async (model, setup) => {
+    fake.setup = setup;
+    setup.onProgress(0.5);
+    const point = (values) => ({
+      estimate: Float64Array.from(values),
+      ...{ sd: null, lower: null, median: null, upper: null, mcse: null },
+    });
+    return {
+      engine: { name: 'made-up', device: 'paper' },
+      ability: point(model.data.respondents.map(() => 0.75)),
+      bias: null,
+      difficulty: null,
+      baseRate: point([0.4]),
+      probabilityYes: Float64Array.from(model.data.items, (_, item) => (item % 2 ? 0.1 : 0.8)),
+      meanDeviance: null,
+      search: SEARCH,
+      filter: null,
+      warnings: [],
+      ...fake.changes,
+    };
+  },
+}));
+
+const SEARCH = {
+  converged: true,
+  starts: 4,
+  iterations: 7,
+  objectiveName: 'log posterior',
+  objective: -3,
+  optima: [
+    { starts: 3, objective: -3, keyDifferences: 0 },
+    { starts: 1, objective: -5, keyDifferences: 2 },
+  ],
+};
+const MATRIX = [
+  [1, 0],
+  [1, 1],
+];
+const folder = mkdtempSync(join(tmpdir(), 'condorcet-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function estimate(options = {}, changes = {}, matrix = MATRIX) {
+  fake.changes = changes;
+  return fit(matrix, { method: 'em', model: 'gcm1', ...options });
+}
+
+function page(result) {
+  return renderPage(summarizeFit(result, {}), { width: 1000, bold: false });
+}
+
+describe('a method other than MCMC', () => {
+  it('gets its options, and gives a scored result of the same shape', async () => {
+    const progress = [];
+    const onProgress = ({ phase, fraction }) => progress.push(`${phase} ${fraction}`);
+    const result = await estimate({ starts: 4, seed: 9, truth: { 1: '1', 2: '1' }, onProgress });
+    expect(fake.setup).toMatchObject({ starts: 4, seed: '9', engine: 'auto', deadline: Infinity });
+    expect(progress).toEqual(['reading 0', 'estimating 0', 'estimating 0.5']);
+    expect(result).toMatchObject({ method: 'em', convergence: null, search: SEARCH, warnings: [] });
+    expect(result.items.map(({ answer }) => answer)).toEqual(['1', '0']);
+    expect(result.respondents[0].ability).toMatchObject({ mean: 0.75, sd: null, upper: null });
+    expect(result.score?.accuracy).toBe(0.5);
+    // Three responses agree with the key, at 0.75 + 0.25 / 2 each.
+    expect(result.fit.devianceAtEstimate).toBeCloseTo(-2 * Math.log(0.875 ** 3 * 0.125), 10);
+    expect(result.fit.dic).toBeNull();
+    expect(page(result)).toContain('2 different optima');
+    expect(page(result)).not.toMatch(/95% interval|DIC/);
+  });
+
+  it.each([
+    [{ chains: 8 }, '--chains is for --method mcmc, not em'],
+    [{ shard: '1/2' }, '--shard is for --method mcmc'],
+    [{ particles: 8 }, '--particles is for --method smc, not em'],
+    [{ method: 'smc', starts: 8 }, /--starts is for --method em, .* or anneal, not smc/],
+    [{ method: undefined, starts: 8 }, 'not mcmc'],
+  ])('refuses %j by name', async (options, message) => {
+    await expect(estimate(options)).rejects.toThrow(message);
+  });
+
+  it('warns of a search that has not converged, and of a constant key', async () => {
+    const matrix = [0, 1, 2].map(() => Array.from({ length: 20 }, (_, item) => item % 2));
+    const changes = {
+      search: { ...SEARCH, converged: false },
+      probabilityYes: new Float64Array(20).fill(0.99),
+    };
+    const { warnings } = await estimate({}, changes, matrix);
+    expect(warnings.map(({ code }) => code)).toEqual(['not-converged', 'constant-key']);
+  });
+
+  it.each([
+    [[1, 2], 'Yes. Every answer'],
+    [[0, 1], 'asking others is likely to help'],
+    [[1, 1], 'settled no more'],
+  ])('says whether enough people were asked, when %j answers settle', async (settled, verdict) => {
+    const steps = settled.map((settledItems) => ({ settledItems, certainty: 0.9 }));
+    const filter = { particles: 64, logEvidence: -4.5, logEvidenceError: 0.02, steps };
+    const result = await estimate({ method: 'smc' }, { search: null, filter });
+    expect(result.fit.logEvidence).toBe(-4.5);
+    expect(page(result)).toContain('-4.50 (Monte Carlo standard error 0.02)');
+    expect(page(result)).toContain(verdict);
+  });
+
+  it('saves a run that can be read back, but not resumed, merged or exported', async () => {
+    const out = join(folder, 'run');
+    await fit(MATRIX, { out, chains: 4, warmup: 5, draws: 5, threads: 1, checks: false });
+    expect(await readEstimatedRun(out)).toBeNull();
+    await expect(estimate({ out })).rejects.toThrow('holds a run already');
+
+    const result = await estimate({ out, force: true });
+    const files = ['items.csv', 'respondents.csv', 'run.json', 'state', 'summary.json'];
+    expect(readdirSync(out).sort()).toEqual(files);
+    expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')).search).toEqual(SEARCH);
+    expect(await readEstimatedRun(out)).toMatchObject({ result, data: { count: 4 } });
+    for (const use of [
+      () => resume(out),
+      () => merge([out], { out: join(folder, 'merged') }),
+      () => exportDraws(out, { out: join(folder, 'draws.csv') }),
+    ])
+      await expect(use()).rejects.toThrow('--method em, which keeps no chains');
+  });
+});
