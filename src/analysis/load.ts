@@ -1,6 +1,14 @@
+import { describeResponses } from '../data/describe.js';
 import { responsesFromMatrix, type ResponseMatrix } from '../data/matrix.js';
-import { READ_RULES, type ReadOptions } from '../data/options.js';
+import {
+  checkReadOptions,
+  groupColumn,
+  MEANING_RULES,
+  READ_RULES,
+  type ReadOptions,
+} from '../data/options.js';
 import type { Responses } from '../data/responses.js';
+import { valueKey } from '../data/values.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject } from '../platform/option-rules.js';
 
@@ -17,12 +25,33 @@ export async function loadResponses(
 ): Promise<Responses> {
   if (isPaths(source)) return (await import('../data/read.js')).readResponses(source, options);
 
-  const unused = READ_OPTION_NAMES.find((name) => options[name] !== undefined);
+  const unused = READ_OPTION_NAMES.find(
+    (name) => options[name] !== undefined && !(name in MEANING_RULES),
+  );
   if (unused)
     throw new InputError(
       `${flagOf(unused)} says how to read a file, but the responses are not in one. Drop it.`,
     );
-  return isObject(source) && 'byItem' in source ? source : responsesFromMatrix(source);
+  if (groupColumn(options) !== undefined)
+    throw new InputError(
+      'group names a column, but the responses are not in a file. Give it to readResponses, or list a value for each respondent.',
+    );
+  if (!isObject(source) || !('byItem' in source)) {
+    checkReadOptions(options);
+    return describeResponses(responsesFromMatrix(source, options), options);
+  }
+
+  checkReadOptions({ ...options, multipleChoice: options.multipleChoice ?? source.multipleChoice });
+  const { multipleChoice, dontKnow = source.dontKnow } = options;
+  const contrary =
+    multipleChoice === false && source.multipleChoice
+      ? 'multipleChoice'
+      : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
+  if (contrary)
+    throw new InputError(
+      `These responses were read with another ${contrary}. Give it to readResponses, and drop it here.`,
+    );
+  return describeResponses(source, options);
 }
 
 export function isPaths(source: unknown): source is string | readonly string[] {

@@ -6,7 +6,7 @@ import { columnsFor, isIndex } from './layouts/names.js';
 import { Grid, type Header, Table, TOP_ROWS } from './layouts/table.js';
 import { idLookup } from './matching.js';
 import { counted, quote, quoteSome } from './phrases.js';
-import type { Responses } from './responses.js';
+import { choicesOf, NO, offers, YES, type Responses } from './responses.js';
 import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
 
 /** In the place of an item that the file has no answer for. */
@@ -69,11 +69,13 @@ export async function readAnswers(
   const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
   table.keep((row) => sheet.extent(row) > 0);
 
-  const entries = entriesOf(table, itemOf).map(({ id, row, column }): Entry => ({
-    id,
-    answer: sheet.text(row, column),
-    place: (of) => (of === 'answer' ? table.place(row, column) : sheet.place(row)),
-  }));
+  const entries = entriesOf(table, itemOf, responses.labels.length).map(
+    ({ id, row, column }): Entry => ({
+      id,
+      answer: sheet.text(row, column),
+      place: (of) => (of === 'answer' ? table.place(row, column) : sheet.place(row)),
+    }),
+  );
   const answers = collectAnswers(sheet.file.name, entries, responses, { onWarning });
   for (const warning of sheet.warnings) onWarning?.(warning);
   return answers;
@@ -96,9 +98,17 @@ function collectAnswers(
     if (label === undefined)
       throw new InputError(
         `${place('answer')}: ${quote(answer)} is not one of the labels, ` +
-          `${quoteSome(responses.labels)}. Correct it, or leave it blank.`,
+          `${quoteSome(responses.labels)}. Correct it, or leave it blank.` +
+          (responses.multipleChoice
+            ? ' If it is a choice that nobody made, list it in --choices.'
+            : ''),
       );
     if (label === NO_ANSWER) continue;
+    if (item !== undefined && !offers(responses, item, label))
+      throw new InputError(
+        `${place('answer')}: ${quote(answer)} is not among the choices of item ${quote(id)}, ` +
+          `${quoteSome(choicesOf(responses, item))}. Correct it, or list it in a file for --choices.`,
+      );
     if (item === undefined) strangers.push(id);
     else if (answers[item] === NO_ANSWER || answers[item] === label) answers[item] = label;
     else
@@ -124,11 +134,12 @@ function orUnescaped(lookup: Lookup): Lookup {
   return (text) => lookup(text) ?? (text.startsWith("'") ? lookup(text.slice(1)) : undefined);
 }
 
-function labelLookup({ labels, source }: Responses): Lookup {
+function labelLookup({ labels, source, multipleChoice }: Responses): Lookup {
   const missing = missingKeys(source?.missingCodes);
   const keys = labels.map((name, label) => [name, ...(source?.values[label] ?? [])].map(valueKey));
   // "Yes" can stand for 1 where the labels are 0 and 1, but not where they are 1 and 2.
-  const isYesNo = keys.every(([key]) => poleOf(key) !== undefined);
+  const poles = keys.map(([key]) => poleOf(key));
+  const isYesNo = multipleChoice ? poles.join() === [NO, YES].join() : !poles.includes(undefined);
   return (text) => {
     const key = valueKey(text);
     if (missing.has(key)) return NO_ANSWER;
@@ -163,16 +174,24 @@ function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
 }
 
 /** Each item, and where its answer stands: beside it, or below it in a table of one row. */
-function entriesOf(table: Table, itemOf: Lookup): { id: string; row: number; column: number }[] {
+function entriesOf(
+  table: Table,
+  itemOf: Lookup,
+  labels: number,
+): { id: string; row: number; column: number }[] {
   const { sheet, rows, names } = table;
   if (rows.length === 1 && names.some((name) => itemOf(name) !== undefined))
     return names.map((id, column) => ({ id, row: rows[0], column }));
-  const [itemColumn, column] = findColumns(table, itemOf);
+  const [itemColumn, column] = findColumns(table, itemOf, labels);
   return Array.from(rows, (row) => ({ id: sheet.text(row, itemColumn), row, column }));
 }
 
 /** The item's column and the answer's: by their names, or else the only two, in that order. */
-function findColumns({ sheet, rows, names, header }: Table, itemOf: Lookup): [number, number] {
+function findColumns(
+  { sheet, rows, names, header }: Table,
+  itemOf: Lookup,
+  labels: number,
+): [number, number] {
   const named = (pattern: RegExp): number[] =>
     [...names.keys()].filter((column) => pattern.test(names[column]));
   const usual = columnsFor('item', names);
@@ -201,10 +220,10 @@ function findColumns({ sheet, rows, names, header }: Table, itemOf: Lookup): [nu
   const [first, second] = columns;
   const known = (column: number): number =>
     new Set(Array.from(rows).flatMap((row) => itemOf(sheet.text(row, column)) ?? [])).size;
-  // Where ids are numbers, the labels 0 and 1 may pass for two items.
+  // Where ids are numbers, labels such as 0 and 1 may pass for items.
   const isReversed =
     items.length + answers.length > 0
       ? items.includes(second) || (answers.includes(first) && !answers.includes(second))
-      : known(second) > (known(first) === 0 ? 0 : Math.max(known(first), 2));
+      : known(second) > (known(first) === 0 ? 0 : Math.max(known(first), labels));
   return isReversed ? [second, first] : [first, second];
 }

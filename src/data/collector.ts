@@ -1,14 +1,14 @@
 /** Gathers the responses of one or more tables into typed arrays. */
 import { InputError, type Warning } from '../platform/errors.js';
 import { BLANK, type Dictionary } from './formats/sheet.js';
-import type { Spelling } from './labels.js';
+import { Memberships } from './groups.js';
+import { MOST_SPELLINGS, type Spelling } from './labels.js';
 import type { Table } from './layouts/table.js';
-import type { ReadOptions } from './options.js';
-import { quoteSome } from './phrases.js';
-import { missingKeys, valueKey } from './values.js';
+import { unlabelledKeys, type ReadOptions } from './options.js';
+import { quote, quoteSome } from './phrases.js';
+import { MOST_LABELS } from './responses.js';
+import { valueKey } from './values.js';
 
-/** A response is held in a byte, as the index of its spelling. */
-const MOST_SPELLINGS = 256;
 const MISSING = -1;
 
 export interface ResponseArrays {
@@ -63,7 +63,10 @@ export class Collector {
   readonly itemTexts = new Map<number, string>();
   readonly spellings: Spelling[] = [];
   readonly warnings: Warning[] = [];
-  readonly missingKeys: ReadonlySet<string>;
+  readonly memberships = new Memberships();
+  /** The keys of the cells that give no label: the missing, and "don't know". */
+  readonly unlabelledKeys: ReadonlySet<string>;
+  private readonly dontKnowKey: string | null;
   missing = 0;
   /** The blank cells among the missing. */
   blanks = 0;
@@ -85,7 +88,8 @@ export class Collector {
   ) {
     this.respondents = new Ids(dictionary);
     this.items = new Ids(dictionary);
-    this.missingKeys = missingKeys(options.missing);
+    this.unlabelledKeys = unlabelledKeys(options);
+    this.dontKnowKey = options.dontKnow === undefined ? null : valueKey(options.dontKnow);
   }
 
   /** Makes room for a table's responses. Pages that are never written cost no memory. */
@@ -116,6 +120,16 @@ export class Collector {
     this.item[this.count] = item;
     if (this.mayRepeat) this.line[this.count] = this.table.sheet.line(row);
     this.spelling[this.count++] = meaning - 1;
+  }
+
+  /** Puts a respondent in the group that stands at `row` and `column` of the table. */
+  addMember(respondent: number, row: number, column: number): void {
+    const { table } = this;
+    this.memberships.assign(
+      respondent,
+      table.sheet.text(row, column),
+      () => `${table.place(row, column)}: respondent ${quote(this.respondents.names[respondent])}`,
+    );
   }
 
   /** Each `label` is still an index into `spellings`. */
@@ -157,14 +171,19 @@ export class Collector {
     const text = this.dictionary.texts[code];
     const key = valueKey(text);
     let meaning = MISSING;
-    if (!this.missingKeys.has(key) || (code === BLANK && this.options.blankIs === 'no')) {
+    const isResponse =
+      !this.unlabelledKeys.has(key) ||
+      key === this.dontKnowKey ||
+      (code === BLANK && this.options.blankIs === 'no');
+    if (isResponse) {
+      const expected = this.options.multipleChoice ? `up to ${MOST_LABELS}` : 'two';
       const place = table.place(row, column);
       const hint = table.hint(row);
       if (this.spellings.length === MOST_SPELLINGS)
         throw new InputError(
           `${place}: the responses take hundreds of values, such as ` +
             `${quoteSome(this.spellings.slice(-3).map((spelling) => spelling.text))}, ` +
-            `where two are expected.${hint}`,
+            `where ${expected} are expected.${hint}`,
         );
       meaning = this.spellings.push({ text, key, place, hint, count: 0 });
     }

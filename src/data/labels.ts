@@ -16,6 +16,9 @@ export interface Spelling {
   count: number;
 }
 
+/** A response is held in a byte, as the index of its spelling. */
+export const MOST_SPELLINGS = 256;
+
 export interface Labelling {
   readonly labels: string[];
   /** For each label, its spellings, commonest first. */
@@ -58,10 +61,10 @@ function total(value: Value): number {
 }
 
 /** Commonest first; of two as common, the likelier label. */
-function groupByMeaning(spellings: readonly Spelling[]): Value[] {
+export function groupByMeaning(spellings: readonly Spelling[], isSame = sameMeaning): Value[] {
   const values: Value[] = [];
   for (const spelling of spellings.toSorted((a, b) => b.count - a.count)) {
-    const value = values.find((group) => group.every(({ key }) => sameMeaning(key, spelling.key)));
+    const value = values.find((group) => group.every(({ key }) => isSame(key, spelling.key)));
     if (value) value.push(spelling);
     else values.push([spelling]);
   }
@@ -78,7 +81,7 @@ function splitAsTold(values: Value[], yes: string[], warnings: Warning[]): Value
       throw new InputError(`--yes names ${quoteSome(yes)}, but the responses are ${others}.`);
     warnings.push({
       code: 'values-merged',
-      message: `These all count as No: ${others}. If one is not an answer, name it in --missing.`,
+      message: `These all count as No: ${others}. If one is not an answer, name it in --missing or --dont-know.`,
     });
   }
   return sides;
@@ -126,8 +129,9 @@ function thirdValue(values: Value[]): InputError {
   return new InputError(
     `${place}: ${quote(text)} is a third value, beside ${quote(labels[0][0].text)} and ` +
       `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others} ` +
-      `Correct it, or use --missing ${quote(text)} if it means no response, or list the values ` +
-      `that count as Yes with --yes.${hint}`,
+      `Correct it, or use --missing ${quote(text)} if it means no response, or --dont-know ` +
+      `${quote(text)} if it means that. Use --multiple-choice if each value is a choice, or list ` +
+      `the values that count as Yes with --yes.${hint}`,
   );
 }
 

@@ -1,43 +1,92 @@
 import { InputError } from '../platform/errors.js';
+import { listLabels, splitDontKnow, tooManyLabels } from './choice-labels.js';
+import { cleanText } from './formats/sheet.js';
+import { MOST_SPELLINGS, type Labelling, type Spelling } from './labels.js';
+import type { MeaningOptions } from './options.js';
 import { counted, quote } from './phrases.js';
-import { createResponses, type Responses } from './responses.js';
+import { createResponses, NO, YES, type Responses } from './responses.js';
 import { warnOfThinData } from './thin-data.js';
+import { missingKeys, poleOf, valueKey } from './values.js';
 
-/** A row for each respondent and a column for each item: 0, 1, false, true, or null if missing. */
-export type ResponseMatrix = readonly ArrayLike<number | boolean | null>[];
+type Cell = number | boolean | string | null;
 
-/** Ids count from "1". The labels are "0" and "1", or "false" and "true" if no cell is a number. */
-export function responsesFromMatrix(matrix: ResponseMatrix): Responses {
+/**
+ * A row for each respondent and a column for each item: 0, 1, false or true, or any labels with
+ * `multipleChoice`; null if missing.
+ */
+export type ResponseMatrix = readonly ArrayLike<Cell>[];
+
+/** Ids count from "1". Yes/no labels are "0" and "1", or "false" and "true" if no cell is a number. */
+export function responsesFromMatrix(
+  matrix: ResponseMatrix,
+  options: Pick<MeaningOptions, 'multipleChoice' | 'dontKnow'> = {},
+): Responses {
   const width = checkShape(matrix);
   const respondent = new Uint32Array(matrix.length * width);
   const item = new Uint32Array(respondent.length);
-  const label = new Uint8Array(respondent.length);
-  let [count, hasNumbers] = [0, false];
+  const spelled = new Uint8Array(respondent.length);
+  const spellings: Spelling[] = [];
+  const indices = new Map<Cell, number>();
+  let count = 0;
   for (let row = 0; row < matrix.length; row++) {
     for (let column = 0; column < width; column++) {
       const cell = matrix[row][column];
       if (cell === null) continue;
-      if (cell === 0 || cell === 1) hasNumbers = true;
-      else if (typeof cell !== 'boolean')
-        throw new InputError(
-          `Row ${row + 1}, column ${column + 1} of the matrix is ${describe(cell)}. ` +
-            'Use 0, 1, false or true, and null for a missing response.',
-        );
+      let index = indices.get(cell);
+      if (index === undefined) {
+        index = spellings.push(spell(cell, row, column, options)) - 1;
+        if (index === MOST_SPELLINGS) throw new InputError(tooManyLabels(`over ${index}`));
+        indices.set(cell, index);
+      }
+      spellings[index].count++;
       respondent[count] = row;
       item[count] = column;
-      label[count++] = Number(cell);
+      spelled[count++] = index;
     }
   }
   if (count === 0) throw new InputError('The matrix holds no responses.');
 
+  const { answers, dontKnow } = splitDontKnow(spellings, options.dontKnow);
+  const labelling = options.multipleChoice ? listLabels(answers) : yesAndNo(answers);
+  const labelOf = spellings.map((spelling) =>
+    [...labelling.spellings, dontKnow].findIndex((group) => group.includes(spelling)),
+  );
   const names = {
     respondents: numbered(matrix.length),
     items: numbered(width),
-    labels: hasNumbers ? ['0', '1'] : ['false', 'true'],
+    labels: labelling.labels,
+    dontKnow: dontKnow.at(0)?.text,
   };
-  return warnOfThinData(
-    createResponses(names, { respondent, item, label: label.subarray(0, count) }),
+  const label = spelled.subarray(0, count).map((index) => labelOf[index]);
+  return warnOfThinData(createResponses(names, { respondent, item, label }));
+}
+
+function spell(
+  cell: NonNullable<Cell>,
+  row: number,
+  column: number,
+  { multipleChoice, dontKnow }: MeaningOptions,
+): Spelling {
+  const place = `Row ${row + 1}, column ${column + 1} of the matrix`;
+  const isYesNo = cell === 0 || cell === 1 || typeof cell === 'boolean';
+  const key = isYesNo || typeof cell === 'string' || Number.isFinite(cell) ? valueKey(cell) : '';
+  const isDontKnow = dontKnow !== undefined && key === valueKey(dontKnow);
+  if (isYesNo || isDontKnow || (multipleChoice && !missingKeys().has(key)))
+    return { text: cleanText(String(cell)), key, place, hint: '', count: 0 };
+  throw new InputError(
+    `${place} is ${describe(cell)}. ` +
+      (multipleChoice
+        ? 'Use a text or a number for each label, and null for a missing response.'
+        : 'Use 0, 1, false or true, and null for a missing response. For other values, use multipleChoice or dontKnow.'),
   );
+}
+
+function yesAndNo(spellings: readonly Spelling[]): Omit<Labelling, 'warnings'> {
+  const hasNumbers = spellings.some(({ key }) => key === '0' || key === '1');
+  return {
+    labels: hasNumbers ? ['0', '1'] : ['false', 'true'],
+    spellings: [NO, YES].map((pole) => spellings.filter(({ key }) => poleOf(key) === pole)),
+  };
 }
 
 /** @returns The number of columns. */

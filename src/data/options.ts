@@ -6,9 +6,12 @@ import {
   isObject,
   oneOf,
   SIGNAL,
+  TEXT,
   type Rules,
   type Test,
 } from '../platform/option-rules.js';
+import { quote } from './phrases.js';
+import { missingKeys, valueKey } from './values.js';
 
 export const LAYOUTS = ['wide', 'long'] as const;
 export const BLANK_MEANINGS = ['missing', 'no'] as const;
@@ -18,8 +21,23 @@ export const DUPLICATE_RULES = ['first', 'last', 'all', 'error'] as const;
 type Column = string | number;
 type Value = string | number | boolean;
 
+/** `seen`, a file of items and labels, or item ids to their labels. */
+export type ChoiceSource = string | Readonly<Record<string, readonly Value[]>>;
+
+/** What the responses mean. Unlike the rest of `ReadOptions`, these suit a matrix too. */
+export interface MeaningOptions {
+  /** Each different value is a label, up to 32, and none of them is Yes. */
+  readonly multipleChoice?: boolean;
+  /** The labels that each item offers; `seen` takes those that it received. Default: all. */
+  readonly choices?: ChoiceSource;
+  /** The response that means "did not know, and did not guess". */
+  readonly dontKnow?: Value;
+  /** The column that names each respondent's culture, or a list with a value for each respondent. */
+  readonly group?: Column | readonly Value[];
+}
+
 /** How to read responses. Most files need none of these. */
-export interface ReadOptions {
+export interface ReadOptions extends MeaningOptions {
   /** `wide` has a row for each respondent; `long` a row for each response. Default: detected. */
   readonly layout?: (typeof LAYOUTS)[number];
   /** The file is wide, with a row for each item and a column for each respondent. */
@@ -51,7 +69,25 @@ export interface ReadOptions {
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);
 const isColumn: Test = (value) => typeof value === 'string' || Number.isInteger(value);
 
+export const MEANING_RULES: Rules<MeaningOptions> = {
+  multipleChoice: BOOLEAN,
+  choices: [
+    (choices) =>
+      TEXT[0](choices) ||
+      (isObject(choices) &&
+        !(choices instanceof Map) &&
+        Object.values(choices).every(isListOf(isValue))),
+    '"seen", a file, or an object of items and their labels, such as { q1: ["a", "b"] }',
+  ],
+  dontKnow: [(value) => isValue(value) && valueKey(value as Value) !== '', 'a value'],
+  group: [
+    (group) => isColumn(group) || isListOf((value) => value === null || isValue(value))(group),
+    "a column's name or position, or a list with a value for each respondent",
+  ],
+};
+
 export const READ_RULES: Rules<ReadOptions> = {
+  ...MEANING_RULES,
   layout: oneOf(LAYOUTS),
   transpose: BOOLEAN,
   header: BOOLEAN,
@@ -76,6 +112,39 @@ export function checkReadOptions(options: ReadOptions): void {
   const [wide, long] = [flagForWide(options), flagForLong(options)];
   if (wide && long)
     throw new InputError(`${wide} is for wide files, and ${long} for long ones. Drop one of them.`);
+  refuseContraryMeanings(options);
+}
+
+function refuseContraryMeanings(options: ReadOptions): void {
+  const { multipleChoice, dontKnow } = options;
+  const forYesNo = options.yes ? '--yes' : options.blankIs === 'no' && '--blank-is no';
+  if (multipleChoice && forYesNo)
+    throw new InputError(
+      `${forYesNo} is for yes/no responses, and --multiple-choice has no Yes or No. Drop one of them.`,
+    );
+  if (options.choices !== undefined && !multipleChoice)
+    throw new InputError('--choices is for multiple choice. Add --multiple-choice, or drop it.');
+  if (options.transpose && groupColumn(options) !== undefined)
+    throw new InputError(
+      '--group names a column, but under --transpose each column is a respondent. Write the file with a row for each respondent or response.',
+    );
+  if (dontKnow === undefined) return;
+  const rival = (['yes', 'missing'] as const).find((option) =>
+    options[option]?.map(valueKey).includes(valueKey(dontKnow)),
+  );
+  if (rival)
+    throw new InputError(
+      `--dont-know and --${rival} both name ${quote(String(dontKnow))}. Drop it from one of them.`,
+    );
+}
+
+/** The keys of the cells that give no label: the missing, and "don't know". */
+export function unlabelledKeys({ missing = [], dontKnow = '' }: ReadOptions): Set<string> {
+  return missingKeys([...missing, dontKnow]);
+}
+
+export function groupColumn({ group }: MeaningOptions): Column | undefined {
+  return typeof group === 'object' ? undefined : group;
 }
 
 /** A flag among the options that only a wide file can take. */

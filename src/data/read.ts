@@ -1,6 +1,8 @@
 import { InputError } from '../platform/errors.js';
 import { displayName } from '../platform/files.js';
+import { listLabels, splitDontKnow } from './choice-labels.js';
 import { Collector } from './collector.js';
+import { describeResponses } from './describe.js';
 import { doubtfulIds } from './doubtful-ids.js';
 import { resolveDuplicates } from './duplicates.js';
 import { loadSheet } from './formats/load.js';
@@ -8,7 +10,7 @@ import { Dictionary } from './formats/sheet.js';
 import { chooseLabels } from './labels.js';
 import { findLongHeader, readLong } from './layouts/long.js';
 import { Grid } from './layouts/table.js';
-import { checkReadOptions, type ReadOptions } from './options.js';
+import { checkReadOptions, groupColumn, type ReadOptions } from './options.js';
 import { quoteSome } from './phrases.js';
 import { createResponses, type Responses, YES } from './responses.js';
 import type { SourceFile } from './source.js';
@@ -48,7 +50,7 @@ export async function readResponses(
         `No item or respondent of ${quoteSome(isolated)} is in any other file, so pooling adds ` +
         'little. If they should match, give them the same ids.',
     });
-  return warnOfThinData(assemble(collector, files, options));
+  return warnOfThinData(await describeResponses(assemble(collector, files, options), options));
 }
 
 function checkPaths(source: unknown): string[] {
@@ -70,7 +72,7 @@ async function readFile(
   const sheet = await loadSheet(path, dictionary, options);
   const grid = new Grid(sheet);
   collector.warnings.push(...sheet.warnings, ...grid.doubtfulComments());
-  const header = findLongHeader(grid, options, collector.missingKeys);
+  const header = findLongHeader(grid, options, collector.unlabelledKeys);
   const layout = header
     ? readLong(grid, header, options, collector)
     : (await import('./layouts/wide.js')).readWide(grid, options, collector);
@@ -78,15 +80,19 @@ async function readFile(
 }
 
 function assemble(collector: Collector, files: SourceFile[], options: ReadOptions): Responses {
-  const { labels, spellings, warnings } = chooseLabels(
-    collector.spellings,
-    collector.blanks,
-    options,
-  );
-  const names = { respondents: collector.respondents.names, items: collector.items.names, labels };
+  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
+  const { labels, spellings, warnings } = options.multipleChoice
+    ? listLabels(answers)
+    : chooseLabels(answers, collector.blanks, options);
+  const names = {
+    respondents: collector.respondents.names,
+    items: collector.items.names,
+    labels,
+    dontKnow: dontKnow.at(0)?.text,
+  };
   const all = collector.arrays();
   const labelOf = Uint8Array.from(collector.spellings, (spelling) =>
-    spellings.findIndex((group) => group.includes(spelling)),
+    [...spellings, dontKnow].findIndex((group) => group.includes(spelling)),
   );
   for (let index = 0; index < all.label.length; index++)
     all.label[index] = labelOf[all.label[index]];
@@ -106,10 +112,11 @@ function assemble(collector: Collector, files: SourceFile[], options: ReadOption
     ...(itemTexts.size > 0 && {
       itemTexts: names.items.map((id, item) => itemTexts.get(item) || id),
     }),
+    ...(groupColumn(options) !== undefined && { groups: collector.memberships.groups() }),
     source: {
       files,
       values: spellings.map((group) => group.map(({ text }) => text)),
-      yes: labels[YES],
+      yes: options.multipleChoice ? null : labels[YES],
       missing: collector.missing,
       missingCodes: options.missing?.map(String) ?? [],
     },

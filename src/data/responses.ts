@@ -32,6 +32,8 @@ export interface Responses {
   readonly byRespondent: Lines;
   /** @internal */
   readonly byItem: Lines;
+  /** The labels are choices, even if there are only two: none of them is Yes. */
+  readonly multipleChoice?: boolean;
   /** The response that means "don't know". It is no label: in each line it comes after them all. */
   readonly dontKnow?: string;
   /** @internal For each item, a bit for each label that it offers. Absent if all offer every one. */
@@ -62,6 +64,10 @@ export interface ResponseList {
 export const NO = 0;
 export const YES = 1;
 
+/** An item's choices are the bits of one word. */
+export const MOST_LABELS = 32;
+export const MOST_GROUPS = 32;
+
 export function createResponses(
   names: Pick<Responses, 'respondents' | 'items' | 'labels' | 'dontKnow'>,
   list: ResponseList,
@@ -83,6 +89,44 @@ export function createResponses(
 
 export function offers({ choices }: Responses, item: number, label: number): boolean {
   return choices === undefined || ((choices[item] >>> label) & 1) === 1;
+}
+
+export function choicesOf(data: Responses, item: number): string[] {
+  return data.labels.filter((_, label) => offers(data, item, label));
+}
+
+/** All that a response can be, as `Lines` number them: the labels, and then "don't know". */
+export function responseNames({
+  labels,
+  dontKnow,
+}: Pick<Responses, 'labels' | 'dontKnow'>): readonly string[] {
+  return dontKnow === undefined ? labels : [...labels, dontKnow];
+}
+
+/** In the order of `byItem`. */
+export function listResponses({ labels, starts, others }: Omit<Lines, 'count'>): ResponseList {
+  const item = new Uint32Array(others.length);
+  const label = new Uint8Array(others.length);
+  for (let group = 0; group + 1 < starts.length; group++) {
+    item.fill(Math.floor(group / labels), starts[group], starts[group + 1]);
+    label.fill(group % labels, starts[group], starts[group + 1]);
+  }
+  return { respondent: others, item, label };
+}
+
+/** The same responses among more labels. */
+export function relabel(data: Responses, labels: readonly string[]): Responses {
+  const names = { ...data, labels };
+  const moved = responseNames(data).map((name) => responseNames(names).indexOf(name));
+  const list = listResponses(data.byItem);
+  const label = Uint8Array.from(list.label, (old) => moved[old]);
+  const { source } = data;
+  const values = labels.map((name) => source?.values[data.labels.indexOf(name)] ?? []);
+  return {
+    ...names,
+    ...createResponses(names, { ...list, label }, data.warnings),
+    ...(source && { source: { ...source, values } }),
+  };
 }
 
 export function lineLength(lines: Lines, line: number): number {

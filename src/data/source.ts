@@ -3,8 +3,8 @@ export interface Source {
   readonly files: readonly SourceFile[];
   /** For each label, the values that were read as it, commonest first. */
   readonly values: readonly (readonly string[])[];
-  /** The label that counts as Yes. */
-  readonly yes: string;
+  /** The label that counts as Yes; `null` for multiple choice. */
+  readonly yes: string | null;
   /** Cells that were blank or held a code for a missing response. */
   readonly missing: number;
   /** The codes given with `--missing`. */
@@ -33,6 +33,8 @@ export interface FileLayout {
     readonly respondent: string | null;
     readonly item: string | null;
     readonly response: string | null;
+    /** Only with `group`. */
+    readonly group?: string;
   };
   readonly ignoredColumns: readonly string[];
   /** Rows of data that were read. */

@@ -29,8 +29,22 @@ const NUMBER = /^[+-]?(0|[1-9]\d{0,14})(\.\d*|,\d{1,2})?(e[+-]?\d{1,2})?$/;
 
 /** One key for all the spellings of a value: `Yes` and `yes`; `1`, `+1` and `1.0`. */
 export function valueKey(value: string | number | boolean): string {
-  const key = cleanText(String(value)).normalize('NFKC').toLowerCase().replace(/^[−–]/, '-');
+  const key = cleanText(String(value))
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/^[−–]/, '-')
+    .replaceAll('’', "'");
   return NUMBER.test(key) ? String(Number(key.replace(',', '.'))) : key;
+}
+
+/** Orders two keys as people would: numbers by value, then words, with `q2` before `q10`. */
+export function compareValues(first: string, second: string): number {
+  const [isFirstNumber, isSecondNumber] = [NUMBER.test(first), NUMBER.test(second)];
+  if (isFirstNumber && isSecondNumber) return Number(first) - Number(second);
+  if (isFirstNumber !== isSecondNumber) return isFirstNumber ? -1 : 1;
+  const padded = (key: string): string =>
+    `${key.replace(/\d+/g, (digits) => digits.padStart(16, '0'))}\0${key}`;
+  return Number(padded(first) > padded(second)) - Number(padded(first) < padded(second));
 }
 
 export function missingKeys(codes: readonly (string | number | boolean)[] = []): Set<string> {

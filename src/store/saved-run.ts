@@ -1,5 +1,10 @@
 /** What a saved run holds, and reading it. */
-import { createResponses, type Responses } from '../data/responses.js';
+import {
+  createResponses,
+  listResponses,
+  responseNames,
+  type Responses,
+} from '../data/responses.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Documents, type Filed } from './documents.js';
 import { readAnyManifest, readManifest, reading } from './manifest.js';
@@ -76,32 +81,42 @@ export function readEstimate<Settings, Result>(
 
 export function storedSetup<Settings>({ data, settings }: Setup<Settings>): StoredSetup<Settings> {
   const { respondents, items, labels, itemTexts, source, warnings, byItem } = data;
+  const { multipleChoice, dontKnow, choices, groups } = data;
   const { starts, others: responders } = byItem;
   return {
     settings,
-    data: { source, warnings, labels, respondents, items, itemTexts, starts, responders },
+    data: {
+      source,
+      warnings,
+      labels,
+      respondents,
+      items,
+      itemTexts,
+      multipleChoice,
+      dontKnow,
+      choices,
+      groups,
+      starts,
+      responders,
+    },
   };
 }
 
 function restoreResponses({ starts, responders, ...described }: StoredResponses): Responses {
-  const labels = described.labels.length;
-  const item = new Uint32Array(responders.length);
-  const label = new Uint8Array(responders.length);
-  for (let group = 0; group + 1 < starts.length; group++) {
-    item.fill(Math.floor(group / labels), starts[group], starts[group + 1]);
-    label.fill(group % labels, starts[group], starts[group + 1]);
-  }
-  return { ...createResponses(described, { respondent: responders, item, label }), ...described };
+  const labels = responseNames(described).length;
+  const list = listResponses({ labels, starts, others: responders });
+  return { ...createResponses(described, list), ...described };
 }
 
 /** The same ids, labels and responses, from whatever file. */
 export function isSameData(first: Responses, second: Responses): boolean {
-  const lists = ({ respondents, items, labels, byItem }: Responses): ArrayLike<unknown>[] => [
-    respondents,
-    items,
-    labels,
-    byItem.starts,
-    byItem.others,
+  const lists = (data: Responses): ArrayLike<unknown>[] => [
+    data.respondents,
+    data.items,
+    data.labels,
+    responseNames(data),
+    data.byItem.starts,
+    data.byItem.others,
   ];
   const others = lists(second);
   return lists(first).every((list, index) => isSameList(list, others[index]));

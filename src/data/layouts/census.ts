@@ -1,10 +1,14 @@
 /** Tells the columns of responses from the others, by what they hold. */
 import type { Sheet } from '../formats/sheet.js';
-import type { ReadOptions } from '../options.js';
-import { missingKeys, oppositeOf, poleOf, valueKey } from '../values.js';
+import { unlabelledKeys, type ReadOptions } from '../options.js';
+import { MOST_LABELS } from '../responses.js';
+import { oppositeOf, poleOf, valueKey } from '../values.js';
 
 /** A column with more different values than this is free text or a measurement. */
 const MOST_VALUES = 12;
+
+/** A choice stands in at least this share of the columns that the commonest one does. */
+const SHARED_CHOICE = 0.1;
 
 /** What one column holds, apart from missing responses. */
 interface Tally {
@@ -28,16 +32,18 @@ export class Census {
     options: ReadOptions,
     hasSay: (column: number) => boolean = () => true,
   ) {
-    this.missing = missingKeys(options.missing);
+    this.missing = unlabelledKeys(options);
     for (const column of columns) this.tallies.set(column, this.tally(rows, column));
     const voters = columns.filter(hasSay);
-    this.labels = this.commonestValues(voters, options.yes?.map(valueKey) ?? []);
+    this.labels = options.multipleChoice
+      ? this.choices(voters, options.choices !== undefined)
+      : this.commonestValues(voters, options.yes?.map(valueKey) ?? []);
     // Whatever stands beside the labels is a response too, or else an error to be reported.
     const beside = voters.filter((column) => this.isMostlyLabels(column));
     this.related = new Set(beside.flatMap((column) => this.values(column)));
   }
 
-  /** The key of a cell, or `null` if it is missing. */
+  /** The key of a cell, or `null` if it gives no label. */
   key(row: number, column: number): string | null {
     const code = this.sheet.code(row, column);
     let key = this.keys.get(code);
@@ -108,16 +114,45 @@ export class Census {
     return tally;
   }
 
-  /** The two values found in the most columns. A tie goes to Yes and No, and then away from the ids. */
-  private commonestValues(voters: number[], told: string[]): Set<string> {
+  /**
+   * The values that columns share. If items have choices of their own, as most columns then show,
+   * also those that repeat within a column.
+   */
+  private choices(voters: number[], mayDiffer: boolean): Set<string> {
+    const scores = this.score(voters, MOST_LABELS);
+    const most = [...scores.values()].reduce((best, { columns }) => Math.max(best, columns), 0);
+    const isShared = (key: string): boolean =>
+      (scores.get(key)?.columns ?? 0) >= Math.max(2, SHARED_CHOICE * most);
+    const repeating = voters.filter(
+      (column) => this.hasRepeats(column) && this.values(column).length <= MOST_LABELS,
+    );
+    const apart = repeating.filter((column) => !this.values(column).some(isShared));
+    const own = mayDiffer || 2 * apart.length >= repeating.length ? repeating : [];
+    return new Set([
+      ...[...scores.keys()].filter(isShared),
+      ...own.flatMap((column) => this.values(column)).filter((key) => scores.get(key)?.cells !== 1),
+    ]);
+  }
+
+  /** Where each value stands, among the columns that have few. */
+  private score(
+    voters: number[],
+    mostValues: number,
+  ): Map<string, { columns: number; cells: number }> {
     const scores = new Map<string, { columns: number; cells: number }>();
     for (const { counts } of voters.map((column) => this.of(column)).reverse()) {
-      if (counts.size > MOST_VALUES) continue;
+      if (counts.size > mostValues) continue;
       for (const [key, count] of counts) {
         const { columns, cells } = scores.get(key) ?? { columns: 0, cells: 0 };
         scores.set(key, { columns: columns + 1, cells: cells + count });
       }
     }
+    return scores;
+  }
+
+  /** The two values found in the most columns. A tie goes to Yes and No, and then away from the ids. */
+  private commonestValues(voters: number[], told: string[]): Set<string> {
+    const scores = this.score(voters, MOST_VALUES);
     const isKnown = (key: string): number =>
       Number(told.includes(key) || poleOf(key) !== undefined);
     const ranked = [...scores].sort(

@@ -3,13 +3,13 @@ import { InputError } from '../../platform/errors.js';
 import type { Collector } from '../collector.js';
 import { BLANK } from '../formats/sheet.js';
 import { matching } from '../matching.js';
-import { flagForLong, flagForWide, type ReadOptions } from '../options.js';
-import { counted, quoteSome } from '../phrases.js';
+import { flagForLong, flagForWide, groupColumn, type ReadOptions } from '../options.js';
+import { counted, quote, quoteSome } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 import { poleOf, valueKey } from '../values.js';
 import { refuseDoubtfulRoles, repeats } from './long-doubts.js';
 import { columnsFor, isIndex, mayNumberRows, type Role } from './names.js';
-import { applyWhere, findColumn } from './select.js';
+import { applyWhere, findColumn, findGroupColumn } from './select.js';
 import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, Table, TOP_ROWS } from './table.js';
 
@@ -30,7 +30,7 @@ export function findLongHeader(
   const isLong = (names: readonly string[]): boolean =>
     options.columns
       ? options.columns.some((wanted) => isNamedIn(names, String(wanted)))
-      : candidatesIn(names).every((columns) => columns.length > 0);
+      : candidatesIn(names, options).every((columns) => columns.length > 0);
 
   let header = given && isLong(given.names) ? given : null;
   const top = given || options.header === false ? 0 : Math.min(TOP_ROWS, grid.rows.length);
@@ -66,9 +66,14 @@ export function readLong(
   const { sheet } = table;
   table.keep((row) => sheet.extent(row) > 0);
   const where = applyWhere(table, options.where);
-  const [respondent, item, [response]] = chooseColumns(table, options.columns);
+  const [respondent, item, [response]] = chooseColumns(table, options);
+  const group = findGroupColumn(table, options);
+  if (group !== null && [...item, response].includes(group))
+    throw new InputError(
+      `--group names ${quote(table.title(group))}, the column of the items or responses. Name one that describes the respondents.`,
+    );
   if (!options.columns)
-    refuseDoubtfulRoles(table, [...respondent, ...item, response], where.columns);
+    refuseDoubtfulRoles(table, [...respondent, ...item, response], [...where.columns, group ?? -1]);
   const respondentOf = idReader(table, respondent, 'respondent');
   const itemOf = idReader(table, item, 'item');
 
@@ -77,8 +82,10 @@ export function readLong(
   collector.begin(table, rows.length);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
+    const who = collector.respondents.index(respondentOf(row));
+    if (group !== null) collector.addMember(who, row, group);
     collector.add(
-      collector.respondents.index(respondentOf(row)),
+      who,
       collector.items.index(itemOf(row)),
       sheet.code(row, response),
       row,
@@ -87,12 +94,17 @@ export function readLong(
   }
   warnOfRejectedWork(table, collector);
 
-  const used = [...respondent, ...item, response];
+  const used = [...respondent, ...item, response, group];
   const title = (columns: number[]): string => columns.map((c) => table.title(c)).join('+');
   return {
     layout: 'long',
     header: header.kind,
-    columns: { respondent: title(respondent), item: title(item), response: title([response]) },
+    columns: {
+      respondent: title(respondent),
+      item: title(item),
+      response: title([response]),
+      ...(group !== null && { group: title([group]) }),
+    },
     ignoredColumns: table.names.filter((name, column) => name && !used.includes(column)),
     rows: rows.length,
     filteredRows: where.filteredRows,
@@ -105,7 +117,12 @@ function isNamedIn(names: readonly string[], wanted: string): boolean {
 }
 
 /** The columns that may fill each role. Of just three columns, two known names settle the third. */
-function candidatesIn(names: readonly string[]): number[][] {
+function candidatesIn(all: readonly string[], options: ReadOptions): number[][] {
+  // The group's column has no role, even if it is called "subject".
+  const group = groupColumn(options);
+  const taken = group === undefined ? [] : matching(all, group);
+  const spared = all.map((name, column) => (taken.includes(column) ? '' : name));
+  const names = spared.filter(Boolean).length < ROLES.length ? all : spared;
   const candidates = ROLES.map((role) => columnsFor(role, names));
   const rest = [...names.keys()].filter(
     (column) => !isIndex(names[column]) && !candidates.flat().includes(column),
@@ -135,9 +152,10 @@ function headerByPosition(grid: Grid, options: ReadOptions, missing: ReadonlySet
   return hasHeader ? grid.headerAt(start) : grid.noHeader(start);
 }
 
-function chooseColumns(table: Table, wanted: ReadOptions['columns']): number[][] {
+function chooseColumns(table: Table, options: ReadOptions): number[][] {
+  const wanted = options.columns;
   if (!wanted) {
-    const [respondents, ...others] = candidatesIn(table.names);
+    const [respondents, ...others] = candidatesIn(table.names, options);
     const candidates = [withoutRowNumbers(table, respondents), ...others];
     return candidates.map((columns, role) => [only(table, columns, ROLES[role])]);
   }

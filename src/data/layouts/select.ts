@@ -1,7 +1,7 @@
 /** The columns and rows that options name. */
 import { InputError } from '../../platform/errors.js';
 import { matching } from '../matching.js';
-import type { ReadOptions } from '../options.js';
+import { groupColumn, type ReadOptions } from '../options.js';
 import { quote, quoteSome } from '../phrases.js';
 import { sameMeaning, valueKey } from '../values.js';
 import type { Table } from './table.js';
@@ -20,6 +20,12 @@ export function findColumn(table: Table, wanted: string | number, flag: string):
       ? 'It seems to have no header: use --header, or'
       : `Use one of ${quoteSome(table.names.filter(Boolean))}, or`;
   throw new InputError(`${start} no such column. ${known} a position up to ${table.names.length}.`);
+}
+
+/** @returns `null` without `--group`. */
+export function findGroupColumn(table: Table, options: ReadOptions): number | null {
+  const wanted = groupColumn(options);
+  return wanted === undefined ? null : findColumn(table, wanted, '--group');
 }
 
 /**

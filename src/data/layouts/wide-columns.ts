@@ -32,14 +32,20 @@ export function chooseWideColumns(
   table: Table,
   options: ReadOptions,
   filters: readonly number[],
+  group: number | null,
 ): WideColumns {
   const { sheet, rows, names, header } = table;
   const metadata = findMetadata(table, options);
   const all = [...names.keys()];
   const told = options.id === undefined ? null : findColumn(table, options.id, '--id');
-  const isEligible = (column: number): boolean => column !== told && !metadata.columns.has(column);
+  const isEligible = (column: number): boolean =>
+    column !== told && column !== group && !metadata.columns.has(column);
   const mayBeQuestion = (column: number): boolean => header.isQuestion?.[column] ?? true;
   const picked = options.items && new Set(findItemColumns(table, options.items, isEligible));
+  if (group !== null && (group === told || picked?.has(group)))
+    throw new InputError(
+      `--group and ${group === told ? '--id' : '--items'} both name the column ${quote(table.title(group))}. Drop it from one of them.`,
+    );
   const isOpen = (column: number): boolean =>
     picked
       ? picked.has(column)
@@ -49,11 +55,13 @@ export function chooseWideColumns(
         !filters.includes(column);
 
   const census = new Census(sheet, rows, all, options, isOpen);
-  const id = told ?? findIdColumn(table, census, options, picked, filters);
+  const id = told ?? findIdColumn(table, census, options, picked, filters, group);
   const open = all.filter(
     (column) => column !== id && isOpen(column) && (picked ?? !isVacant(table, census, column)),
   );
-  const ticked = findCheckboxes(table, census, open, options);
+  const ticked = options.multipleChoice
+    ? new Set<number>()
+    : findCheckboxes(table, census, open, options);
   const holdsResponses = (column: number): boolean =>
     ticked.size > 0
       ? ticked.has(column) || isYesNo(census, column)
@@ -65,7 +73,7 @@ export function chooseWideColumns(
   if (!isSettled) refuseRespondentsAcross(table, responses);
   if (picked) return { id, responses, ticked, warnings: [] };
 
-  const used = new Set([id, ...responses, ...filters]);
+  const used = new Set([id, group, ...responses, ...filters]);
   const doubtful = all.filter((column) => {
     if (used.has(column) || census.isEmpty(column) || (column === 0 && isIndex(names[0])))
       return false;
@@ -81,17 +89,19 @@ export function chooseWideColumns(
   };
 }
 
-/** By its name, or else the first column if that does not hold responses. */
+/** By its name, or else the first column beside the group's, if that does not hold responses. */
 function findIdColumn(
   { names, header, rows }: Table,
   census: Census,
   options: ReadOptions,
   picked: ReadonlySet<number> | undefined,
   filters: readonly number[],
+  group: number | null,
 ): number | null {
   const namesGroups = (column: number): boolean =>
     filters.includes(column) && census.hasRepeats(column) && options.duplicates === undefined;
   const mayBeId = (column: number): boolean =>
+    column !== group &&
     !census.isEmpty(column) &&
     (isSurelyId(names[column]) ||
       (!census.isOnlyLabels(column) && !namesGroups(column)) ||
@@ -102,15 +112,16 @@ function findIdColumn(
   const chosen = named.find((column) => !census.hasRepeats(column)) ?? named.at(0);
   if (chosen !== undefined) return chosen;
 
-  if (names.length === 1 || !mayBeId(0) || picked?.has(0)) return null;
-  if (header.kind !== 'none' && isIndex(names[0])) return 0;
-  if (isMetadata(names[0]) || isBackground(names[0])) return null;
-  if (census.hasRepeats(0)) return picked || census.isMostlyLabels(0) ? null : 0;
-  if (census.isOnlyLabels(0)) return null;
+  const first = group === 0 ? 1 : 0;
+  if (names.length === first + 1 || !mayBeId(first) || picked?.has(first)) return null;
+  if (header.kind !== 'none' && isIndex(names[first])) return first;
+  if (isMetadata(names[first]) || isBackground(names[first])) return null;
+  if (census.hasRepeats(first)) return picked || census.isMostlyLabels(first) ? null : first;
+  if (census.isOnlyLabels(first)) return null;
   // Ids such as 0, 1, 2 are mostly labels too.
-  const numbers = census.values(0).map(Number);
+  const numbers = census.values(first).map(Number);
   const countsUp = numbers.every((number, index) => number === numbers[0] + index);
-  return countsUp || !census.isMostlyLabels(0) ? 0 : null;
+  return countsUp || !census.isMostlyLabels(first) ? first : null;
 }
 
 /** A margin, a spacer, or a column of row names that is not needed. */

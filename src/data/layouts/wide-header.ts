@@ -2,7 +2,7 @@
 import type { ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
-import { columnsFor, isIndex, isMetadata } from './names.js';
+import { columnsFor, isIndex, isMetadata, isSurelyId } from './names.js';
 import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
 
@@ -51,12 +51,13 @@ class RowJudge {
 
   constructor(
     private readonly grid: Grid,
-    options: ReadOptions,
+    private readonly options: ReadOptions,
   ) {
     const { sheet, rows, width } = grid;
     const all = Array.from({ length: Math.min(width, LEFT_COLUMNS) }, (_, column) => column);
     const filled = rows.slice(-4 * TOP_ROWS).filter((r) => grid.fits(r) && sheet.extent(r) > 0);
-    const bottom = filled.subarray(Math.min(filled.length >> 1, 3));
+    // Many labels take many rows to show, and a name that stands once is not taken for a choice.
+    const bottom = filled.subarray(Math.min(filled.length >> 1, options.multipleChoice ? 1 : 3));
     this.census = new Census(sheet, bottom, all, options);
     const labelled = all.filter((column) => this.census.isMostlyLabels(column));
     // The first column may be ids, and with few rows those can pass for labels.
@@ -110,7 +111,9 @@ class RowJudge {
     const foreign = keys.filter((key) =>
       isDistinct ? !this.census.isWrittenSo(key) : !this.census.isLabel(key),
     );
-    return 2 * foreign.length > keys.length || this.countsUp(names);
+    if (2 * foreign.length > keys.length || this.countsUp(names)) return true;
+    // Items may be named like the choices, as A, B and C.
+    return this.options.multipleChoice === true && names.some(isSurelyId) && isDistinct;
   }
 
   namesTheIds(index: number): boolean {

@@ -6,7 +6,7 @@ import type { ReadOptions } from '../options.js';
 import { quote } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 import { valueKey } from '../values.js';
-import { applyWhere } from './select.js';
+import { applyWhere, findGroupColumn } from './select.js';
 import { type Grid, Table } from './table.js';
 import { chooseWideColumns, IF_LONG } from './wide-columns.js';
 import { findWideHeader } from './wide-header.js';
@@ -19,12 +19,13 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
   const { sheet, header } = table;
   dropFooter(table, options, collector);
   const where = applyWhere(table, options.where);
-  const chosen = chooseWideColumns(table, options, where.columns);
+  const group = findGroupColumn(table, options);
+  const chosen = chooseWideColumns(table, options, where.columns, group);
   const { id, responses: columns } = chosen;
   if (columns.length === 0)
     throw new InputError(
-      `${sheet.file.name}: no column looks like responses, such as 0/1 or yes/no. ` +
-        `Choose the columns with --items. ${IF_LONG}`,
+      `${sheet.file.name}: no column looks like responses${options.multipleChoice ? '' : ', such as 0/1 or yes/no'}. ` +
+        `Choose the columns with --items${options.multipleChoice ? '' : ', or use --multiple-choice'}. ${IF_LONG}`,
     );
   collector.warnings.push(...chosen.warnings);
   if (header.kind === 'names-and-texts')
@@ -48,6 +49,7 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
   collector.begin(table, rows.length * columns.length);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
+    if (group !== null) collector.addMember(down[index], row, group);
     for (let offset = 0; offset < columns.length; offset++) {
       const column = columns[offset];
       const code = isTicked[offset] ? tick(table, row, column, collector) : sheet.code(row, column);
@@ -56,7 +58,7 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
     }
   }
 
-  const used = new Set([id, ...columns]);
+  const used = new Set([id, group, ...columns]);
   const idTitle = id === null ? null : table.title(id);
   return {
     layout: transpose ? 'transposed' : 'wide',
@@ -65,6 +67,7 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
       respondent: transpose ? null : idTitle,
       item: transpose ? idTitle : null,
       response: null,
+      ...(group !== null && { group: table.title(group) }),
     },
     ignoredColumns: table.names.filter((name, column) => name && !used.has(column)),
     rows: rows.length,
@@ -140,6 +143,6 @@ function nameRows(table: Table, id: number | null, ids: Ids, options: ReadOption
 
 /** The code of a checkbox's cell: any text in it is Yes. */
 function tick({ sheet }: Table, row: number, column: number, collector: Collector): number {
-  const isMissing = collector.missingKeys.has(valueKey(sheet.text(row, column)));
-  return isMissing ? sheet.code(row, column) : sheet.dictionary.code('Yes');
+  const isUnlabelled = collector.unlabelledKeys.has(valueKey(sheet.text(row, column)));
+  return isUnlabelled ? sheet.code(row, column) : sheet.dictionary.code('Yes');
 }

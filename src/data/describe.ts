@@ -1,0 +1,32 @@
+/** Adds to responses what the options say of them: choices, and groups from a list. */
+import { InputError } from '../platform/errors.js';
+import { dontKnowAmong } from './choice-labels.js';
+import { doubtfulChoices } from './doubtful-choices.js';
+import { groupsFromList } from './groups.js';
+import type { ReadOptions } from './options.js';
+import { quote } from './phrases.js';
+import type { Responses } from './responses.js';
+
+export async function describeResponses(
+  given: Responses,
+  { multipleChoice, choices, group, signal }: ReadOptions,
+): Promise<Responses> {
+  let responses = given;
+  if (typeof group === 'object')
+    responses = { ...responses, groups: groupsFromList(group, responses.respondents) };
+  if (choices !== undefined)
+    responses = await (await import('./choices.js')).withChoices(responses, choices, signal);
+  if (!multipleChoice || given.multipleChoice) return responses;
+
+  const { labels, dontKnow } = responses;
+  if (labels.length < 2)
+    throw new InputError(
+      `Every answer is ${quote(labels[0])}, and multiple choice needs two labels or more. List them in --choices.`,
+    );
+  const warnings = [
+    ...responses.warnings,
+    ...(dontKnow === undefined ? dontKnowAmong(labels) : []),
+    ...(choices === undefined ? doubtfulChoices(responses) : []),
+  ];
+  return { ...responses, multipleChoice, warnings };
+}

@@ -1,0 +1,52 @@
+/** Signs that multiple-choice items do not all offer the same labels. */
+import type { Warning } from '../platform/errors.js';
+import { counted, quote, quoteSome } from './phrases.js';
+import { labelCount, type Responses } from './responses.js';
+
+/** An item plainly lacks labels if chance would leave them all out this seldom ... */
+const LEVEL = 0.001;
+/** ... and it is warned of if this share of the items do, and two. */
+const NARROW_SHARE = 0.1;
+
+/** A label of one item is odd if most labels are given for this many items. */
+const USUAL_ITEMS = 4;
+
+export function doubtfulChoices(responses: Responses): Warning[] {
+  const { items, labels, byItem } = responses;
+  const counts = items.map((_, item) => labels.map((_, label) => labelCount(byItem, item, label)));
+  const strays = strayLabels(responses, counts);
+  return strays.length > 0 ? strays : narrowItems(responses, counts);
+}
+
+/** A slip of the keyboard, or a column that is no item. */
+function strayLabels({ items, labels }: Responses, counts: readonly number[][]): Warning[] {
+  const reach = labels.map((_, label) => counts.filter((item) => item[label] > 0).length);
+  const strays = [...labels.keys()].filter((label) => reach[label] === 1);
+  const owners = new Set(strays.map((label) => counts.findIndex((item) => item[label] > 0)));
+  if (strays.length === 0 || Math.max(...reach) < Math.max(USUAL_ITEMS, 2 * owners.size)) return [];
+  const [owner] = owners;
+  const message =
+    `${counted(strays.length, 'label')} given for only one item: ${quoteSome(strays.map((label) => labels[label]))}, ` +
+    `the first for ${quote(items[owner])}. Every item is taken to offer every label. Correct a slip, ` +
+    "leave out a column that is no item (--items), or give each item's labels with --choices.";
+  return [{ code: 'stray-labels', message }];
+}
+
+/** Only dissenters count, since those who know the answer say nothing of what else is offered. */
+function narrowItems({ items }: Responses, counts: readonly number[][]): Warning[] {
+  const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+  const totals = counts[0].map((_, label) => sum(counts.map((item) => item[label])));
+  const narrow = items.filter((_, index) => {
+    const item = counts[index];
+    const commonest = item.indexOf(Math.max(...item));
+    const others = totals.with(commonest, 0);
+    const seenShare = sum(others.filter((_, label) => item[label] > 0)) / sum(others);
+    return seenShare ** (sum(item) - item[commonest]) < LEVEL;
+  });
+  if (narrow.length < Math.max(2, NARROW_SHARE * items.length)) return [];
+  const message =
+    `${counted(narrow.length, 'item')} never received labels that are common elsewhere: ${quoteSome(narrow)}. ` +
+    'Every item is taken to offer every label, which makes guessing look like knowing. If they ' +
+    'offer different ones, list them with --choices FILE, or use --choices seen.';
+  return [{ code: 'choices-may-differ', message }];
+}
