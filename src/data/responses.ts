@@ -87,7 +87,11 @@ export function createResponses(
   return dontKnow === undefined ? data : { ...data, dontKnow };
 }
 
-export function offers({ choices }: Responses, item: number, label: number): boolean {
+export function offers(
+  { choices }: Pick<Responses, 'choices'>,
+  item: number,
+  label: number,
+): boolean {
   return choices === undefined || ((choices[item] >>> label) & 1) === 1;
 }
 

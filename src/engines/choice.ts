@@ -97,11 +97,16 @@ export async function chooseEngine(
 }
 
 /** What the model asks for that the fused engines do not do. */
-function generalNeeds({ specification, sampler }: AnyModel): string[] {
+function generalNeeds(model: AnyModel): string[] {
+  const { specification, sampler } = model;
   const constraints = constraintsOf(specification);
   const isUsed = (part: keyof typeof constraints): boolean =>
     Object.keys(constraints[part]).length > 0;
   const features: [string, boolean][] = [
+    [
+      '--cultures, --group, --multiple-choice, --hierarchical or --dont-know',
+      model.family === 'extended',
+    ],
     [`--sampler ${sampler}`, sampler !== 'adaptive'],
     [
       'fixed values or priors for single respondents or items (--anchor, --fix-bias, --priors)',

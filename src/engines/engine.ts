@@ -6,12 +6,13 @@
  * into blocks, on which other chains run beside a chain, on threads or on buffer limits.
  */
 import type { DrawBlock } from '../models/draws.js';
+import type { ExtendedModel } from '../models/extended/model.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { GcmState } from '../models/gcm/specification.js';
 import type { Position } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 
-export type AnyModel = GcmModel;
+export type AnyModel = GcmModel | ExtendedModel;
 
 export interface Engine {
   /** What really runs, such as `gpujs:webasm`. */
@@ -24,14 +25,20 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export interface Job {
-  readonly model: AnyModel;
+export interface Job<Model extends AnyModel = AnyModel> {
+  readonly model: Model;
   readonly seed: string;
   /** The run-wide number, from 0, of the first of these chains. It selects their random streams. */
   readonly firstChain: number;
   readonly superchainSize: number;
   /** One for each superchain. A learned base rate starts at ½. */
   readonly starts: readonly Position[];
+}
+
+/** For a fused engine, which `chooseEngine` gives no other family. */
+export function gcmJob({ model, ...job }: Job): Job<GcmModel> {
+  if (model.family !== 'gcm') throw new Error(`Only gpujs runs the ${model.family} model.`);
+  return { ...job, model };
 }
 
 /** A set of running chains. Each call is awaited before the next is made. */

@@ -1,6 +1,7 @@
 /** Spreads a job's chains over threads. Each thread writes its chains' part of shared results. */
 import type { Responses } from '../data/responses.js';
 import { createDrawBlock } from '../models/draws.js';
+import type { GcmModel } from '../models/gcm/model.js';
 import type { ProposalGroup } from '../models/model.js';
 import { sharedArray } from '../platform/shared-memory.js';
 import type { Remote, Service, Threads } from '../platform/threads.js';
@@ -18,13 +19,15 @@ import {
 } from './engine.js';
 
 /** A model without its functions and ids, which is cheap to send to a thread. */
-export type PortableModel = Omit<AnyModel, 'data' | 'groups' | 'drawStart' | 'derive'> & {
-  readonly data: Pick<Responses, 'count' | 'byRespondent' | 'byItem'>;
-  readonly groups: readonly Pick<ProposalGroup, 'units' | 'dimensions'>[];
-};
+export type PortableModel<Model extends AnyModel = GcmModel> = Model extends AnyModel
+  ? Omit<Model, 'data' | 'groups' | 'drawStart' | 'derive'> & {
+      readonly data: Pick<Responses, 'count' | 'byRespondent' | 'byItem' | 'choices'>;
+      readonly groups: readonly Pick<ProposalGroup, 'units' | 'dimensions'>[];
+    }
+  : never;
 
-export interface SliceSetup<Extra> {
-  readonly job: Omit<Job, 'model'> & { readonly model: PortableModel };
+export interface SliceSetup<Extra, Model extends AnyModel = GcmModel> {
+  readonly job: Omit<Job, 'model'> & { readonly model: PortableModel<Model> };
   /** The slice's chains, counted within the job: from `first`, up to but not including `end`. */
   readonly first: number;
   readonly end: number;
@@ -42,21 +45,21 @@ export interface ChainSlice {
   restore(state: Uint8Array): void | Promise<void>;
 }
 
-export interface SlicePlan<Extra> {
-  readonly service: Service<SliceSetup<Extra>, ChainSlice>;
+export interface SlicePlan<Extra, Model extends AnyModel> {
+  readonly service: Service<SliceSetup<Extra, Model>, ChainSlice>;
   /** Chains to a bundle. A slice is a whole number of bundles. */
   readonly lanes: number;
   readonly extra: Extra;
 }
 
-export function portableModel(model: AnyModel): PortableModel {
-  const { count, byRespondent, byItem } = model.data;
+export function portableModel<Model extends AnyModel>(model: Model): PortableModel<Model> {
+  const { count, byRespondent, byItem, choices } = model.data;
   const plain = Object.entries(model).filter(([, value]) => typeof value !== 'function');
   return {
-    ...(Object.fromEntries(plain) as unknown as PortableModel),
-    data: { count, byRespondent, byItem },
+    ...Object.fromEntries(plain),
+    data: { count, byRespondent, byItem, choices },
     groups: model.groups.map(({ units, dimensions }) => ({ units, dimensions })),
-  };
+  } as unknown as PortableModel<Model>;
 }
 
 /** Roughly what a slice holds for each scalar of each chain: its value, moments and proposals. */
@@ -68,10 +71,10 @@ interface RunningSlice {
   readonly endBundle: number;
 }
 
-export async function startThreadedChains<Extra>(
-  job: Job,
+export async function startThreadedChains<Extra, Model extends AnyModel>(
+  job: Job<Model>,
   threads: Threads,
-  { service, lanes, extra }: SlicePlan<Extra>,
+  { service, lanes, extra }: SlicePlan<Extra, Model>,
 ): Promise<Chains> {
   const { model } = job;
   const chains = job.starts.length * job.superchainSize;

@@ -35,7 +35,7 @@ export function drawNormal(random: Random): number {
 }
 
 /** The logarithm of a Gamma(shape, 1) draw (Marsaglia & Tsang 2000). Small shapes would underflow. */
-function drawLogGamma(random: Random, shape: number): number {
+export function drawLogGamma(random: Random, shape: number): number {
   if (shape < 1) return drawLogGamma(random, shape + 1) + Math.log(random()) / shape;
   const centre = shape - 1 / 3;
   for (;;) {
@@ -53,4 +53,18 @@ function drawLogGamma(random: Random, shape: number): number {
 /** The logit of a Beta(alpha, beta) draw. */
 export function drawBetaLogit(random: Random, alpha: number, beta: number): number {
   return drawLogGamma(random, alpha) - drawLogGamma(random, beta);
+}
+
+export function drawDirichlet(random: Random, shapes: readonly number[]): number[] {
+  const logWeights = shapes.map((shape) => drawLogGamma(random, shape));
+  const largest = Math.max(...logWeights);
+  const weights = logWeights.map((logWeight) => Math.exp(logWeight - largest));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}
+
+/** An index, with a chance in proportion to its weight. */
+export function drawCategory(random: Random, weights: readonly number[]): number {
+  let rest = random() * weights.reduce((sum, weight) => sum + weight);
+  return weights.findIndex((weight) => (rest -= weight) < 0);
 }

@@ -26,7 +26,7 @@ export interface ProposalGroup {
   roughSpread(unit: number, dimension: number): number;
 }
 
-/** A point in a model's coordinates: for each proposal group, `[dimension][unit]`. */
+/** A point in a model's coordinates: for each proposal group, `[dimension][unit]`; then any others. */
 export type Position = readonly Float32Array[];
 
 /** How many of a draw's real parameters are sampled, and how many are constants. */

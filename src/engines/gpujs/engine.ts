@@ -5,12 +5,12 @@ import type { Threads } from '../../platform/threads.js';
 import type { Chains, Engine, EngineSetup, Job } from '../engine.js';
 import { startThreadedChains } from '../threaded-chains.js';
 import { evaluateGcm } from './gcm/evaluate.js';
-import { gcmSampler } from './gcm/sampler.js';
 import { openDevice } from './runtime/device.js';
 import { mostChains } from './runtime/limits.js';
 import { CompiledPasses } from './runtime/passes.js';
 import { Relay } from './runtime/relay.js';
 import { openRuntime, type Mode, type Runtime } from './runtime/runtime.js';
+import { samplerFor } from './samplers.js';
 import { channelName, GpuJsSlice, type SliceOptions } from './slice.js';
 
 /** It leaves room for all of a kernel's arrays in WebAssembly's 4 GiB. */
@@ -72,7 +72,7 @@ async function startOnGpu(
 ): Promise<Chains> {
   const name = crypto.randomUUID();
   const slices = await startSlices(job, threads, maxBufferBytes, { mode: 'webgpu', relay: name });
-  const passes = new CompiledPasses(runtime, gcmSampler(job.model).passes, maxBufferBytes);
+  const passes = new CompiledPasses(runtime, samplerFor(job.model).passes, maxBufferBytes);
 
   // A slice may begin at any bundle.
   const { chains, lanes } = bundling(job);
@@ -103,7 +103,7 @@ function startSlices(
   kernels: SliceOptions['kernels'],
 ): Promise<Chains> {
   const { chains, lanes } = bundling(job);
-  const table = gcmSampler(job.model).largestTable;
+  const table = samplerFor(job.model).largestTable;
   // A GPU gets at least two cohorts, so that even one thread has other work while it waits.
   const wanted =
     kernels.mode === 'webgpu'

@@ -1,12 +1,12 @@
-import type { Block, BlockResult, Moments, Proposals } from '../engine.js';
+import type { AnyModel, Block, BlockResult, Moments, Proposals } from '../engine.js';
 import type { ChainSlice, SliceSetup } from '../threaded-chains.js';
-import { gcmSampler } from './gcm/sampler.js';
 import { RunningCohort } from './running-cohort.js';
 import { CompiledPasses, type Passes } from './runtime/passes.js';
 import { throughRelay } from './runtime/relay.js';
 import { openRuntime } from './runtime/runtime.js';
 import { WaitingClock } from './runtime/waiting-clock.js';
 import type { Sampler } from './sampler.js';
+import { samplerFor } from './samplers.js';
 
 export interface SliceOptions {
   readonly lanes: number;
@@ -28,9 +28,9 @@ export class GpuJsSlice implements ChainSlice {
   private readonly cohorts: RunningCohort[] = [];
   private passes: Passes | undefined;
 
-  constructor(private readonly setup: SliceSetup<SliceOptions>) {
+  constructor(private readonly setup: SliceSetup<SliceOptions, AnyModel>) {
     const { job, first, end, extra } = setup;
-    this.sampler = gcmSampler(job.model);
+    this.sampler = samplerFor(job.model);
     for (let chain = first; chain < end; chain += extra.cohortSize) {
       const chains = Math.min(extra.cohortSize, end - chain);
       this.cohorts.push(new RunningCohort(job, this.sampler, chain, chains));

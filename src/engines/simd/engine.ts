@@ -2,7 +2,7 @@
 import { simdModule } from '../../platform/assets.js';
 import { EngineUnavailableError, messageOf } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
-import type { Engine, EngineSetup } from '../engine.js';
+import { gcmJob, type Engine, type EngineSetup } from '../engine.js';
 import { startThreadedChains } from '../threaded-chains.js';
 import { evaluateProbes } from './evaluate.js';
 import { LANES } from './kernel.js';
@@ -14,7 +14,8 @@ export function openSimdEngine({ threads }: EngineSetup): Engine {
   return {
     name: 'simd',
     device: processorName(),
-    start: (job) => startThreadedChains(job, threads, { service, lanes: LANES, extra: module }),
+    start: (job) =>
+      startThreadedChains(gcmJob(job), threads, { service, lanes: LANES, extra: module }),
     evaluate: (model, probes) => Promise.resolve(evaluateProbes(module, model, probes)),
     close: () => Promise.resolve(),
   };

@@ -3,6 +3,7 @@ import { chainKey } from '../../math/random.js';
 import { logit } from '../../math/special.js';
 import { createDrawBlock } from '../../models/draws.js';
 import { InputError } from '../../platform/errors.js';
+import type { GcmModel } from '../../models/gcm/model.js';
 import {
   keptSweeps,
   type Block,
@@ -32,7 +33,11 @@ const KERNELS = [
   'record',
 ] as const;
 
-export async function startChains(device: Device, kernels: Kernels, job: Job): Promise<Chains> {
+export async function startChains(
+  device: Device,
+  kernels: Kernels,
+  job: Job<GcmModel>,
+): Promise<Chains> {
   const { model, superchainSize } = job;
   const count = job.starts.length * superchainSize;
   const setup = { device, kernels, model, chains: count, superchainSize, probing: false };
@@ -85,7 +90,7 @@ class WebGpuChains implements Chains {
     ];
   }
 
-  begin({ model, seed, firstChain, superchainSize, starts }: Job): void {
+  begin({ model, seed, firstChain, superchainSize, starts }: Job<GcmModel>): void {
     const { state, layout, setup } = this.workspace;
     const rows = layout.state;
     const respondents = model.data.respondents.length;

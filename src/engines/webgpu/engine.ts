@@ -1,5 +1,5 @@
 /** The fused WGSL sweep. docs/webgpu.md describes it. */
-import type { Engine, EngineSetup } from '../engine.js';
+import { gcmJob, type Engine, type EngineSetup } from '../engine.js';
 import { startChains } from './chains.js';
 import { openDevice } from './device.js';
 import { evaluateProbes } from './evaluate.js';
@@ -16,7 +16,7 @@ export async function openWebGpuEngine(setup: EngineSetup): Promise<Engine> {
   return {
     name: 'webgpu',
     device: device.name,
-    start: (job) => startChains(device, kernels, job),
+    start: (job) => startChains(device, kernels, gcmJob(job)),
     evaluate: (model, probes) => evaluateProbes(device, kernels, model, probes),
     close: () => {
       device.gpu.destroy();

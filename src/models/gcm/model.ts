@@ -102,7 +102,9 @@ export function createGcmModel(
     proposalsPerSweep: {
       // The paper proposes ability and bias one at a time.
       respondents:
-        sampler === 'adaptive' ? countMovable(sides[0]) : countFree(ability) + countFree(bias),
+        sampler === 'adaptive'
+          ? countMovable(sides[0].priors)
+          : countFree(ability) + countFree(bias),
       items: countFree(difficulty),
       shift: Number(spread > 0),
     },
@@ -115,12 +117,12 @@ export function createGcmModel(
   };
 }
 
-function countFree(priors: readonly UnitPrior[]): number {
+export function countFree(priors: readonly UnitPrior[]): number {
   return priors.reduce<number>((count, prior) => count + Number(!isFixed(prior)), 0);
 }
 
 /** The units that have a free coordinate. */
-function countMovable({ priors }: Side): number {
+export function countMovable(priors: Side['priors']): number {
   return priors[0].filter((_, unit) => priors.some((own) => !isFixed(own[unit]))).length;
 }
 

@@ -24,19 +24,21 @@ export function itemId(item: number): string {
   return `item${item + 1}`;
 }
 
-/** From the priors as the sampler sees them: cut off at `LOGIT_BOUND`. */
+/** From a prior as the sampler sees it: cut off at `LOGIT_BOUND`. */
+export function drawPriorLogit(random: Random, { alpha, beta }: BetaPrior): number {
+  for (;;) {
+    const value = drawBetaLogit(random, alpha, beta);
+    if (Math.abs(value) <= LOGIT_BOUND) return value;
+  }
+}
+
 export function drawState(
   { name, priors, fixedBaseRate }: GcmSpecification,
   respondents: number,
   items: number,
   random: Random,
 ): GcmState {
-  const drawLogit = ({ alpha, beta }: BetaPrior): number => {
-    for (;;) {
-      const value = drawBetaLogit(random, alpha, beta);
-      if (Math.abs(value) <= LOGIT_BOUND) return value;
-    }
-  };
+  const drawLogit = (prior: BetaPrior): number => drawPriorLogit(random, prior);
   const drawLogits = (length: number, prior: BetaPrior, isFree: boolean): Float64Array =>
     Float64Array.from({ length }, () => (isFree ? drawLogit(prior) : 0));
 

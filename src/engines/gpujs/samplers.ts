@@ -1,0 +1,15 @@
+import { EngineUnavailableError } from '../../platform/errors.js';
+import type { AnyModel } from '../engine.js';
+import type { PortableModel } from '../threaded-chains.js';
+import { gcmSampler } from './gcm/sampler.js';
+import type { Sampler } from './sampler.js';
+
+/** Each family's sampler. */
+export function samplerFor(model: PortableModel<AnyModel>): Sampler {
+  switch (model.family) {
+    case 'gcm':
+      return gcmSampler(model);
+    case 'extended':
+      throw new EngineUnavailableError('gpujs', 'it has no sampler for this model', 'Use another.');
+  }
+}
