@@ -16,7 +16,7 @@ const LOG_LIKELIHOOD = 3;
 const IMPOSSIBLE = -1e20;
 
 fn proposedShift(words: vec4u) -> f32 {
-  return job.shiftSpread * toNormal(words.xy);
+  return job.shiftSpread * withRandomSign(0.5 + toUniform(words.x), words.x);
 }
 
 // A unit's part in the first three entries.

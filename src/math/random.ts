@@ -68,3 +68,9 @@ export function drawCategory(random: Random, weights: readonly number[]): number
   let rest = random() * weights.reduce((sum, weight) => sum + weight);
   return weights.findIndex((weight) => (rest -= weight) < 0);
 }
+
+/** Either way, by between a half and one and a half. Leaving out small steps speeds a random walk. */
+export function drawBoxStep(random: Random): number {
+  const centred = random() - 0.5;
+  return 2 * centred + (centred < 0 ? -0.5 : 0.5);
+}

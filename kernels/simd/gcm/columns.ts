@@ -130,9 +130,17 @@ export function weighVotes(first: i32, count: i32): void {
 
 /** Tells the rows an item's key (a mask) and easiness e = 1 / b. A match has the factor e + G(x) / a. */
 export function tabulateItem(item: i32, isYes: v128): void {
+  tabulateEasiness(item, isYes, items.dimensions > 0 ? inverse(read(items.odds, item)) : all(1));
+}
+
+export function tabulateEasiness(item: i32, isYes: v128, easiness: v128): void {
   const entry = entryOf(items, item);
-  const easiness = items.dimensions > 0 ? inverse(read(items.odds, item)) : all(1);
   entry.total = easiness;
   entry.matchNo = v128.andnot(easiness, isYes);
   entry.matchYes = v128.and(easiness, isYes);
+}
+
+/** The table is the only place that holds the keys. */
+export function hasYesKey(item: i32): v128 {
+  return f32x4.gt(entryOf(items, item).matchYes, all(0));
 }

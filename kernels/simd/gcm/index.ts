@@ -4,6 +4,7 @@ import { read, write } from './lanes';
 import { Entry, entryOf } from './lines';
 import { acceptances, allocateOutput, probabilitySums } from './output';
 import { chains, items, Prior, respondents, Side } from './state';
+import { allocateTilt } from './tilt';
 
 export { beginBlock } from './output';
 export { probeItems, probeRespondents } from './probe';
@@ -50,10 +51,12 @@ export function definePopulation(
   alpha: f32,
   beta: f32,
   shiftSpread: f32,
+  tiltStep: f32,
 ): void {
   chains.learnsBaseRate = learnsBaseRate;
   setPrior(chains.baseRatePrior, alpha, beta);
   chains.shiftSpread = shiftSpread;
+  chains.tiltStep = tiltStep;
 }
 
 /** Ends the definitions. Indices become addresses, which saves the hot loop their arithmetic. */
@@ -65,6 +68,7 @@ export function link(responses: i32): void {
     }
   }
   allocateOutput();
+  if (chains.tiltStep > 0) allocateTilt();
 }
 
 /** To be called once the host has written the logits of the bundle in use. */

@@ -1,4 +1,5 @@
 /** What a block of sweeps leaves for the host, in the layouts of `BlockResult` and `DrawBlock`. */
+import { hasYesKey } from './columns';
 import { exp, ROUNDING_OFFSET } from './elementary';
 import {
   add,
@@ -13,7 +14,6 @@ import {
   VECTOR_BYTES,
   write,
 } from './lanes';
-import { entryOf } from './lines';
 import { chains, items, respondents, Side } from './state';
 
 const PROBABILITY_UNITS: f32 = <f32>(1 << 20);
@@ -66,7 +66,7 @@ export function recordDraw(draw: i32, deviance: v128): void {
   const stride = <usize>draws * sizeof<u32>();
   let keySlot = keys + <usize>draw * sizeof<u32>();
   for (let item = 0; item < count; item++, keySlot += stride) {
-    const isYes = i32x4.bitmask(f32x4.gt(entryOf(items, item).matchYes, all(0)));
+    const isYes = i32x4.bitmask(hasYesKey(item));
     // Spreads four bits over four bytes.
     store<u32>(keySlot, (isYes * 0x00204081) & 0x01010101);
   }

@@ -15,26 +15,35 @@ import {
   write,
 } from './lanes';
 import { addTwos, rescaled } from './products';
-import { drawLogGamma, drawNormal, fillUniform } from './random';
+import { drawLogGamma, fillUniform } from './random';
 import { chains, items, LOGIT_BOUND, respondents, Side } from './state';
 
 const scratch = memory.data(<i32>VECTOR_BYTES, 16);
 
 /** Four factors of up to 1 + e²⁰ fit in a float32. */
-const SHIFT_RUN = 4;
+export const PRIOR_RUN = 4;
+
+/** Either way, by between a half and one and a half times `size`. */
+export function drawStep(size: f32): v128 {
+  fillUniform(scratch, 1);
+  const centred = subtract(read(scratch, 0), all(0.5));
+  const half = v128.or(all(0.5), v128.and(centred, all(-0.0)));
+  return multiply(all(size), add(add(centred, centred), half));
+}
+
+export function drawDecision(logRatio: v128): v128 {
+  fillUniform(scratch, 1);
+  return f32x4.lt(log(read(scratch, 0)), logRatio);
+}
 
 /** Proposes adding one number to every logit ability and difficulty; returns where it was accepted. */
 export function shift(): v128 {
-  for (let lane = 0; lane < LANES; lane++) {
-    store<f32>(scratch + <usize>lane * sizeof<f32>(), chains.shiftSpread * <f32>drawNormal(lane));
-  }
   // The step is taken from the rounded factor, or a million units would multiply their mismatch.
-  const factor = exp(read(scratch, 0));
+  const factor = exp(drawStep(chains.shiftSpread));
   const step = log(factor);
 
   const change = add(priorChange(respondents, step, factor), priorChange(items, step, factor));
-  fillUniform(scratch, 1);
-  const isAccepted = f32x4.lt(log(read(scratch, 0)), change);
+  const isAccepted = drawDecision(change);
   if (v128.any_true(isAccepted)) {
     applyShift(respondents, v128.and(isAccepted, step), choose(isAccepted, factor, all(1)));
     applyShift(items, v128.and(isAccepted, step), choose(isAccepted, factor, all(1)));
@@ -53,7 +62,7 @@ function priorChange(side: Side, step: v128, factor: v128): v128 {
   let twos = i32x4.splat(0);
   let newTwos = i32x4.splat(0);
   for (let unit = 0; unit < units;) {
-    for (const stop = min(unit + SHIFT_RUN, units); unit < stop; unit++) {
+    for (const stop = min(unit + PRIOR_RUN, units); unit < stop; unit++) {
       extreme = larger(extreme, f32x4.abs(add(read(logits, unit), step)));
       product = multiply(product, onePlus(read(odds, unit)));
       newProduct = multiply(newProduct, onePlus(multiply(read(odds, unit), factor)));

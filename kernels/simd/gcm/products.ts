@@ -75,17 +75,20 @@ export function beginProducts(
   newMatch: v128,
   newTotal: v128,
 ): void {
+  beginCurrentProducts(products, run, match, total);
+  products.newMatchAddend = newMatch;
+  products.newTotalAddend = newTotal;
+  products.newMatch = products.newTotal = all(1);
+  products.newMatchTwos = products.newTotalTwos = i32x4.splat(0);
+}
+
+/** For a pass without a proposal. */
+export function beginCurrentProducts(products: Products, run: i32, match: v128, total: v128): void {
   products.run = run;
   products.matchAddend = match;
   products.totalAddend = total;
-  products.newMatchAddend = newMatch;
-  products.newTotalAddend = newTotal;
-  products.match = products.total = products.newMatch = products.newTotal = all(1);
-  products.matchTwos =
-    products.totalTwos =
-    products.newMatchTwos =
-    products.newTotalTwos =
-      i32x4.splat(0);
+  products.match = products.total = all(1);
+  products.matchTwos = products.totalTwos = i32x4.splat(0);
 }
 
 /** Brings a product back to [1, 2) by a power of two, which is exact. Infinity stays infinite. */
@@ -105,7 +108,13 @@ export function addTwos(twos: v128, product: v128): v128 {
  * Completes the products of a tile's lines. Long lines go a stretch at a time, side by side, so
  * that the part of the table which one line brings into cache serves all the others.
  */
-export function multiplyTile(side: Side, first: i32, count: i32, tableEntries: i32): void {
+export function multiplyTile(
+  side: Side,
+  first: i32,
+  count: i32,
+  tableEntries: i32,
+  hasProposal: bool = true,
+): void {
   const responses = <i32>(
     ((responsesOf(side, first + count, NO) - responsesOf(side, first, NO)) / INDEX_BYTES)
   );
@@ -125,8 +134,12 @@ export function multiplyTile(side: Side, first: i32, count: i32, tableEntries: i
         }
         if (start >= end) continue;
         const products = productsOf(unit, label);
-        if (!multiplyStretch(products, start, end, matchField(label), products.run)) {
-          multiplyStretch(products, start, end, matchField(label), SAFE_RUN);
+        const field = matchField(label);
+        if (hasProposal) {
+          if (!multiplyStretch(products, start, end, field, products.run))
+            multiplyStretch(products, start, end, field, SAFE_RUN);
+        } else if (!multiplyCurrentStretch(products, start, end, field, products.run)) {
+          multiplyCurrentStretch(products, start, end, field, SAFE_RUN);
         }
       }
     }
@@ -165,18 +178,12 @@ function multiplyStretch(
       const second = load<usize>(cursor, INDEX_BYTES);
       let left = v128.load(first + field);
       let right = v128.load(second + field);
-      match = multiply(match, multiply(add(left, matchAddend), add(right, matchAddend)));
-      newMatch = multiply(
-        newMatch,
-        multiply(add(left, newMatchAddend), add(right, newMatchAddend)),
-      );
+      match = multiply(match, pair(left, right, matchAddend));
+      newMatch = multiply(newMatch, pair(left, right, newMatchAddend));
       left = changetype<Entry>(first).total;
       right = changetype<Entry>(second).total;
-      total = multiply(total, multiply(add(left, totalAddend), add(right, totalAddend)));
-      newTotal = multiply(
-        newTotal,
-        multiply(add(left, newTotalAddend), add(right, newTotalAddend)),
-      );
+      total = multiply(total, pair(left, right, totalAddend));
+      newTotal = multiply(newTotal, pair(left, right, newTotalAddend));
     }
     if (cursor < stop) {
       const entry = load<usize>(cursor);
@@ -196,9 +203,7 @@ function multiplyStretch(
     newTotal = rescaled(newTotal);
   } while (cursor < end);
 
-  // Sound mantissas multiply to between 1 and 16. After an overflow, one is infinite, 0 or NaN.
-  const check = multiply(multiply(match, total), multiply(newMatch, newTotal));
-  if (!i32x4.all_true(v128.and(f32x4.ge(check, all(1)), f32x4.le(check, all(16))))) return false;
+  if (!isSound(multiply(multiply(match, total), multiply(newMatch, newTotal)))) return false;
 
   products.match = match;
   products.total = total;
@@ -209,4 +214,63 @@ function multiplyStretch(
   products.newMatchTwos = newMatchTwos;
   products.newTotalTwos = newTotalTwos;
   return true;
+}
+
+/** Half of the above, in the same pairs. A flag in one loop would cost both their registers. */
+function multiplyCurrentStretch(
+  products: Products,
+  cursor: usize,
+  end: usize,
+  field: usize,
+  run: i32,
+): bool {
+  const matchAddend = products.matchAddend;
+  const totalAddend = products.totalAddend;
+  let match = products.match;
+  let total = products.total;
+  let matchTwos = products.matchTwos;
+  let totalTwos = products.totalTwos;
+
+  do {
+    const stop = min(cursor + <usize>run * INDEX_BYTES, end);
+    for (const last = stop - INDEX_BYTES; cursor < last; cursor += 2 * INDEX_BYTES) {
+      const first = load<usize>(cursor);
+      const second = load<usize>(cursor, INDEX_BYTES);
+      match = multiply(
+        match,
+        pair(v128.load(first + field), v128.load(second + field), matchAddend),
+      );
+      total = multiply(
+        total,
+        pair(changetype<Entry>(first).total, changetype<Entry>(second).total, totalAddend),
+      );
+    }
+    if (cursor < stop) {
+      const entry = load<usize>(cursor);
+      match = multiply(match, add(v128.load(entry + field), matchAddend));
+      total = multiply(total, add(changetype<Entry>(entry).total, totalAddend));
+      cursor = stop;
+    }
+    matchTwos = addTwos(matchTwos, match);
+    totalTwos = addTwos(totalTwos, total);
+    match = rescaled(match);
+    total = rescaled(total);
+  } while (cursor < end);
+
+  if (!isSound(multiply(match, total))) return false;
+
+  products.match = match;
+  products.total = total;
+  products.matchTwos = matchTwos;
+  products.totalTwos = totalTwos;
+  return true;
+}
+
+function pair(left: v128, right: v128, addend: v128): v128 {
+  return multiply(add(left, addend), add(right, addend));
+}
+
+/** Up to four sound mantissas multiply to between 1 and 16. After an overflow, one is infinite, 0 or NaN. */
+function isSound(mantissas: v128): bool {
+  return i32x4.all_true(v128.and(f32x4.ge(mantissas, all(1)), f32x4.le(mantissas, all(16))));
 }

@@ -16,7 +16,13 @@ import {
 } from './lanes';
 import { NO, responseCount, sumMatches, YES } from './lines';
 import { likelihoodFactor, likelihoodLogRatio, proposedOdds, TILE, TILE_BYTES } from './metropolis';
-import { beginProducts, multiplyTile, productsOf, runLength } from './products';
+import {
+  beginCurrentProducts,
+  beginProducts,
+  multiplyTile,
+  productsOf,
+  runLength,
+} from './products';
 import { items, respondents } from './state';
 
 /** For the tile's respondents, at their current parameters. */
@@ -80,6 +86,31 @@ function compareByProducts(first: i32, count: i32): void {
       ),
     );
   }
+}
+
+/** The tile's log-likelihoods alone, at other odds, as `[dimension][respondent]` from its first on. */
+export function weighRows(odds: usize, first: i32, count: i32, results: usize): void {
+  for (let unit = 0; unit < count; unit++) {
+    const bias = biasOdds(odds, respondents.units + unit);
+    const total = inverse(read(odds, unit));
+    const no = divide(total, onePlus(bias));
+    const yes = multiply(no, bias);
+    const run = runLength(smaller(no, yes), total);
+    beginCurrentProducts(productsOf(unit, NO), run, no, total);
+    beginCurrentProducts(productsOf(unit, YES), run, yes, total);
+  }
+  multiplyTile(respondents, first, count, items.units, false);
+  for (let unit = 0; unit < count; unit++) write(results, unit, currentLogLikelihood(unit));
+}
+
+function currentLogLikelihood(unit: i32): v128 {
+  const no = productsOf(unit, NO);
+  const yes = productsOf(unit, YES);
+  const twos = i32x4.sub(
+    i32x4.add(no.matchTwos, yes.matchTwos),
+    i32x4.add(no.totalTwos, yes.totalTwos),
+  );
+  return scaledLogRatio(multiply(no.match, yes.match), multiply(no.total, yes.total), twos);
 }
 
 const matchCounts = memory.data(TILE_BYTES, 16);

@@ -59,6 +59,8 @@ export class Chains {
   baseRatePrior: Prior = new Prior();
   learnsBaseRate: bool;
   shiftSpread: f32;
+  /** 0 where there is no such move. */
+  tiltStep: f32;
 
   // Parts of the bundle in use.
   random: usize;

@@ -9,7 +9,7 @@ import {
   tabulateRespondents,
   weighVotes,
 } from './columns';
-import { add, all, choose, divide, multiply, onePlus, read, subtract, tally } from './lanes';
+import { add, all, choose, divide, multiply, onePlus, read, subtract, tally, write } from './lanes';
 import {
   accepted,
   gatherMoments,
@@ -33,13 +33,15 @@ import { drawBaseRate, shift } from './population';
 import { fillUniform } from './random';
 import { compareRespondents, rowLogLikelihood } from './rows';
 import { chains, items, respondents } from './state';
+import { rowsBeforeTilt, tilt } from './tilt';
 
 const keyUniforms = memory.data(TILE_BYTES, 16);
 
 /** @param draw Where in the block to record the state, or −1. */
 export function sweep(isWalk: bool, holdsBaseRate: bool, gathersMoments: bool, draw: i32): void {
   const yesKeys = updateItems(isWalk, gathersMoments);
-  const logLikelihood = updateRespondents(isWalk, gathersMoments);
+  let logLikelihood = updateRespondents(isWalk, gathersMoments);
+  if (chains.tiltStep > 0) logLikelihood = add(logLikelihood, tilt());
   if (items.dimensions > 0) countAcceptances(SHIFT_MOVE, tally(i32x4.splat(0), shift()));
   if (chains.learnsBaseRate && !holdsBaseRate) drawBaseRate(yesKeys);
   if (draw >= 0) recordDraw(draw, multiply(all(-2), logLikelihood));
@@ -100,7 +102,9 @@ function updateRespondents(isWalk: bool, gathersMoments: bool): v128 {
     let tileSum = lost;
     for (let unit = 0; unit < count; unit++) {
       const change = v128.and(read(accepted, unit), read(likelihoodLogRatio, unit));
-      tileSum = add(tileSum, add(read(rowLogLikelihood, unit), change));
+      const row = add(read(rowLogLikelihood, unit), change);
+      if (chains.tiltStep > 0) write(rowsBeforeTilt, first + unit, row);
+      tileSum = add(tileSum, row);
     }
     const sum = add(logLikelihood, tileSum);
     lost = subtract(tileSum, subtract(sum, logLikelihood));

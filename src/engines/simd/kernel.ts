@@ -1,5 +1,6 @@
 /** One instance of the WebAssembly sweep, loaded with a model and its data. */
 import { logit } from '../../math/special.js';
+import { tiltStep } from '../../models/gcm/tilt.js';
 import { InputError } from '../../platform/errors.js';
 import type { PortableModel } from '../threaded-chains.js';
 
@@ -22,7 +23,13 @@ interface Exports {
     others: number,
   ): void;
   definePrior(side: number, dimension: number, alpha: number, beta: number): void;
-  definePopulation(learnsBaseRate: boolean, alpha: number, beta: number, shiftSpread: number): void;
+  definePopulation(
+    learnsBaseRate: boolean,
+    alpha: number,
+    beta: number,
+    shiftSpread: number,
+    tiltStep: number,
+  ): void;
   link(responses: number): void;
   useBundle(address: number): number;
   deriveOdds(): void;
@@ -70,6 +77,7 @@ export class Kernel {
       baseRate.alpha,
       baseRate.beta,
       shiftSpread,
+      model.freeBias && model.freeDifficulty ? tiltStep(data, specification.priors) : 0,
     );
     this.exports.link(data.count);
   }

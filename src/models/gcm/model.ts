@@ -24,7 +24,7 @@ export interface GcmModel extends Model {
   readonly sampler: GcmSampler;
   readonly freeBias: boolean;
   readonly freeDifficulty: boolean;
-  /** The standard deviation of the shift move's step; 0 if there is no such move. */
+  /** The typical size of the shift move's step; 0 if there is no such move. */
   readonly shiftSpread: number;
   /** A proposal's level is this times the other side's mean logit. */
   readonly levelSlopes: { readonly ability: number; readonly difficulty: number };

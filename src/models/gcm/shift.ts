@@ -5,8 +5,8 @@ import { isFixed, logitInformation, type BetaPrior, type UnitPrior } from '../be
 /** Roughly what one response tells about a logit. */
 export const INFORMATION_PER_RESPONSE = 0.05;
 
-/** The best random-walk step for a normal target, in standard deviations. */
-const SHIFT_STEP = 2.4;
+/** For a normal target, in standard deviations (Yang & Rodríguez 2013, the box kernel). */
+const BEST_STEP = 2.2;
 
 /** When more of the responses than this feel a shift, the other steps move as far without it. */
 const MOST_FELT_SHARE = 0.5;
@@ -38,7 +38,7 @@ export function forEachFeltResponse(
   });
 }
 
-/** The standard deviation of the move's step; 0 where it is not worth making. */
+/** The typical size of the move's step; 0 where it is not worth making. */
 export function shiftSpread(data: Lines, priors: ShiftedPriors): number {
   if (priors.ability.every(isFixed) || priors.difficulty.every(isFixed)) return 0;
   let felt = 0;
@@ -48,7 +48,12 @@ export function shiftSpread(data: Lines, priors: ShiftedPriors): number {
   let information = INFORMATION_PER_RESPONSE * felt;
   for (const side of [priors.ability, priors.difficulty])
     for (const prior of side) if (!isFixed(prior)) information += logitInformation(prior);
-  return SHIFT_STEP / Math.sqrt(information);
+  return bestStep(information);
+}
+
+/** Of a move for a whole chain, whose steps are from a half to one and a half times this, either way. */
+export function bestStep(information: number): number {
+  return BEST_STEP / Math.sqrt(information);
 }
 
 /**

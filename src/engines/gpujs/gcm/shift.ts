@@ -1,6 +1,6 @@
 /** Adds one number to every free logit ability and difficulty. */
 import { YES } from '../../../data/responses.js';
-import { drawNormal } from '../../../math/random.js';
+import { drawBoxStep } from '../../../math/random.js';
 import { isFixed, LOGIT_BOUND } from '../../../models/beta-prior.js';
 import { forEachFeltResponse } from '../../../models/gcm/shift.js';
 import type { PortableModel } from '../../threaded-chains.js';
@@ -39,7 +39,7 @@ export function shiftStep({ state, streams }: StepParts, spread: number, felt: U
   };
   return ({ recorder }) => {
     for (let chain = 0; chain < chains; chain++) {
-      shift.changes[chain] = spread * drawNormal(streams.of(chain));
+      shift.changes[chain] = spread * drawBoxStep(streams.of(chain));
       shift.factors[chain] = Math.exp(shift.changes[chain]);
     }
     shift.logRatios.fill(0);
