@@ -117,7 +117,8 @@ describeEngines('the contract', (engine, name) => {
   });
 
   test('keeps the sweeps that were asked for, holds the base rate, and counts', async () => {
-    const model = modelOf('gcm3');
+    // In gcm3, a tilt would change biases too.
+    const model = modelOf('gcm2d');
     const job = createJob(model, 'seed', layout);
     const advance = async (keep) => {
       const chains = await startTuned(engine(), job);
