@@ -6,11 +6,14 @@ export type { Filter, Search } from './estimators/estimator.js';
 export type { Priors } from './analysis/constraint-options.js';
 export type {
   Convergence,
+  Culture,
+  Differences,
   Estimate,
   Figure,
   FitResult,
   ItemResult,
   Mode,
+  Population,
   RespondentResult,
 } from './analysis/result.js';
 export type { Score } from './analysis/scoring.js';

@@ -1,20 +1,52 @@
-import { labelCount, lineLength, NO, YES, type Responses } from '../data/responses.js';
+import { labelCount, lineLength, offers, type Responses } from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
-export function likelierLabel(probabilityYes: number): number {
-  return probabilityYes > 0.5 ? YES : NO;
+/** The place of the largest probability; of several, the first. */
+export function likeliest(probabilities: readonly number[]): number {
+  return probabilities.indexOf(Math.max(...probabilities));
+}
+
+/**
+ * By label. Every model's probabilities begin with the keys': `[culture][item]` for Yes, or with
+ * multiple choice `[culture][label][item]`.
+ */
+export function keyProbabilities(
+  { items, labels, multipleChoice }: Responses,
+  probabilityAt: (index: number) => number,
+  culture: number,
+  item: number,
+): number[] {
+  if (multipleChoice)
+    return labels.map((_, label) =>
+      probabilityAt((culture * labels.length + label) * items.length + item),
+    );
+  const yes = probabilityAt(culture * items.length + item);
+  return [1 - yes, yes];
+}
+
+/** The labels that most respondents gave: several on a tie. "Don't know" is no vote. */
+export function commonestLabels(data: Responses, item: number): number[] {
+  const choices = [...data.labels.keys()].filter((label) => offers(data, item, label));
+  const most = Math.max(...choices.map((label) => labelCount(data.byItem, item, label)));
+  return choices.filter((label) => labelCount(data.byItem, item, label) === most);
 }
 
 /** `null` on a tie. */
-export function majorityLabel({ byItem }: Responses, item: number): number | null {
-  const lead = labelCount(byItem, item, YES) - labelCount(byItem, item, NO);
-  return lead === 0 ? null : lead > 0 ? YES : NO;
+export function majorityLabel({ labels, byItem }: Responses, item: number): number | null {
+  let leader: number | null = null;
+  for (let label = 0, most = 0; label < labels.length; label++) {
+    const votes = labelCount(byItem, item, label);
+    if (votes >= most) leader = votes > most ? label : null;
+    most = Math.max(most, votes);
+  }
+  return leader;
 }
 
+/** @param probabilities By label. */
 export function describeItem(
   data: Responses,
   item: number,
-  probabilityYes: number,
+  probabilities: readonly number[],
 ): Omit<ItemResult, 'known' | 'difficulty' | 'pValue' | 'flags'> {
   const { labels } = data;
   const majority = majorityLabel(data, item);
@@ -22,8 +54,8 @@ export function describeItem(
     id: data.items[item],
     text: data.itemTexts?.[item] ?? null,
     responses: lineLength(data.byItem, item),
-    answer: labels[likelierLabel(probabilityYes)],
-    probabilities: { [labels[NO]]: 1 - probabilityYes, [labels[YES]]: probabilityYes },
+    answer: labels[likeliest(probabilities)],
+    probabilities: Object.fromEntries(labels.map((name, label) => [name, probabilities[label]])),
     majority: majority === null ? null : labels[majority],
   };
 }

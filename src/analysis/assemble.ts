@@ -1,22 +1,23 @@
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
-import { describeFindings, type Findings } from './findings.js';
+import { familyOf } from './families.js';
+import type { Findings } from './findings.js';
 import { priorWarnings } from './model-options.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
-import { samplerWarnings } from './sampler-warnings.js';
 import type { RunSettings } from './settings.js';
 import { convergenceWarnings } from './verdict.js';
 
 export function assembleResult(
-  model: GcmModel,
+  model: AnyModel,
   { seed, engine, shard, warnings }: RunSettings,
   run: Run,
 ): FitResult {
   const { data } = model;
-  const findings = describeFindings(model, run);
+  const family = familyOf(model);
+  const findings = family.findings(model, run);
   return {
     ...plainResult(model, { method: 'mcmc', seed, engine }, findings, run.seconds),
     sampler: model.sampler,
@@ -26,7 +27,7 @@ export function assembleResult(
       ...shardWarnings(shard, run),
       ...data.warnings,
       ...priorWarnings(model.specification),
-      ...samplerWarnings(model),
+      ...family.warnings(model, findings),
       ...warnings,
       ...convergenceWarnings(model, run),
       ...constantKeyWarnings(model, run),
@@ -36,9 +37,9 @@ export function assembleResult(
 
 /** What every method's result has, with the rest left empty. */
 export function plainResult(
-  { name, data }: GcmModel,
+  { name, data }: AnyModel,
   { method, seed, engine }: Pick<FitResult, 'method' | 'seed' | 'engine'>,
-  { items, respondents, baseRate, cultures, fit }: Findings,
+  { fit, ...estimates }: Findings,
   seconds: number,
 ): FitResult {
   return {
@@ -54,15 +55,11 @@ export function plainResult(
       items: data.items.length,
       responses: data.count,
       labels: [...data.labels],
+      multipleChoice: data.multipleChoice ?? false,
+      dontKnow: data.dontKnow ?? null,
       source: data.source ?? null,
     },
-    items,
-    respondents,
-    baseRate,
-    baseRateByLabel: null,
-    cultures,
-    differences: null,
-    population: null,
+    ...estimates,
     convergence: null,
     search: null,
     filter: null,

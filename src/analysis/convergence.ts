@@ -1,4 +1,4 @@
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import { variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
 import { chainNumber } from '../sampling/sampler.js';
@@ -7,7 +7,7 @@ import { describeModes } from './mode-differences.js';
 import type { Convergence, Figure } from './result.js';
 import { verdictOf } from './verdict.js';
 
-export function describeConvergence(model: GcmModel, run: Run): Convergence {
+export function describeConvergence(model: AnyModel, run: Run): Convergence {
   const { plan, sample, assessment } = run;
   const { summaries, census } = assessment;
   // A lag is undefined for a constant, which is harmless, or because it never came.

@@ -1,7 +1,7 @@
 import type { Summaries } from '../diagnostics/summary/summarize.js';
 import { isFixed, type UnitPrior } from '../models/beta-prior.js';
 import type { ByUnit } from '../models/gcm/constraints.js';
-import { variableNamed, type Model } from '../models/model.js';
+import type { Variable } from '../models/model.js';
 import type { Estimate, Figure } from './result.js';
 
 export function figure(value: number): Figure {
@@ -10,12 +10,10 @@ export function figure(value: number): Figure {
 
 /** One for each scalar of a variable; none if the model fixes it. */
 export function estimatesOf(
-  model: Model,
+  { offset, size }: Pick<Variable, 'offset' | 'size'>,
   summaries: Summaries,
-  name: string,
   priors: ByUnit<UnitPrior> = {},
 ): Estimate[] {
-  const { offset, size } = variableNamed(model.reals, name);
   return Array.from({ length: size }, (_, unit) => {
     const prior = priors[unit];
     if (isFixed(prior)) return fixedAt(prior);

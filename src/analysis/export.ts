@@ -1,4 +1,4 @@
-import { forEachInLine, YES } from '../data/responses.js';
+import { forEachInLine, responseNames, YES } from '../data/responses.js';
 import { drawCount } from '../models/draws.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN, TEXT } from '../platform/option-rules.js';
@@ -6,6 +6,7 @@ import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { csvField } from '../store/csv.js';
 import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../store/draws-table.js';
 import { checkExportDestination } from '../store/destination.js';
+import { familyOf } from './families.js';
 import {
   checkArguments,
   concludeSaved,
@@ -74,7 +75,7 @@ function tableOfDraws(saved: SavedFit): Table {
     rows: chains * drawCount(blocks),
     columns: drawColumns(model).length,
     warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
-    pieces: drawsTable(model, saved.state),
+    pieces: drawsTable(model, familyOf(model).arrange(model, saved.state)),
   };
 }
 
@@ -86,7 +87,7 @@ async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions
   return {
     table: 'cells',
     rows: saved.data.count,
-    columns: CELL_COLUMNS.length,
+    columns: cellColumns(fitted).length,
     warnings: fitted.result.warnings.filter(({ code }) =>
       ['not-converged', 'shard'].includes(code),
     ),
@@ -94,21 +95,32 @@ async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions
   };
 }
 
-/** By item, then by response. A response's p-value is the chance of giving it again (eq. 20). */
-function* cellRows({ model: { data }, result, responsePValues }: Fitted): Generator<string> {
-  const [respondents, labels] = [data.respondents.map(csvField), data.labels.map(csvField)];
-  const pValues = responsePValues as Float32Array;
-  yield `${CELL_COLUMNS.join()}\n`;
+function cellColumns({ result }: Fitted): string[] {
+  return result.cultures ? [...CELL_COLUMNS, 'culture'] : CELL_COLUMNS;
+}
+
+/**
+ * By item, then by response. A response's p-value is the chance of giving it again (eq. 20), which
+ * settles the chance of Yes only where No is the one other response.
+ */
+function* cellRows(fitted: Fitted): Generator<string> {
+  const { data } = fitted.model;
+  const { cultures, items, respondents } = fitted.result;
+  const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
+  const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
+  const pValues = fitted.responsePValues as Float32Array;
+  yield `${cellColumns(fitted).join()}\n`;
   let response = 0;
-  for (const [index, { id, answer }] of result.items.entries()) {
-    const [item, key] = [csvField(id), csvField(answer)];
+  for (const [index, item] of data.items.map(csvField).entries()) {
+    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));
     let rows = '';
     forEachInLine(data.byItem, index, (respondent, label) => {
+      const { culture } = respondents[respondent];
       const pValue = pValues[response++];
-      const figures = [label === YES ? pValue : 1 - pValue, pValue].map((figure) =>
-        figure.toPrecision(FLOAT32_DIGITS),
-      );
-      rows += `${respondents[respondent]},${item},${labels[label]},${key},${figures.join()}\n`;
+      const yes = isYesNo ? (label === YES ? pValue : 1 - pValue).toPrecision(FLOAT32_DIGITS) : '';
+      rows +=
+        `${ids[respondent]},${item},${responses[label]},${answers[(culture ?? 1) - 1]},` +
+        `${yes},${pValue.toPrecision(FLOAT32_DIGITS)}${culture === null ? '' : `,${culture}`}\n`;
     });
     yield rows;
   }

@@ -1,13 +1,12 @@
 /** A fit by a method other than MCMC. */
-import type { Responses } from '../data/responses.js';
 import { loadEstimator, type EstimatorName } from '../estimators/registry.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel } from '../models/gcm/model.js';
-import { InputError } from '../platform/errors.js';
 import { sweepCost } from '../sampling/cost.js';
 import { loadConstraints } from './constraint-options.js';
 import { resultOfEstimation } from './estimation-result.js';
+import { refuseExtensions } from './extended/options.js';
 import { describingOptions, type FitOptions } from './fit-options.js';
 import { loadResponses, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
@@ -55,7 +54,7 @@ export async function fitByEstimator(
     options.onProgress?.({ phase, sweeps: 0, plannedSweeps: 0, fraction });
   report('reading', 0);
   const data = await loadResponses(source, options);
-  requireYesNo(method, data);
+  refuseExtensions(data, `--method ${method}`, 'Use --method mcmc for these.');
   const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
   const model = createGcmModel(data, { ...specification, constraints });
   const truth = await loadTruth(data, options, constraints?.known);
@@ -87,12 +86,4 @@ export async function fitByEstimator(
   result.seconds.total = (performance.now() - began) / 1000;
   await save?.({ data, settings, result });
   return { result, settings };
-}
-
-/** Responses that were read beforehand may be of a kind that the options would have shown. */
-function requireYesNo(method: EstimatorName, { labels, dontKnow, groups }: Responses): void {
-  if (labels.length === 2 && dontKnow === undefined && groups === undefined) return;
-  throw new InputError(
-    `--method ${method} fits yes/no responses of one group, with no "don't know". Use --method mcmc for these.`,
-  );
 }

@@ -16,6 +16,7 @@ import {
 } from '../platform/option-rules.js';
 import type { Progress } from '../sampling/run.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraint-options.js';
+import { EXTENSION_RULES, type ExtensionOptions } from './extended/options.js';
 import { READ_OPTION_NAMES } from './load.js';
 import { METHOD_RULES, refuseOptionsOfOtherMethods, type MethodOptions } from './method-options.js';
 import { MODEL_RULES, type ModelOptions } from './model-options.js';
@@ -60,7 +61,14 @@ export interface RunOptions extends MethodOptions {
 }
 
 export interface FitOptions
-  extends ReadOptions, ModelOptions, ConstraintOptions, RunOptions, SaveOptions, ScoringOptions {}
+  extends
+    ReadOptions,
+    ModelOptions,
+    ExtensionOptions,
+    ConstraintOptions,
+    RunOptions,
+    SaveOptions,
+    ScoringOptions {}
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;
@@ -89,7 +97,7 @@ export const RUN_RULES: Rules<RunOptions> = {
   onProgress: FUNCTION,
 };
 
-const DESCRIBING_RULES = { ...MODEL_RULES, ...CONSTRAINT_RULES };
+const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
 
 /** Of any fit, saved or not. */
 export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };

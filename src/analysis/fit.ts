@@ -1,12 +1,12 @@
 import { chooseEngine } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
-import { createGcmModel } from '../models/gcm/model.js';
 import { expectedWork, planRun } from '../sampling/plan.js';
 import { initialRunState } from '../sampling/run-state.js';
 import { planShard } from '../sampling/shards.js';
 import type { RunWriter } from '../store/run-writer.js';
 import { loadConstraints } from './constraint-options.js';
+import { familyOf, specifyModel } from './families.js';
 import { checkFitOptions, describingOptions, type FitOptions } from './fit-options.js';
 import { loadResponses, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
@@ -64,7 +64,12 @@ export async function fitThen<Result>(
   options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
   const data = await loadResponses(source, options);
   const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
-  const model = createGcmModel(data, { ...specification, constraints }, options.sampler);
+  const specified = specifyModel(data, {
+    specification: { ...specification, constraints },
+    options,
+    seed,
+  });
+  const model = familyOf(specified).create(data, specified);
   const truth = await loadTruth(data, options, constraints?.known);
 
   const work = expectedWork(model, options);
@@ -73,9 +78,7 @@ export async function fitThen<Result>(
     const chosen = await chooseEngine(options.engine ?? 'auto', work, setup, model);
     const { engine, warnings } = chosen;
     const settings: RunSettings = {
-      family: model.family,
-      specification: model.specification,
-      sampler: model.sampler,
+      ...specified,
       options: describingOptions(options),
       seed,
       engine: { name: engine.name, device: engine.device },

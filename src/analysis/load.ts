@@ -41,17 +41,18 @@ export async function loadResponses(
     return describeResponses(responsesFromMatrix(source, options), options);
   }
 
-  checkReadOptions({ ...options, multipleChoice: options.multipleChoice ?? source.multipleChoice });
-  const { multipleChoice, dontKnow = source.dontKnow } = options;
+  const hasChoices = source.multipleChoice ?? source.labels.length > 2;
+  const { multipleChoice = hasChoices, dontKnow = source.dontKnow } = options;
+  checkReadOptions({ ...options, multipleChoice });
   const contrary =
-    multipleChoice === false && source.multipleChoice
+    hasChoices && !multipleChoice
       ? 'multipleChoice'
       : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
   if (contrary)
     throw new InputError(
       `These responses were read with another ${contrary}. Give it to readResponses, and drop it here.`,
     );
-  return describeResponses(source, options);
+  return describeResponses(source, { ...options, multipleChoice });
 }
 
 export function isPaths(source: unknown): source is string | readonly string[] {

@@ -1,13 +1,12 @@
 /** Says what sets the modes apart, in the user's own ids. */
 import type { Assessment } from '../diagnostics/assess.js';
 import { poolChains } from '../diagnostics/chain-moments.js';
-import { YES } from '../data/responses.js';
-import { variableNamed, type Model } from '../models/model.js';
-import { likelierLabel } from './answer-key.js';
+import { cultureCount, variableNamed, type Model } from '../models/model.js';
+import { keyProbabilities, likeliest } from './answer-key.js';
 import { figure } from './estimates.js';
 import type { Mode } from './result.js';
 
-/** Modes differ on an item if their probabilities of Yes are this far apart. */
+/** Modes differ on an item if their probabilities of a label are this far apart. */
 const ITEM_GAP = 0.5;
 
 /** They differ on a respondent by this many standard deviations of a difference between draws. */
@@ -29,19 +28,28 @@ export function describeModes(model: Model, { census, reals, events }: Assessmen
   // A few stray chains must not blur what the main modes disagree about.
   const compared = census.mainModes > 1 ? census.mainModes : modes.length;
 
-  data.items.forEach((id, item) => {
-    const probabilities = census.modes.map((chains) => poolChains(events, item, chains).mean);
-    const contenders = probabilities.slice(0, compared);
-    if (Math.max(...contenders) - Math.min(...contenders) <= ITEM_GAP) return;
-    probabilities.forEach((probabilityYes, mode) => {
-      const label = likelierLabel(probabilityYes);
-      modes[mode].items.push({
-        id,
-        answer: data.labels[label],
-        probability: label === YES ? probabilityYes : 1 - probabilityYes,
+  const cultures = cultureCount(model);
+  for (let culture = 0; culture < cultures; culture++) {
+    data.items.forEach((id, item) => {
+      const keys = census.modes.map((chains) =>
+        keyProbabilities(data, (event) => poolChains(events, event, chains).mean, culture, item),
+      );
+      const isDisputed = data.labels.some((_, label) => {
+        const contenders = keys.slice(0, compared).map((key) => key[label]);
+        return Math.max(...contenders) - Math.min(...contenders) > ITEM_GAP;
+      });
+      if (!isDisputed) return;
+      keys.forEach((key, mode) => {
+        const label = likeliest(key);
+        modes[mode].items.push({
+          id,
+          ...(cultures > 1 && { culture: culture + 1 }),
+          answer: data.labels[label],
+          probability: key[label],
+        });
       });
     });
-  });
+  }
 
   data.respondents.forEach((id, respondent) => {
     const abilities = census.modes.map((chains) => poolChains(reals, ability + respondent, chains));

@@ -11,6 +11,7 @@ import {
 } from '../checks/predictive/respondent-rates.js';
 import { runChecks, type CheckFindings } from '../checks/predictive/run-checks.js';
 import type { Responses } from '../data/responses.js';
+import { InputError } from '../platform/errors.js';
 import type { Check, Checks, PairChecks } from './check-result.js';
 import { checkWarnings } from './check-warnings.js';
 import { figure } from './estimates.js';
@@ -32,6 +33,7 @@ export async function addChecks(
   { result, model, run, threads }: Omit<Fitted, 'responsePValues'>,
   { signal, onProgress }: Pick<RunOptions, 'signal' | 'onProgress'>,
 ): Promise<Float32Array> {
+  if (model.family !== 'gcm') throw new InputError('This model has no checks. Add --no-checks.');
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {
     onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });

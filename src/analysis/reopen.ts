@@ -1,5 +1,5 @@
 /** From a saved run back to a model, and to the fit that it was. */
-import { createGcmModel, type GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import { InputError } from '../platform/errors.js';
 import { checkOptions, refuseUnknownOptions, TEXT, type Rule } from '../platform/option-rules.js';
 import { sweepCost } from '../sampling/cost.js';
@@ -8,6 +8,7 @@ import { plannedSweeps } from '../sampling/run-state.js';
 import { reassess } from '../sampling/run.js';
 import { readManifest } from '../store/manifest.js';
 import { readRun, type SavedRun } from '../store/saved-run.js';
+import { familyOf } from './families.js';
 import { RUN_RULES, type RunOptions } from './fit-options.js';
 import type { RunSettings } from './settings.js';
 import { conclude, withThreads, type Context, type Fitted } from './stages.js';
@@ -49,19 +50,19 @@ export function withModel<Result>(
   { data, settings, state }: SavedFit,
   began: number,
   options: WorkOptions & Pick<RunOptions, 'timeLimit'>,
-  use: (model: GcmModel, context: Context) => Promise<Result>,
+  use: (model: AnyModel, context: Context) => Promise<Result>,
 ): Promise<Result> {
   const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
   return withThreads(work, began, options, (context) => use(modelOf({ data, settings }), context));
 }
 
-export function modelOf({ data, settings }: Pick<SavedFit, 'data' | 'settings'>): GcmModel {
-  return createGcmModel(data, settings.specification, settings.sampler);
+export function modelOf({ data, settings }: Pick<SavedFit, 'data' | 'settings'>): AnyModel {
+  return familyOf(settings).create(data, settings);
 }
 
 /** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */
 export async function concludeSaved(
-  model: GcmModel,
+  model: AnyModel,
   { settings, state }: SavedFit,
   context: Context,
 ): Promise<Fitted> {

@@ -29,6 +29,9 @@ export interface FitResult {
     responses: number;
     /** For yes/no data: No, then Yes. */
     labels: string[];
+    multipleChoice: boolean;
+    /** The response that was read as "don't know". It is not among the labels. */
+    dontKnow: string | null;
     /** What was read and how; `null` if the responses did not come from files. */
     source: Source | null;
   };
@@ -78,7 +81,7 @@ export interface ItemResult {
   known: boolean;
   /** By label. */
   probabilities: Record<string, number>;
-  /** The commonest response; `null` on a tie. */
+  /** The commonest label among all respondents, of whatever culture; `null` on a tie. */
   majority: string | null;
   difficulty: Estimate | null;
   /** The share of replicates whose deviance is at least that of these responses. */
@@ -113,8 +116,9 @@ export interface RespondentResult {
 export interface Culture {
   /** Its value in the `group` column; `null` where cultures were inferred. */
   group: string | null;
+  /** Of these respondents: the mean of their `cultureProbabilities`. */
   share: number;
-  /** `null` for a group, whose share is known. */
+  /** Of the population that they come from; `null` for a group. */
   shareEstimate: Estimate | null;
   /** The respondents for whom it is the most probable. */
   respondents: number;
@@ -164,7 +168,7 @@ export interface Estimate {
   autocorrelation: Figure;
   /** The first lag, in kept draws, at which the autocorrelation is under 0.05. */
   decayLag: Figure;
-  /** Relative to the item of median difficulty. */
+  /** Relative to the item of median difficulty, in the item's or the respondent's own culture. */
   centered: { mean: number; lower: Figure; upper: Figure } | null;
 }
 
@@ -203,8 +207,8 @@ export interface Mode {
   meanLogPosterior: Figure;
   /** The respondents who are clearly abler in this mode than in another. */
   camp: string[];
-  /** The items on which the modes differ, as this mode has them. */
-  items: { id: string; answer: string; probability: number }[];
+  /** The items on which the modes differ, as this mode has them; with cultures, in whose key. */
+  items: { id: string; culture?: number; answer: string; probability: number }[];
   /** The respondents on whom the modes differ, with their mean ability in this mode. */
   respondents: { id: string; ability: number }[];
 }

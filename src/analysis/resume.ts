@@ -1,5 +1,5 @@
 import { chooseEngine, type EngineChoice } from '../engines/choice.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { requireMemory, roomForDraws } from '../sampling/memory.js';
 import { extendTo } from '../sampling/run-state.js';
@@ -111,7 +111,7 @@ function planRest(path: string, saved: SavedFit, options: ResumeOptions): void {
 }
 
 async function sampleRest(
-  model: GcmModel,
+  model: AnyModel,
   saved: SavedFit,
   writer: RunWriter,
   { device, draws }: ResumeOptions,

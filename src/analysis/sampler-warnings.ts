@@ -1,9 +1,9 @@
 import { unitPriors } from '../models/gcm/constraints.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import type { Warning } from '../platform/errors.js';
 
 /** Eq. 12 as printed is a Gibbs step only when every bias is ½. */
-export function drawsFromPosterior({ sampler, freeBias, specification, data }: GcmModel): boolean {
+export function drawsFromPosterior({ sampler, freeBias, specification, data }: AnyModel): boolean {
   if (sampler !== 'published' || !freeBias) return true;
   return unitPriors(specification, 'bias', data.respondents.length).every((bias) => bias === 0.5);
 }
@@ -11,7 +11,7 @@ export function drawsFromPosterior({ sampler, freeBias, specification, data }: G
 export const NOT_THE_POSTERIOR =
   'Converged, but not on the posterior: --sampler published only reproduces the paper, so leave it out for estimates that you can use.';
 
-export function samplerWarnings(model: GcmModel): Warning[] {
+export function samplerWarnings(model: AnyModel): Warning[] {
   if (drawsFromPosterior(model)) return [];
   const message =
     "--sampler published draws the key by the paper's eq. 12 as printed, which is right only when every bias is 0.5. " +

@@ -5,6 +5,7 @@ import type { Responses } from '../data/responses.js';
 import type { ByUnit } from '../models/gcm/constraints.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { FILE_OR_OBJECT, type Rules } from '../platform/option-rules.js';
+import { commonestLabels } from './answer-key.js';
 import type { Figure, FitResult, ItemResult } from './result.js';
 
 export interface ScoringOptions {
@@ -24,9 +25,12 @@ export interface Score {
   items: number;
   correct: number;
   accuracy: number;
-  /** A tie, or an item without responses, counts as half right: what a coin would give. */
+  /** A tie, or an item without responses, earns what a draw among the tied labels would. */
   majority: { accuracy: number; ties: number };
-  /** The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. */
+  /**
+   * The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. With more
+   * labels, half the sum of their squared errors, which is the same for two.
+   */
   brier: number;
   /** The answers by their probability: from `from`, and under `to` unless that is 1. */
   calibration: {
@@ -42,6 +46,8 @@ export interface Score {
 export interface Truth {
   /** For each item, its true label, if it has one. */
   readonly labels: readonly (string | null)[];
+  /** With more than two labels: for each item, the chance that a draw among its commonest is right. */
+  readonly tieCredits?: readonly number[];
   readonly warnings: readonly Warning[];
 }
 
@@ -72,6 +78,12 @@ export async function loadTruth(
   }
   return {
     labels: Array.from(answers, (label) => (label === NO_ANSWER ? null : data.labels[label])),
+    ...(data.labels.length > 2 && {
+      tieCredits: Array.from(answers, (label, item) => {
+        const commonest = commonestLabels(data, item);
+        return Number(commonest.includes(label)) / commonest.length;
+      }),
+    }),
     warnings,
   };
 }
@@ -82,16 +94,20 @@ export function addScore(result: FitResult, truth: Truth | null): void {
   result.warnings.push(...truth.warnings);
 }
 
-export function scoreKey(items: readonly ItemResult[], { labels }: Truth): Score {
+export function scoreKey(items: readonly ItemResult[], { labels, tieCredits }: Truth): Score {
   const scored = items.flatMap(({ answer, probabilities, majority }, item) => {
     const label = labels[item];
     if (label === null) return [];
     return {
       isRight: answer === label,
       confidence: probabilities[answer],
-      squaredError: (1 - probabilities[label]) ** 2,
+      squaredError:
+        Object.entries(probabilities).reduce(
+          (sum, [other, probability]) => sum + (probability - Number(other === label)) ** 2,
+          0,
+        ) / 2,
       isTie: majority === null,
-      majorityCredit: majority === null ? 0.5 : Number(majority === label),
+      majorityCredit: majority === null ? (tieCredits?.[item] ?? 0.5) : Number(majority === label),
     };
   });
   const correct = scored.filter(({ isRight }) => isRight).length;
@@ -104,15 +120,16 @@ export function scoreKey(items: readonly ItemResult[], { labels }: Truth): Score
       ties: scored.filter(({ isTie }) => isTie).length,
     },
     brier: meanOf(scored, ({ squaredError }) => squaredError),
-    calibration: calibrate(scored),
+    calibration: calibrate(scored, tieCredits ? [0, ...CONFIDENCE_BANDS] : CONFIDENCE_BANDS),
   };
 }
 
 function calibrate(
   answers: readonly { isRight: boolean; confidence: number }[],
+  bands: readonly number[],
 ): Score['calibration'] {
-  return CONFIDENCE_BANDS.map((from, band) => {
-    const to = CONFIDENCE_BANDS.at(band + 1) ?? 1;
+  return bands.map((from, band) => {
+    const to = bands.at(band + 1) ?? 1;
     const within = answers.filter(
       ({ confidence }) => confidence >= from && (confidence < to || to === 1),
     );

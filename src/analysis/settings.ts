@@ -1,9 +1,12 @@
 /** All that decides a run's result, beside its responses and its plan. */
+import type { AnyModel } from '../engines/engine.js';
 import type { EstimatorName } from '../estimators/registry.js';
+import type { Pivot } from '../models/extended/pivot.js';
 import type { GcmSampler } from '../models/gcm/model.js';
 import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
 import type { ConstraintOptions } from './constraint-options.js';
+import type { ExtensionOptions } from './extended/options.js';
 import type { ModelOptions } from './model-options.js';
 import type { FitResult } from './result.js';
 import type { Truth } from './scoring.js';
@@ -14,13 +17,19 @@ import type { Truth } from './scoring.js';
  */
 export const CHAINS_VERSION = 1;
 
-/** Plain data, and part of the saved format. */
-export interface RunSettings {
-  readonly family: 'gcm';
-  readonly specification: GcmSpecification;
+/** What a family makes its model from, beside the responses. */
+export interface ModelSettings {
+  readonly family: AnyModel['family'];
+  readonly specification: AnyModel['specification'];
   readonly sampler: GcmSampler;
+  /** What chains number their cultures after, where those are inferred. */
+  readonly pivot?: Pivot;
+}
+
+/** Plain data, and part of the saved format. */
+export interface RunSettings extends ModelSettings {
   /** As they were given, to describe the model. `specification` has what they came to. */
-  readonly options: ModelOptions & ConstraintOptions;
+  readonly options: ModelOptions & ExtensionOptions & ConstraintOptions;
   readonly seed: string;
   readonly engine: FitResult['engine'];
   readonly chainsVersion: number;

@@ -1,12 +1,12 @@
 /** The stages that a fit shares with the commands that take up a saved one. */
-import type { Engine } from '../engines/engine.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel, Engine } from '../engines/engine.js';
 import { InputError } from '../platform/errors.js';
 import { availableThreads, Threads } from '../platform/threads.js';
 import { createJob } from '../sampling/job.js';
-import { continueRun, resumeChains, type Run, type RunContext } from '../sampling/run.js';
+import { continueRun, reassess, resumeChains, type Run, type RunContext } from '../sampling/run.js';
 import type { SavedCheckpoint } from '../store/saved-run.js';
 import { assembleResult } from './assemble.js';
+import { familyOf } from './families.js';
 import type { RunOptions } from './fit-options.js';
 import type { FitResult } from './result.js';
 import { addScore } from './scoring.js';
@@ -15,7 +15,7 @@ import type { RunSettings } from './settings.js';
 /** A finished fit with its draws, and the threads that made them. */
 export interface Fitted {
   readonly result: FitResult;
-  readonly model: GcmModel;
+  readonly model: AnyModel;
   readonly settings: RunSettings;
   readonly run: Run;
   readonly threads: Threads;
@@ -53,7 +53,7 @@ export async function withThreads<Result>(
 /** Runs the chains from a checkpoint, or from their starts, until there is a reason to stop. */
 export async function sampleOn(
   engine: Engine,
-  model: GcmModel,
+  model: AnyModel,
   seed: string,
   { state, chains: saved }: SavedCheckpoint,
   context: RunContext,
@@ -74,11 +74,14 @@ export async function sampleOn(
 
 /** From the draws to the whole result, scored and checked. */
 export async function conclude(
-  model: GcmModel,
+  model: AnyModel,
   settings: RunSettings,
-  run: Run,
+  sampled: Run,
   context: Context,
 ): Promise<Fitted> {
+  const state = familyOf(model).arrange(model, sampled.state);
+  const run =
+    state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
   const result = assembleResult(model, settings, run);
   addScore(result, settings.truth);
   const fitted = { result, model, settings, run, threads: context.threads };

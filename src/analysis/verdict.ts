@@ -2,9 +2,10 @@
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
 import { drawCount } from '../models/draws.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { AnyModel } from '../engines/engine.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
+import { remedyForCamps, steadyBaseRate } from './advice.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 import { chainNumber } from '../sampling/sampler.js';
@@ -13,18 +14,18 @@ import { chainNumber } from '../sampling/sampler.js';
 const MARGIN = 1.5;
 const MOST_NAMED_CHAINS = 5;
 
-export function verdictOf(model: GcmModel, run: Run): string {
+export function verdictOf(model: AnyModel, run: Run): string {
   const { problem } = run.assessment;
   const hasConstantKey = constantKeyWarnings(model, run).length > 0;
   if (problem !== null) {
     const remedy = hasConstantKey
-      ? 'a key came out nearly constant, so fit again with --base-rate 0.5'
-      : remedyFor(run, problem);
+      ? `a key came out nearly constant, so fit again with ${steadyBaseRate(model)}`
+      : remedyFor(model, run, problem);
     return `Not converged: ${causeOf(run, problem)}; ${remedy}.`;
   }
   if (!drawsFromPosterior(model)) return NOT_THE_POSTERIOR;
   if (hasConstantKey)
-    return 'Converged, but on a nearly constant key that may not be the consensus, so fit again with --base-rate 0.5.';
+    return `Converged, but on a nearly constant key that may not be the consensus, so fit again with ${steadyBaseRate(model)}.`;
   const { chains, superchainSize } = run.plan;
   if (chains === superchainSize) {
     return 'Converged as far as one starting point can show: the Monte Carlo error is small, but run more chains or superchains to rule out other answers.';
@@ -51,11 +52,11 @@ function causeOf(run: Run, problem: Problem): string {
   }
 }
 
-function remedyFor(run: Run, problem: Problem): string {
+function remedyFor(model: AnyModel, run: Run, problem: Problem): string {
   if (problem === 'modes' && run.assessment.isSettled) {
     return run.stoppedBy === 'modes'
-      ? "more sweeps will not help, so read each mode's key, and fit its camp of respondents separately"
-      : `read each mode's key, or see whether they merge with ${longerRun(run)}`;
+      ? `more sweeps will not help, so read each mode's key, and ${remedyForCamps(model)}`
+      : `read each mode's key and ${remedyForCamps(model)}, or see whether they merge with ${longerRun(run)}`;
   }
   if (run.stoppedBy === 'modes')
     return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
@@ -85,7 +86,7 @@ function nameChains({ plan }: Run, chains: readonly number[]): string {
   return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
 }
 
-export function convergenceWarnings(model: GcmModel, run: Run): Warning[] {
+export function convergenceWarnings(model: AnyModel, run: Run): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
     problem === null ? [] : [{ code: 'not-converged', message: verdictOf(model, run) }];

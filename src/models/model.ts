@@ -3,6 +3,8 @@ import type { Responses } from '../data/responses.js';
 import type { Random } from '../math/random.js';
 import type { DrawBlock, DrawShape } from './draws.js';
 
+export type Axis = 'cultures' | 'labels' | 'respondents' | 'items';
+
 /** A named run of the scalars in a draw, such as all abilities. */
 export interface Variable {
   readonly name: string;
@@ -10,6 +12,8 @@ export interface Variable {
   readonly over: 'respondents' | 'items' | null;
   /** Further axes, outermost first, each outside `over`. */
   readonly by?: readonly ('cultures' | 'labels')[];
+  /** Of a category whose values are places on an axis. */
+  readonly indexes?: Axis;
   readonly offset: number;
   readonly size: number;
 }
@@ -60,6 +64,22 @@ export function layOut(variables: readonly Omit<Variable, 'offset'>[]): Variable
     end += variable.size;
     return { ...variable, offset: end - variable.size };
   });
+}
+
+/** Each has its own key. */
+export function cultureCount({ categories, data }: Model): number {
+  return variableNamed(categories, 'key').size / data.items.length;
+}
+
+/** A variable's axes, outermost first. */
+export function axesOf(
+  model: Model,
+  { by = [], over }: Variable,
+): { axis: Axis; length: number }[] {
+  return [...by, ...(over ? [over] : [])].map((axis) => ({
+    axis,
+    length: axis === 'cultures' ? cultureCount(model) : model.data[axis].length,
+  }));
 }
 
 export function variableNamed(variables: readonly Variable[], name: string): Variable {

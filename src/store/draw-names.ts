@@ -1,6 +1,6 @@
 /** What the draws' variables and chains are called outside, in Zarr and in CSV alike. */
 import type { ScalarKind } from '../models/draws.js';
-import type { Model, Variable } from '../models/model.js';
+import { axesOf, type Model, type Variable } from '../models/model.js';
 import type { Plan } from '../sampling/plan.js';
 import { chainNumber } from '../sampling/sampler.js';
 
@@ -8,16 +8,25 @@ export interface NamedVariable extends Variable {
   readonly kind: ScalarKind;
   /** It describes a draw, and is no parameter. */
   readonly isStatistic: boolean;
+  readonly axes: ReturnType<typeof axesOf>;
+  /** Added to each value, since places on an axis count from 1. */
+  readonly origin: number;
 }
 
 const STATISTICS: Partial<Record<string, string>> = { deviance: 'deviance', logPosterior: 'lp' };
 
-/** In snake case: those over respondents or items, and then single numbers. None that is fixed. */
-export function namedVariables({ reals, categories }: Model): NamedVariable[] {
+/** In Zarr, a variable cannot share its name with a dimension. */
+const RENAMED: Partial<Record<string, string>> = { culture: 'membership' };
+
+/** In snake case: those over respondents or items, and then the rest. None that is fixed. */
+export function namedVariables(model: Model): NamedVariable[] {
+  const { reals, categories } = model;
   const named = (kind: ScalarKind, variable: Variable): NamedVariable => ({
     ...variable,
     kind,
-    name: STATISTICS[variable.name] ?? snakeCase(variable.name),
+    name: STATISTICS[variable.name] ?? RENAMED[variable.name] ?? snakeCase(variable.name),
+    axes: axesOf(model, variable),
+    origin: variable.indexes ? 1 : 0,
     isStatistic: variable.name in STATISTICS,
   });
   return [

@@ -1,6 +1,6 @@
 /** A run's draws in the groups, dimensions and coordinates that ArviZ expects. */
 import { gatherScalar, type DrawBlock } from '../models/draws.js';
-import type { Model } from '../models/model.js';
+import type { Axis, Model } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
 import { chainNumbers, namedVariables, type NamedVariable } from './draw-names.js';
@@ -15,7 +15,12 @@ import {
 /** A chunk holds this many values, or else the draws of one scalar. */
 const CHUNK_VALUES = 1 << 21;
 
-const DIMENSIONS = { respondents: 'respondent', items: 'item' } as const;
+const DIMENSIONS: Record<Axis, string> = {
+  cultures: 'culture',
+  labels: 'label',
+  respondents: 'respondent',
+  items: 'item',
+};
 
 export function inferenceData(
   model: Model,
@@ -48,9 +53,9 @@ export function inferenceData(
         sweep: integerVector('draw', Int32Array.from(sweeps)),
       };
       for (const variable of members) {
-        const { name, over } = variable;
-        arrays[name] = drawsArray(variable, blocks, chains.length, sweeps.length);
-        if (over) arrays[DIMENSIONS[over]] = textVector(DIMENSIONS[over], model.data[over]);
+        arrays[variable.name] = drawsArray(variable, blocks, chains.length, sweeps.length);
+        for (const { axis, length } of variable.axes)
+          arrays[DIMENSIONS[axis]] = coordinates(model, axis, length);
       }
       return { arrays, attributes };
     };
@@ -70,30 +75,59 @@ export function inferenceData(
   };
 }
 
+/** Cultures that were inferred have only numbers. */
+function coordinates({ data }: Model, axis: Axis, length: number): ZarrArray {
+  const names = axis === 'cultures' ? data.groups?.names : data[axis];
+  if (names) return textVector(DIMENSIONS[axis], names);
+  return integerVector(
+    DIMENSIONS[axis],
+    Int32Array.from({ length }, (_, place) => place + 1),
+  );
+}
+
 /** Fortran order is `[scalar][draw][chain]`, which is nearly how the blocks hold the draws. */
 function drawsArray(
-  { kind, over, offset, size }: NamedVariable,
+  { kind, axes, offset, origin }: NamedVariable,
   blocks: readonly DrawBlock[],
   chains: number,
   draws: number,
 ): ZarrArray {
   const perScalar = chains * draws;
-  const scalars = evenChunkLength(size, Math.floor(CHUNK_VALUES / perScalar));
+  const lengths = axes.map(({ length }) => length);
+  const last = lengths.at(-1) ?? 1;
+  const rows = fortranOrder(lengths.slice(0, -1));
+  const width = evenChunkLength(last, Math.floor(CHUNK_VALUES / (rows.length * perScalar)));
   function* chunks(): Generator<Float32Array | Uint8Array> {
-    const chunk = new (kind === 'reals' ? Float32Array : Uint8Array)(scalars * perScalar);
-    for (let first = 0; first < size; first += scalars) {
-      const count = Math.min(scalars, size - first);
-      for (let scalar = 0; scalar < count; scalar++)
-        gatherScalar(blocks, kind, offset + first + scalar, chunk.subarray(scalar * perScalar));
-      yield chunk.fill(0, count * perScalar);
+    const chunk = new (kind === 'reals' ? Float32Array : Uint8Array)(
+      width * rows.length * perScalar,
+    );
+    for (let first = 0; first < last; first += width) {
+      let end = 0;
+      for (let place = first; place < Math.min(first + width, last); place++) {
+        for (const row of rows) {
+          gatherScalar(blocks, kind, offset + row * last + place, chunk.subarray(end));
+          end += perScalar;
+        }
+      }
+      if (origin !== 0) for (let at = 0; at < end; at++) chunk[at] += origin;
+      yield chunk.fill(0, end);
     }
   }
   return {
-    dimensions: ['chain', 'draw', ...(over ? [DIMENSIONS[over]] : [])],
-    shape: [chains, draws, ...(over ? [size] : [])],
+    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => DIMENSIONS[axis])],
+    shape: [chains, draws, ...lengths],
     dtype: kind === 'reals' ? '<f4' : '|u1',
-    chunkLength: over ? scalars : draws,
+    chunkLength: axes.length > 0 ? width : draws,
     chunks: chunks(),
     attributes: { coordinates: 'superchain sweep' },
   };
+}
+
+/** The cells of a table that is laid out with its last axis fastest, listed with its first fastest. */
+function fortranOrder(lengths: readonly number[]): number[] {
+  return lengths.reduce(
+    (cells, length) =>
+      Array.from({ length }, (_, place) => cells.map((cell) => cell * length + place)).flat(),
+    [0],
+  );
 }

@@ -204,8 +204,14 @@ test('a prior with real mass beyond the bound is warned of', async () => {
 });
 
 test('a near-constant key is suspect only where the responses are mixed', () => {
-  expect([isSuspect(38, [16, 24], 40), isSuspect(0, [30, 10], 40)]).toEqual([true, true]);
-  expect([isSuspect(40, [3, 37], 40), isSuspect(30, [20, 20], 40)]).toEqual([false, false]);
+  expect([isSuspect([2, 38], [16, 24], 40), isSuspect([40, 0], [30, 10], 40)]).toEqual([
+    true,
+    true,
+  ]);
+  expect([isSuspect([0, 40], [3, 37], 40), isSuspect([10, 30], [20, 20], 40)]).toEqual([
+    false,
+    false,
+  ]);
 });
 
 test('mixed responses that a constant key explains get a verdict that names --base-rate 0.5', async () => {

@@ -24,6 +24,7 @@ import {
 } from '../../platform/option-rules.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
 import { RUN_RULES, type RunOptions } from '../fit-options.js';
+import { refuseExtensions } from '../extended/options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../load.js';
 import { MODEL_RULES, specify } from '../model-options.js';
 import { FORMAT_VERSION } from '../result.js';
@@ -164,7 +165,9 @@ async function dataSets(
 ): Promise<Responses[]> {
   if (source) {
     if (options.sizes) throw new InputError('--sizes is for simulated data. Drop it, or the file.');
-    return [await loadResponses(source, options)];
+    const data = await loadResponses(source, options);
+    refuseExtensions(data, 'bench', "It times the paper's model, on yes/no responses.");
+    return [data];
   }
   return (options.sizes ?? ['40x40', '1000x100']).map((size) => {
     const [respondents, items] = dimensionsOf(size);

@@ -8,6 +8,7 @@ import {
   marginalColumnLogLikelihood,
   rowLogLikelihood,
 } from '../../models/gcm/likelihood.js';
+import { variableNamed } from '../../models/model.js';
 import { createGcmModel } from '../../models/gcm/model.js';
 import { drawResponses, drawState } from '../../models/gcm/simulate.js';
 import type { GcmSpecification } from '../../models/gcm/specification.js';
@@ -109,10 +110,12 @@ async function compareWithExactPosterior(
   );
 
   const comparisons = (['ability', 'bias', 'difficulty', 'baseRate'] as const).flatMap((name) =>
-    estimatesOf(model, assessment.summaries, name).map(({ mean, mcse }, unit) => ({
-      error: Math.abs(mean - [exact[name]].flat()[unit]),
-      tolerance: POSTERIOR_TOLERANCE.errors * (mcse ?? 0) + POSTERIOR_TOLERANCE.reference,
-    })),
+    estimatesOf(variableNamed(model.reals, name), assessment.summaries).map(
+      ({ mean, mcse }, unit) => ({
+        error: Math.abs(mean - [exact[name]].flat()[unit]),
+        tolerance: POSTERIOR_TOLERANCE.errors * (mcse ?? 0) + POSTERIOR_TOLERANCE.reference,
+      }),
+    ),
   );
   return {
     error: Math.max(...comparisons.map(({ error }) => error)),

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FitOptions } from '../../analysis/fit-options.js';
 import { constraintOptions } from '../constraint-flags.js';
+import { extensionOptions } from '../extension-flags.js';
 import { addGroup, jsonOption, modelOptions, numberOption, seedOption } from '../flags.js';
 import { addInputOptions } from '../input-options.js';
 import type { FitFlags } from '../present-fit.js';
@@ -9,6 +10,7 @@ const EXAMPLES = `
 Examples:
   condorcet fit examples/medical.csv
   condorcet fit survey.xlsx --items Q1:Q20 --yes Agree --missing 9
+  condorcet fit examples/two-camps.csv --cultures 2
   condorcet fit labels.csv --seed 1 --strict --json > result.json`;
 
 export function addFitCommand(program: Command, signal: AbortSignal): void {
@@ -31,12 +33,13 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
 
 /** @param models Takes the place of `--model`, in a command that fits several. */
 export function addFitOptions(command: Command, models?: Option): void {
-  command.argument('<file...>', 'yes/no responses in CSV, .xlsx or JSON; - is standard input');
+  command.argument('<file...>', 'responses in CSV, .xlsx or JSON; - is standard input');
   addInputOptions(command);
   const [model, ...priors] = modelOptions(
     'the share of items whose answer is Yes (default: learn)',
   );
   addGroup(command, 'Model:', [models ?? model, ...priors]);
+  addGroup(command, "Beyond the paper's model:", extensionOptions());
   addGroup(command, 'Single respondents and items:', constraintOptions());
   addGroup(command, 'Run:', [
     new Option(

@@ -1,6 +1,6 @@
 /** What was read and how, so that a misreading can be seen at a glance. */
 import type { FitResult } from '../../analysis/result.js';
-import { counted, grouped, quoteSome } from '../../data/phrases.js';
+import { counted, grouped, quote, quoteSome } from '../../data/phrases.js';
 import { NO, YES } from '../../data/responses.js';
 import type { SourceFile } from '../../data/source.js';
 import { facts, heading, type Block, type Fact } from '../terminal/page.js';
@@ -37,7 +37,13 @@ export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
       ...files.slice(0, MOST_FILES).flatMap(fileFacts),
       ['Files', files.length > MOST_FILES ? hiddenRows(files.length - MOST_FILES) : ''],
       ['Size', size],
-      ['Labels', `${spellings(YES)} counts as Yes, and ${spellings(NO)} as No`],
+      [
+        'Labels',
+        data.multipleChoice
+          ? `${labels.length} choices: ${names(labels)}`
+          : `${spellings(YES)} counts as Yes, and ${spellings(NO)} as No`,
+      ],
+      ["Don't know", data.dontKnow === null ? '' : quote(data.dontKnow)],
     ),
   ];
 }

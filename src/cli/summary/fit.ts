@@ -3,6 +3,7 @@ import type { ModelOptions } from '../../analysis/model-options.js';
 import type { FitResult } from '../../analysis/result.js';
 import type { Block } from '../terminal/page.js';
 import { checksSection } from './checks.js';
+import { culturesSection, keysSection } from './cultures.js';
 import { dataSection } from './data.js';
 import { enoughSection } from './enough.js';
 import { flagsSection } from './flags.js';
@@ -10,6 +11,7 @@ import { keySection, overturnedSection } from './key.js';
 import { methodSection } from './method.js';
 import { modelSection } from './model.js';
 import { modesSection } from './modes.js';
+import { populationSection } from './population.js';
 import { respondentsSection } from './respondents.js';
 import { scoreSection } from './score.js';
 import { trustSection } from './trust.js';
@@ -19,11 +21,14 @@ type Section = (result: FitResult, options: ModelOptions) => Block[];
 const SECTIONS: readonly Section[] = [
   dataSection,
   modesSection,
+  culturesSection,
+  keysSection,
   keySection,
   overturnedSection,
   scoreSection,
   enoughSection,
   respondentsSection,
+  populationSection,
   flagsSection,
   modelSection,
   checksSection,

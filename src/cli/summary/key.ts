@@ -23,12 +23,16 @@ const COLUMNS: readonly Column<ItemResult>[] = [
   { title: 'Question', cell: ({ id, text }) => (text === id ? '' : (text ?? '')) },
 ];
 
-export function keySection({ items, data, convergence }: FitResult): Block[] {
+export function keySection({ items, data, cultures, convergence }: FitResult): Block[] {
+  if (cultures !== null) return [];
   const count = (test: (item: ItemResult) => boolean): string => grouped(items.filter(test).length);
-  const [yes, no] = [YES, NO].map((label) => data.labels[label]);
+  const labels = data.multipleChoice ? data.labels : [data.labels[YES], data.labels[NO]];
+  const [first, ...rest] = labels.map(
+    (label) => `"${name(label)}" for ${count(({ answer }) => answer === label)}`,
+  );
   const overview =
-    `The answer is "${name(yes)}" for ${count(({ answer }) => answer === yes)} of ` +
-    `${counted(items.length, 'item')}, and "${name(no)}" for ${count(({ answer }) => answer === no)}. ` +
+    `The answer is ${first} of ${counted(items.length, 'item')}, ` +
+    `${rest.with(-1, `and ${rest[rest.length - 1]}`).join(', ')}. ` +
     `Answers with a probability of ${CONFIDENT} or more: ${count((item) => certainty(item) >= CONFIDENT)}.`;
   const explanation = note(
     'Probability is the chance that the answer is right, if the model is.' +
@@ -50,7 +54,9 @@ export function keySection({ items, data, convergence }: FitResult): Block[] {
   ];
 }
 
-export function overturnedSection({ items }: FitResult): Block[] {
+export function overturnedSection({ items, cultures }: FitResult): Block[] {
+  // A vote across cultures has no one key to be compared with.
+  if (cultures !== null) return [];
   const overturned = items.filter(
     ({ answer, majority }) => majority !== null && majority !== answer,
   );

@@ -17,7 +17,7 @@ export function modelSection(
   result: FitResult,
   options: ModelOptions & ConstraintOptions,
 ): Block[] {
-  const { baseRate, fit } = result;
+  const { data, fit } = result;
   const priors = PRIORS.flatMap(([parameter, option]) => {
     const shapes = options[option];
     return shapes ? [`${parameter} Beta(${shapes.join(', ')})`] : [];
@@ -31,20 +31,15 @@ export function modelSection(
     heading('Model and fit'),
     facts(
       ['Model', describeModel(result)],
+      ['With', describeExtensions(result)],
       ['Priors', priors.join('; ')],
       ...constraintFacts(result, options),
-      [
-        'Base rate',
-        baseRate
-          ? fixed(baseRate.mean, 2) +
-            (interval(baseRate) && ` (95% interval ${interval(baseRate)})`)
-          : `fixed at ${String(options.baseRate)}`,
-      ],
+      ['Base rate', describeBaseRate(result, options)],
       ['Deviance', deviance],
       ['DIC', describeDic(fit)],
     ),
     note(
-      'The base rate is the share of items whose answer is Yes.' +
+      `The base rate is the share of items whose answer is ${data.multipleChoice ? 'that label' : 'Yes'}.` +
         (fit.dic === null
           ? ''
           : ' Of two models of the same data, the one with the lower DIC is preferred.'),
@@ -52,8 +47,32 @@ export function modelSection(
   ];
 }
 
-function describeModel({ model, items, respondents }: FitResult): string {
-  const held = [respondents[0].bias ? [] : 'bias', items[0].difficulty ? [] : 'difficulty'].flat();
+function describeBaseRate({ baseRate, baseRateByLabel }: FitResult, options: ModelOptions): string {
+  if (baseRateByLabel)
+    return Object.entries(baseRateByLabel)
+      .map(([label, { mean }]) => `"${name(label)}" ${fixed(mean, 2)}`)
+      .join(', ');
+  if (baseRate === null) return `fixed at ${String(options.baseRate)}`;
+  return fixed(baseRate.mean, 2) + (interval(baseRate) && ` (95% interval ${interval(baseRate)})`);
+}
+
+function describeExtensions({ cultures, data, population }: FitResult): string {
+  return clauses(
+    cultures && counted(cultures.length, cultures[0].group === null ? 'culture' : 'group'),
+    data.multipleChoice && 'multiple choice',
+    population && 'hierarchical priors',
+    data.dontKnow !== null && `"don't know"`,
+  );
+}
+
+function describeModel({ model, data, items, respondents }: FitResult): string {
+  const [{ bias, biasByLabel }] = respondents;
+  const held = [
+    (bias ?? biasByLabel) ? [] : 'bias',
+    items[0].difficulty ? [] : 'difficulty',
+  ].flat();
+  if (data.multipleChoice && held.includes('bias'))
+    return `${model}, in which everyone guesses evenly${held.length > 1 ? ', and difficulty is fixed at 0.5' : ''}`;
   return held.length === 0
     ? `${model}, which estimates ability, bias and difficulty`
     : `${model}, which fixes ${held.join(' and ')} at 0.5`;

@@ -43,7 +43,13 @@ export function modesSection({ convergence }: FitResult): Block[] {
 }
 
 function itemDifferences(modes: readonly Mode[]): Block[] {
-  const rows = sideBySide(modes.map(({ items }) => items));
+  const rows = sideBySide(
+    modes.map(({ items }) =>
+      items.map((item) =>
+        item.culture ? { ...item, id: `${item.id} (key ${item.culture})` } : item,
+      ),
+    ),
+  );
   const columns = columnsOf<Mode['items'][number]>(
     'Item',
     modes,

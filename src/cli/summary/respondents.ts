@@ -1,7 +1,7 @@
 import type { FitResult, RespondentResult } from '../../analysis/result.js';
 import { grouped } from '../../data/phrases.js';
 import { heading, note, paragraph, table, type Block, type Column } from '../terminal/page.js';
-import { fixed, hiddenRows, interval } from './wording.js';
+import { fixed, hiddenRows, interval, name } from './wording.js';
 
 /** A longer table is cut to `END_ROWS` at each end. */
 const MOST_ROWS = 25;
@@ -12,22 +12,46 @@ const COLUMNS: readonly Column<RespondentResult>[] = [
   { title: 'Ability', isFigure: true, cell: ({ ability }) => fixed(ability.mean, 2) },
   { title: '95% interval', isFigure: true, cell: ({ ability }) => interval(ability) },
   { title: 'Bias', isFigure: true, cell: ({ bias }) => fixed(bias?.mean, 2) },
+  { title: 'Likeliest guess', cell: likeliestGuess },
+  { title: 'Guess rate', isFigure: true, cell: ({ guessRate }) => fixed(guessRate?.mean, 2) },
   { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
 ];
 
-export function respondentsSection({ respondents }: FitResult): Block[] {
-  const ranked = respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
+function likeliestGuess({ biasByLabel }: RespondentResult): string {
+  if (biasByLabel === null) return '';
+  const [[label, { mean }]] = Object.entries(biasByLabel).sort(([, a], [, b]) => b.mean - a.mean);
+  return `${name(label)} (${fixed(mean, 2)})`;
+}
+
+/** Where every column applies, the count of responses gives way. */
+function columnsFor({ cultures, respondents }: FitResult): readonly Column<RespondentResult>[] {
+  if (cultures === null) return COLUMNS;
+  const [{ biasByLabel, guessRate }] = respondents;
+  const columns = COLUMNS.toSpliced(1, 0, {
+    title: cultures[0].group === null ? 'Culture' : 'Group',
+    cell: ({ culture }) => cultures[(culture ?? 1) - 1].group ?? String(culture),
+  });
+  return biasByLabel && guessRate ? columns.slice(0, -1) : columns;
+}
+
+export function respondentsSection(result: FitResult): Block[] {
+  const all = columnsFor(result);
+  const ranked = result.respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
   const explanation = note(
     'Ability is the chance of knowing the answer to an item of difficulty 0.5; at 0, a respondent ' +
       'only guesses.' +
-      (ranked[0].bias ? ' Bias is the chance of saying Yes when guessing.' : ''),
+      (ranked[0].bias ? ' Bias is the chance of saying Yes when guessing.' : '') +
+      (ranked[0].biasByLabel ? ' Beside the likeliest guess is its share of the guesses.' : '') +
+      (ranked[0].guessRate
+        ? ' The guess rate is the chance of guessing at an unknown answer, rather than saying so.'
+        : ''),
   );
   if (ranked.length <= MOST_ROWS)
-    return [heading('Respondents, ablest first'), table(ranked, COLUMNS), explanation];
+    return [heading('Respondents, ablest first'), table(ranked, all), explanation];
 
   // `null` stands for the rows between the two ends.
   const ends = [...ranked.slice(0, END_ROWS), null, ...ranked.slice(-END_ROWS)];
-  const columns = COLUMNS.map((column, index) => ({
+  const columns = all.map((column, index) => ({
     ...column,
     cell: (row: RespondentResult | null) => (row ? column.cell(row) : index === 0 ? '…' : ''),
   }));

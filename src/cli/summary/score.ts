@@ -3,7 +3,8 @@ import type { Figure, FitResult } from '../../analysis/result.js';
 import type { Score } from '../../analysis/scoring.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { facts, heading, note, table, type Block, type Column } from '../terminal/page.js';
-import { fixed } from './wording.js';
+import { cultureName } from './cultures.js';
+import { fixed, name } from './wording.js';
 
 const COLUMNS: readonly Column<Score['calibration'][number]>[] = [
   { title: 'Probability', cell: ({ from, to }) => `${fixed(from, 2)} to ${fixed(to, 2)}` },
@@ -12,14 +13,19 @@ const COLUMNS: readonly Column<Score['calibration'][number]>[] = [
   { title: 'Right', isFigure: true, cell: ({ accuracy }) => percentage(accuracy) },
 ];
 
-export function scoreSection({ score }: FitResult): Block[] {
+export function scoreSection({ score, data, cultures }: FitResult): Block[] {
   if (score === null) return [];
   const { items, correct, accuracy, majority, brier, calibration } = score;
-  const ties = majority.ties > 0 ? ` (${counted(majority.ties, 'tie')} counted as half right)` : '';
+  const isYesNo = data.labels.length === 2;
+  const credit = isYesNo ? 'counted as half right' : 'settled by lot';
+  const ties = majority.ties > 0 ? ` (${counted(majority.ties, 'tie')} ${credit})` : '';
   return [
     heading('Against the true answers'),
     facts(
-      ['The key', `${percentage(accuracy)} right (${grouped(correct)} of ${grouped(items)})`],
+      [
+        cultures ? `Key of ${name(cultureName(cultures, 1))}` : 'The key',
+        `${percentage(accuracy)} right (${grouped(correct)} of ${grouped(items)})`,
+      ],
       ['Majority vote', `${percentage(majority.accuracy)} right${ties}`],
       ['Brier score', fixed(brier, 3)],
     ),
@@ -28,8 +34,9 @@ export function scoreSection({ score }: FitResult): Block[] {
       COLUMNS,
     ),
     note(
-      'The Brier score is the mean squared error of the probabilities: 0 is perfect, and a coin ' +
-        'gets 0.25. Where fewer answers are right than expected, the model is overconfident, as ' +
+      'The Brier score is the mean squared error of the probabilities: 0 is perfect, and ' +
+        (isYesNo ? 'a coin gets 0.25. ' : 'a sure wrong answer gets 1. ') +
+        'Where fewer answers are right than expected, the model is overconfident, as ' +
         'it is when respondents share their mistakes. The true answers had no part in the fit.',
     ),
   ];

@@ -17,6 +17,7 @@ export function fixed(figure: Figure | undefined, digits: number): string {
 
 /** Never rounds to certainty, which the model does not claim. */
 export function probability(value: number): string {
+  if (value < 0.0005) return '<0.001';
   return value >= 0.9995 ? '>0.999' : value.toFixed(3);
 }
 
@@ -24,7 +25,7 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
-export function interval({ lower, upper }: Estimate): string {
+export function interval({ lower, upper }: Pick<Estimate, 'lower' | 'upper'>): string {
   return lower === null || upper === null ? '' : `${fixed(lower, 2)} to ${fixed(upper, 2)}`;
 }
 

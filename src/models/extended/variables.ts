@@ -59,8 +59,11 @@ export function extendedVariables(
       variable('logPosterior', true, []),
     ]),
     categories: layOut([
-      variable('key', true, byCulture, 'items'),
-      variable('culture', hasLatentCultures, [], 'respondents'),
+      {
+        ...variable('key', true, byCulture, 'items'),
+        indexes: multipleChoice ? 'labels' : undefined,
+      },
+      { ...variable('culture', hasLatentCultures, [], 'respondents'), indexes: 'cultures' },
     ]),
     probabilities: layOut([
       variable('key', true, [...byCulture, ...byLabel], 'items'),

@@ -1,0 +1,14 @@
+/** Remedies that several messages give, each in the terms of the model that was fitted. */
+import { cultureCount, type Model } from '../models/model.js';
+
+/** For respondents who share a key in the model, and not in the data. */
+export function remedyForCamps(model: Model): string {
+  return model.data.groups
+    ? 'look for camps that cut across the groups, with --cultures in place of --group'
+    : `fit again with --cultures ${cultureCount(model) + 1}`;
+}
+
+/** The flag that keeps a learned base rate from running away. */
+export function steadyBaseRate({ data }: Pick<Model, 'data'>): string {
+  return data.multipleChoice ? '--base-rate-prior 100000,100000' : '--base-rate 0.5';
+}
