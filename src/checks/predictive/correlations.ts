@@ -1,12 +1,14 @@
 /** The respondents' correlation matrix and its eigenvalues. One culture gives one large eigenvalue. */
-import { countBits, setBit } from './bits.js';
-import { Lanczos } from './lanczos.js';
+import { countBits, setBit } from '../../math/bits.js';
+import { Lanczos } from '../../math/lanczos.js';
 import type { MatrixPanel } from './matrix-panel.js';
+import { uniformAt } from './uniform.js';
 
 /** Enough for the first two eigenvalues, to about three figures. */
 const QUICK_STEPS = 16;
 /** A second eigenvalue under this is 0, but for rounding. */
 const NEGLIGIBLE = 1e-6;
+const START_KEYS = Int32Array.of(1, 2);
 
 export function eigenvalueRatio([first, second]: readonly number[]): number {
   return second < NEGLIGIBLE ? Infinity : first / second;
@@ -23,7 +25,7 @@ export class Correlations {
     this.answered = new Int32Array(size * panel.words);
     this.yes = new Int32Array(size * panel.words);
     this.matrix = new Float64Array(size * size);
-    this.lanczos = new Lanczos(size);
+    this.lanczos = new Lanczos(size, (index) => uniformAt(START_KEYS, 0, index));
     for (const bit of panel.bits) setBit(this.answered, bit, 1);
   }
 

@@ -1,6 +1,6 @@
 /** The respondents and items behind the correlation matrix, chosen by who answered what alone. */
 import { forEachInLine, type Responses } from '../../data/responses.js';
-import { countBits, setBit, WORD_BITS } from './bits.js';
+import { countBits, setBit, WORD_BITS } from '../../math/bits.js';
 import { busiestRespondents, largestCounts } from './busiest.js';
 import { forEachAnsweredOnce, responseIndex } from './cells.js';
 import { FEWEST_RESPONSES, type CheckPlan } from './plan.js';

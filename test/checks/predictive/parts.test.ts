@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Lanczos } from '../../../src/checks/predictive/lanczos.js';
+import { Lanczos } from '../../../src/math/lanczos.js';
+import { randomStream } from '../../../src/math/random.js';
 import { LogProducts } from '../../../src/checks/predictive/log-products.js';
 import { choosePanel } from '../../../src/checks/predictive/matrix-panel.js';
 import { searchPairs } from '../../../src/checks/predictive/pair-search.js';
@@ -47,7 +48,7 @@ test('products neither overflow nor underflow', () => {
 test('Lanczos finds repeated eigenvalues', () => {
   const camps = (row, column) => Number(Math.floor(row / 3) === Math.floor(column / 3));
   const matrix = Float64Array.from({ length: 36 }, (_, at) => camps(Math.floor(at / 6), at % 6));
-  expect(new Lanczos(6).largest(matrix, 3, Infinity)).toEqual(
+  expect(new Lanczos(6, randomStream('1', 'start')).largest(matrix, 3, Infinity)).toEqual(
     [3, 3, 0].map((value) => expect.closeTo(value, 8)),
   );
 });
@@ -65,7 +66,11 @@ test('sixteen steps give the first two eigenvalues of a larger matrix within 1%'
     ),
   );
   const exact = plain.eigenvalues(matrix);
-  const quick = new Lanczos(48).largest(Float64Array.from(matrix.flat()), 2, 16);
+  const quick = new Lanczos(48, randomStream('1', 'start')).largest(
+    Float64Array.from(matrix.flat()),
+    2,
+    16,
+  );
   for (const rank of [0, 1]) expect(Math.abs(quick[rank] / exact[rank] - 1)).toBeLessThan(0.01);
 });
 

@@ -1,11 +1,11 @@
 /** The largest eigenvalues of a symmetric matrix, by Lanczos's method with full reorthogonalisation. */
-import { uniformAt } from './uniform.js';
 
 /** A residual this short means that the basis spans an invariant subspace. */
 const BREAKDOWN = 1e-8;
 const BISECTIONS = 40;
-/** Any starting vectors will do that favour no direction. */
-const START_KEYS = Int32Array.of(1, 2);
+
+/** Writes the matrix times `vector` to `product`. */
+type Multiply = (vector: Float64Array, product: Float64Array) => void;
 
 export class Lanczos {
   /** A vector to a row, and one more row for the last residual. */
@@ -14,31 +14,47 @@ export class Lanczos {
   /** `beside[step]` joins that step to the one before. */
   private readonly beside: Float64Array;
 
-  constructor(private readonly size: number) {
-    this.basis = new Float64Array((size + 1) * size);
-    this.diagonal = new Float64Array(size);
-    this.beside = new Float64Array(size + 1);
+  /** @param uniformAt For the starting vectors. Any will do that favour no direction. */
+  constructor(
+    private readonly size: number,
+    private readonly uniformAt: (index: number) => number,
+    mostSteps = size,
+  ) {
+    this.basis = new Float64Array((mostSteps + 1) * size);
+    this.diagonal = new Float64Array(mostSteps);
+    this.beside = new Float64Array(mostSteps + 1);
   }
 
   /** Largest first. With as many steps as the matrix has rows, they are exact. */
   largest(matrix: Float64Array, count: number, mostSteps: number): number[] {
-    const { size, basis, diagonal, beside } = this;
+    const { size } = this;
     const steps = Math.min(size, mostSteps);
+    this.tridiagonalize(steps, (vector, product) => {
+      for (let row = 0; row < size; row++) product[row] = dot(matrix, row * size, vector, 0, size);
+    });
+    return Array.from({ length: Math.min(count, steps) }, (_, rank) => this.bisect(steps, rank));
+  }
+
+  /** A basis, and the tridiagonal form of a matrix in it. They last until the next call. */
+  tridiagonalize(
+    steps: number,
+    multiply: Multiply,
+  ): Record<'basis' | 'diagonal' | 'beside', Float64Array> {
+    const { size, basis, diagonal, beside } = this;
     for (let step = 0; step < steps; step++) {
       if (beside[step] < BREAKDOWN) this.restart(step);
       const current = step * size;
       const next = current + size;
-      for (let row = 0; row < size; row++)
-        basis[next + row] = dot(matrix, row * size, basis, current, size);
+      multiply(basis.subarray(current, next), basis.subarray(next, next + size));
       diagonal[step] = dot(basis, current, basis, next, size);
       beside[step + 1] = this.orthonormalize(step + 1);
     }
-    return Array.from({ length: Math.min(count, steps) }, (_, rank) => this.bisect(steps, rank));
+    return { basis, diagonal, beside };
   }
 
   private restart(step: number): void {
     for (let index = step * this.size; index < (step + 1) * this.size; index++)
-      this.basis[index] = uniformAt(START_KEYS, 0, index) - 0.5;
+      this.basis[index] = this.uniformAt(index) - 0.5;
     this.orthonormalize(step);
   }
 
