@@ -31,6 +31,13 @@ export type {
   ModelChoice,
 } from './analysis/compare-result.js';
 
+export { consensus, type ConsensusOptions } from './analysis/consensus/consensus.js';
+export type {
+  ConsensusItem,
+  ConsensusRespondent,
+  ConsensusResult,
+} from './analysis/consensus/result.js';
+
 export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
 export type { GivenParameters } from './analysis/parameters-file.js';
 

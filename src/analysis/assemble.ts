@@ -1,3 +1,4 @@
+import type { Responses } from '../data/responses.js';
 import type { AnyModel } from '../engines/engine.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -50,15 +51,7 @@ export function plainResult(
     seed,
     engine,
     shard: null,
-    data: {
-      respondents: data.respondents.length,
-      items: data.items.length,
-      responses: data.count,
-      labels: [...data.labels],
-      multipleChoice: data.multipleChoice ?? false,
-      dontKnow: data.dontKnow ?? null,
-      source: data.source ?? null,
-    },
+    data: describeData(data),
     ...estimates,
     convergence: null,
     search: null,
@@ -68,6 +61,18 @@ export function plainResult(
     checks: null,
     warnings: [],
     seconds: { total: seconds, sampling: seconds },
+  };
+}
+
+export function describeData(data: Responses): FitResult['data'] {
+  return {
+    respondents: data.respondents.length,
+    items: data.items.length,
+    responses: data.count,
+    labels: [...data.labels],
+    multipleChoice: data.multipleChoice ?? false,
+    dontKnow: data.dontKnow ?? null,
+    source: data.source ?? null,
   };
 }
 

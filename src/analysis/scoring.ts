@@ -88,13 +88,18 @@ export async function loadTruth(
   };
 }
 
-export function addScore(result: FitResult, truth: Truth | null): void {
+type Answered = Pick<ItemResult, 'answer' | 'probabilities' | 'majority'>;
+
+export function addScore(
+  result: Pick<FitResult, 'score' | 'warnings'> & { items: readonly Answered[] },
+  truth: Truth | null,
+): void {
   if (truth === null) return;
   result.score = scoreKey(result.items, truth);
   result.warnings.push(...truth.warnings);
 }
 
-export function scoreKey(items: readonly ItemResult[], { labels, tieCredits }: Truth): Score {
+export function scoreKey(items: readonly Answered[], { labels, tieCredits }: Truth): Score {
   const scored = items.flatMap(({ answer, probabilities, majority }, item) => {
     const label = labels[item];
     if (label === null) return [];

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { readTextAsset } from '../platform/assets.js';
 import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
+import { addConsensusCommand } from './commands/consensus.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
@@ -24,6 +25,7 @@ await runToExit(async (signal) => {
   for (const addCommand of [
     addFitCommand,
     addCompareCommand,
+    addConsensusCommand,
     addResumeCommand,
     addMergeCommand,
     addExportCommand,

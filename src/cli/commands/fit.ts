@@ -68,9 +68,13 @@ export function addFitOptions(command: Command, models?: Option): void {
   ]);
   addGroup(command, 'Output:', [
     ...reportOptions(),
-    new Option('--truth <file>', 'true answers (item, answer) to score the key against'),
+    truthOption(),
     new Option('--no-checks', 'skip the posterior predictive checks'),
   ]);
+}
+
+export function truthOption(): Option {
+  return new Option('--truth <file>', 'true answers (item, answer) to score the key against');
 }
 
 export function deviceOption(): Option {

@@ -1,4 +1,5 @@
 /** The answer key, and where it differs from a vote. */
+import type { ConsensusItem } from '../../analysis/consensus/result.js';
 import type { FitResult, ItemResult } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { NO, YES } from '../../data/responses.js';
@@ -10,7 +11,12 @@ const MOST_ROWS = 60;
 const CUT_ROWS = 10;
 const CONFIDENT = 0.95;
 
-const COLUMNS: readonly Column<ItemResult>[] = [
+/** What is optional here, classical consensus analysis does not have. */
+type Row = ConsensusItem & Partial<Pick<ItemResult, 'known' | 'difficulty'>>;
+type Keyed = { items: Row[] } & Pick<FitResult, 'data'> &
+  Partial<Pick<FitResult, 'cultures' | 'convergence'>>;
+
+const COLUMNS: readonly Column<Row>[] = [
   { title: 'Item', cell: ({ id }) => id },
   { title: 'Answer', cell: ({ answer }) => answer },
   {
@@ -23,9 +29,9 @@ const COLUMNS: readonly Column<ItemResult>[] = [
   { title: 'Question', cell: ({ id, text }) => (text === id ? '' : (text ?? '')) },
 ];
 
-export function keySection({ items, data, cultures, convergence }: FitResult): Block[] {
+export function keySection({ items, data, cultures = null, convergence = null }: Keyed): Block[] {
   if (cultures !== null) return [];
-  const count = (test: (item: ItemResult) => boolean): string => grouped(items.filter(test).length);
+  const count = (test: (item: Row) => boolean): string => grouped(items.filter(test).length);
   const labels = data.multipleChoice ? data.labels : [data.labels[YES], data.labels[NO]];
   const [first, ...rest] = labels.map(
     (label) => `"${name(label)}" for ${count(({ answer }) => answer === label)}`,
@@ -87,6 +93,6 @@ export function overturnedSection({ items, cultures }: FitResult): Block[] {
   ];
 }
 
-function certainty({ answer, probabilities }: ItemResult): number {
+function certainty({ answer, probabilities }: Row): number {
   return probabilities[answer];
 }

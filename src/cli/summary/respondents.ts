@@ -35,7 +35,6 @@ function columnsFor({ cultures, respondents }: FitResult): readonly Column<Respo
 }
 
 export function respondentsSection(result: FitResult): Block[] {
-  const all = columnsFor(result);
   const ranked = result.respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
   const explanation = note(
     'Ability is the chance of knowing the answer to an item of difficulty 0.5; at 0, a respondent ' +
@@ -46,19 +45,22 @@ export function respondentsSection(result: FitResult): Block[] {
         ? ' The guess rate is the chance of guessing at an unknown answer, rather than saying so.'
         : ''),
   );
-  if (ranked.length <= MOST_ROWS)
-    return [heading('Respondents, ablest first'), table(ranked, all), explanation];
+  return [...rankedTable(ranked, columnsFor(result)), explanation];
+}
+
+/** @param ranked Ablest first. */
+export function rankedTable<Row>(ranked: readonly Row[], all: readonly Column<Row>[]): Block[] {
+  if (ranked.length <= MOST_ROWS) return [heading('Respondents, ablest first'), table(ranked, all)];
 
   // `null` stands for the rows between the two ends.
   const ends = [...ranked.slice(0, END_ROWS), null, ...ranked.slice(-END_ROWS)];
   const columns = all.map((column, index) => ({
     ...column,
-    cell: (row: RespondentResult | null) => (row ? column.cell(row) : index === 0 ? '…' : ''),
+    cell: (row: Row | null) => (row ? column.cell(row) : index === 0 ? '…' : ''),
   }));
   return [
     heading(`Respondents: the ${END_ROWS} ablest and the ${END_ROWS} least able`),
     table(ends, columns),
     paragraph(hiddenRows(ranked.length - 2 * END_ROWS)),
-    explanation,
   ];
 }

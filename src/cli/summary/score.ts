@@ -13,7 +13,11 @@ const COLUMNS: readonly Column<Score['calibration'][number]>[] = [
   { title: 'Right', isFigure: true, cell: ({ accuracy }) => percentage(accuracy) },
 ];
 
-export function scoreSection({ score, data, cultures }: FitResult): Block[] {
+export function scoreSection({
+  score,
+  data,
+  cultures = null,
+}: Pick<FitResult, 'score' | 'data'> & Partial<Pick<FitResult, 'cultures'>>): Block[] {
   if (score === null) return [];
   const { items, correct, accuracy, majority, brier, calibration } = score;
   const isYesNo = data.labels.length === 2;

@@ -3,7 +3,10 @@ import type { Progress } from '../../analysis/fit-options.js';
 
 export type Advance = { readonly model?: string | null } & (
   | Progress
-  | { readonly phase: 'simulating' | 'benchmarking' | 'predicting'; readonly fraction: number }
+  | {
+      readonly phase: 'reading' | 'estimating' | 'simulating' | 'benchmarking' | 'predicting';
+      readonly fraction: number;
+    }
 );
 
 type Terminal = Pick<NodeJS.WriteStream, 'write' | 'columns'>;

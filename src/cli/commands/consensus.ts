@@ -1,0 +1,54 @@
+import { type Command, Option } from 'commander';
+import type { ConsensusOptions } from '../../analysis/consensus/consensus.js';
+import { choiceOptions } from '../extension-flags.js';
+import { addGroup, jsonOption, numberOption, type OutputFlags } from '../flags.js';
+import { addInputOptions } from '../input-options.js';
+import { truthOption } from './fit.js';
+
+const EXAMPLES = `
+Examples:
+  condorcet consensus examples/two-camps.csv
+  condorcet consensus quiz.csv --multiple-choice --json > result.json`;
+
+export function addConsensusCommand(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('consensus')
+    .summary('classical consensus analysis')
+    .description(
+      "Factor the respondents' agreement, for the eigenvalue ratio, each one's competence, and the weighted key.",
+    )
+    .argument('<file...>', 'responses in CSV, .xlsx or JSON; - is standard input')
+    .addHelpText('after', EXAMPLES)
+    .action((files: string[], flags: ConsensusOptions & OutputFlags) =>
+      run(files, { ...flags, signal }),
+    );
+  addInputOptions(command);
+  addGroup(command, 'Input:', choiceOptions());
+  addGroup(command, 'Analysis:', [
+    new Option(
+      '--method <method>',
+      'covariance or matches (default: covariance, or matches for multiple choice)',
+    ),
+    numberOption('--base-rate <p>', 'the share of items whose answer is Yes (default: 0.5)'),
+  ]);
+  addGroup(command, 'Output:', [
+    jsonOption(),
+    new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
+    truthOption(),
+  ]);
+}
+
+async function run(
+  files: string[],
+  { json, quiet, ...options }: ConsensusOptions & OutputFlags,
+): Promise<void> {
+  const [{ consensus }, { present }] = await Promise.all([
+    import('../../analysis/consensus/consensus.js'),
+    import('../present.js'),
+  ]);
+  await present(
+    (onProgress) => consensus(files, { ...options, onProgress }),
+    async (result) => (await import('../summary/consensus.js')).summarizeConsensus(result),
+    { json, quiet, signal: options.signal },
+  );
+}

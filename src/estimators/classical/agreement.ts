@@ -1,0 +1,164 @@
+/**
+ * How far each pair of respondents agree, beyond chance, over the items that both answered. Under
+ * one culture, either measure is expected to be the product of their competences.
+ */
+import { choicesOf, forEachInLine, YES, type Responses } from '../../data/responses.js';
+import { countBits, WORD_BITS } from '../../math/bits.js';
+import type { Pace } from './pace.js';
+
+export const AGREEMENT_METHODS = ['covariance', 'matches'] as const;
+
+export type AgreementMethod = (typeof AGREEMENT_METHODS)[number];
+
+/** Symmetric, by rows. NaN on the diagonal, and for a pair that shares too few items. */
+export interface PairMatrix {
+  readonly size: number;
+  readonly values: Float64Array;
+}
+
+export interface Agreement extends PairMatrix {
+  readonly measuredPairs: number;
+  /** The mean number of items that a measured pair shares. */
+  readonly meanOverlap: number;
+}
+
+/** Up to 32 items with the same number of choices, a bit to each. */
+interface Word {
+  readonly choices: number;
+  /** Those who answered any of the items, in ascending order. */
+  readonly respondents: Uint32Array;
+  /** For each of them: the items answered, and then those given each label. */
+  readonly masks: Int32Array;
+  /** The place of the first respondent whose row is still to come. */
+  next: number;
+}
+
+/** Compares one respondent with all the earlier ones. */
+interface Measure {
+  /** By the other respondent. */
+  readonly shared: Int32Array;
+  add(word: Word, place: number): void;
+  valueOf(other: number): number;
+  clear(): void;
+}
+
+/** @param baseRate The share of items whose answer is Yes, which scales a covariance. */
+export async function measureAgreement(
+  data: Responses,
+  method: AgreementMethod,
+  baseRate: number,
+  pace: Pace,
+): Promise<Agreement> {
+  const size = data.respondents.length;
+  const stride = 1 + data.labels.length;
+  const measure =
+    method === 'covariance' ? covariance(size, stride, baseRate) : matches(size, stride);
+  const words = packWords(data, stride);
+  const values = new Float64Array(size * size).fill(NaN);
+  let [measuredPairs, overlap] = [0, 0];
+  for (let row = 0; row < size; row++) {
+    measure.clear();
+    for (const word of words)
+      if (word.respondents.at(word.next) === row) measure.add(word, word.next++);
+    for (let other = 0; other < row; other++) {
+      const value = measure.valueOf(other);
+      if (Number.isNaN(value)) continue;
+      values[row * size + other] = values[other * size + row] = value;
+      measuredPairs++;
+      overlap += measure.shared[other];
+    }
+    await pace((row / size) ** 2);
+  }
+  return { size, values, measuredPairs, meanOverlap: overlap / measuredPairs };
+}
+
+/** The sample covariance of two respondents' Yeses, over π(1 − π). Their biases do not enter it. */
+function covariance(size: number, stride: number, baseRate: number): Measure {
+  const counts = Array.from({ length: 4 }, () => new Int32Array(size));
+  const [shared, own, theirs, both] = counts;
+  return {
+    shared,
+    add({ respondents, masks }, place) {
+      const [answered, yes] = [masks[place * stride], masks[place * stride + 1 + YES]];
+      for (let earlier = 0; earlier < place; earlier++) {
+        const other = respondents[earlier];
+        const otherAnswered = masks[earlier * stride];
+        const otherYes = masks[earlier * stride + 1 + YES];
+        shared[other] += countBits(answered & otherAnswered);
+        own[other] += countBits(yes & otherAnswered);
+        theirs[other] += countBits(answered & otherYes);
+        both[other] += countBits(yes & otherYes);
+      }
+    },
+    valueOf(other) {
+      const items = shared[other];
+      if (items < 2) return NaN;
+      const moment = (items * both[other] - own[other] * theirs[other]) / (items * (items - 1));
+      return moment / (baseRate * (1 - baseRate));
+    },
+    clear() {
+      for (const count of counts) count.fill(0);
+    },
+  };
+}
+
+/** Matches, less the 1 in L that even guesses among L choices would give, as a share of the rest. */
+function matches(size: number, stride: number): Measure {
+  const [shared, matched] = [new Int32Array(size), new Int32Array(size)];
+  const byChance = new Float64Array(size);
+  return {
+    shared,
+    add({ respondents, masks, choices }, place) {
+      for (let earlier = 0; earlier < place; earlier++) {
+        const other = respondents[earlier];
+        const items = countBits(masks[place * stride] & masks[earlier * stride]);
+        let alike = 0;
+        for (let mask = 1; mask < stride; mask++)
+          alike |= masks[place * stride + mask] & masks[earlier * stride + mask];
+        shared[other] += items;
+        matched[other] += countBits(alike);
+        byChance[other] += items / choices;
+      }
+    },
+    valueOf: (other) =>
+      shared[other] === 0
+        ? NaN
+        : (matched[other] - byChance[other]) / (shared[other] - byChance[other]),
+    clear() {
+      for (const count of [shared, matched, byChance]) count.fill(0);
+    },
+  };
+}
+
+/** A word lists only those who have a bit in it, so memory follows the responses. */
+function packWords(data: Responses, stride: number): Word[] {
+  const itemsByChoices = Array.from({ length: stride }, (): number[] => []);
+  data.items.forEach((_, item) => itemsByChoices[choicesOf(data, item).length].push(item));
+  const scratch = new Int32Array(data.respondents.length * stride);
+
+  const pack = (items: readonly number[], choices: number): Word => {
+    const present: number[] = [];
+    items.forEach((item, bit) => {
+      forEachInLine(data.byItem, item, (respondent, label) => {
+        if (scratch[respondent * stride] === 0) present.push(respondent);
+        scratch[respondent * stride] |= 1 << bit;
+        scratch[respondent * stride + 1 + label] |= 1 << bit;
+      });
+    });
+    const respondents = Uint32Array.from(present).sort();
+    const masks = new Int32Array(respondents.length * stride);
+    respondents.forEach((respondent, place) => {
+      const own = scratch.subarray(respondent * stride, (respondent + 1) * stride);
+      masks.set(own, place * stride);
+      own.fill(0);
+    });
+    return { choices, respondents, masks, next: 0 };
+  };
+
+  // To agree on an item with one choice shows nothing.
+  return itemsByChoices.flatMap((items, choices) =>
+    Array.from({ length: choices < 2 ? 0 : Math.ceil(items.length / WORD_BITS) }, (_, word) =>
+      pack(items.slice(word * WORD_BITS, (word + 1) * WORD_BITS), choices),
+    ),
+  );
+}
