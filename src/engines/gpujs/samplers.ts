@@ -1,6 +1,6 @@
-import { EngineUnavailableError } from '../../platform/errors.js';
 import type { AnyModel } from '../engine.js';
 import type { PortableModel } from '../threaded-chains.js';
+import { extendedSampler } from './extended/sampler.js';
 import { gcmSampler } from './gcm/sampler.js';
 import type { Sampler } from './sampler.js';
 
@@ -10,6 +10,6 @@ export function samplerFor(model: PortableModel<AnyModel>): Sampler {
     case 'gcm':
       return gcmSampler(model);
     case 'extended':
-      throw new EngineUnavailableError('gpujs', 'it has no sampler for this model', 'Use another.');
+      return extendedSampler(model);
   }
 }

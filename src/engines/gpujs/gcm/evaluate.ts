@@ -4,18 +4,13 @@ import { forEachInLine, type Lines } from '../../../data/responses.js';
 import type { GcmModel } from '../../../models/gcm/model.js';
 import type { GcmState } from '../../../models/gcm/specification.js';
 import type { Evaluation, Probe } from '../../engine.js';
+import { createTable } from '../host/table.js';
 import { mostChains, mostRows } from '../runtime/limits.js';
 import { CompiledPasses } from '../runtime/passes.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { createLikelihood, likelihoodPasses } from './likelihood.js';
 import { stateFrom } from './state.js';
-import {
-  createRespondentTable,
-  createTable,
-  fillRespondents,
-  fillSignedEases,
-  largestTable,
-} from './tables.js';
+import { createRespondentTable, fillRespondents, fillSignedEases, largestTable } from './tables.js';
 
 const STATES_PER_CALL = 64;
 

@@ -6,12 +6,13 @@ import type { PortableModel } from '../../threaded-chains.js';
 import { log } from '../../../math/fast-math.js';
 import type { Coordinates } from '../host/group.js';
 import type { LineTotals } from '../host/line-totals.js';
+import { createTable } from '../host/table.js';
 import { safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
 import type { GcmPasses, Likelihood } from './likelihood.js';
 import { addKeyPriors, BIAS, type CohortState } from './state.js';
-import { createRespondentTable, createTable, fillRespondents, planeOf } from './tables.js';
+import { createRespondentTable, fillRespondents, planeOf } from './tables.js';
 
 const ROW_OUTPUTS = 2;
 

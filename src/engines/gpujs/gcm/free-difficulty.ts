@@ -5,6 +5,7 @@ import { NO, YES, type Lines } from '../../../data/responses.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { exp, log } from '../../../math/fast-math.js';
 import type { LineTotals } from '../host/line-totals.js';
+import { createTable } from '../host/table.js';
 import { LOG_STEP, safeRun, type Passes } from '../runtime/passes.js';
 import type { Table } from '../runtime/runtime.js';
 import { addGuessing, weighGuessing } from './guessing.js';
@@ -13,7 +14,6 @@ import { addKeyPriors, type CohortState } from './state.js';
 import {
   ABILITY_PLANE,
   createRespondentTable,
-  createTable,
   fillEases,
   fillRespondents,
   fillSignedEases,

@@ -4,6 +4,7 @@ import { NO, YES } from '../../../data/responses.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { LineTotals } from '../host/line-totals.js';
 import { weighPrior } from '../host/priors.js';
+import { createTable } from '../host/table.js';
 import { proposeUniformly, roundsOf, type Round } from '../host/uniform-proposer.js';
 import type { PassPlan } from '../runtime/passes.js';
 import type { Step } from '../sampler.js';
@@ -11,7 +12,6 @@ import { ABILITY, addKeyPriors, BIAS } from './state.js';
 import { evidenceStep, keyStep, type StepParts } from './steps.js';
 import {
   createRespondentTable,
-  createTable,
   fillRespondents,
   fillSignedEases,
   planeOf,

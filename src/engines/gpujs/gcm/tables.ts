@@ -1,8 +1,8 @@
 /** The state as kernels read it. kernels/gpujs/gcm/cells.ts has the notation. */
 import { NO, YES } from '../../../data/responses.js';
-import { sharedArray } from '../../../platform/shared-memory.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import type { Coordinates, Group } from '../host/group.js';
+import { createTable } from '../host/table.js';
 import type { TableExtent } from '../runtime/limits.js';
 import type { Table } from '../runtime/runtime.js';
 import { BIAS, type CohortState } from './state.js';
@@ -14,11 +14,6 @@ const RESPONDENT_PLANES = 3;
 export function largestTable({ data }: PortableModel): TableExtent {
   const units = Math.max(data.byRespondent.count, data.byItem.count);
   return { units, planes: RESPONDENT_PLANES };
-}
-
-export function createTable({ units, chains }: Group, planes: number): Table {
-  const values = sharedArray(Float32Array, planes * units * chains);
-  return { values, size: [chains, units, planes] };
 }
 
 export function createRespondentTable(respondents: Group): Table {

@@ -23,6 +23,10 @@ export function sumByChain(values: Float64Array, slots: number, sums: Float64Arr
     for (let chain = 0; chain < chains; chain++) sums[chain] += values[first + chain];
 }
 
+export function addDifference(target: Float64Array, plus: Float64Array, minus: Float64Array): void {
+  for (let slot = 0; slot < target.length; slot++) target[slot] += plus[slot] - minus[slot];
+}
+
 type Numbers = Float32Array | Uint32Array;
 
 /** Moves a cohort's sums into an array for the whole job, and starts them again from 0. */

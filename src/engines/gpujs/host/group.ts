@@ -141,7 +141,7 @@ export class Group implements GroupPrior {
 }
 
 /** Arithmetic chooses, exactly, because a branch on a coin's toss is mispredicted half the time. */
-function takeMoved(moved: Uint8Array, current: Float64Array, proposed: Float64Array): void {
+export function takeMoved(moved: Uint8Array, current: Float64Array, proposed: Float64Array): void {
   for (let first = 0; first < current.length; first += moved.length) {
     for (let slot = 0; slot < moved.length; slot++) {
       const move = moved[slot];

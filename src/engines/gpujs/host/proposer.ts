@@ -4,9 +4,20 @@ import type { Cohort } from './cohort.js';
 import { exp, log } from '../../../math/fast-math.js';
 import type { Group } from './group.js';
 
+/** Units in one frame share its level, gain and stretch. */
+export interface Frames {
+  readonly count: number;
+  readonly ofUnit: Uint16Array;
+}
+
 export class LogisticProposer {
-  /** `[dimension][chain]`. The model sets it before each step. */
+  /**
+   * Each as `[frame][dimension][chain]`. The model may set them before each step, from what the step
+   * holds fixed. A gain multiplies `location`, and a stretch multiplies `spread` and `step`.
+   */
   readonly levels: Float64Array;
+  readonly gains: Float64Array;
+  readonly stretches: Float64Array;
   readonly moments: Moments;
   private proposals: Proposals | undefined;
   /** `[dimension][chain]`, for the unit in hand: the new t, and the t of where it stands. */
@@ -16,9 +27,12 @@ export class LogisticProposer {
   constructor(
     private readonly group: Group,
     private readonly cohort: Cohort,
+    private readonly framing: Frames = { count: 1, ofUnit: new Uint16Array(group.units) },
   ) {
     const { dimensions, chains, slots } = group;
-    this.levels = new Float64Array(dimensions * chains);
+    this.levels = new Float64Array(framing.count * dimensions * chains);
+    this.gains = this.levels.map(() => 1);
+    this.stretches = this.levels.map(() => 1);
     this.draws = new Float64Array(dimensions * chains);
     this.residuals = new Float64Array(dimensions * chains);
     this.moments = {
@@ -40,7 +54,7 @@ export class LogisticProposer {
   /** Adds each unit's deviation from its proposal's centre to the moments. */
   gather(): void {
     const { units, dimensions, chains, slots, current } = this.group;
-    const { levels, residuals: deviations } = this;
+    const { levels, gains, stretches, residuals: deviations } = this;
     const { sums, products } = this.moments;
     const { superchains } = this.cohort;
     const { location } = this.tuned();
@@ -50,12 +64,15 @@ export class LogisticProposer {
           deviations.fill(0, row * chains, (row + 1) * chains);
           continue;
         }
+        const frame = this.frameStart(unit, row);
         for (let chain = 0; chain < chains; chain++) {
           const slot = unit * chains + chain;
           const deviation =
-            current.logits[row * slots + slot] -
-            levels[row * chains + chain] -
-            location[(superchains[chain] * dimensions + row) * units + unit];
+            (current.logits[row * slots + slot] -
+              levels[frame + chain] -
+              gains[frame + chain] *
+                location[(superchains[chain] * dimensions + row) * units + unit]) /
+            stretches[frame + chain];
           deviations[row * chains + chain] = deviation;
           sums[row * slots + slot] += deviation;
           for (let column = 0; column <= row; column++) {
@@ -65,6 +82,10 @@ export class LogisticProposer {
         }
       }
     }
+  }
+
+  private frameStart(unit: number, row: number): number {
+    return (this.framing.ofUnit[unit] * this.group.dimensions + row) * this.group.chains;
   }
 
   private tuned(): Proposals {
@@ -104,7 +125,8 @@ export class LogisticProposer {
   private walk({ step }: Proposals, unit: number, row: number): void {
     const { units, dimensions, chains, slots, current, proposed } = this.group;
     const { superchains, streams } = this.cohort;
-    const { draws } = this;
+    const { draws, stretches } = this;
+    const frame = this.frameStart(unit, row);
     const matrixSize = triangleSize(dimensions) * units;
     const rowStart = triangleSize(row) * units + unit;
     for (let chain = 0; chain < chains; chain++) {
@@ -115,7 +137,10 @@ export class LogisticProposer {
       const entries = superchains[chain] * matrixSize + rowStart;
       let logit = current.logits[index];
       for (let column = 0; column <= row; column++)
-        logit += step[entries + column * units] * draws[column * chains + chain];
+        logit +=
+          stretches[frame + chain] *
+          step[entries + column * units] *
+          draws[column * chains + chain];
       proposed.logits[index] = logit;
     }
   }
@@ -124,23 +149,25 @@ export class LogisticProposer {
   private jump({ location, spread }: Proposals, unit: number, row: number): void {
     const { units, dimensions, chains, slots, current, proposed, logRatios } = this.group;
     const { superchains, streams } = this.cohort;
-    const { draws, residuals, levels } = this;
+    const { draws, residuals, levels, gains, stretches } = this;
+    const frame = this.frameStart(unit, row);
     const matrixSize = triangleSize(dimensions) * units;
     const rowStart = triangleSize(row) * units + unit;
     for (let chain = 0; chain < chains; chain++) {
       const slot = unit * chains + chain;
       const entries = superchains[chain] * matrixSize + rowStart;
+      const stretch = stretches[frame + chain];
       let logit =
-        levels[row * chains + chain] +
-        location[(superchains[chain] * dimensions + row) * units + unit];
+        levels[frame + chain] +
+        gains[frame + chain] * location[(superchains[chain] * dimensions + row) * units + unit];
       let unexplained = current.logits[row * slots + slot] - logit;
       for (let column = 0; column < row; column++) {
-        const weight = spread[entries + column * units];
+        const weight = stretch * spread[entries + column * units];
         logit += weight * draws[column * chains + chain];
         unexplained -= weight * residuals[column * chains + chain];
       }
 
-      const scale = spread[entries + row * units];
+      const scale = stretch * spread[entries + row * units];
       const uniform = streams.uniform(chain);
       const draw = log(uniform / (1 - uniform));
       const residual = unexplained / scale;

@@ -26,6 +26,11 @@ export class Recorder {
     return this.counts.subarray(first, first + this.cohort.chains);
   }
 
+  /** Only a block that keeps draws does. */
+  get wantsProbabilities(): boolean {
+    return this.probabilitySums.length > 0;
+  }
+
   addProbabilities(probabilities: Float64Array): void {
     const sums = this.probabilitySums;
     for (let index = 0; index < sums.length; index++)
@@ -47,13 +52,17 @@ export class Recorder {
     }
   }
 
-  write(kind: ScalarKind, offset: number, values: Float64Array): void {
+  writeChances(offset: number, chances: Float64Array): void {
+    this.write('reals', offset, chances, LARGEST_PROBABILITY);
+  }
+
+  write(kind: ScalarKind, offset: number, values: Float64Array, most = Infinity): void {
     const target = this.result.draws[kind];
     const { chains } = this.cohort;
     const { starts, stride } = this.places(kind, offset);
     for (let scalar = 0; scalar * chains < values.length; scalar++) {
       for (let chain = 0; chain < chains; chain++)
-        target[starts[chain] + scalar * stride] = values[scalar * chains + chain];
+        target[starts[chain] + scalar * stride] = Math.min(most, values[scalar * chains + chain]);
     }
   }
 

@@ -25,6 +25,20 @@ export class Streams {
     return () => this.uniform(chain);
   }
 
+  /** Draws a category for each slot of `target`, from chances given as `[category][slot]`. */
+  drawCategories(chances: Float64Array, target: Float64Array): void {
+    const [chains, slots] = [this.generators.length, target.length];
+    for (let first = 0; first < slots; first += chains) {
+      for (let chain = 0; chain < chains; chain++) {
+        let rest = this.uniform(chain);
+        let category = 0;
+        for (let at = first + chain; at < chances.length - slots; at += slots)
+          category += Number((rest -= chances[at]) > 0);
+        target[first + chain] = category;
+      }
+    }
+  }
+
   /** `[entry][chain]`. */
   save(): Float64Array {
     const states = this.generators.map((generator) => generator.state());

@@ -7,6 +7,8 @@ import { cutPages } from './segments.js';
 export interface PassPlan extends KernelSource {
   readonly name: string;
   readonly lines: Lines;
+  /** Any beyond those of a `LineContext`. */
+  readonly constants?: Readonly<Record<string, Value>>;
 }
 
 export interface PassCall {
@@ -72,7 +74,7 @@ export class CompiledPasses implements Passes {
       this.runtime.compile(plan, {
         chains,
         rows: page.segments.size[1],
-        constants: { ...page, shrink: 2 ** -STEP_BITS, logStep: LOG_STEP },
+        constants: { ...plan.constants, ...page, shrink: 2 ** -STEP_BITS, logStep: LOG_STEP },
       }),
     );
   }
