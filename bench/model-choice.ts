@@ -3,7 +3,13 @@
  * `node dist/bench/model-choice.js [REPLICATES] [CHAINS] [DRAWS]`.
  * Each model makes 60 × 60 data sets from its priors. Without CHAINS and DRAWS, fits are default.
  */
-import { compare, simulate, type ComparedModel, type Figure } from '../src/index.js';
+import {
+  compare,
+  simulate,
+  type ComparedModel,
+  type CompareResult,
+  type Figure,
+} from '../src/index.js';
 import { GCM_VARIANTS, type GcmName } from '../src/models/gcm/specification.js';
 
 const SIZE = { respondents: 60, items: 60 };
@@ -21,7 +27,7 @@ for (const model of Object.keys(GCM_VARIANTS) as GcmName[]) {
     const seed = `${model} ${replicate}`;
     const { responses } = await simulate({ ...SIZE, model, seed });
     const options = { seed, chains, draws, threads: 1, checks: false };
-    const { choice, models } = await compare(responses, options);
+    const { choice, models } = (await compare(responses, options)) as CompareResult;
     row[choice.model === model ? 'picked' : choice.ties.includes(model) ? 'tied' : 'missed']++;
     row.clear += Number(choice.model === model && choice.ties.length === 0);
     row.byWaic += Number(lowest(models, ({ waic }) => waic.value) === model);

@@ -31,6 +31,8 @@ export type {
   ModelChoice,
 } from './analysis/compare-result.js';
 
+export type { EvidenceComparison, WeighedModel } from './analysis/compare-evidence.js';
+
 export { consensus, type ConsensusOptions } from './analysis/consensus/consensus.js';
 export type {
   ConsensusItem,

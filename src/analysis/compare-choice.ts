@@ -110,7 +110,7 @@ function doubtsAbout(
   ].filter((doubt): doubt is string => Boolean(doubt));
 }
 
-function listed(names: readonly string[], conjunction: 'and' | 'or'): string {
+export function listed(names: readonly string[], conjunction: 'and' | 'or'): string {
   if (names.length < 2) return names.join('');
   return `${names.slice(0, -1).join(', ')} ${conjunction} ${names[names.length - 1]}`;
 }

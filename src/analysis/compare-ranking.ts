@@ -34,7 +34,7 @@ export async function candidateOf(
 
 export function rankFits(
   candidates: readonly Candidate[],
-): Pick<CompareResult, 'choice' | 'models' | 'warnings'> {
+): Pick<CompareResult, 'method' | 'choice' | 'models' | 'warnings'> {
   // A near-constant key can predict well without being the consensus, so it never wins by that.
   const suspects = candidates.filter(({ result }) =>
     result.warnings.some(({ code }) => code === 'constant-key'),
@@ -51,6 +51,7 @@ export function rankFits(
   const models = ranked.map((candidate) => describeModel(candidate, ranked[0]));
   const { responses } = ranked[0].result.data;
   return {
+    method: 'mcmc',
     choice: chooseModel(
       models,
       suspects.map(({ result }) => result.model),
@@ -108,7 +109,7 @@ function withoutTables(convergence: Convergence): ComparedModel['convergence'] {
 }
 
 /** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
-function mergeWarnings(results: readonly FitResult[]): Warning[] {
+export function mergeWarnings(results: readonly FitResult[]): Warning[] {
   const merged = new Map<string, { code: string; models: Set<string> }>();
   for (const { model, warnings } of results) {
     for (const { code, message } of warnings) {

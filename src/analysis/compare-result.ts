@@ -4,6 +4,8 @@ import type { Convergence, Figure, FitResult } from './result.js';
 
 export interface CompareResult {
   formatVersion: number;
+  /** With `smc`, the result is an `EvidenceComparison`. */
+  method: 'mcmc';
   /** Every fit had it, so `fit` with this seed repeats any one of them. Saved runs' are listed. */
   seed: string;
   data: FitResult['data'];

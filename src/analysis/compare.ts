@@ -10,14 +10,17 @@ import {
   type Rule,
 } from '../platform/option-rules.js';
 import { isRun } from '../store/manifest.js';
+import { rankByEvidence, refuseIncomparable, type EvidenceComparison } from './compare-evidence.js';
 import { candidateOf, rankFits, type Candidate } from './compare-ranking.js';
 import type { CompareResult } from './compare-result.js';
 import { loadConstraints } from './constraint-options.js';
 import { FIT_RULES, type FitOptions, type Progress } from './fit-options.js';
+import { fitByEstimator } from './fit-by-estimator.js';
 import { fitThen, type Fitted } from './fit.js';
 import { isPaths, loadResponses, READ_OPTION_NAMES, type ResponseSource } from './load.js';
+import { refuseOptionsOfOtherMethods } from './method-options.js';
 import { specify } from './model-options.js';
-import { FORMAT_VERSION } from './result.js';
+import { FORMAT_VERSION, type FitResult } from './result.js';
 import type { SaveOptions } from './save-options.js';
 import { loadTruth, scoreKey } from './scoring.js';
 
@@ -59,7 +62,7 @@ const NEEDS = [
 export async function compare(
   source: ResponseSource,
   options: CompareOptions = {},
-): Promise<CompareResult> {
+): Promise<CompareResult | EvidenceComparison> {
   const began = performance.now();
   checkCompareOptions(options);
   const paths = isPaths(source) ? [source].flat() : [];
@@ -79,22 +82,27 @@ export async function compare(
 
   // One fit at a time, so that only one's draws are in memory.
   const candidates: Candidate[] = [];
+  const results: FitResult[] = [];
   for (const [index, fitOptions] of fits.entries()) {
-    const use = async (fitted: Fitted): Promise<void> => {
-      fitted.result.score = truth && scoreKey(fitted.result.items, truth);
+    const use = async (fitted: Fitted): Promise<Fitted> => {
       candidates.push(await candidateOf(fitted, options));
+      return fitted;
     };
-    await fitThen(data, fitOptions, use, constraints && constraintsFor(models[index], constraints));
+    const own = constraints && constraintsFor(models[index], constraints);
+    const { result } = await (options.method === 'smc'
+      ? fitByEstimator('smc', data, fitOptions, own)
+      : fitThen(data, fitOptions, use, own));
+    result.score = truth && scoreKey(result.items, truth);
+    results.push(result);
   }
 
-  const { choice, models: ranked, warnings } = rankFits(candidates);
+  const ranking = options.method === 'smc' ? rankByEvidence(results) : rankFits(candidates);
   return {
     formatVersion: FORMAT_VERSION,
     seed,
-    data: candidates[0].result.data,
-    choice,
-    models: ranked,
-    warnings: [...(truth?.warnings ?? []), ...warnings],
+    data: results[0].data,
+    ...ranking,
+    warnings: [...(truth?.warnings ?? []), ...ranking.warnings],
     seconds: { total: (performance.now() - began) / 1000 },
   };
 }
@@ -107,8 +115,8 @@ function checkCompareOptions(options: CompareOptions): void {
     options,
     names.filter((name) => name !== 'model'),
   );
-  if ((options.method ?? 'mcmc') !== 'mcmc')
-    throw new InputError('compare ranks fits by MCMC. Drop --method.');
+  refuseIncomparable(options.method ?? 'mcmc');
+  refuseOptionsOfOtherMethods(options);
   const { models = MODEL_NAMES } = options;
   for (const [option, need] of NEEDS) {
     if (options[option] !== undefined && !models.some((model) => GCM_VARIANTS[model][need]))

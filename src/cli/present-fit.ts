@@ -28,7 +28,7 @@ export async function presentFit(
   const run = { isSaved, options: {} };
   const onCheckpoint = (): void => void (run.isSaved = true);
   try {
-    const { convergence, search } = await present(
+    const { convergence, search, warnings } = await present(
       async (onProgress) => {
         const { result, settings } = await patiently(
           work({ onProgress, onCheckpoint }),
@@ -45,7 +45,8 @@ export async function presentFit(
       ],
       presentation,
     );
-    if (strict && (convergence ?? search)?.converged === false)
+    const isRough = warnings.some(({ code }) => code === 'evidence-unreliable');
+    if (strict && ((convergence ?? search)?.converged === false || isRough))
       process.exitCode = EXIT.notConverged;
   } catch (error) {
     if (out !== undefined && run.isSaved && signal.aborted && error === signal.reason) {

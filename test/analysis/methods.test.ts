@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { readEstimatedRun } from '../../src/analysis/saved-estimates.js';
+import { summarizeEvidence } from '../../src/cli/summary/evidence.js';
 import { summarizeFit } from '../../src/cli/summary/fit.js';
 import { renderPage } from '../../src/cli/terminal/page.js';
-import { exportDraws, fit, merge, resume } from '../../src/index.js';
+import { compare, exportDraws, fit, merge, resume } from '../../src/index.js';
 
 const fake = vi.hoisted(() => ({ changes: {}, setup: {} }));
 
@@ -30,7 +31,7 @@ vi.mock('../../src/estimators/registry.js', async (original) => ({
       search: SEARCH,
       filter: null,
       warnings: [],
-      ...fake.changes,
+      ...(typeof fake.changes === 'function' ? fake.changes(model.name) : fake.changes),
     };
   },
 }));
@@ -130,5 +131,56 @@ describe('a method other than MCMC', () => {
       () => exportDraws(out, { out: join(folder, 'draws.csv') }),
     ])
       await expect(use()).rejects.toThrow('--method em, which keeps no chains');
+  });
+});
+
+describe('compare by evidence', () => {
+  const filtered =
+    (evidence, warnings = []) =>
+    (model) => ({
+      search: null,
+      filter: { particles: 64, logEvidence: evidence[model], logEvidenceError: 0.1, steps: [] },
+      warnings: model === 'gcm1' ? warnings : [],
+    });
+  const weigh = (evidence, warnings?) => {
+    fake.changes = filtered(evidence, warnings);
+    return compare(MATRIX, { method: 'smc', models: Object.keys(evidence), truth: { 1: '1' } });
+  };
+
+  it('gives Bayes factors, even beyond the largest number', async () => {
+    const result = await weigh({
+      gcm1: -10 - Math.log(4),
+      gcm2d: -10,
+      gcm3: -10 - 1000 * Math.LN10,
+    });
+    expect(result.choice).toMatchObject({ model: 'gcm2d', ties: [], reliable: true });
+    expect(result.models).toMatchObject([
+      { bayesFactor: 1, probability: expect.closeTo(0.8, 12), score: { correct: 1 } },
+      { bayesFactor: expect.closeTo(4, 12), logBayesFactorError: Math.hypot(0.1, 0.1) },
+      { model: 'gcm3', bayesFactor: null, probability: 0 },
+    ]);
+    expect(renderPage(summarizeEvidence(result), { width: 80, bold: false })).toContain('1.0e1000');
+  });
+
+  it('owns up to a small lead, and to rough evidence', async () => {
+    const rough = [{ code: 'evidence-unreliable', message: 'Rough.' }];
+    const { choice, warnings } = await weigh({ gcm1: -10.5, gcm2d: -10 }, rough);
+    expect(choice).toMatchObject({ ties: ['gcm1'], reliable: false });
+    expect(warnings[0].message).toBe('gcm1: Rough.');
+  });
+
+  it('takes saved runs of the filter, and of no method without evidence', async () => {
+    const [first, second, climbed, sampled] = ['a', 'b', 'c', 'd'].map((name) =>
+      join(folder, name),
+    );
+    const changes = filtered({ gcm1: -12, gcm2d: -10 });
+    await estimate({ method: 'smc', out: first }, changes);
+    await estimate({ method: 'smc', out: second, model: 'gcm2d' }, changes);
+    await estimate({ out: climbed });
+    await fit(MATRIX, { out: sampled, chains: 4, warmup: 5, draws: 5, threads: 1, checks: false });
+    expect((await compare([first, second])).models[1].logBayesFactor).toBe(2);
+    await expect(compare([first, climbed])).rejects.toThrow('--method em, which gives no figure');
+    await expect(compare([first, sampled])).rejects.toThrow('by --method mcmc, not smc');
+    await expect(compare(MATRIX, { method: 'em' })).rejects.toThrow('gives no figure');
   });
 });

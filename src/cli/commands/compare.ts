@@ -19,7 +19,7 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     .command('compare')
     .summary('fit several models, and say which to use')
     .description(
-      'Fit several models and rank them by how well they predict each response from the others. ' +
+      'Fit several models and rank them by how well they predict each response from the others, or with --method smc by Bayes factors. ' +
         'A prior goes to the models that have its parameter, and the fits share --time-limit. ' +
         'Folders of saved runs, in place of files, are ranked without fitting again.',
     )
@@ -42,11 +42,17 @@ async function run(
     import('../../analysis/compare.js'),
     import('../present.js'),
   ]);
-  const { models } = await present(
+  const compared = await present(
     (onProgress) => compare(files, { ...options, onProgress }),
-    async (result) => (await import('../summary/comparison.js')).summarizeComparison(result),
+    async (result) =>
+      result.method === 'smc'
+        ? (await import('../summary/evidence.js')).summarizeEvidence(result)
+        : (await import('../summary/comparison.js')).summarizeComparison(result),
     { json, quiet, signal: options.signal },
   );
-  if (strict && models.some(({ convergence }) => convergence?.converged === false))
-    process.exitCode = EXIT.notConverged;
+  const isUnfinished =
+    compared.method === 'smc'
+      ? compared.warnings.some(({ code }) => code === 'evidence-unreliable')
+      : compared.models.some(({ convergence }) => convergence?.converged === false);
+  if (strict && isUnfinished) process.exitCode = EXIT.notConverged;
 }

@@ -16,15 +16,9 @@ import { percentage } from './score.js';
 import { fixed } from './wording.js';
 
 export function summarizeComparison(result: CompareResult): Block[] {
-  const { choice, models } = result;
+  const { models } = result;
   return [
-    ...dataSection(result),
-    heading('Which model to use'),
-    paragraph(choice.verdict),
-    note(
-      "gcm3 estimates each respondent's ability and bias and each item's difficulty. gcm2g " +
-        'fixes bias at 0.5, gcm2d difficulty, and gcm1 both.',
-    ),
+    ...choiceSection(result),
     ...predictionSection(models),
     ...dicSection(models),
     ...checksSection(models),
@@ -33,11 +27,28 @@ export function summarizeComparison(result: CompareResult): Block[] {
   ];
 }
 
-function byModel(models: readonly ComparedModel[], ...columns: Column<ComparedModel>[]): Block {
+export function choiceSection(
+  result: Pick<CompareResult, 'data'> & { choice: { verdict: string } },
+): Block[] {
+  return [
+    ...dataSection(result),
+    heading('Which model to use'),
+    paragraph(result.choice.verdict),
+    note(
+      "gcm3 estimates each respondent's ability and bias and each item's difficulty. gcm2g " +
+        'fixes bias at 0.5, gcm2d difficulty, and gcm1 both.',
+    ),
+  ];
+}
+
+function byModel<Row extends { model: string }>(
+  models: readonly Row[],
+  ...columns: Column<Row>[]
+): Block {
   return table(models, [{ title: 'Model', cell: ({ model }) => model }, ...columns]);
 }
 
-function figures(title: string, cell: (model: ComparedModel) => string): Column<ComparedModel> {
+function figures<Row = ComparedModel>(title: string, cell: (model: Row) => string): Column<Row> {
   return { title, isFigure: true, cell };
 }
 
@@ -116,7 +127,7 @@ function checksSection(models: readonly ComparedModel[]): Block[] {
   ];
 }
 
-function scoreSection(models: readonly ComparedModel[]): Block[] {
+export function scoreSection(models: readonly Pick<ComparedModel, 'model' | 'score'>[]): Block[] {
   const [{ score: first }] = models;
   if (first === null) return [];
   return [

@@ -1,0 +1,58 @@
+/** Which model to use, by Bayes factors. */
+import {
+  factorInWords,
+  type EvidenceComparison,
+  type WeighedModel,
+} from '../../analysis/compare-evidence.js';
+import type { Figure } from '../../analysis/result.js';
+import { facts, heading, note, table, type Block, type Column } from '../terminal/page.js';
+import { choiceSection, scoreSection } from './comparison.js';
+import { fixed, probability } from './wording.js';
+
+export function summarizeEvidence(result: EvidenceComparison): Block[] {
+  const { models, seed, seconds } = result;
+  const ofRivals = (title: string, cell: (row: WeighedModel) => string): Column<WeighedModel> => ({
+    title,
+    isFigure: true,
+    cell: (row) => (row === models[0] ? '' : cell(row)),
+  });
+  const distinct = (of: (row: WeighedModel) => string): string =>
+    [...new Set(models.map(of))].join('; ');
+  return [
+    ...choiceSection(result),
+    heading('The evidence'),
+    table(models, [
+      { title: 'Model', cell: ({ model }) => model },
+      {
+        title: 'Log evidence',
+        isFigure: true,
+        cell: (row) => withError(row.logEvidence, row.logEvidenceError),
+      },
+      ofRivals('Behind by', (row) => withError(row.logBayesFactor, row.logBayesFactorError)),
+      ofRivals('Bayes factor', (row) => factorInWords(row.logBayesFactor)),
+      {
+        title: 'Probability',
+        isFigure: true,
+        cell: (row) => (row.probability < 0.0005 ? '<0.001' : probability(row.probability)),
+      },
+    ]),
+    note(
+      'The evidence is the probability of the responses under a model and its priors; ± is one ' +
+        'Monte Carlo standard error. Each Bayes factor is for the first model against that one, and ' +
+        'the probabilities take the models as equally likely beforehand. Unlike the estimates, the ' +
+        'evidence depends on the priors however many responses there are.',
+    ),
+    ...scoreSection(models),
+    heading('The runs'),
+    facts(
+      ['Particles', distinct(({ particles }) => fixed(particles, 0))],
+      ['Engine', distinct(({ engine }) => engine.name)],
+      ['Seed', seed],
+      ['Time', `${fixed(seconds.total, 2)} s`],
+    ),
+  ];
+}
+
+function withError(value: number, error: Figure): string {
+  return fixed(value, 2) + (error === null ? '' : ` ± ${fixed(error, 2)}`);
+}
