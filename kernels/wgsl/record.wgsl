@@ -5,22 +5,29 @@
 
 const BYTE_PLACES = vec4u(1, 1 << 8, 1 << 16, 1 << 24);
 
+// Which of the sweeps `first`, `first + every` and so on has just ended.
+fn drawNumber(first: u32, every: u32) -> u32 {
+  // The count of sweeps has already moved on.
+  return (loadWord(rows.sweep) - 1 - first) / every;
+}
+
+// The state begins with the logits, in the order of a draw's reals. The deviance comes next.
+fn drawnReal(scalar: u32) -> f32 {
+  if scalar == job.devianceScalar {
+    return load(rows.deviance);
+  }
+  return min(sigmoid(load(scalar)), LARGEST_PROBABILITY);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn record(thread: Thread) {
   let first = takeTask(thread);
   if chain >= job.chains {
     return;
   }
-  // The count of sweeps has already moved on.
-  let draw = (loadWord(rows.sweep) - 1 - block.firstKept) / block.keepEvery;
-
-  // The state begins with the logits, in the order of a draw's reals. The deviance comes next.
+  let draw = drawNumber(block.firstKept, block.keepEvery);
   for (var scalar = first; scalar <= job.devianceScalar; scalar += tasksAtOnce(thread)) {
-    var value = min(sigmoid(load(scalar)), LARGEST_PROBABILITY);
-    if scalar == job.devianceScalar {
-      value = load(rows.deviance);
-    }
-    draws[cell(scalar * block.draws + draw)] = bitcast<u32>(value);
+    draws[cell(scalar * block.draws + draw)] = bitcast<u32>(drawnReal(scalar));
   }
 
   // One thread in four writes a word of four chains' keys.

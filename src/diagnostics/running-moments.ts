@@ -42,13 +42,37 @@ export function drawsSeen({ stretches }: RunningMoments): number {
 export function addBlock(running: RunningMoments, block: DrawBlock): void {
   const seen = drawsSeen(running);
   while (seen + block.draws > running.plannedDraws) doublePlan(running);
-  const { stretches, plannedDraws } = running;
-  const startOf = (index: number): number =>
-    Math.floor((index * plannedDraws) / stretches.length) - seen;
-  stretches.forEach((stretch, index) => {
+  const startOf = (index: number): number => stretchStart(running, index) - seen;
+  running.stretches.forEach((stretch, index) => {
     const [first, end] = [Math.max(0, startOf(index)), Math.min(block.draws, startOf(index + 1))];
     if (first < end) addDraws(stretch, block, first, end);
   });
+}
+
+/** The stretch that a draw falls in, and its draws from `first` up to `end`. All count from 0. */
+export function stretchAround(
+  running: RunningMoments,
+  draw: number,
+): { index: number; first: number; end: number } {
+  const plan = { ...running };
+  while (draw >= plan.plannedDraws) plan.plannedDraws *= 2;
+  const index = plan.stretches.findIndex((_, each) => draw < stretchStart(plan, each + 1));
+  return { index, first: stretchStart(plan, index), end: stretchStart(plan, index + 1) };
+}
+
+/** Takes the latest stretch as others have accumulated it, by the time of `draws` draws in all. */
+export function setLatestStretch(
+  running: RunningMoments,
+  draws: number,
+  { means, squares }: Omit<Stretch, 'draws'>,
+): void {
+  while (draws > running.plannedDraws) doublePlan(running);
+  const { index, first } = stretchAround(running, draws - 1);
+  running.stretches = running.stretches.with(index, { draws: draws - first, means, squares });
+}
+
+function stretchStart({ plannedDraws, stretches }: RunningMoments, index: number): number {
+  return Math.floor((index * plannedDraws) / stretches.length);
 }
 
 /** Makes each stretch twice as long, by joining neighbours. */

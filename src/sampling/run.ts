@@ -101,8 +101,11 @@ export async function continueRun(
   const began = performance.now();
   const deadlineAt = (share: number): number => began + share * (context.deadline - began);
   const deadline = deadlineAt(TIME_SHARES.sampling);
-  const save = async (): Promise<void> =>
-    checkpointer?.save({ state, chains: await chains.save() });
+  const save = async (): Promise<void> => {
+    if (!checkpointer) return;
+    await sampler.catchUp(new Sample(state.sample));
+    await checkpointer.save({ state, chains: await chains.save() });
+  };
 
   let lastBlockEnded = began;
   const sampler = await Sampler.create(

@@ -2,10 +2,11 @@ import type { Evidence } from '../diagnostics/assess.js';
 import {
   addBlock,
   createRunningMoments,
+  stretchAround,
   type RunningMoments,
 } from '../diagnostics/running-moments.js';
 import { stretchesPerChain } from '../diagnostics/streamed-summaries.js';
-import { MOVES, PROBABILITY_UNITS, type BlockResult } from '../engines/engine.js';
+import { MOVES, PROBABILITY_UNITS, type Block, type BlockResult, type Spacing } from '../engines/engine.js';
 import { thinBlock, type DrawBlock, type DrawShape } from '../models/draws.js';
 
 export interface SampleSize {
@@ -34,6 +35,8 @@ export interface SampleState {
   readonly probabilitySums: Float64Array;
   readonly accepted: Float64Array;
 }
+
+type SampleBlock = Pick<Block, 'sweeps' | 'keep' | 'stream'>;
 
 /** @param allChains Of the whole run, of which `chains` may be a shard. */
 export function emptySample(
@@ -92,14 +95,31 @@ export class Sample implements Evidence {
     );
   }
 
-  add(sweeps: number, { draws, probabilitySums, accepted }: BlockResult): void {
+  /** The next block, of an engine that hands back every draw. */
+  nextBlock(sweeps: number): SampleBlock {
+    return { sweeps, keep: every(this.thin, this.sweeps) };
+  }
+
+  /** The same for one that accumulates them. The block ends early if its stretch does. */
+  nextStreamedBlock(sweeps: number, running: RunningMoments): SampleBlock {
+    const { thin } = this;
+    const { first, end } = stretchAround(running, this.draws);
+    // The first draw is kept, as if a kept one had come `period - thin` sweeps before the sample.
+    const period = thin * this.state.keepEvery;
+    return {
+      sweeps: Math.min(sweeps, end * thin - this.sweeps),
+      keep: every(period, this.sweeps + period - thin),
+      stream: { ...every(thin, this.sweeps), drawsBefore: this.draws - first },
+    };
+  }
+
+  /** A block that was streamed leaves `running` behind, until the engine's stretch is read. */
+  add({ sweeps, stream }: SampleBlock, { draws, probabilitySums, accepted }: BlockResult): void {
     const { state } = this;
-    if (state.running) {
-      addBlock(state.running, draws);
-      while (this.draws + draws.draws > state.room * state.keepEvery) this.halveKeptDraws();
-    }
-    this.keep(draws, this.draws, state.keepEvery);
+    if (state.running && !stream) addBlock(state.running, draws);
+    this.keep(draws, this.draws, stream ? 1 : state.keepEvery);
     state.sweeps += sweeps;
+    while (state.running && this.draws > state.room * state.keepEvery) this.halveKeptDraws();
     addInto(state.probabilitySums, probabilitySums);
     addInto(state.accepted, accepted);
   }
@@ -119,9 +139,9 @@ export class Sample implements Evidence {
     return this.meanOverChains(this.state.accepted, this.sweeps);
   }
 
-  /** @param first The number, from 0, of the block's first draw. Multiples of `every` are kept. */
-  private keep(block: DrawBlock, first: number, every: number): void {
-    const kept = every > 1 ? thinBlock(block, (every - (first % every)) % every, every) : block;
+  /** @param first The number, from 0, of the block's first draw. Multiples of `step` are kept. */
+  private keep(block: DrawBlock, first: number, step: number): void {
+    const kept = step > 1 ? thinBlock(block, (step - (first % step)) % step, step) : block;
     if (kept.draws > 0) this.state.blocks.push(kept);
   }
 
@@ -142,6 +162,11 @@ export class Sample implements Evidence {
       return total / (chains * divisor);
     });
   }
+}
+
+/** Each sweep that brings the count, now `made`, to a multiple of `period`. */
+export function every(period: number, made: number): Spacing {
+  return { first: period - 1 - (made % period), every: period };
 }
 
 function addInto(totals: Float64Array, counts: Uint32Array): void {

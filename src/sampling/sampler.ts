@@ -1,4 +1,5 @@
 /** Drives an engine's chains: tunes them, advances them in blocks, and collects what they give. */
+import { drawsSeen, setLatestStretch, stretchAround } from '../diagnostics/running-moments.js';
 import {
   keptSweeps,
   MAX_BLOCK_SWEEPS,
@@ -11,7 +12,7 @@ import type { DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
-import { emptySample, Sample, type SampleSize } from './sample.js';
+import { emptySample, every, Sample, type SampleSize } from './sample.js';
 import type { WarmupWindow } from './schedule.js';
 import { fitProposals, initialProposals } from './tuning.js';
 
@@ -134,20 +135,24 @@ export class Sampler {
   /** Adds draws to `sample`, with the proposals frozen. Past `deadline`, one draw is enough. */
   async draw(sample: Sample, draws: number, deadline = Infinity): Promise<void> {
     const { state } = this;
-    for (const sweeps of this.blocksLeft(draws * sample.thin, sample.thin)) {
-      const keep = every(sample.thin, sample.sweeps);
+    const { running, keepEvery } = sample.state;
+    const isStreamed = running !== null && this.chains.readStretch !== undefined;
+    const period = sample.thin * (isStreamed ? keepEvery : 1);
+    for (const sweeps of this.blocksLeft(draws * sample.thin, period)) {
+      const block = isStreamed ? sample.nextStreamedBlock(sweeps, running) : sample.nextBlock(sweeps);
       const result = await this.advance({
+        ...block,
         firstSweep: state.sweeps,
-        sweeps,
-        keep,
         walkOnly: !state.isTuned,
         holdPopulation: false,
         gatherMoments: false,
       });
-      sample.add(sweeps, result);
+      sample.add(block, result);
+      if (isStreamed && stretchAround(running, sample.draws).first === sample.draws)
+        await this.catchUp(sample);
       await this.options.onDiscard?.(
         result.probabilitySums.byteLength +
-          (sample.state.running ? result.draws.reals.byteLength : 0),
+          (running && !isStreamed ? result.draws.reals.byteLength : 0),
       );
       if (performance.now() <= deadline) continue;
       if (sample.draws > 0) break;
@@ -158,6 +163,13 @@ export class Sampler {
       }
     }
     state.sweepsInCall = 0;
+    await this.catchUp(sample);
+  }
+
+  /** Brings `sample` the moments that only the engine has so far. When it does changes no result. */
+  async catchUp({ state: { running }, draws }: Sample): Promise<void> {
+    if (running && this.chains.readStretch && drawsSeen(running) < draws)
+      setLatestStretch(running, draws, await this.chains.readStretch());
   }
 
   private async advance(block: Block): Promise<BlockResult> {
@@ -170,19 +182,23 @@ export class Sampler {
     return result;
   }
 
-  /** Cuts a call's sweeps into nearly equal blocks, and gives the lengths of those still to run. */
-  private *blocksLeft(sweeps: number, thin: number): Generator<number> {
+  /**
+   * Cuts a call's sweeps into nearly equal blocks, and gives the lengths of those still to run. If
+   * the caller runs only part of one, the rest comes next.
+   * @param period One sweep in this many hands back a draw.
+   */
+  private *blocksLeft(sweeps: number, period: number): Generator<number> {
     const chains = allChains(this.options);
     const byCost = Math.max(
       MIN_BLOCK_SWEEPS,
       ((this.options.speed ?? 1) * BLOCK_COST) / (chains * sweepCost(this.model.data)),
     );
     const byMemory =
-      thin * Math.max(1, Math.floor(BLOCK_DRAW_VALUES / (chains * this.model.shape.reals)));
+      period * Math.max(1, Math.floor(BLOCK_DRAW_VALUES / (chains * this.model.shape.reals)));
     const count = Math.ceil(sweeps / Math.floor(Math.min(MAX_BLOCK_SWEEPS, byCost, byMemory)));
     for (let block = 1; block <= count; block++) {
-      const length = Math.round((block * sweeps) / count) - this.state.sweepsInCall;
-      if (length > 0) yield length;
+      const end = Math.round((block * sweeps) / count);
+      while (this.state.sweepsInCall < end) yield end - this.state.sweepsInCall;
     }
   }
 }
@@ -194,9 +210,4 @@ export function chainNumber({ shard }: ChainLayout, chain: number): number {
 
 export function allChains({ chains, shard }: ChainLayout): number {
   return shard?.allChains ?? chains;
-}
-
-/** Keeps each sweep that brings the count, now `made`, to a multiple of `thin`. */
-function every(thin: number, made: number): Block['keep'] {
-  return { first: thin - 1 - (made % thin), every: thin };
 }

@@ -12,11 +12,13 @@ import {
   type Job,
   type Moments,
   type Proposals,
+  type StretchMoments,
 } from '../engine.js';
 import type { Device } from './device.js';
 import type { Kernels } from './kernels.js';
 import { BLOCK, spanning, WORD_BYTES, type Span } from './layout.js';
 import { Recorder } from './recorder.js';
+import { openStretch, type Stretch } from './stretch.js';
 import type { Dispatch } from './submit.js';
 import type { Table } from './tables.js';
 import { openWorkspace, type Workspace } from './workspace.js';
@@ -32,6 +34,15 @@ const KERNELS = [
   'settle',
   'record',
 ] as const;
+
+/** A block's sweeps from `first` up to `end`, for one cohort. `record` follows those in `keep`. */
+interface Leg {
+  readonly cohort: number;
+  readonly first: number;
+  readonly end: number;
+  readonly keep: readonly number[];
+  readonly record: readonly Dispatch[];
+}
 
 export async function startChains(
   device: Device,
@@ -59,15 +70,15 @@ class WebGpuChains implements Chains {
   private readonly recorder: Recorder;
   private readonly settle: Dispatch;
   private readonly sweep: readonly Dispatch[];
-  /** What `save` holds, in order. */
-  private readonly saved: readonly [Table, Span][];
+  /** From the first block that streams. */
+  private stretch: Stretch | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     pipelines: Record<(typeof KERNELS)[number], GPUComputePipeline>,
   ) {
     const { device, model } = workspace.setup;
-    const { state, rows } = workspace.layout;
+    const { state } = workspace.layout;
     const respondents = model.data.respondents.length;
     this.device = device;
     this.recorder = new Recorder(workspace, pipelines.record);
@@ -83,10 +94,6 @@ class WebGpuChains implements Chains {
       ...workspace.overTallies(pipelines.tallyRespondents, pipelines.fold, 'respondents'),
       workspace.overUnits(pipelines.updatePopulation, 1),
       this.settle,
-    ];
-    this.saved = [
-      [workspace.state, spanning(state.respondentLogits, state.meanAbility)],
-      [workspace.moments, { first: 0, count: rows.moments }],
     ];
   }
 
@@ -125,26 +132,22 @@ class WebGpuChains implements Chains {
       state.fill(rows.sweep, Uint32Array, () => block.firstSweep);
       state.clear(sums);
     });
+    if (block.stream) this.stretch ??= await openStretch(this.workspace);
 
     const kept = keptSweeps(block);
     const draws = createDrawBlock(setup.model.shape, setup.chains, division.width, kept.length);
     for (const cohort of division.cohorts.keys()) {
-      let done = 0;
+      let first = 0;
       for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.recorder.capacity) {
         const keep = kept.slice(firstDraw, firstDraw + this.recorder.capacity);
+        const end = keep[keep.length - 1] + 1;
         await this.recorder.take(draws, { cohort, firstDraw, draws: keep.length }, (record) => {
-          this.describe(block, keep);
-          const dispatches: Dispatch[] = [];
-          for (const sweep of keep) {
-            dispatches.push(...this.sweeps(sweep + 1 - done), record);
-            done = sweep + 1;
-          }
-          this.workspace.run(cohort, dispatches);
+          this.submitSweeps(block, { cohort, first, end, keep, record: [record] });
         });
+        first = end;
       }
       await this.device.checked(() => {
-        this.describe(block, []);
-        this.workspace.run(cohort, this.sweeps(block.sweeps - done));
+        this.submitSweeps(block, { cohort, first, end: block.sweeps, keep: [], record: [] });
       });
     }
     await this.recorder.finish(draws);
@@ -169,10 +172,16 @@ class WebGpuChains implements Chains {
     }));
   }
 
+  async readStretch(): Promise<StretchMoments> {
+    this.stretch ??= await openStretch(this.workspace);
+    return this.stretch.read();
+  }
+
   async save(): Promise<Uint8Array> {
-    const words = new Uint32Array(this.savedWords());
+    const parts = this.savedParts(this.stretch);
+    const words = new Uint32Array(this.wordsIn(parts));
     let next = 0;
-    for (const [table, span] of this.saved) {
+    for (const [table, span] of parts) {
       const part = await table.read(span);
       words.set(part, next);
       next += part.length;
@@ -181,14 +190,17 @@ class WebGpuChains implements Chains {
   }
 
   async restore(saved: Uint8Array): Promise<void> {
-    if (saved.length !== this.savedWords() * WORD_BYTES)
+    let parts = this.savedParts(undefined);
+    if (saved.length > this.wordsIn(parts) * WORD_BYTES)
+      parts = this.savedParts((this.stretch ??= await openStretch(this.workspace)));
+    if (saved.length !== this.wordsIn(parts) * WORD_BYTES)
       throw new InputError('The saved state is not that of these chains. Start the run again.');
     const { state, layout, setup } = this.workspace;
     // The copy is aligned.
     const words = new Uint32Array(new Uint8Array(saved).buffer);
     await this.device.checked(() => {
       let first = 0;
-      for (const [table, span] of this.saved) {
+      for (const [table, span] of parts) {
         table.fill(span, Uint32Array, (row, chain) => words[(first + row) * setup.chains + chain]);
         first += span.count;
       }
@@ -203,12 +215,32 @@ class WebGpuChains implements Chains {
     return Promise.resolve();
   }
 
-  private savedWords(): number {
-    return this.saved.reduce((sum, [, { count }]) => sum + count, 0) * this.workspace.setup.chains;
+  /** What `save` holds, in order. */
+  private savedParts(stretch: Stretch | undefined): [Table, Span][] {
+    const { state, moments, layout } = this.workspace;
+    const parts: [Table, Span][] = [
+      [state, spanning(layout.state.respondentLogits, layout.state.meanAbility)],
+      [moments, { first: 0, count: layout.rows.moments }],
+    ];
+    return stretch ? [...parts, [stretch.table, stretch.rows]] : parts;
   }
 
-  private sweeps(count: number): Dispatch[] {
-    return Array.from({ length: count }, () => this.sweep).flat();
+  private wordsIn(parts: readonly [Table, Span][]): number {
+    return parts.reduce((sum, [, { count }]) => sum + count, 0) * this.workspace.setup.chains;
+  }
+
+  private submitSweeps(block: Block, { cohort, first, end, keep, record }: Leg): void {
+    const kept = new Set(keep);
+    const streamed = new Set(keptSweeps({ keep: block.stream ?? null, sweeps: end }));
+    const accumulate = this.stretch?.dispatches[cohort] ?? [];
+    const dispatches: (readonly Dispatch[])[] = [];
+    for (let sweep = first; sweep < end; sweep++) {
+      dispatches.push(this.sweep);
+      if (kept.has(sweep)) dispatches.push(record);
+      if (streamed.has(sweep)) dispatches.push(accumulate);
+    }
+    this.describe(block, keep);
+    this.workspace.run(cohort, dispatches.flat());
   }
 
   /** Tells the kernels of the block, and which of its sweeps fill the next batch of draws. */
@@ -222,6 +254,9 @@ class WebGpuChains implements Chains {
       firstKept: block.firstSweep + (keep.at(0) ?? 0),
       keepEvery: block.keep?.every ?? 1,
       draws: keep.length,
+      firstStreamed: block.firstSweep + (block.stream?.first ?? 0),
+      streamEvery: block.stream?.every ?? 1,
+      drawsStreamed: block.stream?.drawsBefore ?? 0,
     });
     this.device.gpu.queue.writeBuffer(this.workspace.block, 0, words);
   }

@@ -1,5 +1,4 @@
-/** Compiles the entry points of kernels/wgsl, each once for each model that needs it. */
-import type { GcmModel } from '../../models/gcm/model.js';
+/** Compiles the entry points of kernels/wgsl, each once for each variant that is needed. */
 import { readTextAsset } from '../../platform/assets.js';
 import type { Device } from './device.js';
 import { wgslPrelude } from './layout.js';
@@ -17,6 +16,7 @@ const SOURCES = [
   'population',
   'settle',
   'record',
+  'stretch',
   'probes',
 ];
 
@@ -29,7 +29,7 @@ const BINDINGS = {
   ],
   page: ['read-only-storage'],
   tier: ['uniform'],
-  draws: ['storage'],
+  output: ['storage'],
 } satisfies Record<string, GPUBufferBindingType[]>;
 
 type Group = keyof typeof BINDINGS;
@@ -43,12 +43,18 @@ const ENTRY_POINTS = {
   averageDifficulty: ['cohort'],
   updatePopulation: ['cohort'],
   settle: ['cohort'],
-  record: ['cohort', 'draws'],
+  record: ['cohort', 'output'],
+  tallyItemPriors: ['cohort'],
+  tallyRespondentPriors: ['cohort'],
+  accumulate: ['cohort', 'output'],
   probeItems: ['cohort', 'page'],
   probeRespondents: ['cohort', 'page'],
 } satisfies Record<string, Group[]>;
 
 export type EntryPoint = keyof typeof ENTRY_POINTS;
+
+/** The shaders' override constants. */
+export type Variant = Readonly<Record<'FREE_BIAS' | 'FREE_DIFFICULTY', boolean>>;
 
 export function shaderSource(): string {
   const sources = SOURCES.map((name) => readTextAsset(`kernels/wgsl/${name}.wgsl`));
@@ -74,17 +80,17 @@ export class Kernels {
       cohort: layout('cohort'),
       page: layout('page'),
       tier: layout('tier'),
-      draws: layout('draws'),
+      output: layout('output'),
     };
   }
 
   /** They compile side by side, on the driver's threads. */
   async compile<Name extends EntryPoint>(
-    model: GcmModel,
+    variant: Variant,
     names: readonly Name[],
   ): Promise<Record<Name, GPUComputePipeline>> {
     const pipelines = await this.device.wait(
-      Promise.all(names.map(async (name) => [name, await this.pipeline(model, name)])),
+      Promise.all(names.map(async (name) => [name, await this.pipeline(variant, name)])),
     );
     return Object.fromEntries(pipelines) as Record<Name, GPUComputePipeline>;
   }
@@ -97,16 +103,15 @@ export class Kernels {
     });
   }
 
-  private pipeline(model: GcmModel, entryPoint: EntryPoint): Promise<GPUComputePipeline> {
+  private pipeline(variant: Variant, entryPoint: EntryPoint): Promise<GPUComputePipeline> {
     const { gpu } = this.device;
-    const key = `${model.name} ${entryPoint}`;
+    const key = JSON.stringify([variant, entryPoint]);
     let pipeline = this.compiled.get(key);
     if (pipeline === undefined) {
       const bindGroupLayouts = ENTRY_POINTS[entryPoint].map((group) => this.layouts[group]);
-      const constants = {
-        FREE_BIAS: Number(model.freeBias),
-        FREE_DIFFICULTY: Number(model.freeDifficulty),
-      };
+      const constants = Object.fromEntries(
+        Object.entries(variant).map(([name, value]) => [name, Number(value)]),
+      );
       pipeline = gpu.createComputePipelineAsync({
         layout: gpu.createPipelineLayout({ bindGroupLayouts }),
         compute: { module: this.module, entryPoint, constants },

@@ -20,6 +20,9 @@ export const MAX_WORKGROUPS = 65_535;
 /** What a thread does with a line. */
 export const TASK_KINDS = { WHOLE_LINE: 0, SEGMENT: 1, COMBINE_SEGMENTS: 2 } as const;
 
+/** The `stretch` table has a row for each of these and each real. */
+export const STRETCH_ENTRIES = { STRETCH_ORIGINS: 0, STRETCH_MEANS: 1, STRETCH_SQUARES: 2 } as const;
+
 const ROWS_PER_SEGMENT = 8;
 const ROWS_PER_TALLY = 4;
 
@@ -57,8 +60,10 @@ export const JOB = new Struct(
   [
     'biasAlpha',
     'biasBeta',
+    'biasLogBeta',
     'baseRateAlpha',
     'baseRateBeta',
+    'baseRateLogBeta',
     'shiftSpread',
     'abilitySlope',
     'difficultySlope',
@@ -70,21 +75,25 @@ export const SIDE = new Struct(
   'Side',
   // prettier-ignore
   ['units', 'logits', 'accepted', 'firstTallies', 'lastTallies', 'lastTallyCount', 'sums', 'products', 'location', 'spread', 'step'],
-  ['alpha', 'beta'],
+  ['alpha', 'beta', 'logBeta'],
 );
 
 /** `count` tallies from row `first`, which fold into those from row `next`. */
 export const TIER = new Struct('Tier', ['first', 'count', 'next']);
 
-/** The last three describe the draws that the device's buffer is being filled with. */
 export const BLOCK = new Struct('Block', [
   'walkOnly',
   'gatherMoments',
   'drawBaseRate',
   'sumProbabilities',
+  // The draws that the device's buffer is being filled with.
   'firstKept',
   'keepEvery',
   'draws',
+  // Those that go into the stretch, and how many it held when the block began.
+  'firstStreamed',
+  'streamEvery',
+  'drawsStreamed',
 ]);
 
 /** The parts of the `state` table, in order. */
@@ -142,7 +151,7 @@ export interface Layout {
   readonly proposals: readonly Record<keyof Proposals, Span>[];
   readonly tiers: Record<SideName, readonly Tier[]>;
   /** Words for each chain in each buffer, or for each superchain in `proposals`. */
-  readonly rows: Readonly<Record<'state' | 'moments' | 'odds' | 'proposals', number>>;
+  readonly rows: Readonly<Record<'state' | 'moments' | 'odds' | 'stretch' | 'proposals', number>>;
 }
 
 /** The tree that adds up a side's units, leaves first, laid out from row `first`. */
@@ -194,6 +203,7 @@ export function layOutTables(model: GcmModel, segments: number, probing: boolean
     moments: 0,
     proposals: 0,
     odds: model.freeDifficulty ? 4 * respondents : 2,
+    stretch: Object.keys(STRETCH_ENTRIES).length * model.shape.reals,
   };
   const take = (table: keyof Layout['rows'], count: number): Span => {
     rows[table] += count;
@@ -231,6 +241,7 @@ export function wgslPrelude(): string {
     ROWS_PER_TALLY,
     WALK_PERIOD,
     ...TASK_KINDS,
+    ...STRETCH_ENTRIES,
     ...Object.fromEntries(MOVES.map((move, index) => [`${move.toUpperCase()}_MOVE`, index])),
   };
   const floats = { LOGIT_BOUND, LARGEST_PROBABILITY, PROBABILITY_UNITS };

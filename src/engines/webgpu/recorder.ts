@@ -95,7 +95,7 @@ export class Recorder {
       staging: [this.buffers.staging(bytes), this.buffers.staging(bytes)],
       record: {
         ...this.workspace.overUnits(this.pipeline, scalars),
-        extra: kernels.bind('draws', [target]),
+        extra: kernels.bind('output', [target]),
       },
     };
     return this.held;

@@ -1,4 +1,5 @@
 /** What the shaders are told of a model and a cohort. None of it changes during a run. */
+import { logBeta } from '../../math/special.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import { variableNamed } from '../../models/model.js';
 import type { Proposals } from '../engine.js';
@@ -22,8 +23,10 @@ export function jobUniform(
     devianceScalar: variableNamed(model.reals, 'deviance').offset,
     biasAlpha: bias.alpha,
     biasBeta: bias.beta,
+    biasLogBeta: logBeta(bias.alpha, bias.beta),
     baseRateAlpha: baseRate.alpha,
     baseRateBeta: baseRate.beta,
+    baseRateLogBeta: logBeta(baseRate.alpha, baseRate.beta),
     shiftSpread: model.shiftSpread,
     abilitySlope: model.levelSlopes.ability,
     difficultySlope: model.levelSlopes.difficulty,
@@ -65,6 +68,7 @@ export function modelUniforms(
       (layout.proposals.at(group)?.[name].first ?? 0) * superchains;
     return SIDE.pack({
       ...side,
+      logBeta: logBeta(side.alpha, side.beta),
       firstTallies: tiers[0].first,
       lastTallies: last.first,
       lastTallyCount: last.count,

@@ -3,7 +3,7 @@ import type { GcmModel } from '../../models/gcm/model.js';
 import type { Proposals } from '../engine.js';
 import { divideChains, requireBuffer, type Division } from './cohorts.js';
 import { Buffers, type Device } from './device.js';
-import type { EntryPoint, Kernels } from './kernels.js';
+import type { EntryPoint, Kernels, Variant } from './kernels.js';
 import {
   BLOCK,
   layOutTables,
@@ -39,6 +39,10 @@ interface BoundPage {
   readonly responses: number;
 }
 
+function variantFor({ model }: WorkspaceSetup): Variant {
+  return { FREE_BIAS: model.freeBias, FREE_DIFFICULTY: model.freeDifficulty };
+}
+
 /** Makes a workspace while its kernels compile. The caller frees it. */
 export async function openWorkspace<Name extends EntryPoint>(
   setup: WorkspaceSetup,
@@ -47,7 +51,7 @@ export async function openWorkspace<Name extends EntryPoint>(
   const buffers = new Buffers(setup.device);
   try {
     const [pipelines, workspace] = await Promise.all([
-      setup.kernels.compile(setup.model, names),
+      setup.kernels.compile(variantFor(setup), names),
       setup.device.checked(() => new Workspace(setup, buffers)),
     ]);
     return [workspace, pipelines];
@@ -58,6 +62,7 @@ export async function openWorkspace<Name extends EntryPoint>(
 }
 
 export class Workspace {
+  readonly variant: Variant;
   readonly layout: Layout;
   readonly division: Division;
   readonly state: Table;
@@ -76,6 +81,7 @@ export class Workspace {
     private readonly buffers: Buffers,
   ) {
     const { device, kernels, model, chains, superchainSize, probing } = setup;
+    this.variant = variantFor(setup);
     const byRespondent = planTasks(model.data.byRespondent);
     const byItem = planTasks(model.data.byItem);
     const segments = Math.max(byRespondent.segments.length, byItem.segments.length);
@@ -88,9 +94,9 @@ export class Workspace {
     const { cohorts, width } = this.division;
     this.superchains = Math.ceil((width - 1) / superchainSize) + 1;
 
-    this.state = new Table(device, buffers, this.division, rows.state);
-    this.moments = new Table(device, buffers, this.division, rows.moments);
-    const odds = new Table(device, buffers, this.division, rows.odds);
+    this.state = this.createTable(rows.state);
+    this.moments = this.createTable(rows.moments);
+    const odds = this.createTable(rows.odds);
     this.proposals = cohorts.map(() =>
       buffers.storage(this.superchains * rows.proposals * WORD_BYTES),
     );
@@ -108,6 +114,10 @@ export class Workspace {
       ]),
     );
     this.pages = { respondents: this.upload(byRespondent), items: this.upload(byItem) };
+  }
+
+  createTable(rows: number): Table {
+    return new Table(this.setup.device, this.buffers, this.division, rows);
   }
 
   setProposals(groups: readonly Proposals[]): void {
