@@ -1,14 +1,9 @@
 /** Every engine's likelihood kernels against plain float64. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lineLength } from '../../src/data/responses.js';
+import { compareWithFloat64 } from '../../src/engines/compare-with-float64.js';
 import { randomStream } from '../../src/math/random.js';
 import { LOGIT_BOUND } from '../../src/models/beta-prior.js';
-import {
-  keyLogOdds,
-  marginalColumnLogLikelihood,
-  rowLogLikelihood,
-} from '../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { describeEngines } from '../support/engines.js';
 import { MODEL_NAMES, responsesOf, specificationOf } from '../support/models.js';
@@ -48,44 +43,11 @@ function probesFor(model, count, random, { ability, bias, difficulty }, step = n
   });
 }
 
-/** Calls `compare(what, actual, expected, responses, magnitude)` for every figure of every probe. */
-async function compareWithFloat64(engine, model, probes, compare) {
-  const { data } = model;
-  const evaluations = await engine.evaluate(model, probes);
-  expect(evaluations).toHaveLength(probes.length);
-  probes.forEach(({ current, proposed }, index) => {
-    const actual = evaluations[index];
-    const newRows = { ...current, ability: proposed.ability, bias: proposed.bias };
-    const newColumns = { ...current, difficulty: proposed.difficulty };
-    data.respondents.forEach((_, row) => {
-      const before = rowLogLikelihood(data, current, row);
-      const after = rowLogLikelihood(data, newRows, row);
-      const length = lineLength(data.byRespondent, row);
-      compare('rowLogLikelihood', actual.rowLogLikelihood[row], before, length, -before);
-      compare('rowLogRatio', actual.rowLogRatio[row], after - before, length, -before - after);
-    });
-    data.items.forEach((_, column) => {
-      const before = marginalColumnLogLikelihood(data, current, column);
-      const after = marginalColumnLogLikelihood(data, newColumns, column);
-      const logOdds = keyLogOdds(data, current, column);
-      const length = lineLength(data.byItem, column);
-      compare('keyLogOdds', actual.keyLogOdds[column], logOdds, length, Math.abs(logOdds) - before);
-      compare(
-        'columnLogRatio',
-        actual.columnLogRatio[column],
-        after - before,
-        length,
-        Math.abs(logOdds) - before - after,
-      );
-    });
-  });
-}
-
 /**
  * A float32 operation is off by up to 6e-8 of its result, and WGSL allows exp(20) 43 times that.
  * So each response may add 5e-6, and the logarithms a few roundings of their own size.
  */
-function withinRounding(what, actual, expected, responses, magnitude) {
+function withinRounding({ what, actual, expected, responses, magnitude }) {
   const bound = 2e-5 + 5e-6 * responses + 1e-6 * magnitude;
   if (!(Math.abs(actual - expected) <= bound))
     expect.fail(`${what} is ${actual}, not ${expected} ± ${bound}`);
@@ -145,7 +107,7 @@ describeEngines('kernels', (engine) => {
           const probes = [ordinary, ...logits].flatMap((each) =>
             probesFor(model, chains, random, each),
           );
-          await compareWithFloat64(engine(), model, probes.slice(1), withinRounding);
+          (await compareWithFloat64(engine(), model, probes.slice(1))).forEach(withinRounding);
         },
       ),
       { seed: 2003, numRuns: 4, endOnFailure: true },
@@ -162,7 +124,7 @@ describeEngines('kernels', (engine) => {
         ...probesFor(model, 1, random, { ability: each, bias: each, difficulty: each }),
         ...probesFor(model, 1, random, { ability: each, bias: 'extreme', difficulty: 'ordinary' }),
       ]);
-      await compareWithFloat64(engine(), model, probes.slice(0, -1), withinRounding);
+      (await compareWithFloat64(engine(), model, probes.slice(0, -1))).forEach(withinRounding);
     }
   });
 
@@ -172,14 +134,10 @@ describeEngines('kernels', (engine) => {
       responsesOf(100_000, 2, (_, item) => Number(random() < 0.2 + 0.6 * item)),
       specificationOf('gcm3'),
     );
-    await compareWithFloat64(
-      engine(),
-      model,
-      probesFor(model, 2, random, ordinary, 0.03),
-      (what, actual, expected) => {
-        if (what.endsWith('Ratio') && !(Math.abs(actual - expected) < 0.01))
-          expect.fail(`${what} is ${actual}, not ${expected}`);
-      },
-    );
+    const probes = probesFor(model, 2, random, ordinary, 0.03);
+    for (const { what, actual, expected } of await compareWithFloat64(engine(), model, probes)) {
+      if (what.endsWith('Ratio') && !(Math.abs(actual - expected) < 0.01))
+        expect.fail(`${what} is ${actual}, not ${expected}`);
+    }
   });
 });

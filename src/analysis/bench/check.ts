@@ -1,13 +1,9 @@
 /** A speed means nothing unless the engine is right, on this very device. */
 import { readResponses } from '../../data/read.js';
+import { compareWithFloat64 } from '../../engines/compare-with-float64.js';
 import type { Engine, Probe } from '../../engines/engine.js';
 import { randomStream } from '../../math/random.js';
 import { readTextAsset, assetPath } from '../../platform/assets.js';
-import {
-  keyLogOdds,
-  marginalColumnLogLikelihood,
-  rowLogLikelihood,
-} from '../../models/gcm/likelihood.js';
 import { variableNamed } from '../../models/model.js';
 import { createGcmModel } from '../../models/gcm/model.js';
 import { drawResponses, drawState } from '../../models/gcm/simulate.js';
@@ -61,29 +57,11 @@ async function largestLikelihoodError(
   };
   const probes = Array.from({ length: 5 }, () => ({ current: draw(), proposed: draw() }));
   const data = drawResponses(probes[0].current, 0.9, random);
-  const evaluations = await engine.evaluate(createGcmModel(data, specification), probes);
-
-  const errors = probes.flatMap(({ current, proposed }, index) => {
-    const actual = evaluations[index];
-    const newRows = { ...current, ability: proposed.ability, bias: proposed.bias };
-    const newColumns = { ...current, difficulty: proposed.difficulty };
-    return [
-      ...data.respondents.flatMap((_, row) => {
-        const before = rowLogLikelihood(data, current, row);
-        return [
-          actual.rowLogLikelihood[row] - before,
-          actual.rowLogRatio[row] - (rowLogLikelihood(data, newRows, row) - before),
-        ];
-      }),
-      ...data.items.flatMap((_, item) => [
-        actual.keyLogOdds[item] - keyLogOdds(data, current, item),
-        actual.columnLogRatio[item] -
-          (marginalColumnLogLikelihood(data, newColumns, item) -
-            marginalColumnLogLikelihood(data, current, item)),
-      ]),
-    ];
-  });
-  return Math.max(...errors.map(Math.abs));
+  const comparisons = await compareWithFloat64(engine, createGcmModel(data, specification), probes);
+  return comparisons.reduce(
+    (largest, { actual, expected }) => Math.max(largest, Math.abs(actual - expected)),
+    0,
+  );
 }
 
 type ExactCase = { flags: string; baseRate: number } & Record<

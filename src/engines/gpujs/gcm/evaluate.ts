@@ -2,14 +2,13 @@
 import { cellProbability } from '../../../../kernels/gpujs/gcm/cells.js';
 import { forEachInLine, type Lines } from '../../../data/responses.js';
 import type { GcmModel } from '../../../models/gcm/model.js';
-import type { GcmState } from '../../../models/gcm/specification.js';
 import type { Evaluation, Probe } from '../../engine.js';
 import { createTable } from '../host/table.js';
 import { mostChains, mostRows } from '../runtime/limits.js';
 import { CompiledPasses } from '../runtime/passes.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { createLikelihood, likelihoodPasses } from './likelihood.js';
-import { stateFrom } from './state.js';
+import { stateFrom, type CohortState } from './state.js';
 import { createRespondentTable, fillRespondents, fillSignedEases, largestTable } from './tables.js';
 
 const STATES_PER_CALL = 64;
@@ -39,6 +38,7 @@ export async function evaluateGcm(
       likelihood.keyLogOdds(keyLogOdds);
       await likelihood.compareRespondents(passes);
       likelihood.rowLogLikelihoods(rowLogLikelihoods);
+      const cells = await cellProbabilities(runtime, model, state, maxBufferBytes);
 
       for (let chain = 0; chain < chains; chain++) {
         evaluations.push({
@@ -46,6 +46,7 @@ export async function evaluateGcm(
           rowLogRatio: ofChain(respondents.logRatios, chain, chains),
           keyLogOdds: ofChain(keyLogOdds, chain, chains),
           columnLogRatio: ofChain(items.logRatios, chain, chains),
+          responseProbability: ofChain(cells, chain, chains),
         });
       }
     }
@@ -55,45 +56,39 @@ export async function evaluateGcm(
   }
 }
 
-/** For each state, the probability of each response, in the order of `data.byRespondent.others`. */
-export async function cellProbabilities(
+/** `[response][chain]`, with the responses in the order of `data.byRespondent.others`. */
+async function cellProbabilities(
   runtime: Runtime,
-  model: GcmModel,
-  states: readonly GcmState[],
+  { data }: GcmModel,
+  state: CohortState,
   maxBufferBytes: number,
-): Promise<Float64Array[]> {
-  const { count, byRespondent } = model.data;
-  const cells = listCells(byRespondent);
-  const results: Float64Array[] = [];
-  for (const batch of batches(model, states, maxBufferBytes)) {
-    const state = stateFrom(model, batch);
-    const { chains } = state;
-    const respondents = createRespondentTable(state.respondents);
-    const signedEases = createTable(state.items, 1);
-    fillRespondents(respondents, state.respondents.current);
-    fillSignedEases(signedEases, state);
+): Promise<Float32Array> {
+  const { chains } = state;
+  const cells = listCells(data.byRespondent);
+  const respondents = createRespondentTable(state.respondents);
+  const signedEases = createTable(state.items, 1);
+  fillRespondents(respondents, state.respondents.current);
+  fillSignedEases(signedEases, state);
 
-    const probabilities = new Float32Array(count * chains);
-    const pageRows = mostRows(Math.max(chains, CELL_WIDTH), maxBufferBytes);
-    for (let first = 0; first < count; first += pageRows) {
-      const rows = Math.min(pageRows, count - first);
-      const values = cells.subarray(first * CELL_WIDTH, (first + rows) * CELL_WIDTH);
-      const kernel = runtime.compile(
-        { body: cellProbability, outputs: 1 },
-        { chains, rows, constants: { cells: { values, size: [CELL_WIDTH, rows] } } },
-      );
-      try {
-        probabilities.set(await kernel.run([respondents, signedEases]), first * chains);
-      } finally {
-        kernel.release();
-      }
+  const probabilities = new Float32Array(data.count * chains);
+  const pageRows = mostRows(Math.max(chains, CELL_WIDTH), maxBufferBytes);
+  for (let first = 0; first < data.count; first += pageRows) {
+    const rows = Math.min(pageRows, data.count - first);
+    const values = cells.subarray(first * CELL_WIDTH, (first + rows) * CELL_WIDTH);
+    const kernel = runtime.compile(
+      { body: cellProbability, outputs: 1 },
+      { chains, rows, constants: { cells: { values, size: [CELL_WIDTH, rows] } } },
+    );
+    try {
+      probabilities.set(await kernel.run([respondents, signedEases]), first * chains);
+    } finally {
+      kernel.release();
     }
-    results.push(...batch.map((_, chain) => ofChain(probabilities, chain, chains)));
   }
-  return results;
+  return probabilities;
 }
 
-function batches<Item>(model: GcmModel, all: readonly Item[], maxBufferBytes: number): Item[][] {
+function batches(model: GcmModel, all: readonly Probe[], maxBufferBytes: number): Probe[][] {
   const size = Math.min(STATES_PER_CALL, mostChains(largestTable(model), maxBufferBytes));
   return Array.from({ length: Math.ceil(all.length / size) }, (_, batch) =>
     all.slice(batch * size, (batch + 1) * size),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { forEachInLine } from '../../../../src/data/responses.js';
-import { cellProbabilities } from '../../../../src/engines/gpujs/gcm/evaluate.js';
+import { evaluateGcm } from '../../../../src/engines/gpujs/gcm/evaluate.js';
 import { openDevice } from '../../../../src/engines/gpujs/runtime/device.js';
 import { openRuntime } from '../../../../src/engines/gpujs/runtime/runtime.js';
 import { randomStream } from '../../../../src/math/random.js';
@@ -23,7 +23,9 @@ for (const mode of ['webgpu', 'webasm', 'cpu']) {
       );
 
       const device = mode === 'webgpu' ? await openDevice(undefined) : undefined;
-      const actual = await cellProbabilities(await openRuntime(mode, device), model, states, 2048);
+      const probes = states.map((state) => ({ current: state, proposed: state }));
+      const evaluations = await evaluateGcm(await openRuntime(mode, device), model, probes, 2048);
+      const actual = evaluations.map((evaluation) => evaluation.responseProbability);
       await device?.release();
 
       states.forEach((state, index) => {
