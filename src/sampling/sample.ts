@@ -6,7 +6,13 @@ import {
   type RunningMoments,
 } from '../diagnostics/running-moments.js';
 import { stretchesPerChain } from '../diagnostics/streamed-summaries.js';
-import { MOVES, PROBABILITY_UNITS, type Block, type BlockResult, type Spacing } from '../engines/engine.js';
+import {
+  MOVES,
+  PROBABILITY_UNITS,
+  type Block,
+  type BlockResult,
+  type Spacing,
+} from '../engines/engine.js';
 import { thinBlock, type DrawBlock, type DrawShape } from '../models/draws.js';
 
 export interface SampleSize {

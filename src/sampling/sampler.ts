@@ -139,7 +139,9 @@ export class Sampler {
     const isStreamed = running !== null && this.chains.readStretch !== undefined;
     const period = sample.thin * (isStreamed ? keepEvery : 1);
     for (const sweeps of this.blocksLeft(draws * sample.thin, period)) {
-      const block = isStreamed ? sample.nextStreamedBlock(sweeps, running) : sample.nextBlock(sweeps);
+      const block = isStreamed
+        ? sample.nextStreamedBlock(sweeps, running)
+        : sample.nextBlock(sweeps);
       const result = await this.advance({
         ...block,
         firstSweep: state.sweeps,

@@ -21,7 +21,11 @@ export const MAX_WORKGROUPS = 65_535;
 export const TASK_KINDS = { WHOLE_LINE: 0, SEGMENT: 1, COMBINE_SEGMENTS: 2 } as const;
 
 /** The `stretch` table has a row for each of these and each real. */
-export const STRETCH_ENTRIES = { STRETCH_ORIGINS: 0, STRETCH_MEANS: 1, STRETCH_SQUARES: 2 } as const;
+export const STRETCH_ENTRIES = {
+  STRETCH_ORIGINS: 0,
+  STRETCH_MEANS: 1,
+  STRETCH_SQUARES: 2,
+} as const;
 
 const ROWS_PER_SEGMENT = 8;
 const ROWS_PER_TALLY = 4;

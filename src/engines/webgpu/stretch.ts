@@ -30,7 +30,10 @@ export async function openStretch(workspace: Workspace): Promise<Stretch> {
     ];
     const dispatches = table.parts.map((part) => [
       ...tallies,
-      { ...workspace.overUnits(pipelines.accumulate, reals), extra: kernels.bind('output', [part]) },
+      {
+        ...workspace.overUnits(pipelines.accumulate, reals),
+        extra: kernels.bind('output', [part]),
+      },
     ]);
     const entry = async (index: number): Promise<Float32Array> =>
       new Float32Array((await table.read({ first: index * reals, count: reals })).buffer);
