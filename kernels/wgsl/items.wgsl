@@ -48,12 +48,15 @@ fn scanColumn(task: Task, current: f32, proposed: f32) -> Sums {
   var sums = Sums();
   for (var label = NO; label <= YES; label++) {
     let quads = quadsOf(task, label);
+    var reader = readerOf(task, label);
     var quotient = Quotient(EMPTY_PRODUCTS, EMPTY_PRODUCTS);
     for (var quad = quads.first; quad < quads.end; quad++) {
-      quotient = takeRespondents(quotient, item, label, page[quad], FULL_QUAD);
+      let indices = readQuad(&reader, quad, FULL_QUAD);
+      quotient = takeRespondents(quotient, item, label, indices, FULL_QUAD);
     }
     if quads.rest > 0 {
-      quotient = takeRespondents(quotient, item, label, page[quads.end], lastQuad(quads));
+      let used = lastQuad(quads);
+      quotient = takeRespondents(quotient, item, label, readQuad(&reader, quads.end, used), used);
     }
 
     let isKey = vec4u(NO, YES, NO, YES) == vec4u(label);
@@ -81,12 +84,14 @@ fn weighColumn(task: Task) -> Sums {
   var sums = Sums();
   for (var label = NO; label <= YES; label++) {
     let quads = quadsOf(task, label);
+    var reader = readerOf(task, label);
     var halves = vec2u(0);
     for (var quad = quads.first; quad < quads.end; quad++) {
-      halves += weighRespondents(label, page[quad], FULL_QUAD);
+      halves += weighRespondents(label, readQuad(&reader, quad, FULL_QUAD), FULL_QUAD);
     }
     if quads.rest > 0 {
-      halves += weighRespondents(label, page[quads.end], lastQuad(quads));
+      let used = lastQuad(quads);
+      halves += weighRespondents(label, readQuad(&reader, quads.end, used), used);
     }
 
     let whole = halves.x >> (WEIGHT_BITS - 16);

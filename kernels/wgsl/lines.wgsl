@@ -1,13 +1,17 @@
 // Reads a page of tasks, as src/engines/webgpu/pages.ts writes it. Its first entry holds the number
-// of tasks; the tasks follow, and then their responses, as quads of indices on the other side.
+// of tasks; the tasks follow, and then their responses, in either form of encodings.ts.
+
+// Whether any task may have bit planes. If not, their code is compiled out.
+override BIT_PLANES: bool;
 
 @group(1) @binding(0) var<storage, read> page: array<vec4u>;
 
 struct Task {
   kind: u32,
   line: u32,
-  // Where the quads of No responses begin. Those of Yes responses follow.
+  // Where its responses begin, and whether as bit planes rather than lists of indices.
   firstQuad: u32,
+  isPacked: bool,
   // Responses by label. To combine segments, `counts.x` is how many there are.
   counts: vec2u,
   // Where a segment's sums are kept; to combine segments, the first one's.
@@ -21,10 +25,11 @@ fn hasTask(index: u32) -> bool {
 fn readTask(index: u32) -> Task {
   let words = page[1 + index];
   let counts = vec2u(words.z & 0xffff, words.z >> 16);
-  return Task(words.w & 3, words.x, words.y, counts, words.w >> 2);
+  return Task(words.w & 3, words.x, words.y, BIT_PLANES && (words.w & 4) != 0, counts, words.w >> 3);
 }
 
 // A task's responses with one label: full quads from `first` up to `end`, and `rest` more at `end`.
+// For lists, those are places in the page.
 struct Quads {
   first: u32,
   end: u32,
@@ -37,9 +42,65 @@ fn quadsOf(task: Task, label: u32) -> Quads {
   return Quads(first, first + count / 4, count % 4);
 }
 
+// Gives those quads' indices on the other side, from either form.
+struct Reader {
+  isPacked: bool,
+  // For bit planes: the page's word in hand, the index that its lowest bit stands for, and those of
+  // its bits that are still to be read.
+  word: u32,
+  index: u32,
+  bits: u32,
+}
+
+fn pageWord(word: u32) -> u32 {
+  return page[word / 4][word % 4];
+}
+
+fn readerOf(task: Task, label: u32) -> Reader {
+  if !task.isPacked {
+    return Reader();
+  }
+  let first = 4 * task.firstQuad + label;
+  return Reader(true, first + 2, pageWord(first), pageWord(first + 2));
+}
+
+fn nextIndex(reader: ptr<function, Reader>) -> u32 {
+  if (*reader).bits == 0 {
+    loop {
+      (*reader).word += 2;
+      (*reader).index += 32;
+      (*reader).bits = pageWord((*reader).word);
+      continuing {
+        break if (*reader).bits != 0;
+      }
+    }
+  }
+  let bits = (*reader).bits;
+  (*reader).bits = bits & (bits - 1);
+  return (*reader).index + firstTrailingBit(bits);
+}
+
+// Quads must be read in turn. Places that are not `used` hold index 0, which is safe to load.
+fn readQuad(reader: ptr<function, Reader>, quad: u32, used: vec4<bool>) -> vec4u {
+  if !(BIT_PLANES && (*reader).isPacked) {
+    return page[quad];
+  }
+  var indices = vec4u(nextIndex(reader), 0, 0, 0);
+  if used.y {
+    indices.y = nextIndex(reader);
+  }
+  if used.z {
+    indices.z = nextIndex(reader);
+  }
+  if used.w {
+    indices.w = nextIndex(reader);
+  }
+  return indices;
+}
+
 const FULL_QUAD = vec4(true);
 
-// Which places of the last quad hold a response. The others hold index 0, which is safe to load.
+// Which places of the last quad hold a response.
 fn lastQuad(quads: Quads) -> vec4<bool> {
   return vec4u(0, 1, 2, 3) < vec4u(quads.rest);
 }

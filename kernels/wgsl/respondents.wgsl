@@ -40,12 +40,15 @@ fn scanRow(task: Task, current: vec2f, proposed: vec2f) -> Sums {
   for (var label = NO; label <= YES; label++) {
     let respondent = RespondentOdds(doubt, doubt / inverses[label]);
     let quads = quadsOf(task, label);
+    var reader = readerOf(task, label);
     for (var quad = quads.first; quad < quads.end; quad++) {
-      quotient = takeItems(quotient, respondent, easeTowards(label, page[quad]), FULL_QUAD);
+      let ease = easeTowards(label, readQuad(&reader, quad, FULL_QUAD));
+      quotient = takeItems(quotient, respondent, ease, FULL_QUAD);
     }
     if quads.rest > 0 {
-      let ease = easeTowards(label, page[quads.end]);
-      quotient = takeItems(quotient, respondent, ease, lastQuad(quads));
+      let used = lastQuad(quads);
+      let ease = easeTowards(label, readQuad(&reader, quads.end, used));
+      quotient = takeItems(quotient, respondent, ease, used);
     }
   }
   return Sums(
@@ -64,12 +67,14 @@ fn countRow(task: Task) -> Sums {
   var sums = Sums();
   for (var label = NO; label <= YES; label++) {
     let quads = quadsOf(task, label);
+    var reader = readerOf(task, label);
     var noKeys = 0u;
     for (var quad = quads.first; quad < quads.end; quad++) {
-      noKeys += countNoKeys(page[quad], FULL_QUAD);
+      noKeys += countNoKeys(readQuad(&reader, quad, FULL_QUAD), FULL_QUAD);
     }
     if quads.rest > 0 {
-      noKeys += countNoKeys(page[quads.end], lastQuad(quads));
+      let used = lastQuad(quads);
+      noKeys += countNoKeys(readQuad(&reader, quads.end, used), used);
     }
     let byKey = vec2i(vec2u(noKeys, task.counts[label] - noKeys));
     sums.whole += select(vec4i(byKey, 0, 0), vec4i(0, 0, byKey), label == YES);

@@ -6,10 +6,16 @@ import type { Device } from './device.js';
 const FEWEST_LANES = 4;
 const MOST_LANES = 32;
 
+/**
+ * Rows of whole warps load best. But the host's draws are as wide as the rows, and their padding
+ * is not counted against `--memory`, so it is kept to this share of the chains.
+ */
+const MOST_PADDING = 1 / 8;
+
 export interface Division {
   /** A power of two. */
   readonly lanes: number;
-  /** The length of a table's row, in every cohort: a multiple of `lanes`. */
+  /** The length of a table's row, in every cohort: a multiple of four. */
   readonly width: number;
   readonly cohorts: readonly { readonly firstChain: number; readonly chains: number }[];
 }
@@ -21,8 +27,10 @@ export function divideChains(device: Device, chains: number, bytesPerChain: numb
   let lanes = FEWEST_LANES;
   while (lanes < Math.min(chains, MOST_LANES) && 2 * lanes <= room) lanes *= 2;
 
-  const bundles = Math.ceil(chains / lanes);
-  const width = lanes * Math.ceil(bundles / Math.ceil(bundles / Math.floor(room / lanes)));
+  const count = Math.ceil(chains / (lanes * Math.floor(room / lanes)));
+  const widthIn = (step: number): number => step * Math.ceil(chains / count / step);
+  const aligned = widthIn(lanes);
+  const width = count * aligned <= (1 + MOST_PADDING) * chains ? aligned : widthIn(FEWEST_LANES);
   const cohorts = Array.from({ length: Math.ceil(chains / width) }, (_, index) => ({
     firstChain: index * width,
     chains: Math.min(width, chains - index * width),

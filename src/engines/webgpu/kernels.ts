@@ -54,7 +54,7 @@ const ENTRY_POINTS = {
 export type EntryPoint = keyof typeof ENTRY_POINTS;
 
 /** The shaders' override constants. */
-export type Variant = Readonly<Record<'FREE_BIAS' | 'FREE_DIFFICULTY', boolean>>;
+export type Variant = Readonly<Record<'FREE_BIAS' | 'FREE_DIFFICULTY' | 'BIT_PLANES', boolean>>;
 
 export function shaderSource(): string {
   const sources = SOURCES.map((name) => readTextAsset(`kernels/wgsl/${name}.wgsl`));

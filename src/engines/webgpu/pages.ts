@@ -1,9 +1,7 @@
 /** Cuts one side's lines into tasks, and packs tasks into pages that kernels/wgsl/lines.wgsl reads. */
 import { labelCount, lineLength, NO, YES, type Lines } from '../../data/responses.js';
-import { TASK_KINDS, WORD_BYTES } from './layout.js';
-
-const QUAD = 4;
-export const QUAD_BYTES = QUAD * WORD_BYTES;
+import { BIT_PLANES, INDEX_LISTS, QUAD, type Encoding, type Indices } from './encodings.js';
+import { TASK_KINDS } from './layout.js';
 
 /** Shorter lines are not worth cutting, as each segment repeats the line's proposal. */
 const SHORTEST_CUT = 128;
@@ -62,28 +60,60 @@ export function planTasks(lines: Lines): SideTasks {
 
 export interface Page {
   readonly tasks: number;
+  readonly responses: number;
   readonly words: Uint32Array<ArrayBuffer>;
 }
 
-export interface PageLimits {
-  readonly tasks: number;
-  /** A page of one task may have more. */
+/** A page of one task may have more responses or quads. */
+export type PageLimits = Readonly<Record<'tasks' | 'responses' | 'quads', number>>;
+
+interface Entry {
+  readonly task: Task;
+  readonly encoding: Encoding;
+  /** Beside the one that describes the task. */
   readonly quads: number;
 }
 
-/** The pages, in the order in which they must run. */
-export function* packPages(side: SideTasks, limits: PageLimits): Generator<Page> {
+/** A page that is being filled. */
+interface Draft {
+  readonly entries: Entry[];
+  responses: number;
+  quads: number;
+}
+
+/**
+ * The pages, in the order in which they must run.
+ * @param mayPack Lets a task have bit planes, where those are the smaller form.
+ */
+export function* packPages(side: SideTasks, limits: PageLimits, mayPack: boolean): Generator<Page> {
   for (const tasks of [side.segments, side.updates]) {
-    for (let first = 0, end = 0; first < tasks.length; first = end) {
-      let quads = 1 + quadsFor(side.lines, tasks[end++]);
-      for (; end < tasks.length && end - first < limits.tasks; end++) {
-        const more = quadsFor(side.lines, tasks[end]);
-        if (quads + more > limits.quads) break;
-        quads += more;
+    let page: Draft = { entries: [], responses: 0, quads: 1 };
+    for (const task of tasks) {
+      const indices = indicesOf(side.lines, task);
+      const entry = { task, ...smallerForm(indices, mayPack) };
+      const responses = indices[NO].length + indices[YES].length;
+      const fits =
+        page.entries.length + 1 <= limits.tasks &&
+        page.responses + responses <= limits.responses &&
+        page.quads + 1 + entry.quads <= limits.quads;
+      if (!fits && page.entries.length > 0) {
+        yield writePage(side.lines, page);
+        page = { entries: [], responses: 0, quads: 1 };
       }
-      yield packPage(side.lines, tasks.slice(first, end), quads);
+      page.entries.push(entry);
+      page.responses += responses;
+      page.quads += 1 + entry.quads;
     }
+    if (page.entries.length > 0) yield writePage(side.lines, page);
   }
+}
+
+function smallerForm(indices: Indices, mayPack: boolean): Omit<Entry, 'task'> {
+  const asLists = INDEX_LISTS.quads(indices);
+  const asPlanes = mayPack ? BIT_PLANES.quads(indices) : Infinity;
+  return asPlanes < asLists
+    ? { encoding: BIT_PLANES, quads: asPlanes }
+    : { encoding: INDEX_LISTS, quads: asLists };
 }
 
 /** Where a part begins among its line's responses with one label. Cuts fall between quads. */
@@ -92,36 +122,33 @@ function cut(lines: Lines, { line, of }: Part, label: number, index: number): nu
   return Math.min(count, QUAD * Math.ceil((count * index) / of / QUAD));
 }
 
-function countFor(lines: Lines, task: Task, label: number): number {
-  if (task.kind === TASK_KINDS.COMBINE_SEGMENTS) return 0;
-  return cut(lines, task, label, task.index + 1) - cut(lines, task, label, task.index);
+function indicesOf(lines: Lines, task: Task): Indices {
+  return [NO, YES].map((label) => {
+    if (task.kind === TASK_KINDS.COMBINE_SEGMENTS) return new Uint32Array();
+    const start = lines.starts[task.line * lines.labels + label];
+    return lines.others.subarray(
+      start + cut(lines, task, label, task.index),
+      start + cut(lines, task, label, task.index + 1),
+    );
+  });
 }
 
-/** With the one that describes the task. */
-function quadsFor(lines: Lines, task: Task): number {
-  const quads = (label: number): number => Math.ceil(countFor(lines, task, label) / QUAD);
-  return 1 + quads(NO) + quads(YES);
-}
-
-function packPage(lines: Lines, tasks: readonly Task[], quads: number): Page {
+function writePage(lines: Lines, { entries, responses, quads }: Draft): Page {
   const words = new Uint32Array(quads * QUAD);
-  words[0] = tasks.length;
-  let nextQuad = 1 + tasks.length;
-  tasks.forEach((task, index) => {
+  words[0] = entries.length;
+  let nextQuad = 1 + entries.length;
+  entries.forEach(({ task, encoding, quads: length }, index) => {
+    const indices = indicesOf(lines, task);
     const at = (1 + index) * QUAD;
     words[at] = task.line;
     words[at + 1] = nextQuad;
-    words[at + 2] = task.kind === TASK_KINDS.COMBINE_SEGMENTS ? task.of : 0;
-    words[at + 3] = (task.slot << 2) | task.kind;
-    for (let label = NO; label <= YES; label++) {
-      const count = countFor(lines, task, label);
-      const from =
-        lines.starts[task.line * lines.labels + label] + cut(lines, task, label, task.index);
-      for (let step = 0; step < count; step++)
-        words[nextQuad * QUAD + step] = lines.others[from + step];
-      words[at + 2] |= count << (16 * label);
-      nextQuad += Math.ceil(count / QUAD);
-    }
+    words[at + 2] =
+      task.kind === TASK_KINDS.COMBINE_SEGMENTS
+        ? task.of
+        : (indices[YES].length << 16) | indices[NO].length;
+    words[at + 3] = (task.slot << 3) | (Number(encoding === BIT_PLANES) << 2) | task.kind;
+    encoding.write(indices, words.subarray(nextQuad * QUAD));
+    nextQuad += length;
   });
-  return { tasks: tasks.length, words };
+  return { tasks: entries.length, responses, words };
 }

@@ -3,6 +3,7 @@ import type { GcmModel } from '../../models/gcm/model.js';
 import type { Proposals } from '../engine.js';
 import { divideChains, requireBuffer, type Division } from './cohorts.js';
 import { Buffers, type Device } from './device.js';
+import { QUAD_BYTES } from './encodings.js';
 import type { EntryPoint, Kernels, Variant } from './kernels.js';
 import {
   BLOCK,
@@ -14,7 +15,7 @@ import {
   type Layout,
   type SideName,
 } from './layout.js';
-import { packPages, planTasks, QUAD_BYTES, type SideTasks } from './pages.js';
+import { packPages, planTasks, type SideTasks } from './pages.js';
 import { submit, type Dispatch } from './submit.js';
 import { Table } from './tables.js';
 import { jobUniform, modelUniforms } from './uniforms.js';
@@ -31,6 +32,12 @@ export interface WorkspaceSetup {
 /** About how many responses cost as much as a unit's proposal and decision. */
 const WORK_PER_UNIT = 16;
 
+/**
+ * Finding a response's bit takes more instructions than loading its index, so responses are packed
+ * only where a side's lists would be large, and the data dense enough to halve them.
+ */
+const PACKING = { listBytes: 2 ** 25, density: 1 / 8 };
+
 const PROPOSAL_ARRAYS = ['location', 'spread', 'step'] as const;
 
 interface BoundPage {
@@ -39,8 +46,14 @@ interface BoundPage {
   readonly responses: number;
 }
 
-function variantFor({ model }: WorkspaceSetup): Variant {
-  return { FREE_BIAS: model.freeBias, FREE_DIFFICULTY: model.freeDifficulty };
+function variantFor({ device, model }: WorkspaceSetup): Variant {
+  const { count, respondents, items } = model.data;
+  const isLarge = count * WORD_BYTES > Math.min(PACKING.listBytes, device.maxBufferBytes);
+  return {
+    FREE_BIAS: model.freeBias,
+    FREE_DIFFICULTY: model.freeDifficulty,
+    BIT_PLANES: isLarge && count >= PACKING.density * respondents.length * items.length,
+  };
 }
 
 /** Makes a workspace while its kernels compile. The caller frees it. */
@@ -149,7 +162,7 @@ export class Workspace {
   overUnits(pipeline: GPUComputePipeline, units: number): Dispatch {
     const { lanes, width } = this.division;
     const workgroups = Math.min(MAX_WORKGROUPS, Math.ceil((units * lanes) / WORKGROUP_SIZE));
-    return { pipeline, workgroups: [workgroups, width / lanes], work: units * width };
+    return { pipeline, workgroups: [workgroups, Math.ceil(width / lanes)], work: units * width };
   }
 
   /** A thread for each tally of a side's tree, tier by tier. */
@@ -177,16 +190,18 @@ export class Workspace {
   private upload(side: SideTasks): BoundPage[] {
     const { device, kernels } = this.setup;
     const { lanes, width } = this.division;
-    // Half a submission's work goes to a page's tasks, and half to their responses, a word each.
+    // Half a submission's work goes to a page's tasks, and half to their responses.
     const work = device.submissionWork / width / 2;
     const limits = {
       tasks: Math.min((MAX_WORKGROUPS * WORKGROUP_SIZE) / lanes, work / WORK_PER_UNIT),
-      quads: Math.min(device.maxBufferBytes, work * WORD_BYTES) / QUAD_BYTES,
+      responses: work,
+      quads: device.maxBufferBytes / QUAD_BYTES,
     };
-    return Array.from(packPages(side, limits), ({ tasks, words }) => {
+    const pages = packPages(side, limits, this.variant.BIT_PLANES);
+    return Array.from(pages, ({ tasks, responses, words }) => {
       requireBuffer(device, words.byteLength);
       const extra = kernels.bind('page', [this.buffers.holding('storage', words)]);
-      return { extra, tasks, responses: words.length };
+      return { extra, tasks, responses };
     });
   }
 }

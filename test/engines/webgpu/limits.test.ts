@@ -1,6 +1,7 @@
 /** Cutting work to fit a device changes no result, and a device's failures are thrown. */
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { PROBABILITY_UNITS } from '../../../src/engines/engine.js';
+import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { DeviceError, EngineUnavailableError, InputError } from '../../../src/platform/errors.js';
@@ -51,9 +52,7 @@ async function everything(engine, job) {
 describe.skipIf(!hasAdapter)('the webgpu engine', () => {
   afterEach(() => vi.restoreAllMocks());
 
-  test('gives the same results in buffers too small for the chains, draws or responses', async () => {
-    const maxBufferBytes = 100_000;
-    const model = simulatedModel(specificationOf('gcm3'), 140, 200);
+  async function expectSameUnder(maxBufferBytes, model) {
     expect(4 * model.data.count).toBeGreaterThan(maxBufferBytes);
     const job = createJob(model, 'seed', { chains: 9, superchainSize: 3 });
     const expected = await withEngine('webgpu', {}, (engine) => everything(engine, job));
@@ -63,6 +62,24 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
     expect(cut.equals(expected)).toBe(true);
     const sizes = created.mock.calls.map(([{ size }]) => size);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(maxBufferBytes);
+  }
+
+  test('gives the same results in buffers too small for the chains, draws or responses', () =>
+    expectSameUnder(100_000, simulatedModel(specificationOf('gcm3'), 500, 500, 0.115)));
+
+  test.each(['gcm3', 'gcm2d'])('gives the same results for %s from bit planes', async (name) => {
+    // Beside lines that are full, cut or one-sided, some stay lists: sparse, empty or with repeats.
+    const random = randomStream('planes', 'data');
+    const data = responsesOf(110, 300, (row, item) => {
+      if (row === 3 || item === 5 || (row === 4 && item % 140 > 0)) return null;
+      if (row === 7 && item === 9) return [1, 1];
+      if (row === 8) return Number(item < 2 || item > 290);
+      return row > 100 || random() < 0.9 ? Number(row === 105 || random() < item / 300) : null;
+    });
+    const compiled = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
+    await expectSameUnder(100_000, createGcmModel(data, specificationOf(name)));
+    const variants = compiled.mock.calls.map(([{ compute }]) => compute.constants.BIT_PLANES);
+    expect([variants[0], variants.at(-1)]).toEqual([0, 1]);
   });
 
   test('reaches every unit when one dispatch cannot', async () => {
