@@ -31,6 +31,9 @@ export interface Context extends RunContext {
 /** A thread must have this many response-sweeps to do, to repay starting it. */
 const WORK_PER_THREAD = 4e7;
 
+/** A job under this is over in a few seconds, so the calling thread takes a share of it. */
+const BRIEF_WORK = 2e9;
+
 /** @param work In response-sweeps. */
 export async function withThreads<Result>(
   work: number,
@@ -39,9 +42,8 @@ export async function withThreads<Result>(
   use: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   const { signal, onProgress, timeLimit = Infinity } = options;
-  const threads = new Threads(
-    options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD)),
-  );
+  const count = options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
+  const threads = new Threads(count, count === 1 || work < BRIEF_WORK);
   threads.prestart();
   try {
     return await use({ threads, began, deadline: began + 1000 * timeLimit, signal, onProgress });

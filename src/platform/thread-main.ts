@@ -10,6 +10,9 @@ let created = 0;
 
 async function handle(request: Request): Promise<unknown> {
   switch (request.kind) {
+    case 'load':
+      await import(request.url);
+      return undefined;
     case 'create': {
       const exports = (await import(request.url)) as Record<
         string,

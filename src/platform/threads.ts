@@ -1,10 +1,7 @@
 /** Objects that live on worker threads. Sampling and diagnostics share one set of threads. */
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { assetUrl } from './assets.js';
-import { InputError, messageOf } from './errors.js';
-import type { Reply, Request } from './thread-protocol.js';
+import { moduleUrl, takeWorker, type WorkerThread } from './worker.js';
 
 /** A class that a thread can load. Its arguments and results must survive structured cloning. */
 export interface Service<Setup, Instance> {
@@ -40,14 +37,19 @@ export class Threads {
   private garbageBytes = 0;
   private readonly workers = new Map<number, WorkerThread>();
 
-  /** @param count With 1, the work runs on the calling thread and no worker is started. */
-  constructor(readonly count: number) {}
+  /**
+   * @param includesCaller Thread 0 is the calling thread. That saves starting a worker, but the
+   * caller's timers and signals must then wait for each call to end.
+   */
+  constructor(
+    readonly count: number,
+    private readonly includesCaller = count === 1,
+  ) {}
 
   /** Starts a worker for each core now, so that they load while the caller does something else. */
   prestart(): void {
-    if (this.count === 1) return;
-    for (let thread = 0; thread < Math.min(this.count, availableThreads()); thread++)
-      this.worker(thread);
+    const end = Math.min(this.count, availableThreads());
+    for (let thread = Number(this.includesCaller); thread < end; thread++) this.worker(thread);
   }
 
   async create<Setup, Instance>(
@@ -55,9 +57,9 @@ export class Threads {
     service: Service<Setup, Instance>,
     setup: Setup,
   ): Promise<Remote<Instance>> {
-    if (this.count === 1) return onThisThread(new service.type(setup));
+    if (this.includesCaller && thread === 0) return onThisThread(new service.type(setup));
     const worker = this.worker(thread);
-    const url = assetUrl(`dist/src/${service.module}`).href;
+    const url = moduleUrl(service.module);
     const object = (await worker.send({
       kind: 'create',
       url,
@@ -90,7 +92,7 @@ export class Threads {
   }
 
   private worker(thread: number): WorkerThread {
-    const worker = this.workers.get(thread) ?? new WorkerThread();
+    const worker = this.workers.get(thread) ?? takeWorker();
     this.workers.set(thread, worker);
     return worker;
   }
@@ -105,45 +107,4 @@ function onThisThread<Instance>(instance: Instance): Remote<Instance> {
     },
     release: () => undefined,
   };
-}
-
-class WorkerThread {
-  // The parent's flags, such as --input-type or --eval, are not meant for our worker.
-  private readonly worker = new Worker(assetUrl('dist/src/platform/thread-main.js'), {
-    execArgv: [],
-  });
-  private readonly waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
-  private failure: Error | undefined;
-
-  constructor() {
-    this.worker.on('message', (reply: Reply) => {
-      const caller = this.waiting.shift();
-      if ('value' in reply) caller?.resolve(reply.value);
-      else
-        caller?.reject(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error);
-    });
-    this.worker.on('error', (error) => {
-      this.fail(error);
-    });
-    this.worker.on('exit', () => {
-      this.fail(new Error('A worker thread stopped before its work was done.'));
-    });
-  }
-
-  send(request: Request): Promise<unknown> {
-    if (this.failure) return Promise.reject(this.failure);
-    return new Promise((resolve, reject) => {
-      this.worker.postMessage(request);
-      this.waiting.push({ resolve, reject });
-    });
-  }
-
-  async terminate(): Promise<void> {
-    await this.worker.terminate();
-  }
-
-  private fail(error: Error): void {
-    this.failure ??= error;
-    for (const caller of this.waiting.splice(0)) caller.reject(this.failure);
-  }
 }

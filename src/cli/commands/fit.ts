@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FitOptions } from '../../analysis/fit-options.js';
+import { startSpareWorker } from '../../platform/worker.js';
 import { constraintOptions } from '../constraint-flags.js';
 import { extensionOptions } from '../extension-flags.js';
 import { addGroup, jsonOption, modelOptions, numberOption, seedOption } from '../flags.js';
@@ -12,6 +13,9 @@ Examples:
   condorcet fit survey.xlsx --items Q1:Q20 --yes Agree --missing 9
   condorcet fit examples/two-camps.csv --cultures 2
   condorcet fit labels.csv --seed 1 --strict --json > result.json`;
+
+/** What most fits give their threads to run. */
+const USUAL_SERVICES = ['engines/simd/slice.js', 'diagnostics/summary/summarizer.js'];
 
 export function addFitCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -102,6 +106,7 @@ async function run(
   { json, quiet, strict, ...options }: FitOptions & FitFlags,
   signal: AbortSignal,
 ): Promise<void> {
+  if (options.threads !== 1) startSpareWorker(USUAL_SERVICES);
   const [{ fitByMethod }, { presentFit }] = await Promise.all([
     import('../../analysis/fit.js'),
     import('../present-fit.js'),

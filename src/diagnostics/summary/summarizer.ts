@@ -68,6 +68,11 @@ function copyBundle(
   const { reals, lanes, draws } = block;
   const width = Math.min(LANES, block.chains - firstChain);
   const end = start + draws * LANES;
+  if (width === LANES && lanes === LANES) {
+    const from = chainStart(block, scalar, firstChain);
+    target.set(reals.subarray(from, from + draws * LANES), start);
+    return;
+  }
   if (width === LANES && lanes % LANES === 0) {
     for (
       let to = start, from = chainStart(block, scalar, firstChain);

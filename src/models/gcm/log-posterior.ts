@@ -30,7 +30,7 @@ export function logPosteriorFiller(
       };
       const runOf = (name: string): Float32Array => run(variableNamed(reals, name).offset);
 
-      const total = Float64Array.from(runOf('deviance'), (deviance) => -deviance / 2);
+      const total = logLikelihoodsOf(runOf('deviance'));
       for (const [prior, scalars] of scalarsByPrior)
         addBetaLogDensities(total, prior, scalars, run);
 
@@ -45,15 +45,44 @@ export function logPosteriorFiller(
           yesKeys[index] -= block.categories[start + index];
         }
       }
-      const learned = runOf('baseRate');
-      for (let index = 0; index < length; index++) {
-        const baseRate = specification.fixedBaseRate ?? learned[index];
-        total[index] +=
-          yesKeys[index] * Math.log(baseRate) + (keys - yesKeys[index]) * Math.log1p(-baseRate);
-      }
+      const { fixedBaseRate } = specification;
+      if (fixedBaseRate === null) addKeysAtLearnedRate(total, yesKeys, keys, runOf('baseRate'));
+      else addKeysAtFixedRate(total, yesKeys, keys, fixedBaseRate);
       runOf('logPosterior').set(total);
     }
   };
+}
+
+// Each loop over draws has a function of its own, which V8 compiles soon and only once.
+
+function logLikelihoodsOf(deviances: Float32Array): Float64Array {
+  const logLikelihoods = new Float64Array(deviances.length);
+  for (let index = 0; index < deviances.length; index++)
+    logLikelihoods[index] = -deviances[index] / 2;
+  return logLikelihoods;
+}
+
+function addKeysAtFixedRate(
+  total: Float64Array,
+  yeses: Uint32Array,
+  keys: number,
+  rate: number,
+): void {
+  const [ofYes, ofNo] = [Math.log(rate), Math.log1p(-rate)];
+  for (let index = 0; index < total.length; index++)
+    total[index] += yeses[index] * ofYes + (keys - yeses[index]) * ofNo;
+}
+
+function addKeysAtLearnedRate(
+  total: Float64Array,
+  yeses: Uint32Array,
+  keys: number,
+  rates: Float32Array,
+): void {
+  for (let index = 0; index < total.length; index++) {
+    total[index] +=
+      yeses[index] * Math.log(rates[index]) + (keys - yeses[index]) * Math.log1p(-rates[index]);
+  }
 }
 
 /** The free scalars that share each prior. A uniform one has a log density of 0, and is left out. */
