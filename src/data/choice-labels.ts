@@ -6,6 +6,7 @@ import { MOST_LABELS, NO, YES } from './responses.js';
 import { compareValues, poleOf, valueKey } from './values.js';
 
 const DONT_KNOW = /^(\?|dk|idk|(i )?(don'?t|do not) know|not sure|unsure|no idea|can'?t tell)$/;
+const DECORATION = /<\/?\w+>|&nbsp;|[\s*_"'`()]|[.,;:!]+$/g;
 
 /** Each different value is a label. Words for Yes are not merged: `t` and `y` may both be choices. */
 export function listLabels(spellings: readonly Spelling[]): Labelling {
@@ -55,6 +56,16 @@ export function splitDontKnow(
   if (answers.length === 0)
     throw new InputError(`Every response is ${quote(String(told))}, which --dont-know names.`);
   return { answers, dontKnow: dontKnow.sort((first, second) => second.count - first.count) };
+}
+
+/** Every value is a label, so a stray full stop or some markup makes a new one. */
+export function similarLabels(responses: readonly string[]): Warning[] {
+  const bare = responses.map((text) => valueKey(text.replace(DECORATION, '')));
+  const second = bare.findIndex((key, index) => key !== '' && bare.indexOf(key) < index);
+  if (second < 0) return [];
+  const twins = [responses[bare.indexOf(bare[second])], responses[second]];
+  const message = `${twins.map(quote).join(' and ')} were read as two responses. If they are one, spell them alike.`;
+  return [{ code: 'similar-labels', message }];
 }
 
 export function dontKnowAmong(labels: readonly string[]): Warning[] {

@@ -1,11 +1,11 @@
 /** Adds to responses what the options say of them: choices, and groups from a list. */
 import { InputError } from '../platform/errors.js';
-import { dontKnowAmong } from './choice-labels.js';
+import { dontKnowAmong, similarLabels } from './choice-labels.js';
 import { doubtfulChoices } from './doubtful-choices.js';
 import { groupsFromList } from './groups.js';
 import type { ReadOptions } from './options.js';
 import { quote } from './phrases.js';
-import type { Responses } from './responses.js';
+import { responseNames, type Responses } from './responses.js';
 
 export async function describeResponses(
   given: Responses,
@@ -25,6 +25,7 @@ export async function describeResponses(
     );
   const warnings = [
     ...responses.warnings,
+    ...similarLabels(responseNames(responses)),
     ...(dontKnow === undefined ? dontKnowAmong(labels) : []),
     ...(choices === undefined ? doubtfulChoices(responses) : []),
   ];

@@ -8,7 +8,7 @@ const LEVEL = 0.001;
 /** ... and it is warned of if this share of the items do, and two. */
 const NARROW_SHARE = 0.1;
 
-/** A label of one item is odd if most labels are given for this many items. */
+/** A label of one item is odd if most other labels are given for this many items. */
 const USUAL_ITEMS = 4;
 
 export function doubtfulChoices(responses: Responses): Warning[] {
@@ -23,7 +23,9 @@ function strayLabels({ items, labels }: Responses, counts: readonly number[][]):
   const reach = labels.map((_, label) => counts.filter((item) => item[label] > 0).length);
   const strays = [...labels.keys()].filter((label) => reach[label] === 1);
   const owners = new Set(strays.map((label) => counts.findIndex((item) => item[label] > 0)));
-  if (strays.length === 0 || Math.max(...reach) < Math.max(USUAL_ITEMS, 2 * owners.size)) return [];
+  const usual = reach.filter((count) => count >= USUAL_ITEMS).length;
+  const isOdd = usual > (labels.length - strays.length) / 2 && 2 * owners.size <= items.length;
+  if (strays.length === 0 || !isOdd) return [];
   const [owner] = owners;
   const message =
     `${counted(strays.length, 'label')} given for only one item: ${quoteSome(strays.map((label) => labels[label]))}, ` +
@@ -41,7 +43,9 @@ function narrowItems({ items }: Responses, counts: readonly number[][]): Warning
     const commonest = item.indexOf(Math.max(...item));
     const others = totals.with(commonest, 0);
     const seenShare = sum(others.filter((_, label) => item[label] > 0)) / sum(others);
-    return seenShare ** (sum(item) - item[commonest]) < LEVEL;
+    // Any other set of as many labels would have been as striking.
+    const sets = combinations(item.length - 1, item.filter((count) => count > 0).length - 1);
+    return sets * seenShare ** (sum(item) - item[commonest]) < LEVEL;
   });
   if (narrow.length < Math.max(2, NARROW_SHARE * items.length)) return [];
   const message =
@@ -49,4 +53,10 @@ function narrowItems({ items }: Responses, counts: readonly number[][]): Warning
     'Every item is taken to offer every label, which makes guessing look like knowing. If they ' +
     'offer different ones, list them with --choices FILE, or use --choices seen.';
   return [{ code: 'choices-may-differ', message }];
+}
+
+function combinations(all: number, chosen: number): number {
+  let count = 1;
+  for (let taken = 0; taken < chosen; taken++) count *= (all - taken) / (taken + 1);
+  return count;
 }

@@ -47,7 +47,7 @@ describe('multiple choice', () => {
   });
 
   test.each([
-    ['no header or ids', '1,2,3,4\n2,2,3,1\n4,2,1,4\n1,3,3,4\n', 4, 4],
+    ['no header or ids', '1,2,4,3\n2,2,3,1\n4,2,1,4\n1,3,3,4\n', 4, 4],
     ['numbered items and rows', ',1,2,3,4,5\n1,1,2,3,4,1\n2,2,2,3,1,1\n3,4,2,1,4,2\n', 3, 5],
     ['items named like labels', 'id,A,B,C\nx,A,B,A\ny,C,B,A\nz,C,C,B\nw,A,C,B\n', 4, 3],
     ['labels of their own', 'who,pet,hue\nx,cat,red\ny,dog,red\nz,cat,tan\nw,cat,tan\n', 4, 2],
@@ -56,6 +56,13 @@ describe('multiple choice', () => {
     const data = await read(content, { multipleChoice });
     expect([data.respondents.length, data.items.length]).toEqual([respondents, items]);
     expect(data.count).toBe(respondents * items);
+  });
+
+  test('asks whether a first row that counts up is a header', async () => {
+    const content = '1,2,3\n2,2,3\n3,1,1\n1,3,2\n';
+    expect(await refusal(read(content, { multipleChoice }))).toMatch(/--header or --no-header/);
+    expect((await read(content, { multipleChoice, header: true })).count).toBe(9);
+    expect((await read(content, { multipleChoice, header: false })).count).toBe(12);
   });
 
   test('takes 32 labels, and no more', async () => {
@@ -74,6 +81,10 @@ describe('multiple choice', () => {
       'stray-labels',
     ]);
     expect(codesOf(await read(quiz, { multipleChoice, dontKnow: "don't know" }))).toEqual([]);
+    const codes = async (...row) => codesOf(await loadResponses([row, row], { multipleChoice }));
+    expect(await codes('red', 'red.')).toEqual(['similar-labels']);
+    expect(await codes('<b>red</b>', '**red**')).toEqual(['similar-labels']);
+    expect(await codes('A', 'A+', '-1', '1', '1.5', '15')).toEqual([]);
   });
 });
 

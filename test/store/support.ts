@@ -26,3 +26,17 @@ export const flagsOf = (options) =>
     `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
     String(value),
   ]);
+
+/** Six respondents of one culture, and four of another. "?" is "don't know". */
+export const QUIZ = [
+  'abcabcabcabc',
+  'abcabcabca?c',
+  'abcbbcabcabc',
+  'a?cabcabcabc',
+  'abcabcacc?bc',
+  'abcabbabcabc',
+  'bcabcabcabca',
+  'bcabcab?abca',
+  'bcabaabcabca',
+  'b?abcabcabcb',
+].map((row) => [...row]);

@@ -1,10 +1,14 @@
 /** Finds where a wide table starts, and what stands above it. */
+import { InputError } from '../../platform/errors.js';
 import type { ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
 import { columnsFor, isIndex, isMetadata, isSurelyId } from './names.js';
 import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
+
+/** Nobody's choices count up so far by chance. */
+const UNMISTAKABLE_COUNT = 6;
 
 export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];
@@ -111,7 +115,7 @@ class RowJudge {
     const foreign = keys.filter((key) =>
       isDistinct ? !this.census.isWrittenSo(key) : !this.census.isLabel(key),
     );
-    if (2 * foreign.length > keys.length || this.countsUp(names)) return true;
+    if (2 * foreign.length > keys.length || this.countsUp(names, index)) return true;
     // Items may be named like the choices, as A, B and C.
     return this.options.multipleChoice === true && names.some(isSurelyId) && isDistinct;
   }
@@ -154,7 +158,7 @@ class RowJudge {
   }
 
   /** Item numbers: 0, 1, 2… or 1, 2, 3…, unless they could just as well be responses. */
-  private countsUp(names: string[]): boolean {
+  private countsUp(names: string[], index: number): boolean {
     const hasCorner = !/^\d+$/.test(names[0]);
     const numbers = names.slice(hasCorner ? 1 : 0);
     const first = Number(numbers[0]);
@@ -163,6 +167,12 @@ class RowJudge {
     const cornerIsName = isIndex(names[0]) || /^(id|respondent)$/i.test(names[0]);
     const aboveIds =
       cornerIsName && !this.census.isEmpty(0) && (!this.census.isOnlyLabels(0) || this.isIndexed());
-    return aboveIds || numbers.some((name) => !this.census.isLabel(name));
+    if (aboveIds || numbers.some((name) => !this.census.isLabel(name))) return true;
+    const { multipleChoice, header } = this.options;
+    if (!multipleChoice || index > 0 || numbers.length < 3) return false;
+    if (header || numbers.length >= UNMISTAKABLE_COUNT) return true;
+    throw new InputError(
+      `${this.grid.sheet.place(this.grid.rows[0])} could number the items, or be someone's responses. Use --header or --no-header.`,
+    );
   }
 }
