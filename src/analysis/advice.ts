@@ -8,6 +8,14 @@ export function remedyForCamps(model: Model): string {
     : `fit again with --cultures ${cultureCount(model) + 1}`;
 }
 
+/** Chains disagree where cultures are too few for the camps, but also where one is to spare. */
+export function remedyForModes(model: Model): string {
+  const cultures = cultureCount(model);
+  return cultures > 1 && !model.data.groups
+    ? `try --cultures ${cultures - 1} and --cultures ${cultures + 1}`
+    : remedyForCamps(model);
+}
+
 /** The flag that keeps a learned base rate from running away. */
 export function steadyBaseRate({ data }: Pick<Model, 'data'>): string {
   return data.multipleChoice ? '--base-rate-prior 100000,100000' : '--base-rate 0.5';

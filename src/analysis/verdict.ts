@@ -5,7 +5,7 @@ import { drawCount } from '../models/draws.js';
 import type { AnyModel } from '../engines/engine.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
-import { remedyForCamps, steadyBaseRate } from './advice.js';
+import { remedyForModes, steadyBaseRate } from './advice.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 import { chainNumber } from '../sampling/sampler.js';
@@ -55,8 +55,8 @@ function causeOf(run: Run, problem: Problem): string {
 function remedyFor(model: AnyModel, run: Run, problem: Problem): string {
   if (problem === 'modes' && run.assessment.isSettled) {
     return run.stoppedBy === 'modes'
-      ? `more sweeps will not help, so read each mode's key, and ${remedyForCamps(model)}`
-      : `read each mode's key and ${remedyForCamps(model)}, or see whether they merge with ${longerRun(run)}`;
+      ? `more sweeps will not help, so read each mode's key, and ${remedyForModes(model)}`
+      : `read each mode's key and ${remedyForModes(model)}, or see whether they merge with ${longerRun(run)}`;
   }
   if (run.stoppedBy === 'modes')
     return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
@@ -110,7 +110,7 @@ export function convergenceWarnings(model: AnyModel, run: Run): Warning[] {
       code: 'multiple-modes',
       message:
         `The chains found ${census.modes.length} modes (chains in each: ${sizes}). Every estimate is an average over them, ` +
-        'weighted by shares of chains, and a share of chains is not a posterior probability.',
+        `weighted by shares of chains, and a share of chains is not a posterior probability. If the modes are camps of respondents, ${remedyForModes(model)}.`,
     });
   }
   if (census.stuck.length > 0) {
