@@ -69,7 +69,7 @@ test('equal knowledge gives equal abilities, however often each group abstains',
   ]);
   const rates = result.respondents.map(({ guessRate }) => guessRate.mean);
   expect(mean(rates.slice(0, 12)) - mean(rates.slice(12))).toBeGreaterThan(0.5);
-  expect(page).toMatch(/bold less shy[^]*Guess rate/);
+  expect(page).toMatch(/bold +shy[^]*Guess rate/);
 
   const blanked = matrix.map((row) => row.map((cell) => (cell === '?' ? null : cell)));
   const [biased] = (await fit(blanked, options)).differences.meanAbility;
@@ -96,7 +96,7 @@ test('multiple choice finds the key among its choices, and is scored', async () 
   expect([respondents[0].bias, result.baseRate, result.cultures]).toEqual([null, null, null]);
   expect(Object.keys(population.biasLocationByLabel)).toEqual(['a', 'b', 'c', 'd']);
   expect(figures.penalty).toBeGreaterThan(0);
-  expect(page).toMatch(/4 choices: a, b, c, d[^]*Likeliest guess[^]*Populations/);
+  expect(page).toMatch(/4 choices: a, b, c, d[^]*Usual guess[^]*Populations/);
 });
 
 test('a tie among several labels earns what a draw among them would', async () => {

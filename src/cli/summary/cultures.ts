@@ -11,10 +11,11 @@ import {
   type Column,
   type Fact,
 } from '../terminal/page.js';
+import { widthOf } from '../terminal/width.js';
 import { fixed, hiddenRows, interval, name, names, percent, probability } from './wording.js';
 
-/** As many keys as fit side by side. */
-const KEYS_ACROSS = 4;
+/** What a page leaves for keys side by side, beside the items' ids and the last column. */
+const ROOM_FOR_KEYS = 60;
 const MOST_PAIRS = 10;
 /** A key of more items is cut to `CUT_ROWS`. */
 const MOST_ROWS = 60;
@@ -62,11 +63,8 @@ function abilityDifferences(cultures: readonly Culture[], { meanAbility }: Diffe
   const widest = meanAbility.toSorted((a, b) => Math.abs(b.mean) - Math.abs(a.mean));
   return [
     table(widest.slice(0, MOST_PAIRS), [
-      {
-        title: 'Mean ability of',
-        cell: (pair) =>
-          `${cultureName(cultures, pair.first)} less ${cultureName(cultures, pair.second)}`,
-      },
+      { title: 'Mean ability of', cell: ({ first }) => cultureName(cultures, first) },
+      { title: 'Less that of', cell: ({ second }) => cultureName(cultures, second) },
       { title: 'Difference', isFigure: true, cell: ({ mean }) => fixed(mean, 2) },
       { title: '95% interval', isFigure: true, cell: interval },
     ]),
@@ -86,13 +84,17 @@ export function keysSection({ cultures, differences, convergence }: FitResult): 
     ? all.toSorted((a, b) => b.probability - a.probability).slice(0, CUT_ROWS)
     : all;
   const keys = cultures.map(({ items }, culture): Column<Row> => ({
-    title: cultureName(cultures, culture + 1),
+    title: name(cultureName(cultures, culture + 1)),
     cell: ({ index }) => answerOf(items[index]),
   }));
-  const tables = Array.from({ length: Math.ceil(keys.length / KEYS_ACROSS) }, (_, part) =>
+  const widest = Math.max(
+    ...keys.flatMap(({ title, cell }) => [title, ...rows.map(cell)]).map(widthOf),
+  );
+  const across = Math.max(1, Math.floor(ROOM_FOR_KEYS / (widest + 2)));
+  const tables = Array.from({ length: Math.ceil(keys.length / across) }, (_, part) =>
     table(rows, [
       { title: 'Item', cell: ({ id }) => id },
-      ...keys.slice(part * KEYS_ACROSS, (part + 1) * KEYS_ACROSS),
+      ...keys.slice(part * across, (part + 1) * across),
       { title: 'Differ', isFigure: true, cell: (row) => probability(row.probability) },
     ]),
   );

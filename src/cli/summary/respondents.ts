@@ -1,7 +1,7 @@
-import type { FitResult, RespondentResult } from '../../analysis/result.js';
+import type { Estimate, FitResult, RespondentResult } from '../../analysis/result.js';
 import { grouped } from '../../data/phrases.js';
 import { heading, note, paragraph, table, type Block, type Column } from '../terminal/page.js';
-import { fixed, hiddenRows, interval, name } from './wording.js';
+import { fixed, hiddenRows, interval } from './wording.js';
 
 /** A longer table is cut to `END_ROWS` at each end. */
 const MOST_ROWS = 25;
@@ -12,15 +12,16 @@ const COLUMNS: readonly Column<RespondentResult>[] = [
   { title: 'Ability', isFigure: true, cell: ({ ability }) => fixed(ability.mean, 2) },
   { title: '95% interval', isFigure: true, cell: ({ ability }) => interval(ability) },
   { title: 'Bias', isFigure: true, cell: ({ bias }) => fixed(bias?.mean, 2) },
-  { title: 'Likeliest guess', cell: likeliestGuess },
+  { title: 'Usual guess', cell: (row) => usualGuess(row)?.[0] ?? '' },
+  { title: 'Share', isFigure: true, cell: (row) => fixed(usualGuess(row)?.[1].mean, 2) },
   { title: 'Guess rate', isFigure: true, cell: ({ guessRate }) => fixed(guessRate?.mean, 2) },
   { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
 ];
 
-function likeliestGuess({ biasByLabel }: RespondentResult): string {
-  if (biasByLabel === null) return '';
-  const [[label, { mean }]] = Object.entries(biasByLabel).sort(([, a], [, b]) => b.mean - a.mean);
-  return `${name(label)} (${fixed(mean, 2)})`;
+function usualGuess({ biasByLabel }: RespondentResult): [string, Estimate] | undefined {
+  return Object.entries(biasByLabel ?? {})
+    .sort(([, a], [, b]) => b.mean - a.mean)
+    .at(0);
 }
 
 /** Where every column applies, the count of responses gives way. */
@@ -40,7 +41,7 @@ export function respondentsSection(result: FitResult): Block[] {
     'Ability is the chance of knowing the answer to an item of difficulty 0.5; at 0, a respondent ' +
       'only guesses.' +
       (ranked[0].bias ? ' Bias is the chance of saying Yes when guessing.' : '') +
-      (ranked[0].biasByLabel ? ' Beside the likeliest guess is its share of the guesses.' : '') +
+      (ranked[0].biasByLabel ? ' Beside the usual guess is its share of the guesses.' : '') +
       (ranked[0].guessRate
         ? ' The guess rate is the chance of guessing at an unknown answer, rather than saying so.'
         : ''),
