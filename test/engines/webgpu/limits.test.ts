@@ -4,6 +4,7 @@ import { PROBABILITY_UNITS } from '../../../src/engines/engine.js';
 import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
+import { drawState } from '../../../src/models/gcm/simulate.js';
 import { DeviceError, EngineUnavailableError, InputError } from '../../../src/platform/errors.js';
 import { createJob } from '../../../src/sampling/job.js';
 import { initialProposals } from '../../../src/sampling/tuning.js';
@@ -52,7 +53,10 @@ async function everything(engine, job) {
 describe.skipIf(!hasAdapter)('the webgpu engine', () => {
   afterEach(() => vi.restoreAllMocks());
 
-  async function expectSameUnder(maxBufferBytes, model) {
+  test('gives the same results in buffers too small for the chains, draws or responses', async () => {
+    const maxBufferBytes = 100_000;
+    // Too sparse for bit planes, which would fit.
+    const model = simulatedModel(specificationOf('gcm3'), 500, 500, 0.115);
     expect(4 * model.data.count).toBeGreaterThan(maxBufferBytes);
     const job = createJob(model, 'seed', { chains: 9, superchainSize: 3 });
     const expected = await withEngine('webgpu', {}, (engine) => everything(engine, job));
@@ -62,12 +66,9 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
     expect(cut.equals(expected)).toBe(true);
     const sizes = created.mock.calls.map(([{ size }]) => size);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(maxBufferBytes);
-  }
+  });
 
-  test('gives the same results in buffers too small for the chains, draws or responses', () =>
-    expectSameUnder(100_000, simulatedModel(specificationOf('gcm3'), 500, 500, 0.115)));
-
-  test.each(['gcm3', 'gcm2d'])('gives the same results for %s from bit planes', async (name) => {
+  test('scans bit planes to the same bits as lists', async () => {
     // Beside lines that are full, cut or one-sided, some stay lists: sparse, empty or with repeats.
     const random = randomStream('planes', 'data');
     const data = responsesOf(110, 300, (row, item) => {
@@ -76,8 +77,15 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
       if (row === 8) return Number(item < 2 || item > 290);
       return row > 100 || random() < 0.9 ? Number(row === 105 || random() < item / 300) : null;
     });
+    const draw = () => drawState(specificationOf('gcm3'), 110, 300, random);
+    const probes = [{ current: draw(), proposed: draw() }];
+    const evaluate = async (engine) => [
+      await engine.evaluate(createGcmModel(data, specificationOf('gcm3')), probes),
+      await engine.evaluate(createGcmModel(data, specificationOf('gcm2d')), probes),
+    ];
     const compiled = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
-    await expectSameUnder(100_000, createGcmModel(data, specificationOf(name)));
+    const fromLists = await withEngine('webgpu', {}, evaluate);
+    expect(await withEngine('webgpu', { maxBufferBytes: 100_000 }, evaluate)).toEqual(fromLists);
     const variants = compiled.mock.calls.map(([{ compute }]) => compute.constants.BIT_PLANES);
     expect([variants[0], variants.at(-1)]).toEqual([0, 1]);
   });

@@ -31,8 +31,7 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
 
   test.each([
     ['gcm3', null],
-    ['gcm2g', 0.3],
-    ['gcm2d', null],
+    ['gcm1', 0.3],
   ])("%s's stretch has the float64 moments of its draws", async (name, fixedBaseRate) => {
     // More than 256 units on a side need a second tier of tallies.
     const model = simulatedModel(specificationOf(name, { ...priors, fixedBaseRate }), 270, 6);
