@@ -114,7 +114,7 @@ export const PROBABILITY_UNITS = 2 ** 20;
 /** One sweep in this many is a random walk; the others use the independence proposal. */
 export const WALK_PERIOD = 8;
 
-export function isWalk(block: Block, sweep: number): boolean {
+export function isWalk(block: Pick<Block, 'walkOnly' | 'firstSweep'>, sweep: number): boolean {
   return block.walkOnly || (block.firstSweep + sweep) % WALK_PERIOD === WALK_PERIOD - 1;
 }
 

@@ -71,12 +71,17 @@ export interface Filter {
   logEvidence: number;
   logEvidenceError: number | null;
   /** One for each respondent, in the order taken. */
-  steps: {
-    respondent: string;
-    /** The mean over items of the probability of the likelier answer. */
-    certainty: number;
-    /** Items whose likelier answer has a probability of at least 0.95. */
-    settledItems: number;
-    logEvidence: number;
-  }[];
+  steps: FilterStep[];
+}
+
+/** What was known once a respondent had been taken in. */
+export interface FilterStep {
+  respondent: string;
+  /** The mean over items of the probability of the likelier answer. */
+  certainty: number;
+  /** Items whose likelier answer has a probability of at least 0.95. */
+  settledItems: number;
+  logEvidence: number;
+  /** Whether these figures are for a base rate that is to be learned, but was still held at ½. */
+  baseRateHeld: boolean;
 }

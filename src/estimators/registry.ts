@@ -8,6 +8,8 @@ export type EstimatorName = (typeof ESTIMATOR_NAMES)[number];
 
 const LOADERS: Partial<Record<EstimatorName, () => Promise<Estimator>>> = {
   // As in: em: async () => (await import('./em/estimate.js')).estimateByEm,
+  mcem: async () => (await import('./mcem/estimate.js')).estimateByMcem,
+  smc: async () => (await import('./smc/estimate.js')).estimateBySmc,
 };
 
 export function loadEstimator(name: EstimatorName): Promise<Estimator> {

@@ -6,7 +6,7 @@ const NODES = [0.1834346425, 0.5255324099, 0.7966664774, 0.9602898565];
 const WEIGHTS = [0.3626837834, 0.3137066459, 0.2223810345, 0.1012285363];
 
 /** Values and their weights: one for a fixed parameter, and else eight between the two ends. */
-function nodesOf(prior, floor = 0, ceiling = 1) {
+export function nodesOf(prior, floor = 0, ceiling = 1) {
   if (typeof prior === 'number') return [[prior, Number(prior > floor && prior < ceiling)]];
   const [alpha, beta] = prior;
   return NODES.flatMap((node, index) =>
