@@ -2,7 +2,7 @@
 export { fit } from './analysis/fit.js';
 export type { FitOptions, Progress } from './analysis/fit-options.js';
 export type { Method } from './analysis/method-options.js';
-export type { Filter, Search } from './estimators/estimator.js';
+export type { Filter, FilterStep, Search } from './estimators/estimator.js';
 export type { Priors } from './analysis/constraint-options.js';
 export type {
   Convergence,
@@ -18,6 +18,8 @@ export type {
 } from './analysis/result.js';
 export type { Score } from './analysis/scoring.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/check-result.js';
+
+export { startFilter, type FilterOptions, type LiveFilter } from './analysis/live-filter.js';
 
 export { resume, type ResumeOptions } from './analysis/resume.js';
 export { merge, type MergeOptions } from './analysis/merge.js';
