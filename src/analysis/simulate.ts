@@ -1,12 +1,20 @@
 /** Draws true parameters from the priors, and responses from the model. */
-import { counted, grouped } from '../data/phrases.js';
-import type { ResponseList, Responses } from '../data/responses.js';
-import { pickSeed, randomStream, type Random } from '../math/random.js';
-import { sigmoid } from '../math/special.js';
-import { drawBatches, drawResponses, SIMULATED_LABELS } from '../models/gcm/simulate.js';
-import { GCM_VARIANTS, type GcmSpecification, type GcmState } from '../models/gcm/specification.js';
-import { InputError, type Warning } from '../platform/errors.js';
+import { groupsFromList } from '../data/groups.js';
+import { MEANING_RULES } from '../data/options.js';
+import { grouped, quote } from '../data/phrases.js';
 import {
+  createResponses,
+  MOST_LABELS,
+  type ResponseList,
+  type Responses,
+} from '../data/responses.js';
+import { valueKey } from '../data/values.js';
+import { pickSeed, randomStream, type Random } from '../math/random.js';
+import { designOf } from '../models/extended/simulate.js';
+import { drawBatches, drawList } from '../models/gcm/simulate.js';
+import { InputError } from '../platform/errors.js';
+import {
+  BOOLEAN,
   checkOptions,
   FILE_OR_OBJECT,
   FUNCTION,
@@ -18,21 +26,21 @@ import {
   type Rules,
 } from '../platform/option-rules.js';
 import { isSamePath, writeOutputs, type Output } from '../platform/output.js';
+import { EXTENSION_RULES } from './extended/options.js';
 import { SEED } from './fit-options.js';
-import {
-  givenValue,
-  settleCount,
-  settleIds,
-  settleSpecification,
-  settleState,
-  type Ids,
-} from './given-parameters.js';
-import { MODEL_RULES, priorWarnings, type ModelOptions } from './model-options.js';
+import { settleCount, settleSetting, type SettingOptions, type Side } from './given-parameters.js';
+import { settleTruth, type Truth } from './given-state.js';
+import { MODEL_RULES, priorWarnings } from './model-options.js';
 import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
-import { longTable, truthTable, wideTable } from './simulated-tables.js';
+import type { SimulateResult } from './simulate-result.js';
+import { trueParameters, type Tally } from './simulated-parameters.js';
+import { cultureName, longTable, truthTable, wideTable } from './simulated-tables.js';
+import { absenceWarnings } from './simulated-warnings.js';
 
-export interface SimulateOptions extends ModelOptions {
+export type { SimulateResult };
+
+export interface SimulateOptions extends SettingOptions {
   /** Each is required, unless `parameters` lists them. */
   readonly respondents?: number;
   readonly items?: number;
@@ -40,7 +48,7 @@ export interface SimulateOptions extends ModelOptions {
   readonly parameters?: string | GivenParameters | FitResult | SimulateResult;
   /** The chance that a respondent answers an item. Default: 1. */
   readonly density?: number;
-  /** `learn` draws it from its prior. Default: 0.5, or `learn` if `baseRatePrior` is given. */
+  /** `learn` draws it from its prior. Default: equal for all labels, or `learn` if `baseRatePrior` is given. */
   readonly baseRate?: 'learn' | number;
   /** A CSV file for the responses: wide, or long when `density` is under 1. `-` is standard output. */
   readonly out?: string;
@@ -53,30 +61,6 @@ export interface SimulateOptions extends ModelOptions {
   readonly onProgress?: (progress: { phase: 'simulating'; fraction: number }) => void;
 }
 
-/** Its parameters are the true ones. Those that the model fixes at ½ are `null`. */
-export interface SimulateResult {
-  formatVersion: number;
-  model: string;
-  seed: string;
-  data: { respondents: number; items: number; responses: number; labels: string[] };
-  /** What was written. */
-  files: { out: string | null; layout: 'wide' | 'long' | null; truth: string | null };
-  /** The chance with which each item's answer was Yes. */
-  baseRate: number;
-  items: { id: string; responses: number; answer: string; difficulty: number | null }[];
-  respondents: { id: string; responses: number; ability: number; bias: number | null }[];
-  warnings: Warning[];
-  /** For `fit`. They take memory only once asked for, and are not enumerable, so not in the JSON. */
-  readonly responses: Responses;
-}
-
-/** Responses so far, in all and for each respondent and item. */
-interface Tally {
-  responses: number;
-  readonly respondents: Uint32Array;
-  readonly items: Uint32Array;
-}
-
 // Within these, what is written is within the limits of reading too.
 const MOST_LINES = 4_000_000;
 const MOST_RESPONSES = 100_000_000;
@@ -85,6 +69,11 @@ const OTHER_FORMATS = /\.(gz|zip|xlsx?|jsonl?|tsv|parquet)$/i;
 
 const RULES: Rules<SimulateOptions> = {
   ...MODEL_RULES,
+  ...EXTENSION_RULES,
+  group: TEXT,
+  multipleChoice: BOOLEAN,
+  labels: wholeNumber(2, MOST_LABELS),
+  dontKnow: [(value) => TEXT[0](value) && MEANING_RULES.dontKnow[0](value), 'some text'],
   respondents: wholeNumber(1, MOST_LINES),
   items: wholeNumber(1, MOST_LINES),
   density: [(value) => isPositive(value) && value <= 1, 'a number above 0, and at most 1'],
@@ -103,30 +92,33 @@ const RULES: Rules<SimulateOptions> = {
  */
 export async function simulate(options: SimulateOptions): Promise<SimulateResult> {
   checkSimulateOptions(options);
-  const { density = 1, out, truth, signal } = options;
+  const { density = 1, out, group, signal } = options;
   signal?.throwIfAborted();
   const given = await loadParameters(options.parameters ?? {}, signal);
-  const { respondents, items } = settleSize(given, options);
-  const ids = settleIds(given, { respondents, items });
-  const specification = settleSpecification(given, options);
+  const size = settleSize(given, options);
   const seed = String(options.seed ?? pickSeed());
-  const state = settleState(given, specification, ids, seed);
+  const truth = settleTruth(given, settleSetting(given, options, size), seed);
+  const { specification, questionnaire } = truth;
+  const { labels, dontKnow } = questionnaire;
+  if (group !== undefined) checkGroupColumn(group, questionnaire.items);
+  const design = designOf(questionnaire, truth.state);
   const responseStream = (): Random => randomStream(seed, 'simulated responses');
 
   const tally: Tally = {
     responses: 0,
-    respondents: new Uint32Array(respondents),
-    items: new Uint32Array(items),
+    respondents: new Uint32Array(size.respondents),
+    items: new Uint32Array(size.items),
+    kinds: new Uint32Array(labels.length + Number(dontKnow !== undefined)),
   };
-  const batches = tallied(drawBatches(state, density, responseStream()), tally, options);
+  const batches = tallied(drawBatches(design, density, responseStream()), tally, options);
   const layout = density < 1 ? 'long' : 'wide';
   const outputs: Output[] = [];
-  if (truth !== undefined) outputs.push({ path: truth, pieces: truthTable(state.key, ids) });
+  if (options.truth !== undefined) outputs.push({ path: options.truth, pieces: truthTable(truth) });
   if (out === undefined) await exhaust(batches, signal);
   else
     outputs.push({
       path: out,
-      pieces: layout === 'long' ? longTable(batches, ids) : wideTable(batches, ids),
+      pieces: (layout === 'long' ? longTable : wideTable)(batches, truth, group),
     });
   await writeOutputs(outputs, signal);
 
@@ -134,18 +126,59 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
     formatVersion: FORMAT_VERSION,
     model: specification.name,
     seed,
-    data: { respondents, items, responses: tally.responses, labels: [...SIMULATED_LABELS] },
-    files: { out: out ?? null, layout: out === undefined ? null : layout, truth: truth ?? null },
-    ...trueParameters(specification, state, given, ids, tally),
-    warnings: [...priorWarnings(specification), ...emptyLineWarnings(tally)],
+    data: {
+      ...size,
+      responses: tally.responses,
+      labels: [...labels],
+      multipleChoice: specification.multipleChoice,
+      dontKnow: dontKnow ?? null,
+    },
+    files: {
+      out: out ?? null,
+      layout: out === undefined ? null : layout,
+      group: group ?? null,
+      truth: options.truth ?? null,
+    },
+    ...trueParameters(truth, given, tally),
+    warnings: [...priorWarnings(specification), ...absenceWarnings(truth, tally)],
   };
   let responses: Responses | undefined;
   return Object.defineProperty(result, 'responses', {
-    get: () => (responses ??= { ...drawResponses(state, density, responseStream()), ...ids }),
+    get: () =>
+      (responses ??= responsesOf(
+        truth,
+        drawList(design, density, responseStream()),
+        group !== undefined,
+      )),
   }) as SimulateResult;
 }
 
-function settleSize(given: LoadedParameters, options: SimulateOptions): Record<keyof Ids, number> {
+/** As they would be read back, with the flags that made them. */
+function responsesOf(truth: Truth, list: ResponseList, hasGroups: boolean): Responses {
+  const { specification, questionnaire, state } = truth;
+  const { multipleChoice } = specification;
+  const { choices } = questionnaire;
+  const names = Array.from(state.culture, cultureName);
+  return {
+    ...createResponses(questionnaire, list),
+    ...(multipleChoice && { multipleChoice }),
+    ...(choices && { choices }),
+    ...(hasGroups && { groups: groupsFromList(names, questionnaire.respondents) }),
+  };
+}
+
+function checkGroupColumn(group: string, items: readonly string[]): void {
+  const key = valueKey(group);
+  if (
+    key === '' ||
+    ['respondent', 'item', 'response', ...items].some((name) => valueKey(name) === key)
+  )
+    throw new InputError(
+      `--group ${quote(group)} needs a name that no other column has, such as "culture".`,
+    );
+}
+
+function settleSize(given: LoadedParameters, options: SimulateOptions): Record<Side, number> {
   const respondents = settleCount(given, 'respondents', options.respondents);
   const items = settleCount(given, 'items', options.items);
   if (!respondents || !items)
@@ -182,10 +215,11 @@ function* tallied(
 ): Generator<ResponseList> {
   const respondents = tally.respondents.length;
   for (const batch of batches) {
-    const { respondent, item } = batch;
+    const { respondent, item, label } = batch;
     for (let index = 0; index < item.length; index++) {
       tally.respondents[respondent[index]]++;
       tally.items[item[index]]++;
+      tally.kinds[label[index]]++;
     }
     tally.responses += item.length;
     onProgress?.({ phase: 'simulating', fraction: respondent[item.length - 1] / respondents });
@@ -204,42 +238,4 @@ async function exhaust(batches: Iterator<ResponseList>, signal?: AbortSignal): P
     if (count % BATCHES_PER_TURN === 0) await new Promise((resume) => setTimeout(resume));
     signal?.throwIfAborted();
   }
-}
-
-function trueParameters(
-  { name, fixedBaseRate }: GcmSpecification,
-  state: GcmState,
-  given: GivenParameters,
-  ids: Ids,
-  tally: Tally,
-): Pick<SimulateResult, 'baseRate' | 'items' | 'respondents'> {
-  const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
-  // A given value would not come back from its logit to the last digit.
-  const valueOf = (field: 'ability' | 'bias' | 'difficulty', unit: number): number =>
-    givenValue(given[field], unit) ?? sigmoid(state[field][unit]);
-  return {
-    baseRate: fixedBaseRate ?? sigmoid(state.baseRate),
-    items: Array.from(tally.items, (responses, item) => ({
-      id: ids.items[item],
-      responses,
-      answer: SIMULATED_LABELS[state.key[item]],
-      difficulty: freeDifficulty ? valueOf('difficulty', item) : null,
-    })),
-    respondents: Array.from(tally.respondents, (responses, respondent) => ({
-      id: ids.respondents[respondent],
-      responses,
-      ability: valueOf('ability', respondent),
-      bias: freeBias ? valueOf('bias', respondent) : null,
-    })),
-  };
-}
-
-function emptyLineWarnings(tally: Tally): Warning[] {
-  return (['respondent', 'item'] as const).flatMap((noun) => {
-    const { length } = tally[`${noun}s`].filter((responses) => responses === 0);
-    const message =
-      `${counted(length, noun)} drew no responses, and so cannot appear in a long file. ` +
-      'A higher --density makes that rarer.';
-    return length === 0 ? [] : [{ code: `empty-${noun}s`, message }];
-  });
 }

@@ -95,7 +95,7 @@ export function offers(
   return choices === undefined || ((choices[item] >>> label) & 1) === 1;
 }
 
-export function choicesOf(data: Responses, item: number): string[] {
+export function choicesOf(data: Pick<Responses, 'labels' | 'choices'>, item: number): string[] {
   return data.labels.filter((_, label) => offers(data, item, label));
 }
 

@@ -17,6 +17,7 @@ const EXAMPLES = `
 Examples:
   condorcet simulate --respondents 40 --items 60 --out data.csv --truth key.csv
   condorcet simulate --respondents 500 --items 9000 --density 0.01 --out log.csv
+  condorcet simulate --respondents 60 --items 40 --cultures 2 --labels 4 --out quiz.csv
   condorcet simulate --parameters fit.json --out replicate.csv`;
 
 export function addSimulateCommand(program: Command, signal: AbortSignal): void {
@@ -45,6 +46,20 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
     'Model:',
     modelOptions('the chance that an answer is Yes; learn draws it from its prior (default: 0.5)'),
   );
+  addGroup(command, "Beyond the paper's model:", [
+    numberOption(
+      '--cultures <k>',
+      'this many cultures of equal share, each with its own key (default: 1)',
+    ),
+    new Option(
+      '--group <column>',
+      "write each respondent's culture in a column of this name (default: 2 cultures)",
+    ),
+    new Option('--multiple-choice', 'four labels, unless --labels says otherwise'),
+    numberOption('--labels <l>', 'multiple choice with this many labels, from 2 to 32'),
+    new Option('--hierarchical', 'draw the priors of ability, bias and difficulty too'),
+    new Option('--dont-know <label>', 'the response of one who does not know, and does not guess'),
+  ]);
   addGroup(command, 'Output:', [
     new Option(
       '--out <file>',

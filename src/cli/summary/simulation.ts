@@ -1,25 +1,54 @@
 import type { SimulateResult } from '../../analysis/simulate.js';
-import { grouped } from '../../data/phrases.js';
+import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { facts, heading, note, type Block } from '../terminal/page.js';
 import { dataSize, fixed } from './wording.js';
 
 export function summarizeSimulation(result: SimulateResult): Block[] {
-  const { data, files, items } = result;
+  const { cultures, data, files } = result;
   const place = (path: string | null): string =>
     path === STANDARD_OUTPUT ? 'standard output' : (path ?? '');
-  const yeses = items.filter(({ answer }) => answer === data.labels[YES]).length;
   const row = files.layout === 'long' ? 'response' : 'respondent';
   return [
     heading(`Simulated from ${result.model}`),
     facts(
       ['Size', dataSize(data)],
-      ['Key', `Yes for ${grouped(yeses)} of the items (base rate ${fixed(result.baseRate, 2)})`],
+      [
+        'Cultures',
+        cultures?.map(({ respondents }) => counted(respondents, 'respondent')).join(', ') ?? '',
+      ],
+      [cultures ? 'Largest key' : 'Key', describeKey(result)],
       ['Responses', `${place(files.out)}, with a row for each ${row}`],
       ['True answers', place(files.truth)],
+      ['Fit it with', fitFlags(result).join(' ')],
       ['Seed', result.seed],
     ),
-    note('1 is Yes and 0 is No. With this seed, --json prints every true parameter.'),
+    note(
+      `${data.multipleChoice ? '' : '1 is Yes and 0 is No. '}With this seed, --json prints every true parameter.`,
+    ),
   ];
+}
+
+function describeKey({ baseRate, data, items }: SimulateResult): string {
+  const count = (label: string): string =>
+    grouped(items.filter(({ answer }) => answer === label).length);
+  if (data.multipleChoice)
+    return data.labels.map((label) => `"${label}" for ${count(label)}`).join(', ');
+  return `Yes for ${count(data.labels[YES])} of the items (base rate ${fixed(baseRate, 2)})`;
+}
+
+/** Those beyond the paper's model. */
+function fitFlags({ cultures, data, files, items, population }: SimulateResult): string[] {
+  const word = (text: string): string =>
+    /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return [
+    files.group === null
+      ? cultures && `--cultures ${cultures.length}`
+      : `--group ${word(files.group)}`,
+    data.multipleChoice && '--multiple-choice',
+    items[0].choices && '--choices seen',
+    population && '--hierarchical',
+    data.dontKnow && `--dont-know ${word(data.dontKnow)}`,
+  ].filter((flag) => typeof flag === 'string');
 }

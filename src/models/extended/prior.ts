@@ -21,6 +21,14 @@ export interface PriorDraw {
   readonly populations: Populations | null;
 }
 
+/** Values to put in place of draws that the others depend on. */
+export interface Premises {
+  readonly share?: readonly number[];
+  readonly cultureOf?: (respondent: number) => number | null;
+  readonly baseRate?: readonly number[] | null;
+  readonly populations?: Partial<Populations>;
+}
+
 /** The respondents' and items' real parameters. */
 type Units = Pick<ExtendedState, 'ability' | 'guessRate' | 'difficulty'> & {
   /** `[respondent][label]`. */
@@ -31,17 +39,24 @@ export function drawFromPrior(
   random: Random,
   data: Questionnaire,
   specification: ExtendedSpecification,
+  premises: Premises = {},
 ): PriorDraw {
   const { name, cultures, hierarchical, fixedBaseRate, priors } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
   const [respondents, labels] = [data.respondents.length, data.labels.length];
 
-  const share = drawDirichlet(random, new Array<number>(cultures).fill(1));
+  const share = premises.share ?? drawDirichlet(random, new Array<number>(cultures).fill(1));
   const culture =
     data.groups?.ofRespondent ??
-    Uint8Array.from({ length: respondents }, () => drawCategory(random, share));
-  const baseRate = drawOverLabels(random, fixedBaseRate ?? priors.baseRate, labels);
-  const populations = hierarchical ? drawPopulations(random, cultures, labels) : null;
+    Uint8Array.from({ length: respondents }, (_, respondent) => {
+      const drawn = drawCategory(random, share);
+      return premises.cultureOf?.(respondent) ?? drawn;
+    });
+  const drawnBaseRate = drawOverLabels(random, fixedBaseRate ?? priors.baseRate, labels);
+  const baseRate = premises.baseRate ?? drawnBaseRate;
+  const populations = hierarchical
+    ? { ...drawPopulations(random, cultures, labels), ...premises.populations }
+    : null;
   const units = populations
     ? drawFromPopulations(random, populations, culture, cultures * data.items.length)
     : drawFromBetas(random, data, specification);

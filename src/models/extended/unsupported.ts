@@ -1,12 +1,13 @@
-import { offers, type Responses } from '../../data/responses.js';
+import { offers } from '../../data/responses.js';
 import { InputError } from '../../platform/errors.js';
 import type { BetaPrior } from '../beta-prior.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../gcm/constraints.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
+import type { Questionnaire } from './prior.js';
 import type { ExtendedSpecification } from './specification.js';
 
 /** @throws InputError for options that make no sense together, or that the sampler does not do. */
-export function refuseUnsupported(specification: ExtendedSpecification, data: Responses): void {
+export function refuseUnsupported(specification: ExtendedSpecification, data: Questionnaire): void {
   const { name, priors, cultures, hierarchical, fixedBaseRate } = specification;
   const constraints = constraintsOf(specification);
   const isUsed = (part: keyof typeof constraints): boolean =>

@@ -53,17 +53,24 @@ export function drawState(
   };
 }
 
+/** How many respondents and items there are, and how to draw a response. */
+export interface Design {
+  readonly respondents: number;
+  readonly items: number;
+  respond(respondent: number, item: number, random: Random): number;
+}
+
 /**
  * Observes each cell with probability `density`, at a cost that grows with the observed ones.
  * They come by respondent and then by item, a batch at a time, and no batch is empty.
  */
 export function* drawBatches(
-  state: GcmState,
+  design: Design,
   density: number,
   random: Random,
 ): Generator<ResponseList> {
-  const items = state.key.length;
-  const cells = state.ability.length * items;
+  const { items } = design;
+  const cells = design.respondents * items;
   const gap = (): number =>
     density < 1 ? Math.floor(Math.log(random()) / Math.log1p(-density)) : 0;
 
@@ -75,8 +82,7 @@ export function* drawBatches(
       const item = cell - respondent * items;
       batch.respondent[count] = respondent;
       batch.item[count] = item;
-      batch.label[count++] =
-        random() < responseProbability(state, respondent, item, YES, state.key[item]) ? YES : NO;
+      batch.label[count++] = design.respond(respondent, item, random);
     }
     yield {
       respondent: batch.respondent.subarray(0, count),
@@ -87,19 +93,25 @@ export function* drawBatches(
 }
 
 /** The responses of `drawBatches`, all in memory. */
-export function drawResponses(state: GcmState, density: number, random: Random): Responses {
-  const batches = [...drawBatches(state, density, random)];
+export function drawList(design: Design, density: number, random: Random): ResponseList {
+  const batches = [...drawBatches(design, density, random)];
   const list = emptyList(batches.reduce((count, { label }) => count + label.length, 0));
   for (const [index, batch] of batches.entries())
     for (const column of ['respondent', 'item', 'label'] as const)
       list[column].set(batch[column], index * BATCH_RESPONSES);
+  return list;
+}
 
+export function drawResponses(state: GcmState, density: number, random: Random): Responses {
+  const respond = (respondent: number, item: number): number =>
+    random() < responseProbability(state, respondent, item, YES, state.key[item]) ? YES : NO;
+  const design = { respondents: state.ability.length, items: state.key.length, respond };
   const names = {
     respondents: Array.from(state.ability, (_, respondent) => respondentId(respondent)),
     items: Array.from(state.key, (_, item) => itemId(item)),
     labels: SIMULATED_LABELS,
   };
-  return createResponses(names, list);
+  return createResponses(names, drawList(design, density, random));
 }
 
 function emptyList(length: number): Record<keyof ResponseList, Uint32Array | Uint8Array> {
