@@ -15,11 +15,17 @@ export type ItemFlag = 'misfit';
 export interface Checks {
   /** How many draws were checked: evenly spaced, and evenly shared among the chains. */
   draws: number;
-  /** How many p-values are under `level`. On data from the model, at most about that share are. */
+  /**
+   * How many p-values are under `level`. On data from the model, at most about that share are. An
+   * item has one for each culture.
+   */
   misfits: { level: number; responses: number; respondents: number; items: number; pairs: number };
   /** Whether respondents answer independently, given the key. */
   pairs: PairChecks | null;
-  /** The first eigenvalue of the respondents' correlations over the second. Low for several cultures. */
+  /**
+   * The first eigenvalue of the respondents' correlations over the second or, with K cultures, over
+   * number K + 1. Low when there are more cultures than the model has.
+   */
   eigenvalueRatio: EigenvalueCheck | null;
   /** The variance across items of their responses' variances. High when items differ in difficulty. */
   itemVariance: Check | null;

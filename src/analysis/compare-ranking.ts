@@ -3,7 +3,7 @@ import { crossValidate, type CrossValidation } from '../checks/cross-validation/
 import { paretoLimit } from '../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../checks/cross-validation/totals.js';
 import { counted, grouped } from '../data/phrases.js';
-import { InputError, type Warning } from '../platform/errors.js';
+import type { Warning } from '../platform/errors.js';
 import { chooseModel } from './compare-choice.js';
 import type { ComparedModel, CompareResult, Criterion } from './compare-result.js';
 import type { CompareOptions } from './compare.js';
@@ -23,7 +23,6 @@ export async function candidateOf(
   { result, model, run, threads }: Fitted,
   { signal, onProgress }: CompareOptions,
 ): Promise<Candidate> {
-  if (model.family !== 'gcm') throw new InputError("compare ranks only the paper's models.");
   const validation = await crossValidate(model, run.sample.blocks, {
     threads,
     signal,

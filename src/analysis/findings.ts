@@ -111,6 +111,7 @@ export function describeRespondent(
     pValue: null,
     hitRate: null,
     falseAlarmRate: null,
+    agreement: null,
     discriminationPValue: null,
     flags: [],
     culture: null,

@@ -1,17 +1,11 @@
 /** Runs the posterior predictive checks, and writes what they find into a fit's result. */
 import type { Compared } from '../checks/predictive/comparison.js';
 import { findMisfittingItems } from '../checks/predictive/item-misfit.js';
-import { FEWEST_MATRIX_RESPONDENTS } from '../checks/predictive/matrix-panel.js';
+import { fewestMatrixRespondents } from '../checks/predictive/matrix-panel.js';
 import { FEWEST_RESPONSES } from '../checks/predictive/plan.js';
-import {
-  falseAlarmRate,
-  habitOf,
-  hitRate,
-  keyTable,
-} from '../checks/predictive/respondent-rates.js';
 import { runChecks, type CheckFindings } from '../checks/predictive/run-checks.js';
 import type { Responses } from '../data/responses.js';
-import { InputError } from '../platform/errors.js';
+import { judgeRespondents } from './check-respondents.js';
 import type { Check, Checks, PairChecks } from './check-result.js';
 import { checkWarnings } from './check-warnings.js';
 import { figure } from './estimates.js';
@@ -22,18 +16,17 @@ import type { FitResult } from './result.js';
 /** The level of the paper's Table 1b. */
 const MISFIT_LEVEL = 0.1;
 
-const REASONS = {
+const reasonsToSkip = (cultures: number): Record<Checks['skipped'][number]['check'], string> => ({
   pairs: `no two respondents share ${FEWEST_RESPONSES} items that each answered once`,
-  eigenvalueRatio: `it needs ${FEWEST_MATRIX_RESPONDENTS} of the busiest respondents to share ${FEWEST_RESPONSES} items with each other`,
+  eigenvalueRatio: `it needs ${fewestMatrixRespondents(cultures)} of the busiest respondents to share ${FEWEST_RESPONSES} items with each other`,
   itemVariance: 'it needs two items with two responses or more',
-};
+});
 
 /** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
 export async function addChecks(
   { result, model, run, threads }: Omit<Fitted, 'responsePValues'>,
   { signal, onProgress }: Pick<RunOptions, 'signal' | 'onProgress'>,
 ): Promise<Float32Array> {
-  if (model.family !== 'gcm') throw new InputError('This model has no checks. Add --no-checks.');
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {
     onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });
@@ -45,41 +38,23 @@ export async function addChecks(
     onProgress: report,
   });
 
-  judgeRespondents(result, model.data, findings, run.sample.probabilities());
-  judgeItems(result, model.data, findings);
+  judgeRespondents(result, model.data, findings);
+  judgeItems(result, findings);
   result.fit.pValue = findings.pValue;
   result.checks = describeChecks(model.data, findings);
-  result.warnings.push(...checkWarnings(findings, model.freeDifficulty));
+  result.warnings.push(...checkWarnings(findings, model));
   return findings.responsePValues;
 }
 
-function judgeRespondents(
-  { respondents }: FitResult,
-  { byRespondent }: Responses,
-  findings: CheckFindings,
-  probabilitiesYes: Float64Array,
-): void {
-  const copiers = new Set(findings.search.copying.flatMap(({ first, second }) => [first, second]));
-  respondents.forEach((respondent, index) => {
-    if (respondent.responses === 0) return;
-    const table = keyTable(byRespondent, index, probabilitiesYes);
-    respondent.pValue = findings.respondentPValues[index];
-    respondent.hitRate = figure(hitRate(table));
-    respondent.falseAlarmRate = figure(falseAlarmRate(table));
-    if (respondent.hitRate !== null && respondent.falseAlarmRate !== null)
-      respondent.discriminationPValue = findings.discriminationPValues[index];
-
-    const habit = habitOf(table, findings.ignorance[index], respondents.length);
-    if (habit !== null) respondent.flags.push(habit);
-    if (copiers.has(index)) respondent.flags.push('copying');
-  });
-}
-
-function judgeItems({ items }: FitResult, { byItem }: Responses, findings: CheckFindings): void {
-  const misfitting = findMisfittingItems(byItem, findings.itemMisfits);
-  items.forEach((item, index) => {
-    if (item.responses > 0) item.pValue = findings.itemPValues[index];
-    if (misfitting[index]) item.flags.push('misfit');
+function judgeItems(result: FitResult, findings: CheckFindings): void {
+  const { itemResponses, itemMisfits, itemPValues } = findings;
+  const misfitting = findMisfittingItems(itemResponses, itemMisfits);
+  (result.cultures ?? [result]).forEach(({ items }, culture) => {
+    items.forEach((item, index) => {
+      const column = culture * items.length + index;
+      if (itemResponses[column] > 0) item.pValue = itemPValues[column];
+      if (misfitting[column]) item.flags.push('misfit');
+    });
   });
 }
 
@@ -108,7 +83,7 @@ function describeChecks(data: Responses, findings: CheckFindings): Checks {
     ...checks,
     skipped: (Object.keys(checks) as (keyof typeof checks)[])
       .filter((check) => checks[check] === null)
-      .map((check) => ({ check, reason: REASONS[check] })),
+      .map((check) => ({ check, reason: reasonsToSkip(findings.cultures)[check] })),
   };
 }
 

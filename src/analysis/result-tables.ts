@@ -10,6 +10,16 @@ interface ItemRow extends ItemResult {
   readonly index: number;
 }
 
+const RATE_COLUMNS: Column<RespondentResult>[] = [
+  ['hit_rate', ({ hitRate }) => hitRate],
+  ['false_alarm_rate', ({ falseAlarmRate }) => falseAlarmRate],
+];
+
+const AGREEMENT_COLUMNS: Column<RespondentResult>[] = [
+  ['agreement_rate', ({ agreement }) => agreement?.rate ?? null],
+  ['agreement_chance', ({ agreement }) => agreement?.chance ?? null],
+];
+
 /** Without the tables that have a row for each item or respondent. */
 export function summaryText(result: FitResult): string {
   const { cultures, differences } = result;
@@ -77,8 +87,7 @@ export function respondentsTable(result: FitResult): Iterable<string> {
       : estimates('bias', ({ bias }) => bias)),
     ...(data.dontKnow === null ? [] : estimates('guess_rate', ({ guessRate }) => guessRate)),
     ['p_value', ({ pValue }) => pValue],
-    ['hit_rate', ({ hitRate }) => hitRate],
-    ['false_alarm_rate', ({ falseAlarmRate }) => falseAlarmRate],
+    ...(data.multipleChoice ? AGREEMENT_COLUMNS : RATE_COLUMNS),
     ['discrimination_p_value', ({ discriminationPValue }) => discriminationPValue],
     ['flags', ({ flags }) => flags.join(' ')],
   ];

@@ -104,7 +104,12 @@ export interface RespondentResult {
   /** The share of Yes responses where the key is Yes, and where it is No. */
   hitRate: Figure;
   falseAlarmRate: Figure;
-  /** The share of replicates whose hit rate minus false-alarm rate is at most this respondent's. */
+  /**
+   * It takes the place of those two with `multipleChoice`: the share of answers that are the key,
+   * and that of a guesser who gives each label as often.
+   */
+  agreement: { rate: number; chance: number } | null;
+  /** The share of replicates that agree with the key no further beyond chance than these responses. */
   discriminationPValue: Figure;
   flags: RespondentFlag[];
   /** The most probable, from 1. */

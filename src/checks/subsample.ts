@@ -1,12 +1,17 @@
 /** The draws that checks use: a share of every chain, chosen by the run's size alone. */
-import { logit } from '../math/special.js';
 import { drawCount, runStart, type DrawBlock, type ScalarKind } from '../models/draws.js';
-import type { GcmState } from '../models/gcm/specification.js';
-import { variableNamed, type Model } from '../models/model.js';
+import type { Layout } from './layout.js';
 
 export interface DrawIndex {
   readonly chain: number;
   readonly draw: number;
+}
+
+/** Plain data, so that it can go to a thread. */
+export interface PickedDraws {
+  readonly blocks: readonly DrawBlock[];
+  readonly layout: Layout;
+  readonly picks: readonly DrawIndex[];
 }
 
 /** At most `most` draws, evenly spaced along each chain and evenly shared among the chains. */
@@ -48,32 +53,4 @@ export function readDraw(
   for (let scalar = 0; scalar < values.length; scalar++)
     values[scalar] = source[start + scalar * stride];
   return values;
-}
-
-/** What it takes to read a draw as a state. It is plain data, so it can go to a thread. */
-export interface StateLayout extends Pick<Model, 'reals'> {
-  readonly fixedBaseRate: number | null;
-}
-
-export function stateAt(
-  blocks: readonly DrawBlock[],
-  { reals, fixedBaseRate }: StateLayout,
-  index: DrawIndex,
-): GcmState {
-  const values = readDraw(blocks, 'reals', index);
-  const key = readDraw(blocks, 'categories', index);
-  const logits = (name: string, length: number): Float64Array => {
-    const { offset, size } = variableNamed(reals, name);
-    const result = new Float64Array(length);
-    for (let unit = 0; unit < size; unit++) result[unit] = logit(values[offset + unit]);
-    return result;
-  };
-  const respondents = variableNamed(reals, 'ability').size;
-  return {
-    ability: logits('ability', respondents),
-    bias: logits('bias', respondents),
-    difficulty: logits('difficulty', key.length),
-    key,
-    baseRate: fixedBaseRate === null ? logits('baseRate', 1)[0] : logit(fixedBaseRate),
-  };
 }

@@ -1,8 +1,7 @@
 export const WORD_BITS = 32;
 
-/** @param value 0 leaves the bit as it is. */
-export function setBit(words: Int32Array, bit: number, value: number): void {
-  words[bit >>> 5] |= value << (bit & 31);
+export function setBit(words: Int32Array, bit: number): void {
+  words[bit >>> 5] |= 1 << (bit & 31);
 }
 
 /** Sums neighbouring bits, then pairs, then nibbles; the product adds the four bytes. */

@@ -104,8 +104,12 @@ function dot(
   rightStart: number,
   length: number,
 ): number {
-  let sum = 0;
-  for (let index = 0; index < length; index++)
-    sum += left[leftStart + index] * right[rightStart + index];
-  return sum;
+  // Two sums, since each addition must wait for the one before.
+  let even = length % 2 ? left[leftStart] * right[rightStart] : 0;
+  let odd = 0;
+  for (let index = length % 2; index < length; index += 2) {
+    even += left[leftStart + index] * right[rightStart + index];
+    odd += left[leftStart + index + 1] * right[rightStart + index + 1];
+  }
+  return even + odd;
 }

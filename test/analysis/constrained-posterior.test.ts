@@ -2,8 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { PRINTED_PROBABILITIES_YES, TABLE_3 } from '../../bench/paper/printed.js';
 import { fit, fitThen } from '../../src/analysis/fit.js';
-import { pickDraws, readDraw, stateAt } from '../../src/checks/subsample.js';
+import { pickDraws, readDraw } from '../../src/checks/subsample.js';
 import { deviance } from '../../src/models/gcm/likelihood.js';
+import { stateAt } from '../checks/support.js';
 import { hasAdapter } from '../support/adapter.js';
 import { MEDICAL_EXACT } from '../support/models.js';
 import { exactPosterior } from '../support/quadrature.js';

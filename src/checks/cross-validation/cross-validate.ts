@@ -1,20 +1,17 @@
 /** How well a fit predicts each response from all the others, by PSIS-LOO and WAIC. */
 import type { DrawBlock } from '../../models/draws.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';
-import type { GcmModel } from '../../models/gcm/model.js';
-import type { Threads } from '../../platform/threads.js';
+import type { GcmSpecification } from '../../models/gcm/specification.js';
+import type { Model } from '../../models/model.js';
+import { layoutOf } from '../layout.js';
+import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
+import { findMemberships } from './memberships.js';
 import { createPredictions, Validator, type Predictions } from './validator.js';
 
 export interface CrossValidation extends Predictions {
   /** How many draws were used. */
   readonly draws: number;
-}
-
-export interface CrossValidationOptions {
-  readonly threads: Threads;
-  readonly signal?: AbortSignal | undefined;
-  readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
 const VALIDATOR = { module: 'checks/cross-validation/validator.js', type: Validator };
@@ -27,14 +24,20 @@ const RESPONSES_PER_CHUNK = 500;
 
 /** Each response is predicted alone, so the result does not depend on the threads. */
 export async function crossValidate(
-  { data, reals, specification }: GcmModel,
+  model: Model & { readonly specification: GcmSpecification },
   blocks: readonly DrawBlock[],
-  { threads, signal, onProgress }: CrossValidationOptions,
+  { threads, signal, onProgress }: CheckContext,
 ): Promise<CrossValidation> {
+  const { data, specification } = model;
   const picks = pickDraws(blocks, MOST_DRAWS);
-  const { fixedBaseRate } = specification;
-  const constraints = constraintsOf(specification);
-  const setup = { byItem: data.byItem, blocks, picks, reals, fixedBaseRate, constraints };
+  const picked = { blocks, picks, layout: layoutOf(model) };
+  const setup = {
+    ...picked,
+    byItem: data.byItem,
+    fixedBaseRate: specification.fixedBaseRate,
+    constraints: constraintsOf(specification),
+    memberships: await findMemberships(data.byItem, picked, { threads, signal }),
+  };
   const predictions = createPredictions(data.count);
   const shares = Math.min(threads.count, Math.ceil(data.count / RESPONSES_PER_CHUNK));
   let done = 0;

@@ -1,14 +1,15 @@
 /** One thread's share of cross-validation. */
 import type { Lines } from '../../data/responses.js';
 import { Column } from './column.js';
-import { ParameterDraws, type PickedDraws } from './parameter-draws.js';
+import { ParameterDraws, type ParameterSetup } from './parameter-draws.js';
 import { Predictor, type Prediction } from './predictor.js';
 
 /** For each response, in the order of `byItem`. */
 export type Predictions = Readonly<Record<keyof Prediction, Float64Array>>;
 
-export interface ValidatorSetup extends PickedDraws {
+export interface ValidatorSetup extends ParameterSetup {
   readonly byItem: Lines;
+  readonly memberships: Float32Array | null;
 }
 
 export function createPredictions(responses: number): Predictions {
@@ -27,7 +28,12 @@ export class Validator {
 
   constructor(setup: ValidatorSetup) {
     this.byItem = setup.byItem;
-    this.column = new Column(setup.byItem, new ParameterDraws(setup));
+    this.column = new Column(
+      setup.byItem,
+      setup.layout,
+      new ParameterDraws(setup),
+      setup.memberships,
+    );
     this.predictor = new Predictor(setup.picks.length);
     this.ratios = new Float64Array(setup.picks.length);
   }

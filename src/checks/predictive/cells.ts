@@ -1,5 +1,5 @@
 /** Finding one respondent's response to one item. */
-import { NO, YES, type Lines } from '../../data/responses.js';
+import type { Lines } from '../../data/responses.js';
 
 /**
  * Visits the items that a respondent answered exactly once, in order. Where repeats are kept, an
@@ -8,22 +8,29 @@ import { NO, YES, type Lines } from '../../data/responses.js';
  * `index` is the response's place in `byRespondent`.
  */
 export function forEachAnsweredOnce(
-  { starts, others }: Lines,
+  { starts, others, labels: kinds }: Lines,
   respondent: number,
-  visit: (item: number, label: number, index: number) => void,
+  visit: (item: number, kind: number, index: number) => void,
 ): void {
-  const noEnd = starts[2 * respondent + YES];
-  const yesEnd = starts[2 * respondent + YES + 1];
-  let no = starts[2 * respondent + NO];
-  let yes = noEnd;
-  while (no < noEnd || yes < yesEnd) {
-    const isNo = yes === yesEnd || (no < noEnd && others[no] < others[yes]);
-    const index = isNo ? no : yes;
-    const item = others[index];
-    const before = no + yes;
-    while (no < noEnd && others[no] === item) no++;
-    while (yes < yesEnd && others[yes] === item) yes++;
-    if (no + yes === before + 1) visit(item, isNo ? NO : YES, index);
+  // Each kind's responses are sorted by item, so this is a merge.
+  const first = respondent * kinds;
+  const next = Array.from({ length: kinds }, (_, kind) => starts[first + kind]);
+  for (;;) {
+    let item = Infinity;
+    let kind = -1;
+    for (let each = 0; each < kinds; each++) {
+      if (next[each] < starts[first + each + 1] && others[next[each]] < item) {
+        item = others[next[each]];
+        kind = each;
+      }
+    }
+    if (kind < 0) return;
+    const index = next[kind];
+    let count = 0;
+    for (let each = kind; each < kinds; each++)
+      for (; next[each] < starts[first + each + 1] && others[next[each]] === item; next[each]++)
+        count++;
+    if (count === 1) visit(item, kind, index);
   }
 }
 

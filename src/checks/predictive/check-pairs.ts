@@ -2,12 +2,18 @@
 import type { Responses } from '../../data/responses.js';
 import { simdModule } from '../../platform/assets.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import {
+  BYTES_PER_LINE,
+  COST_PER_LINE,
+  shareDraws,
+  weighLines,
+  type CheckContext,
+} from '../share-draws.js';
 import { intervalOf, TIE, type Compared } from './comparison.js';
-import type { Subsample } from './odds.js';
+import type { Subsample } from './draw-keys.js';
 import type { Pair, PairSearch } from './pair-search.js';
 import { layOutPairs } from './pair-slots.js';
 import type { CheckPlan } from './plan.js';
-import { BYTES_PER_LINE, COST_PER_LINE, shareDraws, type CheckContext } from './share-draws.js';
 import { YenCorrelator } from './yen.js';
 
 export interface NotablePair extends Pair {
@@ -31,7 +37,7 @@ const NOTABLE_LEVEL = 0.01;
 
 /** The kernel reads this many slots in the time that it takes to replicate one response. */
 const SLOTS_PER_RESPONSE = 16;
-const BYTES_PER_SLOT = 16;
+const BYTES_PER_SLOT = 32;
 
 export async function checkPairs(
   data: Responses,
@@ -94,14 +100,12 @@ async function correlatePairs(
   context: CheckContext,
 ): Promise<Float64Array> {
   const draws = subsample.picks.length;
-  const items = byItem.count;
-  const pairs = layOutPairs(byRespondent, items, chosen);
-  const module = simdModule('pairs');
+  const pairs = layOutPairs(byRespondent, byItem.count, chosen);
   const correlations = sharedArray(Float64Array, 2 * chosen.length * draws);
-  const lines = byRespondent.count + items;
+  const lines = weighLines(subsample.layout);
   await shareDraws(
     YEN,
-    () => ({ module, subsample, byRespondent, items, pairs, correlations }),
+    { module: simdModule('checks'), subsample, pairs, correlations },
     {
       draws,
       costPerDraw:

@@ -1,20 +1,21 @@
 /** The checks that one replicate of all the responses serves: eqs. 20 and 22, and two of the whole table. */
-import { labelCount, YES, type Lines, type Responses } from '../../data/responses.js';
+import type { Lines, Responses } from '../../data/responses.js';
+import { simdModule } from '../../platform/assets.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import {
+  BYTES_PER_LINE,
+  COST_PER_LINE,
+  shareDraws,
+  weighLines,
+  type CheckContext,
+} from '../share-draws.js';
 import { compare, TIE, type Compared } from './comparison.js';
 import { Correlations, eigenvalueRatio } from './correlations.js';
+import type { Subsample } from './draw-keys.js';
 import { varianceOfItemVariances } from './item-variance.js';
 import type { MatrixPanel } from './matrix-panel.js';
-import type { Subsample } from './odds.js';
 import { Replicator, type Replicated } from './replicator.js';
-import { BYTES_PER_LINE, COST_PER_LINE, shareDraws, type CheckContext } from './share-draws.js';
-import {
-  addTallies,
-  createTallies,
-  MISFIT_UNITS,
-  PROBABILITY_UNITS,
-  type Tallies,
-} from './tallies.js';
+import { createTallies, MISFIT_UNITS, PROBABILITY_UNITS, type Tallies } from './tallies.js';
 
 export interface ResponseChecks {
   /**
@@ -25,13 +26,16 @@ export interface ResponseChecks {
   /** Of the deviance (eq. 22). */
   readonly pValue: number;
   readonly respondentPValues: Float64Array;
+  /** This and the other figures of items are `[culture][item]`. */
   readonly itemPValues: Float64Array;
-  /** Of hit rate minus false-alarm rate. */
+  /** Of agreement with the key beyond chance. */
   readonly discriminationPValues: Float64Array;
   /** For each respondent, the posterior probability that they know little. */
   readonly ignorance: Float64Array;
   /** For each item, its mean G² over thirds of ability. */
   readonly itemMisfits: Float64Array;
+  /** For each item, the mean number of responses from the culture's members. */
+  readonly itemResponses: Float64Array;
   readonly itemVariance: Compared | null;
   readonly eigenvalues: { readonly leading: number[]; readonly ratio: Compared } | null;
 }
@@ -41,7 +45,7 @@ const REPLICATOR = { module: 'checks/predictive/replicator.js', type: Replicator
 const LEADING_EIGENVALUES = 10;
 /** A correlation, with its part in finding the eigenvalues, takes as long as this many responses. */
 const COST_PER_CORRELATION = 3;
-const BYTES_PER_RESPONSE = 5;
+const BYTES_PER_RESPONSE = 9;
 
 export async function checkResponses(
   data: Responses,
@@ -50,15 +54,16 @@ export async function checkResponses(
   context: CheckContext,
 ): Promise<ResponseChecks> {
   const { byItem } = data;
+  const { layout } = subsample;
   const draws = subsample.picks.length;
   const { tallies, replicated } = await replicate(data, subsample, panel, context);
   const shares = (counts: Uint16Array): Float64Array =>
     new Float64Array(counts).map((count) => count / draws);
 
-  const yesCounts = new Uint32Array(byItem.count).map((_, item) => labelCount(byItem, item, YES));
-  const itemVariance = varianceOfItemVariances(byItem, yesCounts);
-  const leading =
-    panel && new Correlations(panel).eigenvalues(observedLabels(byItem), LEADING_EIGENVALUES);
+  const observed = observedKinds(byItem);
+  const itemVariance = varianceOfItemVariances(byItem, observed);
+  const listed = Math.max(LEADING_EIGENVALUES, layout.cultures + 1);
+  const leading = panel && new Correlations(panel, layout).eigenvalues(observed, listed);
   return {
     responsePValues: meanProbabilities(tallies.responseProbability, draws),
     pValue: replicated.excessDeviance.filter((excess) => excess >= -TIE).length / draws,
@@ -67,18 +72,19 @@ export async function checkResponses(
     discriminationPValues: shares(tallies.discrimination),
     ignorance: shares(tallies.ignorance),
     itemMisfits: tallies.itemMisfit.map((sum) => sum / (draws * MISFIT_UNITS)),
+    itemResponses: tallies.itemResponses.map((sum) => sum / draws),
     itemVariance: Number.isNaN(itemVariance)
       ? null
       : compare(itemVariance, replicated.itemVariance, 'high'),
     eigenvalues: leading && {
       leading,
-      ratio: compare(eigenvalueRatio(leading), replicated.eigenvalueRatio, 'low'),
+      ratio: compare(eigenvalueRatio(leading, layout.cultures), replicated.eigenvalueRatio, 'low'),
     },
   };
 }
 
 async function replicate(
-  { byRespondent, byItem, count }: Responses,
+  { byItem, count }: Responses,
   subsample: Subsample,
   panel: MatrixPanel | null,
   context: CheckContext,
@@ -89,16 +95,12 @@ async function replicate(
     itemVariance: sharedArray(Float64Array, draws),
     eigenvalueRatio: sharedArray(Float64Array, draws),
   };
-  const parts: Tallies[] = [];
-  const lines = byRespondent.count + byItem.count;
+  const tallies = createTallies(subsample.layout, count);
+  const lines = weighLines(subsample.layout);
   const correlations = (panel?.respondents.length ?? 0) ** 2 / 2;
   await shareDraws(
     REPLICATOR,
-    () => {
-      const tallies = createTallies(byRespondent.count, byItem);
-      parts.push(tallies);
-      return { subsample, byRespondent, byItem, panel, tallies, replicated };
-    },
+    { module: simdModule('checks'), subsample, byItem, panel, tallies, replicated },
     {
       draws,
       costPerDraw: count + COST_PER_LINE * lines + COST_PER_CORRELATION * correlations,
@@ -106,7 +108,7 @@ async function replicate(
     },
     context,
   );
-  return { tallies: parts.reduce(addTallies), replicated };
+  return { tallies, replicated };
 }
 
 /** Never 0: a sum that was rounded away counts as one unit. */
@@ -117,9 +119,9 @@ function meanProbabilities(sums: Uint32Array, draws: number): Float32Array {
   return means;
 }
 
-function observedLabels({ count, starts, others }: Lines): Uint8Array {
-  const labels = new Uint8Array(others.length);
-  for (let item = 0; item < count; item++)
-    labels.fill(YES, starts[2 * item + YES], starts[2 * item + YES + 1]);
-  return labels;
+function observedKinds({ count, labels: kinds, starts, others }: Lines): Uint8Array {
+  const responses = new Uint8Array(others.length);
+  for (let group = 0; group < count * kinds; group++)
+    responses.fill(group % kinds, starts[group], starts[group + 1]);
+  return responses;
 }

@@ -1,49 +1,80 @@
-/** The respondents' correlation matrix and its eigenvalues. One culture gives one large eigenvalue. */
-import { countBits, setBit } from '../../math/bits.js';
+/** The respondents' correlation matrix and its eigenvalues. Each culture gives one large eigenvalue. */
+import { countBits, setBit, WORD_BITS } from '../../math/bits.js';
 import { Lanczos } from '../../math/lanczos.js';
+import { randomStream } from '../../math/random.js';
+import type { Layout } from '../layout.js';
 import type { MatrixPanel } from './matrix-panel.js';
-import { uniformAt } from './uniform.js';
 
-/** Enough for the first two eigenvalues, to about three figures. */
-const QUICK_STEPS = 16;
-/** A second eigenvalue under this is 0, but for rounding. */
+/** Enough for the cultures' eigenvalues and the next, to about three figures. */
+const QUICK_STEPS = { least: 12, perCulture: 4 };
+/** An eigenvalue under this is 0, but for rounding. */
 const NEGLIGIBLE = 1e-6;
-const START_KEYS = Int32Array.of(1, 2);
 
-export function eigenvalueRatio([first, second]: readonly number[]): number {
-  return second < NEGLIGIBLE ? Infinity : first / second;
+/** The first over the largest that the model has no culture for. */
+export function eigenvalueRatio(leading: readonly number[], cultures: number): number {
+  return leading[cultures] < NEGLIGIBLE ? Infinity : leading[0] / leading[cultures];
 }
 
 export class Correlations {
+  private readonly kinds: number;
+  private readonly cultures: number;
   private readonly answered: Int32Array;
-  private readonly yes: Int32Array;
+  /** `[kind][respondent][word]`: the items that got that response. */
+  private readonly given: Int32Array;
+  /** `[respondent][other]`: how many items they share. */
+  private readonly shared: Float64Array;
+  /** `[kind][respondent][other]`: the respondent's responses of that kind, to the items shared. */
+  private readonly margins: Int32Array;
+  /** For each respondent, the first who answered the same items, and so has the same margins. */
+  private readonly twin: Int32Array;
   private readonly matrix: Float64Array;
   private readonly lanczos: Lanczos;
 
-  constructor(private readonly panel: MatrixPanel) {
+  constructor(
+    private readonly panel: MatrixPanel,
+    { kinds, cultures }: Pick<Layout, 'kinds' | 'cultures'>,
+  ) {
     const size = panel.respondents.length;
+    this.kinds = kinds;
+    this.cultures = cultures;
     this.answered = new Int32Array(size * panel.words);
-    this.yes = new Int32Array(size * panel.words);
+    this.given = new Int32Array(kinds * size * panel.words);
+    this.margins = new Int32Array(kinds * size * size);
     this.matrix = new Float64Array(size * size);
-    this.lanczos = new Lanczos(size, (index) => uniformAt(START_KEYS, 0, index));
-    for (const bit of panel.bits) setBit(this.answered, bit, 1);
+    const starts = this.matrix.map(randomStream('', 'Lanczos'));
+    this.lanczos = new Lanczos(size, (index) => starts[index]);
+    for (const bit of panel.bits) setBit(this.answered, bit);
+
+    const sharedBy = (first: number, second: number): number =>
+      this.overlap(this.answered, first, this.answered, second);
+    this.shared = this.matrix.map((_, cell) => sharedBy(Math.floor(cell / size), cell % size));
+    this.twin = new Int32Array(size).map((_, row) =>
+      panel.respondents.findIndex((_, other) =>
+        [row, other].every((one) => sharedBy(one, one) === sharedBy(row, other)),
+      ),
+    );
   }
 
-  /** @param labels Of every response, in the order of `byItem`. */
-  eigenvalues(labels: Uint8Array, count: number): number[] {
-    return this.lanczos.largest(this.correlate(labels), count, Infinity);
+  /** @param responses Each one's kind, in the order of `byItem`. */
+  eigenvalues(responses: Uint8Array, count: number): number[] {
+    return this.lanczos.largest(this.correlate(responses), count, Infinity);
   }
 
-  ratio(labels: Uint8Array): number {
-    return eigenvalueRatio(this.lanczos.largest(this.correlate(labels), 2, QUICK_STEPS));
+  ratio(responses: Uint8Array): number {
+    const { cultures } = this;
+    const steps = QUICK_STEPS.least + QUICK_STEPS.perCulture * cultures;
+    const leading = this.lanczos.largest(this.correlate(responses), cultures + 1, steps);
+    return eigenvalueRatio(leading, cultures);
   }
 
-  private correlate(labels: Uint8Array): Float64Array {
-    const { yes, matrix } = this;
-    const { responses, bits, respondents } = this.panel;
-    yes.fill(0);
+  private correlate(responses: Uint8Array): Float64Array {
+    const { given, matrix, answered } = this;
+    const { responses: indices, bits, respondents } = this.panel;
+    const bitsPerKind = answered.length * WORD_BITS;
+    given.fill(0);
     for (let index = 0; index < bits.length; index++)
-      setBit(yes, bits[index], labels[responses[index]]);
+      setBit(given, responses[indices[index]] * bitsPerKind + bits[index]);
+    this.countMargins();
 
     const size = respondents.length;
     for (let row = 0; row < size; row++) {
@@ -54,23 +85,48 @@ export class Correlations {
     return matrix;
   }
 
-  /** Pearson's, over the items that both answered; 0 if either is constant on them. */
-  private correlation(first: number, second: number): number {
-    const { answered, yes } = this;
-    const { words } = this.panel;
-    let shared = 0;
-    let firstYes = 0;
-    let secondYes = 0;
-    let bothYes = 0;
-    for (let word = 0; word < words; word++) {
-      const left = first * words + word;
-      const right = second * words + word;
-      shared += countBits(answered[left] & answered[right]);
-      firstYes += countBits(yes[left] & answered[right]);
-      secondYes += countBits(answered[left] & yes[right]);
-      bothYes += countBits(yes[left] & yes[right]);
+  private countMargins(): void {
+    const { given, answered, margins, twin } = this;
+    const size = twin.length;
+    for (let line = 0; line < this.kinds * size; line++) {
+      for (let other = 0; other < size; other++) {
+        margins[line * size + other] =
+          twin[other] < other
+            ? margins[line * size + twin[other]]
+            : this.overlap(given, line, answered, other);
+      }
     }
-    const spread = firstYes * (shared - firstYes) * secondYes * (shared - secondYes);
-    return spread > 0 ? (shared * bothYes - firstYes * secondYes) / Math.sqrt(spread) : 0;
+  }
+
+  /**
+   * Pearson's, of the indicators of every kind of response together (Gorodkin's coefficient), over
+   * the items that both answered; 0 if either is constant on them.
+   */
+  private correlation(first: number, second: number): number {
+    const { given, margins } = this;
+    const size = this.twin.length;
+    const shared = this.shared[first * size + second];
+    let covariance = 0;
+    let firstSpread = shared * shared;
+    let secondSpread = firstSpread;
+    for (let start = 0; start < this.kinds * size; start += size) {
+      const left = margins[(start + first) * size + second];
+      const right = margins[(start + second) * size + first];
+      covariance +=
+        shared * this.overlap(given, start + first, given, start + second) - left * right;
+      firstSpread -= left * left;
+      secondSpread -= right * right;
+    }
+    const spread = firstSpread * secondSpread;
+    return spread > 0 ? covariance / Math.sqrt(spread) : 0;
+  }
+
+  /** How many bits a row of one table shares with a row of another. */
+  private overlap(left: Int32Array, leftRow: number, right: Int32Array, rightRow: number): number {
+    const { words } = this.panel;
+    let count = 0;
+    for (let word = 0; word < words; word++)
+      count += countBits(left[leftRow * words + word] & right[rightRow * words + word]);
+    return count;
   }
 }

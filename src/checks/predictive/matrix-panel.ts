@@ -16,14 +16,18 @@ export interface MatrixPanel {
   readonly bits: Uint32Array;
 }
 
-export const FEWEST_MATRIX_RESPONDENTS = 3;
 const CANDIDATES_PER_PLACE = 4;
+
+/** With fewer, the eigenvalue after the cultures' would be the last, or there would be none. */
+export function fewestMatrixRespondents(cultures: number): number {
+  return cultures + 2;
+}
 
 /**
  * Takes the busiest respondents in turn, each if they share enough items with all those taken.
  * `null` if that gives too few.
  */
-export function choosePanel(data: Responses, plan: CheckPlan): MatrixPanel | null {
+export function choosePanel(data: Responses, plan: CheckPlan, cultures = 1): MatrixPanel | null {
   const { byRespondent, byItem } = data;
   const most = CANDIDATES_PER_PLACE * plan.matrixRespondents;
   const candidates = busiestRespondents(byRespondent, FEWEST_RESPONSES, most);
@@ -42,7 +46,7 @@ export function choosePanel(data: Responses, plan: CheckPlan): MatrixPanel | nul
       const column = columnOf.get(item);
       if (column === undefined) return;
       cells.push({ item, label, column });
-      setBit(mask, column, 1);
+      setBit(mask, column);
     });
     if ([mask, ...masks].some((other) => countShared(mask, other) < FEWEST_RESPONSES)) continue;
 
@@ -54,7 +58,7 @@ export function choosePanel(data: Responses, plan: CheckPlan): MatrixPanel | nul
     masks.push(mask);
     if (respondents.push(respondent) === plan.matrixRespondents) break;
   }
-  if (respondents.length < FEWEST_MATRIX_RESPONDENTS) return null;
+  if (respondents.length < fewestMatrixRespondents(cultures)) return null;
   return {
     respondents,
     items: columns.size,

@@ -136,7 +136,7 @@ function forEachPair(
   respondentOf: readonly number[],
   visit: (pair: Pair) => void,
 ): void {
-  const { starts, others } = byItem;
+  const { starts, others, labels: kinds } = byItem;
   const rows = byRespondent.count;
   const shared = new Uint32Array(rows);
   const matches = new Uint32Array(rows);
@@ -147,7 +147,7 @@ function forEachPair(
   const next = starts.slice();
 
   const meetLaterRows = (item: number, label: number): void => {
-    const group = 2 * item + label;
+    const group = kinds * item + label;
     const own = next[group]++;
     for (let response = own + 1; response < starts[group + 1]; response++) {
       const row = others[response];
@@ -156,9 +156,11 @@ function forEachPair(
       wholeSums[row] += whole[own] + whole[response];
       halfSums[row] += half[own] + half[response];
     }
-    const opposite = group ^ 1;
-    for (let response = next[opposite]; response < starts[opposite + 1]; response++)
-      if (shared[others[response]]++ === 0) met.push(others[response]);
+    for (let other = kinds * item; other < kinds * (item + 1); other++) {
+      if (other === group) continue;
+      for (let response = next[other]; response < starts[other + 1]; response++)
+        if (shared[others[response]]++ === 0) met.push(others[response]);
+    }
   };
 
   for (let first = 0; first < rows; first++) {

@@ -1,12 +1,13 @@
-import { lineLength, type Lines } from '../../data/responses.js';
+import { forEachInLine, lineLength, type Lines } from '../../data/responses.js';
 import { sharedArray } from '../../platform/shared-memory.js';
 import { forEachAnsweredOnce } from './cells.js';
 import type { Pair } from './pair-search.js';
 
 /** The pairs' respondents have their responses laid end to end, and each response is a slot. */
 export interface PairSlots {
-  readonly respondents: readonly number[];
   readonly slots: number;
+  /** For each slot: its respondent, item, kind of response, and index in `byRespondent`. */
+  readonly slotCells: Uint32Array;
   /** For each pair, how many items it shares. */
   readonly sharedCounts: Uint32Array;
   /** For each of those items, the two respondents' slots; one pair after another. */
@@ -22,7 +23,8 @@ export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly 
     slots += lineLength(byRespondent, respondent);
   }
   const forEachSlot = (respondent: number, visit: (item: number, slot: number) => void): void => {
-    const shift = (offsets.get(respondent) ?? 0) - byRespondent.starts[2 * respondent];
+    const shift =
+      (offsets.get(respondent) ?? 0) - byRespondent.starts[byRespondent.labels * respondent];
     forEachAnsweredOnce(byRespondent, respondent, (item, _label, index) => {
       visit(item, index + shift);
     });
@@ -47,5 +49,18 @@ export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly 
       sharedSlots[end++] = slot;
     });
   });
-  return { respondents: [...offsets.keys()], slots, sharedCounts, sharedSlots };
+  const slotCells = listCells(byRespondent, offsets.keys(), slots);
+  return { slots, slotCells, sharedCounts, sharedSlots };
+}
+
+function listCells(byRespondent: Lines, respondents: Iterable<number>, slots: number): Uint32Array {
+  const cells = sharedArray(Uint32Array, 4 * slots);
+  let end = 0;
+  for (const respondent of respondents) {
+    let index = byRespondent.starts[byRespondent.labels * respondent];
+    forEachInLine(byRespondent, respondent, (item, kind) => {
+      for (const field of [respondent, item, kind, index++]) cells[end++] = field;
+    });
+  }
+  return cells;
 }

@@ -1,8 +1,8 @@
 /** How a respondent's responses line up with the key, and what that says about trusting them. */
-import { forEachInLine, YES, type Lines } from '../../data/responses.js';
+import { forEachInLine, NO, YES, type Lines } from '../../data/responses.js';
 import { logGamma } from '../../math/special.js';
 
-/** Responses against the key. Each item counts by its probability of being Yes, so these are fractions. */
+/** Yes and No against the key. Each item counts by its probability of being Yes, so these are fractions. */
 export interface KeyTable {
   readonly hits: number;
   readonly misses: number;
@@ -11,6 +11,17 @@ export interface KeyTable {
 }
 
 export type Habit = 'constant' | 'at-chance' | 'contrarian';
+
+/** A respondent's answers beside a guesser's. */
+interface AnswerRecord {
+  readonly isConstant: boolean;
+  readonly wrong: number;
+  /** 0 for a guesser, and 1 for one who is always right. */
+  readonly skill: number;
+  readonly guesserVariance: number;
+  /** A guesser's chance of doing no better. */
+  lowerTail(): number;
+}
 
 /** A rate needs at least this many items behind it. */
 const FEWEST_RATED = 0.5;
@@ -24,15 +35,15 @@ const CHANCE = { certainty: 0.9, standardErrors: 2, difference: 0.1 };
 export function keyTable(
   byRespondent: Lines,
   respondent: number,
-  probabilitiesYes: Float64Array,
+  probabilityYes: (item: number) => number,
 ): KeyTable {
   const table = { hits: 0, misses: 0, falseAlarms: 0, rejections: 0 };
   forEachInLine(byRespondent, respondent, (item, label) => {
-    const yes = probabilitiesYes[item];
+    const yes = probabilityYes(item);
     if (label === YES) {
       table.hits += yes;
       table.falseAlarms += 1 - yes;
-    } else {
+    } else if (label === NO) {
       table.misses += yes;
       table.rejections += 1 - yes;
     }
@@ -48,23 +59,34 @@ export function falseAlarmRate({ falseAlarms, rejections }: KeyTable): number {
   return falseAlarms + rejections < FEWEST_RATED ? NaN : falseAlarms / (falseAlarms + rejections);
 }
 
+export function habitOf(table: KeyTable, ignorance: number, respondents: number): Habit | null {
+  const { hits, misses, falseAlarms, rejections } = table;
+  const [no, yes] = [misses + rejections, hits + falseAlarms];
+  const record = {
+    isConstant: no === 0 || yes === 0,
+    wrong: misses + falseAlarms,
+    skill: hitRate(table) - falseAlarmRate(table),
+    guesserVariance: (no * yes) / ((no + yes) * (hits + misses) * (falseAlarms + rejections)),
+    lowerTail: () => fisherLowerTail(table),
+  };
+  return judgeHabit(record, ignorance, respondents);
+}
+
 /**
  * @param ignorance The posterior probability that the respondent knows little.
  * @param respondents How many are judged, for Bonferroni's correction.
  */
-export function habitOf(table: KeyTable, ignorance: number, respondents: number): Habit | null {
-  const { hits, misses, falseAlarms, rejections } = table;
-  const [no, yes] = [misses + rejections, hits + falseAlarms];
-  if (no === 0 || yes === 0)
-    return misses + falseAlarms >= FEWEST_AGAINST_CONSTANT ? 'constant' : null;
+export function judgeHabit(
+  record: AnswerRecord,
+  ignorance: number,
+  respondents: number,
+): Habit | null {
+  const { isConstant, wrong, skill, guesserVariance } = record;
+  if (isConstant) return wrong >= FEWEST_AGAINST_CONSTANT ? 'constant' : null;
+  if (skill < 0 && respondents * record.lowerTail() < CONTRARIAN_LEVEL) return 'contrarian';
 
-  const difference = hitRate(table) - falseAlarmRate(table);
-  if (difference < 0 && respondents * fisherLowerTail(table) < CONTRARIAN_LEVEL)
-    return 'contrarian';
-
-  const guesserVariance = (no * yes) / ((no + yes) * (hits + misses) * (falseAlarms + rejections));
   const margin = Math.max(CHANCE.difference, CHANCE.standardErrors * Math.sqrt(guesserVariance));
-  return ignorance >= CHANCE.certainty && difference < margin ? 'at-chance' : null;
+  return ignorance >= CHANCE.certainty && skill < margin ? 'at-chance' : null;
 }
 
 /** Fisher's exact test, on the table rounded: a guesser's chance of no more hits than these. */
@@ -88,6 +110,6 @@ export function fisherLowerTail({ hits, misses, falseAlarms, rejections }: KeyTa
   return tail;
 }
 
-function logChoose(total: number, chosen: number): number {
+export function logChoose(total: number, chosen: number): number {
   return logGamma(total + 1) - logGamma(chosen + 1) - logGamma(total - chosen + 1);
 }

@@ -1,18 +1,19 @@
 /** The posterior predictive checks of one run, from choosing the draws to the last statistic. */
-import type { GcmModel } from '../../models/gcm/model.js';
+import type { Model } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
+import { layoutOf } from '../layout.js';
+import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
 import { checkPairs, type PairChecks } from './check-pairs.js';
 import { checkResponses, type ResponseChecks } from './check-responses.js';
+import { createDrawKeys, type Subsample } from './draw-keys.js';
 import { choosePanel, type MatrixPanel } from './matrix-panel.js';
-import type { Subsample } from './odds.js';
 import { searchPairs, type PairSearch } from './pair-search.js';
 import { planChecks } from './plan.js';
-import type { CheckContext } from './share-draws.js';
-import { createDrawKeys } from './uniform.js';
 
 export interface CheckFindings extends ResponseChecks {
   readonly draws: number;
+  readonly cultures: number;
   readonly panel: MatrixPanel | null;
   readonly search: PairSearch;
   readonly pairs: PairChecks;
@@ -22,17 +23,19 @@ export interface CheckFindings extends ResponseChecks {
 const RESPONSES_SHARE = 0.6;
 
 export async function runChecks(
-  { data, reals, specification }: GcmModel,
+  model: Model,
   { sample, warmup }: Pick<Run, 'sample' | 'warmup'>,
   seed: string,
   context: CheckContext,
 ): Promise<CheckFindings> {
+  const { data } = model;
   const { blocks } = sample;
+  const layout = layoutOf(model);
   const plan = planChecks(data, sample.chains * (warmup + sample.sweeps));
   const picks = pickDraws(blocks, plan.draws);
   const subsample = (stream: string): Subsample => ({
     blocks,
-    layout: { reals, fixedBaseRate: specification.fixedBaseRate },
+    layout,
     picks,
     keys: createDrawKeys(seed, stream, picks.length),
   });
@@ -41,7 +44,7 @@ export async function runChecks(
     onProgress: (fraction) => context.onProgress?.(from + fraction * (to - from)),
   });
 
-  const panel = choosePanel(data, plan);
+  const panel = choosePanel(data, plan, layout.cultures);
   const responses = await checkResponses(
     data,
     subsample('replicates'),
@@ -56,5 +59,5 @@ export async function runChecks(
     plan,
     stage(RESPONSES_SHARE, 1),
   );
-  return { ...responses, draws: picks.length, panel, search, pairs };
+  return { ...responses, draws: picks.length, cultures: layout.cultures, panel, search, pairs };
 }

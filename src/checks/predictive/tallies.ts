@@ -1,40 +1,38 @@
 /** Sums over draws. All are whole numbers, so they do not depend on which thread took which draw. */
-import type { Lines } from '../../data/responses.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import type { Layout } from '../layout.js';
 import { MOST_DRAWS } from './plan.js';
 
 export const PROBABILITY_UNITS = Math.floor(2 ** 32 / (MOST_DRAWS + 1));
 export const MISFIT_UNITS = 1024;
 
+/** Those of items are `[culture][item]`, over the culture's members in each draw. */
 export interface Tallies {
   /** For each response, in the order of `byItem`: its probability, in `PROBABILITY_UNITS`. */
   readonly responseProbability: Uint32Array;
   /** Draws whose replicate has at least the observed deviance (eq. 22). */
   readonly respondentDeviance: Uint16Array;
   readonly itemDeviance: Uint16Array;
-  /** Draws whose replicate has at most the observed hit rate minus false-alarm rate. */
+  /** Draws whose replicate has at most the observed agreement with the key beyond chance. */
   readonly discrimination: Uint16Array;
   /** Draws in which the respondent knows little. */
   readonly ignorance: Uint16Array;
   /** G² over thirds of ability, in `MISFIT_UNITS`. */
   readonly itemMisfit: Float64Array;
+  readonly itemResponses: Float64Array;
 }
 
-export function createTallies(respondents: number, byItem: Lines): Tallies {
+export function createTallies(
+  { respondents, items, cultures }: Layout,
+  responses: number,
+): Tallies {
   return {
-    responseProbability: sharedArray(Uint32Array, byItem.others.length),
+    responseProbability: sharedArray(Uint32Array, responses),
     respondentDeviance: sharedArray(Uint16Array, respondents),
-    itemDeviance: sharedArray(Uint16Array, byItem.count),
+    itemDeviance: sharedArray(Uint16Array, cultures * items),
     discrimination: sharedArray(Uint16Array, respondents),
     ignorance: sharedArray(Uint16Array, respondents),
-    itemMisfit: sharedArray(Float64Array, byItem.count),
+    itemMisfit: sharedArray(Float64Array, cultures * items),
+    itemResponses: sharedArray(Float64Array, cultures * items),
   };
-}
-
-export function addTallies(total: Tallies, part: Tallies): Tallies {
-  for (const name of Object.keys(total) as (keyof Tallies)[]) {
-    const [sums, terms] = [total[name], part[name]];
-    for (let index = 0; index < sums.length; index++) sums[index] += terms[index];
-  }
-  return total;
 }

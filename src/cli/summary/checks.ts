@@ -7,7 +7,7 @@ import { clauses, fixed } from './wording.js';
 
 type Skippable = Checks['skipped'][number]['check'];
 
-export function checksSection({ checks, data, fit }: FitResult): Block[] {
+export function checksSection({ checks, cultures, data, fit }: FitResult): Block[] {
   if (checks === null) return [];
   const { draws, misfits, eigenvalueRatio, itemVariance } = checks;
   const pValue = (share: number): string =>
@@ -25,6 +25,8 @@ export function checksSection({ checks, data, fit }: FitResult): Block[] {
   const outOf = (count: number, total: number, noun: string): string =>
     `${grouped(count)} of ${counted(total, noun)}`;
 
+  const keys = cultures?.length ?? 1;
+  const unit = cultures?.[0].group === null ? 'culture' : 'group';
   const culture =
     eigenvalueRatio &&
     clauses(
@@ -41,11 +43,11 @@ export function checksSection({ checks, data, fit }: FitResult): Block[] {
         clauses(
           outOf(misfits.responses, data.responses, 'response'),
           outOf(misfits.respondents, data.respondents, 'respondent'),
-          outOf(misfits.items, data.items, 'item'),
+          outOf(misfits.items, keys * data.items, 'item') + (cultures ? ` by ${unit}` : ''),
         ),
       ],
       ['Independence', describePairs(checks, data.respondents) ?? skipped('pairs')],
-      ['One culture', culture ?? skipped('eigenvalueRatio')],
+      [cultures ? counted(keys, unit) : 'One culture', culture ?? skipped('eigenvalueRatio')],
       [
         'Item spread',
         itemVariance
@@ -56,7 +58,7 @@ export function checksSection({ checks, data, fit }: FitResult): Block[] {
     note(
       'Each check sets the data against replicates drawn from the fitted model. A small p means ' +
         'that the model seldom gives such data; if the model is right, up to one p in ten is ' +
-        'still under 0.10. A low eigenvalue ratio suggests more than one answer key.',
+        `still under 0.10. A low eigenvalue ratio suggests more than ${cultures ? counted(keys, 'answer key') : 'one answer key'}.`,
     ),
   ];
 }

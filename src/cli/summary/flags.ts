@@ -17,18 +17,41 @@ const MEANINGS: Record<RespondentFlag, string> = {
 };
 const FLAGS = Object.keys(MEANINGS) as RespondentFlag[];
 
-const COLUMNS: readonly Column<RespondentResult>[] = [
-  { title: 'Respondent', cell: ({ id }) => id },
-  { title: 'Flags', cell: ({ flags }) => flags.join(', ') },
-  { title: 'Hit rate', isFigure: true, cell: ({ hitRate }) => fixed(hitRate, 2) },
-  { title: 'False alarms', isFigure: true, cell: ({ falseAlarmRate }) => fixed(falseAlarmRate, 2) },
-  { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
-];
+/** What is shown of a flagged respondent's answers, and what it means. */
+interface Rates {
+  readonly columns: readonly Column<RespondentResult>[];
+  readonly meaning: string;
+}
 
-export function flagsSection({ checks, respondents, items }: FitResult): Block[] {
+const YES_NO_RATES: Rates = {
+  columns: [
+    { title: 'Hit rate', isFigure: true, cell: ({ hitRate }) => fixed(hitRate, 2) },
+    {
+      title: 'False alarms',
+      isFigure: true,
+      cell: ({ falseAlarmRate }) => fixed(falseAlarmRate, 2),
+    },
+  ],
+  meaning: 'The hit rate is the share of Yes where the key is Yes; false alarms, where it is No.',
+};
+
+const CHOICE_RATES: Rates = {
+  columns: [
+    { title: 'Right', isFigure: true, cell: ({ agreement }) => fixed(agreement?.rate, 2) },
+    { title: 'By chance', isFigure: true, cell: ({ agreement }) => fixed(agreement?.chance, 2) },
+  ],
+  meaning: '"By chance" is the share that a guesser would get right who gave each label as often.',
+};
+
+export function flagsSection(result: FitResult): Block[] {
+  const { checks, respondents, cultures, data } = result;
   if (checks === null) return [];
-  const misfitting = items.filter(({ flags }) => flags.length > 0).map(({ id }) => id);
-  const blocks = [...flaggedRespondents(respondents), ...copyingPairs(checks)];
+  const keys = cultures ?? [result];
+  const misfitting = result.items
+    .filter((_, item) => keys.some(({ items }) => items[item].flags.length > 0))
+    .map(({ id }) => id);
+  const rates = data.multipleChoice ? CHOICE_RATES : YES_NO_RATES;
+  const blocks = [...flaggedRespondents(respondents, rates), ...copyingPairs(checks)];
   if (misfitting.length > 0) {
     blocks.push(
       paragraph(`${counted(misfitting.length, 'item')} flagged as misfit: ${names(misfitting)}.`),
@@ -44,7 +67,7 @@ export function flagsSection({ checks, respondents, items }: FitResult): Block[]
   ];
 }
 
-function flaggedRespondents(respondents: readonly RespondentResult[]): Block[] {
+function flaggedRespondents(respondents: readonly RespondentResult[], rates: Rates): Block[] {
   const gravity = ({ flags }: RespondentResult): number =>
     FLAGS.findIndex((flag) => flags.includes(flag));
   const flagged = respondents
@@ -62,11 +85,16 @@ function flaggedRespondents(respondents: readonly RespondentResult[]): Block[] {
       `${counted(flagged.length, 'respondent')} flagged: ` +
         `${found.map(({ flag, count }) => `${grouped(count)} ${flag}`).join(', ')}.`,
     ),
-    table(flagged.slice(0, MOST_RESPONDENTS), COLUMNS),
+    table(flagged.slice(0, MOST_RESPONDENTS), [
+      { title: 'Respondent', cell: ({ id }) => id },
+      { title: 'Flags', cell: ({ flags }) => flags.join(', ') },
+      ...rates.columns,
+      { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
+    ]),
     ...(hidden > 0 ? [paragraph(hiddenRows(hidden))] : []),
     note(
       found.map(({ flag }) => `"${flag}" ${MEANINGS[flag]}. `).join('') +
-        'The hit rate is the share of Yes where the key is Yes; false alarms, where it is No. ' +
+        `${rates.meaning} ` +
         'A flag is a reason to look, not proof, and everyone flagged is still part of the fit.',
     ),
   ];

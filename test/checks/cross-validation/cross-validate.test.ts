@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
-import { stateAt } from '../../../src/checks/subsample.js';
 import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { LARGEST_PROBABILITY } from '../../../src/models/draws.js';
@@ -8,6 +7,7 @@ import { NO_CONSTRAINTS } from '../../../src/models/gcm/constraints.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { mean, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
+import { stateAt } from '../support.js';
 import { blockOf, cellsOf, pointwiseTerm, without } from './support.js';
 
 const threads = new Threads(1);

@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { fitThen } from '../../../src/analysis/fit.js';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
-import { pickDraws, stateAt } from '../../../src/checks/subsample.js';
+import { pickDraws } from '../../../src/checks/subsample.js';
 import { readResponses } from '../../../src/index.js';
 import { mean } from '../../support/models.js';
+import { stateAt } from '../support.js';
 import { cellsOf, pointwiseTerm, without } from './support.js';
 
 const data = await readResponses('examples/medical.csv');

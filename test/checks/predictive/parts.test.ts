@@ -1,13 +1,17 @@
 import { expect, test } from 'vitest';
 import { Lanczos } from '../../../src/math/lanczos.js';
 import { randomStream } from '../../../src/math/random.js';
-import { LogProducts } from '../../../src/checks/predictive/log-products.js';
+import { agreementOf, choiceHabitOf } from '../../../src/checks/predictive/agreement.js';
 import { choosePanel } from '../../../src/checks/predictive/matrix-panel.js';
 import { searchPairs } from '../../../src/checks/predictive/pair-search.js';
 import { planChecks } from '../../../src/checks/predictive/plan.js';
 import { fisherLowerTail, habitOf } from '../../../src/checks/predictive/respondent-rates.js';
-import { createDrawKeys, uniformAt } from '../../../src/checks/predictive/uniform.js';
+import { createDrawKeys } from '../../../src/checks/predictive/draw-keys.js';
+import { runChecks } from '../../../src/checks/predictive/run-checks.js';
+import { simulate } from '../../../src/index.js';
+import { Threads } from '../../../src/platform/threads.js';
 import { responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
+import { arbitraryBlock, modelOf, withCells } from '../support.js';
 import * as plain from './reference.js';
 
 const table = (hits, misses, falseAlarms, rejections) => ({
@@ -25,8 +29,8 @@ test.each([
   const counts = new Array(256).fill(0);
   for (let draw = 0; draw < 200; draw += 2) {
     for (let response = 0; response < 5120; response += 2) {
-      const first = uniformAt(keys, draw, response);
-      const second = uniformAt(keys, draw + drawStep, response + responseStep);
+      const first = plain.uniformAt(keys, draw, response);
+      const second = plain.uniformAt(keys, draw + drawStep, response + responseStep);
       counts[16 * Math.floor(16 * first) + Math.floor(16 * second)]++;
     }
   }
@@ -34,15 +38,16 @@ test.each([
   expect(Math.abs(chiSquare - 255)).toBeLessThan(4 * Math.sqrt(2 * 255));
 });
 
-test('products neither overflow nor underflow', () => {
-  const products = new LogProducts(2);
-  for (let step = 0; step < 1000; step++) {
-    products.multiply(0, 1e20);
-    products.multiply(1, 1e-9);
-  }
-  expect(products.take(0)).toBeCloseTo(20_000 * Math.LN10, 7);
-  expect(products.take(1)).toBeCloseTo(-9000 * Math.LN10, 7);
-  expect(products.take(0)).toBe(0);
+test('a ratio of likelihoods may pass far beyond float64, and come back', async () => {
+  // The first 3,000 responses are much less likely than their replicates, and the rest more so.
+  const data = responsesOf(1, 40_000, (_, item) => Number(item >= 3000));
+  const model = modelOf(data, { model: 'gcm1', hierarchical: true });
+  const block = arbitraryBlock(model, 4);
+  block.reals.fill(0.5);
+  block.categories.fill(1);
+  const run = { warmup: 1000, sample: { blocks: [block], chains: 1, sweeps: 4 } };
+  const { respondentPValues } = await runChecks(model, run, '1', { threads: new Threads(1) });
+  expect([...respondentPValues]).toEqual([1]);
 });
 
 test('Lanczos finds repeated eigenvalues', () => {
@@ -91,6 +96,39 @@ test.each([
   [null, table(600, 400, 400, 600), 1, 40],
 ])('the habit is %s for %o', (habit, counts, ignorance, respondents) => {
   expect(habitOf(counts, ignorance, respondents)).toBe(habit);
+});
+
+test("a guesser's agreement follows the respondent's own labels, among each item's choices", async () => {
+  const choices = [...Array(4).fill([0, 1]), ...Array(2).fill([2, 3])];
+  const { responses } = await simulate({
+    respondents: 1,
+    labels: 4,
+    dontKnow: '?',
+    parameters: { choices },
+  });
+  const cells = [0, 0, 0, 1, 2, 4].map((label, item) => ({ respondent: 0, item, label }));
+  const key = [0, 0, 1, 0, 3, 3];
+  expect(
+    agreementOf(withCells(responses, cells), 0, (item, label) => +(key[item] === label)),
+  ).toEqual({
+    answers: 5,
+    labelsUsed: 3,
+    right: 2,
+    byChance: expect.closeTo(3 * 0.75 + 0.25, 9),
+  });
+});
+
+test.each([
+  ['constant', { labelsUsed: 1, right: 5 }, 0, 40],
+  // A guesser has none of 20 right with probability 0.75²⁰, which is 0.05 / 15.8.
+  ['contrarian', { right: 0 }, 0, 15],
+  [null, { right: 0 }, 0, 16],
+  ['at-chance', { right: 8 }, 1, 40],
+  [null, { right: 9 }, 1, 40],
+  [null, { answers: 0, labelsUsed: 0, right: 0, byChance: 0 }, 1, 40],
+])('with multiple choice, the habit is %s for %o', (habit, counts, ignorance, respondents) => {
+  const agreement = { answers: 20, labelsUsed: 3, byChance: 5, ...counts };
+  expect(choiceHabitOf(agreement, ignorance, respondents)).toBe(habit);
 });
 
 test('the search keeps the pairs that share the most, and stays within its meetings', () => {

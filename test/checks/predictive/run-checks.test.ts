@@ -1,53 +1,87 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { fitThen } from '../../../src/analysis/fit.js';
 import { runChecks } from '../../../src/checks/predictive/run-checks.js';
-import { createDrawKeys, uniformAt } from '../../../src/checks/predictive/uniform.js';
-import { pickDraws, stateAt } from '../../../src/checks/subsample.js';
-import { createResponses } from '../../../src/data/responses.js';
+import { createDrawKeys } from '../../../src/checks/predictive/draw-keys.js';
+import { pickDraws, readDraw } from '../../../src/checks/subsample.js';
+import { simulate } from '../../../src/index.js';
+import { stateOfDraw } from '../../../src/models/extended/draw-state.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { mean, simulatedModel, specificationOf } from '../../support/models.js';
+import { arbitraryBlock, modelOf, stateAt, withCells } from '../support.js';
 import * as plain from './reference.js';
 
 const SEED = 'checks';
 const DRAWS = 24;
 
 /** Respondent 1 copies respondent 0, and with `repeats` some cells are answered twice. */
-function dataOf(name, density, repeats) {
-  const { data } = simulatedModel(specificationOf(name, { fixedBaseRate: 0.5 }), 11, 70, density);
+function withFaults(data, repeats) {
   const others = plain.cellsOf(data, 'byItem').filter(({ respondent }) => respondent !== 1);
   const copied = others.filter(({ respondent }) => respondent === 0);
   const again = others.filter((_, index) => repeats && index % 9 === 0);
   const cells = [
     ...others,
     ...copied.map((cell) => ({ ...cell, respondent: 1 })),
-    ...again.map((cell, index) => ({ ...cell, label: index % 2 })),
+    ...again.map((cell, index) => ({ ...cell, label: index % 2 ? cell.label : 0 })),
   ];
-  const column = (field) => cells.map((cell) => cell[field]);
-  return createResponses(data, {
-    respondent: column('respondent'),
-    item: column('item'),
-    label: column('label'),
-  });
+  return withCells(data, cells);
 }
 
+function fitted(name, density, repeats) {
+  const { data } = simulatedModel(specificationOf(name, { fixedBaseRate: 0.5 }), 11, 70, density);
+  const options = { model: name, seed: 1, chains: 4, warmup: 60, draws: DRAWS / 4, threads: 1 };
+  return fitThen(
+    withFaults(data, repeats),
+    { ...options, checks: false },
+    async ({ model, run }) => {
+      const layout = { reals: model.reals, fixedBaseRate: null };
+      return { model, run, stateOf: (pick) => stateAt(run.sample.blocks, layout, pick) };
+    },
+  );
+}
+
+async function arbitrary(made, options) {
+  const { responses } = await simulate({ respondents: 11, items: 24, seed: 1, ...made });
+  const model = modelOf(withFaults(responses, true), options);
+  const blocks = [arbitraryBlock(model, DRAWS)];
+  return {
+    model,
+    run: { warmup: 1000, sample: { blocks, chains: 1, sweeps: DRAWS } },
+    stateOf: (pick) =>
+      stateOfDraw(model, readDraw(blocks, 'reals', pick), readDraw(blocks, 'categories', pick)),
+  };
+}
+
+const choices = Array.from({ length: 24 }, (_, item) => [[0, 1], null, [0, 2, 3]][item % 3]);
+// All but one are of the first group, so that its items have enough responses to be tested.
+const culture = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2];
+
 describe.each([
-  { model: 'gcm3', density: 1, repeats: false },
-  { model: 'gcm2g', density: 0.8, repeats: true },
+  ['gcm3', () => fitted('gcm3', 1, false)],
+  ['gcm2g with repeats', () => fitted('gcm2g', 0.8, true)],
   // Many responses have the same probability here, so replicates often tie with the data.
-  { model: 'gcm1', density: 0.6, repeats: false },
-])('$model at density $density, against the definitions', ({ model: name, density, repeats }) => {
-  const data = dataOf(name, density, repeats);
-  const cells = plain.cellsOf(data, 'byItem');
-  let found, states, replicates;
+  ['gcm1', () => fitted('gcm1', 0.6, false)],
+  [
+    'groups and "don\'t know"',
+    () => arbitrary({ group: 'g', dontKnow: '?', parameters: { culture } }, {}),
+  ],
+  ['multiple choice', () => arbitrary({ labels: 3 }, { model: 'gcm1' })],
+  [
+    'cultures, choices and "don\'t know"',
+    () =>
+      arbitrary(
+        { labels: 4, dontKnow: '?', parameters: { choices } },
+        { cultures: 2, hierarchical: true },
+      ),
+  ],
+])('%s, against the definitions', (_, prepare) => {
+  let data, cells, found, states, replicates;
 
   beforeAll(async () => {
-    const options = { model: name, seed: 1, chains: 4, warmup: 60, draws: DRAWS / 4, threads: 1 };
-    await fitThen(data, { ...options, checks: false }, async ({ model, run }) => {
-      found = await runChecks(model, run, SEED, { threads: new Threads(1) });
-      const { blocks } = run.sample;
-      const layout = { reals: model.reals, fixedBaseRate: null };
-      states = pickDraws(blocks, DRAWS).map((pick) => stateAt(blocks, layout, pick));
-    });
+    const { model, run, stateOf } = await prepare();
+    data = model.data;
+    cells = plain.cellsOf(data, 'byItem');
+    found = await runChecks(model, run, SEED, { threads: new Threads(1) });
+    states = pickDraws(run.sample.blocks, DRAWS).map((pick) => plain.viewOf(model, stateOf(pick)));
     const keys = createDrawKeys(SEED, 'replicates', DRAWS);
     replicates = states.map((state, draw) => plain.replicateOf(state, cells, keys, draw));
   });
@@ -56,17 +90,29 @@ describe.each([
     mean(
       states.map(
         (state, draw) =>
-          statistic(state, replicates[draw].filter(keep)) >=
-          statistic(state, cells.filter(keep)) - 1e-9,
+          statistic(
+            state,
+            replicates[draw].filter((cell) => keep(cell, state)),
+          ) >=
+          statistic(
+            state,
+            cells.filter((cell) => keep(cell, state)),
+          ) -
+            1e-9,
       ),
     );
   const byRespondent = (figure) =>
     data.respondents.map((_, index) => figure(({ respondent }) => respondent === index));
-  const byItem = (figure) => data.items.map((_, index) => figure(({ item }) => item === index));
+  const byItem = (figure) =>
+    [...Array(found.cultures).keys()].flatMap((own) =>
+      data.items.map((_, index) =>
+        figure((cell, state) => cell.item === index && state.cultureOf(cell) === own),
+      ),
+    );
   const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
 
   test('p-values of responses (eq. 20)', () => {
-    const expected = cells.map((cell) => mean(states.map((state) => plain.chance(state, cell))));
+    const expected = cells.map((cell) => mean(states.map((state) => state.chance(cell))));
     expect([...found.responsePValues]).toEqual(near(expected, 6));
   });
 
@@ -77,10 +123,17 @@ describe.each([
     expect([...found.itemPValues]).toEqual(byItem(pValue));
   });
 
-  test('hit rate minus false-alarm rate, knowing little, and misfit by thirds', () => {
+  test('discrimination, knowing little, and misfit by thirds', () => {
     const negated = (state, row) => -plain.discrimination(state, row);
     const meanOf = (statistic) => (keep) =>
-      mean(states.map((state) => statistic(state, cells.filter(keep))));
+      mean(
+        states.map((state) =>
+          statistic(
+            state,
+            cells.filter((cell) => keep(cell, state)),
+          ),
+        ),
+      );
     expect([...found.discriminationPValues]).toEqual(
       byRespondent((keep) => shareAtLeast(negated, keep)),
     );
@@ -105,14 +158,19 @@ describe.each([
     const [observed, ...replicated] = [cells, ...replicates].map((each) =>
       plain.varianceOfVariances(each, data.items.length),
     );
-    expectComparison(found.itemVariance, observed, replicated, (value) => value >= observed);
+    expectComparison(
+      found.itemVariance,
+      observed,
+      replicated,
+      (value) => value >= observed - 1e-12,
+    );
   });
 
   test('eigenvalues and their ratio', () => {
     const spectra = [cells, ...replicates].map((each) =>
       plain.correlationEigenvalues(each, found.panel.respondents),
     );
-    const [observed, ...replicated] = spectra.map(([first, second]) => first / second);
+    const [observed, ...replicated] = spectra.map((values) => values[0] / values[found.cultures]);
     expect(found.panel.respondents).toHaveLength(11);
     expect(found.eigenvalues.leading).toEqual(near(spectra[0].slice(0, 10), 7));
     expectComparison(found.eigenvalues.ratio, observed, replicated, (value) => value <= observed);
@@ -124,10 +182,10 @@ describe.each([
     const correlationsOf = ({ first, second }) => {
       const shared = plain.sharedCells(rows, first, second);
       return states.map((state, draw) => {
-        const right = (cell) => plain.chance(state, { ...cell, label: state.key[cell.item] });
+        const right = (cell) => plain.chanceRight(state, cell);
         return [
-          (cell) => cell.label === state.key[cell.item],
-          (cell) => uniformAt(keys, draw, cell.index) >= 1 - right(cell),
+          (cell) => cell.label === state.keyOf(cell),
+          (cell) => plain.uniformAt(keys, draw, cell.index) >= 1 - right(cell),
         ].map((isRight) => plain.correlation(shared, (cell) => isRight(cell) - right(cell)));
       });
     };

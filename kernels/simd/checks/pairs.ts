@@ -1,7 +1,10 @@
 /**
- * Correlations of pairs of respondents' residuals. A vector holds one slot's residual in the data
- * and in the replicate, as two float64 lanes, so one pass serves both.
+ * Yen's Q (eq. 23): correlations of pairs of respondents' residuals. A vector holds one slot's
+ * residual in the data and in the replicate, as two float64 lanes, so one pass serves both.
  */
+import { chanceOf, guessesAt, ignoranceOf, key, ownColumn } from './distribution';
+import { allocate, later } from './span';
+import { uniformAt } from './uniform';
 
 const VECTOR_BYTES: usize = 16;
 
@@ -9,8 +12,8 @@ const VECTOR_BYTES: usize = 16;
 const CONSTANT = 1e-9;
 
 // Addresses of the arrays, which the host reads by name.
-/** A vector for each slot. */
-export let residuals: usize;
+/** For each slot: its respondent, item, kind of response, and place among the random numbers. */
+export let slotCells = later<i32>();
 /** For each item that a pair shares, the two respondents' slots; one pair after another. */
 export let sharedSlots: usize;
 /** For each pair, how many items it shares. */
@@ -18,23 +21,45 @@ export let sharedCounts: usize;
 /** A vector for each pair. */
 export let correlations: usize;
 
+/** A vector for each slot: whether the response is right, less its chance of that. */
+let residuals: usize;
+let slotCount: i32;
 let pairCount: i32;
 
-export function prepare(slots: i32, pairs: i32, sharedItems: i32): void {
+export function preparePairs(slots: i32, pairs: i32, sharedItems: i32): void {
+  slotCount = slots;
   pairCount = pairs;
+  slotCells = allocate<i32>(4 * slots);
   residuals = heap.alloc(<usize>slots * VECTOR_BYTES);
   sharedSlots = heap.alloc(<usize>sharedItems * 2 * sizeof<u32>());
   sharedCounts = heap.alloc(<usize>pairs * sizeof<u32>());
   correlations = heap.alloc(<usize>pairs * VECTOR_BYTES);
 }
 
-export function correlateAll(): void {
+export function correlateAll(firstKey: u32, secondKey: u32): void {
+  findResiduals(firstKey, secondKey);
   let slots = sharedSlots;
   for (let pair = 0; pair < pairCount; pair++) {
     const count = load<u32>(sharedCounts + <usize>pair * sizeof<u32>());
     const end = slots + <usize>count * 2 * sizeof<u32>();
     v128.store(correlations + <usize>pair * VECTOR_BYTES, correlate(slots, end, <f64>count));
     slots = end;
+  }
+}
+
+function findResiduals(firstKey: u32, secondKey: u32): void {
+  for (let slot = 0; slot < slotCount; slot++) {
+    const respondent = slotCells[4 * slot];
+    const item = slotCells[4 * slot + 1];
+    const column = ownColumn(respondent, item);
+    const answer = <i32>key[column];
+    const wrong =
+      1 - chanceOf(answer, answer, ignoranceOf(respondent, column), guessesAt(respondent, item));
+    const isWrong = slotCells[4 * slot + 2] != answer;
+    const isReplicaWrong = uniformAt(firstKey, secondKey, slotCells[4 * slot + 3]) < wrong;
+    const address = residuals + <usize>slot * VECTOR_BYTES;
+    store<f64>(address, wrong - f64(isWrong));
+    store<f64>(address, wrong - f64(isReplicaWrong), sizeof<f64>());
   }
 }
 

@@ -1,4 +1,5 @@
-import { Threads, type Remote, type Service } from '../../platform/threads.js';
+import { Threads, type Remote, type Service } from '../platform/threads.js';
+import type { Layout } from './layout.js';
 
 export interface CheckContext {
   readonly threads: Threads;
@@ -7,8 +8,17 @@ export interface CheckContext {
   readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
-interface DrawChecker {
-  check(firstDraw: number, count: number): void;
+export abstract class DrawChecker {
+  protected abstract checkDraw(draw: number): void;
+
+  check(firstDraw: number, count: number): void {
+    for (let draw = firstDraw; draw < firstDraw + count; draw++) this.checkDraw(draw);
+  }
+
+  /** Called after the thread's last draw, and never on two threads at once. */
+  finish(): void {
+    // Most checkers write each draw's figures to shared memory as they go.
+  }
 }
 
 interface Workload {
@@ -22,6 +32,11 @@ interface Workload {
 export const COST_PER_LINE = 8;
 export const BYTES_PER_LINE = 100;
 
+/** How many yes/no respondents and one-culture items would take as much. */
+export function weighLines({ respondents, items, kinds, cultures }: Layout): number {
+  return (respondents * kinds) / 2 + items * cultures;
+}
+
 /** A few milliseconds of work: long beside a message, and short enough to balance and to abort. */
 const COST_PER_CHUNK = 500_000;
 /** A thread must have this many chunks to repay loading and compiling the code. */
@@ -29,10 +44,10 @@ const CHUNKS_PER_THREAD = 4;
 /** Threads are left idle rather than let their working arrays pass this together. */
 const MOST_BYTES = 2 ** 30;
 
-/** Has every draw checked once. `createSetup` is called for each thread that takes part. */
+/** Has every draw checked once. */
 export async function shareDraws<Setup>(
   service: Service<Setup, DrawChecker>,
-  createSetup: () => Setup,
+  setup: Setup,
   { draws, costPerDraw, bytesPerThread }: Workload,
   { threads, signal, onProgress }: CheckContext,
 ): Promise<void> {
@@ -42,6 +57,7 @@ export async function shareDraws<Setup>(
   const pool = count > 1 ? threads : new Threads(1);
   let next = 0;
   let done = 0;
+  let finished = Promise.resolve();
 
   async function takeChunks(checker: Remote<DrawChecker>): Promise<void> {
     while (next < draws) {
@@ -56,9 +72,10 @@ export async function shareDraws<Setup>(
 
   await Promise.all(
     Array.from({ length: count }, async (_, thread) => {
-      const checker = await pool.create(thread, service, createSetup());
+      const checker = await pool.create(thread, service, setup);
       try {
         await Promise.all([takeChunks(checker), takeChunks(checker)]);
+        await (finished = finished.then(() => checker.call('finish')));
       } finally {
         // After a failure, this stops the other threads too.
         next = draws;
