@@ -53,7 +53,7 @@ export interface Chains {
    * this if handing back draws costs it much. The host accumulates for the others.
    */
   readStretch?(): Promise<StretchMoments>;
-  /** Everything that `advance` has changed. Proposals are not part of it. */
+  /** Everything that `advance` has changed, but no proposals. Its length depends only on the job. */
   save(): Promise<Uint8Array>;
   /** Takes what `save` gave for the same job on the same engine. */
   restore(state: Uint8Array): Promise<void>;

@@ -70,6 +70,9 @@ class WebGpuChains implements Chains {
   private readonly recorder: Recorder;
   private readonly settle: Dispatch;
   private readonly sweep: readonly Dispatch[];
+  /** The rows of the state that pass from one sweep to the next. */
+  private readonly carried: Span;
+  private readonly savedWords: number;
   /** From the first block that streams. */
   private stretch: Stretch | undefined;
 
@@ -77,8 +80,8 @@ class WebGpuChains implements Chains {
     private readonly workspace: Workspace,
     pipelines: Record<(typeof KERNELS)[number], GPUComputePipeline>,
   ) {
-    const { device, model } = workspace.setup;
-    const { state } = workspace.layout;
+    const { device, model, chains } = workspace.setup;
+    const { state, rows } = workspace.layout;
     const respondents = model.data.respondents.length;
     this.device = device;
     this.recorder = new Recorder(workspace, pipelines.record);
@@ -95,6 +98,8 @@ class WebGpuChains implements Chains {
       workspace.overUnits(pipelines.updatePopulation, 1),
       this.settle,
     ];
+    this.carried = spanning(state.respondentLogits, state.meanAbility);
+    this.savedWords = (this.carried.count + rows.moments + rows.stretch) * chains;
   }
 
   begin({ model, seed, firstChain, superchainSize, starts }: Job<GcmModel>): void {
@@ -178,10 +183,9 @@ class WebGpuChains implements Chains {
   }
 
   async save(): Promise<Uint8Array> {
-    const parts = this.savedParts(this.stretch);
-    const words = new Uint32Array(this.wordsIn(parts));
+    const words = new Uint32Array(this.savedWords);
     let next = 0;
-    for (const [table, span] of parts) {
+    for (const [table, span] of this.savedParts()) {
       const part = await table.read(span);
       words.set(part, next);
       next += part.length;
@@ -190,17 +194,16 @@ class WebGpuChains implements Chains {
   }
 
   async restore(saved: Uint8Array): Promise<void> {
-    let parts = this.savedParts(undefined);
-    if (saved.length > this.wordsIn(parts) * WORD_BYTES)
-      parts = this.savedParts((this.stretch ??= await openStretch(this.workspace)));
-    if (saved.length !== this.wordsIn(parts) * WORD_BYTES)
+    if (saved.length !== this.savedWords * WORD_BYTES)
       throw new InputError('The saved state is not that of these chains. Start the run again.');
     const { state, layout, setup } = this.workspace;
     // The copy is aligned.
     const words = new Uint32Array(new Uint8Array(saved).buffer);
+    if (words.subarray(-layout.rows.stretch * setup.chains).some((word) => word !== 0))
+      this.stretch ??= await openStretch(this.workspace);
     await this.device.checked(() => {
       let first = 0;
-      for (const [table, span] of parts) {
+      for (const [table, span] of this.savedParts()) {
         table.fill(span, Uint32Array, (row, chain) => words[(first + row) * setup.chains + chain]);
         first += span.count;
       }
@@ -215,18 +218,14 @@ class WebGpuChains implements Chains {
     return Promise.resolve();
   }
 
-  /** What `save` holds, in order. */
-  private savedParts(stretch: Stretch | undefined): [Table, Span][] {
+  /** What `save` holds, in order. Zeros stand for a stretch that has not been opened. */
+  private savedParts(): [Table, Span][] {
     const { state, moments, layout } = this.workspace;
     const parts: [Table, Span][] = [
-      [state, spanning(layout.state.respondentLogits, layout.state.meanAbility)],
+      [state, this.carried],
       [moments, { first: 0, count: layout.rows.moments }],
     ];
-    return stretch ? [...parts, [stretch.table, stretch.rows]] : parts;
-  }
-
-  private wordsIn(parts: readonly [Table, Span][]): number {
-    return parts.reduce((sum, [, { count }]) => sum + count, 0) * this.workspace.setup.chains;
+    return this.stretch ? [...parts, [this.stretch.table, this.stretch.rows]] : parts;
   }
 
   private submitSweeps(block: Block, { cohort, first, end, keep, record }: Leg): void {

@@ -133,6 +133,8 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
     await runChains(model, await start(plan), plan, { ...context, checkpointer });
     for (const { state } of checkpoints)
       expect(drawsSeen(state.sample.running)).toBe(Math.floor(state.sample.sweeps / plan.thin));
+    // Resuming refuses a state that is not as long as that of new chains.
+    expect(new Set(checkpoints.map(({ chains }) => chains.length)).size).toBe(1);
     for (const index of [0, 2, 7]) expect(await resume(checkpoints[index])).toEqual(whole);
 
     // Going on to 41 draws by way of 35 stops inside a stretch.
