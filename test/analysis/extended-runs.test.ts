@@ -118,4 +118,14 @@ test('a resumed run keeps its groups, choices and "don\'t know"', async () => {
   await fit(QUIZ, { ...options, draws: 10, out: at('groups') });
   const { cultures, respondents } = await resume(at('groups'), { draws: 20 });
   expect(await fit(QUIZ, options)).toMatchObject({ cultures, respondents });
+
+  await exportDraws(at('groups'), { out: at('cells.csv'), cells: true });
+  const cells = tableIn('cells.csv');
+  expect(cells).toHaveLength(QUIZ.flat().length);
+  expect(cells.find(({ respondent, item }) => respondent === 10 && item === 2)).toMatchObject({
+    response: '?',
+    answer: cultures[1].items[1].answer,
+    probability_yes: '',
+    culture: 2,
+  });
 });

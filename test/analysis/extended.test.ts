@@ -144,6 +144,7 @@ describe('refuses', () => {
 
   test('responses that were read for the extended model, where it is not fitted', async () => {
     const data = await readResponses(MEDICAL, { multipleChoice: true });
+    expect(await refusal(fit(data, { method: 'smc' }))).toMatch(/read with --multiple-choice/);
     expect(await refusal(bench(data))).toMatch(/read with --multiple-choice/);
     expect(await refusal(fit(data, { dontKnow: 1 }))).toMatch(/Give it to readResponses/);
   });
