@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fit } from '../../src/analysis/fit.js';
+import { simulate } from '../../src/analysis/simulate.js';
 import { sigmoid } from '../../src/math/special.js';
 import { exactPosterior, nodesOf } from '../support/quadrature.js';
 
@@ -102,6 +103,17 @@ test('stays off the boundary when everyone agrees', async () => {
     expect(mean).toBeGreaterThan(0.01);
     expect(mean).toBeLessThan(0.99);
   }
+});
+
+test('does not follow the base rate to a constant key where items have few responses', async () => {
+  const { responses } = await simulate({
+    ...{ respondents: 20, items: 600, density: 0.15, seed: 1 },
+    ...{ baseRate: 0.15, biasPrior: [1, 6] },
+  });
+  const { baseRate, warnings } = await fit(responses, { ...RUN, starts: 8 });
+  expect(warnings.map(({ code }) => code)).toContain('base-rate-held');
+  expect(baseRate.mean).toBeGreaterThan(0.1);
+  expect(baseRate.mean).toBeLessThan(0.2);
 });
 
 test('keeps an order, and does not depend on the threads', async () => {

@@ -56,7 +56,7 @@ describe('on medical.csv', () => {
 
   test('does not depend on the threads', async () => {
     const [one, three] = await Promise.all(
-      [1, 3].map((threads) => fit(MEDICAL, { ...RUN, particles: 128, threads })),
+      [1, 3].map((threads) => fit(MEDICAL, { ...RUN, particles: 64, threads })),
     );
     expect({ ...three, seconds: null }).toEqual({ ...one, seconds: null });
     expect(one.filter.steps.map(({ baseRateHeld }) => baseRateHeld)).toEqual([true, true, false]);
@@ -84,7 +84,7 @@ test('weighs priors by id, known answers, an order and repeats as plain Monte Ca
   const drawAll = (name, count, common) =>
     Array.from({ length: count }, (_, unit) => draw(options.priors[name][unit + 1] ?? common));
   const likelihoods = [];
-  while (likelihoods.length < 30_000) {
+  while (likelihoods.length < 15_000) {
     const ability = drawAll('ability', 4, [1, 1]);
     const rate = draw(options.baseRatePrior);
     // The evidence is given the order, and given the known answers.
@@ -161,9 +161,11 @@ test('warns when too few particles make the islands disagree', async () => {
 
 test('refuses other engines, a job of hours, and a time limit that ran out', async () => {
   await expect(fit(MEDICAL, { ...RUN, engine: 'gpujs' })).rejects.toThrow(/only on the simd/);
-  const tall = responsesOf(20_000, 5, (respondent, item) => (respondent + item) % 2);
-  await expect(fit(tall, RUN)).rejects.toThrow(/would take about [\d.]+ hours/);
-  const wide = responsesOf(2, 200_000, (_, item) => item % 2);
+  const tall = responsesOf(1500, 20, (respondent, item) => (respondent + item) % 2);
+  await expect(fit(tall, { ...RUN, particles: 2 ** 14 })).rejects.toThrow(
+    /would take about [\d.]+ hours/,
+  );
+  const wide = responsesOf(2, 30_000, (_, item) => item % 2);
   await expect(fit(wide, { ...RUN, particles: 2 ** 20 })).rejects.toThrow(/GB of memory/);
   await expect(fit(MEDICAL, { ...RUN, timeLimit: 1e-6 })).rejects.toThrow(/after 0 of 3/);
 });

@@ -17,6 +17,7 @@ export function enoughSection({ filter, data }: Pick<FitResult, 'filter' | 'data
     const asked = Math.round(((row + 1) * steps.length) / count);
     return { ...steps[asked - 1], asked };
   });
+  const held = steps.findLastIndex((step) => step.baseRateHeld) + 1;
   return [
     heading('Have I asked enough people?'),
     paragraph(verdict(steps, data.items)),
@@ -27,7 +28,8 @@ export function enoughSection({ filter, data }: Pick<FitResult, 'filter' | 'data
     ]),
     note(
       'An answer is settled when its probability is 0.95 or more. The way there depends on the ' +
-        'order of the respondents, but the last row does not.',
+        'order of the respondents, but the last row does not.' +
+        (held > 0 ? ` Up to respondent ${grouped(held)}, the base rate was held at 0.5.` : ''),
     ),
   ];
 }

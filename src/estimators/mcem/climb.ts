@@ -103,10 +103,14 @@ export class Climb {
   ): Promise<Summit> {
     let { parameters } = this.request;
     let converged = false;
-    for (const [window, length] of WINDOWS.entries()) {
+    let lastGap = Infinity;
+    for (const length of WINDOWS) {
       const mean = await this.runWindow(length, frees);
       if (mean === null) break;
-      converged = window > 0 && gapBetween(parameters, mean) <= tolerance;
+      const gap = gapBetween(parameters, mean);
+      // Two noisy means can agree by chance, so the pair before must have been close too.
+      converged = gap <= tolerance && lastGap <= 2 * tolerance;
+      lastGap = gap;
       parameters = mean;
       if (converged || isHopeless?.(parameters)) break;
     }

@@ -21,6 +21,12 @@ const [FEWEST_DRAWS, MOST_DRAWS] = [256, 4096];
 const DRAWN_RESPONSES = 2e8;
 const FEWEST_ROUNDS = 16;
 
+const NOISE_WARNING: Warning = {
+  code: 'not-converged',
+  message:
+    'The estimates were still moving after the last iteration, so they may be off. Raise --starts, which gives each iteration more chains, or use --method mcmc.',
+};
+
 const RUNAWAY_WARNING: Warning = {
   code: 'base-rate-held',
   message:
@@ -85,7 +91,11 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
         })),
       },
       filter: null,
-      warnings: [...(ranAway ? [RUNAWAY_WARNING] : []), ...modeWarnings(modes)],
+      warnings: [
+        ...(converged || isLate ? [] : [NOISE_WARNING]),
+        ...(ranAway ? [RUNAWAY_WARNING] : []),
+        ...modeWarnings(modes),
+      ],
     };
   } finally {
     crew.release();

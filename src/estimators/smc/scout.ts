@@ -23,7 +23,7 @@ const SCOUT_PARTICLES = 128;
 
 /** A stage leaves the particles worth at least 1 / (1 + this) of their number. */
 const MOST_UNEVENNESS = 1.5;
-const SWEEPS = 4;
+const [FEWEST_SWEEPS, MOST_SWEEPS] = [2, 4];
 
 /** The base rate is let go once this share of the key has settled. */
 const SHAPED_SHARE = 0.5;
@@ -75,7 +75,7 @@ export class Scout {
     const own = respondentPriors(this.frame, respondent);
     let taken = 0;
     do {
-      const piece = this.choosePiece(row, taken, taken === 0 ? [own] : null);
+      const { piece, sweeps } = this.choosePiece(row, taken, taken === 0 ? [own] : null);
       if (piece.newcomer) {
         this.priors[0] = [...this.priors[0], own];
         this.proposals = this.proposals.with(
@@ -84,7 +84,7 @@ export class Scout {
         );
       }
       taken += piece.items.length;
-      yield this.run(piece, this.island.hold, SWEEPS, random);
+      yield this.run(piece, this.island.hold, sweeps, random);
     } while (taken < row.items.length);
     if (this.isKeyShaped) yield* this.release(random);
   }
@@ -121,7 +121,11 @@ export class Scout {
   }
 
   /** The longest run of the row, from `start` on, that leaves the weights fairly even. */
-  private choosePiece(row: Row, start: number, newcomerPriors: SidePriors | null): Piece {
+  private choosePiece(
+    row: Row,
+    start: number,
+    newcomerPriors: SidePriors | null,
+  ): { piece: Piece; sweeps: number } {
     const left = lengthWithoutRepeats(row.items, start);
     let newcomer = newcomerPriors && priorProposals(newcomerPriors);
     let limit = this.longestPiece;
@@ -137,10 +141,13 @@ export class Scout {
         if (fit.efficiency < FAIR_EFFICIENCY && fits < MOST_FITS) continue;
       }
       // The variance of the log weights grows about as the length does.
-      const room = Math.log1p(MOST_UNEVENNESS) / Math.log1p(unevenness(trial.logWeights));
+      const room =
+        Math.log1p(MOST_UNEVENNESS) / Math.log1p(Math.max(0, unevenness(trial.logWeights)));
       if (room >= 1 || length <= 1) {
         this.longestPiece = Math.max(1.5 * Math.min(limit, this.frame.items), 1);
-        return { items, labels, newcomer };
+        // The more that resampling will thin the particles, the further they must move.
+        const sweeps = Math.ceil(MOST_SWEEPS / Math.sqrt(Math.max(1, room)));
+        return { piece: { items, labels, newcomer }, sweeps: Math.max(FEWEST_SWEEPS, sweeps) };
       }
       limit = Math.max(1, Math.floor(length * room));
     }

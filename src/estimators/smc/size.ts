@@ -8,7 +8,7 @@ import type { Frame } from '../particles/frame.js';
 import { ISLANDS } from './islands.js';
 
 /** Rough figures for one particle on one core. Only a refusal and the progress depend on them. */
-const SECONDS_PER_RESPONSE = 1e-8;
+const SECONDS_PER_RESPONSE = 2e-8;
 const RESPONSES_PER_LINE = 15;
 const RESPONSES_PER_STAGE = 100;
 const FIXED_DIFFICULTY_SHARE = 0.3;
