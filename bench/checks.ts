@@ -14,9 +14,9 @@ import { responseProbability } from '../src/models/gcm/likelihood.js';
 import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS, type GcmState } from '../src/models/gcm/specification.js';
 import { fit, type FitResult, type RespondentFlag, type Responses } from '../src/index.js';
+import { reportAlarms, SMALL } from './support/alarms.js';
 
 const SIDE = 40;
-const SMALL = 0.1;
 const REPORT_EVERY = 20;
 const threads = Number(process.env.THREADS ?? 1);
 
@@ -99,51 +99,9 @@ async function power(dataSets: number, names: string[]): Promise<void> {
   }
 }
 
-const CHECK_WARNINGS = ['second-factor', 'unequal-difficulty', 'poor-fit'];
-
-/** Each figure is a share: of p-values under 0.10, or of data sets with a warning or a flag. */
-function alarms({
-  checks,
-  data,
-  fit,
-  respondents,
-  items,
-  warnings,
-}: FitResult): Record<string, number> {
-  if (checks === null) throw new Error('The checks did not run.');
-  const isSmall = (pValue: number | null | undefined): number => Number((pValue ?? 1) < SMALL);
-  const flagged = (flag: RespondentFlag): number =>
-    respondents.filter(({ flags }) => flags.includes(flag)).length;
-  return {
-    responses: checks.misfits.responses / data.responses,
-    respondents: checks.misfits.respondents / data.respondents,
-    discrimination:
-      respondents.filter((each) => isSmall(each.discriminationPValue)).length / data.respondents,
-    items: checks.misfits.items / data.items,
-    pairs: checks.misfits.pairs / (checks.pairs?.tested ?? 1),
-    overall: isSmall(fit.pValue),
-    eigenvalueRatio: isSmall(checks.eigenvalueRatio?.pValue),
-    itemVariance: isSmall(checks.itemVariance?.pValue),
-    anyWarning: Number(warnings.some(({ code }) => CHECK_WARNINGS.includes(code))),
-    anyContrarian: Number(flagged('contrarian') > 0),
-    anyCopying: Number(flagged('copying') > 0),
-    anyMisfit: Number(items.some(({ flags }) => flags.length > 0)),
-    atChance: flagged('at-chance') / data.respondents,
-  };
-}
-
 async function falseAlarms(dataSets: number, sizes: string[]): Promise<void> {
-  for (const size of sizes) {
-    const sums: Record<string, number> = {};
-    for (let seed = 1; seed <= dataSets; seed++) {
-      const shares = alarms(await fit(simulated(size, seed), { seed, ...run }));
-      for (const [name, share] of Object.entries(shares)) sums[name] = (sums[name] ?? 0) + share;
-    }
-    const percents = Object.entries(sums).map(
-      ([name, sum]) => `${name} ${((100 * sum) / dataSets).toFixed(1)}%`,
-    );
-    console.log(`${size}, ${dataSets} data sets: ${percents.join(', ')}`);
-  }
+  for (const size of sizes)
+    await reportAlarms(size, dataSets, (seed) => fit(simulated(size, seed), { seed, ...run }));
 }
 
 /** In CPU seconds. Only the first source is timed with nothing yet compiled, as a command is. */

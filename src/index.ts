@@ -25,7 +25,8 @@ export { resume, type ResumeOptions } from './analysis/resume.js';
 export { merge, type MergeOptions } from './analysis/merge.js';
 export { exportDraws, type ExportOptions, type ExportResult } from './analysis/export.js';
 
-export { compare, type CompareOptions, type CompareProgress } from './analysis/compare.js';
+export { compare } from './analysis/compare.js';
+export type { CompareOptions, CompareProgress } from './analysis/compare-options.js';
 export type {
   ComparedModel,
   CompareResult,

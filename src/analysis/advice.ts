@@ -17,6 +17,10 @@ export function remedyForModes(model: Model): string {
 }
 
 /** The flag that keeps a learned base rate from running away. */
-export function steadyBaseRate({ data }: Pick<Model, 'data'>): string {
+export function steadyBaseRate({
+  data,
+}: {
+  readonly data: { readonly multipleChoice?: boolean };
+}): string {
   return data.multipleChoice ? '--base-rate-prior 100000,100000' : '--base-rate 0.5';
 }

@@ -12,7 +12,7 @@ import type { Figure, FitResult } from './result.js';
 /** What `compare` returns for `smc`. These names are a promise. */
 export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choice' | 'models'> {
   method: 'smc';
-  choice: Omit<ModelChoice, 'criterion'> & { criterion: 'evidence' };
+  choice: Omit<ModelChoice, 'criterion' | 'cultures'> & { criterion: 'evidence' };
   /** From the most evidence to the least. */
   models: WeighedModel[];
 }

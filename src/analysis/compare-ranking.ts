@@ -4,31 +4,42 @@ import { paretoLimit } from '../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../checks/cross-validation/totals.js';
 import { counted, grouped } from '../data/phrases.js';
 import type { Warning } from '../platform/errors.js';
-import { chooseModel } from './compare-choice.js';
+import { chooseModel, hasTooFewCultures, isTie } from './compare-choice.js';
+import { traitsOf, type Traits } from './compare-names.js';
+import type { CompareOptions } from './compare-options.js';
 import type { ComparedModel, CompareResult, Criterion } from './compare-result.js';
-import type { CompareOptions } from './compare.js';
 import { figure } from './estimates.js';
 import type { Convergence, FitResult } from './result.js';
 import type { Fitted } from './stages.js';
 
 export interface Candidate {
+  /** Its `model` is the fit's name in the comparison. */
   readonly result: FitResult;
+  readonly traits: Required<Traits>;
   readonly validation: CrossValidation;
 }
 
 /** That a model which lost does not fit needs no warning: its checks are in the result. */
-const MISFIT_CODES = ['poor-fit', 'second-factor', 'unequal-difficulty'];
+const MISFIT_CODES = [
+  'poor-fit',
+  'second-factor',
+  'unequal-difficulty',
+  'empty-culture',
+  'tiny-culture',
+  'same-keys',
+];
 
 export async function candidateOf(
   { result, model, run, threads }: Fitted,
+  name: string,
   { signal, onProgress }: CompareOptions,
 ): Promise<Candidate> {
   const validation = await crossValidate(model, run.sample.blocks, {
     threads,
     signal,
-    onProgress: (fraction) => onProgress?.({ model: model.name, phase: 'predicting', fraction }),
+    onProgress: (fraction) => onProgress?.({ model: name, phase: 'predicting', fraction }),
   });
-  return { result, validation };
+  return { result, traits: traitsOf(result), validation };
 }
 
 export function rankFits(
@@ -38,7 +49,7 @@ export function rankFits(
   const suspects = candidates.filter(({ result }) =>
     result.warnings.some(({ code }) => code === 'constant-key'),
   );
-  const ranked = candidates
+  const byLoo = candidates
     .map((candidate) => ({
       candidate,
       isSuspect: Number(suspects.includes(candidate)),
@@ -46,25 +57,54 @@ export function rankFits(
     }))
     .sort((first, second) => first.isSuspect - second.isSuspect || first.loo - second.loo)
     .map(({ candidate }) => candidate);
+  const isEligible = (candidate: Candidate): boolean =>
+    suspects.includes(candidate) === suspects.includes(byLoo[0]);
+  const chosen = fewestCultures(byLoo.filter(isEligible));
+  const ranked = [chosen, ...byLoo.filter((candidate) => candidate !== chosen)];
 
-  const models = ranked.map((candidate) => describeModel(candidate, ranked[0]));
+  const models = ranked.map((candidate) => describeModel(candidate, chosen));
   const { responses } = ranked[0].result.data;
   return {
     method: 'mcmc',
     choice: chooseModel(
       models,
       suspects.map(({ result }) => result.model),
-      responses,
+      ranked[0].result.data,
     ),
     models,
     warnings: [
-      ...mergeWarnings(ranked.map(({ result }) => result)),
+      ...mergeWarnings(
+        ranked.flatMap(({ result }, place) =>
+          hasTooFewCultures(models[place], models[0]) ? [] : result,
+        ),
+      ),
       ...paretoWarnings(models, responses),
     ],
   };
 }
 
-function describeModel({ result, validation }: Candidate, chosen: Candidate): ComparedModel {
+/**
+ * The best of those with the fewest cultures that nothing clearly beats. A surplus culture stays
+ * nearly empty and costs LOO almost nothing, so the lowest LOO would often pick it by noise.
+ *
+ * @param byLoo Best first.
+ */
+function fewestCultures(byLoo: readonly Candidate[]): Candidate {
+  const unbeaten = byLoo.filter(({ validation }, place) =>
+    byLoo.slice(0, place).every((better) => {
+      const { value, se } = totalDeviance(validation.loo, better.validation.loo);
+      return isTie(value, figure(se));
+    }),
+  );
+  return unbeaten.reduce((best, next) =>
+    next.traits.cultures < best.traits.cultures ? next : best,
+  );
+}
+
+function describeModel(
+  { result, traits, validation }: Candidate,
+  chosen: Candidate,
+): ComparedModel {
   const { model, engine, fit, checks, score, convergence } = result;
   const { draws, paretoK, fitted } = validation;
   const criterion = (name: 'loo' | 'waic'): Criterion => {
@@ -81,6 +121,9 @@ function describeModel({ result, validation }: Candidate, chosen: Candidate): Co
   const limit = paretoLimit(draws);
   return {
     model,
+    variant: traits.variant,
+    cultures: traits.cultures,
+    hierarchical: traits.hierarchical,
     engine,
     fit,
     dicDifference: figure((fit.dic ?? NaN) - (chosen.result.fit.dic ?? NaN)),
@@ -96,6 +139,7 @@ function describeModel({ result, validation }: Candidate, chosen: Candidate): Co
     waic: criterion('waic'),
     checks,
     score,
+    modes: convergence?.modes.length ?? 1,
     convergence: convergence && withoutTables(convergence),
   };
 }

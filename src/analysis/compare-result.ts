@@ -17,7 +17,9 @@ export interface CompareResult {
 }
 
 export interface ModelChoice {
+  /** Its name among `models`. */
   model: string;
+  cultures: number;
   criterion: 'loo';
   /** The other models whose difference from it is too small to tell. */
   ties: string[];
@@ -28,10 +30,14 @@ export interface ModelChoice {
 }
 
 /** DIC, LOO and WAIC are all on the scale of a deviance, where lower is better. */
-export interface ComparedModel extends Pick<
-  FitResult,
-  'model' | 'engine' | 'fit' | 'checks' | 'score'
-> {
+export interface ComparedModel extends Pick<FitResult, 'engine' | 'fit' | 'checks' | 'score'> {
+  /** The variant, and whatever else sets it apart here, as in "gcm3 with 2 cultures". */
+  model: string;
+  /** As `--model` takes it. */
+  variant: string;
+  /** Or groups. */
+  cultures: number;
+  hierarchical: boolean;
   /** `fit.dic`, less the chosen model's. */
   dicDifference: Figure;
   loo: Criterion & {
@@ -41,6 +47,8 @@ export interface ComparedModel extends Pick<
     paretoK: { limit: Figure; above: number; max: Figure };
   };
   waic: Criterion;
+  /** How many the chains found. */
+  modes: number;
   convergence: Omit<Convergence, 'modes' | 'chainTable'> | null;
 }
 
@@ -50,7 +58,7 @@ export interface Criterion {
   se: Figure;
   /** The effective number of parameters. */
   penalty: number;
-  /** `value`, less the chosen model's. */
+  /** `value`, less the chosen model's. It is negative for more cultures whose lead is too small to tell. */
   difference: number;
   /** From the differences response by response, so far smaller than either model's `se`. */
   differenceSe: Figure;

@@ -3,9 +3,10 @@ import { InputError } from '../platform/errors.js';
 import { flagOf } from '../platform/option-rules.js';
 import { isSameData } from '../store/saved-run.js';
 import { rankByEvidence, requireOneMethod, type EvidenceComparison } from './compare-evidence.js';
+import { nameOf, traitsOf } from './compare-names.js';
+import type { CompareOptions } from './compare-options.js';
 import { candidateOf, rankFits, type Candidate } from './compare-ranking.js';
 import type { CompareResult } from './compare-result.js';
-import type { CompareOptions } from './compare.js';
 import type { Progress } from './fit-options.js';
 import { concludeSaved, readFinishedRun, withModel, type SavedFit } from './reopen.js';
 import { FORMAT_VERSION, type FitResult } from './result.js';
@@ -39,11 +40,7 @@ export async function compareRuns(
   for (const path of paths) {
     const saved =
       (await readEstimatedRun(path, signal)) ?? (await readFinishedRun(path, { signal }));
-    if (!isSameData((data ??= saved.data), saved.data)) {
-      throw new InputError(
-        `${paths[0]} and ${path} are fits of different data, so their figures cannot be compared. Fit the same responses in both.`,
-      );
-    }
+    requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
     if ('result' in saved) {
       filtered.push(saved.result);
       continue;
@@ -56,16 +53,17 @@ export async function compareRuns(
     };
     candidates.push(
       await withModel(saved, began, work, async (model, context) =>
-        candidateOf(await concludeSaved(model, saved, context), options),
+        candidateOf(await concludeSaved(model, saved, context), model.name, options),
       ),
     );
   }
 
   const results = [...filtered, ...candidates.map(({ result }) => result)];
-  const names = results.map(({ model }) => model);
-  for (const [index, result] of results.entries()) {
-    if (names.indexOf(names[index]) !== names.lastIndexOf(names[index]))
-      result.model += ` (${paths[index]})`;
+  const traits = results.map(traitsOf);
+  const names = traits.map((own) => nameOf(own, traits));
+  for (const [index, name] of names.entries()) {
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    results[index].model = isShared ? `${name} (${paths[index]})` : name;
   }
   return {
     formatVersion: FORMAT_VERSION,
@@ -74,4 +72,24 @@ export async function compareRuns(
     ...(filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates)),
     seconds: { total: (performance.now() - began) / 1000 },
   };
+}
+
+function requireSameResponses(
+  paths: readonly string[],
+  first: SavedFit['data'],
+  second: SavedFit['data'],
+): void {
+  if (isSameData(first, second)) return;
+  const runs = paths.join(' and ');
+  if ((first.dontKnow === undefined) !== (second.dontKnow === undefined))
+    throw new InputError(
+      `Only one of ${runs} was fitted with --dont-know, so they predict different things, and their figures cannot be compared. Fit both with it, or both without.`,
+    );
+  const reading =
+    first.multipleChoice === second.multipleChoice
+      ? ''
+      : ', and with --multiple-choice in both or in neither';
+  throw new InputError(
+    `${runs} are fits of different data, so their figures cannot be compared. Fit the same responses in both${reading}.`,
+  );
 }

@@ -41,6 +41,21 @@ describe('compare', () => {
     expect(second.models).toEqual(first.models);
   });
 
+  it('finds that two-camps.csv has two cultures', async () => {
+    const options = {
+      ...SHORT,
+      warmup: 50,
+      draws: 25,
+      models: ['gcm1'],
+      cultures: [1, 2],
+      threads: 1,
+    };
+    const { choice, models } = await compare('examples/two-camps.csv', options);
+    expect(choice).toMatchObject({ model: 'gcm1 with 2 cultures', cultures: 2, ties: [] });
+    expect(models[0]).toMatchObject({ variant: 'gcm1', hierarchical: false });
+    expect(models.map(({ checks }) => checks.eigenvalueRatio.pValue > 0)).toEqual([true, false]);
+  });
+
   it('gives plain JSON for a single response', async () => {
     const result = await compare([[1]], SHORT);
     expect(JSON.parse(JSON.stringify(result))).toEqual(result);
@@ -60,8 +75,13 @@ describe('compare', () => {
   });
 
   it.each([
-    [{ models: ['gcm3'] }, /--models must be two or more different/],
-    [{ models: ['gcm3', 'gcm3'] }, /two or more different/],
+    [{ models: ['gcm3'] }, /nothing to compare it with/],
+    [{ models: ['gcm3', 'gcm3'] }, /different models from/],
+    [{ cultures: [2, 2] }, /several different ones/],
+    [{ cultures: [1, 4] }, /more than the number of respondents/],
+    [{ cultures: [1, 2], engine: 'simd' }, /--cultures/],
+    [{ cultures: [1, 2], method: 'smc', chains: undefined }, /--cultures/],
+    [{ cultures: [1, 2], group: ['a', 'a', 'b'] }, /Drop one/],
     [{ models: ['gcm3', 'gcm4'] }, /gcm2d, gcm1, not "gcm3","gcm4"/],
     [{ model: 'gcm3' }, /no option "model".*models/],
     [{ models: ['gcm1', 'gcm2g'], biasPrior: [2, 2] }, /--bias-prior is for a parameter that all/],
@@ -83,7 +103,7 @@ describe('the choice', () => {
     model,
     behind,
     se,
-    { dic = behind, converged = true, k = 0, codes = [] } = {},
+    { dic = behind, converged = true, k = 0, codes = [], cultures = 1, modes = 1 } = {},
   ) {
     const loo = Float64Array.from(
       { length: RESPONSES },
@@ -92,7 +112,14 @@ describe('the choice', () => {
     const warnings = codes.map((code) => ({ code, message: `About ${code}.` }));
     const data = { responses: RESPONSES };
     return {
-      result: { model, data, fit: { dic }, convergence: { converged }, warnings },
+      result: {
+        model,
+        data,
+        fit: { dic },
+        convergence: { converged, modes: new Array(modes) },
+        warnings,
+      },
+      traits: { cultures },
       validation: { loo, waic: loo, fitted: loo, paretoK: loo.map(() => k), draws: 2000 },
     };
   }
@@ -101,6 +128,7 @@ describe('the choice', () => {
     const { choice, warnings } = rankFits([candidate('gcm1', 21, 10), candidate('gcm3', 0, 0)]);
     expect(choice).toEqual({
       model: 'gcm3',
+      cultures: 1,
       criterion: 'loo',
       ties: [],
       reliable: true,
@@ -121,6 +149,37 @@ describe('the choice', () => {
     expect(choice.verdict).toMatch(
       /too small to tell.*gcm1 is clearly worse. DIC is lowest for gcm2d/,
     );
+  });
+
+  it('takes the fewest cultures that nothing clearly beats', () => {
+    const rank = (behind) =>
+      rankFits([
+        candidate('one', behind, 10),
+        candidate('two', 5, 1, { cultures: 2 }),
+        candidate('three', 0, 0, { cultures: 3, dic: -50, codes: ['empty-culture'] }),
+      ]);
+    expect(rank(19).choice).toMatchObject({ model: 'one', ties: ['three', 'two'] });
+    const { choice, warnings } = rank(40);
+    expect(choice).toMatchObject({ model: 'two', cultures: 2, ties: ['three'] });
+    expect(choice.verdict).toMatch(
+      /^Use two: more cultures do not .* three \(-5.0 ± 1.0\).* one is clearly worse/,
+    );
+    expect(choice.verdict).not.toMatch(/DIC/);
+    expect(warnings).toEqual([]);
+  });
+
+  it('expects several modes of too few cultures, and of nothing else', () => {
+    const split = { converged: false, modes: 2, codes: ['modes'] };
+    const two = candidate('two', 0, 0, { cultures: 2 });
+    const { choice, warnings } = rankFits([candidate('one', 90, 5, split), two]);
+    expect(choice).toMatchObject({
+      reliable: true,
+      verdict: expect.stringMatching(/chains of one found/),
+    });
+    expect(warnings).toEqual([]);
+    expect(
+      rankFits([candidate('three', 90, 5, { ...split, cultures: 3 }), two]).choice.reliable,
+    ).toBe(false);
   });
 
   it('never prefers a near-constant key', () => {

@@ -1,7 +1,7 @@
-import { type Command, Option } from 'commander';
-import type { CompareOptions } from '../../analysis/compare.js';
+import type { Command } from 'commander';
+import type { CompareOptions } from '../../analysis/compare-options.js';
 import { EXIT } from '../exit.js';
-import type { OutputFlags } from '../flags.js';
+import { listOption, numberListOption, type OutputFlags } from '../flags.js';
 import { addFitOptions } from './fit.js';
 
 interface CompareFlags extends CompareOptions, OutputFlags {
@@ -11,6 +11,7 @@ interface CompareFlags extends CompareOptions, OutputFlags {
 const EXAMPLES = `
 Examples:
   condorcet compare examples/medical.csv
+  condorcet compare examples/two-camps.csv --cultures 1,2,3
   condorcet compare run-gcm3 run-gcm1
   condorcet compare labels.csv --models gcm3,gcm2d --difficulty-prior 2,2 --json`;
 
@@ -25,21 +26,25 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     )
     .addHelpText('after', EXAMPLES)
     .action((files: string[], flags: CompareFlags) => run(files, { ...flags, signal }));
-  addFitOptions(
-    command,
-    new Option(
+  addFitOptions(command, {
+    models: listOption(
       '--models <a,b>',
-      'two or more of gcm3, gcm2g, gcm2d and gcm1 (default: all)',
-    ).argParser((text) => text.split(',').map((model) => model.trim())),
-  );
+      'from gcm3, gcm2g, gcm2d and gcm1 (default: all, or gcm3 with several --cultures)',
+    ),
+    cultures: numberListOption(
+      '--cultures <k,k>',
+      'fit each model with each of these numbers of cultures (default: 1)',
+    ),
+  });
 }
 
 async function run(
   files: string[],
   { json, quiet, strict, ...options }: CompareFlags,
 ): Promise<void> {
-  const [{ compare }, { present }] = await Promise.all([
+  const [{ compare }, { needsLongerRun }, { present }] = await Promise.all([
     import('../../analysis/compare.js'),
+    import('../../analysis/compare-choice.js'),
     import('../present.js'),
   ]);
   const compared = await present(
@@ -53,6 +58,6 @@ async function run(
   const isUnfinished =
     compared.method === 'smc'
       ? compared.warnings.some(({ code }) => code === 'evidence-unreliable')
-      : compared.models.some(({ convergence }) => convergence?.converged === false);
+      : compared.models.some((model) => needsLongerRun(model, compared.choice));
   if (strict && isUnfinished) process.exitCode = EXIT.notConverged;
 }

@@ -35,15 +35,19 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
   ]);
 }
 
-/** @param models Takes the place of `--model`, in a command that fits several. */
-export function addFitOptions(command: Command, models?: Option): void {
+/** @param several Take the places of `--model` and `--cultures`, in a command that makes several fits. */
+export function addFitOptions(
+  command: Command,
+  several?: Record<'models' | 'cultures', Option>,
+): void {
   command.argument('<file...>', 'responses in CSV, .xlsx or JSON; - is standard input');
   addInputOptions(command);
   const [model, ...priors] = modelOptions(
     'the share of items whose answer is Yes (default: learn)',
   );
-  addGroup(command, 'Model:', [models ?? model, ...priors]);
-  addGroup(command, "Beyond the paper's model:", extensionOptions());
+  addGroup(command, 'Model:', [several?.models ?? model, ...priors]);
+  const [cultures, ...extensions] = extensionOptions();
+  addGroup(command, "Beyond the paper's model:", [several?.cultures ?? cultures, ...extensions]);
   addGroup(command, 'Single respondents and items:', constraintOptions());
   addGroup(command, 'Run:', [
     new Option(

@@ -41,11 +41,16 @@ export function choiceSection(
   ];
 }
 
+/** So that a narrow column still tells the fits apart. */
+function shortened(model: string): string {
+  return model.replace(/ with (\d+) cultures?/, ' K=$1').replace(/ with (\d+) groups/, ' G=$1');
+}
+
 function byModel<Row extends { model: string }>(
   models: readonly Row[],
   ...columns: Column<Row>[]
 ): Block {
-  return table(models, [{ title: 'Model', cell: ({ model }) => model }, ...columns]);
+  return table(models, [{ title: 'Model', cell: ({ model }) => shortened(model) }, ...columns]);
 }
 
 function figures<Row = ComparedModel>(title: string, cell: (model: Row) => string): Column<Row> {
@@ -66,6 +71,9 @@ function predictionSection(models: readonly ComparedModel[]): Block[] {
   ];
   return [
     heading('Predicting each response from the others'),
+    ...(models.some(({ model }) => shortened(model) !== model)
+      ? [note('K counts cultures, and G known groups.')]
+      : []),
     byModel(
       models,
       ...columnsOf('loo'),
@@ -95,7 +103,10 @@ function dicSection(models: readonly ComparedModel[]): Block[] {
     ),
     note(
       'DIC is the deviance at the estimate plus twice the penalty. It takes the most probable ' +
-        'key as known, so it is unsteady where the key is in doubt.',
+        'key as known, so it is unsteady where the key is in doubt.' +
+        (models.some(({ cultures }) => cultures > 1)
+          ? " It takes each respondent's culture as known too, so do not choose their number by it."
+          : ''),
     ),
   ];
 }

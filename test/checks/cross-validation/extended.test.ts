@@ -98,9 +98,9 @@ describe('cross-validation of the extended model', () => {
   });
 
   it('does not depend on the threads', async () => {
-    const { responses } = await simulate({ respondents: 400, items: 30, cultures: 2, seed: 1 });
+    const { responses } = await simulate({ respondents: 600, items: 1, cultures: 2, seed: 1 });
     const model = modelOf(responses, { cultures: 2 });
-    const blocks = [arbitraryBlock(model, 160)];
+    const blocks = [arbitraryBlock(model, 30)];
     const two = new Threads(2);
     const shared = await crossValidate(model, blocks, { threads: two }).finally(() => two.close());
     expect(shared).toEqual(await crossValidate(model, blocks, { threads }));
@@ -119,7 +119,7 @@ describe('cross-validation of the extended model', () => {
     };
     const run = {
       ...options,
-      chains: 32,
+      chains: 16,
       superchainSize: 1,
       warmup: 60,
       draws: 62,

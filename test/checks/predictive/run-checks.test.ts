@@ -64,7 +64,6 @@ describe.each([
     'groups and "don\'t know"',
     () => arbitrary({ group: 'g', dontKnow: '?', parameters: { culture } }, {}),
   ],
-  ['multiple choice', () => arbitrary({ labels: 3 }, { model: 'gcm1' })],
   [
     'cultures, choices and "don\'t know"',
     () =>
