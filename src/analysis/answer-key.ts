@@ -1,4 +1,10 @@
-import { labelCount, lineLength, offers, type Responses } from '../data/responses.js';
+import {
+  labelCount,
+  lineLength,
+  majorityLabel,
+  offers,
+  type Responses,
+} from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
 /** The place of the largest probability; of several, the first. */
@@ -29,17 +35,6 @@ export function commonestLabels(data: Responses, item: number): number[] {
   const choices = [...data.labels.keys()].filter((label) => offers(data, item, label));
   const most = Math.max(...choices.map((label) => labelCount(data.byItem, item, label)));
   return choices.filter((label) => labelCount(data.byItem, item, label) === most);
-}
-
-/** `null` on a tie. */
-export function majorityLabel({ labels, byItem }: Responses, item: number): number | null {
-  let leader: number | null = null;
-  for (let label = 0, most = 0; label < labels.length; label++) {
-    const votes = labelCount(byItem, item, label);
-    if (votes >= most) leader = votes > most ? label : null;
-    most = Math.max(most, votes);
-  }
-  return leader;
 }
 
 /** @param probabilities By label. */

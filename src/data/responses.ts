@@ -142,6 +142,17 @@ export function labelCount(lines: Lines, line: number, label: number): number {
   return lines.starts[group + 1] - lines.starts[group];
 }
 
+/** `null` on a tie. */
+export function majorityLabel({ labels, byItem }: Responses, item: number): number | null {
+  let leader: number | null = null;
+  for (let label = 0, most = 0; label < labels.length; label++) {
+    const votes = labelCount(byItem, item, label);
+    if (votes >= most) leader = votes > most ? label : null;
+    most = Math.max(most, votes);
+  }
+  return leader;
+}
+
 export function forEachInLine(
   lines: Lines,
   line: number,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isSuspect } from '../../src/analysis/constant-key.js';
+import { isSuspect } from '../../src/models/constant-key.js';
 import { fit } from '../../src/analysis/fit.js';
 import { ENGINE_NAMES } from '../../src/engines/registry.js';
 import { InputError } from '../../src/platform/errors.js';

@@ -1,0 +1,168 @@
+/** Runs a method from many starts, over threads. A start depends only on the seed and its number. */
+import { counted } from '../../data/phrases.js';
+import { constraintsOf } from '../../models/gcm/constraints.js';
+import type { GcmModel } from '../../models/gcm/model.js';
+import { simdModule } from '../../platform/assets.js';
+import { InputError, type Warning } from '../../platform/errors.js';
+import { processorName } from '../../platform/machine.js';
+import type { Service } from '../../platform/threads.js';
+import { sweepCost } from '../../sampling/cost.js';
+import type { Estimation, EstimatorSetup } from '../estimator.js';
+import type { Climber, ClimberSetup } from './climber.js';
+import { LANES } from './kernel.js';
+import { Optima } from './optima.js';
+import { learnsBaseRate, type Problem } from './problem.js';
+
+export interface ClimbingMethod {
+  readonly name: string;
+  readonly objectiveName: string;
+  readonly problemOf: (model: GcmModel) => Problem;
+  readonly service: Service<ClimberSetup, Climber>;
+  /** The default number of starts on small data. */
+  readonly mostStarts: number;
+}
+
+export interface Found {
+  readonly problem: Problem;
+  /** Where the best start ended. */
+  readonly point: Float64Array;
+  /** All but the parameters. */
+  readonly estimation: Omit<Estimation, 'ability' | 'bias' | 'difficulty' | 'baseRate'>;
+}
+
+/** The default is halved, down to the fewest, while starts × a sweep's cost is over this. */
+const MOST_WORK = 2e6;
+const FEWEST_STARTS = 8;
+
+/** How long a thread works before the signal and the deadline are looked at. */
+const SLICE_MILLISECONDS = 50;
+
+const BASE_RATE_HELD: Warning = {
+  code: 'base-rate-held',
+  message:
+    'With the base rate learned, every start ran away to a key with one answer for nearly every item, though the responses are mixed. ' +
+    'So this fit holds it at ½, as --base-rate 0.5 does. Use --method mcmc to learn it.',
+};
+
+export async function search(
+  method: ClimbingMethod,
+  model: GcmModel,
+  setup: EstimatorSetup,
+): Promise<Found> {
+  refuseUnsupported(method, model, setup);
+  const starts = setup.starts ?? defaultStarts(method, model);
+  const problem = method.problemOf(model);
+  const optima = new Optima(model.data);
+  const wasCutShort = await runStarts(method, problem, starts, setup, optima);
+
+  if (optima.ranAway && learnsBaseRate(problem) && !wasCutShort) {
+    const specification = { ...model.specification, fixedBaseRate: 0.5 };
+    const held = await search(method, { ...model, specification }, setup);
+    const warnings = [BASE_RATE_HELD, ...held.estimation.warnings];
+    return { ...held, estimation: { ...held.estimation, warnings } };
+  }
+
+  const { best } = optima;
+  return {
+    problem,
+    point: best.point,
+    estimation: {
+      engine: { name: 'simd', device: processorName() },
+      probabilityYes: best.probabilityYes,
+      meanDeviance: null,
+      search: {
+        converged: best.converged,
+        starts: optima.count,
+        iterations: best.iterations,
+        objectiveName: method.objectiveName,
+        objective: best.objective,
+        optima: optima.distinct(),
+      },
+      filter: null,
+      warnings: searchWarnings(method, optima, starts, wasCutShort),
+    },
+  };
+}
+
+function refuseUnsupported(
+  { name }: ClimbingMethod,
+  { specification }: GcmModel,
+  { engine, device }: EstimatorSetup,
+): void {
+  if (engine !== 'auto' && engine !== 'simd')
+    throw new InputError(`--method ${name} runs only on simd. Leave out --engine ${engine}.`);
+  if (device !== undefined)
+    throw new InputError(`--device names a GPU, and --method ${name} uses none. Drop one of them.`);
+  if (constraintsOf(specification).order.length > 0)
+    throw new InputError(`--method ${name} cannot keep to --order. Use --method mcmc.`);
+}
+
+function defaultStarts({ mostStarts }: ClimbingMethod, { data }: GcmModel): number {
+  let starts = mostStarts;
+  while (starts > FEWEST_STARTS && starts * sweepCost(data) > MOST_WORK) starts /= 2;
+  return starts;
+}
+
+/** @returns Whether the deadline came first. */
+async function runStarts(
+  { service }: ClimbingMethod,
+  problem: Problem,
+  starts: number,
+  { threads, seed, deadline, signal, onProgress }: EstimatorSetup,
+  optima: Optima,
+): Promise<boolean> {
+  const module = simdModule('climb');
+  const shares = Math.min(threads.count, Math.ceil(starts / LANES));
+  const everyStart = Array.from({ length: starts }, (_, start) => start);
+
+  const runShare = async (thread: number): Promise<boolean> => {
+    const own = everyStart.filter((start) => start % shares === thread);
+    const climber = await threads.create(thread, service, { module, problem, seed, starts: own });
+    try {
+      for (let left = own.length; left > 0;) {
+        signal?.throwIfAborted();
+        const isLate = performance.now() >= deadline;
+        const endings = await (isLate
+          ? climber.call('stop')
+          : climber.call('advance', SLICE_MILLISECONDS));
+        for (const ending of endings) optima.add(ending);
+        if (isLate) return true;
+        left -= endings.length;
+        onProgress?.(optima.count / starts);
+      }
+      return false;
+    } finally {
+      climber.release();
+    }
+  };
+  return (await Promise.all(everyStart.slice(0, shares).map(runShare))).includes(true);
+}
+
+function searchWarnings(
+  { objectiveName }: ClimbingMethod,
+  optima: Optima,
+  starts: number,
+  wasCutShort: boolean,
+): Warning[] {
+  const warnings: Warning[] = [];
+  const ofAll = `of ${counted(starts, 'start')}`;
+  if (wasCutShort) {
+    warnings.push({
+      code: 'time-limit',
+      message: `The time limit came when ${optima.count - optima.unconverged} ${ofAll} had converged. Raise --time-limit, or use fewer --starts.`,
+    });
+  } else if (optima.unconverged > 0) {
+    warnings.push({
+      code: 'unconverged-starts',
+      message: `${optima.unconverged} ${ofAll} stopped short of an optimum. They are counted where they stopped, so there may be fewer distinct optima than are listed.`,
+    });
+  }
+  const passedOver = optima.passedOver();
+  if (passedOver > 0) {
+    warnings.push({
+      code: 'constant-key-set-aside',
+      message: `${passedOver} ${ofAll} reached a higher ${objectiveName} with one answer for nearly every item. Such a key can fit well without being the consensus, so it was set aside.`,
+    });
+  }
+  return warnings;
+}

@@ -1,0 +1,92 @@
+import { inverse, Matrix } from 'ml-matrix';
+import { expect, it } from 'vitest';
+import { integratedProblemOf } from '../../../src/estimators/climbing/integration.js';
+import { Kernel } from '../../../src/estimators/climbing/kernel.js';
+import { laplaceVariances } from '../../../src/estimators/em/laplace.js';
+import { approximateVariances } from '../../../src/estimators/em/large-laplace.js';
+import { logit } from '../../../src/math/special.js';
+import { createGcmModel } from '../../../src/models/gcm/model.js';
+import { simdModule } from '../../../src/platform/assets.js';
+import { MODEL_NAMES, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
+import { logPosterior } from './reference.js';
+import { constrained, estimate, EVERY_CONSTRAINT } from './support.js';
+
+/** em's figures for the free parameters, in the problem's order. */
+async function fitted(model) {
+  const problem = integratedProblemOf(model);
+  const { ability, difficulty, bias, baseRate } = await estimate('em', model, { starts: 2 });
+  const sizes = [problem.respondents, problem.items, problem.respondents, 1];
+  const logitsOf = (figure) => {
+    const all = [ability, difficulty, bias, baseRate].flatMap((marginals, kind) => [
+      ...(marginals?.[figure] ?? new Float64Array(sizes[kind])),
+    ]);
+    return Float64Array.from(problem.free, (parameter) => logit(all[parameter]));
+  };
+  const [mode, upper] = [logitsOf('estimate'), logitsOf('upper')];
+  return { problem, mode, errors: upper.map((end, index) => (end - mode[index]) / 1.959964) };
+}
+
+function numericalErrors(problem, mode) {
+  const step = 1e-3;
+  const information = new Matrix(mode.length, mode.length);
+  const at = (first, firstSign, second, secondSign) => {
+    const point = mode.slice();
+    point[first] += firstSign * step;
+    point[second] += secondSign * step;
+    return logPosterior(problem, point);
+  };
+  for (let row = 0; row < mode.length; row++) {
+    for (let column = 0; column <= row; column++) {
+      const along = at(row, 1, column, 1) + at(row, -1, column, -1);
+      const across = at(row, 1, column, -1) + at(row, -1, column, 1);
+      const entry = (across - along) / (4 * step * step);
+      information.set(row, column, entry).set(column, row, entry);
+    }
+  }
+  return inverse(information).diag().map(Math.sqrt);
+}
+
+// Four respondents answer the first three items 14 times each, so those difficulties are parameters.
+const repeated = responsesOf(4, 6, (respondent, item) =>
+  Array.from({ length: item < 3 ? 14 : 1 }, (_, again) =>
+    Number((again * 7 + respondent * 3 + item) % (3 + respondent) > 0 === (item % 2 === 0)),
+  ),
+);
+
+it.each([
+  ...MODEL_NAMES.map((name) => [name, simulatedModel(specificationOf(name), 4, 12, 0.8)]),
+  ['constraints', constrained(simulatedModel(specificationOf('gcm3'), 4, 9), EVERY_CONSTRAINT)],
+  ['repeated responses', createGcmModel(repeated, specificationOf('gcm3'))],
+])('has the errors of a numerical Hessian: %s', async (_, model) => {
+  const { problem, mode, errors } = await fitted(model);
+  numericalErrors(problem, mode).forEach((expected, index) => {
+    expect(errors[index] / expected).toBeCloseTo(1, 4);
+  });
+});
+
+it.each([
+  ['dense', 60, 80, 1],
+  ['sparse', 60, 400, 0.1],
+])(
+  'approximates nine in ten within 5 percent, as it would on large data: %s',
+  async (_, ...size) => {
+    const { problem, mode, errors } = await fitted(
+      simulatedModel(specificationOf('gcm3'), ...size),
+    );
+    const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
+    const ratios = approximateVariances(problem, mode, kernel).map(
+      (variance, index) => Math.sqrt(variance) / errors[index],
+    );
+    const close = ratios.filter((ratio) => Math.abs(ratio - 1) < 0.05);
+    expect(close.length / ratios.length).toBeGreaterThan(0.9);
+    expect(ratios.at(-1)).toBeCloseTo(1, 4);
+  },
+);
+
+it('gives none at a saddle', () => {
+  // Two camps disagree on everything, and at the origin neither is preferred.
+  const data = responsesOf(6, 40, (respondent, item) => (respondent + item) % 2);
+  const problem = integratedProblemOf(createGcmModel(data, specificationOf('gcm1')));
+  const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
+  expect(laplaceVariances(problem, new Float64Array(7), kernel)).toBeNull();
+});

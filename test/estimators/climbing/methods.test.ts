@@ -1,0 +1,175 @@
+import { describe, expect, it } from 'vitest';
+import { Optima } from '../../../src/estimators/climbing/optima.js';
+import { fit, readResponses } from '../../../src/index.js';
+import { logit } from '../../../src/math/special.js';
+import { deviance } from '../../../src/models/gcm/likelihood.js';
+import { createGcmModel } from '../../../src/models/gcm/model.js';
+import { Threads } from '../../../src/platform/threads.js';
+import {
+  MEDICAL_EXACT,
+  MODEL_NAMES,
+  responsesOf,
+  simulatedModel,
+  specificationOf,
+} from '../../support/models.js';
+import { bestForKey, rankKeys } from './reference.js';
+import { constrained, estimate, EVERY_CONSTRAINT } from './support.js';
+
+const METHODS = ['em', 'variational', 'jml', 'anneal'];
+const small = simulatedModel(specificationOf('gcm3'), 6, 12, 0.8);
+const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
+
+describe.each(METHODS)('%s', (method) => {
+  it('keeps what is fixed or known', async () => {
+    const found = await estimate(method, constrained(small, EVERY_CONSTRAINT), { starts: 4 });
+    expect([found.probabilityYes[0], found.probabilityYes[2]]).toEqual([0, 1]);
+    expect([found.bias.estimate[1], found.difficulty.estimate[0]]).toEqual([0.5, 0.5]);
+    expect(codesOf(found).includes('priors-ignored')).toBe(method === 'jml');
+  });
+
+  const least = method === 'variational' ? 0.05 : 0.001;
+  it.each([
+    ['unanimous responses', () => 1, {}],
+    ['empty lines', (respondent, item) => (respondent && item ? item % 2 : null), {}],
+    ['vague priors', (respondent, item) => (respondent * item) % 2, { alpha: least, beta: least }],
+    ['lopsided priors', (respondent, item) => (respondent * item) % 2, { alpha: least, beta: 1e5 }],
+  ])('gives probabilities on %s', async (_, cell, shapes) => {
+    const prior = { alpha: 1, beta: 1, ...shapes };
+    const priors = { ability: prior, bias: prior, difficulty: prior, baseRate: prior };
+    const model = createGcmModel(responsesOf(4, 5, cell), specificationOf('gcm3', priors));
+    const found = await estimate(method, model, { starts: 4 });
+    const { ability, bias, difficulty, baseRate, probabilityYes } = found;
+    const all = [ability, bias, difficulty, baseRate].flatMap(({ estimate }) => [...estimate]);
+    expect([...all, ...probabilityYes].filter((value) => !(value >= 0 && value <= 1))).toEqual([]);
+    expect(found.search.converged).toBe(true);
+  });
+});
+
+it('gives one result for any number of threads', async () => {
+  const threads = new Threads(2);
+  try {
+    for (const method of METHODS) {
+      const alone = await estimate(method, small, { starts: 5 });
+      expect(await estimate(method, small, { starts: 5, threads })).toEqual(alone);
+    }
+  } finally {
+    await threads.close();
+  }
+});
+
+it('refuses by name what it cannot do', async () => {
+  const weak = constrained(small, { bias: { 0: { alpha: 0.01, beta: 1 } } });
+  await expect(estimate('variational', weak)).rejects.toThrow('0.01,1');
+  await expect(estimate('em', constrained(small, { order: [0, 1] }))).rejects.toThrow('--order');
+  await expect(estimate('jml', small, { engine: 'webgpu' })).rejects.toThrow('--engine webgpu');
+  await expect(estimate('anneal', small, { device: 'any' })).rejects.toThrow('--device');
+});
+
+it('stops at the deadline and says so, and heeds a signal', async () => {
+  const late = await estimate('anneal', small, { starts: 10, deadline: 0 });
+  expect(late.search).toMatchObject({ converged: false, starts: 2 });
+  expect(late.warnings[0].message).toContain('0 of 10 starts');
+  await expect(estimate('em', small, { signal: AbortSignal.abort('why') })).rejects.toBe('why');
+});
+
+it('counts the optima of two camps', async () => {
+  const data = await readResponses('examples/two-camps.csv');
+  const { search } = await estimate('em', createGcmModel(data, specificationOf('gcm1')));
+  expect(search.optima.map(({ keyDifferences }) => keyDifferences)).toEqual([0, 27]);
+  expect(search.optima[0].starts + search.optima[1].starts).toBe(search.starts);
+});
+
+describe('a constant key on mixed responses', () => {
+  it('is not preferred for its objective', () => {
+    const optima = new Optima(responsesOf(3, 20, (_, item) => item % 2));
+    const key = new Float64Array(20);
+    optima.add({ start: 0, objective: -1, probabilityYes: key });
+    optima.add({ start: 1, objective: -2, probabilityYes: key.map((_, item) => item % 2) });
+    expect([optima.best.start, optima.passedOver(), optima.ranAway]).toEqual([1, 1, false]);
+  });
+
+  it('makes the base rate stay at ½, if every start runs to it', async () => {
+    const data = responsesOf(3, 30, (_, item) => item % 2);
+    const priors = { baseRate: { alpha: 1e5, beta: 1 } };
+    const found = await estimate('em', createGcmModel(data, specificationOf('gcm1', priors)));
+    expect(codesOf(found)).toEqual(['base-rate-held']);
+    expect([...found.probabilityYes.map(Math.round)]).toEqual(
+      data.items.map((_, item) => item % 2),
+    );
+  });
+});
+
+describe.each(MEDICAL_EXACT.filter(({ flags }) => !flags.includes('--order')))(
+  '$flags',
+  (exact) => {
+    const flag = (name) => exact.flags.match(`--${name} (\\S+)`)?.[1];
+    const options = {
+      model: flag('model'),
+      baseRate: flag('base-rate') && Number(flag('base-rate')),
+      anchor: flag('anchor'),
+      difficultyPrior: flag('difficulty-prior')?.split(',').map(Number),
+      seed: 1,
+      starts: 4,
+      threads: 1,
+    };
+
+    it('has a bound under the exact log evidence', async () => {
+      const { search } = await fit('examples/medical.csv', { ...options, method: 'variational' });
+      expect(search.objective).toBeLessThan(exact.logEvidence);
+      // A factor that is e times too narrow costs about 1, and there are at most seven.
+      expect(search.objective).toBeGreaterThan(exact.logEvidence - 7);
+    });
+  },
+);
+
+it('has a bound that is the log evidence, where the posterior does factorise', async () => {
+  // With abilities of all but 0, a bias sees plain coin flips: 7 Yeses and 3 Noes.
+  const data = responsesOf(1, 10, (_, item) => Number(item < 7));
+  const model = createGcmModel(data, specificationOf('gcm2d', { fixedBaseRate: 0.5 }));
+  const { search, bias } = await estimate(
+    'variational',
+    constrained(model, { ability: { 0: 1e-9 } }),
+  );
+  expect(search.objective).toBeCloseTo(-Math.log(11 * 120), 6);
+  expect(bias.estimate[0]).toBeCloseTo(8 / 12, 4);
+});
+
+describe.each(MODEL_NAMES)('against every key of %s', (name) => {
+  const models = ['a', 'b'].map((seed) => simulatedModel(specificationOf(name), 5, 7, 1, seed));
+
+  it('anneal finds the best', async () => {
+    for (const model of models) {
+      const [best] = rankKeys(model, true);
+      const { search, probabilityYes } = await estimate('anneal', model, { starts: 16 });
+      expect(search.objective).toBeCloseTo(best.objective, 3);
+      expect(bestForKey(model, [...probabilityYes], true)).toBeCloseTo(best.objective, 3);
+    }
+  });
+
+  it('jml finds the best, and reports its likelihood', async () => {
+    for (const model of models) {
+      // Plain EM nears the boundary slowly, so only the leaders are taken all the way.
+      const leaders = rankKeys(model, false, 60).slice(0, 12);
+      const best = Math.max(...leaders.map(({ key }) => bestForKey(model, key, false, 2000)));
+      const found = await estimate('jml', model, { starts: 128 });
+      expect(found.search.objective).toBeGreaterThan(best - 1e-3);
+
+      const [ability, bias, difficulty] = [found.ability, found.bias, found.difficulty].map(
+        (marginals) => marginals?.estimate.map(logit) ?? new Float64Array(7),
+      );
+      const state = { ability, bias, difficulty, key: found.probabilityYes.map(Math.round) };
+      expect(-deviance(model.data, state) / 2).toBeCloseTo(found.search.objective, 3);
+    }
+  });
+});
+
+it('jml counts its boundary estimates', async () => {
+  // The first respondent is always right, and the others are each wrong on two of twelve items.
+  const data = responsesOf(5, 12, (respondent, item) =>
+    Number((item % 2 === 0) !== (respondent > 0 && item >> 1 === respondent)),
+  );
+  const found = await estimate('jml', createGcmModel(data, specificationOf('gcm1')), { starts: 8 });
+  expect(codesOf(found)).toEqual(['jml-inconsistent', 'boundary-estimates']);
+  expect(found.warnings[1].message).toContain('1 of 5 estimates');
+  expect(found.ability.estimate[1]).toBeCloseTo(2 / 3, 3);
+});
