@@ -1,6 +1,6 @@
 /** The objectives in plain float64, straight from eqs. 6 and 7. */
 import { forEachInLine } from '../../../src/data/responses.js';
-import { logBeta, logGamma, sigmoid } from '../../../src/math/special.js';
+import { logAddExp, logBeta, logGamma, sigmoid } from '../../../src/math/special.js';
 
 const isFixed = (prior) => typeof prior === 'number';
 
@@ -12,15 +12,15 @@ function sumItems(problem, rate, cell, temperature = 1) {
     const [first, count] = nodeRanges.subarray(2 * item);
     const rule = Array.from({ length: count }, (_, node) => nodes.subarray(2 * (first + node)));
     const logs = [0, 1].map((key) => {
-      let total = 0;
+      let total = -Infinity;
       for (const [odds, weight] of count > 0 ? rule : [[null, 1]]) {
-        let product = weight;
+        let term = Math.log(weight);
         forEachInLine(byItem, item, (respondent, label) => {
-          product *= cell(respondent, item, label, key, odds && odds / (1 + odds));
+          term += Math.log(cell(respondent, item, label, key, odds && odds / (1 + odds)));
         });
-        total += product;
+        total = logAddExp(total, term);
       }
-      return Math.log(total * rate[key] ** keyPriors[3 * item + 2]) + keyPriors[3 * item + key];
+      return total + keyPriors[3 * item + 2] * Math.log(rate[key]) + keyPriors[3 * item + key];
     });
     const larger = Math.max(...logs);
     const gap = larger - Math.min(...logs);
