@@ -6,7 +6,7 @@ import { LOGIT_BOUND } from '../../src/models/beta-prior.js';
 import { deviance } from '../../src/models/gcm/likelihood.js';
 import { variableNamed } from '../../src/models/model.js';
 import { createJob } from '../../src/sampling/job.js';
-import { initialProposals } from '../../src/sampling/tuning.js';
+import { range, record, run, startTuned } from '../support/chains.js';
 import { describeEngines, withEngine } from '../support/engines.js';
 import {
   drawsOf,
@@ -18,63 +18,6 @@ import {
 
 const layout = { chains: 15, superchainSize: 5 };
 const modelOf = (name) => simulatedModel(specificationOf(name), 11, 35, 0.8);
-const range = (length) => Array.from({ length }, (_, index) => index);
-
-async function startTuned(engine, job) {
-  const chains = await engine.start(job);
-  await chains.tune(job.model.groups.map((group) => initialProposals(group, job.starts.length)));
-  return chains;
-}
-
-/** Runs blocks of these lengths, keeping every sweep, and gives all that came back, by chain. */
-async function record(chains, model, lengths, firstSweep = 0) {
-  const results = [];
-  for (const sweeps of lengths) {
-    const block = {
-      firstSweep,
-      sweeps,
-      keep: { first: 0, every: 1 },
-      walkOnly: false,
-      holdPopulation: false,
-      gatherMoments: true,
-    };
-    results.push(await chains.advance(block));
-    firstSweep += sweeps;
-  }
-  const moments = await chains.takeMoments();
-  const blocks = results.map((result) => result.draws);
-  const total = (field) =>
-    results[0][field].map((_, index) =>
-      results.reduce((sum, result) => sum + result[field][index], 0),
-    );
-  const tables = {
-    reals: range(model.shape.reals - 1).flatMap((scalar) => [...drawsOf(blocks, 'reals', scalar)]),
-    keys: range(model.shape.categories).flatMap((scalar) => [
-      ...drawsOf(blocks, 'categories', scalar),
-    ]),
-    probabilitySums: [...total('probabilitySums')],
-    accepted: [...total('accepted')],
-    moments: moments.flatMap(({ sums, products }) => [...sums, ...products]),
-  };
-  const count = blocks[0].chains;
-  return range(count).map((chain) =>
-    Object.fromEntries(
-      Object.entries(tables).map(([name, values]) => [
-        name,
-        values.filter((_, index) => index % count === chain),
-      ]),
-    ),
-  );
-}
-
-async function run(engine, job, lengths) {
-  const chains = await startTuned(engine, job);
-  try {
-    return await record(chains, job.model, lengths);
-  } finally {
-    await chains.close();
-  }
-}
 
 describeEngines('the contract', (engine, name) => {
   test.each(['gcm3', 'gcm2d'])(

@@ -35,6 +35,7 @@ type Units = Pick<ExtendedState, 'ability' | 'guessRate' | 'difficulty'> & {
   readonly biases: readonly ArrayLike<number>[];
 };
 
+/** A known answer is set, not drawn: the sampler counts it as evidence of the base rate. */
 export function drawFromPrior(
   random: Random,
   data: Questionnaire,
