@@ -3,27 +3,27 @@
  * respondent who does not know gives x, be it one of the item's choices or "don't know".
  *
  * A line here is a cell: the responses of one row or column that share a label. In a row they also
- * share their choices, and so G(x) and r(x). Where cultures are latent, `thread.x` runs over
- * `[culture][chain]`. No factor is under 1, and `run` of them multiply to less than 1 / `shrink`.
+ * share their choices, and so G(x) and r(x). `others` holds each response's cell on the other side.
+ * A column cell's signed ease is −e unless its label is the key. Where cultures are latent,
+ * `thread.x` runs over `[culture][chain]`.
+ *
+ * No factor is under 1, and `run` of them multiply to less than 1 / `shrink`. Each product comes
+ * back as a mantissa and an exponent.
  */
 import type { LineContext, Plane } from '../context.js';
 
-type CellContext<Constants> = LineContext & { readonly constants: Constants };
-
-/** log Π (1 + r·e·[x = z]) / (1 + a·e): the log-likelihood of a row's cell, but for Π G(x). */
+/** Π (1 + r·e·[x = z]) / (1 + a·e): the likelihood of a row's cell, but for Π G(x). */
 export function rowCellLikelihood(
-  this: CellContext<{ readonly labels: readonly number[] }>,
+  this: LineContext,
   odds: Plane,
   abilities: Plane,
-  eases: Plane,
-  keys: Plane,
+  signedEases: Plane,
   run: number,
-): number {
+): number[] {
   const lane = this.thread.x;
-  const cell = this.constants.segments[this.thread.y][0];
-  const label = this.constants.labels[cell];
-  const ownOdds = odds[cell * this.output.x + lane];
-  const ability = abilities[cell * this.output.x + lane];
+  const own = this.constants.segments[this.thread.y][0] * this.output.x + lane;
+  const halfOdds = 0.5 * odds[own];
+  const ability = abilities[own];
   let match = 1;
   let total = 1;
   let exponent = 0;
@@ -35,10 +35,9 @@ export function rowCellLikelihood(
     const pause = Math.min(end, entry + run);
     while (entry < pause) {
       const at = this.constants.others[entry] * this.output.x + lane;
-      const ease = eases[at];
-      // Labels are whole numbers, so this is 1 if they are the same, and else 0.
-      const isKey = 1 - Math.min(1, Math.abs(keys[at] - label));
-      match *= 1 + ownOdds * ease * isKey;
+      const signedEase = signedEases[at];
+      const ease = Math.abs(signedEase);
+      match *= 1 + halfOdds * (ease + signedEase);
       total *= 1 + ability * ease;
       entry++;
     }
@@ -47,24 +46,23 @@ export function rowCellLikelihood(
     exponent -= total > 1 ? 1 : 0;
     total *= total > 1 ? this.constants.shrink : 1;
   }
-  return Math.log(match / total) + exponent * this.constants.logStep;
+  return [match / total, exponent];
 }
 
 /**
- * For a column's cell: log Π (1 + r·e), which counts if its label is the key, and log Π (1 + a·e).
- * `others` holds each response's row cell, whose r and a are 0 outside the respondent's culture.
+ * For a column's cell: Π (1 + r·e), which counts if its label is the key, and Π (1 + a·e).
+ * Outside a respondent's culture, r and a are 0.
  */
 export function columnCellProducts(
-  this: CellContext<{ readonly columns: readonly number[] }>,
+  this: LineContext,
   odds: Plane,
   abilities: Plane,
-  eases: Plane,
+  signedEases: Plane,
   run: number,
 ): number[] {
   const lane = this.thread.x;
-  const cell = this.constants.segments[this.thread.y][0];
-  const column = this.constants.columns[cell];
-  const ease = eases[column * this.output.x + lane];
+  const own = this.constants.segments[this.thread.y][0] * this.output.x + lane;
+  const ease = Math.abs(signedEases[own]);
   let match = 1;
   let matchExponent = 0;
   let total = 1;
@@ -86,8 +84,5 @@ export function columnCellProducts(
     totalExponent += total > 1 ? 1 : 0;
     total *= total > 1 ? this.constants.shrink : 1;
   }
-  return [
-    Math.log(match) + matchExponent * this.constants.logStep,
-    Math.log(total) + totalExponent * this.constants.logStep,
-  ];
+  return [match, matchExponent, total, totalExponent];
 }

@@ -2,7 +2,6 @@
 import { columnCellProducts, rowCellLikelihood } from '../../../../kernels/gpujs/extended/cells.js';
 import { forEachInLine, type Lines } from '../../../data/responses.js';
 import type { PassPlan } from '../runtime/passes.js';
-import type { Table } from '../runtime/runtime.js';
 import type { Model } from './state.js';
 
 /** In place of a set of choices: every label. */
@@ -25,7 +24,8 @@ export interface CellLayout {
   readonly columns: Cells;
 }
 
-export const COLUMN_OUTPUTS = 2;
+export const ROW_OUTPUTS = 2;
+export const COLUMN_OUTPUTS = 4;
 
 export function layOutCells(model: Model): CellLayout {
   const { data, knownCultures, labels } = model;
@@ -54,20 +54,21 @@ export function layOutCells(model: Model): CellLayout {
     for (const cell of cells) columns.add(rowLabels[cell], cell);
     columns.endLine();
   }
-  const owners = new Uint32Array(columns.tags.length);
-  for (let column = 0; column < columnCount; column++)
-    owners.fill(column, columns.firsts[column], columns.firsts[column + 1]);
+  const columnLines = columns.toLines();
 
-  const list = (values: Uint32Array): Table => ({ values, size: [values.length] });
+  // So far rows list their columns. A row's cell has one label, and so one cell in each of them.
+  const next = rowLines.starts.slice();
+  for (let cell = 0; cell < columnLines.count; cell++)
+    forEachInLine(columnLines, cell, (rowCell) => (rowLines.others[next[rowCell]++] = cell));
+
   return {
     copies: cultures / columnsPerItem,
     rows: {
       pass: {
         name: 'rows',
         body: rowCellLikelihood,
-        outputs: 1,
+        outputs: ROW_OUTPUTS,
         lines: rowLines,
-        constants: { labels: list(rowLabels) },
       },
       firsts: Uint32Array.from(rows.firsts),
       labels: rowLabels,
@@ -78,8 +79,7 @@ export function layOutCells(model: Model): CellLayout {
         name: 'columns',
         body: columnCellProducts,
         outputs: COLUMN_OUTPUTS,
-        lines: columns.toLines(),
-        constants: { columns: list(owners) },
+        lines: columnLines,
       },
       firsts: Uint32Array.from(columns.firsts),
       labels: Uint32Array.from(columns.tags),

@@ -1,43 +1,52 @@
 /** What the responses of each culture's members say about each of its items. */
-import { exp, log } from '../../../math/fast-math.js';
-import { LineTotals } from '../host/line-totals.js';
-import type { Passes } from '../runtime/passes.js';
+import { log } from '../../../math/fast-math.js';
+import { LineProducts } from '../host/line-products.js';
+import { LOG_STEP, STEP, type Passes } from '../runtime/passes.js';
 import { COLUMN_OUTPUTS, type CellLayout } from './cells.js';
 import type { KeyPriors } from './key-priors.js';
 import { CURRENT, type CohortState, type View } from './state.js';
 import type { Tables } from './tables.js';
 
+/** What `Columns.weigh` finds. A key's weight is its prior times its cell's product, or 1 if it has none. */
 export interface KeyEvidence {
+  readonly products: LineProducts;
   /** By slot, with the key summed out and Π G(x) left out. */
   readonly logLikelihoods: Float64Array;
-  /** `[label][slot]`: the key's conditional probabilities. */
-  readonly chances: Float64Array;
+  /** By slot: the keys' total weight, as a mantissa and an exponent. */
+  readonly weights: Float64Array;
+  readonly exponents: Int32Array;
 }
 
-export class Columns {
-  private readonly totals: LineTotals;
-  /** `[lane]`, for the column in hand: the largest log product; 1 and the weights' sum, on its scale. */
-  private readonly ones: Float64Array;
-  private readonly largest: Float64Array;
-  private readonly sums: Float64Array;
+/** A product this many steps below another adds nothing to it. */
+const FAR_BELOW = 7;
 
+const STEPS_DOWN = Float64Array.from({ length: FAR_BELOW + 1 }, (_, steps) =>
+  steps < FAR_BELOW ? STEP ** -steps : 0,
+);
+
+function stepsDown(steps: number): number {
+  return STEPS_DOWN[steps < FAR_BELOW ? steps : FAR_BELOW];
+}
+
+/** The product over a column's cells is scaled down once it passes this many steps. */
+const LARGE_STEPS = 2;
+const LARGE = STEP ** LARGE_STEPS;
+
+export class Columns {
   constructor(
     private readonly state: CohortState,
     private readonly cells: CellLayout,
     private readonly tables: Tables,
     private readonly priors: KeyPriors,
-  ) {
-    this.totals = new LineTotals(cells.columns.pass, tables.width);
-    this.largest = new Float64Array(tables.width);
-    this.ones = new Float64Array(tables.width);
-    this.sums = new Float64Array(tables.width);
-  }
+  ) {}
 
   createEvidence(): KeyEvidence {
-    const { keys, model } = this.state;
+    const slots = this.state.keys.length;
     return {
-      logLikelihoods: new Float64Array(keys.length),
-      chances: new Float64Array(model.labels * keys.length),
+      products: new LineProducts(this.cells.columns.pass, this.tables.width),
+      logLikelihoods: new Float64Array(slots),
+      weights: new Float64Array(slots),
+      exponents: new Int32Array(slots),
     };
   }
 
@@ -49,82 +58,88 @@ export class Columns {
   }
 
   async weigh(passes: Passes, view: View, evidence: KeyEvidence): Promise<void> {
-    const { tables } = this;
-    tables.fillEases(view);
-    await this.totals.compute(passes, [tables.odds, tables.abilities, tables.eases, tables.run()]);
+    this.tables.fillEases(view);
+    await evidence.products.compute(passes, this.tables.kernelValues());
     this.sumOutKeys(evidence);
   }
 
-  private sumOutKeys(evidence: KeyEvidence): void {
-    const { ofItem } = this.priors.sorted;
-    const lanes = this.state.shares.length;
-    const columnsPerItem = lanes / this.tables.width;
-    for (let item = 0, column = 0; item < ofItem.length; item++) {
-      const firstPrior = ofItem[item] * this.state.model.labels * lanes;
-      for (let part = 0; part < columnsPerItem; part++, column++) {
-        this.findLargest(column, firstPrior, evidence);
-        this.weighKeys(column, firstPrior, evidence);
-      }
-    }
-  }
-
-  /** Also starts the log-likelihoods, with their denominators. */
-  private findLargest(column: number, firstPrior: number, { logLikelihoods }: KeyEvidence): void {
+  /**
+   * Writes each key's conditional probabilities, as `[label][slot]`.
+   *
+   * @param evidence At the old difficulties, and at the proposed ones if there were any.
+   */
+  findChances(evidence: readonly KeyEvidence[], chances: Float64Array): void {
     const { firsts, labels } = this.cells.columns;
-    const { model, shares } = this.state;
-    const { largest } = this;
-    const { values } = this.totals;
-    const width = largest.length;
-    const first = column * width;
-    for (let lane = 0; lane < width; lane++) logLikelihoods[first + lane] = largest[lane] = 0;
-    for (let cell = firsts[column]; cell < firsts[column + 1]; cell++) {
-      const label = labels[cell];
-      const canBeKey =
-        label < model.labels && this.priors.chances[firstPrior + label * shares.length] > 0;
-      let at = cell * width * COLUMN_OUTPUTS;
-      for (let lane = 0; lane < width; lane++, at += COLUMN_OUTPUTS) {
-        logLikelihoods[first + lane] -= values[at + 1];
-        if (canBeKey) largest[lane] = Math.max(largest[lane], values[at]);
-      }
-    }
-  }
-
-  /** A key's weight is its prior times its cell's product, which is 1 if nobody gave it. */
-  private weighKeys(column: number, firstPrior: number, evidence: KeyEvidence): void {
-    const { firsts, labels } = this.cells.columns;
-    const { model, shares } = this.state;
-    const { logLikelihoods, chances } = evidence;
-    const { largest, ones, sums } = this;
-    const { values } = this.totals;
+    const { model, items, shares } = this.state;
+    const { width } = this.tables;
+    const { slots, moved } = items;
     const priors = this.priors.chances;
-    const [width, slots] = [largest.length, logLikelihoods.length];
-    const first = column * width;
-    let hasOnes = false;
-
-    for (let lane = 0; lane < width; lane++) sums[lane] = 0;
-    for (let label = 0, cell = firsts[column]; label < model.labels; label++) {
-      const prior = firstPrior + label * shares.length;
-      const to = label * slots + first;
-      const isGiven = cell < firsts[column + 1] && labels[cell] === label;
-      const from = isGiven ? cell++ * width * COLUMN_OUTPUTS : 0;
-      if (priors[prior] === 0) continue;
-      if (isGiven) {
-        for (let lane = 0; lane < width; lane++) {
-          const product = exp(values[from + lane * COLUMN_OUTPUTS] - largest[lane]);
-          sums[lane] += chances[to + lane] = priors[prior + lane] * product;
+    for (let column = 0; column < firsts.length - 1; column++) {
+      const firstPrior = this.firstPrior(column);
+      const end = firsts[column + 1];
+      for (let lane = 0, slot = column * width; lane < width; lane++, slot++) {
+        const { products, weights, exponents } = evidence[moved[slot]];
+        const { values } = products;
+        const scale = 1 / weights[slot];
+        const top = exponents[slot];
+        for (let label = 0, cell = firsts[column]; label < model.labels; label++) {
+          const prior = priors[firstPrior + label * shares.length + lane];
+          let product = stepsDown(top);
+          if (cell < end && labels[cell] === label) {
+            const at = (cell++ * width + lane) * COLUMN_OUTPUTS;
+            if (prior > 0) product = values[at] * stepsDown(top - (values[at + 1] | 0));
+          }
+          chances[label * slots + slot] = prior * product * scale;
         }
-        continue;
       }
-      if (!hasOnes) for (let lane = 0; lane < width; lane++) ones[lane] = exp(-largest[lane]);
-      hasOnes = true;
-      for (let lane = 0; lane < width; lane++)
-        sums[lane] += chances[to + lane] = priors[prior + lane] * ones[lane];
     }
+  }
 
-    for (let lane = 0; lane < width; lane++) {
-      logLikelihoods[first + lane] += largest[lane] + log(sums[lane]);
-      const scale = 1 / sums[lane];
-      for (let at = first + lane; at < chances.length; at += slots) chances[at] *= scale;
+  private sumOutKeys({ products, logLikelihoods, weights, exponents }: KeyEvidence): void {
+    const { firsts, labels } = this.cells.columns;
+    const { width } = this.tables;
+    const { values } = products;
+    const priors = this.priors.chances;
+    const lanes = this.state.shares.length;
+    for (let column = 0; column < firsts.length - 1; column++) {
+      const firstPrior = this.firstPrior(column);
+      const [first, end] = [firsts[column], firsts[column + 1]];
+      for (let lane = 0, slot = column * width; lane < width; lane++, slot++) {
+        let weight = 0;
+        let top = 0;
+        let unsaid = 1;
+        let total = 1;
+        let totalExponent = 0;
+        for (let cell = first; cell < end; cell++) {
+          const at = (cell * width + lane) * COLUMN_OUTPUTS;
+          total *= values[at + 2] * STEP;
+          totalExponent += values[at + 3] - 1;
+          if (total > LARGE) {
+            total /= LARGE;
+            totalExponent += LARGE_STEPS;
+          }
+
+          const prior = priors[firstPrior + labels[cell] * lanes + lane];
+          if (prior === 0) continue;
+          const exponent = values[at + 1] | 0;
+          if (exponent > top) {
+            weight *= stepsDown(exponent - top);
+            top = exponent;
+          }
+          weight += prior * values[at] * stepsDown(top - exponent);
+          unsaid -= prior;
+        }
+        weight += unsaid * stepsDown(top);
+        weights[slot] = weight;
+        exponents[slot] = top;
+        logLikelihoods[slot] = log(weight / total) + (top - totalExponent) * LOG_STEP;
+      }
     }
+  }
+
+  /** Where a column's keys have their priors. */
+  private firstPrior(column: number): number {
+    const item = Math.floor((column * this.tables.width) / this.state.shares.length);
+    return this.priors.firstOf(this.priors.sorted.ofItem[item]);
   }
 }

@@ -1,6 +1,5 @@
 import { YES } from '../../../data/responses.js';
 import { variableNamed } from '../../../models/model.js';
-import { takeMoved } from '../host/group.js';
 import { addDifference } from '../host/cohort.js';
 import type { Step } from '../sampler.js';
 import type { FramedProposer } from './frames.js';
@@ -14,6 +13,7 @@ export function itemStep(parts: StepParts, proposer: FramedProposer | undefined)
   const { items } = state;
   const current = columns.createEvidence();
   const proposed = proposer ? columns.createEvidence() : current;
+  const chances = new Float64Array(state.model.labels * items.slots);
   const view = proposing((axis) => axis.group === items);
 
   return async ({ passes, recorder, walk, gatherMoments }) => {
@@ -25,13 +25,13 @@ export function itemStep(parts: StepParts, proposer: FramedProposer | undefined)
       await columns.weigh(passes, view, proposed);
       addDifference(items.logRatios, proposed.logLikelihoods, current.logLikelihoods);
       items.decide(streams, recorder.accepted('items'));
-      takeMoved(items.moved, current.chances, proposed.chances);
       if (gatherMoments) proposer.gather();
     }
-    streams.drawCategories(current.chances, state.keys);
+    columns.findChances([current, proposed], chances);
+    streams.drawCategories(chances, state.keys);
     if (!recorder.wantsProbabilities) return;
-    noteKeys(parts, current.chances);
-    if (state.model.specification.cultures > 1) noteDifferences(parts, current.chances);
+    noteKeys(parts, chances);
+    if (state.model.specification.cultures > 1) noteDifferences(parts, chances);
   };
 }
 

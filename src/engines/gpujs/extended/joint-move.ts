@@ -1,12 +1,19 @@
 /** Metropolis steps that change many units at once, with one verdict for each culture or chain. */
 import { log } from '../../../math/fast-math.js';
+import type { Random } from '../../../math/random.js';
 import { LOGIT_BOUND } from '../../../models/beta-prior.js';
 import type { Passes } from '../runtime/passes.js';
 import type { StepParts } from './parts.js';
 import { proposing, type Axis } from './state.js';
 
-/** The best random-walk step for a normal target, in standard deviations. */
-export const WALK_STEP = 2.4;
+/** A step's mean size, in standard deviations of a normal target. */
+const STEP_SIZE = 2.2;
+
+/** A step either way, for a target of about this precision. Small steps are a waste, so it has none. */
+export function drawStep(random: Random, precision: number): number {
+  const size = 2 * random() - 1;
+  return ((size + Math.sign(size) / 2) * STEP_SIZE) / Math.sqrt(precision);
+}
 
 export class JointMove {
   private readonly weighed: Float64Array;

@@ -48,24 +48,29 @@ export function sortKeys({ data, labels, specification }: Model): KeyKinds {
 }
 
 export class KeyPriors {
-  /** `[kind][label][culture][chain]`, as of the last `update`. */
+  /** `[kind][label][culture][chain]`, as of the last `update`. "Don't know" has a place, and no chance. */
   readonly chances: Float64Array;
 
   constructor(
     private readonly state: CohortState,
     readonly sorted: KeyKinds,
   ) {
-    this.chances = new Float64Array(sorted.kinds.length * state.model.labels * state.shares.length);
+    this.chances = new Float64Array(this.firstOf(sorted.kinds.length));
+  }
+
+  /** Where a kind's chances begin. */
+  firstOf(kind: number): number {
+    return kind * (this.state.model.labels + 1) * this.state.shares.length;
   }
 
   update(): void {
-    const { chains, model, shares, baseRates } = this.state;
+    const { chains, shares, baseRates } = this.state;
     const lanes = shares.length;
     this.sorted.kinds.forEach(({ offered, own }, kind) => {
       for (let chain = 0; chain < chains; chain++) {
         const total = this.offeredRate(offered, chain);
         for (const label of offered) {
-          const first = (kind * model.labels + label) * lanes;
+          const first = this.firstOf(kind) + label * lanes;
           const chance = own ? own[label] : baseRates[label * chains + chain] / total;
           for (let lane = chain; lane < lanes; lane += chains) this.chances[first + lane] = chance;
         }

@@ -11,15 +11,14 @@ import {
   SCALE_PRIOR_SD,
 } from '../../../models/extended/population.js';
 import type { Step } from '../sampler.js';
-import { JointMove, proposeShift, WALK_STEP } from './joint-move.js';
+import { drawStep, proposeShift, type JointMove } from './joint-move.js';
 import type { StepParts } from './parts.js';
 import { countByLane, sumByLane, type Axis, type Population } from './state.js';
 
 const LOCATION_PRECISION = LOCATION_PRIOR_SD ** -2;
 const SCALE_PRECISION = SCALE_PRIOR_SD ** -2;
 
-export function populationSteps(parts: StepParts): Step[] {
-  const move = new JointMove(parts);
+export function populationSteps(parts: StepParts, move: JointMove): Step[] {
   return Object.values(parts.state.populations).flatMap((population) => {
     const { axes } = population;
     if (axes.length === 0) return [];
@@ -76,9 +75,9 @@ function carryLocations(parts: StepParts, move: JointMove, axes: readonly Axis[]
     const logRatios = new Float64Array(before[0].length);
     axes.forEach((axis, index) => {
       sumByLane(axis, information[index]).forEach((felt, lane) => {
-        const step = WALK_STEP / Math.sqrt(axes.length * (felt + LOCATION_PRECISION));
+        const precision = axes.length * (felt + LOCATION_PRECISION);
         const from = axis.locations[lane];
-        const to = from + step * drawNormal(parts.streams.of(lane % chains));
+        const to = from + drawStep(parts.streams.of(lane % chains), precision);
         if (Math.abs(to) <= LOCATION_BOUND) axis.locations[lane] = to;
         else logRatios[lane] = -Infinity;
         logRatios[lane] += 0.5 * LOCATION_PRECISION * (from * from - to * to);
@@ -108,8 +107,8 @@ function drawScale({ streams }: StepParts, { axes, scales }: Population): Step {
 function carryScale({ streams }: StepParts, move: JointMove, { axes, scales }: Population): Step {
   return async ({ passes }) => {
     const proposed = sumOfSquares(axes, scales.length, 'by information').map((felt, chain) => {
-      const step = WALK_STEP / Math.sqrt(felt / scales[chain] ** 2 + SCALE_PRECISION);
-      return Math.abs(scales[chain] + step * drawNormal(streams.of(chain)));
+      const precision = felt / scales[chain] ** 2 + SCALE_PRECISION;
+      return Math.abs(scales[chain] + drawStep(streams.of(chain), precision));
     });
     const factors = proposed.map((to, chain) => to / scales[chain]);
     for (const axis of axes) proposeStretch(axis, factors);

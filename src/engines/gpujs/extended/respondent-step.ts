@@ -36,7 +36,7 @@ export function respondentStep(parts: StepParts, proposers: readonly FramedPropo
       const { group } = proposer.axes[0];
       proposer.propose(walk);
       weighPriors(state, proposer.axes);
-      await rows.weigh(
+      await rows.reweigh(
         passes,
         proposing((axis) => axis.group === group),
         proposed.byCulture,

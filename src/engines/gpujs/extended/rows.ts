@@ -1,9 +1,9 @@
 /** What the responses say about each respondent, given the keys. */
 import { lineLength } from '../../../data/responses.js';
 import { log } from '../../../math/fast-math.js';
-import { LineTotals } from '../host/line-totals.js';
-import type { Passes } from '../runtime/passes.js';
-import type { CellLayout } from './cells.js';
+import { LineProducts } from '../host/line-products.js';
+import { LOG_STEP, type Passes } from '../runtime/passes.js';
+import { ROW_OUTPUTS, type CellLayout } from './cells.js';
 import type { CohortState, View } from './state.js';
 import { LEAST_GUESS, type Tables } from './tables.js';
 
@@ -13,7 +13,7 @@ const IMPOSSIBLE = -1e30;
 export class Rows {
   /** By slot: the log-likelihood in the respondent's own culture. Steps keep it up to date. */
   readonly standing: Float64Array;
-  private readonly totals: LineTotals;
+  private readonly products: LineProducts;
 
   constructor(
     private readonly state: CohortState,
@@ -21,7 +21,7 @@ export class Rows {
     private readonly tables: Tables,
   ) {
     this.standing = new Float64Array(state.memberships.length);
-    this.totals = new LineTotals(cells.rows.pass, tables.width);
+    this.products = new LineProducts(cells.rows.pass, tables.width);
   }
 
   /** Room for `weigh` to write in. */
@@ -31,12 +31,14 @@ export class Rows {
 
   /** Writes log-likelihoods as `[culture][slot]` if cultures are latent, and else by slot. */
   async weigh(passes: Passes, view: View, target: Float64Array): Promise<void> {
-    const { tables } = this;
-    tables.fillRespondents(view);
-    tables.fillEases(view);
-    tables.keys.values.set(this.state.keys);
-    const { odds, abilities, eases, keys } = tables;
-    await this.totals.compute(passes, [odds, abilities, eases, keys, tables.run()]);
+    this.tables.fillEases(view);
+    await this.reweigh(passes, view, target);
+  }
+
+  /** The same, when nothing but the respondents' coordinates has changed since the last pass. */
+  async reweigh(passes: Passes, view: View, target: Float64Array): Promise<void> {
+    this.tables.fillRespondents(view);
+    await this.products.compute(passes, this.tables.kernelValues());
     this.addCells(target.fill(0));
   }
 
@@ -52,7 +54,7 @@ export class Rows {
     const { chains } = this.state;
     const { copies, rows } = this.cells;
     const { guesses } = this.tables;
-    const { values } = this.totals;
+    const { values } = this.products;
     const slots = this.standing.length;
     for (let row = 0; row * chains < slots; row++) {
       for (let cell = rows.firsts[row]; cell < rows.firsts[row + 1]; cell++) {
@@ -61,8 +63,8 @@ export class Rows {
           const guess = guesses[cell * chains + chain];
           const guessing = guess < LEAST_GUESS ? IMPOSSIBLE : responses * log(guess);
           for (let copy = 0; copy < copies; copy++) {
-            target[copy * slots + row * chains + chain] +=
-              guessing + values[(cell * copies + copy) * chains + chain];
+            const at = ((cell * copies + copy) * chains + chain) * ROW_OUTPUTS;
+            target[copy * slots + row * chains + chain] += guessing + log(values[at]) + values[at + 1] * LOG_STEP;
           }
         }
       }

@@ -6,6 +6,7 @@ import { layOutCells } from './cells.js';
 import { drawWriter } from './draw-writer.js';
 import { FramedProposer } from './frames.js';
 import { itemStep } from './item-step.js';
+import { JointMove } from './joint-move.js';
 import { baseRateStep, sortKeys } from './key-priors.js';
 import { createParts, type StepParts } from './parts.js';
 import { populationSteps } from './population-steps.js';
@@ -13,15 +14,13 @@ import { relabelStep } from './relabel.js';
 import { respondentStep } from './respondent-step.js';
 import { shiftStep } from './shift.js';
 import { followMemberships, type Model } from './state.js';
+import { canTilt, tiltStep } from './tilt.js';
 
 export function extendedSampler(model: Model): Sampler {
   const cells = layOutCells(model);
   const keyKinds = sortKeys(model);
   const { copies, rows, columns } = cells;
-  const units = Math.max(
-    copies * Math.max(rows.labels.length, columns.firsts.length - 1),
-    columns.labels.length,
-  );
+  const units = copies * Math.max(rows.labels.length, columns.labels.length);
   return {
     passes: [columns.pass, rows.pass],
     largestTable: { units, planes: 1 },
@@ -53,8 +52,10 @@ function createSweep(parts: StepParts, cohort: Cohort, starts: readonly Position
     itemStep(parts, proposers.at(respondents.length)),
     respondentStep(parts, proposers.slice(0, respondents.length)),
   ];
-  if (hierarchical) steps.push(...populationSteps(parts));
-  if (model.hasShift) steps.push(shiftStep(parts));
+  const move = new JointMove(parts);
+  if (canTilt(state)) steps.push(tiltStep(parts, move));
+  if (hierarchical) steps.push(...populationSteps(parts, move));
+  if (model.hasShift) steps.push(shiftStep(parts, move));
   if (fixedBaseRate === null) steps.push(baseRateStep(state, keyPriors, streams));
   if (model.pivot !== null) steps.push(relabelStep(parts, model.pivot));
   steps.push(({ recorder }) => {

@@ -2,7 +2,7 @@
 import { exp } from '../../../math/fast-math.js';
 import { createTable } from '../host/table.js';
 import { safeRun } from '../runtime/passes.js';
-import type { Table } from '../runtime/runtime.js';
+import type { Table, Value } from '../runtime/runtime.js';
 import { ALL_LABELS, type CellLayout } from './cells.js';
 import { Guessing } from './guessing.js';
 import type { CohortState, View } from './state.js';
@@ -17,11 +17,10 @@ export class Tables {
   /** The lanes of a kernel's call. */
   readonly width: number;
   /** r and a, for each row cell. */
-  readonly odds: Table;
-  readonly abilities: Table;
-  /** For each column. An ease includes its culture's location of ability. */
-  readonly eases: Table;
-  readonly keys: Table;
+  private readonly odds: Table;
+  private readonly abilities: Table;
+  /** For each column cell. An ease includes its culture's location of ability. */
+  private readonly signedEases: Table;
   /** `[row cell][chain]`: G(x). */
   readonly guesses: Float64Array;
   readonly guessing: Guessing;
@@ -36,20 +35,20 @@ export class Tables {
   ) {
     const { chains } = state;
     const table = (units: number): Table => createTable({ units, chains: this.width });
-    const [rowCells, columns] = [cells.rows.labels.length, cells.columns.firsts.length - 1];
+    const rowCells = cells.rows.labels.length;
     this.width = cells.copies * chains;
     this.odds = table(rowCells);
     this.abilities = table(rowCells);
-    this.eases = table(columns);
-    this.keys = table(columns);
+    this.signedEases = table(cells.columns.labels.length);
     this.guesses = new Float64Array(rowCells * chains);
     this.guessing = new Guessing(state);
     this.offered = new Float64Array(chains);
   }
 
-  /** A kernel's `run`. */
-  run(): number {
-    return safeRun(1 + this.largestOdds * this.largestEase);
+  /** Either kernel's arguments. */
+  kernelValues(): Value[] {
+    const run = safeRun(1 + this.largestOdds * this.largestEase);
+    return [this.odds, this.abilities, this.signedEases, run];
   }
 
   /** Puts each respondent in every culture. */
@@ -82,11 +81,28 @@ export class Tables {
     const { ability, populations } = this.state;
     const difficulty = populations.difficulty.axes.at(0);
     const factors = ability.locations.map(exp);
-    this.largestEase = fillQuotients(
-      this.eases.values,
-      factors,
-      difficulty && view(difficulty).odds,
-    );
+    this.largestEase = this.signEases(factors, difficulty && view(difficulty).odds);
+  }
+
+  /** @param odds Of the difficulties, if they are free. @returns The largest ease. */
+  private signEases(factors: Float64Array, odds?: Float64Array): number {
+    const { firsts, labels } = this.cells.columns;
+    const { keys } = this.state;
+    const { width } = this;
+    const { values } = this.signedEases;
+    let largest = 0;
+    for (let column = 0; column < firsts.length - 1; column++) {
+      const firstLane = (column * width) % factors.length;
+      for (let cell = firsts[column]; cell < firsts[column + 1]; cell++) {
+        const label = labels[cell];
+        for (let lane = 0, slot = column * width; lane < width; lane++, slot++) {
+          const ease = factors[firstLane + lane] / (odds ? odds[slot] : 1);
+          values[cell * width + lane] = ease * (2 * Number(keys[slot] === label) - 1);
+          if (ease > largest) largest = ease;
+        }
+      }
+    }
+    return largest;
   }
 
   private fillGuesses(): void {
@@ -144,21 +160,4 @@ export class Tables {
     }
     return largest;
   }
-}
-
-/** Each lane's factor over each slot's odds, which are 1 if absent. @returns The largest. */
-function fillQuotients(
-  target: Table['values'],
-  factors: Float64Array,
-  odds?: Float64Array,
-): number {
-  let largest = 0;
-  for (let first = 0; first < target.length; first += factors.length) {
-    for (let lane = 0; lane < factors.length; lane++) {
-      const quotient = odds ? factors[lane] / odds[first + lane] : factors[lane];
-      target[first + lane] = quotient;
-      if (quotient > largest) largest = quotient;
-    }
-  }
-  return largest;
 }

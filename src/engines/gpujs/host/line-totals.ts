@@ -1,7 +1,7 @@
 import { sharedArray } from '../../../platform/shared-memory.js';
 import type { Passes, PassPlan } from '../runtime/passes.js';
 import type { Value } from '../runtime/runtime.js';
-import { segmentCount } from '../runtime/segments.js';
+import { segmentCount, totalSegments } from '../runtime/segments.js';
 
 /** One cohort's results from a pass, added up over each line's segments in float64. */
 export class LineTotals {
@@ -14,10 +14,8 @@ export class LineTotals {
     private readonly chains: number,
   ) {
     const { lines, outputs } = plan;
-    let segments = 0;
-    for (let line = 0; line < lines.count; line++) segments += segmentCount(lines, line);
     this.values = new Float64Array(lines.count * chains * outputs);
-    this.outputs = sharedArray(Float32Array, segments * chains * outputs);
+    this.outputs = sharedArray(Float32Array, totalSegments(lines) * chains * outputs);
   }
 
   async compute(passes: Passes, values: readonly Value[]): Promise<void> {

@@ -3,12 +3,10 @@ import type { Lines } from '../../../data/responses.js';
 import type { Kernel, KernelSource, Runtime, Value } from './runtime.js';
 import { cutPages } from './segments.js';
 
-/** A kernel's outputs must add up over the segments of a line. */
+/** A kernel's outputs must add up, or multiply, over the segments of a line. */
 export interface PassPlan extends KernelSource {
   readonly name: string;
   readonly lines: Lines;
-  /** Any beyond those of a `LineContext`. */
-  readonly constants?: Readonly<Record<string, Value>>;
 }
 
 export interface PassCall {
@@ -26,6 +24,9 @@ export interface Passes {
 
 /** Kernels keep products between 2 to minus this and 1, so a ratio of two still fits float32. */
 const STEP_BITS = 120;
+
+/** What one step of a product's exponent multiplies it by. */
+export const STEP = 2 ** STEP_BITS;
 
 /** What one step of a product's exponent adds to its logarithm. */
 export const LOG_STEP = STEP_BITS * Math.LN2;
@@ -74,7 +75,7 @@ export class CompiledPasses implements Passes {
       this.runtime.compile(plan, {
         chains,
         rows: page.segments.size[1],
-        constants: { ...plan.constants, ...page, shrink: 2 ** -STEP_BITS, logStep: LOG_STEP },
+        constants: { ...page, shrink: 1 / STEP, logStep: LOG_STEP },
       }),
     );
   }

@@ -48,6 +48,12 @@ export function segmentCount(lines: Lines, line: number): number {
   return Math.max(1, Math.ceil(lineLength(lines, line) / SEGMENT_LENGTH));
 }
 
+export function totalSegments(lines: Lines): number {
+  let segments = 0;
+  for (let line = 0; line < lines.count; line++) segments += segmentCount(lines, line);
+  return segments;
+}
+
 /** A line's segments are nearly equal in length. */
 function* cutSegments(lines: Lines): Generator<Segment> {
   for (let line = 0; line < lines.count; line++) {

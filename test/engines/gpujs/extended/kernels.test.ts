@@ -104,6 +104,8 @@ async function checkColumns(parts, passes, reach) {
   parts.columns.prepare();
   await parts.columns.weigh(passes, CURRENT, current);
   await parts.columns.weigh(passes, proposing((axis) => axis.group === items), proposed);
+  const chances = new Float64Array(model.labels * items.slots);
+  parts.columns.findChances([current], chances);
   for (const chain of range(CHAINS)) {
     const states = [items.current, items.proposed].map((which) => stateOf(parts, chain, which));
     for (const unit of range(items.units)) {
@@ -117,7 +119,7 @@ async function checkColumns(parts, passes, reach) {
       const [slot, responses] = [unit * CHAINS + chain, lineLength(data.byItem, item)];
       expectNear(proposed.logLikelihoods[slot] - current.logLikelihoods[slot], after - before, responses, reach);
       joints[0].forEach((joint, key) => {
-        expectNear(current.chances[key * items.slots + slot], Math.exp(joint - before), responses, reach);
+        expectNear(chances[key * items.slots + slot], Math.exp(joint - before), responses, reach);
       });
     }
   }
@@ -138,7 +140,7 @@ for (const mode of ['webgpu', 'webasm', 'cpu']) {
       const isLong = model.data.count > 1000;
       // The long lines' buffers are small enough to need several pages.
       const plans = [cells.rows.pass, cells.columns.pass];
-      const passes = new CompiledPasses(await openRuntime(mode, device), plans, isLong ? 8192 : 2 ** 20);
+      const passes = new CompiledPasses(await openRuntime(mode, device), plans, isLong ? 2 ** 14 : 2 ** 20);
       await fc.assert(
         fc.asyncProperty(fc.nat(), fc.constantFrom(1, 0.1), async (seed, share) => {
           scatter(parts.state, randomStream(String(seed), 'state'), share * reach, share * otherReach);
