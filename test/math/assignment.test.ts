@@ -5,7 +5,9 @@ import { bestAssignment } from '../../src/math/assignment.js';
 function bestTotal([row, ...rest], taken = []) {
   if (row === undefined) return 0;
   return Math.max(
-    ...row.map((score, column) => (taken.includes(column) ? -Infinity : score + bestTotal(rest, [...taken, column]))),
+    ...row.map((score, column) =>
+      taken.includes(column) ? -Infinity : score + bestTotal(rest, [...taken, column]),
+    ),
   );
 }
 
@@ -18,7 +20,9 @@ test('finds what trying every permutation finds', () => {
     fc.property(matrices, (scores) => {
       const columns = bestAssignment(scores);
       expect(new Set(columns).size).toBe(scores.length);
-      expect(columns.reduce((sum, column, row) => sum + scores[row][column], 0)).toBe(bestTotal(scores));
+      expect(columns.reduce((sum, column, row) => sum + scores[row][column], 0)).toBe(
+        bestTotal(scores),
+      );
     }),
   );
 });

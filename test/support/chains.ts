@@ -58,4 +58,3 @@ export async function run(engine, job, lengths) {
     await chains.close();
   }
 }
-

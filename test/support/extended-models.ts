@@ -21,7 +21,16 @@ export function extendedSpecification({ name = 'gcm3', priors, constraints, ...r
 
 /** Responses drawn from the model. `menus` are sets of choices, which the items take in turn. */
 export function simulatedExtendedModel(
-  { respondents, items, labels = 2, dontKnow = false, menus, grouped = false, density = 1, ...options },
+  {
+    respondents,
+    items,
+    labels = 2,
+    dontKnow = false,
+    menus,
+    grouped = false,
+    density = 1,
+    ...options
+  },
   seed = 'data',
 ) {
   const specification = extendedSpecification({ multipleChoice: labels > 2, ...options });
@@ -34,7 +43,10 @@ export function simulatedExtendedModel(
     dontKnow: dontKnow ? '?' : undefined,
     choices: menus && Uint32Array.from(range(items), (item) => menus[item % menus.length]),
     groups: grouped
-      ? { names: ids(cultures), ofRespondent: Uint8Array.from(range(respondents), (row) => row % cultures) }
+      ? {
+          names: ids(cultures),
+          ofRespondent: Uint8Array.from(range(respondents), (row) => row % cultures),
+        }
       : undefined,
   };
 

@@ -46,11 +46,8 @@ export interface ExtendedModel extends Model {
   readonly hasShift: boolean;
 }
 
-/** The share of respondents who start in any occupied culture, whatever the pivot says. */
-const STRAYING = 1 / 3;
-
-/** About this many start in each culture that the pivot leaves empty. */
-const PIONEERS = 3;
+/** The share of respondents who start in the culture of someone else, picked at random. */
+const STRAYING = 1 / 4;
 
 /**
  * @param pivot From `findPivot`. Without one, latent cultures are named in order of size, and
@@ -138,17 +135,13 @@ function scalarsIn(variables: readonly Variable[]): number {
 }
 
 /**
- * Cultures to start in. A surplus culture gets only a few respondents: with many it would learn the
- * same key as another, and then drain as slowly as a random walk.
+ * Cultures to start in. One that the pivot leaves empty gets a single respondent: with more it would
+ * learn the same key as another, and then drain as slowly as a random walk.
  */
 function scatter(random: Random, homes: Uint8Array, cultures: number): Float32Array {
-  const all = Array.from({ length: cultures }, (_, culture) => culture);
-  const occupied = all.filter((culture) => homes.includes(culture));
-  const vacant = all.filter((culture) => !homes.includes(culture));
-  const anyOf = (some: readonly number[]): number => some[Math.floor(random() * some.length)];
-  const pioneering = Math.min(STRAYING, (PIONEERS * vacant.length) / homes.length);
-  return Float32Array.from(homes, (home) => {
-    if (random() < pioneering) return anyOf(vacant);
-    return random() < STRAYING ? anyOf(occupied) : home;
-  });
+  const anyone = (): number => Math.floor(random() * homes.length);
+  const start = Float32Array.from(homes, (home) => (random() < STRAYING ? homes[anyone()] : home));
+  for (let culture = 0; culture < cultures; culture++)
+    if (!homes.includes(culture)) start[anyone()] = culture;
+  return start;
 }

@@ -17,15 +17,20 @@ test('labels that no item offers together are parted first', () => {
   ]);
 });
 
-test.each([0, 8])('the pivot finds a minority of %i, and leaves surplus cultures empty', (minority) => {
-  const random = randomStream('pivot', 'responses');
-  const data = responsesOf(32, 60, (row, item) => {
-    const key = (item + Number(row < minority && item < 25)) % 2;
-    return random() < 0.9 ? key : 1 - key;
-  });
-  const pivot = findPivot(data, extendedSpecification({ cultures: 3 }), 'seed');
-  expect([...likeliestCultures(pivot, 32)]).toEqual(range(32).map((row) => Number(row < minority)));
-});
+test.each([0, 8])(
+  'the pivot finds a minority of %i, and leaves surplus cultures empty',
+  (minority) => {
+    const random = randomStream('pivot', 'responses');
+    const data = responsesOf(32, 60, (row, item) => {
+      const key = (item + Number(row < minority && item < 25)) % 2;
+      return random() < 0.9 ? key : 1 - key;
+    });
+    const pivot = findPivot(data, extendedSpecification({ cultures: 3 }), 'seed');
+    expect([...likeliestCultures(pivot, 32)]).toEqual(
+      range(32).map((row) => Number(row < minority)),
+    );
+  },
+);
 
 test.each([
   [{ constraints: { order: [0, 1] } }, /--order/],
@@ -38,7 +43,12 @@ test.each([
   [{ priors: { bias: { alpha: 2, beta: 1 } } }, /Dirichlet/],
   [{ constraints: { known: { 1: 2 } } }, /--known gives item 1/],
 ])('with three labels, %j is refused', (options, message) => {
-  const model = simulatedExtendedModel({ respondents: 3, items: 2, labels: 3, menus: [0b111, 0b011] });
+  const model = simulatedExtendedModel({
+    respondents: 3,
+    items: 2,
+    labels: 3,
+    menus: [0b111, 0b011],
+  });
   refuseUnsupported(model.specification, model.data);
   const specification = extendedSpecification({ multipleChoice: true, ...options });
   expect(() => refuseUnsupported(specification, model.data)).toThrow(message);

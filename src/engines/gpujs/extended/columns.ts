@@ -66,19 +66,19 @@ export class Columns {
   /**
    * Writes each key's conditional probabilities, as `[label][slot]`.
    *
-   * @param evidence At the old difficulties, and at the proposed ones if there were any.
+   * @param choices For each slot, which of the evidence stands.
    */
-  findChances(evidence: readonly KeyEvidence[], chances: Float64Array): void {
+  findChances(evidence: readonly KeyEvidence[], choices: Uint8Array, chances: Float64Array): void {
     const { firsts, labels } = this.cells.columns;
     const { model, items, shares } = this.state;
     const { width } = this.tables;
-    const { slots, moved } = items;
+    const { slots } = items;
     const priors = this.priors.chances;
     for (let column = 0; column < firsts.length - 1; column++) {
       const firstPrior = this.firstPrior(column);
       const end = firsts[column + 1];
       for (let lane = 0, slot = column * width; lane < width; lane++, slot++) {
-        const { products, weights, exponents } = evidence[moved[slot]];
+        const { products, weights, exponents } = evidence[choices[slot]];
         const { values } = products;
         const scale = 1 / weights[slot];
         const top = exponents[slot];

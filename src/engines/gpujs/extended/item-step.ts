@@ -6,13 +6,16 @@ import type { FramedProposer } from './frames.js';
 import type { StepParts } from './parts.js';
 import { weighPriors } from './priors.js';
 import { CURRENT, proposing } from './state.js';
+import { Transfer } from './transfer.js';
 
-/** Proposes each culture's difficulties, if they are free, with the keys summed out; then draws the keys. */
+/** With the keys summed out, proposes any free difficulties, and a transfer; then draws the keys. */
 export function itemStep(parts: StepParts, proposer: FramedProposer | undefined): Step {
   const { state, streams, columns } = parts;
   const { items } = state;
   const current = columns.createEvidence();
   const proposed = proposer ? columns.createEvidence() : current;
+  const evidence = [current, proposed];
+  const transfer = state.model.pivot && new Transfer(parts);
   const chances = new Float64Array(state.model.labels * items.slots);
   const view = proposing((axis) => axis.group === items);
 
@@ -27,11 +30,14 @@ export function itemStep(parts: StepParts, proposer: FramedProposer | undefined)
       items.decide(streams, recorder.accepted('items'));
       if (gatherMoments) proposer.gather();
     }
-    columns.findChances([current, proposed], chances);
+    columns.findChances(evidence, items.moved, chances);
+    // Before the transfer, after which the cultures may be due for new names.
+    if (recorder.wantsProbabilities) {
+      noteKeys(parts, chances);
+      if (state.model.specification.cultures > 1) noteDifferences(parts, chances);
+    }
+    await transfer?.attempt(passes, evidence, chances);
     streams.drawCategories(chances, state.keys);
-    if (!recorder.wantsProbabilities) return;
-    noteKeys(parts, chances);
-    if (state.model.specification.cultures > 1) noteDifferences(parts, chances);
   };
 }
 

@@ -1,18 +1,15 @@
 /** Metropolis steps that change many units at once, with one verdict for each culture or chain. */
 import { log } from '../../../math/fast-math.js';
-import type { Random } from '../../../math/random.js';
+import { drawBoxStep, type Random } from '../../../math/random.js';
 import { LOGIT_BOUND } from '../../../models/beta-prior.js';
+import { bestStep } from '../../../models/gcm/shift.js';
 import type { Passes } from '../runtime/passes.js';
 import type { StepParts } from './parts.js';
 import { proposing, type Axis } from './state.js';
 
-/** A step's mean size, in standard deviations of a normal target. */
-const STEP_SIZE = 2.2;
-
-/** A step either way, for a target of about this precision. Small steps are a waste, so it has none. */
+/** A step either way, for a target of about this precision. */
 export function drawStep(random: Random, precision: number): number {
-  const size = 2 * random() - 1;
-  return ((size + Math.sign(size) / 2) * STEP_SIZE) / Math.sqrt(precision);
+  return bestStep(precision) * drawBoxStep(random);
 }
 
 export class JointMove {

@@ -11,11 +11,17 @@ export function weighPriors({ model, populations }: CohortState, axes: readonly 
 }
 
 /** Adds their totals, by lane or by chain, to `logRatios`. */
-export function weighJointPriors(state: CohortState, axes: readonly Axis[], logRatios: Float64Array): void {
+export function weighJointPriors(
+  state: CohortState,
+  axes: readonly Axis[],
+  logRatios: Float64Array,
+): void {
   for (const axis of axes) {
     axis.group.logRatios.fill(0);
     weighPriors(state, [axis]);
-    sumByLane(axis, axis.group.logRatios).forEach((sum, lane) => (logRatios[lane % logRatios.length] += sum));
+    sumByLane(axis, axis.group.logRatios).forEach(
+      (sum, lane) => (logRatios[lane % logRatios.length] += sum),
+    );
   }
 }
 

@@ -64,7 +64,8 @@ export class Rows {
           const guessing = guess < LEAST_GUESS ? IMPOSSIBLE : responses * log(guess);
           for (let copy = 0; copy < copies; copy++) {
             const at = ((cell * copies + copy) * chains + chain) * ROW_OUTPUTS;
-            target[copy * slots + row * chains + chain] += guessing + log(values[at]) + values[at + 1] * LOG_STEP;
+            target[copy * slots + row * chains + chain] +=
+              guessing + log(values[at]) + values[at + 1] * LOG_STEP;
           }
         }
       }

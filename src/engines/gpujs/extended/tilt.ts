@@ -23,7 +23,9 @@ export function tiltStep(parts: StepParts, move: JointMove): Step {
   const { model, ability, populations } = state;
   const [[bias], [difficulty]] = [populations.bias.axes, populations.difficulty.axes];
   const axes = [ability, bias, difficulty];
-  const [ofBiases, ofDifficulties] = [bias, difficulty].map((axis) => priorInformation(state, axis));
+  const [ofBiases, ofDifficulties] = [bias, difficulty].map((axis) =>
+    priorInformation(state, axis),
+  );
 
   return async ({ passes }) => {
     const sizes = populations.bias.scales.map((_, chain) => {
@@ -39,10 +41,16 @@ export function tiltStep(parts: StepParts, move: JointMove): Step {
 }
 
 /** What all of an axis's priors together know of a step of 1 in each logit. */
-function priorInformation(state: CohortState, { parameter, priors }: Axis): (chain: number) => number {
+function priorInformation(
+  state: CohortState,
+  { parameter, priors }: Axis,
+): (chain: number) => number {
   const { scales } = state.populations[parameter];
   if (state.model.specification.hierarchical) return (chain) => priors.length / scales[chain] ** 2;
-  const total = priors.reduce<number>((sum, prior) => sum + (isFixed(prior) ? 0 : logitInformation(prior)), 0);
+  const total = priors.reduce<number>(
+    (sum, prior) => sum + (isFixed(prior) ? 0 : logitInformation(prior)),
+    0,
+  );
   return () => total;
 }
 

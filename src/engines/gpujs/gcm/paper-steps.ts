@@ -10,12 +10,7 @@ import type { PassPlan } from '../runtime/passes.js';
 import type { Step } from '../sampler.js';
 import { ABILITY, addKeyPriors, BIAS } from './state.js';
 import { evidenceStep, keyStep, type StepParts } from './steps.js';
-import {
-  createRespondentTable,
-  fillRespondents,
-  fillSignedEases,
-  planeOf,
-} from './tables.js';
+import { createRespondentTable, fillRespondents, fillSignedEases, planeOf } from './tables.js';
 
 export function printedKeyPass({ data }: PortableModel): PassPlan {
   return { name: 'printed key', body: printedEvidence, outputs: 1, lines: data.byItem };

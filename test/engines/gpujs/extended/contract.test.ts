@@ -49,14 +49,28 @@ for (const name of ['gpujs:webasm', 'gpujs:webgpu']) {
 
 test.each([
   ['everything', everything],
-  ['an anchor', simulatedExtendedModel({ ...size, cultures: 2, constraints: { difficulty: { 0: 0.5 } } })],
-  ['groups', simulatedExtendedModel({ ...size, name: 'gcm1', cultures: 2, grouped: true, fixedBaseRate: 0.3 })],
+  [
+    'an anchor',
+    simulatedExtendedModel({ ...size, cultures: 2, constraints: { difficulty: { 0: 0.5 } } }),
+  ],
+  [
+    'groups',
+    simulatedExtendedModel({
+      ...size,
+      name: 'gcm1',
+      cultures: 2,
+      grouped: true,
+      fixedBaseRate: 0.3,
+    }),
+  ],
 ])("a draw's deviance is that of its state, with %s", async (_, model) => {
   const { blocks } = await withEngine('gpujs:cpu', {}, (engine) =>
     sampleOn(engine, model, { ...layout, warmup: 10, draws: 3 }),
   );
   for (const chain of range(layout.chains)) {
-    const [reals, categories] = ['reals', 'categories'].map((kind) => readDraw(blocks, kind, { chain, draw: 2 }));
+    const [reals, categories] = ['reals', 'categories'].map((kind) =>
+      readDraw(blocks, kind, { chain, draw: 2 }),
+    );
     expect(reals.every(Number.isFinite)).toBe(true);
     const expected = deviance(model.data, stateOfDraw(model, reals, categories));
     expect(reals[variableNamed(model.reals, 'deviance').offset]).toBeCloseTo(expected, 1);

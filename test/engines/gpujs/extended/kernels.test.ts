@@ -1,17 +1,25 @@
 /** The kernels, and the host's sums over their cells, against the float64 likelihood. */
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, assert, beforeAll, describe, test } from 'vitest';
 import { lineLength } from '../../../../src/data/responses.js';
 import { layOutCells } from '../../../../src/engines/gpujs/extended/cells.js';
 import { sortKeys } from '../../../../src/engines/gpujs/extended/key-priors.js';
 import { createParts } from '../../../../src/engines/gpujs/extended/parts.js';
-import { CURRENT, followMemberships, proposing } from '../../../../src/engines/gpujs/extended/state.js';
+import {
+  CURRENT,
+  followMemberships,
+  proposing,
+} from '../../../../src/engines/gpujs/extended/state.js';
 import { openDevice } from '../../../../src/engines/gpujs/runtime/device.js';
 import { CompiledPasses } from '../../../../src/engines/gpujs/runtime/passes.js';
 import { openRuntime } from '../../../../src/engines/gpujs/runtime/runtime.js';
 import { drawDirichlet, randomStream } from '../../../../src/math/random.js';
 import { logAddExp } from '../../../../src/math/special.js';
-import { columnLogLikelihood, keyPrior, rowLogLikelihood } from '../../../../src/models/extended/likelihood.js';
+import {
+  columnLogLikelihood,
+  keyPrior,
+  rowLogLikelihood,
+} from '../../../../src/models/extended/likelihood.js';
 import { hasAdapter } from '../../../support/adapter.js';
 import { range } from '../../../support/chains.js';
 import { simulatedExtendedModel } from '../../../support/extended-models.js';
@@ -20,11 +28,30 @@ const CHAINS = 5;
 
 /** With the reach of ability and difficulty, and that of the other logits. */
 const CASES = [
-  ['latent cultures', { respondents: 6, items: 9, cultures: 3, dontKnow: true, density: 0.7 }, 20, 14],
-  ['groups and choices', { respondents: 6, items: 9, labels: 5, menus: [0b00011, 0b11100, 0b01100], cultures: 2, grouped: true, dontKnow: true, hierarchical: true }, 20, 4],
+  [
+    'latent cultures',
+    { respondents: 6, items: 9, cultures: 3, dontKnow: true, density: 0.7 },
+    20,
+    14,
+  ],
+  [
+    'groups and choices',
+    {
+      respondents: 6,
+      items: 9,
+      labels: 5,
+      menus: [0b00011, 0b11100, 0b01100],
+      cultures: 2,
+      grouped: true,
+      dontKnow: true,
+      hierarchical: true,
+    },
+    20,
+    4,
+  ],
   ['32 labels', { respondents: 4, items: 6, labels: 32, menus: [0xffffffff, 0x80000101] }, 20, 5],
-  ['long rows', { respondents: 2, items: 1200, name: 'gcm2d' }, 3, 3],
-  ['long columns', { respondents: 1200, items: 2, name: 'gcm2g' }, 3, 3],
+  ['long rows', { respondents: 1, items: 1100, name: 'gcm2d' }, 3, 3],
+  ['long columns', { respondents: 1100, items: 1, name: 'gcm2g' }, 3, 3],
 ];
 
 function scatter(state, random, reach, otherReach) {
@@ -42,7 +69,8 @@ function scatter(state, random, reach, otherReach) {
   state.keys.set(state.keys.map(() => Math.floor(random() * labels)));
   state.memberships.set(
     state.memberships.map(
-      (_, slot) => knownCultures?.[Math.floor(slot / CHAINS)] ?? Math.floor(random() * specification.cultures),
+      (_, slot) =>
+        knownCultures?.[Math.floor(slot / CHAINS)] ?? Math.floor(random() * specification.cultures),
     ),
   );
   followMemberships(state);
@@ -68,7 +96,8 @@ function stateOf({ state, tables }, chain, difficulties) {
     bias: ofChain(tables.guessing.biases, chain),
     guessRate: ofChain(tables.guessing.rates, chain),
     difficulty: cultureFirst(
-      (slot, culture) => (difficulties.logits[slot] ?? 0) - state.ability.locations[culture * CHAINS + chain],
+      (slot, culture) =>
+        (difficulties.logits[slot] ?? 0) - state.ability.locations[culture * CHAINS + chain],
     ),
     key: cultureFirst((slot) => state.keys[slot]),
     culture: ofChain(state.memberships, chain),
@@ -76,12 +105,12 @@ function stateOf({ state, tables }, chain, difficulties) {
   };
 }
 
-/** Each factor has a few roundings of 6e-8, and so has each logarithm, of up to 83 or the whole sum. */
-function expectNear(actual, expected, responses, reach) {
-  expect(Math.abs(actual - expected)).toBeLessThan(1e-4 + responses * 4e-7 * (1 + 3 * reach));
+/** A response has two factors, in up to two states, each with about four roundings of 6e-8. */
+function expectNear(actual, expected, responses) {
+  assert(Math.abs(actual - expected) < 1e-6 * (1 + responses), `${actual} is not ${expected}`);
 }
 
-async function checkRows(parts, passes, reach) {
+async function checkRows(parts, passes) {
   const { data, pivot, specification } = parts.state.model;
   const rows = parts.rows.createTarget();
   await parts.rows.weigh(passes, CURRENT, rows);
@@ -91,35 +120,48 @@ async function checkRows(parts, passes, reach) {
       (pivot ? range(specification.cultures) : [own]).forEach((culture, copy) => {
         const actual = rows[(copy * state.culture.length + row) * CHAINS + chain];
         const expected = rowLogLikelihood(data, state, row, culture);
-        expectNear(actual, expected, lineLength(data.byRespondent, row), reach);
+        expectNear(actual, expected, lineLength(data.byRespondent, row));
       });
     });
   }
 }
 
-async function checkColumns(parts, passes, reach) {
+async function checkColumns(parts, passes) {
   const { model, items } = parts.state;
   const { data, specification } = model;
   const [current, proposed] = [parts.columns.createEvidence(), parts.columns.createEvidence()];
   parts.columns.prepare();
   await parts.columns.weigh(passes, CURRENT, current);
-  await parts.columns.weigh(passes, proposing((axis) => axis.group === items), proposed);
+  await parts.columns.weigh(
+    passes,
+    proposing((axis) => axis.group === items),
+    proposed,
+  );
   const chances = new Float64Array(model.labels * items.slots);
-  parts.columns.findChances([current], chances);
+  parts.columns.findChances([current], items.moved, chances);
   for (const chain of range(CHAINS)) {
     const states = [items.current, items.proposed].map((which) => stateOf(parts, chain, which));
     for (const unit of range(items.units)) {
-      const [item, culture] = [Math.floor(unit / specification.cultures), unit % specification.cultures];
+      const [item, culture] = [
+        Math.floor(unit / specification.cultures),
+        unit % specification.cultures,
+      ];
       const joints = states.map((state) =>
         range(model.labels).map(
-          (key) => Math.log(keyPrior(data, state, item, key)) + columnLogLikelihood(data, state, { item, culture, key }),
+          (key) =>
+            Math.log(keyPrior(data, state, item, key)) +
+            columnLogLikelihood(data, state, { item, culture, key }),
         ),
       );
       const [before, after] = joints.map((joint) => joint.reduce(logAddExp));
       const [slot, responses] = [unit * CHAINS + chain, lineLength(data.byItem, item)];
-      expectNear(proposed.logLikelihoods[slot] - current.logLikelihoods[slot], after - before, responses, reach);
+      expectNear(
+        proposed.logLikelihoods[slot] - current.logLikelihoods[slot],
+        after - before,
+        responses,
+      );
       joints[0].forEach((joint, key) => {
-        expectNear(chances[key * items.slots + slot], Math.exp(joint - before), responses, reach);
+        expectNear(chances[key * items.slots + slot], Math.exp(joint - before), responses);
       });
     }
   }
@@ -140,12 +182,21 @@ for (const mode of ['webgpu', 'webasm', 'cpu']) {
       const isLong = model.data.count > 1000;
       // The long lines' buffers are small enough to need several pages.
       const plans = [cells.rows.pass, cells.columns.pass];
-      const passes = new CompiledPasses(await openRuntime(mode, device), plans, isLong ? 2 ** 14 : 2 ** 20);
+      const passes = new CompiledPasses(
+        await openRuntime(mode, device),
+        plans,
+        isLong ? 2 ** 13 : 2 ** 20,
+      );
       await fc.assert(
         fc.asyncProperty(fc.nat(), fc.constantFrom(1, 0.1), async (seed, share) => {
-          scatter(parts.state, randomStream(String(seed), 'state'), share * reach, share * otherReach);
-          await checkRows(parts, passes, share * reach);
-          await checkColumns(parts, passes, share * reach);
+          scatter(
+            parts.state,
+            randomStream(String(seed), 'state'),
+            share * reach,
+            share * otherReach,
+          );
+          await checkRows(parts, passes);
+          await checkColumns(parts, passes);
         }),
         { numRuns: isLong ? 1 : 4 },
       );

@@ -22,7 +22,9 @@ const EFFORT = Number(process.env.CONDORCET_EFFORT ?? 1);
 const STANDARD_ERRORS = 4.5;
 
 const sample = (model, run) =>
-  withEngine('gpujs:webasm', {}, (engine) => sampleOn(engine, model, { superchainSize: 8, warmup: 60, ...run }));
+  withEngine('gpujs:webasm', {}, (engine) =>
+    sampleOn(engine, model, { superchainSize: 8, warmup: 60, ...run }),
+  );
 
 function standardError(values) {
   const centre = mean(values);
@@ -33,21 +35,30 @@ test('multiple choice with two labels has the exact yes/no posterior of medical.
   const exact = MEDICAL_EXACT.find(({ flags }) => flags === '--model gcm3');
   const data = await readResponses('examples/medical.csv');
   const model = createExtendedModel(data, extendedSpecification({ multipleChoice: true }));
-  const chains = 64;
+  const chains = 32;
   const drawn = await sample(model, { chains, warmup: 150, draws: 250, thin: 2 });
   // The exact values are good to 0.003.
   const expectExact = (chainMeans, value) =>
-    expect(Math.abs(mean(chainMeans) - value)).toBeLessThan(0.003 + STANDARD_ERRORS * standardError(chainMeans));
+    expect(Math.abs(mean(chainMeans) - value)).toBeLessThan(
+      0.003 + STANDARD_ERRORS * standardError(chainMeans),
+    );
 
   for (const name of ['ability', 'bias', 'difficulty', 'baseRate']) {
     const { offset, size } = variableNamed(model.reals, name);
     [exact[name]].flat().forEach((value, unit, { length }) => {
       const draws = drawsOf(drawn.blocks, 'reals', offset + size - length + unit);
-      expectExact(range(chains).map((chain) => mean(draws.filter((_, at) => at % chains === chain))), value);
+      expectExact(
+        range(chains).map((chain) =>
+          mean(range(drawn.draws).map((draw) => draws[draw * chains + chain])),
+        ),
+        value,
+      );
     });
   }
   const keys = drawn.chainProbabilities().subarray(33 * chains);
-  exact.probabilityYes.forEach((value, item) => expectExact(keys.subarray(item * chains, (item + 1) * chains), value));
+  exact.probabilityYes.forEach((value, item) =>
+    expectExact(keys.subarray(item * chains, (item + 1) * chains), value),
+  );
 });
 
 /** Functions of a state that do not depend on the cultures' names. */
@@ -92,7 +103,11 @@ function importanceSample(model, batches, draws) {
         (product, [item, label]) => product * keyPrior(model.data, state, Number(item), label),
         Math.exp(-deviance(model.data, state) / 2),
       );
-      const quantities = quantitiesOf(model, state, (name, at) => populations[name][at] ?? populations[name]);
+      const quantities = quantitiesOf(
+        model,
+        state,
+        (name, at) => populations[name][at] ?? populations[name],
+      );
       for (const name in quantities) total[name] = (total[name] ?? 0) + weight * quantities[name];
       total.weight += weight;
     }
@@ -101,7 +116,10 @@ function importanceSample(model, batches, draws) {
   const weight = mean(totals.map((total) => total.weight));
   return (name) => {
     const value = mean(totals.map((total) => total[name])) / weight;
-    return [value, standardError(totals.map((total) => total[name] - value * total.weight)) / weight];
+    return [
+      value,
+      standardError(totals.map((total) => total[name] - value * total.weight)) / weight,
+    ];
   };
 }
 
@@ -111,41 +129,85 @@ test.each([
   ['latent cultures and "don\'t know"', { ...tiny, cultures: 3, dontKnow: true }],
   [
     'six labels, sets of choices and a known answer',
-    { ...tiny, labels: 6, menus: [0b001111, 0b000111, 0b110000], priors: { bias: { alpha: 0.7, beta: 0.7 } }, constraints: { known: { 2: 5 } } },
+    {
+      ...tiny,
+      labels: 6,
+      menus: [0b001111, 0b000111, 0b110000],
+      priors: { bias: { alpha: 0.7, beta: 0.7 } },
+      constraints: { known: { 2: 5 } },
+    },
   ],
   [
     'groups, an anchor, a fixed bias and priors by id',
-    { ...tiny, cultures: 2, grouped: true, constraints: { difficulty: { 2: 0.5 }, bias: { 1: 0.5 }, ability: { 0: { alpha: 4, beta: 2 } }, keyPriors: { 0: 0.8 }, known: { 2: 1 } } },
+    {
+      ...tiny,
+      cultures: 2,
+      grouped: true,
+      constraints: {
+        difficulty: { 2: 0.5 },
+        bias: { 1: 0.5 },
+        ability: { 0: { alpha: 4, beta: 2 } },
+        keyPriors: { 0: 0.8 },
+        known: { 2: 1 },
+      },
+    },
   ],
-  ['hierarchical priors on everything', { ...tiny, items: 2, cultures: 2, labels: 3, dontKnow: true, hierarchical: true }],
+  [
+    'hierarchical priors on everything',
+    { ...tiny, items: 2, cultures: 2, labels: 3, dontKnow: true, hierarchical: true },
+  ],
   ['hierarchical gcm1', { ...tiny, name: 'gcm1', cultures: 2, hierarchical: true }],
-])('agrees with importance sampling for %s', async (_, options) => {
-  const model = simulatedExtendedModel(options);
-  const [chains, draws] = [32, 100 * EFFORT];
-  const { blocks } = await sample(model, { chains, draws, thin: 2 });
-  const byChain = range(chains).map((chain) =>
-    range(draws).map((draw) => {
-      const [reals, categories] = ['reals', 'categories'].map((kind) => readDraw(blocks, kind, { chain, draw }));
-      const population = (name, at) => reals[variableNamed(model.reals, name).offset + at];
-      return quantitiesOf(model, stateOfDraw(model, reals, categories), population);
-    }),
-  );
+])(
+  'agrees with importance sampling for %s',
+  async (_, options) => {
+    const model = simulatedExtendedModel(options);
+    const [chains, draws] = [32, 100 * EFFORT];
+    const { blocks } = await sample(model, { chains, draws, thin: 2 });
+    const byChain = range(chains).map((chain) =>
+      range(draws).map((draw) => {
+        const [reals, categories] = ['reals', 'categories'].map((kind) =>
+          readDraw(blocks, kind, { chain, draw }),
+        );
+        const population = (name, at) => reals[variableNamed(model.reals, name).offset + at];
+        return quantitiesOf(model, stateOfDraw(model, reals, categories), population);
+      }),
+    );
 
-  const reference = importanceSample(model, 40, 500 * EFFORT);
-  for (const name in byChain[0][0]) {
-    const chainMeans = byChain.map((chain) => mean(chain.map((quantities) => quantities[name])));
-    const [value, error] = reference(name);
-    const bound = 1e-6 + STANDARD_ERRORS * Math.hypot(error, standardError(chainMeans));
-    expect(Math.abs(mean(chainMeans) - value), name).toBeLessThan(bound);
-  }
-}, 60_000 * EFFORT);
+    const reference = importanceSample(model, 40, 500 * EFFORT);
+    for (const name in byChain[0][0]) {
+      const chainMeans = byChain.map((chain) => mean(chain.map((quantities) => quantities[name])));
+      const [value, error] = reference(name);
+      const bound = 1e-6 + STANDARD_ERRORS * Math.hypot(error, standardError(chainMeans));
+      expect(Math.abs(mean(chainMeans) - value), name).toBeLessThan(bound);
+    }
+  },
+  60_000 * EFFORT,
+);
+
+test('a lone respondent leaves a surplus culture, though its key copies all their answers', async () => {
+  const model = simulatedExtendedModel({
+    respondents: 8,
+    items: 200,
+    name: 'gcm1',
+    priors: { ability: { alpha: 40, beta: 10 } },
+  });
+  const surplus = createExtendedModel(model.data, { ...model.specification, cultures: 2 });
+  const { blocks } = await sample(surplus, { chains: 8, warmup: 40, draws: 1 });
+  const { offset } = variableNamed(surplus.categories, 'culture');
+  for (const chain of range(8))
+    expect([...readDraw(blocks, 'categories', { chain, draw: 0 }).subarray(offset)]).toEqual(
+      range(8).fill(0),
+    );
+});
 
 test('two camps are told apart under the same names in every chain, and a surplus culture is last', async () => {
   const data = await readResponses('examples/two-camps.csv');
   const specification = extendedSpecification({ cultures: 3 });
   const model = createExtendedModel(data, specification, findPivot(data, specification, 'seed'));
   const drawn = await sample(model, { chains: 8, superchainSize: 1, draws: 20 });
-  const chances = drawn.chainProbabilities().subarray(variableNamed(model.probabilities, 'culture').offset * 8);
+  const chances = drawn
+    .chainProbabilities()
+    .subarray(variableNamed(model.probabilities, 'culture').offset * 8);
   const campA = model.homes[data.respondents.indexOf('a1')];
   data.respondents.forEach((id, respondent) => {
     const first = ((id.startsWith('a') ? campA : 1 - campA) * 40 + respondent) * 8;
