@@ -5,7 +5,7 @@
  *   node dist/bench/extended-checks.js power [DATA_SETS] [SETTING...]  planted faults
  */
 import { forEachInLine } from '../src/data/responses.js';
-import { fit, simulate, type FitResult, type SimulateResult } from '../src/index.js';
+import { fit, simulate, type SimulateResult } from '../src/index.js';
 import { reportAlarms } from './support/alarms.js';
 
 const SIDE = 40;
@@ -33,7 +33,13 @@ function simulated(setting: Setting, seed: number): Promise<SimulateResult> {
 }
 
 /** The first respondent is always wrong, the third copies the second, and the ablest third miss the first item. */
-function withFaults({ responses, respondents, cultures, items, data }: SimulateResult): string[][] {
+function withFaults({
+  responses,
+  respondents,
+  cultures,
+  items,
+  data,
+}: SimulateResult): (string | number)[][] {
   const names = data.labels.concat(data.dontKnow ?? []);
   const cutoff = respondents.map(({ ability }) => ability).sort((a, b) => b - a)[
     Math.floor(SIDE / 3)
@@ -49,17 +55,20 @@ function withFaults({ responses, respondents, cultures, items, data }: SimulateR
     row[0] = ability > cutoff ? wrong(0) : key[0];
     return respondent === 0 ? key.map((_, item) => wrong(item)) : row;
   });
-  return rows.with(2, rows[1]);
+  return rows
+    .with(2, rows[1])
+    .map((row) => row.map((name) => (name === data.dontKnow ? name : Number(name))));
 }
 
 async function power(name: string, dataSets: number): Promise<void> {
   const setting = SETTINGS[name];
-  const caught = { contrarian: 0, copying: 0, misfit: 0, extraCulture: 0 };
+  const caught = { contrarian: 0, atChance: 0, copying: 0, misfit: 0, extraCulture: 0 };
   for (let seed = 1; seed <= dataSets; seed++) {
     const options = { ...setting, ...RUN, seed };
-    const faulty: FitResult = await fit(withFaults(await simulated(setting, seed)), options);
+    const faulty = await fit(withFaults(await simulated(setting, seed)), options);
     const [first, ...pair] = faulty.respondents.slice(0, 3).map(({ flags }) => flags);
     caught.contrarian += Number(first.includes('contrarian'));
+    caught.atChance += Number(first.includes('at-chance'));
     caught.copying += Number(pair.every((flags) => flags.includes('copying')));
     caught.misfit += Number(
       (faulty.cultures ?? [faulty]).some(({ items }) => items[0].flags.length > 0),
