@@ -5,6 +5,7 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { percentage } from '../src/cli/summary/score.js';
+import { counted } from '../src/data/phrases.js';
 import { ESTIMATOR_NAMES } from '../src/estimators/registry.js';
 import {
   consensus,
@@ -148,7 +149,7 @@ for (const [name, size] of Object.entries(SIMULATED)) {
   ];
   const vote = ['majority vote', '', percentage(majority)];
   printTable(
-    `${size.respondents} × ${size.items}, ${100 * size.density}% answered, ${replicates} data sets`,
+    `${size.respondents} × ${size.items}, ${100 * size.density}% answered, ${counted(replicates, 'data set')}`,
     header,
     [...rows, header.map((_, column) => vote.at(column) ?? '')],
   );

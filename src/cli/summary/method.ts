@@ -17,7 +17,7 @@ const METHODS: Record<EstimatorName, { title: string; meaning: string }> = {
   jml: {
     title: 'joint maximum likelihood',
     meaning:
-      "It uses no priors. The key's probabilities take the estimates as exact, so they tend to be far too sure.",
+      'It uses no priors. It picks one key, so a probability of 1 says nothing of how sure an answer is.',
   },
   mcem: {
     title: 'marginal maximum likelihood, by Monte Carlo EM',
@@ -30,7 +30,7 @@ const METHODS: Record<EstimatorName, { title: string; meaning: string }> = {
   },
   anneal: {
     title: 'the joint mode of key and parameters, by simulated annealing',
-    meaning: "The key's probabilities take the estimates as exact, so they tend to be too sure.",
+    meaning: 'It picks one key, so a probability of 1 says nothing of how sure an answer is.',
   },
   smc: {
     title: 'the posterior, by a particle filter',
