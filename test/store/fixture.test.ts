@@ -4,16 +4,27 @@ import { expect, test } from 'vitest';
 import { CHAINS_VERSION } from '../../src/analysis/settings.js';
 import { exportDraws, fit, resume } from '../../src/index.js';
 import { scratchFolder } from '../support/command.js';
-import { MEDICAL } from './support.js';
+import { MEDICAL, QUIZ } from './support.js';
 
 const at = scratchFolder();
 const FIXTURES = 'test/fixtures/runs';
 const COMMON = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12 };
 
-/** By their folders' names, the options that made them. */
+/** By their folders' names, the responses and options that made them. */
 const RUNS = {
-  'format-1-simd': { ...COMMON, baseRatePrior: [2, 2] },
-  'format-1-gpujs': { ...COMMON, anchor: 'item1', order: ['professor', 'actor'] },
+  'format-1-simd': [MEDICAL, { ...COMMON, baseRatePrior: [2, 2] }],
+  'format-1-gpujs': [MEDICAL, { ...COMMON, anchor: 'item1', order: ['professor', 'actor'] }],
+  'format-1-extended': [
+    QUIZ,
+    {
+      ...COMMON,
+      cultures: 2,
+      multipleChoice: true,
+      choices: 'seen',
+      dontKnow: '?',
+      hierarchical: true,
+    },
+  ],
 };
 
 /** Later releases may add to a result, and may round its last digits differently. */
@@ -24,9 +35,9 @@ function roughly(value) {
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, roughly(each)]));
 }
 
-test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, options) => {
+test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
   cpSync(`${FIXTURES}/${name}`, at(name), { recursive: true });
-  const { data, model, seed, engine, baseRate, convergence } = JSON.parse(
+  const { data, model, seed, engine, baseRate, cultures, convergence } = JSON.parse(
     readFileSync(at(name, 'summary.json'), 'utf8'),
   );
   const { chains, warmup, draws, maxRhat, acceptance } = convergence;
@@ -37,6 +48,7 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, opti
       seed,
       engine,
       baseRate,
+      cultures,
       convergence: { chains, warmup, draws, maxRhat, acceptance },
     }),
   );
@@ -45,5 +57,5 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, opti
   // If this fails, the sampler has changed: raise CHAINS_VERSION, and add new runs beside these.
   const extending = resume(at(name), { draws: 20 });
   if (CHAINS_VERSION > 1) return expect(extending).rejects.toThrow(/samples differently/);
-  expect((await extending).items).toEqual((await fit(MEDICAL, { ...options, draws: 20 })).items);
+  expect((await extending).items).toEqual((await fit(source, { ...options, draws: 20 })).items);
 });
