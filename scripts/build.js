@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { buildPage } from './build-page.js';
 
 const SOURCES = 'kernels/simd';
 const COMMAND = 'dist/src/cli/main.js';
@@ -50,5 +51,6 @@ for (const name of readdirSync(SOURCES)) {
   }
 }
 
+await buildPage();
 run('typescript/bin/tsc', []);
 if (existsSync(COMMAND)) chmodSync(COMMAND, 0o755);

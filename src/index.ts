@@ -23,6 +23,7 @@ export { startFilter, type FilterOptions, type LiveFilter } from './analysis/liv
 
 export { resume, type ResumeOptions } from './analysis/resume.js';
 export { merge, type MergeOptions } from './analysis/merge.js';
+export { report, type ReportOptions, type ReportResult } from './analysis/report/report.js';
 export { exportDraws, type ExportOptions, type ExportResult } from './analysis/export.js';
 
 export { compare } from './analysis/compare.js';

@@ -1,4 +1,5 @@
 /** Which model to use, in words. LOO decides, since DIC has no standard error and WAIC no alarm. */
+import { listed } from '../data/phrases.js';
 import { steadyBaseRate } from './advice.js';
 import type { ComparedModel, ModelChoice } from './compare-result.js';
 import type { Figure, FitResult } from './result.js';
@@ -143,9 +144,4 @@ function doubtsAbout(
     loo.paretoK.above > TOLERATED_SHARE * data.responses &&
       `LOO may flatter ${model}: too many responses have a high Pareto k.`,
   ].filter((doubt): doubt is string => Boolean(doubt));
-}
-
-export function listed(names: readonly string[], conjunction: 'and' | 'or'): string {
-  if (names.length < 2) return names.join('');
-  return `${names.slice(0, -1).join(', ')} ${conjunction} ${names[names.length - 1]}`;
 }

@@ -1,8 +1,8 @@
 /** Ranks fits of the particle filter by their marginal likelihood. */
+import { listed } from '../data/phrases.js';
 import type { Filter } from '../estimators/estimator.js';
 import { InputError } from '../platform/errors.js';
 import { readAnyManifest } from '../store/manifest.js';
-import { listed } from './compare-choice.js';
 import { mergeWarnings } from './compare-ranking.js';
 import type { CompareResult, ModelChoice } from './compare-result.js';
 import { figure } from './estimates.js';

@@ -25,6 +25,10 @@ export interface CompareOptions extends Omit<
   readonly models?: readonly GcmName[];
   /** Each of `models` is fitted with each of these numbers of cultures. Default: 1. */
   readonly cultures?: number | readonly number[];
+  /** A folder for the result and its report. */
+  readonly out?: string;
+  /** Replaces a comparison at `out`. */
+  readonly force?: boolean;
   readonly onProgress?: (progress: CompareProgress) => void;
 }
 

@@ -1,6 +1,7 @@
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
+import { isObject } from '../platform/option-rules.js';
 import { isRun } from '../store/manifest.js';
 import { rankByEvidence, type EvidenceComparison } from './compare-evidence.js';
 import { checkCompareOptions, planFits, type CompareOptions } from './compare-options.js';
@@ -23,6 +24,8 @@ export async function compare(
   source: ResponseSource,
   options: CompareOptions = {},
 ): Promise<CompareResult | EvidenceComparison> {
+  if (isObject(options) && (options.out !== undefined || options.force))
+    return (await import('./saved-comparison.js')).compareAndSave(compare, source, options);
   const began = performance.now();
   checkCompareOptions(options);
   const paths = isPaths(source) ? [source].flat() : [];

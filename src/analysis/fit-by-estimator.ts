@@ -10,6 +10,7 @@ import { refuseExtensions } from './extended/options.js';
 import { describingOptions, type FitOptions } from './fit-options.js';
 import { loadResponses, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
+import { requestOf } from './request.js';
 import type { FitResult } from './result.js';
 import { loadTruth } from './scoring.js';
 import type { EstimateSettings } from './settings.js';
@@ -78,6 +79,7 @@ export async function fitByEstimator(
     family: model.family,
     specification: model.specification,
     options: describingOptions(options),
+    request: requestOf(source, options),
     method,
     seed,
     truth,

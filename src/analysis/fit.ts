@@ -10,6 +10,7 @@ import { familyOf, specifyModel } from './families.js';
 import { checkFitOptions, describingOptions, type FitOptions } from './fit-options.js';
 import { loadResponses, type ResponseSource } from './load.js';
 import { specify } from './model-options.js';
+import { requestOf } from './request.js';
 import type { FitResult } from './result.js';
 import { shardOf } from './save-options.js';
 import { loadTruth } from './scoring.js';
@@ -80,6 +81,7 @@ export async function fitThen<Result>(
     const settings: RunSettings = {
       ...specified,
       options: describingOptions(options),
+      request: requestOf(source, options),
       seed,
       engine: { name: engine.name, device: engine.device },
       chainsVersion: CHAINS_VERSION,

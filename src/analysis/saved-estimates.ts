@@ -3,6 +3,7 @@ import { checkDestination } from '../store/destination.js';
 import { RunWriter } from '../store/run-writer.js';
 import { readEstimate, type SavedEstimate } from '../store/saved-run.js';
 import type { FitOptions } from './fit-options.js';
+import { addReport } from './report/add.js';
 import type { FitResult } from './result.js';
 import { tableWriters } from './saving.js';
 import type { EstimateSettings } from './settings.js';
@@ -20,6 +21,7 @@ export async function estimateSaver(
     try {
       // Such a run cannot be resumed, so a signal must not leave it without its tables.
       await writer.saveResults(tableWriters(run.result));
+      await addReport(out, run, run.result.warnings);
     } finally {
       await writer.close();
     }

@@ -7,6 +7,7 @@ import { RunWriter, type Results } from '../store/run-writer.js';
 import type { SavedRun } from '../store/saved-run.js';
 import { writeZarr } from '../store/zarr.js';
 import type { FitOptions } from './fit-options.js';
+import { addReport } from './report/add.js';
 import { itemsTable, respondentsTable, summaryText } from './result-tables.js';
 import type { FitResult } from './result.js';
 import type { RunSettings } from './settings.js';
@@ -23,13 +24,15 @@ export async function destinationOf(
 
 export async function saveResults(
   writer: RunWriter,
-  { result, model, run }: Fitted,
+  { result, model, run, settings }: Fitted,
   { signal, began }: Context,
 ): Promise<void> {
   await writer.saveResults({
     ...tableWriters(result, signal),
     'draws.zarr': (path) => writeZarr(path, inferenceData(model, run.state, result.seed), signal),
   });
+  const subject = { result, data: model.data, settings, chains: { model, run } };
+  await addReport(writer.path, subject, result.warnings);
   result.seconds.total = (performance.now() - began) / 1000;
 }
 

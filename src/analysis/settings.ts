@@ -8,6 +8,7 @@ import type { Warning } from '../platform/errors.js';
 import type { ConstraintOptions } from './constraint-options.js';
 import type { ExtensionOptions } from './extended/options.js';
 import type { ModelOptions } from './model-options.js';
+import type { Request } from './request.js';
 import type { FitResult } from './result.js';
 import type { Truth } from './scoring.js';
 
@@ -30,6 +31,8 @@ export interface ModelSettings {
 export interface RunSettings extends ModelSettings {
   /** As they were given, to describe the model. `specification` has what they came to. */
   readonly options: ModelOptions & ExtensionOptions & ConstraintOptions;
+  /** Absent in a run that was saved without it, whose report then has no command. */
+  readonly request?: Request;
   readonly seed: string;
   readonly engine: FitResult['engine'];
   readonly chainsVersion: number;
@@ -44,7 +47,7 @@ export interface RunSettings extends ModelSettings {
 /** The same, for a method other than MCMC. */
 export interface EstimateSettings extends Pick<
   RunSettings,
-  'family' | 'options' | 'seed' | 'truth'
+  'family' | 'options' | 'request' | 'seed' | 'truth'
 > {
   readonly specification: GcmSpecification;
   readonly method: EstimatorName;

@@ -1,22 +1,21 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { readTextAsset } from '../platform/assets.js';
+import { packageVersion } from '../platform/assets.js';
 import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
+import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
 import { runToExit } from './exit.js';
 import { HELP_LAYOUT } from './help.js';
 
-const { version } = JSON.parse(readTextAsset('package.json')) as { version: string };
-
 await runToExit(async (signal) => {
   const program = new Command('condorcet')
     .description('Find the answer key when nobody has one, with the General Condorcet Model.')
-    .version(version)
+    .version(packageVersion())
     .configureHelp(HELP_LAYOUT)
     .exitOverride()
     // Every failure gets its one message from `runToExit`.
@@ -28,6 +27,7 @@ await runToExit(async (signal) => {
     addConsensusCommand,
     addResumeCommand,
     addMergeCommand,
+    addReportCommand,
     addExportCommand,
     addSimulateCommand,
     addBenchCommand,

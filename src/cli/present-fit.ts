@@ -1,6 +1,7 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
 import type { FitOptions } from '../analysis/fit-options.js';
 import type { Described } from '../analysis/fit.js';
+import { shellPath } from '../platform/shell.js';
 import { EXIT, patiently } from './exit.js';
 import type { OutputFlags } from './flags.js';
 import { present } from './present.js';
@@ -50,14 +51,9 @@ export async function presentFit(
       process.exitCode = EXIT.notConverged;
   } catch (error) {
     if (out !== undefined && run.isSaved && signal.aborted && error === signal.reason) {
-      const command = `condorcet resume ${shellWord(out)}`;
+      const command = `condorcet resume ${shellPath(out)}`;
       process.stderr.write(`Stopped, and saved. To go on: ${printable(command)}\n`);
     }
     throw error;
   }
-}
-
-function shellWord(path: string): string {
-  const word = path.startsWith('-') ? `./${path}` : path;
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

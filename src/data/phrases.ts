@@ -9,10 +9,15 @@ export function quote(text: string): string {
 }
 
 export function quoteSome(texts: readonly string[]): string {
-  const listed = texts.slice(0, MOST_LISTED).map(quote).join(', ');
+  const shown = texts.slice(0, MOST_LISTED).map(quote).join(', ');
   return texts.length > MOST_LISTED
-    ? `${listed} and ${grouped(texts.length - MOST_LISTED)} more`
-    : listed;
+    ? `${shown} and ${grouped(texts.length - MOST_LISTED)} more`
+    : shown;
+}
+
+export function listed(names: readonly string[], conjunction: 'and' | 'or'): string {
+  if (names.length < 2) return names.join('');
+  return `${names.slice(0, -1).join(', ')} ${conjunction} ${names[names.length - 1]}`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -10,7 +10,7 @@ const LEAST_EFFECTIVE_DRAWS = 400;
 const LEAST_EFFECTIVE_DRAWS_PER_CHAIN = 5;
 
 /** Under this, superchains differ too little to matter, however sure the difference is. */
-const HARMLESS_NESTED_RHAT = 1.01;
+export const HARMLESS_NESTED_RHAT = 1.01;
 
 export function requiredEffectiveDraws(chains: number): number {
   return Math.max(LEAST_EFFECTIVE_DRAWS, LEAST_EFFECTIVE_DRAWS_PER_CHAIN * chains);

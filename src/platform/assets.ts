@@ -20,6 +20,10 @@ export function readTextAsset(path: string): string {
   return readFileSync(assetUrl(path), 'utf8');
 }
 
+export function packageVersion(): string {
+  return (JSON.parse(readTextAsset('package.json')) as { version: string }).version;
+}
+
 const compiled = new Map<string, WebAssembly.Module>();
 
 /** The module built from `kernels/simd/<name>`, compiled once. It can be sent to a thread. */

@@ -32,7 +32,7 @@ export function checkDestination(path: string, force: boolean): Promise<void> {
 }
 
 /**
- * An export may replace an earlier one, and with `force` any other file, but never a part of a run.
+ * An export or a report may replace an earlier one, and with `force` any other file, but never a part of a run.
  *
  * @param headers How an export begins.
  */
@@ -40,6 +40,7 @@ export async function checkExportDestination(
   file: string,
   headers: readonly string[],
   force: boolean,
+  kind = 'export',
 ): Promise<void> {
   const size = await fileSize(file);
   if (!size) return;
@@ -58,7 +59,7 @@ export async function checkExportDestination(
   await readInto(start, file, 0).catch(() => start.fill(0));
   if (!headers.some((header) => new TextDecoder().decode(start).startsWith(header))) {
     throw new InputError(
-      `--out ${file} exists, and is not an earlier export. Choose another name, or replace it with --force.`,
+      `--out ${file} exists, and is not an earlier ${kind}. Choose another name, or replace it with --force.`,
     );
   }
 }

@@ -1,5 +1,5 @@
 /** A run's folder, and `run.json`, which says what in it counts. docs/saved-runs.md is the format. */
-import { readTextAsset } from '../platform/assets.js';
+import { packageVersion } from '../platform/assets.js';
 import { explainingFailure, fileSize, joinPath, listFolder, readInto } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { isObject } from '../platform/option-rules.js';
@@ -14,6 +14,8 @@ export const MANIFEST = 'run.json';
 export const STATE_FOLDER = 'state';
 export const STATE_FILE = /^(setup|draws|checkpoint)-[0-9a-f]{8}\.(json|bin)$/;
 export const RESULTS = ['summary.json', 'items.csv', 'respondents.csv', 'draws.zarr'] as const;
+/** It is drawn from the results, once they are safe. A run is whole without it. */
+export const REPORT = 'report.html';
 
 /** No manifest is nearly so long, so a longer file of its name is something else. */
 const MOST_MANIFEST_BYTES = 1 << 16;
@@ -38,8 +40,7 @@ export interface Contents {
 }
 
 export function manifestText(contents: Contents): string {
-  const { version } = JSON.parse(readTextAsset('package.json')) as { version: string };
-  const manifest = { format: FORMAT, formatVersion: FORMAT_VERSION, writtenBy: version };
+  const manifest = { format: FORMAT, formatVersion: FORMAT_VERSION, writtenBy: packageVersion() };
   return `${JSON.stringify({ ...manifest, ...contents }, null, 2)}\n`;
 }
 

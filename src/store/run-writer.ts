@@ -22,6 +22,7 @@ import {
   draftOf,
   MANIFEST,
   manifestText,
+  REPORT,
   RESULTS,
   STATE_FILE,
   STATE_FOLDER,
@@ -62,7 +63,7 @@ export class RunWriter implements Checkpointer {
   private askedAt = this.began;
 
   private constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly lock: Lock,
     private readonly documents: Documents,
     private committed: Committed,
@@ -88,7 +89,7 @@ export class RunWriter implements Checkpointer {
         const committed = await ('state' in run
           ? writeCheckpoint(documents, setup, run)
           : writeEstimate(documents, setup, run));
-        for (const name of RESULTS) await remove(joinPath(path, name));
+        for (const name of [REPORT, ...RESULTS]) await remove(joinPath(path, name));
         const writer = new RunWriter(path, lock, documents, committed, options);
         await writer.commit(committed, false);
         if ('state' in run) options.onCheckpoint?.({ sweeps: run.state.sampler.sweeps });
@@ -140,6 +141,7 @@ export class RunWriter implements Checkpointer {
       const names = RESULTS.filter((name) => name in results);
       for (const name of names) await results[name]?.(joinPath(this.path, draftOf(name)));
       await this.lock.verify();
+      await remove(joinPath(this.path, REPORT));
       for (const name of names) {
         await remove(joinPath(this.path, name));
         await moveInto(joinPath(this.path, name), joinPath(this.path, draftOf(name)));

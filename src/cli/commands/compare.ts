@@ -1,7 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { CompareOptions } from '../../analysis/compare-options.js';
 import { EXIT } from '../exit.js';
-import { listOption, numberListOption, type OutputFlags } from '../flags.js';
+import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags.js';
 import { addFitOptions } from './fit.js';
 
 interface CompareFlags extends CompareOptions, OutputFlags {
@@ -36,6 +36,10 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
       'fit each model with each of these numbers of cultures (default: 1)',
     ),
   });
+  addGroup(command, 'Saving:', [
+    new Option('--out <folder>', 'a folder for comparison.json and report.html'),
+    new Option('--force', 'replace a comparison that is in the folder already'),
+  ]);
 }
 
 async function run(

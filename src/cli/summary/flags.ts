@@ -1,5 +1,6 @@
 /** Whom and what to distrust. */
-import type { Checks, RespondentFlag } from '../../analysis/check-result.js';
+import type { Checks } from '../../analysis/check-result.js';
+import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../../analysis/flag-meanings.js';
 import type { FitResult, RespondentResult } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { heading, note, paragraph, table, type Block, type Column } from '../terminal/page.js';
@@ -7,15 +8,6 @@ import { fixed, hiddenRows, name, names } from './wording.js';
 
 const MOST_RESPONDENTS = 12;
 const MOST_PAIRS = 5;
-
-/** Gravest first. */
-const MEANINGS: Record<RespondentFlag, string> = {
-  contrarian: 'went against the key more than guessing can explain',
-  copying: 'shares more mistakes with another respondent than chance can explain',
-  constant: 'gave one answer throughout',
-  'at-chance': 'did no better than guessing',
-};
-const FLAGS = Object.keys(MEANINGS) as RespondentFlag[];
 
 /** What is shown of a flagged respondent's answers, and what it means. */
 interface Rates {
@@ -69,13 +61,13 @@ export function flagsSection(result: FitResult): Block[] {
 
 function flaggedRespondents(respondents: readonly RespondentResult[], rates: Rates): Block[] {
   const gravity = ({ flags }: RespondentResult): number =>
-    FLAGS.findIndex((flag) => flags.includes(flag));
+    RESPONDENT_FLAGS.findIndex((flag) => flags.includes(flag));
   const flagged = respondents
     .filter(({ flags }) => flags.length > 0)
     .sort((a, b) => gravity(a) - gravity(b) || b.responses - a.responses);
   if (flagged.length === 0) return [];
 
-  const found = FLAGS.map((flag) => ({
+  const found = RESPONDENT_FLAGS.map((flag) => ({
     flag,
     count: flagged.filter(({ flags }) => flags.includes(flag)).length,
   })).filter(({ count }) => count > 0);
@@ -93,7 +85,7 @@ function flaggedRespondents(respondents: readonly RespondentResult[], rates: Rat
     ]),
     ...(hidden > 0 ? [paragraph(hiddenRows(hidden))] : []),
     note(
-      found.map(({ flag }) => `"${flag}" ${MEANINGS[flag]}. `).join('') +
+      found.map(({ flag }) => `"${flag}" ${FLAG_MEANINGS[flag]}. `).join('') +
         `${rates.meaning} ` +
         'A flag is a reason to look, not proof, and everyone flagged is still part of the fit.',
     ),

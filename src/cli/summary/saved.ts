@@ -2,13 +2,16 @@
 import type { ExportResult } from '../../analysis/export.js';
 import type { FitResult } from '../../analysis/result.js';
 import { counted } from '../../data/phrases.js';
+import { joinPath } from '../../platform/disk.js';
+import { REPORT } from '../../store/manifest.js';
 import { facts, heading, note, paragraph, type Block } from '../terminal/page.js';
 
-export function savedSection({ shard, method }: FitResult, out: string): Block[] {
+export function savedSection({ shard, method, warnings }: FitResult, out: string): Block[] {
   return [
     heading('Saved'),
     facts(
       ['Folder', out],
+      ['Report', warnings.some(({ code }) => code === 'no-report') ? '' : joinPath(out, REPORT)],
       ['Shard', shard ? `${shard.index} of ${shard.count}, so this is only part of a run` : ''],
     ),
     note(

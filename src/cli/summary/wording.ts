@@ -1,29 +1,15 @@
 /** How summaries write figures, names and lists. */
-import type { Estimate, Figure } from '../../analysis/result.js';
+import type { Estimate } from '../../analysis/result.js';
+import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { printable } from '../terminal/printable.js';
 import { shorten, widthOf } from '../terminal/width.js';
 
+export { fixed, percent, probability } from '../../data/figures.js';
+
 const WIDEST_NAME = 36;
 /** About four lines. */
 const WIDEST_LIST = 240;
-
-/** Blank where there is no figure. */
-export function fixed(figure: Figure | undefined, digits: number): string {
-  if (figure === null || figure === undefined) return '';
-  const rounded = figure.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
-  return rounded.replace(/\d+/, (whole) => grouped(Number(whole)));
-}
-
-/** Never rounds to certainty, which the model does not claim. */
-export function probability(value: number): string {
-  if (value < 0.0005) return '<0.001';
-  return value >= 0.9995 ? '>0.999' : value.toFixed(3);
-}
-
-export function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
-}
 
 export function interval({ lower, upper }: Pick<Estimate, 'lower' | 'upper'>): string {
   return lower === null || upper === null ? '' : `${fixed(lower, 2)} to ${fixed(upper, 2)}`;

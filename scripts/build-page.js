@@ -1,0 +1,54 @@
+// Bundles the report's script and style, with the licences of the libraries that end up inside.
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const SOURCES = 'src/report';
+const BUNDLE = 'dist/src/report/bundle';
+
+export async function buildPage() {
+  if (!isStale()) return;
+  const { build } = await import('esbuild');
+  const { metafile } = await build({
+    entryPoints: ['main.ts', 'style.css'].map((name) => ({
+      in: join(SOURCES, 'page', name),
+      out: BUNDLE,
+    })),
+    outdir: '.',
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    metafile: true,
+  });
+  const script = `${BUNDLE}.js`;
+  const text = `/*\n${licences(metafile.outputs[script].inputs)}\n*/\n${readFileSync(script, 'utf8')}`;
+  // The page's policy names the script by its hash, and a browser drops carriage returns first.
+  writeFileSync(script, text.replaceAll('\r', ''));
+  if (/<\/script|<!--/i.test(text)) throw new Error(`${script} would end its own <script>.`);
+}
+
+function isStale() {
+  const targets = [`${BUNDLE}.js`, `${BUNDLE}.css`];
+  if (!targets.every((target) => existsSync(target))) return true;
+  const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
+  return [...sources, 'scripts/build-page.js', 'package.json'].some(
+    (source) => statSync(source).mtimeMs > statSync(targets[0]).mtimeMs,
+  );
+}
+
+/** Each text once, under the names of all the packages that have it. */
+function licences(inputs) {
+  const folders = Object.entries(inputs)
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const packagesByText = new Map();
+  for (const folder of [...new Set(folders)].sort()) {
+    const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    if (file === undefined) throw new Error(`${name} has no licence file to pass on.`);
+    const text = readFileSync(join(folder, file), 'utf8').trim();
+    packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
+  }
+  return [...packagesByText]
+    .map(([text, names]) => `${names.join(', ')}:\n\n${text}`)
+    .join('\n\n\n');
+}

@@ -1,0 +1,82 @@
+/** Whether the respondents share a key. The answer claims no more than the run has checked. */
+import { fixed, percent } from '../../data/figures.js';
+import { counted, grouped, listed } from '../../data/phrases.js';
+import type { Finding } from '../../report/document.js';
+import type { Culture, FitResult } from '../result.js';
+import { certainty, cultureName, pValue, sentences, SETTLED } from './wording.js';
+
+type Verdict = Omit<Finding, 'question'>;
+
+/** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
+const DOUBTFUL = 0.05;
+
+export function consensusOf(result: FitResult): Verdict {
+  const { convergence, cultures, checks, items, warnings } = result;
+  const warned = (code: string): boolean => warnings.some((warning) => warning.code === code);
+  const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
+    answer,
+    detail: sentences(...detail),
+    isConcern: true,
+  });
+  const ratio = describeRatio(result);
+
+  if (warned('constant-key'))
+    return concern('Not shown.', 'The key came out nearly constant, so it may not be a consensus.');
+  const modes = convergence?.modes ?? [];
+  if (
+    modes.length > 1 &&
+    modes[0].items.length > 0 &&
+    (convergence?.stuckChains.length ?? 0) < modes[1].chains
+  ) {
+    return concern(
+      'Not a single one.',
+      `The chains found ${modes.length} modes, whose keys differ on ${counted(modes[0].items.length, 'item')}.`,
+      'Every estimate in this report is an average over them.',
+    );
+  }
+  if (cultures) return describeCultures(result, cultures);
+
+  const settled = items.filter((item) => certainty(item) >= SETTLED).length;
+  const support = `${grouped(settled)} of ${counted(items.length, 'answer')} ${settled === 1 ? 'has' : 'have'} a probability of ${SETTLED} or more.`;
+  if (warned('second-factor')) return concern('There may be more than one.', ratio, support);
+  if (convergence?.converged === false || result.search?.converged === false)
+    return concern('Too early to say.', 'The run has not converged. As it stands,', support, ratio);
+  if (2 * settled < items.length)
+    return concern('Not a clear one.', settled > 0 && 'Only', support, ratio);
+  if (!checks?.eigenvalueRatio) {
+    const detail = sentences(support, 'That everyone shares one key was assumed, and not checked.');
+    return { answer: 'Yes, if there is only one.', detail };
+  }
+  if (checks.eigenvalueRatio.pValue < DOUBTFUL)
+    return concern('Yes, but with signs of a second.', support, ratio);
+  return { answer: 'Yes.', detail: sentences(support, 'Nothing points to a second key.', ratio) };
+}
+
+function describeRatio({ checks }: FitResult): string {
+  if (!checks?.eigenvalueRatio) return '';
+  const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
+  if (observed === null || replicated.median === null) return '';
+  return `The first eigenvalue of the respondents’ correlations is ${fixed(observed, 1)} times the second, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
+}
+
+function describeCultures(result: FitResult, cultures: readonly Culture[]): Verdict {
+  const occupied = cultures.flatMap((culture, index) =>
+    culture.respondents > 0 ? [{ ...culture, name: cultureName(result, index) }] : [],
+  );
+  if (occupied.length === 1) {
+    const detail = `The model had room for ${cultures.length} cultures, and every respondent most probably belongs to the same one.`;
+    return { answer: 'Yes, a single one.', detail };
+  }
+  const differing = result.differences?.items.filter(({ probability }) => probability >= SETTLED);
+  const sizes = occupied.map(
+    ({ name, respondents, share }) =>
+      `${name} has ${counted(respondents, 'respondent')} (${percent(share)})`,
+  );
+  const noun = cultures[0].group === null ? 'culture' : 'group';
+  return {
+    answer: differing?.length
+      ? `Not a single one: the ${counted(occupied.length, noun)} differ.`
+      : `The ${counted(occupied.length, noun)} may share one.`,
+    detail: `${listed(sizes, 'and')}. With a probability of ${SETTLED} or more, their keys differ on ${grouped(differing?.length ?? 0)} of ${counted(result.items.length, 'item')}.`,
+  };
+}

@@ -1,0 +1,111 @@
+/** Who belongs to which culture, and how the cultures differ. */
+import { percent, probability } from '../../data/figures.js';
+import type { Layer, Panel, Span } from '../../report/chart.js';
+import { seriesColour, SERIES } from '../../report/colours.js';
+import { figure, type Block, type Figure } from '../../report/document.js';
+import { evenlySpaced } from '../../report/panels/distribution.js';
+import { halves, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { numberColumn, table, textColumn } from '../../report/table.js';
+import type { Culture, Differences, FitResult, RespondentResult } from '../result.js';
+import { extremes, omission } from './extremes.js';
+import { cellText, cultureName, estimateColumn, name, sentences } from './wording.js';
+
+export function cultureBlocks(result: FitResult): Block[] {
+  const { cultures, differences } = result;
+  if (cultures === null) return [];
+  const isInferred = cultures[0].group === null;
+  return [
+    table(
+      {
+        title: isInferred ? 'The cultures' : 'The groups',
+        guide: 'Mean ability is the members’ chance of knowing an item of average difficulty.',
+      },
+      cultures.map((culture, index) => ({ ...culture, name: cultureName(result, index) })),
+      [
+        textColumn('Name', (culture) => culture.name),
+        numberColumn('Respondents', ({ respondents }) => respondents, 0),
+        isInferred
+          ? estimateColumn('Share', ({ shareEstimate }) => shareEstimate)
+          : numberColumn('Share', ({ share }) => share, percent),
+        estimateColumn('Mean ability', ({ meanAbility }) => meanAbility),
+      ],
+    ),
+    ...(isInferred ? [membership(result, cultures)] : []),
+    ...(differences ? differenceTables(result, cultures, differences) : []),
+  ];
+}
+
+function membership(result: FitResult, cultures: readonly Culture[]): Figure {
+  const sureness = ({ cultureProbabilities }: RespondentResult): number =>
+    Math.max(...(cultureProbabilities ?? [1]));
+  const sorted = result.respondents.toSorted(
+    (a, b) => (a.culture ?? 0) - (b.culture ?? 0) || sureness(b) - sureness(a),
+  );
+  const shown = evenlySpaced(sorted, MOST_ROWS);
+  const panels = halves(shown).map((respondents): Panel => {
+    const layers = cultures.map((_, culture): Layer => {
+      const spans = respondents.map(({ cultureProbabilities }, row): Span => {
+        const shares = cultureProbabilities ?? [];
+        const start = shares.slice(0, culture).reduce((sum, share) => sum + share, 0);
+        return [start, row - 0.38, start + shares[culture], row + 0.38];
+      });
+      return { mark: 'box', colour: seriesColour(culture), spans };
+    });
+    const y = { names: respondents.map(({ id }) => name(id)) };
+    return { x: { label: 'Probability', domain: UNIT }, y, layers };
+  });
+  return figure(
+    'Who belongs where',
+    sentences(
+      'A bar of one colour is a sure member.',
+      shown.length < sorted.length && `These are ${shown.length} respondents, evenly spaced.`,
+    ),
+    {
+      panels,
+      legend: cultures.slice(0, SERIES.length).map((_, culture) => ({
+        mark: 'area',
+        colour: SERIES[culture],
+        label: cultureName(result, culture),
+      })),
+    },
+  );
+}
+
+function differenceTables(
+  result: FitResult,
+  cultures: readonly Culture[],
+  { items, meanAbility }: Differences,
+): Block[] {
+  const all = items
+    .map((item, index) => ({ ...item, index }))
+    .sort((a, b) => b.probability - a.probability);
+  const rows = extremes(all, () => [all]);
+  const guide = sentences(
+    'Each key’s answer, and the probability that they are not all the same.',
+    omission(rows.length, all.length, 'the likeliest to differ', 'summary.json'),
+  );
+  return [
+    table({ title: 'Where the keys differ', guide }, rows, [
+      textColumn('Item', ({ id }) => cellText(id)),
+      ...cultures.map(({ items: own }, culture) =>
+        textColumn<(typeof all)[number]>(cultureName(result, culture), ({ index }) =>
+          name(own[index].answer),
+        ),
+      ),
+      numberColumn('Probability of differing', (item) => item.probability, probability),
+    ]),
+    table(
+      {
+        title: 'Differences in mean ability',
+        guide:
+          'The first’s less the second’s. An interval that leaves out 0 is a clear difference.',
+      },
+      meanAbility,
+      [
+        textColumn('First', ({ first }) => cultureName(result, first - 1)),
+        textColumn('Second', ({ second }) => cultureName(result, second - 1)),
+        estimateColumn('Difference', (pair) => pair),
+      ],
+    ),
+  ];
+}

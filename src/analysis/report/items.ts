@@ -1,0 +1,97 @@
+/** The items' difficulties, and their table. */
+import { probability } from '../../data/figures.js';
+import { figure, type Block } from '../../report/document.js';
+import { histogram } from '../../report/panels/distribution.js';
+import {
+  halves,
+  MOST_ROWS,
+  namedIntervals,
+  rankedIntervals,
+  UNIT,
+  type Interval,
+} from '../../report/panels/intervals.js';
+import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
+import type { FitResult, ItemResult } from '../result.js';
+import { extremes, omission } from './extremes.js';
+import {
+  cellText,
+  certainty,
+  cultureName,
+  estimateColumn,
+  intervalGuide,
+  isOverturned,
+  name,
+  sentences,
+  tableGuide,
+} from './wording.js';
+
+const AXIS = { label: 'Difficulty', domain: UNIT };
+
+type Row = ItemResult & { readonly culture: string };
+
+export function difficultyBlocks(result: FitResult): Block[] {
+  const { difficulty: first } = result.items[0];
+  if (first === null) return [];
+  const intervalsOf = (items: readonly ItemResult[]): Interval[] =>
+    items.flatMap(({ id, difficulty }) => (difficulty ? { ...difficulty, name: name(id) } : []));
+  const all = intervalsOf(result.items).sort((a, b) => b.mean - a.mean);
+  const panels = result.cultures
+    ? result.cultures.flatMap(({ items, respondents }, culture) =>
+        respondents === 0
+          ? []
+          : {
+              ...rankedIntervals(intervalsOf(items), AXIS, 'Items'),
+              title: cultureName(result, culture),
+            },
+      )
+    : all.length <= MOST_ROWS
+      ? halves(all).map((half) => namedIntervals(half, AXIS))
+      : [
+          rankedIntervals(all, AXIS, 'Items'),
+          histogram(
+            all.map(({ mean }) => mean),
+            AXIS,
+            'Items',
+          ),
+        ];
+  const guide = `${intervalGuide(all)} At 0 everyone knows the answer, and at 1 everyone guesses.`;
+  return [figure('How hard each item is', guide, { panels })];
+}
+
+const COLUMNS: readonly Column<Row>[] = [
+  textColumn('Item', ({ id }) => cellText(id)),
+  textColumn('Question', ({ id, text }) => (text === null || text === id ? '' : cellText(text))),
+  textColumn('Key of', ({ culture }) => culture),
+  textColumn('Answer', ({ answer }) => name(answer)),
+  numberColumn('Probability', certainty, (value, { known }) =>
+    known ? 'known' : probability(value),
+  ),
+  textColumn('Majority', ({ majority, responses }) =>
+    majority === null ? (responses > 0 ? '(tie)' : '') : name(majority),
+  ),
+  estimateColumn('Difficulty', ({ difficulty }) => difficulty),
+  numberColumn('Responses', ({ responses }) => responses, 0),
+  numberColumn('Fit p', ({ pValue }) => pValue, 2),
+  textColumn('Notes', (item) =>
+    [...(isOverturned(item) ? ['overturned'] : []), ...item.flags].join(', '),
+  ),
+];
+
+export function itemTables(result: FitResult): Block[] {
+  const keys = result.cultures?.flatMap(({ items, respondents }, index) =>
+    respondents === 0 ? [] : { items, culture: cultureName(result, index) },
+  ) ?? [{ items: result.items, culture: '' }];
+  const all = result.items.flatMap((_, item) =>
+    keys.map(({ items, culture }): Row => ({ ...items[item], culture })),
+  );
+  const rows = extremes(all, () => {
+    const surestFirst = all.toSorted((a, b) => certainty(b) - certainty(a));
+    const flagged = all.filter(({ flags }) => flags.length > 0);
+    return [surestFirst.toReversed(), [...flagged, ...surestFirst.filter(isOverturned)]];
+  });
+  const guide = sentences(
+    tableGuide(result, 'item'),
+    omission(rows.length, all.length, 'the least certain, flagged and overturned', 'items.csv'),
+  );
+  return [table({ title: 'The items', guide }, rows, COLUMNS)];
+}

@@ -1,0 +1,73 @@
+/** The figures that describe the model as a whole. */
+import { fixed } from '../../data/figures.js';
+import { YES } from '../../data/responses.js';
+import type { Table } from '../../report/document.js';
+import { numberColumn, table, textColumn } from '../../report/table.js';
+import type { Estimate, Figure, FitResult } from '../result.js';
+import { cultureName, quoted, sentences } from './wording.js';
+
+type Row = readonly [title: string, value: Estimate | Figure];
+
+export function overallTable(result: FitResult): Table {
+  const { baseRate, baseRateByLabel, fit, data } = result;
+  const rows: Row[] = [
+    [`Base rate of ${quoted(data.labels[YES])}`, baseRate],
+    ...byLabel('Base rate of', baseRateByLabel),
+    ...populationRows(result),
+    ['Deviance at the estimate', fit.devianceAtEstimate],
+    ['Mean deviance', fit.meanDeviance],
+    ['Effective number of parameters', fit.penalty],
+    ['DIC', fit.dic],
+    ['Log evidence', fit.logEvidence],
+  ];
+  const guide = sentences(
+    (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
+    fit.dic === null
+      ? 'Deviance is −2 times the log likelihood, given the key.'
+      : 'Of two models of the same data, the one with the lower DIC is preferred.',
+  );
+  const estimateOf = ([, value]: Row): Estimate | null =>
+    typeof value === 'number' ? null : value;
+  return table(
+    { title: 'The model as a whole', guide },
+    rows.filter(([, value]) => value !== null),
+    [
+      textColumn('Quantity', ([title]) => title),
+      numberColumn(
+        'Estimate',
+        ([, value]) => (typeof value === 'number' ? value : value?.mean),
+        (value, row) => fixed(value, estimateOf(row) ? 2 : 1),
+      ),
+      numberColumn(
+        '95% interval',
+        (row) => estimateOf(row)?.lower,
+        (lower, row) => `${fixed(lower, 2)} to ${fixed(estimateOf(row)?.upper, 2)}`,
+      ),
+    ],
+  );
+}
+
+function byLabel(title: string, estimates: Record<string, Estimate> | null): Row[] {
+  return Object.entries(estimates ?? {}).map(([label, value]) => [
+    `${title} ${quoted(label)}`,
+    value,
+  ]);
+}
+
+function populationRows(result: FitResult): Row[] {
+  const { population, cultures } = result;
+  if (population === null) return [];
+  return [
+    ...population.abilityLocation.map((location, culture): Row => [
+      `Mean logit ability${cultures ? `, ${cultureName(result, culture)}` : ''}`,
+      location,
+    ]),
+    ['SD of logit ability', population.abilityScale],
+    ['Mean logit bias', population.biasLocation],
+    ...byLabel('Mean log weight of a guess at', population.biasLocationByLabel),
+    ['SD of logit bias', population.biasScale],
+    ['Mean logit guess rate', population.guessRateLocation],
+    ['SD of logit guess rate', population.guessRateScale],
+    ['SD of logit difficulty', population.difficultyScale],
+  ];
+}

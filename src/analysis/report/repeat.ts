@@ -1,0 +1,62 @@
+/** The command that repeats a run, and what could keep it from doing so exactly. */
+import { paragraph, type Block } from '../../report/document.js';
+import type { Request } from '../request.js';
+import { callOf, commandOf, hasCommand } from './command.js';
+import type { Subject } from './subject.js';
+import { sentences } from './wording.js';
+
+/** For a run that needs a folder. */
+const FOLDER = 'repeated';
+
+export function repeatBlocks({ result, settings, chains }: Subject): Block[] {
+  const { request } = settings;
+  if (request === undefined) return [];
+  const { seed, engine, shard } = result;
+  const options: Record<string, unknown> = { ...request.options, seed };
+  if (!chains) return repetition('fit', { ...request, options }, engine.name);
+
+  // What the defaults came to may differ on another machine.
+  const { plan, stoppedBy, sample, warmup } = chains.run;
+  Object.assign(options, {
+    engine: engine.name,
+    chains: plan.shard?.allChains ?? plan.chains,
+    superchainSize: plan.superchainSize,
+  });
+  // A merged run has the request of its first shard.
+  if (shard === null) delete options.shard;
+  else options.out = FOLDER;
+  // A limit that was reached and then resumed past, or never reached, has left no trace.
+  const isCut = stoppedBy === 'time-limit' || warmup < plan.warmup;
+  if (!isCut && sample.state.running === null) delete options.timeLimit;
+
+  if (options.draws !== undefined) options.draws = plan.draws;
+  else if (plan.budget === null) {
+    const first = { ...request, options: { ...options, out: FOLDER } };
+    const extension = { files: [FOLDER], options: { draws: plan.draws } };
+    return repetition('fit', first, engine.name, extension);
+  }
+  return repetition('fit', { ...request, options }, engine.name);
+}
+
+/** @param extension What `resume` was then asked. */
+export function repetition(
+  verb: string,
+  request: Request,
+  engine: string,
+  extension?: Request,
+): Block[] {
+  const { files, options } = request;
+  const write = hasCommand(request) ? commandOf : callOf;
+  const lines = [write(verb, request), ...(extension ? [write('resume', extension)] : [])];
+  const text = sentences(
+    write === commandOf
+      ? 'This repeats the run, from the same folder and files.'
+      : 'This call of the library repeats the run, given the same responses.',
+    files?.includes('-') && 'Give it the same standard input.',
+    engine.endsWith('webgpu') && 'Another model of GPU gives the same within Monte Carlo error.',
+    options.timeLimit !== undefined &&
+      'Under a time limit, the result is the same only within Monte Carlo error.',
+    extension && 'It is exact if the run had finished before it was extended.',
+  );
+  return [paragraph(text), { kind: 'code', text: lines.join('\n') }];
+}

@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import type { ReportOptions } from '../../analysis/report/report.js';
+import { jsonOption, type OutputFlags } from '../flags.js';
+import { threadsOption } from './fit.js';
+
+const EXAMPLES = `
+Examples:
+  condorcet report run
+  condorcet report run --out findings.html`;
+
+export function addReportCommand(program: Command, signal: AbortSignal): void {
+  program
+    .command('report')
+    .summary("write a saved run's report again")
+    .description("Write a saved run's findings, figures and methods as one offline HTML file.")
+    .argument('<run>', 'a folder that "condorcet fit --out" or "condorcet compare --out" wrote')
+    .addOption(new Option('--out <file>', 'the HTML file (default: report.html in the folder)'))
+    .addOption(new Option('--force', 'replace a file that is not an earlier report'))
+    .addOption(threadsOption())
+    .addOption(jsonOption())
+    .addOption(new Option('--quiet', 'no progress bar'))
+    .addHelpText('after', EXAMPLES)
+    .action((path: string, flags: ReportOptions & OutputFlags) => run(path, { ...flags, signal }));
+}
+
+async function run(
+  path: string,
+  { json, quiet, ...options }: ReportOptions & OutputFlags,
+): Promise<void> {
+  const [{ report }, { present }, { paragraph }] = await Promise.all([
+    import('../../analysis/report/report.js'),
+    import('../present.js'),
+    import('../terminal/page.js'),
+  ]);
+  await present(
+    (onProgress) => report(path, { ...options, onProgress }),
+    ({ out }) => [paragraph(`Wrote ${out}.`)],
+    { json, quiet, signal: options.signal },
+  );
+}

@@ -1,0 +1,19 @@
+/** How figures are written, on a terminal and in a report alike. */
+import { grouped } from './phrases.js';
+
+/** Blank where there is no figure. */
+export function fixed(figure: number | null | undefined, digits: number): string {
+  if (figure === null || figure === undefined) return '';
+  const rounded = figure.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
+  return rounded.replace(/\d+/, (whole) => grouped(Number(whole)));
+}
+
+/** Never rounds to certainty, which the model does not claim. */
+export function probability(value: number): string {
+  if (value < 0.0005) return '<0.001';
+  return value >= 0.9995 ? '>0.999' : value.toFixed(3);
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}

@@ -1,0 +1,104 @@
+/** A report as one file. All but the figures can be read without its script. */
+import { readTextAsset } from '../platform/assets.js';
+import { sha256 } from '../platform/disk.js';
+import type { Block, Captioned, Finding, Report, Table } from './document.js';
+import { embeddedJson, markup, Markup } from './markup.js';
+
+/** What `scripts/build-page.js` makes of `page/`. */
+const BUNDLE = 'dist/src/report/bundle';
+
+/** How every report begins. */
+export const REPORT_START = '<!doctype html>\n<!-- A report of condorcet. -->';
+
+type Counts = Record<'Figure' | 'Table', number>;
+
+export function renderReport(report: Report): string {
+  const [script, style] = ['js', 'css'].map((kind) => readTextAsset(`${BUNDLE}.${kind}`));
+  const sections = report.sections
+    .filter(({ blocks }) => blocks.length > 0)
+    .map((section) => ({ ...section, id: section.title.toLowerCase().replace(/\W+/g, '-') }));
+  const counts = { Figure: 0, Table: 0 };
+  return markup`${new Markup(REPORT_START)}
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(policyFor(script))}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${report.title}</title>
+<style>${new Markup(style)}</style>
+</head>
+<body>
+<header><h1>${report.title}</h1><p>${report.subtitle}</p></header>
+<nav aria-label="Contents"><a href="#findings">Findings</a>${sections.map(({ id, title }) => markup` <a href="#${id}">${title}</a>`)}</nav>
+<main>
+<section id="findings"><h2>Findings</h2>
+<dl>${report.findings.map(finding)}</dl>
+${report.warnings.map((warning) => markup`<p class="warning"><strong>Warning.</strong> ${warning}</p>\n`)}
+<noscript><p class="warning">The figures need JavaScript, which is off.</p></noscript>
+</section>
+${sections.map(({ id, title, blocks }) => markup`<section id="${id}"><h2>${title}</h2>\n${blocks.map((each) => block(each, counts))}</section>\n`)}
+</main>
+<script>${new Markup(script)}</script>
+</body>
+</html>
+`.source;
+}
+
+/** Nothing may be fetched or sent, and no script may run but this one. */
+function policyFor(script: string): string {
+  const digest = sha256(new TextEncoder().encode(script)).replace(/../g, (byte) =>
+    String.fromCharCode(parseInt(byte, 16)),
+  );
+  return [
+    "default-src 'none'",
+    `script-src 'sha256-${btoa(digest)}'`,
+    "style-src 'unsafe-inline'",
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
+}
+
+function finding({ question, answer, detail, isConcern }: Finding): Markup {
+  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${detail}</dd></div>\n`;
+}
+
+function block(content: Block, counts: Counts): Markup {
+  switch (content.kind) {
+    case 'paragraph':
+      return markup`<p>${content.text}</p>\n`;
+    case 'prose':
+      return markup`<div class="passage"><p>${content.text}</p></div>\n`;
+    case 'code':
+      return markup`<div class="passage"><pre>${content.text}</pre></div>\n`;
+    case 'references':
+      return markup`<div class="passage"><ul class="references">${content.works.map(
+        ({ head, journal, place }) => markup`<li>${head} <i>${journal}</i>, ${place}.</li>\n`,
+      )}</ul></div>\n`;
+    case 'figure':
+      return markup`<figure class="chart">${caption('Figure', content, counts)}<script type="application/json">${embeddedJson(content.chart)}</script></figure>\n`;
+    case 'table':
+      return markup`<figure class="table">${caption('Table', content, counts)}<div class="scroll">${grid(content)}</div></figure>\n`;
+  }
+}
+
+function caption(kind: keyof Counts, { title, guide }: Captioned, counts: Counts): Markup {
+  return markup`<figcaption><b><span>${kind} ${++counts[kind]}.</span> ${title}</b> ${guide}</figcaption>`;
+}
+
+function grid({ columns, rows }: Table): Markup {
+  const head = columns.map(
+    ({ title, isNumeric }) =>
+      markup`<th scope="col" class="${isNumeric ? 'number' : 'text'}">${title}</th>`,
+  );
+  const body = rows.map(
+    (cells) =>
+      markup`<tr>${cells.map(({ text, value }) =>
+        value === undefined
+          ? markup`<td>${text}</td>`
+          : markup`<td data-value="${embeddedJson(value)}">${text}</td>`,
+      )}</tr>\n`,
+  );
+  return markup`<table><thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table>`;
+}

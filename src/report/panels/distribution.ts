@@ -1,0 +1,46 @@
+/** How a figure is spread over many units. */
+import type { Axis, Layer, Panel, Span } from '../chart.js';
+import { COLOURS } from '../colours.js';
+
+interface Binning {
+  readonly bins?: number;
+  /** A value to mark with a dashed line. */
+  readonly rule?: number;
+}
+
+/** Values that are not finite are left out. */
+export function histogram(
+  values: ArrayLike<number>,
+  x: Axis,
+  noun: string,
+  { bins = 25, rule }: Binning = {},
+): Panel {
+  const finite = Float64Array.from(values).filter(Number.isFinite);
+  const [low, high] = x.domain ?? rangeOf(rule === undefined ? finite : [...finite, rule]);
+  const width = (high - low || 1) / bins;
+  const counts = new Array<number>(bins).fill(0);
+  for (const value of finite) counts[Math.min(bins - 1, Math.floor((value - low) / width))]++;
+
+  const spans = counts.flatMap((count, bin): Span[] =>
+    count === 0
+      ? []
+      : [[low + (bin + 0.05) * width, 0, low + (bin + 0.95) * width, count, String(count)]],
+  );
+  const layers: Layer[] = [{ mark: 'box', colour: COLOURS.main, spans }];
+  if (rule !== undefined)
+    layers.push({ mark: 'rule', axis: 'x', at: rule, colour: COLOURS.accent });
+  return { x, y: { label: noun, ticks: 'whole' }, height: 120, layers };
+}
+
+/** At most `most` of them, evenly spaced, with the first and the last. */
+export function evenlySpaced<Value>(values: readonly Value[], most: number): readonly Value[] {
+  if (values.length <= most) return values;
+  const step = (values.length - 1) / (most - 1);
+  return Array.from({ length: most }, (_, index) => values[Math.round(index * step)]);
+}
+
+function rangeOf(values: Iterable<number>): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  return [low, high];
+}
