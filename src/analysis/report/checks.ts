@@ -123,7 +123,13 @@ function discrimination({ respondents, data }: FitResult): Block[] {
     shown.length < rows.length && `${grouped(shown.length)} respondents are drawn.`,
   );
   const legend = shown.some(({ isMarked }) => isMarked) ? [FLAGGED] : [];
-  return [figure('How well each respondent follows the key', guide, { panels: [panel], legend, mostWidth: 400 })];
+  return [
+    figure('How well each respondent follows the key', guide, {
+      panels: [panel],
+      legend,
+      mostWidth: 400,
+    }),
+  ];
 }
 
 function pValues({ respondents, items }: FitResult, { misfits }: Checks): Block {

@@ -5,7 +5,15 @@ import type { Finding } from '../../report/document.js';
 import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../flag-meanings.js';
 import type { FitResult, ItemResult } from '../result.js';
 import { consensusOf } from './consensus.js';
-import { certainty, cultureName, isOverturned, names, sentences, SETTLED } from './wording.js';
+import {
+  capitalised,
+  certainty,
+  cultureName,
+  isOverturned,
+  named,
+  sentences,
+  SETTLED,
+} from './wording.js';
 
 export function findingsOf(result: FitResult): Finding[] {
   return [
@@ -82,7 +90,8 @@ function uncertainty(result: FitResult): Finding {
       `The probability is under ${SETTLED} for${result.cultures ? ' these.' : ''}`,
       forEachKey(result, leastCertain),
       // An average over modes is no probability.
-      (result.convergence?.modes.length ?? 1) === 1 && `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong.`,
+      (result.convergence?.modes.length ?? 1) === 1 &&
+        `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong.`,
     ),
   };
 }

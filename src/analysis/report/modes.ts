@@ -106,13 +106,11 @@ function chainLevels({ chainTable, modes }: Convergence): Figure {
     );
     return { mark: 'dot', colour: seriesColour(index), points };
   });
-  const legend = modes
-    .slice(0, SERIES.length)
-    .map((_, index): LegendEntry => ({
-      mark: 'dot',
-      colour: SERIES[index],
-      label: `Mode ${index + 1}`,
-    }));
+  const legend = modes.slice(0, SERIES.length).map((_, index): LegendEntry => ({
+    mark: 'dot',
+    colour: SERIES[index],
+    label: `Mode ${index + 1}`,
+  }));
   return figure('Where each chain settled', 'A mode that lies far lower explains the data worse.', {
     panels: [{ x: { label: 'Chain', ticks: 'whole' }, y: { label: 'Mean log posterior' }, layers }],
     legend,

@@ -59,10 +59,7 @@ function scalarName(variable: Variable, index: number, result: FitResult): strin
   const { over, by = [] } = variable;
   const words = variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const units = over && result[over];
-  const parts = [
-    capitalised(words) +
-      (units ? ` of ${name(units[index % units.length].id)}` : ''),
-  ];
+  const parts = [capitalised(words) + (units ? ` of ${name(units[index % units.length].id)}` : '')];
   let rest = Math.floor(index / (units?.length ?? 1));
   for (const axis of by.toReversed()) {
     const { labels } = result.data;

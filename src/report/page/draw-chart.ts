@@ -65,7 +65,8 @@ function drawLines({ panels, columns: most = 2 }: Chart, width: number): Drawing
 
   return Array.from({ length: Math.ceil(panels.length / columns) }, (_, line) =>
     panels.slice(line * columns, (line + 1) * columns).map((panel, column) => {
-      if (!sharesRows) return drawPanel(columns > 1 ? padded(panel, panels) : panel, each, namesWidth(each));
+      if (!sharesRows)
+        return drawPanel(columns > 1 ? padded(panel, panels) : panel, each, namesWidth(each));
       return column === 0 ? drawPanel(panel, each + shared, shared) : drawPanel(panel, each, 0);
     }),
   );

@@ -80,7 +80,12 @@ export function drawPanel(panel: Panel, width: number, namesWidth: number): Draw
         tickRotate: isUpright ? -90 : 0,
         tickFormat: tickFormat(x),
       }),
-      Plot.axisY(y.ticks, { label: null, tickSize: 0, tickPadding: rows ? SIZE.tick : 6, tickFormat: tickFormat(y) }),
+      Plot.axisY(y.ticks, {
+        label: null,
+        tickSize: 0,
+        tickPadding: rows ? SIZE.tick : 6,
+        tickFormat: tickFormat(y),
+      }),
     ],
   });
 

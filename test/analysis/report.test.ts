@@ -1,0 +1,184 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { compare, fit, merge, report, resume, simulate } from '../../src/index.js';
+import { readReport } from '../report/support.js';
+import { estimatesOf, SMALL, timeless } from '../store/support.js';
+import { COMMAND, scratchFolder } from '../support/command.js';
+
+const at = scratchFolder();
+const MEDICAL = resolve('examples/medical.csv');
+const OPTIONS = { ...SMALL, abilityPrior: [2, 3], baseRate: 0.5, model: 'gcm2d' };
+const whole = await fit(MEDICAL, { ...OPTIONS, out: at('whole') });
+
+/** Runs a report's command in a shell, as a reader would, and gives the last line's result. */
+function repeated(folder) {
+  mkdirSync(at(`${folder}-again`));
+  const command = at(`${folder}-again`, 'condorcet');
+  writeFileSync(command, `#!/bin/sh\nexec '${process.execPath}' '${COMMAND}' "$@" --json >last\n`);
+  chmodSync(command, 0o755);
+  const cwd = at(`${folder}-again`);
+  const env = { ...process.env, PATH: `${cwd}:${process.env.PATH}` };
+  execFileSync('sh', ['-ec', readReport(at(folder)).code], { cwd, env, stdio: 'ignore' });
+  return JSON.parse(readFileSync(`${cwd}/last`, 'utf8'));
+}
+
+describe('what it says', () => {
+  const { html, text, charts } = readReport(at('whole'));
+
+  test('the methods are those of the run', () => {
+    const { maxNestedRhat } = whole.convergence;
+    for (const phrase of [
+      '99 responses of 3 respondents to 33 items',
+      'Every difficulty was fixed at 0.5.',
+      'Priors were Beta(2, 3) for ability; Beta(1, 1) for bias.',
+      'The base rate of “1” was fixed at 0.5.',
+      '12 chains from 3 random starting points, discarded 40 warm-up sweeps of each, and kept 30 draws',
+      `(Margossian et al., 2025) was ${maxNestedRhat.toFixed(3)}`,
+      'The chains did not converge.',
+      'Too early to say.',
+      'Margossian, C. C.',
+    ])
+      expect(text).toContain(phrase);
+    expect(text).not.toMatch(/Anders|undefined|NaN|null/);
+  });
+
+  test('the figures hold the estimates', () => {
+    const dots = charts['The answer key'].panels.flatMap(({ layers }) =>
+      layers.slice(-2).flatMap(({ points }) => points),
+    );
+    for (const { id, probabilities } of whole.items)
+      expect(dots.find((dot) => dot[2].startsWith(`${id}:`))[0]).toBeCloseTo(probabilities[1], 5);
+
+    // The summary's kernel has its own code for this.
+    const { legend, panels } = charts['Autocorrelation within chains'];
+    const line = legend.findIndex(({ label }) => label.startsWith('Ability of '));
+    const { ability } = whole.respondents.find(({ id }) => legend[line].label.endsWith(id));
+    expect(ability.essBulk).toBe(Math.min(...whole.respondents.map((one) => one.ability.essBulk)));
+    expect(panels[0].layers[line + 1].points[1][1]).toBeCloseTo(ability.autocorrelation, 4);
+  });
+
+  test("it carries the libraries' licences", () => {
+    expect(html).toMatch(/@observablehq\/plot [\d.]+:\s+Copyright[^]+d3-scale [^]+Mike Bostock/);
+  });
+
+  test('modes stand side by side', async () => {
+    const options = { ...SMALL, superchainSize: 1, model: 'gcm1', checks: false };
+    await fit('examples/two-camps.csv', { ...options, out: at('modes') });
+    const modes = readReport(at('modes'));
+    expect(modes.text).toContain('Not a single one. The chains found 2 modes');
+    const { panels } = modes.charts['Each mode’s key'];
+    expect(panels.map(({ y }) => y.names.length)).toEqual([27, 27]);
+  });
+
+  test('many respondents give distributions and extremes, of a bounded size', async () => {
+    await simulate({ respondents: 5000, items: 5, seed: 1, out: at('many.csv') });
+    const options = { ...SMALL, chains: 4, warmup: 0, draws: 10, checks: false, out: at('many') };
+    const { respondents } = await fit(at('many.csv'), options);
+    const many = readReport(at('many'));
+    expect(many.html.length).toBeLessThan(700_000);
+    expect(many.text).toContain('These are 666 of 5,000');
+    const { id } = respondents.reduce((a, b) => (a.ability.mean < b.ability.mean ? a : b));
+    expect(many.html).toContain(`<tr><td>${id}</td>`);
+  });
+
+  test('one draw of one chain of one response still has a report', async () => {
+    const options = { seed: 1, chains: 1, warmup: 0, draws: 1, out: at('least') };
+    await fit([[1, 0]], options);
+    expect(readReport(at('least')).text).not.toMatch(/undefined|NaN|null/);
+  });
+});
+
+describe('when it is written', () => {
+  test('report writes the same again, and replaces no file of the user’s', async () => {
+    const { html } = readReport(at('whole'));
+    rmSync(at('whole', 'report.html'));
+    expect((await report(at('whole'))).out).toBe(at('whole', 'report.html'));
+    expect(readReport(at('whole')).html).toBe(html);
+
+    writeFileSync(at('mine.html'), '<!doctype html>');
+    await expect(report(at('whole'), { out: at('mine.html') })).rejects.toThrow(/--force/);
+    await report(at('whole'), { out: at('mine.html'), force: true });
+    await report(at('whole'), { out: at('mine.html') });
+    const out = at('whole', 'items.csv');
+    await expect(report(at('whole'), { out, force: true })).rejects.toThrow(/part of a saved run/);
+    await expect(report(at('nowhere'))).rejects.toThrow(/not a saved run/);
+  });
+
+  test('merged shards, and an extended run, have the report of the whole', async () => {
+    const shards = ['1', '2'].map((index) => at(`shard-${index}`));
+    for (const [index, out] of shards.entries())
+      await fit(MEDICAL, { ...OPTIONS, shard: `${index + 1}/2`, out });
+    await merge(shards, { out: at('merged') });
+    await fit(MEDICAL, { ...OPTIONS, draws: 20, out: at('extended') });
+    await resume(at('extended'), { draws: 30 });
+    for (const name of ['merged', 'extended'])
+      expect(readReport(at(name)).text).toBe(readReport(at('whole')).text);
+    expect(readReport(shards[1]).code).toMatch(/--chains 12 .*--shard 2\/2 .*--out repeated/);
+  });
+
+  test('its failure is a warning, and leaves a whole run with no stale report', async () => {
+    await fit(MEDICAL, { ...OPTIONS, draws: 20, out: at('failed') });
+    const html = await import('../../src/report/html.js');
+    vi.spyOn(html, 'renderReport').mockImplementationOnce(() => {
+      throw new Error('No ink.');
+    });
+    const { warnings } = await resume(at('failed'), { draws: 30 });
+    expect(warnings.at(-1)).toMatchObject({
+      code: 'no-report',
+      message: expect.stringMatching(/No ink/),
+    });
+    expect(existsSync(at('failed', 'report.html'))).toBe(false);
+    await report(at('failed'));
+    expect(readReport(at('failed')).text).toBe(readReport(at('whole')).text);
+  });
+});
+
+describe('its command repeats', () => {
+  test('a run with no seed, and awkward options', async () => {
+    const file = at("it's $HOME.csv");
+    writeFileSync(
+      file,
+      'who,ok,"a,1",b c,-d\nann,y,Y,N,-9\nbo b,y,Y,Y,N\ncy,n,N,N,N\ndi,y,N,Y,Y\ned,m,N,N,Y\n',
+    );
+    const result = await fit(file, {
+      ...{ chains: 4, warmup: 20, draws: 10, thin: 2, timeLimit: 1000, checks: false },
+      ...{ id: 'who', items: ['a,1', 'b c', '-d'], where: { ok: ['y', 'm'] }, header: true },
+      ...{ yes: ['N'], missing: [-9], biasPrior: [2, 0.5], transpose: false, out: at('awkward') },
+    });
+    expect(timeless(repeated('awkward'))).toEqual(timeless(result));
+  });
+
+  test('a run that chose its own length, and was then extended', async () => {
+    const options = { model: 'gcm1', chains: 16, checks: false, out: at('grown') };
+    const { convergence } = await fit(MEDICAL, options);
+    const result = await resume(at('grown'), { draws: convergence.draws + 7 });
+    expect(estimatesOf(repeated('grown'))).toEqual(estimatesOf(result));
+  });
+
+  test('as a call, a fit of responses in memory', async () => {
+    const responses = [
+      [1, 0, 1],
+      [1, 1, 0],
+    ];
+    const result = await fit(responses, { ...SMALL, truth: { 1: '1' }, out: at('memory') });
+    const call = readReport(at('memory')).code.replace('await', 'return');
+    const again = await new Function('fit', 'responses', call)(fit, responses);
+    expect(timeless(again)).toEqual(timeless(result));
+  });
+
+  test('a comparison, whose folder is replaced only by force', async () => {
+    const options = { chains: 4, warmup: 20, draws: 25, models: ['gcm1', 'gcm2d'], checks: false };
+    const out = at('ranked');
+    await compare(MEDICAL, { ...options, out });
+    await expect(compare(MEDICAL, { out })).rejects.toThrow(/holds a comparison already/);
+    await expect(compare(MEDICAL, { out: at('whole'), force: true })).rejects.toThrow(/not even/);
+    const result = await compare(MEDICAL, { ...options, out, force: true });
+    const { html, text } = readReport(out);
+    expect(text).toContain(result.choice.verdict);
+    expect(timeless(repeated('ranked'))).toEqual(timeless(result));
+    await report(out);
+    expect(readReport(out).html).toBe(html);
+  });
+});
