@@ -12,14 +12,14 @@ import type { Check, Checks } from '../check-result.js';
 import type { FitResult } from '../result.js';
 import { overallTable } from './overall.js';
 import { FLAGGED } from './respondents.js';
-import { name, pValue, quoted, sentences } from './wording.js';
+import { laterEigenvalue, name, pValue, quoted, sentences } from './wording.js';
 
 const MOST_POINTS = 1500;
 
 const CHECK_NAMES: Record<Checks['skipped'][number]['check'], string> = {
   pairs: 'Independence of respondents',
-  eigenvalueRatio: 'Ratio of the first two eigenvalues',
-  itemVariance: 'Variance of the items’ variances',
+  eigenvalueRatio: 'The eigenvalue ratio',
+  itemVariance: 'The variance of the items’ variances',
 };
 
 export function checkBlocks(result: FitResult): Block[] {
@@ -28,7 +28,7 @@ export function checkBlocks(result: FitResult): Block[] {
   if (checks === null) return [overall, ...calibration(result)];
   return [
     paragraph(overview(result, checks)),
-    ...statistics(checks),
+    ...statistics(checks, laterEigenvalue(result)),
     ...scree(checks),
     ...discrimination(result),
     pValues(result, checks),
@@ -38,11 +38,11 @@ export function checkBlocks(result: FitResult): Block[] {
   ];
 }
 
-function overview({ fit, data }: FitResult, { draws, misfits, skipped }: Checks): string {
+function overview({ fit, data, cultures }: FitResult, { draws, misfits, skipped }: Checks): string {
   return sentences(
     `Each check sets the data against ${counted(draws, 'replicate')} drawn from the fitted model, and a small p means that the model seldom gives such data.`,
     fit.pValue !== null && `For the deviance as a whole, ${pValue(fit.pValue, draws)}.`,
-    `A p under ${fixed(misfits.level, 2)} turns up for ${grouped(misfits.respondents)} of ${counted(data.respondents, 'respondent')} and ${grouped(misfits.items)} of ${counted(data.items, 'item')}.`,
+    `A p under ${fixed(misfits.level, 2)} turns up for ${grouped(misfits.respondents)} of ${counted(data.respondents, 'respondent')} and ${grouped(misfits.items)} of ${cultures ? `the ${grouped(data.items * cultures.length)} items of all keys` : counted(data.items, 'item')}.`,
     'The fit has seen the data, so a large p is only weak evidence that the model is right.',
     ...skipped.map(({ check, reason }) => `${CHECK_NAMES[check]} was not checked: ${reason}.`),
   );
@@ -68,14 +68,14 @@ function checkColumns<Row extends Check>(
   ];
 }
 
-function statistics({ eigenvalueRatio, itemVariance, draws }: Checks): Block[] {
+function statistics({ eigenvalueRatio, itemVariance, draws }: Checks, later: string): Block[] {
   const rows = [
-    eigenvalueRatio && { ...eigenvalueRatio, title: CHECK_NAMES.eigenvalueRatio, digits: 1 },
+    eigenvalueRatio && { ...eigenvalueRatio, title: `The first eigenvalue over ${later}`, digits: 1 },
     itemVariance && { ...itemVariance, title: CHECK_NAMES.itemVariance, digits: 4 },
   ].filter((row) => row !== null);
   if (rows.length === 0) return [];
   const guide =
-    'A low ratio suggests more than one key; a high variance, items more unequal than the model allows.';
+    'A low ratio suggests more keys than the model has; a high variance, items more unequal than the model allows.';
   return [
     table({ title: 'Checks of the whole table', guide }, rows, [
       textColumn('Statistic', ({ title }) => title),
@@ -96,25 +96,28 @@ function scree({ eigenvalueRatio }: Checks): Block[] {
   return [
     figure(
       'Scree plot',
-      `Eigenvalues of the correlations among ${counted(respondents, 'respondent')}. One that towers over the rest means one shared key.`,
+      `Eigenvalues of the correlations among ${counted(respondents, 'respondent')}. Each one that stands clear of the rest suggests a key.`,
       { panels: [{ x: { label: 'Factor', ticks: 'whole' }, y: { label: 'Eigenvalue' }, layers }] },
     ),
   ];
 }
 
 function discrimination({ respondents, data }: FitResult): Block[] {
-  const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, flags }) =>
-    hitRate === null || falseAlarmRate === null
-      ? []
-      : { point: [falseAlarmRate, hitRate, name(id)] as const, isMarked: flags.length > 0 },
-  );
+  const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, agreement, flags }) => {
+    const [x, y] = agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
+    if (x === null || y === null) return [];
+    return { point: [x, y, name(id)] as const, isMarked: flags.length > 0 };
+  });
   if (rows.length === 0) return [];
   const shown = evenlySpaced(rows, MOST_POINTS);
   const yes = quoted(data.labels[YES]);
+  const [across, up] = data.multipleChoice
+    ? ['Share right by chance', 'Share right']
+    : [`False alarms: ${yes} where the key is not`, `Hits: ${yes} where the key is too`];
   const chance: Layer = { mark: 'segment', colour: COLOURS.pale, spans: [[0, 0, 1, 1]] };
   const panel: Panel = {
-    x: { label: `False alarms: ${yes} against the key`, domain: UNIT },
-    y: { label: `Hits: ${yes} with the key`, domain: UNIT },
+    x: { label: across, domain: UNIT },
+    y: { label: up, domain: UNIT },
     height: 280,
     layers: [chance, ...markedPoints(shown, ({ point }) => point)],
   };
@@ -132,7 +135,7 @@ function discrimination({ respondents, data }: FitResult): Block[] {
   ];
 }
 
-function pValues({ respondents, items }: FitResult, { misfits }: Checks): Block {
+function pValues({ respondents, items, cultures }: FitResult, { misfits }: Checks): Block {
   const panel = (units: readonly { pValue: number | null }[], noun: string): Panel =>
     histogram(
       units.map((unit) => unit.pValue ?? NaN),
@@ -143,7 +146,7 @@ function pValues({ respondents, items }: FitResult, { misfits }: Checks): Block 
   return figure(
     'The fit of each respondent and item',
     'A heap in the middle is usual. More than a tenth to the left of the dashes is a sign of misfit.',
-    { panels: [panel(respondents, 'Respondents'), panel(items, 'Items')] },
+    { panels: [panel(respondents, 'Respondents'), panel(cultures?.flatMap((culture) => culture.items) ?? items, 'Items')] },
   );
 }
 

@@ -3,7 +3,7 @@ import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
 import type { Culture, FitResult } from '../result.js';
-import { certainty, cultureName, pValue, sentences, SETTLED } from './wording.js';
+import { certainty, cultureName, laterEigenvalue, pValue, sentences, SETTLED } from './wording.js';
 
 type Verdict = Omit<Finding, 'question'>;
 
@@ -34,7 +34,11 @@ export function consensusOf(result: FitResult): Verdict {
       'Every estimate in this report is an average over them.',
     );
   }
-  if (cultures) return describeCultures(result, cultures);
+  if (cultures) {
+    const { answer, detail } = describeCultures(result, cultures);
+    if (!warned('second-factor')) return { answer, detail };
+    return concern(answer, detail, 'There may be more keys than the model has.', ratio);
+  }
 
   const settled = items.filter((item) => certainty(item) >= SETTLED).length;
   const support = `${grouped(settled)} of ${counted(items.length, 'answer')} ${settled === 1 ? 'has' : 'have'} a probability of ${SETTLED} or more.`;
@@ -52,11 +56,12 @@ export function consensusOf(result: FitResult): Verdict {
   return { answer: 'Yes.', detail: sentences(support, 'Nothing points to a second key.', ratio) };
 }
 
-function describeRatio({ checks }: FitResult): string {
+function describeRatio(result: FitResult): string {
+  const { checks } = result;
   if (!checks?.eigenvalueRatio) return '';
   const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
   if (observed === null || replicated.median === null) return '';
-  return `The first eigenvalue of the respondents’ correlations is ${fixed(observed, 1)} times the second, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
+  return `The first eigenvalue of the respondents’ correlations is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
 }
 
 function describeCultures(result: FitResult, cultures: readonly Culture[]): Verdict {

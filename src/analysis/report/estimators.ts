@@ -1,12 +1,13 @@
 /** What a method other than MCMC saw on its way. */
-import type { Filter, Search } from '../../estimators/estimator.js';
+import { counted } from '../../data/phrases.js';
+import type { Filter, FilterStep, Search } from '../../estimators/estimator.js';
 import type { Axis, Panel, Point } from '../../report/chart.js';
 import { COLOURS } from '../../report/colours.js';
 import { figure, type Block } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
 import { numberColumn, table } from '../../report/table.js';
 import type { FitResult } from '../result.js';
-import { SETTLED } from './wording.js';
+import { sentences, SETTLED } from './wording.js';
 
 const MOST_STEPS = 400;
 
@@ -19,7 +20,8 @@ export function estimatorBlocks({ filter, search, data }: FitResult): Block[] {
 
 function certaintyCurve({ steps }: Filter, items: number): Block {
   const shown = evenlySpaced([...steps.entries()], MOST_STEPS);
-  const panel = (y: Axis, valueOf: (step: Filter['steps'][number]) => number): Panel => {
+  const held = steps.filter(({ baseRateHeld }) => baseRateHeld).length;
+  const panel = (y: Axis, valueOf: (step: FilterStep) => number): Panel => {
     const points = shown.map(([index, step]): Point => [index + 1, valueOf(step)]);
     return {
       x: { label: 'Respondents so far', domain: [0, steps.length], ticks: 'whole' },
@@ -33,7 +35,10 @@ function certaintyCurve({ steps }: Filter, items: number): Block {
   };
   return figure(
     'How the key grew surer with each respondent',
-    `A curve that has levelled off gains little from more people. An answer is settled at a probability of ${SETTLED}.`,
+    sentences(
+      `A curve that has levelled off gains little from more people. An answer is settled at a probability of ${SETTLED}.`,
+      held > 0 && `The base rate was held at ½ for the first ${counted(held, 'respondent')}.`,
+    ),
     {
       panels: [
         panel({ label: 'Mean probability', domain: [0.5, 1] }, (step) => step.certainty),

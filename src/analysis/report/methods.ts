@@ -8,7 +8,7 @@ import type { Convergence, FitResult } from '../result.js';
 import { modelText, priorText } from './model-text.js';
 import { withReferences } from './references.js';
 import type { Subject } from './subject.js';
-import { pValue, sentences } from './wording.js';
+import { laterEigenvalue, pValue, sentences } from './wording.js';
 
 const SAMPLERS: Partial<Record<string, string>> = {
   adaptive:
@@ -109,11 +109,12 @@ function estimatorText([what, meaning]: readonly string[], { search, filter }: F
   );
 }
 
-function checkText({ checks, fit }: FitResult): string {
+function checkText(result: FitResult): string {
+  const { checks, fit } = result;
   if (checks === null || fit.pValue === null) return '';
   const { draws, eigenvalueRatio } = checks;
   const ratio = eigenvalueRatio
-    ? `, and ${pValue(eigenvalueRatio.pValue, draws)} for the ratio of the first two eigenvalues of the respondents’ correlations`
+    ? `, and ${pValue(eigenvalueRatio.pValue, draws)} for the ratio of the first eigenvalue of the respondents’ correlations to ${laterEigenvalue(result)}`
     : '';
   return `Posterior predictive checks (Gelman et al., 1996) on ${counted(draws, 'replicate')} gave ${pValue(fit.pValue, draws)} for the deviance${ratio}.`;
 }

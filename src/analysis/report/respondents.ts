@@ -125,6 +125,8 @@ function respondentTable(
     numberColumn('Responses', ({ responses }) => responses, 0),
     numberColumn('Hit rate', ({ hitRate }) => hitRate, 2),
     numberColumn('False alarms', ({ falseAlarmRate }) => falseAlarmRate, 2),
+    numberColumn('Right', ({ agreement }) => agreement?.rate, 2),
+    numberColumn('By chance', ({ agreement }) => agreement?.chance, 2),
     numberColumn('Fit p', ({ pValue }) => pValue, 2),
     textColumn('Flags', ({ flags }) => flags.join(', ')),
   ]);

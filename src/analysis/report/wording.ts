@@ -52,6 +52,12 @@ export function pValue(share: number, draws: number): string {
     : `p\u00a0<\u00a0${fixed(Math.ceil(1000 / draws) / 1000, 3)}`;
 }
 
+/** The eigenvalue that the first is set against: with K cultures, number K + 1. */
+export function laterEigenvalue({ cultures }: FitResult): string {
+  const number = (cultures?.length ?? 1) + 1;
+  return ['the second', 'the third', 'the fourth', 'the fifth'].at(number - 2) ?? `number ${number}`;
+}
+
 export function certainty({ answer, probabilities }: ItemResult): number {
   return probabilities[answer];
 }
