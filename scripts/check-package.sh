@@ -33,6 +33,8 @@ TS
     npx condorcet fit medical.csv --engine "$engine" --model gcm1 --seed 1 --chains 32 --strict |
       grep "Engine  *$engine"
   done
+  npx condorcet fit medical.csv --model gcm1 --seed 1 --chains 32 --out run >/dev/null
+  grep -q 'Is there a consensus' run/report.html
 }
 
 (cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)

@@ -64,7 +64,7 @@ describe('what it says', () => {
   });
 
   test('modes stand side by side', async () => {
-    const options = { ...SMALL, superchainSize: 1, model: 'gcm1', checks: false };
+    const options = { ...SMALL, warmup: 300, draws: 200, model: 'gcm1', checks: false };
     await fit('examples/two-camps.csv', { ...options, out: at('modes') });
     const modes = readReport(at('modes'));
     expect(modes.text).toContain('Not a single one. The chains found 2 modes');

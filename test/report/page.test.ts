@@ -18,7 +18,7 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
   beforeAll(async () => {
     const [header, ...rows] = readFileSync('examples/two-camps.csv', 'utf8').trim().split(/\r?\n/);
     const columns = header.split(',').slice(0, 25);
-    columns.splice(1, 8, ...ODD_NAMES, `"${LONG_NAME}"`, 'bell\u0007');
+    columns.splice(1, 8, ...ODD_NAMES, `"${LONG_NAME}"`, 'odd\uffff');
     const table = rows.slice(10).map((row) => row.split(',').slice(0, 25));
     table[0][0] = '</td><b>';
     writeFileSync(at('<i>.csv'), [columns, ...table].join('\n'));
@@ -58,7 +58,7 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
   });
 
   test("users' names stay text", async () => {
-    expect((await column(1)).slice(0, 8)).toEqual([...ODD_NAMES, LONG_NAME, 'bell\ufffd']);
+    expect((await column(1)).slice(0, 8)).toEqual([...ODD_NAMES, LONG_NAME, 'odd\ufffd']);
     expect(await textsOf('#answer-key svg text')).toEqual(expect.arrayContaining(ODD_NAMES));
     expect(await textsOf('#respondents td:first-child')).toContain('</td><b>');
     expect(await page.title()).toBe('Consensus analysis: <i>.csv');
@@ -70,7 +70,7 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
     await press(`${TABLE} button`, 'Show all 24');
     const hardestLast = result.items
       .toSorted((a, b) => a.difficulty.mean - b.difficulty.mean)
-      .map(({ id }) => id.replace('\u0007', '\ufffd'));
+      .map(({ id }) => id.replace('\uffff', '\ufffd'));
     await press(`${TABLE} th button`, 'Difficulty');
     expect(await column(1)).toEqual(hardestLast);
     await press(`${TABLE} th button`, 'Difficulty');
@@ -98,7 +98,7 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
       readFileSync(file, 'utf8'),
     );
     expect(root).toBe('http://www.w3.org/2000/svg');
-    expect(texts).toEqual(expect.arrayContaining(['With the key', '<script>', 'bell\ufffd']));
+    expect(texts).toEqual(expect.arrayContaining(['With the key', '<script>', 'odd\ufffd']));
     expect(texts.join()).not.toMatch(/error/i);
   });
 

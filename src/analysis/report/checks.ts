@@ -70,7 +70,11 @@ function checkColumns<Row extends Check>(
 
 function statistics({ eigenvalueRatio, itemVariance, draws }: Checks, later: string): Block[] {
   const rows = [
-    eigenvalueRatio && { ...eigenvalueRatio, title: `The first eigenvalue over ${later}`, digits: 1 },
+    eigenvalueRatio && {
+      ...eigenvalueRatio,
+      title: `The first eigenvalue over ${later}`,
+      digits: 1,
+    },
     itemVariance && { ...itemVariance, title: CHECK_NAMES.itemVariance, digits: 4 },
   ].filter((row) => row !== null);
   if (rows.length === 0) return [];
@@ -146,7 +150,12 @@ function pValues({ respondents, items, cultures }: FitResult, { misfits }: Check
   return figure(
     'The fit of each respondent and item',
     'A heap in the middle is usual. More than a tenth to the left of the dashes is a sign of misfit.',
-    { panels: [panel(respondents, 'Respondents'), panel(cultures?.flatMap((culture) => culture.items) ?? items, 'Items')] },
+    {
+      panels: [
+        panel(respondents, 'Respondents'),
+        panel(cultures?.flatMap((culture) => culture.items) ?? items, 'Items'),
+      ],
+    },
   );
 }
 

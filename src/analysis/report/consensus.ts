@@ -3,6 +3,7 @@ import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
 import type { Culture, FitResult } from '../result.js';
+import type { Subject } from './subject.js';
 import { certainty, cultureName, laterEigenvalue, pValue, sentences, SETTLED } from './wording.js';
 
 type Verdict = Omit<Finding, 'question'>;
@@ -10,7 +11,7 @@ type Verdict = Omit<Finding, 'question'>;
 /** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
 const DOUBTFUL = 0.05;
 
-export function consensusOf(result: FitResult): Verdict {
+export function consensusOf({ result, chains }: Subject): Verdict {
   const { convergence, cultures, checks, items, warnings } = result;
   const warned = (code: string): boolean => warnings.some((warning) => warning.code === code);
   const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
@@ -23,11 +24,9 @@ export function consensusOf(result: FitResult): Verdict {
   if (warned('constant-key'))
     return concern('Not shown.', 'The key came out nearly constant, so it may not be a consensus.');
   const modes = convergence?.modes ?? [];
-  if (
-    modes.length > 1 &&
-    modes[0].items.length > 0 &&
-    (convergence?.stuckChains.length ?? 0) < modes[1].chains
-  ) {
+  // Chains that are still on their way, or a few strays, show nothing about the respondents.
+  const { isSettled, census } = chains?.run.assessment ?? {};
+  if (isSettled && census && census.mainModes > 1 && modes[0].items.length > 0) {
     return concern(
       'Not a single one.',
       `The chains found ${modes.length} modes, whose keys differ on ${counted(modes[0].items.length, 'item')}.`,

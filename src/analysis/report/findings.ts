@@ -5,6 +5,7 @@ import type { Finding } from '../../report/document.js';
 import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../flag-meanings.js';
 import type { FitResult, ItemResult } from '../result.js';
 import { consensusOf } from './consensus.js';
+import type { Subject } from './subject.js';
 import {
   capitalised,
   certainty,
@@ -15,9 +16,10 @@ import {
   SETTLED,
 } from './wording.js';
 
-export function findingsOf(result: FitResult): Finding[] {
+export function findingsOf(subject: Subject): Finding[] {
+  const { result } = subject;
   return [
-    { question: 'Is there a consensus?', ...consensusOf(result) },
+    { question: 'Is there a consensus?', ...consensusOf(subject) },
     ...agreement(result),
     uncertainty(result),
     overturning(result),

@@ -21,7 +21,7 @@ export function fitReport(subject: Subject): Report {
   return {
     title: titleOf('Consensus analysis', result.data),
     subtitle: `${dataSize(result.data)}, fitted by the General Condorcet Model (${result.model}, ${result.method}).`,
-    findings: findingsOf(result),
+    findings: findingsOf(subject),
     warnings: result.warnings
       .map(({ message }) => message)
       .filter((message) => message !== convergence?.verdict),

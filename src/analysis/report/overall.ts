@@ -24,7 +24,9 @@ export function overallTable(result: FitResult): Table {
     (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
     fit.dic === null
       ? 'Deviance is −2 times the log likelihood, given the key.'
-      : 'Of two models of the same data, the one with the lower DIC is preferred.',
+      : (fit.penalty ?? 0) < 0
+        ? 'A negative number of parameters makes DIC unreliable.'
+        : 'Of two models of the same data, the one with the lower DIC is preferred.',
   );
   const estimateOf = ([, value]: Row): Estimate | null =>
     typeof value === 'number' ? null : value;

@@ -55,7 +55,9 @@ export function pValue(share: number, draws: number): string {
 /** The eigenvalue that the first is set against: with K cultures, number K + 1. */
 export function laterEigenvalue({ cultures }: FitResult): string {
   const number = (cultures?.length ?? 1) + 1;
-  return ['the second', 'the third', 'the fourth', 'the fifth'].at(number - 2) ?? `number ${number}`;
+  return (
+    ['the second', 'the third', 'the fourth', 'the fifth'].at(number - 2) ?? `number ${number}`
+  );
 }
 
 export function certainty({ answer, probabilities }: ItemResult): number {
