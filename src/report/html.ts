@@ -34,7 +34,7 @@ export function renderReport(report: Report): string {
 <main>
 <section id="findings"><h2>Findings</h2>
 <dl>${report.findings.map(finding)}</dl>
-${report.warnings.map((warning) => markup`<p class="warning"><strong>Warning.</strong> ${warning}</p>\n`)}
+${report.warnings.map((warning) => markup`<p class="warning"><strong>Warning.</strong> ${withFlags(warning)}</p>\n`)}
 <noscript><p class="warning">The figures need JavaScript, which is off.</p></noscript>
 </section>
 ${sections.map(({ id, title, blocks }) => markup`<section id="${id}"><h2>${title}</h2>\n${blocks.map((each) => block(each, counts))}</section>\n`)}
@@ -61,13 +61,20 @@ function policyFor(script: string): string {
 }
 
 function finding({ question, answer, detail, isConcern }: Finding): Markup {
-  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${detail}</dd></div>\n`;
+  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(detail)}</dd></div>\n`;
+}
+
+/** A flag such as `--draws` is set as code, and not broken at its hyphens. */
+function withFlags(text: string): Markup[] {
+  return text
+    .split(/(?<= )(--[a-z][a-z-]{1,20})/)
+    .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : markup`${part}`));
 }
 
 function block(content: Block, counts: Counts): Markup {
   switch (content.kind) {
     case 'paragraph':
-      return markup`<p>${content.text}</p>\n`;
+      return markup`<p>${withFlags(content.text)}</p>\n`;
     case 'prose':
       return markup`<div class="passage"><p>${content.text}</p></div>\n`;
     case 'code':

@@ -72,6 +72,35 @@ describe('what it says', () => {
     expect(panels.map(({ y }) => y.names.length)).toEqual([27, 27]);
   });
 
+  test('cultures of multiple choice have a key each', async () => {
+    const responses = [...'aaabbb'].map((camp) => [...(camp === 'a' ? 'xyzxyz' : 'xyzyzx')]);
+    const run = { ...SMALL, chains: 4, warmup: 10, draws: 10, engine: 'gpujs:cpu', checks: false };
+    const model = { multipleChoice: true, group: [...'aaabbb'], hierarchical: true };
+    await fit(responses, { ...run, ...model, out: at('groups') });
+    const groups = readReport(at('groups'));
+    expect(groups.charts['The keys side by side'].panels.map(({ title }) => title)).toEqual([
+      'a',
+      'b',
+    ]);
+    expect(groups.charts['How they guess'].panels).toHaveLength(3);
+    expect(groups.text).toContain('Each of 2 known groups had its own key');
+    expect(groups.text).toContain('Priors were symmetric Dirichlet(1) for the base rate');
+    expect(groups.text).not.toMatch(/undefined|NaN|null/);
+  });
+
+  test.each([
+    ['smc', { particles: 64 }, 'How the key grew surer'],
+    ['em', { starts: 2 }, 'Where the starts ended'],
+    ['anneal', { starts: 2 }, 'Which answers are uncertain?Not known.'],
+  ])('%s has its own account, and no chains', async (method, options, phrase) => {
+    await fit(MEDICAL, { method, ...options, model: 'gcm1', threads: 1, out: at(method) });
+    const own = readReport(at(method));
+    expect(own.text).toContain(phrase);
+    expect(own.text).not.toMatch(/R-hat|undefined|NaN|null/);
+    await report(at(method));
+    expect(readReport(at(method)).html).toBe(own.html);
+  });
+
   test('many respondents give distributions and extremes, of a bounded size', async () => {
     await simulate({ respondents: 5000, items: 5, seed: 1, out: at('many.csv') });
     const options = { ...SMALL, chains: 4, warmup: 0, draws: 10, checks: false, out: at('many') };

@@ -27,7 +27,7 @@ export function comparisonReport(comparison: SavedComparison): Report {
     findings: [
       {
         question: 'Which model should be used?',
-        answer: `${listed([choice.model, ...choice.ties], 'or')}.`,
+        answer: `${choice.model}${choice.ties.length > 0 ? ', in a close call' : ''}.`,
         detail: choice.verdict,
         isConcern: !choice.reliable,
       },

@@ -4,7 +4,15 @@ import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
 import type { Culture, FitResult } from '../result.js';
 import type { Subject } from './subject.js';
-import { certainty, cultureName, laterEigenvalue, pValue, sentences, SETTLED } from './wording.js';
+import {
+  certainty,
+  cultureName,
+  laterEigenvalue,
+  picksKey,
+  pValue,
+  sentences,
+  SETTLED,
+} from './wording.js';
 
 type Verdict = Omit<Finding, 'question'>;
 
@@ -33,6 +41,8 @@ export function consensusOf({ result, chains }: Subject): Verdict {
       'Every estimate in this report is an average over them.',
     );
   }
+  if (picksKey(result))
+    return { answer: 'Not checked.', detail: 'This method assumes one, and cannot test it.' };
   if (cultures) {
     const { answer, detail } = describeCultures(result, cultures);
     if (!warned('second-factor')) return { answer, detail };
@@ -48,7 +58,7 @@ export function consensusOf({ result, chains }: Subject): Verdict {
     return concern('Not a clear one.', settled > 0 && 'Only', support, ratio);
   if (!checks?.eigenvalueRatio) {
     const detail = sentences(support, 'That everyone shares one key was assumed, and not checked.');
-    return { answer: 'Yes, if there is only one.', detail };
+    return { answer: 'Yes, assuming one culture.', detail };
   }
   if (checks.eigenvalueRatio.pValue < DOUBTFUL)
     return concern('Yes, but with signs of a second.', support, ratio);

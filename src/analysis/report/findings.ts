@@ -12,6 +12,7 @@ import {
   cultureName,
   isOverturned,
   named,
+  picksKey,
   sentences,
   SETTLED,
 } from './wording.js';
@@ -75,6 +76,12 @@ function uncertainty(result: FitResult): Finding {
   const answers = allAnswers(result);
   const open = answers.filter(isOpen);
   const question = 'Which answers are uncertain?';
+  if (picksKey(result))
+    return {
+      question,
+      answer: 'Not known.',
+      detail: 'This method picks one key, and says nothing of its doubts.',
+    };
   if (open.length === 0)
     return { question, answer: 'None.', detail: `Each has a probability of ${SETTLED} or more.` };
 
@@ -101,7 +108,7 @@ function uncertainty(result: FitResult): Finding {
 function overturning(result: FitResult): Finding {
   const answers = allAnswers(result);
   const overturned = answers.filter(isOverturned).length;
-  const ties = answers.filter(({ majority, responses }) => majority === null && responses > 0);
+  const ties = result.items.filter(({ majority, responses }) => majority === null && responses > 0);
   const surestFirst = (items: ItemResult[]): string => {
     const own = items.filter(isOverturned).sort((a, b) => certainty(b) - certainty(a));
     return `${named(own, 'item') || 'none'}.`;

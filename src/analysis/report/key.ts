@@ -9,7 +9,15 @@ import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
 import { halves, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
 import type { FitResult, ItemResult } from '../result.js';
 import type { Subject } from './subject.js';
-import { certainty, cultureName, isOverturned, name, quoted, SETTLED } from './wording.js';
+import {
+  certainty,
+  cultureName,
+  isOverturned,
+  name,
+  picksKey,
+  quoted,
+  SETTLED,
+} from './wording.js';
 
 const MOST_POINTS = 1500;
 
@@ -39,13 +47,17 @@ export function keyBlocks({ result, data }: Subject): Block[] {
   return [paragraph(overview(result)), figures];
 }
 
-function overview({ items, data, convergence }: FitResult): string {
+function overview(result: FitResult): string {
+  const { items, data, convergence } = result;
   const counts = data.labels.flatMap((label) => {
     const count = items.filter(({ answer }) => answer === label).length;
     return count === 0 ? [] : `${quoted(label)} for ${grouped(count)}`;
   });
+  const meaning = picksKey(result)
+    ? 'This method gives each a probability of 0 or 1, whatever the evidence.'
+    : 'Each probability is the chance that an answer is right, if the model is.';
   const key = (convergence?.modes.length ?? 1) > 1 ? 'Averaged over the modes, the' : 'The';
-  return `${key} answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. Each probability is the chance that an answer is right, if the model is.`;
+  return `${key} answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. ${meaning}`;
 }
 
 function rowsOf(result: FitResult, data: Responses): Row[] {
@@ -184,9 +196,12 @@ function byLabel({ items, data: { labels } }: FitResult): Figure {
 /** Side by side, on the items where they differ most. */
 function cultureKeys(result: FitResult, cultures: NonNullable<FitResult['cultures']>): Figure {
   const { labels } = result.data;
-  const difference = (item: number): number => result.differences?.items[item].probability ?? 0;
+  // Rounded, so that items of one answer stay together.
+  const difference = (item: number): number =>
+    Math.round(20 * (result.differences?.items[item].probability ?? 0));
+  const answer = (item: number): number => labels.indexOf(result.items[item].answer);
   const order = [...result.items.keys()]
-    .sort((a, b) => difference(b) - difference(a))
+    .sort((a, b) => difference(b) - difference(a) || answer(a) - answer(b))
     .slice(0, MOST_ROWS);
   const isStacked = labels.length <= SERIES.length;
   const panels = cultures.flatMap(({ items, respondents }, culture): Panel[] => {

@@ -18,18 +18,17 @@ const SAMPLERS: Partial<Record<string, string>> = {
     'the algorithm as printed in Karabatsos and Batchelder (2003), whose step for the key targets the posterior only if every bias is 0.5',
 };
 
+const NO_UNCERTAINTY = 'This gives no standard errors, and no probabilities for the key.';
+
 /** What each does, and what its figures are. */
 const ESTIMATORS: Record<Exclude<Method, 'mcmc'>, readonly [string, string]> = {
   em: [
-    'We found the posterior mode by the EM algorithm, with the key summed out',
+    'We found the posterior mode on the logit scale by an accelerated EM algorithm, summing out the key and any free difficulty of an item with few responses',
     'Intervals come from the curvature at the mode, and the key’s probabilities are conditional on the estimates.',
   ],
-  jml: [
-    'We estimated the key and the parameters by joint maximum likelihood',
-    'The key’s probabilities are conditional on the estimates.',
-  ],
+  jml: ['We estimated the key and the parameters by joint maximum likelihood', NO_UNCERTAINTY],
   mcem: [
-    'We estimated the items by marginal maximum likelihood, using Monte Carlo EM',
+    'We maximised the marginal likelihood, penalised by the priors of the logits, over the items’ parameters by Monte Carlo EM',
     'The respondents’ estimates and the key’s probabilities are conditional on those estimates.',
   ],
   variational: [
@@ -37,8 +36,8 @@ const ESTIMATORS: Record<Exclude<Method, 'mcmc'>, readonly [string, string]> = {
     'Its intervals tend to be too narrow.',
   ],
   anneal: [
-    'We found the joint mode of the key and the parameters by simulated annealing',
-    'The key’s probabilities are conditional on the estimates.',
+    'We found the joint mode of the key and the parameters on the logit scale, by simulated annealing',
+    NO_UNCERTAINTY,
   ],
   smc: [
     'We sampled the posterior by sequential Monte Carlo, adding one respondent at a time',
@@ -49,11 +48,9 @@ const ESTIMATORS: Record<Exclude<Method, 'mcmc'>, readonly [string, string]> = {
 export function methodBlocks(subject: Subject): Block[] {
   const { result } = subject;
   const { method, convergence, engine, seed } = result;
-  const hasPriors = (parameter: string): boolean =>
-    method !== 'jml' && (method !== 'mcem' || parameter === 'ability' || parameter === 'bias');
   const text = sentences(
     modelText(subject),
-    priorText(subject, hasPriors),
+    priorText(subject),
     convergence && samplingText(result, convergence),
     convergence && diagnosticText(convergence, subject.chains?.run.sample.running === null),
     method !== 'mcmc' && estimatorText(ESTIMATORS[method], result),
@@ -104,7 +101,7 @@ function estimatorText([what, meaning]: readonly string[], { search, filter }: F
     `${what}${search ? `, from ${counted(search.starts, 'starting point')}` : ''}${filter ? `, with ${counted(filter.particles, 'particle')}` : ''}.`,
     search?.converged === false && 'The search did not converge.',
     filter &&
-      `The log marginal likelihood was ${fixed(filter.logEvidence, 2)}${error === null ? '' : ` (Monte Carlo standard error ${fixed(error, 2)})`}.`,
+      `The log marginal likelihood was ${fixed(filter.logEvidence, 2).replace('-', '−')}${error === null ? '' : ` (Monte Carlo standard error ${fixed(error, 2)})`}.`,
     meaning,
   );
 }

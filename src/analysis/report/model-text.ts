@@ -28,8 +28,7 @@ export function modelText({ result, data, settings: { specification } }: Subject
   );
 }
 
-/** @param hasPriors Whether the method uses the priors of this parameter. */
-export function priorText(subject: Subject, hasPriors: (parameter: string) => boolean): string {
+export function priorText(subject: Subject): string {
   const { result, data, settings } = subject;
   const { name: variant, priors, fixedBaseRate } = settings.specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[variant];
@@ -43,14 +42,10 @@ export function priorText(subject: Subject, hasPriors: (parameter: string) => bo
     ['guess rate', 'Beta(1, 1)', data.dontKnow !== undefined],
     ['difficulty', beta(priors.difficulty), freeDifficulty],
   ] as const;
-  const free = units.filter(([parameter, , isFree]) => isFree && hasPriors(parameter));
+  const free = units.filter(([, , isFree]) => isFree);
   const stated = [
     ...(result.population ? [] : free),
-    [
-      'the base rate of the answers',
-      overLabels(priors.baseRate),
-      fixedBaseRate === null && hasPriors('baseRate'),
-    ] as const,
+    ['the base rate of the answers', overLabels(priors.baseRate), fixedBaseRate === null] as const,
     [
       'the cultures’ shares',
       'symmetric Dirichlet(1)',
@@ -68,7 +63,7 @@ export function priorText(subject: Subject, hasPriors: (parameter: string) => bo
         free.map(([parameter]) => parameter),
         'and',
       )} had normal population distributions, with Normal(0, ${LOCATION_PRIOR_SD}²) priors on their means${freeDifficulty ? ' (that of difficulty was 0)' : ''} and half-Normal(0, ${SCALE_PRIOR_SD}²) priors on their standard deviations.`,
-    clauses.length > 0 && `Priors were ${clauses.join('; ')}.`,
+    clauses.length > 0 && result.method !== 'jml' && `Priors were ${clauses.join('; ')}.`,
     fixedBaseRate !== null &&
       `The base rate of ${quoted(data.labels[YES])} was fixed at ${fixedBaseRate}.`,
     constraintText(subject),

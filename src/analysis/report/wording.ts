@@ -60,6 +60,11 @@ export function laterEigenvalue({ cultures }: FitResult): string {
   );
 }
 
+/** These methods pick one key, and give each of its answers a probability of 1. */
+export function picksKey({ method }: FitResult): boolean {
+  return method === 'jml' || method === 'anneal';
+}
+
 export function certainty({ answer, probabilities }: ItemResult): number {
   return probabilities[answer];
 }
