@@ -121,7 +121,14 @@ describe('a method other than MCMC', () => {
     await expect(estimate({ out })).rejects.toThrow('holds a run already');
 
     const result = await estimate({ out, force: true });
-    const files = ['items.csv', 'respondents.csv', 'run.json', 'state', 'summary.json'];
+    const files = [
+      'items.csv',
+      'report.html',
+      'respondents.csv',
+      'run.json',
+      'state',
+      'summary.json',
+    ];
     expect(readdirSync(out).sort()).toEqual(files);
     expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')).search).toEqual(SEARCH);
     expect(await readEstimatedRun(out)).toMatchObject({ result, data: { count: 4 } });

@@ -180,7 +180,7 @@ describe('its command repeats', () => {
   });
 
   test('a run that chose its own length, and was then extended', async () => {
-    const options = { model: 'gcm1', chains: 16, checks: false, out: at('grown') };
+    const options = { model: 'gcm1', chains: 2, checks: false, out: at('grown') };
     const { convergence } = await fit(MEDICAL, options);
     const result = await resume(at('grown'), { draws: convergence.draws + 7 });
     expect(estimatesOf(repeated('grown'))).toEqual(estimatesOf(result));
