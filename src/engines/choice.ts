@@ -30,6 +30,8 @@ export interface ChosenEngine {
   readonly isHardwareGpu: boolean;
   /** Beside one core of `simd`. It is a constant, so that defaults repeat. */
   readonly speed: number;
+  /** Whether it is one of gpujs's, which give up speed to run any model. */
+  readonly isGeneral: boolean;
   readonly warnings: Warning[];
 }
 
@@ -51,6 +53,7 @@ export async function chooseEngine(
     engine: await openEngine(name, setup),
     isHardwareGpu,
     speed: name.endsWith('webgpu') && !isHardwareGpu ? SOFTWARE_ADAPTER_SPEED : SPEEDS[name],
+    isGeneral: name.startsWith('gpujs'),
     warnings,
   });
   const { device } = setup;

@@ -51,6 +51,8 @@ export interface Model {
   readonly groups: readonly ProposalGroup[];
   /** For each kind of Metropolis move, how many proposals a sweep makes. */
   readonly proposalsPerSweep: Readonly<Record<string, number>>;
+  /** Roughly the work in a sweep, beside the yes/no model's on the same responses. */
+  readonly relativeCost: number;
   /** A dispersed starting point. */
   drawStart(random: Random): Position;
   /** Fills in the scalars that follow from the others, which engines leave unwritten. */

@@ -1,4 +1,4 @@
-/** The size of a run. Every default follows from the data's size and the options, never a clock. */
+/** The size of a run. Defaults follow from the model, the engine and the options, never a clock. */
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
@@ -39,7 +39,7 @@ const FEWEST_DEFAULT_CHAINS = 16;
 const LARGEST_SUPERCHAIN = 16;
 const DEFAULT_WARMUP = 300;
 
-/** On a CPU, chains are halved while one sweep of them all costs more than this. */
+/** On a CPU, chains are halved while one sweep of them all costs more than this at a speed of 1. */
 const CPU_SWEEP_COST = 2e7;
 
 /** Summarising a draw costs about as much as a sweep, and neighbouring sweeps are much alike. */
@@ -58,26 +58,27 @@ const FEWEST_DRAWS_TO_KEEP = 1000;
 /** The work that the engine's choice goes by: the first sample's, at the count a GPU would run. */
 export function expectedWork(model: Model, request: RunRequest): number {
   const chains = request.chains ?? DEFAULT_CHAINS;
-  const { draws, thin } = firstSample(model, request, chains, 1);
+  const { draws, thin } = firstSample(model, request, chains, 1, 1);
   return chains * ((request.warmup ?? DEFAULT_WARMUP) + draws * thin) * sweepCost(model.data);
 }
 
 export function planRun(
   model: Model,
   request: RunRequest,
-  engine: { readonly isHardwareGpu: boolean; readonly speed: number },
+  engine: { readonly isHardwareGpu: boolean; readonly speed: number; readonly isGeneral?: boolean },
 ): Plan {
-  const cost = sweepCost(model.data);
+  const cost = model.relativeCost * sweepCost(model.data);
+  const slowness = engine.isGeneral && !engine.isHardwareGpu ? 1 / engine.speed : 1;
   const memory = request.memory ?? DEFAULT_MEMORY;
   const layout = layOutChains(
     request,
     (chains) =>
-      (!engine.isHardwareGpu && chains * cost > CPU_SWEEP_COST) ||
+      (!engine.isHardwareGpu && chains * cost * slowness > CPU_SWEEP_COST) ||
       roomForDraws(model, chains, memory) < FIRST_DRAWS.fewestPerChain,
   );
   const { chains } = layout;
   const room = roomForDraws(model, chains, memory);
-  const first = firstSample(model, request, chains, engine.speed);
+  const first = firstSample(model, request, chains, engine.speed, slowness);
   // Where the choice is ours, fewer draws that are further apart beat not keeping them.
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
   const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
@@ -113,10 +114,13 @@ function firstSample(
   request: RunRequest,
   chains: number,
   speed: number,
+  slowness: number,
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
-  const inAll = Math.max(fewest, Math.min(most, values / model.shape.reals));
+  // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
+  const affordable = values / (model.shape.reals * model.relativeCost * slowness);
+  const inAll = Math.max(fewest, Math.min(most, affordable));
   return {
     draws: Math.max(fewestPerChain, Math.min(fewest, Math.round(inAll / chains))),
     thin: request.thin ?? (speed >= FAST_ENGINE.speed ? FAST_ENGINE.thin : FIRST_THIN),

@@ -8,6 +8,7 @@ const cpu = { isHardwareGpu: false, speed: 1 };
 function sized(respondents, items, count = respondents * items) {
   return {
     data: { respondents: { length: respondents }, items: { length: items }, count },
+    relativeCost: 1,
     shape: { reals: 2 * respondents + items + 3, categories: items, probabilities: items },
   };
 }
@@ -29,6 +30,17 @@ test('the default is 256 chains, and fewer for big data on a CPU, in at least fo
     [16, 4],
   ]);
   expect(planRun(sized(1000, 1000), {}, { isHardwareGpu: true, speed: 30 }).chains).toBe(256);
+});
+
+test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {
+  const plan = (relativeCost, engine) =>
+    planRun({ ...sized(100, 800, 8000), relativeCost }, {}, engine);
+  const general = { isHardwareGpu: false, speed: 0.2, isGeneral: true };
+  expect([1, 2, 4, 64].map((cost) => plan(cost, general).chains)).toEqual([128, 64, 32, 16]);
+  expect(plan(4, general).draws * 32).toBe(4000);
+  expect(plan(4, { ...general, isHardwareGpu: true }).chains).toBe(256);
+  expect(plan(1, { isHardwareGpu: false, speed: 0.05 }).chains).toBe(256);
+  expect(planRun({ ...sized(3, 33), relativeCost: 2 }, {}, general).chains).toBe(256);
 });
 
 test('a given count takes the largest superchains, up to 16, that leave two', () => {

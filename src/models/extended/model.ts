@@ -113,6 +113,8 @@ export function createExtendedModel(
     hasShift,
     parameters: { free: shape.reals - scalarsIn(derived) - fixed, fixed },
     groups: groups.map((group) => proposalGroup(group, hierarchical)),
+    // Each group of coordinates takes a pass in each culture, and populations about as many again.
+    relativeCost: cultures * (1 + respondentGroups.length) * (hierarchical ? 2 : 1),
     proposalsPerSweep: {
       respondents: respondentGroups.reduce((sum, group) => sum + countMovable(priorsOf(group)), 0),
       items: cultures * countFree(shifted.difficulty),

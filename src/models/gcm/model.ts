@@ -99,6 +99,7 @@ export function createGcmModel(
     },
     categories: layOut([{ name: 'key', over: 'items', size: items }]),
     groups: sides.map(proposalGroup),
+    relativeCost: 1,
     proposalsPerSweep: {
       // The paper proposes ability and bias one at a time.
       respondents:
