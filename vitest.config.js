@@ -6,7 +6,9 @@ const built = fileURLToPath(new URL('dist', import.meta.url));
 export default defineConfig({
   // Tests import the sources by name, and get what was built from them, as Node.js loads it.
   // Vitest's own loader turns each use of an import into a call, which slows hot loops severalfold.
-  resolve: { alias: [{ find: /^(?:\.\.\/)+(src|kernels|bench)\//, replacement: `${built}/$1/` }] },
+  resolve: {
+    alias: [{ find: /^(?:\.\.\/)+((?:src|kernels|bench)\/.*\.js)$/, replacement: `${built}/$1` }],
+  },
   test: {
     server: { deps: { external: [/\/dist\//] } },
     include: ['test/**/*.test.ts'],

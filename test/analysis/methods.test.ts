@@ -3,15 +3,16 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
-import { readEstimatedRun } from '../../src/analysis/saved-estimates.js';
-import { summarizeEvidence } from '../../src/cli/summary/evidence.js';
-import { summarizeFit } from '../../src/cli/summary/fit.js';
-import { renderPage } from '../../src/cli/terminal/page.js';
-import { compare, exportDraws, fit, merge, resume } from '../../src/index.js';
+// The sources, since only what Vitest loads can be mocked.
+import { readEstimatedRun } from '../../src/analysis/saved-estimates.ts';
+import { summarizeEvidence } from '../../src/cli/summary/evidence.ts';
+import { summarizeFit } from '../../src/cli/summary/fit.ts';
+import { renderPage } from '../../src/cli/terminal/page.ts';
+import { compare, exportDraws, fit, merge, resume } from '../../src/index.ts';
 
 const fake = vi.hoisted(() => ({ changes: {}, setup: {} }));
 
-vi.mock('../../src/estimators/registry.js', async (original) => ({
+vi.mock('../../src/estimators/registry.ts', async (original) => ({
   ...(await original<object>()),
   loadEstimator: async () => async (model, setup) => {
     fake.setup = setup;

@@ -49,7 +49,8 @@ describe('without an adapter', () => {
     vi.stubEnv('VK_LOADER_DEBUG', 'none');
     vi.resetModules();
     vi.doMock('webgpu', dawn);
-    return (await import('../../src/platform/webgpu.js')).findAdapter();
+    // The source, since only what Vitest loads can be mocked.
+    return (await import('../../src/platform/webgpu.ts')).findAdapter();
   }
 
   it('reports a native library that will not load', async () => {
