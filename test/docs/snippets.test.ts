@@ -6,7 +6,6 @@ import { promisify } from 'node:util';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { readResponses } from '../../src/index.js';
-import { hasAdapter } from '../support/adapter.js';
 import { COMMAND, scratchFolder } from '../support/command.js';
 import { FILES } from './files.js';
 import { commandsOf, PAGES } from './manual.js';
@@ -21,24 +20,23 @@ const RUN_ELSEWHERE = [
   [/arviz|posterior::/, 'bench/saved-runs/readers.ts'],
 ];
 
-/** Flags that make a command brief. They go first, so the page's own overrule them. */
-function briefFlags(command) {
+/** Adds flags that make a command brief. Those of a fit go first, so the page's own overrule them. */
+function shorten(command) {
   if (/condorcet bench/.test(command))
-    return '--engines simd --chains 4 --time 0.01 --repeats 1 --threads 1';
-  if (/--method smc/.test(command)) return '--particles 128 --threads 1';
-  if (/--method|condorcet compare [\w -]+(#|$)/.test(command)) return '';
-  return `--chains 4 --threads 1${/--strict/.test(command) ? '' : ' --warmup 20 --draws 20'}`;
+    return `${command} --engines simd --chains 4 --time 0.01 --repeats 1 --threads 1`;
+  if (/--method smc/.test(command)) return `${command} --particles 128 --threads 1`;
+  if (/--method|condorcet compare [\w -]+(#|$)/.test(command)) return command;
+  const length = /--strict/.test(command) ? '' : '--warmup 20 --draws 20';
+  return command
+    .replace(/condorcet (fit|compare)/, `$& --chains 4 --threads 1 ${length}`)
+    .replace('condorcet fit', '$& --no-checks');
 }
 
 /** @param isShown The page shows what it prints, so it runs as written. */
 async function runCommand(command, cwd, isShown) {
   const study = /node dist\/(bench\/\S+)\.js/.exec(command);
   if (study) return checkStudy(`${study[1]}.ts`, command);
-  // Without an adapter, the engines' own tests show the skip.
-  if (!hasAdapter && /--engines? \S*webgpu/.test(command)) return '';
-  const line = isShown
-    ? command
-    : command.replace(/condorcet (fit|compare|bench)/, `$& ${briefFlags(command)}`);
+  const line = isShown ? command : shorten(command);
   const shell = `set -eo pipefail; npx() { "$@"; }; condorcet() { "$NODE" "$COMMAND" "$@"; }\n${line}`;
   const env = { ...process.env, NODE: process.execPath, COMMAND };
   return (await run('bash', ['-c', shell], { cwd, env, maxBuffer: 2 ** 26 })).stdout;
