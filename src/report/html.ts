@@ -67,7 +67,7 @@ function finding({ question, answer, detail, isConcern }: Finding): Markup {
 /** A flag such as `--draws` is set as code, and not broken at its hyphens. */
 function withFlags(text: string): Markup[] {
   return text
-    .split(/(?<= )(--[a-z][a-z-]{1,20})/)
+    .split(/(?<= )(--[a-z][a-z-]{1,20}(?: [\d.]{0,9}\d)?)/)
     .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : markup`${part}`));
 }
 

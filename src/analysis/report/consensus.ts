@@ -42,7 +42,7 @@ export function consensusOf({ result, chains }: Subject): Verdict {
     );
   }
   if (picksKey(result))
-    return { answer: 'Not checked.', detail: 'This method assumes one, and cannot test it.' };
+    return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };
   if (cultures) {
     const { answer, detail } = describeCultures(result, cultures);
     if (!warned('second-factor')) return { answer, detail };
@@ -57,8 +57,14 @@ export function consensusOf({ result, chains }: Subject): Verdict {
   if (2 * settled < items.length)
     return concern('Not a clear one.', settled > 0 && 'Only', support, ratio);
   if (!checks?.eigenvalueRatio) {
-    const detail = sentences(support, 'That everyone shares one key was assumed, and not checked.');
-    return { answer: 'Yes, assuming one culture.', detail };
+    const rival = result.search?.optima.find(({ keyDifferences }) => keyDifferences > 0);
+    const detail = sentences(
+      'If everyone shares one key,',
+      support,
+      rival &&
+        `Another start ended at a key that differs on ${counted(rival.keyDifferences, 'item')}.`,
+    );
+    return { answer: 'Assumed, and not checked.', detail };
   }
   if (checks.eigenvalueRatio.pValue < DOUBTFUL)
     return concern('Yes, but with signs of a second.', support, ratio);

@@ -123,6 +123,7 @@ function overturning(result: FitResult): Finding {
         (result.cultures
           ? 'The majority is that of all respondents together.'
           : 'A vote counts everyone alike, and the model gives the abler more weight.'),
+      overturned === 0 && 'Wherever there is a majority, the key agrees with it.',
       ties.length > 0 && `It settles ${counted(ties.length, 'tie')}.`,
     ),
   };
@@ -132,7 +133,7 @@ function misfits(result: FitResult): Finding {
   const { checks, respondents, method } = result;
   const question = 'Who doesn’t fit?';
   if (checks === null) {
-    const remedy = method === 'mcmc' ? 'without --no-checks' : 'with --method mcmc';
+    const remedy = method === 'mcmc' ? 'without --no-checks' : 'by MCMC';
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
   const flagged = respondents.filter(({ flags }) => flags.length > 0).length;

@@ -26,7 +26,7 @@ export function fitReport(subject: Subject): Report {
       .map(({ message }) => message)
       .filter((message) => message !== convergence?.verdict),
     sections: [
-      { title: 'Modes', blocks: modeBlocks(result) },
+      { title: 'Modes', blocks: modeBlocks(subject) },
       { title: 'Cultures', blocks: cultureBlocks(result) },
       {
         title: 'Answer key',

@@ -1,21 +1,27 @@
 /** The modes side by side, where the chains found more than one. */
 import { probability } from '../../data/figures.js';
+import { grouped } from '../../data/phrases.js';
 import type { Layer, LegendEntry, Panel, Point, Span } from '../../report/chart.js';
 import { seriesColour, SERIES } from '../../report/colours.js';
 import { figure, paragraph, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
 import { MOST_ROWS, namedIntervals, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn } from '../../report/table.js';
-import type { Convergence, FitResult, Mode } from '../result.js';
+import type { Convergence, Mode } from '../result.js';
 import { labelLegend } from './key.js';
+import type { Subject } from './subject.js';
 import { name, names, quoted } from './wording.js';
 
 const MOST_DRAWN = 4;
 const MOST_CHAINS = 1024;
 
-export function modeBlocks({ convergence, data }: FitResult): Block[] {
+export function modeBlocks({ result: { convergence, data }, chains }: Subject): Block[] {
   if (convergence === null || convergence.modes.length === 1) return [];
   const { modes } = convergence;
+  if (!chains?.run.assessment.isSettled) {
+    const text = `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`;
+    return [paragraph(text), chainLevels(convergence)];
+  }
   const drawn = modes.slice(0, MOST_DRAWN);
   return [
     paragraph(
@@ -38,7 +44,7 @@ export function modeBlocks({ convergence, data }: FitResult): Block[] {
 }
 
 function firstOf(count: number, noun: string): string {
-  return count > MOST_ROWS ? `${MOST_ROWS} of the ${count} ${noun}` : `The ${noun}`;
+  return count > MOST_ROWS ? `${MOST_ROWS} of the ${grouped(count)} ${noun}` : `The ${noun}`;
 }
 
 function itemName({ id, culture }: Mode['items'][number]): string {
@@ -111,7 +117,7 @@ function chainLevels({ chainTable, modes }: Convergence): Figure {
     colour: SERIES[index],
     label: `Mode ${index + 1}`,
   }));
-  return figure('Where each chain settled', 'A mode that lies far lower explains the data worse.', {
+  return figure('Where each chain lies', 'A mode that lies far lower explains the data worse.', {
     panels: [{ x: { label: 'Chain', ticks: 'whole' }, y: { label: 'Mean log posterior' }, layers }],
     legend,
   });

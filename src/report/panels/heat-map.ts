@@ -41,10 +41,11 @@ export function heatMap(
     respondents > SINGLY.respondents || items > SINGLY.items || respondents * items > SINGLY.cells;
   const panels = arrangements.map((arrangement): Panel => {
     const cells = isInBlocks ? blockCells(data, arrangement) : singleCells(data, arrangement);
+    const sizes = { respondents: cells.length, items: cells[0].length };
     const axis = (side: 'respondents' | 'items', label: string): Axis =>
-      !isInBlocks && arrangement[side].length <= MOST_ROWS
+      arrangement[side].length === sizes[side] && sizes[side] <= MOST_ROWS
         ? { label, names: arrangement[side].map((index) => shown(data[side][index])) }
-        : { label, ticks: 'none', domain: domainOf(cells, side) };
+        : { label, ticks: 'none', domain: domainOf(sizes[side], side) };
     return {
       title: arrangement.title,
       x: axis('items', arrangement.axes.x),
@@ -56,8 +57,8 @@ export function heatMap(
   return { panels, isInBlocks, legend: isInBlocks ? blockLegend() : singleLegend(data, shown) };
 }
 
-function domainOf(cells: Cells, side: 'respondents' | 'items'): [number, number] {
-  return side === 'items' ? [-0.5, cells[0].length - 0.5] : [cells.length - 0.5, -0.5];
+function domainOf(size: number, side: 'respondents' | 'items'): [number, number] {
+  return side === 'items' ? [-0.5, size - 0.5] : [size - 0.5, -0.5];
 }
 
 function singleCells(data: Responses, { respondents, items, key }: Arrangement): Cells {
