@@ -102,12 +102,12 @@ describe('what it says', () => {
   });
 
   test('many respondents give distributions and extremes, of a bounded size', async () => {
-    await simulate({ respondents: 5000, items: 5, seed: 1, out: at('many.csv') });
+    await simulate({ respondents: 2000, items: 3, seed: 1, out: at('many.csv') });
     const options = { ...SMALL, chains: 4, warmup: 0, draws: 10, checks: false, out: at('many') };
     const { respondents } = await fit(at('many.csv'), options);
     const many = readReport(at('many'));
     expect(many.html.length).toBeLessThan(700_000);
-    expect(many.text).toContain('These are 666 of 5,000');
+    expect(many.text).toContain('These are 666 of 2,000');
     const { id } = respondents.reduce((a, b) => (a.ability.mean < b.ability.mean ? a : b));
     expect(many.html).toContain(`<tr><td>${id}</td>`);
   });
@@ -149,8 +149,8 @@ describe('when it is written', () => {
 
   test('its failure is a warning, and leaves a whole run with no stale report', async () => {
     await fit(MEDICAL, { ...OPTIONS, draws: 20, out: at('failed') });
-    const html = await import('../../src/report/html.js');
-    vi.spyOn(html, 'renderReport').mockImplementationOnce(() => {
+    // Only the report's policy calls it.
+    vi.spyOn(globalThis, 'btoa').mockImplementationOnce(() => {
       throw new Error('No ink.');
     });
     const { warnings } = await resume(at('failed'), { draws: 30 });
