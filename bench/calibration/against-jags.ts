@@ -4,34 +4,22 @@ import { join } from 'node:path';
 import { program } from 'commander';
 import { fitThen, type Fitted } from '../../src/analysis/fit.js';
 import { readResponses } from '../../src/data/read.js';
-import { summarize } from '../../src/diagnostics/summary/summarize.js';
-import { familyWiseScore } from '../../src/diagnostics/thresholds.js';
-import { createDrawBlock, runStart, type DrawBlock } from '../../src/models/draws.js';
-import { Threads } from '../../src/platform/threads.js';
+import { createDrawBlock, runStart } from '../../src/models/draws.js';
+import { gcm3Program } from '../support/jags-gcm3.js';
 import { readJagsDraws, runJagsChain } from '../support/jags.js';
+import {
+  FEWEST_RARE_DRAWS,
+  meansOf,
+  reportAgreement,
+  type Comparison,
+  type Mean,
+} from './agreement.js';
 
 const JAGS = { chains: 8, warmup: 500, draws: 3000 };
 const OURS = { engine: 'simd', chains: 128, warmup: 500, draws: 1000, thin: 4, seed: 1 } as const;
 
 /** The model's own order, and then the key. */
 const VARIABLES = ['ability', 'bias', 'difficulty', 'baseRate', 'key'];
-
-/**
- * JAGS estimates a key's probability by counting. Where it should see the rarer answer fewer times
- * than this, the count is far from normal, and is mostly 0. Such keys are tested by their total.
- */
-const FEWEST_RARE_DRAWS = 100;
-
-interface Mean {
-  readonly mean: number;
-  readonly mcse: number;
-}
-
-interface Comparison {
-  readonly variable: string;
-  readonly ours: Mean;
-  readonly jags: Mean;
-}
 
 const { chainsIn } = program
   .description('Compares posterior means. The status is 1 if they differ by more than chance.')
@@ -45,12 +33,12 @@ const folders = Array.from({ length: JAGS.chains }, (_, chain) =>
   join(chainsIn, `chain-${chain + 1}`),
 );
 for (const [chain, folder] of folders.entries()) {
-  const job = { ...JAGS, data, fixedBaseRate: null, variables: VARIABLES };
+  const job = { ...JAGS, ...gcm3Program(data, null), variables: VARIABLES };
   if (!existsSync(join(folder, 'CODAchain1.txt'))) await runJagsChain(job, chain + 1, folder);
 }
 const jagsDraws = readJagsDraws(folders, JAGS.draws);
 
-report(
+reportAgreement(
   await fitThen(data, { ...OURS, checks: false }, async (fitted) => {
     console.log(`Ours: ${fitted.result.convergence?.verdict ?? ''}`);
     const jags = await meansOf([jagsDraws]);
@@ -108,45 +96,8 @@ async function compareKeys({ run }: Fitted, jags: readonly Mean[]): Promise<Comp
   return comparisons;
 }
 
-async function meansOf(blocks: readonly DrawBlock[]): Promise<Mean[]> {
-  const { mean, mcse } = await summarize(blocks, { superchainSize: 1, threads: new Threads(1) });
-  return Array.from(mean, (value, scalar) => ({ mean: value, mcse: mcse[scalar] }));
-}
-
 function meanOfChains(chains: Float32Array): Mean {
   const mean = chains.reduce((sum, value) => sum + value) / chains.length;
   const length = Math.hypot(...chains.map((value) => value - mean));
   return { mean, mcse: length / Math.sqrt(chains.length * (chains.length - 1)) };
-}
-
-function scoreOf({ ours, jags }: Comparison): number {
-  return Math.abs(ours.mean - jags.mean) / Math.hypot(ours.mcse, jags.mcse);
-}
-
-function report(all: readonly Comparison[]): void {
-  const variables = [...new Set(all.map(({ variable }) => variable))];
-  console.table(
-    [...variables, 'all'].map((name) => {
-      const some = all.filter(({ variable }) => name === 'all' || variable === name);
-      const scores = some.map(scoreOf);
-      const largest = (figure: (comparison: Comparison) => number): string =>
-        Math.max(...some.map(figure)).toPrecision(2);
-      return {
-        variable: name,
-        means: some.length,
-        'largest difference': largest(({ ours, jags }) => Math.abs(ours.mean - jags.mean)),
-        'largest MCSE, ours': largest(({ ours }) => ours.mcse),
-        'largest MCSE, JAGS': largest(({ jags }) => jags.mcse),
-        'RMS z': (Math.hypot(...scores) / Math.sqrt(scores.length)).toFixed(2),
-        'largest |z|': Math.max(...scores).toFixed(2),
-      };
-    }),
-  );
-  // Each mean can err in two directions.
-  const limit = familyWiseScore(2 * all.length);
-  const agrees = all.every((comparison) => scoreOf(comparison) < limit);
-  console.log(
-    `Chance allows |z| up to ${limit.toFixed(2)}: they ${agrees ? 'agree' : 'DISAGREE'}.`,
-  );
-  if (!agrees) process.exitCode = 1;
 }

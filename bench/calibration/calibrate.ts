@@ -11,9 +11,9 @@ import { drawResponses, drawState } from '../../src/models/gcm/simulate.js';
 import { GCM_VARIANTS, type GcmName, type GcmPriors } from '../../src/models/gcm/specification.js';
 import type { ChainLayout } from '../../src/sampling/sampler.js';
 import { sampleOn } from '../support/sample-on.js';
+import { Ranks, type Finding } from './findings.js';
 import { packResponses, unpackStates } from './packing.js';
 import { quantitiesOf } from './quantities.js';
-import { rankAmong, uniformityPValue } from './uniformity.js';
 
 export interface Cell {
   readonly model: GcmName;
@@ -29,19 +29,12 @@ export interface Design extends ChainLayout {
   readonly sweeps: number;
 }
 
-export interface Finding {
-  readonly quantity: string;
-  /** How many replicates had each rank, from 0 to the number of chains. */
-  readonly histogram: readonly number[];
-  readonly pValue: number;
-}
-
 /** Small, so that priors matter and chains soon forget their starts. */
 const RESPONDENTS = 5;
 const ITEMS = 8;
 
 /** Lopsided and all different, so that no mix-up cancels. */
-const PRIORS: GcmPriors = {
+export const PRIORS: GcmPriors = {
   ability: { alpha: 2, beta: 1.5 },
   bias: { alpha: 1.5, beta: 2 },
   difficulty: { alpha: 1.5, beta: 2.5 },
@@ -55,27 +48,20 @@ const MOST_REPLICATES_PER_JOB = 250;
  * The Jacobian of a logit is p(1 − p), so a sampler without it is exactly the real one under
  * Beta(α − 1, β − 1). The base rate has a conjugate draw, with no Jacobian to lose.
  */
-export const WITHOUT_JACOBIAN: GcmPriors = {
-  ability: withoutJacobian(PRIORS.ability),
-  bias: withoutJacobian(PRIORS.bias),
-  difficulty: withoutJacobian(PRIORS.difficulty),
-  baseRate: PRIORS.baseRate,
-};
-
-function withoutJacobian({ alpha, beta }: BetaPrior): BetaPrior {
-  return { alpha: alpha - 1, beta: beta - 1 };
+export function withoutJacobian({ ability, bias, difficulty, baseRate }: GcmPriors): GcmPriors {
+  const flatter = ({ alpha, beta }: BetaPrior): BetaPrior => ({ alpha: alpha - 1, beta: beta - 1 });
+  return {
+    ability: flatter(ability),
+    bias: flatter(bias),
+    difficulty: flatter(difficulty),
+    baseRate,
+  };
 }
 
 /** Every model, with and without missing responses. */
 export function cellsWith(baseRate: Cell['baseRate']): Cell[] {
   const models = Object.keys(GCM_VARIANTS) as GcmName[];
   return models.flatMap((model) => [1, 0.6].map((density) => ({ model, density, baseRate })));
-}
-
-/** The least uniform quantity, with its p-value corrected for the number of quantities. */
-export function worstOf(findings: readonly Finding[]): Finding {
-  const worst = findings.reduce((least, next) => (next.pValue < least.pValue ? next : least));
-  return { ...worst, pValue: Math.min(1, worst.pValue * findings.length) };
 }
 
 /** @param samplerPriors What the sampler is told. Any but the default make it wrong. */
@@ -87,11 +73,8 @@ export async function calibrate(
 ): Promise<Finding[]> {
   const fixedBaseRate = cell.baseRate === 'fixed' ? FIXED_BASE_RATE : null;
   const specification = { name: cell.model, priors: PRIORS, fixedBaseRate };
-  const tallies = [...quantitiesOf(specification)].map(([quantity, valueOf]) => ({
-    quantity,
-    valueOf,
-    histogram: new Array<number>(run.chains + 1).fill(0),
-  }));
+  const quantities = quantitiesOf(specification);
+  const ranks = new Ranks();
 
   // Data sets in one job have independent posteriors, unless they share a learned base rate.
   const perJob = fixedBaseRate === null ? 1 : MOST_REPLICATES_PER_JOB;
@@ -107,17 +90,13 @@ export async function calibrate(
     const sample = await sampleOn(engine, model, { ...run, seed, draws: 1, thin: sweeps });
 
     unpackStates(model, sample.blocks[0], parts.length).forEach((draws, part) => {
-      for (const { valueOf, histogram } of tallies) {
-        const [truth, ...values] = [truths[part], ...draws].map((state) =>
+      for (const [quantity, valueOf] of quantities) {
+        const values = [truths[part], ...draws].map((state) =>
           valueOf(state, parts[part], first + part),
         );
-        histogram[rankAmong(truth, values, random)]++;
+        ranks.add(quantity, values, random);
       }
     });
   }
-  return tallies.map(({ quantity, histogram }) => ({
-    quantity,
-    histogram,
-    pValue: uniformityPValue(histogram),
-  }));
+  return ranks.findings();
 }

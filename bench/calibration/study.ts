@@ -3,7 +3,8 @@ import { program } from 'commander';
 import { ENGINE_NAMES, openEngine, type EngineName } from '../../src/engines/registry.js';
 import { Threads } from '../../src/platform/threads.js';
 import { someOf, wholeNumber } from '../support/flags.js';
-import { calibrate, cellsWith, WITHOUT_JACOBIAN, worstOf, type Cell } from './calibrate.js';
+import { calibrate, cellsWith, PRIORS, withoutJacobian, type Cell } from './calibrate.js';
+import { reportCell } from './findings.js';
 
 const BASE_RATES: Cell['baseRate'][] = ['fixed', 'learned'];
 const RUN = { chains: 8, superchainSize: 4, warmup: 60, sweeps: 40 };
@@ -27,23 +28,16 @@ const options = program
   }>();
 
 const design = { ...RUN, replicates: options.replicates };
-const samplerPriors = options.withoutJacobian ? WITHOUT_JACOBIAN : undefined;
+const samplerPriors = options.withoutJacobian ? withoutJacobian(PRIORS) : PRIORS;
 
 console.log(`${design.replicates} replicates a cell. A cell fails under p = ${BOUND}.`);
 for (const name of options.engines) {
   const engine = await openEngine(name, { threads: new Threads(1) });
   console.log(`\n${engine.name} on ${engine.device}`);
   for (const cell of options.baseRate.flatMap(cellsWith)) {
-    const worst = worstOf(await calibrate(engine, cell, design, samplerPriors));
-    const passes = worst.pValue >= BOUND;
-    if (passes === options.withoutJacobian) process.exitCode = 1;
-    console.log(
-      `${passes ? 'pass' : 'FAIL'}  ${cell.model}, density ${cell.density}, ${cell.baseRate}`.padEnd(
-        36,
-      ),
-      `p = ${worst.pValue.toPrecision(2)}`.padEnd(13),
-      `${worst.quantity}: ${worst.histogram.join(' ')}`,
-    );
+    const findings = await calibrate(engine, cell, design, samplerPriors);
+    const title = `${cell.model}, density ${cell.density}, ${cell.baseRate}`;
+    if (reportCell(title, findings, BOUND) === options.withoutJacobian) process.exitCode = 1;
   }
   await engine.close();
 }

@@ -42,6 +42,6 @@ function binomialPValue(successes: number, trials: number, chance: number): numb
   return 2 * Math.min(sum(masses.slice(0, successes + 1)), sum(masses.slice(successes)));
 }
 
-function sum(values: readonly number[]): number {
+export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }

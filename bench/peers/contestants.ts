@@ -1,17 +1,17 @@
-/** Each way of fitting `gcm3` with a base rate of ½, timed from a process's start to its exit. */
+/** Each way of fitting a workload, timed from a process's start to its exit. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FitResult } from '../../src/analysis/result.js';
-import type { Responses } from '../../src/data/responses.js';
+import type { Estimate, FitResult } from '../../src/analysis/result.js';
 import { summarize } from '../../src/diagnostics/summary/summarize.js';
+import type { AnyModel } from '../../src/engines/engine.js';
 import { createDrawBlock, type DrawBlock } from '../../src/models/draws.js';
 import { Threads } from '../../src/platform/threads.js';
 import { runCondorcet } from '../support/command.js';
+import { extendedProgram, sampledVariables } from '../support/jags-extended.js';
+import { gcm3Program } from '../support/jags-gcm3.js';
 import { readJagsDraws, runJagsChain } from '../support/jags.js';
 import { repositoryPath, runProgram, timed } from '../support/processes.js';
 import { listResponses } from '../support/response-list.js';
-
-const BASE_RATE = 0.5;
 
 export interface Length {
   readonly chains: number;
@@ -21,7 +21,9 @@ export interface Length {
 
 export interface Entry extends Length {
   readonly file: string;
-  readonly data: Responses;
+  readonly model: AnyModel;
+  /** Those of `fit` that ask for the model. */
+  readonly flags: readonly string[];
   /** An empty folder. */
   readonly scratch: string;
 }
@@ -30,37 +32,54 @@ export interface Outcome {
   /** What really ran. */
   readonly name: string;
   readonly seconds: number;
-  /** The smallest bulk ESS over abilities, biases and difficulties. */
+  /** The smallest bulk ESS over the real parameters. */
   readonly ess: number;
   /** The posterior means of those, which show that all have fitted the same model. */
   readonly means: readonly number[];
 }
 
 export async function runOurs(engine: string, entry: Entry): Promise<Outcome> {
-  const { file, chains, warmup, draws } = entry;
-  const flags = { model: 'gcm3', 'base-rate': BASE_RATE, engine, chains, warmup, draws, seed: 1 };
+  const { file, flags, chains, warmup, draws } = entry;
+  const run = { engine, chains, warmup, draws, seed: 1 };
   const { value, seconds } = await timed(() =>
-    runCondorcet(['fit', file, '--no-checks', '--json'], flags),
+    runCondorcet(['fit', file, ...flags, '--no-checks', '--json'], run),
   );
   const result = JSON.parse(value) as FitResult;
-  const estimates = [
-    ...result.respondents.map(({ ability }) => ability),
-    ...result.respondents.map(({ bias }) => bias),
-    ...result.items.map(({ difficulty }) => difficulty),
-  ];
+  const estimates = estimatesOf(result);
   return {
     name: result.engine.name,
     seconds,
-    ess: Math.min(...estimates.map((estimate) => estimate?.essBulk ?? NaN)),
-    means: estimates.map((estimate) => estimate?.mean ?? NaN),
+    ess: Math.min(...estimates.map((estimate) => estimate.essBulk ?? NaN)),
+    means: estimates.map((estimate) => estimate.mean),
   };
 }
 
-export async function runJags(
-  entry: Entry,
-  fixedBaseRate: number | null = BASE_RATE,
-): Promise<Outcome> {
-  const job = { ...entry, fixedBaseRate, variables: ['ability', 'bias', 'difficulty'] };
+/** Of every sampled real, in the order of a draw. */
+function estimatesOf(result: FitResult): Estimate[] {
+  const { data, respondents, cultures, population } = result;
+  return [
+    ...respondents.map(({ ability }) => ability),
+    ...respondents.map(({ bias }) => bias),
+    ...data.labels.flatMap((label) => respondents.map(({ biasByLabel }) => biasByLabel?.[label])),
+    ...(cultures ?? [result]).flatMap(({ items }) => items.map(({ difficulty }) => difficulty)),
+    result.baseRate,
+    ...data.labels.map((label) => result.baseRateByLabel?.[label]),
+    ...(cultures ?? []).map(({ shareEstimate }) => shareEstimate),
+    ...(population?.abilityLocation ?? []),
+    population?.abilityScale,
+    population?.biasLocation,
+    population?.biasScale,
+    population?.difficultyScale,
+  ].filter((estimate) => estimate !== null && estimate !== undefined);
+}
+
+export async function runJags({ model, ...entry }: Entry): Promise<Outcome> {
+  const program =
+    model.family === 'gcm'
+      ? gcm3Program(model.data, model.specification.fixedBaseRate)
+      : extendedProgram(model, 'centred');
+  const variables = sampledVariables(model.reals).map(({ name }) => name);
+  const job = { ...entry, ...program, variables };
   const folders = Array.from({ length: entry.chains }, (_, chain) =>
     join(entry.scratch, `chain-${chain + 1}`),
   );
@@ -70,8 +89,10 @@ export async function runJags(
   return outcomeOf('jags', seconds, readJagsDraws(folders, entry.draws));
 }
 
+/** Only for `gcm3` with a base rate of ½. */
 export async function runNumPyro(python: string, entry: Entry): Promise<Outcome> {
-  const { data, chains, warmup, draws, scratch } = entry;
+  const { model, chains, warmup, draws, scratch } = entry;
+  const { data } = model;
   const [respondents, items] = [data.respondents.length, data.items.length];
   const [jobPath, drawsPath] = [join(scratch, 'job.json'), join(scratch, 'draws.f32')];
   const job = { chains, warmup, draws, respondents, items, ...listResponses(data) };

@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
+import { familyOf, specifyModel } from '../../src/analysis/families.js';
+import { specify } from '../../src/analysis/model-options.js';
 import type { FitResult } from '../../src/analysis/result.js';
 import { readResponses } from '../../src/data/read.js';
 import { processorName } from '../../src/platform/machine.js';
@@ -18,7 +20,14 @@ import {
   type Length,
   type Outcome,
 } from './contestants.js';
-import { fileOf, WORKLOADS, type Workload, type WorkloadName } from './workloads.js';
+import {
+  fileOf,
+  flagsOf,
+  WORKLOADS,
+  type RaceOptions,
+  type Workload,
+  type WorkloadName,
+} from './workloads.js';
 
 const CONTESTANTS = ['simd', 'gpujs', 'jags', 'numpyro'] as const;
 type Contestant = (typeof CONTESTANTS)[number];
@@ -31,9 +40,9 @@ const CUSTOMARY_JAGS_RUN = { chains: 3, warmup: 2000, draws: 10_000 };
 const DEFAULT_FIT_REPEATS = 3;
 
 const options = program
-  .description('Times whole processes that fit gcm3, one after another, each on every core.')
+  .description('Times whole processes that fit one model, one after another, each on every core.')
   .argument('<folder>', 'holds bluebird/label.csv and rte/label.csv')
-  .option('--races <names>', 'data sets, and default-fit', someOf(RACES), [...RACES])
+  .option('--races <names>', 'workloads, and default-fit', someOf(RACES), [...RACES])
   .option('--contestants <names>', 'who runs', someOf(CONTESTANTS), [...CONTESTANTS])
   .option('--jags-length <factor>', "multiplies JAGS's warm-up and draws", positiveNumber, 1)
   .option('--numpyro-length <factor>', "multiplies NumPyro's", positiveNumber, 1)
@@ -62,9 +71,11 @@ try {
 
 async function raceOn(name: WorkloadName): Promise<void> {
   const rows: (Outcome & Length)[] = [];
-  const responses = await responsesOf(name);
+  const workload: Workload = WORKLOADS[name];
+  const responses = await modelOf(name, workload.options);
   for (const contestant of options.contestants) {
-    const length = lengthOf(contestant, WORKLOADS[name]);
+    const length = lengthOf(contestant, workload);
+    if (length === null || (contestant === 'simd' && responses.model.family !== 'gcm')) continue;
     const outcome = await run(contestant, { ...responses, ...length, scratch: emptyFolder() });
     console.error(`${name}, ${outcome.name}: ${outcome.seconds.toFixed(1)} s`);
     rows.push({ ...outcome, ...length });
@@ -72,7 +83,7 @@ async function raceOn(name: WorkloadName): Promise<void> {
 
   const rateOf = ({ ess, seconds }: Outcome): number => ess / seconds;
   const peers = rows.filter((row) => row.name === 'jags' || row.name === 'numpyro');
-  console.log(`\n${name}: the smallest bulk ESS over abilities, biases and difficulties`);
+  console.log(`\n${name}: the smallest bulk ESS over the real parameters`);
   console.table(
     rows.map((row) => ({
       contestant: row.name,
@@ -92,7 +103,7 @@ async function raceOn(name: WorkloadName): Promise<void> {
 
 /** What a user waits for: our fit with every default, checks included, and a customary JAGS run. */
 async function raceDefaultFit(): Promise<void> {
-  const responses = await responsesOf('bluebird');
+  const responses = await modelOf('bluebird', {});
   const times: number[] = [];
   console.log('\nA default fit of bluebird');
   for (let seed = 1; seed <= DEFAULT_FIT_REPEATS; seed++) {
@@ -108,7 +119,7 @@ async function raceDefaultFit(): Promise<void> {
   if (!options.contestants.includes('jags')) return;
 
   const length = scaled(CUSTOMARY_JAGS_RUN, options.jagsLength);
-  const { seconds, ess } = await runJags({ ...responses, ...length, scratch: emptyFolder() }, null);
+  const { seconds, ess } = await runJags({ ...responses, ...length, scratch: emptyFolder() });
   const median = times.toSorted((first, second) => first - second)[times.length >> 1];
   console.log(
     `jags, ${describe(length)}: ${rounded(seconds)} s, smallest ESS ${rounded(ess)}. ` +
@@ -122,9 +133,12 @@ function run(contestant: Contestant, entry: Entry): Promise<Outcome> {
   return runOurs(contestant, entry);
 }
 
-function lengthOf(contestant: Contestant, workload: Workload): Length {
-  if (contestant === 'jags' || contestant === 'numpyro')
-    return scaled({ chains: cores, ...workload[contestant] }, options[`${contestant}Length`]);
+/** `null` for a peer that has no program for the workload. */
+function lengthOf(contestant: Contestant, workload: Workload): Length | null {
+  if (contestant === 'jags' || contestant === 'numpyro') {
+    const length = workload[contestant];
+    return length && scaled({ chains: cores, ...length }, options[`${contestant}Length`]);
+  }
   return scaled({ chains: 32, warmup: 300, draws: workload.ourDraws }, options.ourLength);
 }
 
@@ -132,9 +146,14 @@ function scaled({ chains, warmup, draws }: Length, factor: number): Length {
   return { chains, warmup: Math.ceil(warmup * factor), draws: Math.ceil(draws * factor) };
 }
 
-async function responsesOf(name: WorkloadName): Promise<Pick<Entry, 'file' | 'data'>> {
+async function modelOf(
+  name: WorkloadName,
+  asked: RaceOptions,
+): Promise<Pick<Entry, 'file' | 'model' | 'flags'>> {
   const file = await fileOf(name, program.args[0], scratch);
-  return { file, data: await readResponses(file, {}) };
+  const data = await readResponses(file, { multipleChoice: asked.multipleChoice ?? false });
+  const settings = specifyModel(data, { specification: specify(asked), options: asked, seed: '1' });
+  return { file, model: familyOf(settings).create(data, settings), flags: flagsOf(asked) };
 }
 
 function emptyFolder(): string {

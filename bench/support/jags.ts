@@ -1,25 +1,43 @@
-/** Runs `gcm3.jags` through the `jags` command, one process to a chain, and reads its draws. */
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+/** Runs a model through the `jags` command, one process to a chain, and reads its draws. */
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { labelCount, NO, YES, type Responses } from '../../src/data/responses.js';
+import type { Responses } from '../../src/data/responses.js';
 import { createDrawBlock, runStart, type DrawBlock } from '../../src/models/draws.js';
-import { repositoryPath, runProgram } from './processes.js';
+import { runProgram } from './processes.js';
 import { listResponses } from './response-list.js';
 
-export interface JagsJob {
-  readonly data: Responses;
-  /** `null` when the base rate is learned. */
-  readonly fixedBaseRate: number | null;
+/** A list of lists is a matrix, by columns. Indices count from 1. */
+export type JagsValues = Record<string, string | number | readonly number[] | readonly number[][]>;
+
+export interface JagsProgram {
+  readonly model: string;
+  readonly data: JagsValues;
+  readonly start: JagsValues;
+}
+
+export interface JagsJob extends JagsProgram {
   readonly warmup: number;
   readonly draws: number;
   /** The variables to keep, in the order that their scalars take in a draw. */
   readonly variables: readonly string[];
 }
 
+/** The responses, as the lists `respondent` and `item`, and `response`, whose labels count from 0. */
+export function jagsResponses(data: Responses): JagsValues {
+  const { respondent, item, label } = listResponses(data);
+  return {
+    respondents: data.respondents.length,
+    items: data.items.length,
+    respondent: respondent.map((index) => index + 1),
+    item: item.map((index) => index + 1),
+    response: label,
+  };
+}
+
 /** Leaves the chain's files in `folder`. The seed counts from 1. */
 export async function runJagsChain(job: JagsJob, seed: number, folder: string): Promise<void> {
   const script = [
-    'model in gcm3.jags',
+    'model in model.jags',
     'data in data.R',
     'compile, nchains(1)',
     'parameters in start.R',
@@ -31,9 +49,10 @@ export async function runJagsChain(job: JagsJob, seed: number, folder: string): 
     'exit',
   ];
   mkdirSync(folder, { recursive: true });
-  copyFileSync(repositoryPath('bench/support/gcm3.jags'), join(folder, 'gcm3.jags'));
-  writeFileSync(join(folder, 'data.R'), dumpData(job));
-  writeFileSync(join(folder, 'start.R'), dumpStart(job.data, seed));
+  const generator = { '.RNG.name': 'base::Mersenne-Twister', '.RNG.seed': seed };
+  writeFileSync(join(folder, 'model.jags'), job.model);
+  writeFileSync(join(folder, 'data.R'), dump(job.data));
+  writeFileSync(join(folder, 'start.R'), dump({ ...generator, ...job.start }));
   writeFileSync(join(folder, 'script'), `${script.join('\n')}\n`);
   await runProgram('jags', ['script'], folder);
 }
@@ -61,35 +80,16 @@ export function readJagsDraws(folders: readonly string[], draws: number): DrawBl
   return block;
 }
 
-function dumpData({ data, fixedBaseRate }: JagsJob): string {
-  const { respondent, item, label } = listResponses(data);
-  return dump({
-    respondents: data.respondents.length,
-    items: data.items.length,
-    respondent: respondent.map((index) => index + 1),
-    item: item.map((index) => index + 1),
-    response: label,
-    ...(fixedBaseRate === null ? {} : { baseRate: fixedBaseRate }),
-  });
-}
-
-/** Keys start at the majority vote, which spares JAGS the search for them. */
-function dumpStart({ byItem, items }: Responses, seed: number): string {
-  return dump({
-    '.RNG.name': 'base::Mersenne-Twister',
-    '.RNG.seed': seed,
-    key: items.map((_, item) =>
-      labelCount(byItem, item, YES) > labelCount(byItem, item, NO) ? YES : NO,
-    ),
-  });
-}
-
 /** R's `dump` format. */
-function dump(values: Record<string, string | number | number[]>): string {
+function dump(values: JagsValues): string {
   return Object.entries(values)
-    .map(
-      ([name, value]) =>
-        `"${name}" <- ${Array.isArray(value) ? `c(${value.join(', ')})` : JSON.stringify(value)}\n`,
-    )
+    .map(([name, value]) => `"${name}" <- ${literal(value)}\n`)
     .join('');
+}
+
+function literal(value: JagsValues[string]): string {
+  if (typeof value !== 'object') return JSON.stringify(value);
+  const [column, vector] = [value[0], `c(${value.flat().join(', ')})`];
+  if (typeof column !== 'object') return vector;
+  return `structure(${vector}, .Dim = c(${column.length}, ${value.length}))`;
 }

@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import {
   calibrate,
   cellsWith,
-  WITHOUT_JACOBIAN,
-  worstOf,
+  PRIORS,
+  withoutJacobian,
 } from '../../bench/calibration/calibrate.js';
+import { worstOf } from '../../bench/calibration/findings.js';
 import { rankAmong, uniformityPValue } from '../../bench/calibration/uniformity.js';
 import { ENGINE_NAMES } from '../../src/engines/registry.js';
 import { randomStream } from '../../src/math/random.js';
@@ -40,7 +41,7 @@ describeEngines('calibration', (engine, name) => {
   );
 
   test('fails without the Jacobian', async () => {
-    const { pValue } = await worstIn(casesOf(name)[0], WITHOUT_JACOBIAN);
+    const { pValue } = await worstIn(casesOf(name)[0], withoutJacobian(PRIORS));
     expect(pValue).toBeLessThan(BOUND);
   });
 });
