@@ -2,6 +2,7 @@
 import type { Responses } from '../../data/responses.js';
 import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { Search } from '../estimator.js';
+import { countKeyDifferences } from '../figures.js';
 import type { Ending } from './climber.js';
 
 /** Two endings are one optimum if their objectives differ by less than this, plus a share ... */
@@ -72,7 +73,7 @@ export class Optima {
     return groups.map(({ first: { objective, key }, starts }) => ({
       starts,
       objective,
-      keyDifferences: key.filter((yes, item) => yes > 0.5 !== bestKey[item] > 0.5).length,
+      keyDifferences: countKeyDifferences(key, bestKey),
     }));
   }
 }

@@ -4,10 +4,10 @@ import { constraintsOf } from '../../models/gcm/constraints.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import { simdModule } from '../../platform/assets.js';
 import { InputError, type Warning } from '../../platform/errors.js';
-import { processorName } from '../../platform/machine.js';
 import type { Service } from '../../platform/threads.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { Estimation, EstimatorSetup } from '../estimator.js';
+import { requireSimd } from '../simd-only.js';
 import type { Climber, ClimberSetup } from './climber.js';
 import { LANES } from './kernel.js';
 import { Optima } from './optima.js';
@@ -49,7 +49,9 @@ export async function search(
   model: GcmModel,
   setup: EstimatorSetup,
 ): Promise<Found> {
-  refuseUnsupported(method, model, setup);
+  const engine = requireSimd(method.name, setup);
+  if (constraintsOf(model.specification).order.length > 0)
+    throw new InputError(`--method ${method.name} cannot keep to --order. Use --method mcmc.`);
   const starts = setup.starts ?? defaultStarts(method, model);
   const problem = method.problemOf(model);
   const optima = new Optima(model.data);
@@ -67,7 +69,7 @@ export async function search(
     problem,
     point: best.point,
     estimation: {
-      engine: { name: 'simd', device: processorName() },
+      engine,
       probabilityYes: best.probabilityYes,
       meanDeviance: null,
       search: {
@@ -82,19 +84,6 @@ export async function search(
       warnings: searchWarnings(method, optima, starts, wasCutShort),
     },
   };
-}
-
-function refuseUnsupported(
-  { name }: ClimbingMethod,
-  { specification }: GcmModel,
-  { engine, device }: EstimatorSetup,
-): void {
-  if (engine !== 'auto' && engine !== 'simd')
-    throw new InputError(`--method ${name} runs only on simd. Leave out --engine ${engine}.`);
-  if (device !== undefined)
-    throw new InputError(`--device names a GPU, and --method ${name} uses none. Drop one of them.`);
-  if (constraintsOf(specification).order.length > 0)
-    throw new InputError(`--method ${name} cannot keep to --order. Use --method mcmc.`);
 }
 
 function defaultStarts({ mostStarts }: ClimbingMethod, { data }: GcmModel): number {

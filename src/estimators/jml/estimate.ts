@@ -8,6 +8,7 @@ import { pointTable } from '../climbing/marginals.js';
 import { allLogits, offsetsOf, problemOf, type Problem } from '../climbing/problem.js';
 import { search, type ClimbingMethod } from '../climbing/search.js';
 import type { Estimator, Marginals } from '../estimator.js';
+import { pointMarginals } from '../figures.js';
 import { centre, findBoundary } from './boundary.js';
 import { JmlClimber } from './climber.js';
 
@@ -75,8 +76,7 @@ function hasPriors(model: GcmModel): boolean {
 }
 
 function shareOf(key: Float64Array): Marginals {
-  const estimate = Float64Array.of(key.reduce((sum, yes) => sum + yes, 0) / key.length);
-  return { estimate, sd: null, lower: null, median: null, upper: null, mcse: null };
+  return pointMarginals(Float64Array.of(key.reduce((sum, yes) => sum + yes, 0) / key.length));
 }
 
 function boundaryWarnings(problem: Problem, boundary: Uint8Array): Warning[] {

@@ -6,9 +6,11 @@ import { sigmoid } from '../../math/special.js';
 import type { Warning } from '../../platform/errors.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { Estimator, Marginals } from '../estimator.js';
-import { Crew, simdEngine } from '../particles/crew.js';
+import { countKeyDifferences, pointMarginals } from '../figures.js';
+import { Crew } from '../particles/crew.js';
 import { frameOf } from '../particles/frame.js';
 import { marginalsOf, meanOf } from '../particles/marginals.js';
+import { requireSimd } from '../simd-only.js';
 import { Chains, type Sample } from './chains.js';
 import { Climb } from './climb.js';
 
@@ -36,7 +38,7 @@ const RUNAWAY_WARNING: Warning = {
 };
 
 export const estimateByMcem: Estimator = async ({ data, specification }, setup) => {
-  const engine = simdEngine('mcem', setup);
+  const engine = requireSimd('mcem', setup);
   const frame = frameOf(specification, data.items.length);
   const respondents = data.respondents.length;
   const cost = sweepCost(data);
@@ -86,8 +88,7 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
         optima: modes.map(({ length }, mode) => ({
           starts: length,
           objective: null,
-          keyDifferences: keys[mode].filter((yes, item) => yes > 0.5 !== keys[0][item] > 0.5)
-            .length,
+          keyDifferences: countKeyDifferences(keys[mode], keys[0]),
         })),
       },
       filter: null,
@@ -103,8 +104,7 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
 };
 
 function pointsAt(logits: Iterable<number>): Marginals {
-  const estimate = Float64Array.from(logits, sigmoid);
-  return { estimate, sd: null, lower: null, median: null, upper: null, mcse: null };
+  return pointMarginals(Float64Array.from(logits, sigmoid));
 }
 
 /** The largest group first. */

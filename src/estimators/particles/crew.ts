@@ -1,8 +1,5 @@
 /** Groups of particles or chains, shared out among threads. Results come back in the groups' order. */
-import { InputError } from '../../platform/errors.js';
-import { processorName } from '../../platform/machine.js';
 import type { Remote, Service, Threads } from '../../platform/threads.js';
-import type { Estimation, EstimatorSetup } from '../estimator.js';
 
 /** The groups that one thread runs. */
 export interface Share {
@@ -36,16 +33,4 @@ export class Crew<Member> {
   release(): void {
     for (const member of this.members) member.release();
   }
-}
-
-/** These methods run on the `simd` engine's kernels alone. */
-export function simdEngine(
-  method: string,
-  { engine, device }: Pick<EstimatorSetup, 'engine' | 'device'>,
-): Estimation['engine'] {
-  if ((engine !== 'auto' && engine !== 'simd') || device !== undefined) {
-    const flag = device === undefined ? `--engine ${engine}` : '--device';
-    throw new InputError(`--method ${method} runs only on the simd engine. Drop ${flag}.`);
-  }
-  return { name: 'simd', device: processorName() };
 }

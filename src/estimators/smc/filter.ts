@@ -3,9 +3,10 @@ import { LANES } from '../../engines/simd/kernel.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
 import type { Estimation, EstimatorSetup, FilterStep, Marginals } from '../estimator.js';
-import { Crew, simdEngine } from '../particles/crew.js';
+import { Crew } from '../particles/crew.js';
 import { orderAmong, respondentPriors, type Frame } from '../particles/frame.js';
 import { marginalsOf, meanOf } from '../particles/marginals.js';
+import { requireSimd } from '../simd-only.js';
 import { certaintyOf } from './certainty.js';
 import {
   evidenceError,
@@ -49,7 +50,7 @@ export class ParticleFilter {
   }
 
   static async start(frame: Frame, setup: FilterSetup): Promise<ParticleFilter> {
-    const engine = simdEngine('smc', setup);
+    const engine = requireSimd('smc', setup);
     const service = { module: 'estimators/smc/islands.js', type: Islands };
     const islands = { frame, seed: setup.seed, size: particleCount(setup.particles) / ISLANDS };
     const crew = await Crew.start(setup.threads, ISLANDS, service, islands);
