@@ -1,9 +1,9 @@
 /** From what an estimator found to the result that MCMC gives too. */
 import type { Estimation, Marginals } from '../estimators/estimator.js';
+import type { EstimatorName } from '../estimators/registry.js';
 import { isFixed, type UnitPrior } from '../models/beta-prior.js';
 import { constraintsOf, type ByUnit } from '../models/gcm/constraints.js';
 import type { GcmModel } from '../models/gcm/model.js';
-import type { Warning } from '../platform/errors.js';
 import { plainResult } from './assemble.js';
 import { constantEstimateWarnings } from './constant-key.js';
 import { figure, fixedAt } from './estimates.js';
@@ -12,6 +12,9 @@ import { priorWarnings } from './model-options.js';
 import type { Estimate, FitResult } from './result.js';
 import { addScore } from './scoring.js';
 import type { EstimateSettings } from './settings.js';
+
+/** These run the sampler, which cuts off the priors' far tails. The others take a prior whole. */
+const SAMPLING_METHODS: readonly EstimatorName[] = ['mcem', 'smc'];
 
 export function resultOfEstimation(
   model: GcmModel,
@@ -32,15 +35,13 @@ export function resultOfEstimation(
   findings.fit.logEvidence = filter && figure(filter.logEvidence);
 
   const result: FitResult = {
-    ...plainResult(model, { method, seed, engine }, findings, seconds),
+    ...plainResult(model, { method, seed, engine: { ...engine } }, findings, seconds),
     search,
     filter,
     warnings: [
       ...model.data.warnings,
-      // Maximum likelihood has no use for the priors' tails.
-      ...(method === 'jml' ? [] : priorWarnings(model.specification)),
+      ...(SAMPLING_METHODS.includes(method) ? priorWarnings(model.specification) : []),
       ...estimation.warnings,
-      ...searchWarnings(estimation),
       ...constantEstimateWarnings(model, probabilityYes),
     ],
   };
@@ -59,13 +60,4 @@ function estimatesFrom(marginals: Marginals | null, priors: ByUnit<UnitPrior> = 
     // Like a fixed parameter, it has none of the figures that describe chains.
     return { ...fixedAt(mean), sd, lower, median, upper, mcse };
   });
-}
-
-/** For a method that has not said so in its own words. */
-function searchWarnings({ search, warnings }: Estimation): Warning[] {
-  if (search?.converged !== false || warnings.some(({ code }) => code === 'not-converged'))
-    return [];
-  const message =
-    'The search stopped before it had converged, so the estimates may be off. Raise --time-limit if you gave one, or use --method mcmc.';
-  return [{ code: 'not-converged', message }];
 }

@@ -47,6 +47,7 @@ export interface Estimation {
   readonly meanDeviance: number | null;
   readonly search: Search | null;
   readonly filter: Filter | null;
+  /** Among them is `not-converged`, with its reason, if the search has not converged. */
   readonly warnings: readonly Warning[];
 }
 
@@ -59,8 +60,12 @@ export interface Search {
   iterations: number;
   /** What was maximised, in words, such as "evidence lower bound". */
   objectiveName: string;
+  /** `null` for `mcem`, which never computes it. */
   objective: number | null;
-  /** The distinct end points, the reported one first. */
+  /**
+   * The distinct end points, the reported one first. `keyDifferences` counts the answers unlike
+   * the first's. The starts of `mcem` are chains, and these are the groups that share a key.
+   */
   optima: { starts: number; objective: number | null; keyDifferences: number }[];
 }
 
@@ -81,6 +86,7 @@ export interface FilterStep {
   certainty: number;
   /** Items whose likelier answer has a probability of at least 0.95. */
   settledItems: number;
+  /** Of the responses so far. */
   logEvidence: number;
   /** Whether these figures are for a base rate that is to be learned, but was still held at ½. */
   baseRateHeld: boolean;

@@ -62,6 +62,17 @@ test('a refused respondent leaves the filter as it was', async () => {
   await filter.close();
 });
 
+test("a result is its caller's to change", async () => {
+  const filter = await startFilter({ ...RUN, items: 2, model: 'gcm1', baseRate: 0.5 });
+  const step = await filter.add('a', [1, 0]);
+  const first = await filter.result();
+  const before = structuredClone({ ...first, seconds: null });
+  step.respondent = first.engine.name = first.filter.steps[0].respondent = 'changed';
+  first.data.labels.reverse();
+  expect({ ...(await filter.result()), seconds: null }).toEqual(before);
+  await filter.close();
+});
+
 test.each([
   [{}, /needs items/],
   [{ items: ['a', 'a'] }, /twice/],

@@ -92,22 +92,43 @@ describe('a method other than MCMC', () => {
     await expect(estimate(options)).rejects.toThrow(message);
   });
 
-  it('warns of a search that has not converged, and of a constant key', async () => {
+  it('warns of a constant key', async () => {
     const matrix = [0, 1, 2].map(() => Array.from({ length: 20 }, (_, item) => item % 2));
-    const changes = {
-      search: { ...SEARCH, converged: false },
-      probabilityYes: new Float64Array(20).fill(0.99),
-    };
+    const changes = { probabilityYes: new Float64Array(20).fill(0.99) };
     const { warnings } = await estimate({}, changes, matrix);
-    expect(warnings.map(({ code }) => code)).toEqual(['not-converged', 'constant-key']);
+    expect(warnings.map(({ code }) => code)).toEqual(['constant-key']);
+  });
+
+  it("warns that a prior's tails are cut only if the method cuts them", async () => {
+    const warned = [];
+    for (const method of ['em', 'jml', 'mcem', 'variational', 'anneal', 'smc']) {
+      const { warnings } = await estimate({ method, abilityPrior: [0.1, 0.1] });
+      if (warnings.some(({ code }) => code === 'prior-beyond-bound')) warned.push(method);
+    }
+    expect(warned).toEqual(['mcem', 'smc']);
+  });
+
+  it("does not pass mcem's chains off as separate searches", async () => {
+    const text = page(await estimate({ method: 'mcem' }));
+    expect(text).toMatch(/Chains +4/);
+    expect(text).not.toMatch(/optim(a|um)/);
   });
 
   it.each([
-    [[1, 2], 'Yes. Every answer'],
-    [[0, 1], 'asking others is likely to help'],
-    [[1, 1], 'settled no more'],
-  ])('says whether enough people were asked, when %j answers settle', async (settled, verdict) => {
-    const steps = settled.map((settledItems) => ({ settledItems, certainty: 0.9 }));
+    [[1, 2], 0, 'Yes. Every answer'],
+    [[0, 1], 0, 'Respondent 2 settled 1 more, so asking others is likely to help'],
+    [[1, 1], 0, 'Respondent 2 settled no more'],
+    [[0, 0, 0, 0, 1], 2, 'Respondents 4 to 5 settled 1 more'],
+    // What changes as the base rate is let go is not put down to a respondent.
+    [[0, 0, 0, 1, 1], 3, 'Respondent 5 settled no more'],
+    [[0, 0, 0, 0, 1], 4, 'Respondents 3 to 4 settled no more'],
+    [[0, 0, 1], 2, 'too few respondents to show'],
+  ])('says whether enough were asked: %j settled, %i held', async (settled, held, verdict) => {
+    const steps = settled.map((settledItems, step) => ({
+      settledItems,
+      certainty: 0.9,
+      baseRateHeld: step < held,
+    }));
     const filter = { particles: 64, logEvidence: -4.5, logEvidenceError: 0.02, steps };
     const result = await estimate({ method: 'smc' }, { search: null, filter });
     expect(result.fit.logEvidence).toBe(-4.5);

@@ -91,9 +91,17 @@ describe('what it says', () => {
   test.each([
     ['smc', { particles: 64 }, 'How the key grew surer'],
     ['em', { starts: 2 }, 'Where the starts ended'],
+    ['em', { starts: 2, baseRatePrior: [1, 1e5] }, 'so it was held at 0.50'],
     ['anneal', { starts: 2 }, 'Which answers are uncertain?Not known.'],
   ])('%s has its own account, and no chains', async (method, options, phrase) => {
-    await fit(MEDICAL, { method, ...options, model: 'gcm1', threads: 1, out: at(method) });
+    await fit(MEDICAL, {
+      method,
+      ...options,
+      model: 'gcm1',
+      threads: 1,
+      out: at(method),
+      force: true,
+    });
     const own = readReport(at(method));
     expect(own.text).toContain(phrase);
     expect(own.text).not.toMatch(/R-hat|undefined|NaN|null/);

@@ -126,8 +126,10 @@ test('keeps an order, and does not depend on the threads', async () => {
 });
 
 test('says when the chains found different keys, and when time ran out', async () => {
-  const codes = async (options) =>
-    (await fit('examples/two-camps.csv', { ...RUN, ...options })).warnings.map(({ code }) => code);
-  expect(await codes({ model: 'gcm1' })).toContain('multiple-modes');
-  expect(await codes({ timeLimit: 1e-6 })).toContain('not-converged');
+  const { warnings } = await fit('examples/two-camps.csv', { ...RUN, model: 'gcm1', starts: 16 });
+  expect(warnings.map(({ code }) => code)).toContain('multiple-modes');
+  const late = await fit(THREE, { ...RUN, timeLimit: 1e-6 });
+  expect(late.warnings).toEqual([
+    { code: 'not-converged', message: expect.stringContaining('--time-limit') },
+  ]);
 });

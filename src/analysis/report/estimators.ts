@@ -11,10 +11,11 @@ import { sentences, SETTLED } from './wording.js';
 
 const MOST_STEPS = 400;
 
-export function estimatorBlocks({ filter, search, data }: FitResult): Block[] {
+export function estimatorBlocks({ method, filter, search, data }: FitResult): Block[] {
   return [
     ...(filter?.steps.length ? [certaintyCurve(filter, data.items)] : []),
-    ...(search?.optima.length ? [optima(search)] : []),
+    // The starts of mcem are chains that share one estimate.
+    ...(search?.optima.length && method !== 'mcem' ? [optima(search)] : []),
   ];
 }
 

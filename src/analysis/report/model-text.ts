@@ -66,6 +66,8 @@ export function priorText(subject: Subject): string {
     clauses.length > 0 && result.method !== 'jml' && `Priors were ${clauses.join('; ')}.`,
     fixedBaseRate !== null &&
       `The base rate of ${quoted(data.labels[YES])} was fixed at ${fixedBaseRate}.`,
+    result.warnings.some(({ code }) => code === 'base-rate-held') &&
+      `When estimated, the base rate of ${quoted(data.labels[YES])} ran toward a constant key, so it was held at ${result.baseRate?.mean.toFixed(2) ?? ''}.`,
     constraintText(subject),
   );
 }

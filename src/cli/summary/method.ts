@@ -22,7 +22,7 @@ const METHODS: Record<EstimatorName, { title: string; meaning: string }> = {
   mcem: {
     title: 'marginal maximum likelihood, by Monte Carlo EM',
     meaning:
-      "The respondents' estimates and the key's probabilities take the items' estimates as exact, so they tend to be too sure.",
+      "The priors on difficulty and base rate keep the estimates off 0 and 1. The respondents' estimates and the key's probabilities take the items' estimates as exact, so they tend to be too sure.",
   },
   variational: {
     title: 'variational EM, with a factorised posterior',
@@ -42,12 +42,15 @@ const METHODS: Record<EstimatorName, { title: string; meaning: string }> = {
 export function methodSection({ method, search, filter }: FitResult): Block[] {
   if (method === 'mcmc') return [];
   const { title, meaning } = METHODS[method];
+  // The starts of mcem are chains that share one estimate, so they cannot end at several optima.
+  const hasChains = method === 'mcem';
   const error = fixed(filter?.logEvidenceError, 2);
   return [
     heading('Method'),
     facts(
       ['Method', `${method}: ${title}`],
       ['Search', search ? describeSearch(search) : ''],
+      ['Chains', hasChains ? fixed(search?.starts, 0) : ''],
       ['Maximised', search?.objectiveName ?? ''],
       ['Reached', fixed(search?.objective, 2)],
       ['Particles', fixed(filter?.particles, 0)],
@@ -56,7 +59,7 @@ export function methodSection({ method, search, filter }: FitResult): Block[] {
         fixed(filter?.logEvidence, 2) + (error && ` (Monte Carlo standard error ${error})`),
       ],
     ),
-    ...(search ? optimaBlocks(search) : []),
+    ...(search && !hasChains ? optimaBlocks(search) : []),
     note(meaning),
   ];
 }

@@ -47,12 +47,15 @@ export function modelSection(
   ];
 }
 
-function describeBaseRate({ baseRate, baseRateByLabel }: FitResult, options: ModelOptions): string {
+function describeBaseRate(result: FitResult, options: ModelOptions): string {
+  const { baseRate, baseRateByLabel, warnings } = result;
   if (baseRateByLabel)
     return Object.entries(baseRateByLabel)
       .map(([label, { mean }]) => `"${name(label)}" ${fixed(mean, 2)}`)
       .join(', ');
   if (baseRate === null) return `fixed at ${String(options.baseRate)}`;
+  if (warnings.some(({ code }) => code === 'base-rate-held'))
+    return `held at ${fixed(baseRate.mean, 2)}, since it ran away when learned`;
   return fixed(baseRate.mean, 2) + (interval(baseRate) && ` (95% interval ${interval(baseRate)})`);
 }
 

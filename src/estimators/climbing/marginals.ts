@@ -5,7 +5,7 @@ import { isFixed, type BetaPrior } from '../../models/beta-prior.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import type { Estimation, Marginals } from '../estimator.js';
 import { isIntegrated } from './integration.js';
-import { learnsBaseRate, offsetsOf, type Problem } from './problem.js';
+import { offsetsOf, type Problem } from './problem.js';
 
 type Figures = [estimate: number, sd: number, lower: number, median: number, upper: number];
 
@@ -61,7 +61,8 @@ export class MarginalTable {
       ability: between(0, difficulty),
       difficulty: model.freeDifficulty ? between(difficulty, bias) : null,
       bias: model.freeBias ? between(bias, baseRate) : null,
-      baseRate: learnsBaseRate(this.problem) ? between(baseRate) : null,
+      // One that was to be learned, but had to be held, is reported like any fixed parameter.
+      baseRate: model.specification.fixedBaseRate === null ? between(baseRate) : null,
     };
   }
 }

@@ -133,25 +133,35 @@ function searchWarnings(
   starts: number,
   wasCutShort: boolean,
 ): Warning[] {
-  const warnings: Warning[] = [];
-  const ofAll = `of ${counted(starts, 'start')}`;
-  if (wasCutShort) {
-    warnings.push({
-      code: 'time-limit',
-      message: `The time limit came when ${optima.count - optima.unconverged} ${ofAll} had converged. Raise --time-limit, or use fewer --starts.`,
-    });
-  } else if (optima.unconverged > 0) {
-    warnings.push({
-      code: 'unconverged-starts',
-      message: `${optima.unconverged} ${ofAll} stopped short of an optimum. They are counted where they stopped, so there may be fewer distinct optima than are listed.`,
-    });
-  }
+  const warnings = stoppingWarnings(optima, starts, wasCutShort);
   const passedOver = optima.passedOver();
   if (passedOver > 0) {
     warnings.push({
       code: 'constant-key-set-aside',
-      message: `${passedOver} ${ofAll} reached a higher ${objectiveName} with one answer for nearly every item. Such a key can fit well without being the consensus, so it was set aside.`,
+      message: `${passedOver} of ${counted(starts, 'start')} reached a higher ${objectiveName} with one answer for nearly every item. Such a key can fit well without being the consensus, so it was set aside.`,
     });
   }
   return warnings;
+}
+
+/** At most one. It is `not-converged` only if the start that is reported stopped short. */
+function stoppingWarnings(optima: Optima, starts: number, wasCutShort: boolean): Warning[] {
+  const { best, count, unconverged } = optima;
+  const ofAll = `of ${counted(starts, 'start')}`;
+  if (wasCutShort) {
+    const state = `The time limit came when ${count - unconverged} ${ofAll} had converged`;
+    const [code, doubt] = best.converged
+      ? ['time-limit', ', so a better optimum may be unseen']
+      : ['not-converged', '. The best had not, so the estimates may be off'];
+    return [{ code, message: `${state}${doubt}. Raise --time-limit.` }];
+  }
+  if (unconverged === 0) return [];
+  const state = `${unconverged} ${ofAll} stopped short of an optimum`;
+  const [code, doubt] = best.converged
+    ? [
+        'unconverged-starts',
+        '. They are counted where they stopped, so there may be fewer distinct optima than are listed.',
+      ]
+    : ['not-converged', ', the best included, so the estimates may be off. Use --method mcmc.'];
+  return [{ code, message: state + doubt }];
 }

@@ -41,6 +41,8 @@ export const estimateByEm: Estimator = async (model, setup) => {
     const [lower, upper] = [-1, 1].map((side) => sigmoid(logit + side * NORMAL_POINT * error));
     table.set(problem.free[index], [mode, mode * (1 - mode) * error, lower, mode, upper]);
   });
-  const warnings = [...estimation.warnings, ...(variances ? [] : [NO_ERRORS])];
+  // A search that stopped short has been warned of, and need not be where the posterior curves down.
+  const isFlat = variances === null && estimation.search?.converged === true;
+  const warnings = [...estimation.warnings, ...(isFlat ? [NO_ERRORS] : [])];
   return { ...estimation, ...table.byKind(model), warnings };
 };

@@ -29,6 +29,12 @@ const NOISE_WARNING: Warning = {
     'The estimates were still moving after the last iteration, so they may be off. Raise --starts, which gives each iteration more chains, or use --method mcmc.',
 };
 
+const LATE_WARNING: Warning = {
+  code: 'not-converged',
+  message:
+    'The time limit came before the estimates had settled, so they may be off. Raise --time-limit.',
+};
+
 const RUNAWAY_WARNING: Warning = {
   code: 'base-rate-held',
   message:
@@ -82,7 +88,7 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
         converged,
         starts: chains,
         iterations,
-        objectiveName: 'marginal likelihood',
+        objectiveName: 'marginal log posterior',
         // EM climbs it without ever finding its value.
         objective: null,
         optima: modes.map(({ length }, mode) => ({
@@ -93,7 +99,7 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
       },
       filter: null,
       warnings: [
-        ...(converged || isLate ? [] : [NOISE_WARNING]),
+        ...(converged ? [] : [isLate ? LATE_WARNING : NOISE_WARNING]),
         ...(ranAway ? [RUNAWAY_WARNING] : []),
         ...modeWarnings(modes),
       ],

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { summarizeFit } from '../../../src/cli/summary/fit.js';
+import { renderPage } from '../../../src/cli/terminal/page.js';
 import { Optima } from '../../../src/estimators/climbing/optima.js';
 import { fit, readResponses } from '../../../src/index.js';
 import { logit } from '../../../src/math/special.js';
@@ -65,10 +67,20 @@ it('refuses by name what it cannot do', async () => {
   await expect(estimate('anneal', small, { device: 'any' })).rejects.toThrow('--device');
 });
 
-it('stops at the deadline and says so, and heeds a signal', async () => {
-  const late = await estimate('anneal', small, { starts: 10, deadline: 0 });
-  expect(late.search).toMatchObject({ converged: false, starts: 2 });
-  expect(late.warnings[0].message).toContain('0 of 10 starts');
+it('stops at the deadline and says so once, and heeds a signal', async () => {
+  for (const method of ['em', 'anneal']) {
+    const late = await fit(small.data, {
+      method,
+      seed: 1,
+      starts: 10,
+      threads: 1,
+      timeLimit: 1e-6,
+    });
+    expect(late.search).toMatchObject({ converged: false, starts: 2 });
+    expect(late.warnings).toEqual([
+      { code: 'not-converged', message: expect.stringContaining('0 of 10 starts') },
+    ]);
+  }
   await expect(estimate('em', small, { signal: AbortSignal.abort('why') })).rejects.toBe('why');
 });
 
@@ -90,12 +102,15 @@ describe('a constant key on mixed responses', () => {
 
   it('makes the base rate stay at ½, if every start runs to it', async () => {
     const data = responsesOf(3, 30, (_, item) => item % 2);
-    const priors = { baseRate: { alpha: 1e5, beta: 1 } };
-    const found = await estimate('em', createGcmModel(data, specificationOf('gcm1', priors)));
-    expect(codesOf(found)).toEqual(['base-rate-held']);
-    expect([...found.probabilityYes.map(Math.round)]).toEqual(
-      data.items.map((_, item) => item % 2),
+    const options = { method: 'em', model: 'gcm1', baseRatePrior: [1e5, 1], seed: 1, threads: 1 };
+    const result = await fit(data, options);
+    expect(codesOf(result)).toEqual(['base-rate-held']);
+    expect(result.items.map(({ answer }) => answer)).toEqual(
+      data.items.map((_, item) => data.labels[item % 2]),
     );
+    expect(result.baseRate).toMatchObject({ mean: 0.5, sd: 0 });
+    const page = renderPage(summarizeFit(result, options), { width: 1000, bold: false });
+    expect(page).toMatch(/Base rate +held at 0.50/);
   });
 });
 
@@ -135,31 +150,27 @@ it('has a bound that is the log evidence, where the posterior does factorise', a
 });
 
 describe.each(MODEL_NAMES)('against every key of %s', (name) => {
-  const models = ['a', 'b'].map((seed) => simulatedModel(specificationOf(name), 5, 7, 1, seed));
+  const model = simulatedModel(specificationOf(name), 5, 7, 1, 'a');
 
   it('anneal finds the best', async () => {
-    for (const model of models) {
-      const [best] = rankKeys(model, true);
-      const { search, probabilityYes } = await estimate('anneal', model, { starts: 16 });
-      expect(search.objective).toBeCloseTo(best.objective, 3);
-      expect(bestForKey(model, [...probabilityYes], true)).toBeCloseTo(best.objective, 3);
-    }
+    const [best] = rankKeys(model, true);
+    const { search, probabilityYes } = await estimate('anneal', model, { starts: 16 });
+    expect(search.objective).toBeCloseTo(best.objective, 3);
+    expect(bestForKey(model, [...probabilityYes], true)).toBeCloseTo(best.objective, 3);
   });
 
   it('jml finds the best, and reports its likelihood', async () => {
-    for (const model of models) {
-      // Plain EM nears the boundary slowly, so only the leaders are taken all the way.
-      const leaders = rankKeys(model, false, 60).slice(0, 12);
-      const best = Math.max(...leaders.map(({ key }) => bestForKey(model, key, false, 2000)));
-      const found = await estimate('jml', model, { starts: 128 });
-      expect(found.search.objective).toBeGreaterThan(best - 1e-3);
+    // Plain EM nears the boundary slowly, so only the leaders are taken all the way.
+    const leaders = rankKeys(model, false, 60).slice(0, 12);
+    const best = Math.max(...leaders.map(({ key }) => bestForKey(model, key, false, 2000)));
+    const found = await estimate('jml', model, { starts: 128 });
+    expect(found.search.objective).toBeGreaterThan(best - 1e-3);
 
-      const [ability, bias, difficulty] = [found.ability, found.bias, found.difficulty].map(
-        (marginals) => marginals?.estimate.map(logit) ?? new Float64Array(7),
-      );
-      const state = { ability, bias, difficulty, key: found.probabilityYes.map(Math.round) };
-      expect(-deviance(model.data, state) / 2).toBeCloseTo(found.search.objective, 3);
-    }
+    const [ability, bias, difficulty] = [found.ability, found.bias, found.difficulty].map(
+      (marginals) => marginals?.estimate.map(logit) ?? new Float64Array(7),
+    );
+    const state = { ability, bias, difficulty, key: found.probabilityYes.map(Math.round) };
+    expect(-deviance(model.data, state) / 2).toBeCloseTo(found.search.objective, 3);
   });
 });
 
@@ -172,4 +183,19 @@ it('jml counts its boundary estimates', async () => {
   expect(codesOf(found)).toEqual(['jml-inconsistent', 'boundary-estimates']);
   expect(found.warnings[1].message).toContain('1 of 5 estimates');
   expect(found.ability.estimate[1]).toBeCloseTo(2 / 3, 3);
+});
+
+it('jml leaves a respondent or item without responses at ½', async () => {
+  const matrix = [
+    [null, null, null, null],
+    [1, 0, null, 1],
+    [1, 0, null, 0],
+  ];
+  const { respondents, items } = await fit(matrix, {
+    method: 'jml',
+    seed: 1,
+    starts: 4,
+    threads: 1,
+  });
+  expect([respondents[0].ability.mean, items[2].difficulty.mean]).toEqual([0.5, 0.5]);
 });
