@@ -64,24 +64,22 @@ it.each([
   });
 });
 
+// The blocks leave out how single units are coupled, so no bound holds for every error, and these
+// are not derived: they guard the accuracy that docs/estimators.md reports. The base rate's is exact.
 it.each([
   ['dense', 60, 80, 1],
   ['sparse', 60, 400, 0.1],
-])(
-  'approximates nine in ten within 5 percent, as it would on large data: %s',
-  async (_, ...size) => {
-    const { problem, mode, errors } = await fitted(
-      simulatedModel(specificationOf('gcm3'), ...size),
-    );
-    const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
-    const ratios = approximateVariances(problem, mode, kernel).map(
-      (variance, index) => Math.sqrt(variance) / errors[index],
-    );
-    const close = ratios.filter((ratio) => Math.abs(ratio - 1) < 0.05);
-    expect(close.length / ratios.length).toBeGreaterThan(0.9);
-    expect(ratios.at(-1)).toBeCloseTo(1, 4);
-  },
-);
+])('approximates the errors, nine in ten within 5% and all within 20%: %s', async (_, ...size) => {
+  const { problem, mode, errors } = await fitted(simulatedModel(specificationOf('gcm3'), ...size));
+  const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
+  const ratios = approximateVariances(problem, mode, kernel).map(
+    (variance, index) => Math.sqrt(variance) / errors[index],
+  );
+  const close = ratios.filter((ratio) => Math.abs(ratio - 1) < 0.05);
+  expect(close.length / ratios.length).toBeGreaterThan(0.9);
+  expect(Math.max(...ratios.map((ratio) => Math.abs(ratio - 1)))).toBeLessThan(0.2);
+  expect(ratios.at(-1)).toBeCloseTo(1, 4);
+});
 
 it('gives none at a saddle', () => {
   // Two camps disagree on everything, and at the origin neither is preferred.
