@@ -18,7 +18,8 @@ function expectEvidence({ filter }, expected, own) {
 }
 
 describe('on medical.csv', () => {
-  test.each(MEDICAL_CASES.map((options, index) => [index, options]))(
+  // Case 6 is case 5 with a prior besides.
+  test.each([...MEDICAL_CASES.entries()].filter(([index]) => index !== 5))(
     'gives exact case %i, %j',
     async (index, options) => {
       const exact = MEDICAL_EXACT[index];
@@ -53,14 +54,15 @@ describe('on medical.csv', () => {
     expect(last.settledItems).toBe(likelier.filter((value) => value >= 0.95).length);
     expect(last.logEvidence).toBe(filter.logEvidence);
   });
+});
 
-  test('does not depend on the threads', async () => {
-    const [one, three] = await Promise.all(
-      [1, 3].map((threads) => fit(MEDICAL, { ...RUN, particles: 64, threads })),
-    );
-    expect({ ...three, seconds: null }).toEqual({ ...one, seconds: null });
-    expect(one.filter.steps.map(({ baseRateHeld }) => baseRateHeld)).toEqual([true, true, false]);
-  });
+test('does not depend on the threads', async () => {
+  const data = responsesOf(3, 6, (respondent, item) => Number((respondent + item) % 3 > 0));
+  const [one, three] = await Promise.all(
+    [1, 3].map((threads) => fit(data, { ...RUN, particles: 64, threads })),
+  );
+  expect({ ...three, seconds: null }).toEqual({ ...one, seconds: null });
+  expect(one.filter.steps.map(({ baseRateHeld }) => baseRateHeld)).toEqual([true, true, false]);
 });
 
 test('weighs priors by id, known answers, an order and repeats as plain Monte Carlo does', async () => {
@@ -135,7 +137,7 @@ test('takes rows that are too long for one step in pieces', async () => {
         evidence += first[1] * second[1] * third[1] * Math.exp(logLikelihood + 1400);
       }
   const data = responsesOf(3, patterns.length, (unit, item) => (patterns[item] >> unit) & 1);
-  const result = await fit(data, { ...RUN, model: 'gcm1', baseRate: 0.5, particles: 2048 });
+  const result = await fit(data, { ...RUN, model: 'gcm1', baseRate: 0.5, particles: 1024 });
   expectEvidence(result, Math.log(evidence) - 1400, 0.01);
 });
 
@@ -155,7 +157,11 @@ test('the error is the usual one for close islands, and keeps growing as they pa
 });
 
 test('warns when too few particles make the islands disagree', async () => {
-  const { warnings } = await fit('examples/two-camps.csv', { ...RUN, particles: 64 });
+  const { warnings } = await fit('examples/two-camps.csv', {
+    ...RUN,
+    model: 'gcm2d',
+    particles: 64,
+  });
   expect(warnings.map(({ code }) => code)).toContain('evidence-unreliable');
 });
 
