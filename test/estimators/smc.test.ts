@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { fit } from '../../src/analysis/fit.js';
+import { estimateBySmc } from '../../src/estimators/smc/estimate.js';
 import { evidenceError, logOrderProbability } from '../../src/estimators/smc/evidence.js';
 import { drawBetaLogit, randomStream } from '../../src/math/random.js';
 import { sigmoid } from '../../src/math/special.js';
+import { Threads } from '../../src/platform/threads.js';
 import { MEDICAL_CASES } from '../../bench/support/medical-cases.js';
-import { MEDICAL_EXACT, responsesOf } from '../support/models.js';
+import { MEDICAL_EXACT, responsesOf, simulatedModel, specificationOf } from '../support/models.js';
 import { nodesOf } from '../support/quadrature.js';
 
 const MEDICAL = 'examples/medical.csv';
@@ -174,4 +176,17 @@ test('refuses other engines, a job of hours, and a time limit that ran out', asy
   const wide = responsesOf(2, 30_000, (_, item) => item % 2);
   await expect(fit(wide, { ...RUN, particles: 2 ** 20 })).rejects.toThrow(/GB of memory/);
   await expect(fit(MEDICAL, { ...RUN, timeLimit: 1e-6 })).rejects.toThrow(/after 0 of 3/);
+});
+
+test('heeds the deadline between stages, and not only between respondents', async () => {
+  const setup = {
+    seed: '1',
+    particles: 64,
+    engine: 'auto',
+    threads: new Threads(1),
+    deadline: Infinity,
+  };
+  setup.onProgress = (fraction) => (setup.deadline = fraction > 0.999 ? 0 : Infinity);
+  const model = simulatedModel(specificationOf('gcm1'), 2, 4);
+  await expect(estimateBySmc(model, setup)).rejects.toThrow(/after the last respondent/);
 });

@@ -11,17 +11,24 @@ export const estimateBySmc: Estimator = async ({ data, specification }, setup) =
   const total = work.reduce((sum, value) => sum + value, 0);
   refuseHugeJob(frame, work.length, particleCount(setup.particles), total, setup);
 
-  const filter = await ParticleFilter.start(frame, setup);
+  let taken = 0;
+  const beforeStage = (): void => {
+    if (performance.now() <= setup.deadline) return;
+    const place =
+      taken < work.length
+        ? `after ${taken} of ${work.length} respondents`
+        : 'in the stages after the last respondent';
+    throw new InputError(
+      `--time-limit ran out ${place}, and a filter has no answer for all until its end. Raise it, or use fewer --particles.`,
+    );
+  };
+
+  const filter = await ParticleFilter.start(frame, { ...setup, beforeStage });
   try {
     let done = 0;
-    for (const [respondent, id] of data.respondents.entries()) {
-      if (performance.now() > setup.deadline) {
-        throw new InputError(
-          `--time-limit ran out after ${respondent} of ${work.length} respondents, and a filter has no answer for all until its end. Raise it, or use fewer --particles.`,
-        );
-      }
-      await filter.add(id, rowOf(data.byRespondent, respondent));
-      done += work[respondent];
+    for (const id of data.respondents) {
+      await filter.add(id, rowOf(data.byRespondent, taken));
+      done += work[taken++];
       setup.onProgress?.(done / total);
     }
     return await filter.estimate();

@@ -23,10 +23,13 @@ import { normalize } from './weights.js';
 /** It cannot follow the number of respondents, which a live filter does not know. */
 const DEFAULT_PARTICLES = 2048;
 
-export type FilterSetup = Pick<
+export interface FilterSetup extends Pick<
   EstimatorSetup,
   'seed' | 'particles' | 'engine' | 'device' | 'threads' | 'signal'
->;
+> {
+  /** It may throw to stop the filter, since one respondent can take a great many stages. */
+  readonly beforeStage?: () => void;
+}
 
 /** Rounded up to fill the islands' vectors. */
 export function particleCount(wanted = DEFAULT_PARTICLES): number {
@@ -118,6 +121,7 @@ export class ParticleFilter {
     for (const stage of stages) {
       await reports;
       this.setup.signal?.throwIfAborted();
+      this.setup.beforeStage?.();
       reports = this.crew.ask((islands) => islands.call('advance', stage));
     }
     return reports;
