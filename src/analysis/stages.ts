@@ -87,8 +87,11 @@ export async function conclude(
   const result = assembleResult(model, settings, run);
   addScore(result, settings.truth);
   const fitted = { result, model, settings, run, threads: context.threads };
-  const checks = settings.checks ? await import('./predictive-checks.js') : null;
-  const responsePValues = checks && (await checks.addChecks(fitted, context));
+  let responsePValues: Float32Array | null = null;
+  if (settings.checks) {
+    const { addChecks } = await import('./predictive-checks.js');
+    responsePValues = await addChecks(fitted, context);
+  }
   result.seconds.total = (performance.now() - context.began) / 1000;
   return { ...fitted, responsePValues };
 }

@@ -117,6 +117,8 @@ function compareAsYes(first: string, second: string): number {
   );
 }
 
+const DONT_KNOW = /^(i )?(do ?n[o'’]?t know|dk|not sure|unsure)$/i;
+
 function thirdValue(values: Value[]): InputError {
   // A yes/no pair is the two labels, even where a code for "don't know" outnumbers one of them.
   const pair = [NO, YES].flatMap((pole) =>
@@ -126,12 +128,15 @@ function thirdValue(values: Value[]): InputError {
   const [third, ...more] = values.filter((value) => !labels.includes(value));
   const [{ text, place, hint }] = third;
   const others = more.length > 0 ? ` There is also ${quoteSome(more.map(([v]) => v.text))}.` : '';
+  const remedy =
+    more.length === 0 && DONT_KNOW.test(text)
+      ? `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`
+      : `Correct it, or use --missing ${quote(text)} if it means no response, or --dont-know ` +
+        `${quote(text)} if it means that. Use --multiple-choice if each value is a choice, or list ` +
+        `the values that count as Yes with --yes.${hint}`;
   return new InputError(
     `${place}: ${quote(text)} is a third value, beside ${quote(labels[0][0].text)} and ` +
-      `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others} ` +
-      `Correct it, or use --missing ${quote(text)} if it means no response, or --dont-know ` +
-      `${quote(text)} if it means that. Use --multiple-choice if each value is a choice, or list ` +
-      `the values that count as Yes with --yes.${hint}`,
+      `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others} ${remedy}`,
   );
 }
 

@@ -57,7 +57,7 @@ export function overwriteFromMoments(
     unknown.fill(NaN);
 }
 
-/** √(1 + B / W) of Margossian et al. 2024. */
+/** √(1 + B / W) of Margossian et al. 2025. */
 function nestedRhat(
   { chains, means, variances }: ChainMoments,
   scalar: number,

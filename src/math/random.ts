@@ -10,7 +10,7 @@ const TWO_TO_32 = 2 ** 32;
  * 128 well-mixed bits from which to start the stream `name`, such as `chain 7`. They come from
  * seedrandom's default generator, which is slow but keeps similar names unrelated.
  */
-export function streamKey(seed: string, name: string): Uint32Array {
+function streamKey(seed: string, name: string): Uint32Array {
   const mixer = seedrandom(`${name}\0${seed}\0`);
   return Uint32Array.from({ length: 4 }, () => mixer.int32());
 }

@@ -80,6 +80,9 @@ test('a third value is an error with its line, column and count', async () => {
     /line 4, column 3 \("b"\): "2" is a third value, beside "0" and "1"; it is in 2 cells.*--missing "2"/,
   );
   expect(await refusal(read('a,b\n1,0\n-1,1\n0,1\n'))).toMatch('"-1" is a third value');
+  expect(await refusal(read('id,a,b\nx,yes,no\ny,Not sure,no\n'))).toMatch(
+    '1 cell. Use --dont-know "Not sure"',
+  );
   const scores = Array.from({ length: 300 }, (_, n) => `w,${n},${n}\n`).join('');
   expect(await refusal(read(`worker,item,label\n${scores}`))).toMatch('hundreds of values');
 });

@@ -43,7 +43,7 @@ function drawUniform(lane: i32): f64 {
 }
 
 /** Marsaglia's polar method. */
-export function drawNormal(lane: i32): f64 {
+function drawNormal(lane: i32): f64 {
   let across: f64;
   let square: f64;
   do {

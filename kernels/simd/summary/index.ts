@@ -4,7 +4,7 @@
  * Vehtari, Gelman, Simpson, Carpenter & Bürkner (2021). Rank-normalization, folding, and
  * localization: an improved R-hat for assessing convergence of MCMC. Bayesian Analysis 16(2).
  *
- * Margossian, Hoffman, Sountsov, Riou-Durand, Vehtari & Gelman (2024). Nested R-hat: assessing the
+ * Margossian, Hoffman, Sountsov, Riou-Durand, Vehtari & Gelman (2025). Nested R-hat: assessing the
  * convergence of Markov chain Monte Carlo when running many short chains. Bayesian Analysis.
  */
 import { Autocovariance } from './autocovariance';

@@ -7,7 +7,7 @@ export function rhat(chains: Chains): f64 {
   return sqrt((draws - 1) / draws + chains.betweenVariance() / chains.withinVariance());
 }
 
-/** Nested R-hat (Margossian et al. 2024): √(1 + B/W) between and within superchains. */
+/** Nested R-hat (Margossian et al. 2025): √(1 + B/W) between and within superchains. */
 export class NestedRhat {
   private readonly means: StaticArray<f64>;
 

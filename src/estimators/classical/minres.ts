@@ -19,7 +19,7 @@ export interface Factors {
 }
 
 /** With fewer, two factors have more loadings than there are pairs to fix them. */
-export const FEWEST_FOR_TWO_FACTORS = 5;
+const FEWEST_FOR_TWO_FACTORS = 5;
 
 /** On the largest step of a sweep. */
 const TOLERANCE = 1e-6;

@@ -24,12 +24,7 @@ export function rowLogLikelihood(data: Responses, state: GcmState, respondent: n
   return sum;
 }
 
-export function columnLogLikelihood(
-  data: Responses,
-  state: GcmState,
-  item: number,
-  key: number,
-): number {
+function columnLogLikelihood(data: Responses, state: GcmState, item: number, key: number): number {
   let sum = 0;
   forEachInLine(data.byItem, item, (respondent, response) => {
     sum += Math.log(responseProbability(state, respondent, item, response, key));
