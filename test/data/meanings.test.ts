@@ -37,6 +37,26 @@ describe('multiple choice', () => {
   });
 
   test.each([
+    ['h,e,b h,h,f c,e,c', 'doubtful-header', { header: false, items: ['1', '2', '3'] }, [3, 3]],
+    ['r1,c,h,e r2,c,b,c r3,d,h,e r4,a,c,g', 'doubtful-header', { header: false }, [4, 3]],
+    ['1,c,b,a 2,b,b,b 3,b,c,b 4,b,b,b', 'doubtful-header', { header: false }, [4, 3]],
+    ['1,1,2,4 2,2,5,4 3,2,3,1 4,2,1,4', 'doubtful-column', { id: '1' }, [4, 3]],
+    [
+      'pink,blue,green red,green,green blue,blue,green',
+      'doubtful-column',
+      { items: ['1', '2', '3'] },
+      [3, 3],
+    ],
+    ['q1,q2,q3,q4 e,g,c,e a,d,g,d h,d,NA,f', 'doubtful-column', { items: ['q*'] }, [3, 4]],
+  ])('%s could be read in two ways, and says so', async (lines, code, remedy, size) => {
+    const content = lines.replaceAll(' ', '\n');
+    expect(codesOf(await read(content, { multipleChoice }))).toContain(code);
+    const settled = await read(content, { multipleChoice, ...remedy });
+    expect([settled.respondents.length, settled.items.length]).toEqual(size);
+    expect(codesOf(settled).join()).not.toMatch(/doubtful/);
+  });
+
+  test.each([
     ['10 9 -1 2.5', '-1 2.5 9 10'],
     ['c10 other c2 1', '1 c2 c10 other'],
     ['y t n f', 'f n t y'],

@@ -8,7 +8,7 @@ import { findSurveyHeader } from './survey-header.js';
 import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
 
 /** Nobody's choices count up so far by chance. */
-const UNMISTAKABLE_COUNT = 6;
+export const UNMISTAKABLE_COUNT = 6;
 
 export function findWideHeader(grid: Grid, options: ReadOptions): Header {
   const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];

@@ -9,6 +9,7 @@ import { valueKey } from '../values.js';
 import { applyWhere, findGroupColumn } from './select.js';
 import { type Grid, Table } from './table.js';
 import { chooseWideColumns, IF_LONG } from './wide-columns.js';
+import { doubtfulEdges } from './wide-doubts.js';
 import { findWideHeader } from './wide-header.js';
 
 const ADVICE = ` If the column holds no responses, use --id or --items. ${IF_LONG}`;
@@ -27,7 +28,7 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
       `${sheet.file.name}: no column looks like responses${options.multipleChoice ? '' : ', such as 0/1 or yes/no'}. ` +
         `Choose the columns with --items${options.multipleChoice ? '' : ', or use --multiple-choice'}. ${IF_LONG}`,
     );
-  collector.warnings.push(...chosen.warnings);
+  collector.warnings.push(...chosen.warnings, ...doubtfulEdges(table, chosen, options));
   if (header.kind === 'names-and-texts')
     collector.warnings.push({
       code: 'second-header',
