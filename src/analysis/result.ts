@@ -74,6 +74,7 @@ export interface ItemResult {
   id: string;
   /** The question's wording, where the file has it. */
   text: string | null;
+  /** From all respondents, of whatever culture. */
   responses: number;
   /** The most probable label. */
   answer: string;

@@ -1,5 +1,6 @@
-/** Signs that there are fewer cultures than were asked for, or too few people in a group. */
-import { counted, quoteSome } from '../../data/phrases.js';
+/** Signs that there are fewer cultures than were asked for, or too little from a group. */
+import { counted, quote, quoteSome } from '../../data/phrases.js';
+import { forEachInLine, type Responses } from '../../data/responses.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Findings } from '../findings.js';
 import type { Culture, ItemResult } from '../result.js';
@@ -13,6 +14,33 @@ const CLEAR_DIFFERENCE = 0.9;
 export function cultureWarnings({ cultures }: Findings): Warning[] {
   if (cultures === null) return [];
   return cultures[0].group === null ? surplusCultures(cultures) : smallGroups(cultures);
+}
+
+/** Such an item still shows a key for the group, and a probability that the keys differ. */
+export function unansweredInGroups(
+  { groups, byItem, labels }: Responses,
+  { items }: Findings,
+): Warning[] {
+  if (groups === undefined) return [];
+  const gaps = groups.names.map((): string[] => []);
+  for (const [item, { id, known }] of items.entries()) {
+    const answering = new Set<number>();
+    forEachInLine(byItem, item, (respondent, response) => {
+      if (response < labels.length) answering.add(groups.ofRespondent[respondent]);
+    });
+    if (known || answering.size === 0) continue;
+    for (const [group, ids] of gaps.entries()) if (!answering.has(group)) ids.push(id);
+  }
+  const lacking = [...gaps.keys()].filter((group) => gaps[group].length > 0);
+  if (lacking.length === 0) return [];
+  const [first, ...others] = lacking;
+  const message =
+    `Nobody in the group ${quote(groups.names[first])} answered ${counted(gaps[first].length, 'item')}: ${quoteSome(gaps[first])}. ` +
+    (others.length > 0
+      ? `So it is with some items in ${counted(others.length, 'other group')}. `
+      : '') +
+    "There a group's key is only the base rate, which says nothing of whether it differs from the others'.";
+  return [{ code: 'unanswered-in-group', message }];
 }
 
 function smallGroups(cultures: readonly Culture[]): Warning[] {

@@ -7,7 +7,7 @@ import { UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
 import { steadyBaseRate } from '../advice.js';
 import type { Family, ModelRequest } from '../families.js';
-import { cultureWarnings } from './culture-warnings.js';
+import { cultureWarnings, unansweredInGroups } from './culture-warnings.js';
 import { extendedFindings } from './findings.js';
 import { largestFirst } from './largest-first.js';
 import { extensionFlags } from './options.js';
@@ -22,7 +22,10 @@ export const EXTENDED_FAMILY: Family<ExtendedModel> = {
     createExtendedModel(data, specification as ExtendedSpecification, pivot),
   arrange: largestFirst,
   findings: extendedFindings,
-  warnings: (_, findings) => cultureWarnings(findings),
+  warnings: ({ data }, findings) => [
+    ...cultureWarnings(findings),
+    ...unansweredInGroups(data, findings),
+  ],
 };
 
 function specifyExtended(
