@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import { judgeRespondents } from '../../src/analysis/check-respondents.js';
+import { responsesFromMatrix } from '../../src/data/matrix.js';
 import { compare, fit } from '../../src/index.js';
 import { scratchFolder } from '../support/command.js';
 
@@ -36,6 +38,43 @@ test("respondents are judged by their own group's key, and items within each gro
   expect(cultures.map(({ items }) => items.filter(({ pValue }) => pValue === null).length)).toEqual(
     [0, 1],
   );
+});
+
+test('an item that one group never answered is warned of', () => {
+  const { message } = grouped.warnings.find(({ code }) => code === 'unanswered-in-group');
+  expect(message).toMatch(/group "south" answered 1 item: "1"\. There/);
+});
+
+test.each([false, true])('no other culture hides a contrarian (choices: %s)', (multipleChoice) => {
+  // The keys differ on half of the items, so the opposite of one is a guesser's match for the other.
+  const keys = [1, 2].map((run) =>
+    Array.from({ length: 40 }, (_, item) => Math.floor(item / run) % 2),
+  );
+  const guesser = keys[0].map((_, item) => (item >> 2) % 2);
+  const opposite = keys[0].map((answer) => 1 - answer);
+  const data = { ...responsesFromMatrix([opposite, guesser, keys[1]], {}), multipleChoice };
+  const flagsOf = (responses) => {
+    const respondents = [0, 1, 2].map(() => ({
+      responses: 40,
+      cultureProbabilities: [0, 1],
+      flags: [],
+    }));
+    const cultures = keys.map((key) => ({
+      items: key.map((yes) => ({
+        probabilities: { [data.labels[0]]: 1 - yes, [data.labels[1]]: yes },
+      })),
+    }));
+    judgeRespondents({ respondents, cultures }, responses, {
+      search: { copying: [] },
+      ignorance: [1, 1, 0],
+      respondentPValues: [],
+      discriminationPValues: [],
+    });
+    return respondents.map(({ flags }) => flags.join());
+  };
+  expect(flagsOf(data)).toEqual(['contrarian', 'at-chance', '']);
+  // A group's member has no other key to answer to.
+  expect(flagsOf({ ...data, groups: {} })).toEqual(['at-chance', 'at-chance', '']);
 });
 
 test('saved runs are named by what sets them apart, and must predict the same responses', async () => {
