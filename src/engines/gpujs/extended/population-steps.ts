@@ -18,7 +18,17 @@ import { countByLane, sumByLane, type Axis, type Population } from './state.js';
 const LOCATION_PRECISION = LOCATION_PRIOR_SD ** -2;
 const SCALE_PRECISION = SCALE_PRIOR_SD ** -2;
 
+/**
+ * They wait while the base rate is held. Otherwise they adapt to a rate that may be far off, by making
+ * the surplus keys' items too hard for anyone, and the way back takes thousands of sweeps.
+ */
 export function populationSteps(parts: StepParts, move: JointMove): Step[] {
+  return eachPopulationsSteps(parts, move).map(
+    (step) => (turn) => (turn.holdPopulation ? undefined : step(turn)),
+  );
+}
+
+function eachPopulationsSteps(parts: StepParts, move: JointMove): Step[] {
   return Object.values(parts.state.populations).flatMap((population) => {
     const { axes } = population;
     if (axes.length === 0) return [];

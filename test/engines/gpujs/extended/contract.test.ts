@@ -10,7 +10,7 @@ import { hasAdapter } from '../../../support/adapter.js';
 import { range, record, run, startTuned } from '../../../support/chains.js';
 import { withEngine } from '../../../support/engines.js';
 import { simulatedExtendedModel } from '../../../support/extended-models.js';
-import { sampleOn } from '../../../support/models.js';
+import { drawsOf, sampleOn } from '../../../support/models.js';
 
 const layout = { chains: 9, superchainSize: 3 };
 const size = { respondents: 7, items: 9, density: 0.8 };
@@ -75,6 +75,27 @@ test.each([
     const expected = deviance(model.data, stateOfDraw(model, reals, categories));
     expect(reals[variableNamed(model.reals, 'deviance').offset]).toBeCloseTo(expected, 1);
   }
+});
+
+test('locations and scales are held with the base rate, and freed with it', async () => {
+  const held = everything.reals.filter(({ name }) => /Location|Scale|baseRate/.test(name));
+  expect(held).toHaveLength(8);
+  await withEngine('gpujs:cpu', {}, async (engine) => {
+    const chains = await startTuned(engine, createJob(everything, 'seed', layout));
+    for (const holdPopulation of [true, false]) {
+      const { draws } = await chains.advance({
+        firstSweep: holdPopulation ? 0 : 3,
+        sweeps: 3,
+        keep: { first: 0, every: 1 },
+        walkOnly: true,
+        holdPopulation,
+        gatherMoments: false,
+      });
+      for (const { name, offset } of held)
+        expect(new Set(drawsOf([draws], 'reals', offset)).size === 1, name).toBe(holdPopulation);
+    }
+    await chains.close();
+  });
 });
 
 test.each(['simd', 'webgpu'])('%s declines the model by name', async (name) => {
