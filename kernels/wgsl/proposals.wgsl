@@ -51,7 +51,7 @@ fn propose(
   level: f32,
   words: vec2u,
 ) -> Proposal {
-  let walks = block.walkOnly == 1 || loadWord(rows.sweep) % WALK_PERIOD == WALK_PERIOD - 1;
+  let walks = (loadWord(rows.sweep) + 1) % block.walkPeriod == 0;
   let centre = vec2f(level, 0) + tunedLocation(side, paired, unit);
   let scale = tunedTriangle(select(side.spread, side.step, walks), side, paired, unit);
   let draw = vec2f(toLogistic(words.x), select(0, toLogistic(words.y), paired));

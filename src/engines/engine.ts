@@ -74,6 +74,8 @@ export interface Block {
   readonly stream?: Spacing & { readonly drawsBefore: number };
   /** Every sweep is a random walk, as no independence proposal has been fitted yet. */
   readonly walkOnly: boolean;
+  /** Otherwise one sweep in this many is, and the rest use the independence proposal. */
+  readonly walkPeriod?: number | undefined;
   /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
   readonly holdPopulation: boolean;
   readonly gatherMoments: boolean;
@@ -111,11 +113,16 @@ export const MOVES = ['respondents', 'items', 'shift'] as const;
 export const MAX_BLOCK_SWEEPS = 1024;
 export const PROBABILITY_UNITS = 2 ** 20;
 
-/** One sweep in this many is a random walk; the others use the independence proposal. */
-export const WALK_PERIOD = 8;
+const USUAL_WALK_PERIOD = 8;
 
-export function isWalk(block: Pick<Block, 'walkOnly' | 'firstSweep'>, sweep: number): boolean {
-  return block.walkOnly || (block.firstSweep + sweep) % WALK_PERIOD === WALK_PERIOD - 1;
+type Walking = Pick<Block, 'walkOnly' | 'walkPeriod'>;
+
+export function walkPeriodOf({ walkOnly, walkPeriod = USUAL_WALK_PERIOD }: Walking): number {
+  return walkOnly ? 1 : walkPeriod;
+}
+
+export function isWalk(block: Walking & Pick<Block, 'firstSweep'>, sweep: number): boolean {
+  return (block.firstSweep + sweep + 1) % walkPeriodOf(block) === 0;
 }
 
 /** The sweeps of a block, counted from 0, after which the state is kept as a draw. */

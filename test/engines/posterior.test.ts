@@ -31,12 +31,17 @@ function expectClose(name, actual, expected, bound) {
   });
 }
 
-describeEngines('the posterior', (engine) => {
+describeEngines('the posterior', (engine, name) => {
   // The slowest mean has an sd of 0.25 and about 0.04 effective draws a sweep, so this many give
   // it a standard error of 0.0035; 0.015 is over four of those.
   const run = { chains: 256, superchainSize: 16, warmup: 150, draws: 250, thin: 2 };
 
-  test.each(MEDICAL_EXACT.slice(0, 5))('of medical.csv is exact with $flags', async (exact) => {
+  // The gpujs modes share all but their kernels, so two cases that use every kernel do for two of them.
+  const cases = MEDICAL_EXACT.slice(0, 5).filter(
+    ({ flags }) => !['gpujs:cpu', 'gpujs:webgpu'].includes(name) || /gcm2d|gcm3$/.test(flags),
+  );
+
+  test.each(cases)('of medical.csv is exact with $flags', async (exact) => {
     const fixedBaseRate = exact.flags.includes('--base-rate') ? 0.5 : null;
     const model = createGcmModel(
       medical,

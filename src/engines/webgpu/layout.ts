@@ -2,14 +2,7 @@
 import { LOGIT_BOUND } from '../../models/beta-prior.js';
 import { LARGEST_PROBABILITY } from '../../models/draws.js';
 import type { GcmModel } from '../../models/gcm/model.js';
-import {
-  MOVES,
-  PROBABILITY_UNITS,
-  triangleSize,
-  WALK_PERIOD,
-  type Moments,
-  type Proposals,
-} from '../engine.js';
+import { MOVES, PROBABILITY_UNITS, triangleSize, type Moments, type Proposals } from '../engine.js';
 
 export const WORD_BYTES = 4;
 
@@ -86,7 +79,7 @@ export const SIDE = new Struct(
 export const TIER = new Struct('Tier', ['first', 'count', 'next']);
 
 export const BLOCK = new Struct('Block', [
-  'walkOnly',
+  'walkPeriod',
   'gatherMoments',
   'drawBaseRate',
   'sumProbabilities',
@@ -243,7 +236,6 @@ export function wgslPrelude(): string {
     FAN_IN,
     ROWS_PER_SEGMENT,
     ROWS_PER_TALLY,
-    WALK_PERIOD,
     ...TASK_KINDS,
     ...STRETCH_ENTRIES,
     ...Object.fromEntries(MOVES.map((move, index) => [`${move.toUpperCase()}_MOVE`, index])),

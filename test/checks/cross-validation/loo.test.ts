@@ -16,6 +16,7 @@ const candidates = await Promise.all(
     const block = blockOf(model, counts[0].length, (at, draw) => counts[at]?.[draw] * unit);
     return {
       result: { model: name, data: { responses: data.count }, fit: {}, warnings: [] },
+      traits: { variant: name, cultures: 1, hierarchical: false },
       validation: await crossValidate(model, [block], { threads: new Threads(1) }),
     };
   }),
