@@ -16,9 +16,11 @@ const DRAWS_SHARE = 0.45;
 /** Quantiles of fewer draws than this, over all chains, would mislead. */
 const FEWEST_KEPT = 40;
 
-// Rough figures, for the simd engine. Each thread that runs chains has its own copy of the lines.
+// Rough figures, for the simd engine. Each thread that runs chains has its own copy of the lines,
+// and its own tables of the respondents and items.
 const BYTES_PER_RESPONSE = 16;
 const BYTES_PER_THREAD_RESPONSE = 8;
+const BYTES_PER_THREAD_LINE = 128;
 const CHAINS_PER_VECTOR = 4;
 const BYTES_PER_CHAIN_SCALAR = 80;
 const BYTES_PER_RESULT_SCALAR = 600;
@@ -56,12 +58,14 @@ export function requireMemory(
 
   const { data, shape } = model;
   const scalars = shape.reals + shape.probabilities;
+  const ofThread =
+    BYTES_PER_THREAD_RESPONSE * data.count +
+    BYTES_PER_THREAD_LINE * (data.respondents.length + data.items.length);
   const total =
     kept +
     accumulators +
-    (BYTES_PER_RESPONSE +
-      BYTES_PER_THREAD_RESPONSE * Math.min(threads, Math.ceil(chains / CHAINS_PER_VECTOR))) *
-      data.count +
+    BYTES_PER_RESPONSE * data.count +
+    ofThread * Math.min(threads, Math.ceil(chains / CHAINS_PER_VECTOR)) +
     (BYTES_PER_CHAIN_SCALAR * chains + BYTES_PER_RESULT_SCALAR) * scalars;
   if (total > machineMemory()) {
     const gigabytes = (bytes: number): string => (bytes / 2 ** 30).toFixed(1);

@@ -27,7 +27,9 @@ describe.concurrent('usage', () => {
     });
   });
 
-  it.each(['fit', 'simulate', 'devices'])('gives an example in the help of %s', async (name) => {
+  const commands = 'fit compare consensus resume merge export report simulate bench devices';
+
+  it.each(commands.split(' '))('gives an example in the help of %s', async (name) => {
     const { status, stdout } = await condorcet([name, '--help']);
     expect(status).toBe(0);
     expect(stdout).toMatch(new RegExp(`Examples?:\n  condorcet ${name}`));

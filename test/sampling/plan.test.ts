@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { nextStep } from '../../src/sampling/next-step.js';
 import { planRun } from '../../src/sampling/plan.js';
-import { warmupWindows } from '../../src/sampling/schedule.js';
+import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
 
 const cpu = { isHardwareGpu: false, speed: 1 };
 
@@ -108,4 +108,21 @@ test('the next step follows from the problem, the budget and the time left', () 
     action: 'stop',
     reason: 'time-limit',
   });
+});
+
+test("the memory that a run needs counts each thread's tables", () => {
+  const needed = (threads) => {
+    try {
+      planRun(sized(1e9, 10, 1e9), { chains: 64, memory: 1e9, draws: 10, threads }, cpu);
+    } catch ({ message }) {
+      return Number(/needs about ([\d.]+) GB/.exec(message)[1]);
+    }
+  };
+  // A respondent's one response takes 8 bytes a thread, and their tables far more.
+  expect(needed(2) - needed(1)).toBeGreaterThan(100);
+});
+
+test('thousands of units get more random walks', () => {
+  const periodOf = (...sizes) => walkPeriodFor({ groups: sizes.map((units) => ({ units })) });
+  expect([periodOf(1000, 100), periodOf(1500, 600)]).toEqual([undefined, 4]);
 });
