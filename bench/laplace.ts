@@ -2,7 +2,7 @@
  * How near `em`'s errors for large data come to those of the whole information matrix, on sizes
  * that are just small enough for both: `node dist/bench/laplace.js`.
  */
-import { specify } from '../src/analysis/model-options.js';
+import { specify } from '../src/analysis/options/model.js';
 import { loadResponses } from '../src/analysis/load.js';
 import { integratedProblemOf } from '../src/estimators/climbing/integration.js';
 import { Kernel } from '../src/estimators/climbing/kernel.js';

@@ -1,9 +1,9 @@
 /** The public library. Every name here is a promise. */
 export { fit } from './analysis/fit.js';
-export type { FitOptions, Progress } from './analysis/fit-options.js';
-export type { Method } from './analysis/method-options.js';
+export type { FitOptions, Progress } from './analysis/options/fit.js';
+export type { Method } from './analysis/options/method.js';
 export type { Filter, FilterStep, Search } from './estimators/estimator.js';
-export type { Priors } from './analysis/constraint-options.js';
+export type { Priors } from './analysis/options/constraints.js';
 export type {
   Convergence,
   Culture,
@@ -16,26 +16,26 @@ export type {
   Population,
   RespondentResult,
 } from './analysis/result.js';
-export type { Score } from './analysis/scoring.js';
-export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/check-result.js';
+export type { Score } from './analysis/findings/scoring.js';
+export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/predictive/result.js';
 
-export { startFilter, type FilterOptions, type LiveFilter } from './analysis/live-filter.js';
+export { startFilter, type FilterOptions, type LiveFilter } from './analysis/filter/live-filter.js';
 
-export { resume, type ResumeOptions } from './analysis/resume.js';
-export { merge, type MergeOptions } from './analysis/merge.js';
+export { resume, type ResumeOptions } from './analysis/saved/resume.js';
+export { merge, type MergeOptions } from './analysis/saved/merge.js';
 export { report, type ReportOptions, type ReportResult } from './analysis/report/report.js';
-export { exportDraws, type ExportOptions, type ExportResult } from './analysis/export.js';
+export { exportDraws, type ExportOptions, type ExportResult } from './analysis/saved/export.js';
 
-export { compare } from './analysis/compare.js';
-export type { CompareOptions, CompareProgress } from './analysis/compare-options.js';
+export { compare } from './analysis/compare/compare.js';
+export type { CompareOptions, CompareProgress } from './analysis/compare/options.js';
 export type {
   ComparedModel,
   CompareResult,
   Criterion,
   ModelChoice,
-} from './analysis/compare-result.js';
+} from './analysis/compare/result.js';
 
-export type { EvidenceComparison, WeighedModel } from './analysis/compare-evidence.js';
+export type { EvidenceComparison, WeighedModel } from './analysis/compare/evidence.js';
 
 export { consensus, type ConsensusOptions } from './analysis/consensus/consensus.js';
 export type {
@@ -44,8 +44,12 @@ export type {
   ConsensusResult,
 } from './analysis/consensus/result.js';
 
-export { simulate, type SimulateOptions, type SimulateResult } from './analysis/simulate.js';
-export type { GivenParameters } from './analysis/parameters-file.js';
+export {
+  simulate,
+  type SimulateOptions,
+  type SimulateResult,
+} from './analysis/simulate/simulate.js';
+export type { GivenParameters } from './analysis/simulate/parameters-file.js';
 
 export { bench, type BenchOptions } from './analysis/bench/bench.js';
 export type { BenchResult } from './analysis/bench/result.js';

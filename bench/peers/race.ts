@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
 import { familyOf, specifyModel } from '../../src/analysis/families.js';
-import { specify } from '../../src/analysis/model-options.js';
+import { specify } from '../../src/analysis/options/model.js';
 import type { FitResult } from '../../src/analysis/result.js';
 import { readResponses } from '../../src/data/read.js';
 import { processorName } from '../../src/platform/machine.js';

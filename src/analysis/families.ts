@@ -8,9 +8,9 @@ import type { RunState } from '../sampling/run-state.js';
 import type { Run } from '../sampling/run.js';
 import { EXTENDED_FAMILY } from './extended/family.js';
 import { extensionFlags, type ExtensionOptions } from './extended/options.js';
-import { describeFindings, type Findings } from './findings.js';
-import type { ModelOptions } from './model-options.js';
-import { samplerWarnings } from './sampler-warnings.js';
+import { describeFindings, type Findings } from './findings/findings.js';
+import type { ModelOptions } from './options/model.js';
+import { samplerWarnings } from './findings/sampler-warnings.js';
 import type { ModelSettings } from './settings.js';
 
 export interface ModelRequest {

@@ -4,15 +4,15 @@ import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel } from '../models/gcm/model.js';
 import { sweepCost } from '../sampling/cost.js';
-import { loadConstraints } from './constraint-options.js';
-import { resultOfEstimation } from './estimation-result.js';
+import { loadConstraints } from './options/constraints.js';
+import { resultOfEstimation } from './findings/estimation-result.js';
 import { refuseExtensions } from './extended/options.js';
-import { describingOptions, type FitOptions } from './fit-options.js';
+import { describingOptions, type FitOptions } from './options/fit.js';
 import { loadResponses, type ResponseSource } from './load.js';
-import { specify } from './model-options.js';
-import { requestOf } from './request.js';
+import { specify } from './options/model.js';
+import { requestOf } from './saved/request.js';
 import type { FitResult } from './result.js';
-import { loadTruth } from './scoring.js';
+import { loadTruth } from './findings/scoring.js';
 import type { EstimateSettings } from './settings.js';
 import { withThreads } from './stages.js';
 
@@ -48,7 +48,7 @@ export async function fitByEstimator(
   const save =
     out === undefined
       ? null
-      : await (await import('./saved-estimates.js')).estimateSaver(out, options);
+      : await (await import('./saved/estimates.js')).estimateSaver(out, options);
   const estimate = await loadEstimator(method);
 
   const report = (phase: 'reading' | 'estimating', fraction: number): void =>

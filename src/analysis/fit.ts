@@ -5,15 +5,15 @@ import { expectedWork, planRun } from '../sampling/plan.js';
 import { initialRunState } from '../sampling/run-state.js';
 import { planShard } from '../sampling/shards.js';
 import type { RunWriter } from '../store/run-writer.js';
-import { loadConstraints } from './constraint-options.js';
+import { loadConstraints } from './options/constraints.js';
 import { familyOf, specifyModel } from './families.js';
-import { checkFitOptions, describingOptions, type FitOptions } from './fit-options.js';
+import { checkFitOptions, describingOptions, type FitOptions } from './options/fit.js';
 import { loadResponses, type ResponseSource } from './load.js';
-import { specify } from './model-options.js';
-import { requestOf } from './request.js';
+import { specify } from './options/model.js';
+import { requestOf } from './saved/request.js';
 import type { FitResult } from './result.js';
-import { shardOf } from './save-options.js';
-import { loadTruth } from './scoring.js';
+import { shardOf } from './options/save.js';
+import { loadTruth } from './findings/scoring.js';
 import { CHAINS_VERSION, type RunSettings } from './settings.js';
 import { conclude, sampleOn, withThreads, type Fitted } from './stages.js';
 
@@ -59,7 +59,7 @@ export async function fitThen<Result>(
   const seed = String(options.seed ?? pickSeed());
   const shard = shardOf(options);
   const { out, device } = options;
-  const saving = out === undefined ? null : await import('./saving.js');
+  const saving = out === undefined ? null : await import('./saved/saving.js');
   const destination = await saving?.destinationOf(out as string, options);
 
   options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });

@@ -2,9 +2,9 @@
 import type { Source } from '../data/source.js';
 import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
-import type { Method } from './method-options.js';
-import type { Score } from './scoring.js';
-import type { Checks, ItemFlag, RespondentFlag } from './check-result.js';
+import type { Method } from './options/method.js';
+import type { Score } from './findings/scoring.js';
+import type { Checks, ItemFlag, RespondentFlag } from './predictive/result.js';
 
 export const FORMAT_VERSION = 1;
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { rankFits } from '../../src/analysis/compare-ranking.js';
+import { rankFits } from '../../src/analysis/compare/ranking.js';
 import { compare, fit, InputError, simulate } from '../../src/index.js';
 import { MODEL_NAMES } from '../support/models.js';
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare } from '../../src/analysis/compare.js';
+import { compare } from '../../src/analysis/compare/compare.js';
 import { fit, fitThen } from '../../src/analysis/fit.js';
 import { InputError } from '../../src/platform/errors.js';
 import { condorcet, expectRefusal, flowed, scratchFolder } from '../support/command.js';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { judgeRespondents } from '../../src/analysis/check-respondents.js';
+import { judgeRespondents } from '../../src/analysis/predictive/respondents.js';
 import { responsesFromMatrix } from '../../src/data/matrix.js';
 import { compare, fit } from '../../src/index.js';
 import { scratchFolder } from '../support/command.js';

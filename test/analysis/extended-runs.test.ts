@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { familyOf } from '../../src/analysis/families.js';
-import { modelOf } from '../../src/analysis/reopen.js';
+import { modelOf } from '../../src/analysis/saved/reopen.js';
 import { exportDraws, fit, merge, resume } from '../../src/index.js';
 import { RunWriter } from '../../src/store/run-writer.js';
 import { readRun } from '../../src/store/saved-run.js';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { scoreKey } from '../../src/analysis/scoring.js';
+import { scoreKey } from '../../src/analysis/findings/scoring.js';
 import { fit, InputError } from '../../src/index.js';
 import { condorcet, flowed, scratchFolder } from '../support/command.js';
 

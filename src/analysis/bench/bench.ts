@@ -23,10 +23,10 @@ import {
   type Rules,
 } from '../../platform/option-rules.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
-import { RUN_RULES, type RunOptions } from '../fit-options.js';
+import { RUN_RULES, type RunOptions } from '../options/fit.js';
 import { refuseExtensions } from '../extended/options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../load.js';
-import { MODEL_RULES, specify } from '../model-options.js';
+import { MODEL_RULES, specify } from '../options/model.js';
 import { FORMAT_VERSION } from '../result.js';
 import { checkEngine } from './check.js';
 import type { BenchResult, EngineBench, Timing } from './result.js';

@@ -11,8 +11,8 @@ import type { GcmSpecification } from '../../models/gcm/specification.js';
 import { createJob } from '../../sampling/job.js';
 import { planRun } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
-import { estimatesOf, figure } from '../estimates.js';
-import { specify } from '../model-options.js';
+import { estimatesOf, figure } from '../findings/estimates.js';
+import { specify } from '../options/model.js';
 import type { EngineCheck } from './result.js';
 
 /** Checks always use this seed, so that an engine passes or fails for its own reasons. */

@@ -7,7 +7,7 @@ import { createJob } from '../../sampling/job.js';
 import { planRun, type Plan } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
 import { initialProposals } from '../../sampling/tuning.js';
-import { figure } from '../estimates.js';
+import { figure } from '../findings/estimates.js';
 import type { TimedFit, Timing } from './result.js';
 
 export interface Trial {

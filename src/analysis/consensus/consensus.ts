@@ -15,13 +15,13 @@ import {
   refuseUnknownOptions,
   SIGNAL,
 } from '../../platform/option-rules.js';
-import { describeItem } from '../answer-key.js';
-import { describeData } from '../assemble.js';
-import { figure } from '../estimates.js';
+import { describeItem } from '../findings/answer-key.js';
+import { describeData } from '../findings/assemble.js';
+import { figure } from '../findings/estimates.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../load.js';
-import { PROBABILITY } from '../model-options.js';
+import { PROBABILITY } from '../options/model.js';
 import { FORMAT_VERSION } from '../result.js';
-import { addScore, loadTruth, SCORING_RULES, type ScoringOptions } from '../scoring.js';
+import { addScore, loadTruth, SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
 import type { ConsensusItem, ConsensusResult } from './result.js';
 import { judge } from './verdict.js';
 import { consensusWarnings } from './warnings.js';

@@ -2,7 +2,7 @@
 import type { AgreementMethod } from '../../estimators/classical/agreement.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Figure, FitResult, ItemResult } from '../result.js';
-import type { Score } from '../scoring.js';
+import type { Score } from '../findings/scoring.js';
 
 export interface ConsensusResult {
   formatVersion: number;

@@ -2,7 +2,7 @@
 import { counted, quote, quoteSome } from '../../data/phrases.js';
 import { forEachInLine, type Responses } from '../../data/responses.js';
 import type { Warning } from '../../platform/errors.js';
-import type { Findings } from '../findings.js';
+import type { Findings } from '../findings/findings.js';
 import type { Culture, ItemResult } from '../result.js';
 
 /** Two respondents who disagree cannot outvote each other. */

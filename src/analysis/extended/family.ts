@@ -5,7 +5,7 @@ import type { ExtendedSpecification } from '../../models/extended/specification.
 import { refuseUnsupported } from '../../models/extended/unsupported.js';
 import { UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
-import { steadyBaseRate } from '../advice.js';
+import { steadyBaseRate } from '../findings/advice.js';
 import type { Family, ModelRequest } from '../families.js';
 import { cultureWarnings, unansweredInGroups } from './culture-warnings.js';
 import { extendedFindings } from './findings.js';

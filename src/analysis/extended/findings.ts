@@ -8,16 +8,16 @@ import { constraintsOf, type ByUnit } from '../../models/gcm/constraints.js';
 import type { UnitPrior } from '../../models/beta-prior.js';
 import { variableNamed } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
-import { keyProbabilities, likeliest } from '../answer-key.js';
-import { centre } from '../centring.js';
-import { estimatesOf } from '../estimates.js';
+import { keyProbabilities, likeliest } from '../findings/answer-key.js';
+import { centre } from '../findings/centring.js';
+import { estimatesOf } from '../findings/estimates.js';
 import {
   describeFit,
   describeItems,
   describeRespondent,
   meanLogits,
   type Findings,
-} from '../findings.js';
+} from '../findings/findings.js';
 import type { Differences, Estimate, Population } from '../result.js';
 import { expectedMembers } from './largest-first.js';
 

@@ -1,7 +1,7 @@
 import { joinPath } from '../../platform/disk.js';
 import { messageOf, type Warning } from '../../platform/errors.js';
 import { REPORT } from '../../store/manifest.js';
-import type { SavedComparison } from '../saved-comparison.js';
+import type { SavedComparison } from '../compare/saved.js';
 import type { Subject } from './subject.js';
 
 /** For a folder whose results are safe already: a failure is a warning, and costs nothing else. */

@@ -8,7 +8,7 @@ import { figure, paragraph, type Block } from '../../report/document.js';
 import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
 import { markedPoints, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
-import type { Check, Checks } from '../check-result.js';
+import type { Check, Checks } from '../predictive/result.js';
 import type { FitResult } from '../result.js';
 import { overallTable } from './overall.js';
 import { FLAGGED } from './respondents.js';

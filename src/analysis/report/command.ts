@@ -1,7 +1,7 @@
 /** Writes a request as a command, or as a call of the library where no flag could carry it. */
 import { flagOf } from '../../platform/option-rules.js';
 import { shellPath, shellWord } from '../../platform/shell.js';
-import type { Request } from '../request.js';
+import type { Request } from '../saved/request.js';
 
 /** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
 const LISTS = /^(items|columns|yes|missing|order|fixBias|models|cultures|\w+Prior)$/;

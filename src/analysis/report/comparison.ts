@@ -2,7 +2,7 @@
 import { counted, listed } from '../../data/phrases.js';
 import { packageVersion } from '../../platform/assets.js';
 import type { Block, Report } from '../../report/document.js';
-import type { SavedComparison } from '../saved-comparison.js';
+import type { SavedComparison } from '../compare/saved.js';
 import { rankingByEvidence, rankingByLoo } from './rankings.js';
 import { MODEL_CITATION, withReferences } from './references.js';
 import { repetition } from './repeat.js';

@@ -2,7 +2,7 @@
 import { fixed, percent, probability } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
-import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../flag-meanings.js';
+import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../predictive/flag-meanings.js';
 import type { FitResult, ItemResult } from '../result.js';
 import { consensusOf } from './consensus.js';
 import type { Subject } from './subject.js';

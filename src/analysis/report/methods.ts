@@ -3,7 +3,7 @@ import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { packageVersion } from '../../platform/assets.js';
 import { paragraph, type Block } from '../../report/document.js';
-import type { Method } from '../method-options.js';
+import type { Method } from '../options/method.js';
 import type { Convergence, FitResult } from '../result.js';
 import { modelText, priorText } from './model-text.js';
 import { withReferences } from './references.js';

@@ -4,8 +4,8 @@ import { counted, listed } from '../../data/phrases.js';
 import { figure, type Block, type Finding } from '../../report/document.js';
 import { namedIntervals } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
-import type { WeighedModel } from '../compare-evidence.js';
-import type { ComparedModel } from '../compare-result.js';
+import type { WeighedModel } from '../compare/evidence.js';
+import type { ComparedModel } from '../compare/result.js';
 import type { Figure } from '../result.js';
 import { cellText } from './wording.js';
 

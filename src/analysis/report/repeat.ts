@@ -1,6 +1,6 @@
 /** The command that repeats a run, and what could keep it from doing so exactly. */
 import { paragraph, type Block } from '../../report/document.js';
-import type { Request } from '../request.js';
+import type { Request } from '../saved/request.js';
 import { callOf, commandOf, hasCommand } from './command.js';
 import type { Subject } from './subject.js';
 import { sentences } from './wording.js';

@@ -9,10 +9,10 @@ import {
   readFinishedRun,
   withModel,
   type WorkOptions,
-} from '../reopen.js';
+} from '../saved/reopen.js';
 import { FORMAT_VERSION } from '../result.js';
-import { readComparison } from '../saved-comparison.js';
-import { readEstimatedRun } from '../saved-estimates.js';
+import { readComparison } from '../compare/saved.js';
+import { readEstimatedRun } from '../saved/estimates.js';
 import type { Subject } from './subject.js';
 
 export interface ReportOptions extends WorkOptions {

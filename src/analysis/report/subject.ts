@@ -3,7 +3,7 @@ import type { Responses } from '../../data/responses.js';
 import type { GcmSpecification } from '../../models/gcm/specification.js';
 import type { Model } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
-import type { Request } from '../request.js';
+import type { Request } from '../saved/request.js';
 import type { FitResult } from '../result.js';
 
 export interface Subject {

@@ -1,7 +1,7 @@
 /** Writes the report of a fit or of a comparison. */
 import { writeOutputs } from '../../platform/output.js';
 import { renderReport } from '../../report/html.js';
-import type { SavedComparison } from '../saved-comparison.js';
+import type { SavedComparison } from '../compare/saved.js';
 import { comparisonReport } from './comparison.js';
 import { fitReport } from './fit-report.js';
 import type { Subject } from './subject.js';

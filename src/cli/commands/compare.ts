@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { CompareOptions } from '../../analysis/compare-options.js';
+import type { CompareOptions } from '../../analysis/compare/options.js';
 import { EXIT } from '../exit.js';
 import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags.js';
 import { addFitOptions } from './fit.js';
@@ -47,8 +47,8 @@ async function run(
   { json, quiet, strict, ...options }: CompareFlags,
 ): Promise<void> {
   const [{ compare }, { needsLongerRun }, { present }] = await Promise.all([
-    import('../../analysis/compare.js'),
-    import('../../analysis/compare-choice.js'),
+    import('../../analysis/compare/compare.js'),
+    import('../../analysis/compare/choice.js'),
     import('../present.js'),
   ]);
   const compared = await present(

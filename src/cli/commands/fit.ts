@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { FitOptions } from '../../analysis/fit-options.js';
+import type { FitOptions } from '../../analysis/options/fit.js';
 import { startSpareWorker } from '../../platform/worker.js';
 import { constraintOptions } from '../constraint-flags.js';
 import { extensionOptions } from '../extension-flags.js';

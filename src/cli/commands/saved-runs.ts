@@ -1,8 +1,8 @@
 /** The commands that take up a saved run. */
 import { type Command, Option } from 'commander';
-import type { ExportOptions } from '../../analysis/export.js';
-import type { MergeOptions } from '../../analysis/merge.js';
-import type { ResumeOptions } from '../../analysis/resume.js';
+import type { ExportOptions } from '../../analysis/saved/export.js';
+import type { MergeOptions } from '../../analysis/saved/merge.js';
+import type { ResumeOptions } from '../../analysis/saved/resume.js';
 import { InputError } from '../../platform/errors.js';
 import { jsonOption, numberOption, type OutputFlags } from '../flags.js';
 import { deviceOption, forceOption, reportOptions, threadsOption } from './fit.js';
@@ -24,7 +24,7 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
     )
     .action(async (path: string, { json, quiet, strict, ...options }: ResumeOptions & FitFlags) => {
       const [{ resumeFit }, { presentFit }] = await Promise.all([
-        import('../../analysis/resume.js'),
+        import('../../analysis/saved/resume.js'),
         import('../present-fit.js'),
       ]);
       await presentFit((hooks) => resumeFit(path, { ...options, ...hooks, signal }), {
@@ -56,7 +56,7 @@ export function addMergeCommand(program: Command, signal: AbortSignal): void {
     .action(
       async (paths: string[], { json, quiet, strict, ...options }: MergeOptions & FitFlags) => {
         const [{ mergeFit }, { presentFit }] = await Promise.all([
-          import('../../analysis/merge.js'),
+          import('../../analysis/saved/merge.js'),
           import('../present-fit.js'),
         ]);
         await presentFit(({ onProgress }) => mergeFit(paths, { ...options, onProgress, signal }), {
@@ -101,7 +101,7 @@ async function runExport(
   { json, quiet, ...options }: ExportOptions & OutputFlags,
 ): Promise<void> {
   const [{ exportDraws }, { present }, { summarizeExport }] = await Promise.all([
-    import('../../analysis/export.js'),
+    import('../../analysis/saved/export.js'),
     import('../present.js'),
     import('../summary/saved.js'),
   ]);

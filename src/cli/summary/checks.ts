@@ -1,5 +1,5 @@
 /** How the data compares with data drawn from the fitted model. */
-import type { Check, Checks } from '../../analysis/check-result.js';
+import type { Check, Checks } from '../../analysis/predictive/result.js';
 import type { FitResult } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { facts, heading, note, type Block } from '../terminal/page.js';

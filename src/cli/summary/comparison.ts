@@ -1,5 +1,5 @@
 /** Which model to use, and the figures behind that, after the paper's Table 1. */
-import type { ComparedModel, CompareResult } from '../../analysis/compare-result.js';
+import type { ComparedModel, CompareResult } from '../../analysis/compare/result.js';
 import type { Figure } from '../../analysis/result.js';
 import { grouped } from '../../data/phrases.js';
 import {

@@ -3,7 +3,7 @@ import {
   factorInWords,
   type EvidenceComparison,
   type WeighedModel,
-} from '../../analysis/compare-evidence.js';
+} from '../../analysis/compare/evidence.js';
 import type { Figure } from '../../analysis/result.js';
 import { facts, heading, note, table, type Block, type Column } from '../terminal/page.js';
 import { choiceSection, scoreSection } from './comparison.js';

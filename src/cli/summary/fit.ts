@@ -1,5 +1,5 @@
 /** The summary of a fit, a section at a time. A section with nothing to say gives no blocks. */
-import type { ModelOptions } from '../../analysis/model-options.js';
+import type { ModelOptions } from '../../analysis/options/model.js';
 import type { FitResult } from '../../analysis/result.js';
 import type { Block } from '../terminal/page.js';
 import { checksSection } from './checks.js';

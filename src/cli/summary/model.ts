@@ -1,6 +1,6 @@
 /** Which model was fitted, and how well it fits. */
-import type { ConstraintOptions } from '../../analysis/constraint-options.js';
-import type { ModelOptions } from '../../analysis/model-options.js';
+import type { ConstraintOptions } from '../../analysis/options/constraints.js';
+import type { ModelOptions } from '../../analysis/options/model.js';
 import type { Estimate, FitResult } from '../../analysis/result.js';
 import { counted } from '../../data/phrases.js';
 import { facts, heading, note, type Block, type Fact } from '../terminal/page.js';

@@ -1,5 +1,5 @@
 /** Where things were written. */
-import type { ExportResult } from '../../analysis/export.js';
+import type { ExportResult } from '../../analysis/saved/export.js';
 import type { FitResult } from '../../analysis/result.js';
 import { counted } from '../../data/phrases.js';
 import { joinPath } from '../../platform/disk.js';

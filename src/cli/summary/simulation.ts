@@ -1,4 +1,4 @@
-import type { SimulateResult } from '../../analysis/simulate.js';
+import type { SimulateResult } from '../../analysis/simulate/simulate.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';

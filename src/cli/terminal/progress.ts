@@ -1,5 +1,5 @@
 /** A progress bar with the time left, on one line of a terminal. */
-import type { Progress } from '../../analysis/fit-options.js';
+import type { Progress } from '../../analysis/options/fit.js';
 
 export type Advance = { readonly model?: string | null } & (
   | Progress

@@ -1,0 +1,95 @@
+/** Compares saved runs, which `compare` hands over. */
+import { InputError } from '../../platform/errors.js';
+import { flagOf } from '../../platform/option-rules.js';
+import { isSameData } from '../../store/saved-run.js';
+import { rankByEvidence, requireOneMethod, type EvidenceComparison } from './evidence.js';
+import { nameOf, traitsOf } from './names.js';
+import type { CompareOptions } from './options.js';
+import { candidateOf, rankFits, type Candidate } from './ranking.js';
+import type { CompareResult } from './result.js';
+import type { Progress } from '../options/fit.js';
+import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../saved/reopen.js';
+import { FORMAT_VERSION, type FitResult } from '../result.js';
+import { readEstimatedRun } from '../saved/estimates.js';
+
+const OPTIONS = ['method', 'threads', 'signal', 'onProgress'];
+
+export async function compareRuns(
+  paths: readonly string[],
+  options: CompareOptions,
+  began: number,
+): Promise<CompareResult | EvidenceComparison> {
+  const { threads, signal, onProgress } = options;
+  const unused = Object.entries(options).find(
+    // The command always says `checks: true`.
+    ([name, value]) =>
+      value !== undefined && !OPTIONS.includes(name) && !(name === 'checks' && value),
+  );
+  if (unused) {
+    const flag = unused[0] === 'checks' ? '--no-checks' : flagOf(unused[0]);
+    throw new InputError(`${flag} is for a new fit, and these runs are fitted already. Drop it.`);
+  }
+  if (new Set(paths).size < Math.max(2, paths.length))
+    throw new InputError('Name two or more different runs to compare, or a file of responses.');
+  await requireOneMethod(paths, options.method);
+
+  // One run at a time, so that only one's draws are in memory.
+  const candidates: Candidate[] = [];
+  const filtered: FitResult[] = [];
+  let data: SavedFit['data'] | undefined;
+  for (const path of paths) {
+    const saved =
+      (await readEstimatedRun(path, signal)) ?? (await readFinishedRun(path, { signal }));
+    requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
+    if ('result' in saved) {
+      filtered.push(saved.result);
+      continue;
+    }
+    const work = {
+      threads,
+      signal,
+      onProgress: (progress: Progress) =>
+        onProgress?.({ ...progress, model: saved.settings.specification.name }),
+    };
+    candidates.push(
+      await withModel(saved, began, work, async (model, context) =>
+        candidateOf(await concludeSaved(model, saved, context), model.name, options),
+      ),
+    );
+  }
+
+  const results = [...filtered, ...candidates.map(({ result }) => result)];
+  const traits = results.map(traitsOf);
+  const names = traits.map((own) => nameOf(own, traits));
+  for (const [index, name] of names.entries()) {
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    results[index].model = isShared ? `${name} (${paths[index]})` : name;
+  }
+  return {
+    formatVersion: FORMAT_VERSION,
+    seed: [...new Set(results.map(({ seed }) => seed))].join(', '),
+    data: results[0].data,
+    ...(filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates)),
+    seconds: { total: (performance.now() - began) / 1000 },
+  };
+}
+
+function requireSameResponses(
+  paths: readonly string[],
+  first: SavedFit['data'],
+  second: SavedFit['data'],
+): void {
+  if (isSameData(first, second)) return;
+  const runs = paths.join(' and ');
+  if ((first.dontKnow === undefined) !== (second.dontKnow === undefined))
+    throw new InputError(
+      `Only one of ${runs} was fitted with --dont-know, so they predict different things, and their figures cannot be compared. Fit both with it, or both without.`,
+    );
+  const reading =
+    first.multipleChoice === second.multipleChoice
+      ? ''
+      : ', and with --multiple-choice in both or in neither';
+  throw new InputError(
+    `${runs} are fits of different data, so their figures cannot be compared. Fit the same responses in both${reading}.`,
+  );
+}

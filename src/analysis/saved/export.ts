@@ -1,0 +1,127 @@
+import { forEachInLine, responseNames, YES } from '../../data/responses.js';
+import { drawCount } from '../../models/draws.js';
+import { InputError, type Warning } from '../../platform/errors.js';
+import { BOOLEAN, TEXT } from '../../platform/option-rules.js';
+import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
+import { csvField } from '../../store/csv.js';
+import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
+import { checkExportDestination } from '../../store/destination.js';
+import { familyOf } from '../families.js';
+import {
+  checkArguments,
+  concludeSaved,
+  modelOf,
+  readFinishedRun,
+  withModel,
+  type SavedFit,
+  type WorkOptions,
+} from './reopen.js';
+import { FORMAT_VERSION } from '../result.js';
+import type { Fitted } from '../stages.js';
+
+export interface ExportOptions extends WorkOptions {
+  /** A CSV file; `-` is standard output. */
+  readonly out: string;
+  /** A row for each response, with its fitted probability and p-value, in place of the draws. */
+  readonly cells?: boolean;
+  /** Replaces a file at `out` that is not an earlier export. */
+  readonly force?: boolean;
+}
+
+/** What `exportDraws` returns, and `condorcet export --json` prints. */
+export interface ExportResult {
+  formatVersion: number;
+  out: string;
+  table: 'draws' | 'cells';
+  /** Beside the header. */
+  rows: number;
+  columns: number;
+  warnings: Warning[];
+}
+
+interface Table extends Omit<ExportResult, 'formatVersion' | 'out'> {
+  readonly pieces: Iterable<string>;
+}
+
+const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_yes', 'p_value'];
+
+/**
+ * Writes a saved run's draws as the CSV that R's `posterior::as_draws_df` takes.
+ *
+ * @throws InputError if the run is damaged or unfinished, or the file cannot be written.
+ */
+export async function exportDraws(path: string, options: ExportOptions): Promise<ExportResult> {
+  const began = performance.now();
+  checkArguments([path], options, { out: TEXT, cells: BOOLEAN, force: BOOLEAN });
+  const { out, cells, force = false, signal } = options as Partial<ExportOptions>;
+  if (out === undefined) throw new InputError('Add --out and a name for the CSV file.');
+  if (out !== STANDARD_OUTPUT)
+    await checkExportDestination(out, ['.chain,.iteration,', CELL_COLUMNS.join()], force);
+
+  const saved = await readFinishedRun(path, options);
+  const { pieces, ...table } = cells
+    ? await tableOfCells(saved, began, options)
+    : tableOfDraws(saved);
+  await writeOutputs([{ path: out, pieces }], signal);
+  return { formatVersion: FORMAT_VERSION, out, ...table };
+}
+
+function tableOfDraws(saved: SavedFit): Table {
+  const model = modelOf(saved);
+  const { chains, blocks, keepEvery } = saved.state.sample;
+  const message = `The run's draws did not fit in --memory, so these are one in ${keepEvery} of them. Its own estimates used all.`;
+  return {
+    table: 'draws',
+    rows: chains * drawCount(blocks),
+    columns: drawColumns(model).length,
+    warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
+    pieces: drawsTable(model, familyOf(model).arrange(model, saved.state)),
+  };
+}
+
+async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions): Promise<Table> {
+  const checked = { ...saved, settings: { ...saved.settings, checks: true } };
+  const fitted = await withModel(saved, began, options, (model, context) =>
+    concludeSaved(model, checked, context),
+  );
+  return {
+    table: 'cells',
+    rows: saved.data.count,
+    columns: cellColumns(fitted).length,
+    warnings: fitted.result.warnings.filter(({ code }) =>
+      ['not-converged', 'shard'].includes(code),
+    ),
+    pieces: cellRows(fitted),
+  };
+}
+
+function cellColumns({ result }: Fitted): string[] {
+  return result.cultures ? [...CELL_COLUMNS, 'culture'] : CELL_COLUMNS;
+}
+
+/**
+ * By item, then by response. A response's p-value is the chance of giving it again (eq. 20), which
+ * settles the chance of Yes only where No is the one other response.
+ */
+function* cellRows(fitted: Fitted): Generator<string> {
+  const { data } = fitted.model;
+  const { cultures, items, respondents } = fitted.result;
+  const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
+  const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
+  const pValues = fitted.responsePValues as Float32Array;
+  yield `${cellColumns(fitted).join()}\n`;
+  let response = 0;
+  for (const [index, item] of data.items.map(csvField).entries()) {
+    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));
+    let rows = '';
+    forEachInLine(data.byItem, index, (respondent, label) => {
+      const { culture } = respondents[respondent];
+      const pValue = pValues[response++];
+      const yes = isYesNo ? (label === YES ? pValue : 1 - pValue).toPrecision(FLOAT32_DIGITS) : '';
+      rows +=
+        `${ids[respondent]},${item},${responses[label]},${answers[(culture ?? 1) - 1]},` +
+        `${yes},${pValue.toPrecision(FLOAT32_DIGITS)}${culture === null ? '' : `,${culture}`}\n`;
+    });
+    yield rows;
+  }
+}

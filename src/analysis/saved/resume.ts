@@ -1,0 +1,145 @@
+import { chooseEngine, type EngineChoice } from '../../engines/choice.js';
+import type { AnyModel } from '../../engines/engine.js';
+import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
+import { requireMemory, roomForDraws } from '../../sampling/memory.js';
+import { extendTo } from '../../sampling/run-state.js';
+import { Sample } from '../../sampling/sample.js';
+import { allChains } from '../../sampling/sampler.js';
+import { readManifest } from '../../store/manifest.js';
+import { RunWriter } from '../../store/run-writer.js';
+import { RUN_RULES, type RunOptions } from '../options/fit.js';
+import {
+  checkArguments,
+  concludeSaved,
+  modelOf,
+  readFinishedRun,
+  withModel,
+  type SavedFit,
+  type WorkOptions,
+} from './reopen.js';
+import type { FitResult } from '../result.js';
+import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
+import { saveResults } from './saving.js';
+import { CHAINS_VERSION, type RunSettings } from '../settings.js';
+import { conclude, sampleOn, type Context, type Fitted } from '../stages.js';
+
+export interface ResumeOptions
+  extends WorkOptions, Pick<RunOptions, 'device' | 'timeLimit'>, Pick<SaveOptions, 'onCheckpoint'> {
+  /** The total that each chain is to have, with those that it has already. */
+  readonly draws?: number;
+  /** In megabytes. Default: what the run had. */
+  readonly memory?: number;
+}
+
+const { draws, device, timeLimit, memory } = RUN_RULES;
+const RULES = { draws, device, timeLimit, memory, onCheckpoint: SAVE_RULES.onCheckpoint };
+
+/**
+ * Finishes a saved run, or extends it, exactly as if it had never stopped. Of a run that has
+ * finished, it gives the result and changes nothing.
+ *
+ * @throws InputError if the run is damaged or in use, or its engine cannot run here.
+ */
+export async function resume(path: string, options: ResumeOptions = {}): Promise<FitResult> {
+  return (await resumeFit(path, options)).result;
+}
+
+export async function resumeFit(path: string, options: ResumeOptions): Promise<Fitted> {
+  const began = performance.now();
+  checkArguments([path], options, RULES);
+  const { stoppedBy, hasResults } = await readManifest(path);
+  if (hasResults && stoppedBy !== 'time-limit' && options.draws === undefined) {
+    const saved = await readFinishedRun(path, options);
+    return withModel(saved, began, options, (model, context) =>
+      concludeSaved(model, saved, context),
+    );
+  }
+
+  options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  const { writer, run: saved } = await RunWriter.open<RunSettings>(path, options);
+  try {
+    planRest(path, saved, options);
+    return await withModel(saved, began, options, async (model, context) => {
+      const fitted = saved.state.stoppedBy
+        ? await concludeSaved(model, saved, context)
+        : await sampleRest(model, saved, writer, options, context);
+      await saveResults(writer, fitted, context);
+      return fitted;
+    });
+  } finally {
+    await writer.close();
+  }
+}
+
+/** Leaves `stoppedBy` at `null` if there is more to sample. */
+function planRest(path: string, saved: SavedFit, options: ResumeOptions): void {
+  const { settings, state } = saved;
+  const { plan, stoppedBy } = state;
+  const made = new Sample(state.sample).draws;
+  const draws = options.draws ?? (plan.budget === null ? plan.draws : undefined);
+  if (stoppedBy !== null && stoppedBy !== 'time-limit' && (draws ?? made) === made) return;
+
+  if (settings.isMerged) {
+    throw new InputError(
+      `${path} was merged from shards, and has no chains of its own to go on with. Resume each shard with the same --draws, and merge them again.`,
+    );
+  }
+  if (settings.chainsVersion !== CHAINS_VERSION) {
+    throw new InputError(
+      `The chains in ${path} come from a release that samples differently, so they cannot go on here. Use the release that its run.json names, or fit again.`,
+    );
+  }
+  if (settings.shard) refuseTimeLimitOfShard(options);
+
+  const { memory } = options;
+  let { room } = plan;
+  if (memory !== undefined) {
+    const model = modelOf(saved);
+    requireMemory(model, allChains(plan), draws ?? plan.draws, memory);
+    room = roomForDraws(model, allChains(plan), memory);
+    // Which draws the sample in hand keeps was settled when it began.
+    const kept = Math.ceil(Math.max(draws ?? 0, made + state.drawsToAdd) / state.sample.keepEvery);
+    if (kept > room) {
+      throw new InputError(
+        `The run is to keep ${kept} draws of each chain, and ${room} fit in --memory ${memory}. Raise it.`,
+      );
+    }
+  }
+  if (draws !== undefined) extendTo(state, draws, room);
+  state.plan = { ...state.plan, room };
+  state.stoppedBy = null;
+}
+
+async function sampleRest(
+  model: AnyModel,
+  saved: SavedFit,
+  writer: RunWriter,
+  { device, draws }: ResumeOptions,
+  context: Context,
+): Promise<Fitted> {
+  const { settings } = saved;
+  const name = settings.engine.name as EngineChoice;
+  const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
+    (error: unknown) => {
+      if (!(error instanceof EngineUnavailableError)) throw error;
+      const remedy =
+        'The run began on it, and can go on with no other. Resume it where "condorcet devices" shows that engine, or fit again.';
+      throw new EngineUnavailableError(name, error.reason, remedy);
+    },
+  );
+  const sample = async (): ReturnType<typeof sampleOn> => {
+    // From now on, a plain `resume` goes on to the new total.
+    if (draws !== undefined) await writer.save(saved);
+    return sampleOn(engine, model, settings.seed, saved, { ...context, checkpointer: writer });
+  };
+  const run = await sample().finally(() => engine.close());
+  const warnings = [...settings.warnings, ...deviceWarnings(settings.engine, engine.device)];
+  return conclude(model, { ...settings, warnings }, run, context);
+}
+
+/** WebAssembly and JavaScript round alike on every processor, but GPUs do not. */
+function deviceWarnings({ name, device }: FitResult['engine'], now: string): Warning[] {
+  if (!name.endsWith('webgpu') || device === now) return [];
+  const message = `The run began on ${device} and went on with ${now}. It is as sound, but its seed will not repeat it exactly.`;
+  return [{ code: 'device-changed', message }];
+}
