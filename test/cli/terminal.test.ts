@@ -23,6 +23,13 @@ describe('text on a terminal', () => {
     expect(shorten('photos/2020/june/0042.jpg', 18)).toBe('photos/2020…42.jpg');
   });
 
+  it('keeps apart long questions that differ only in the middle', () => {
+    const asked = (sign) =>
+      `${'Would you stay home '.repeat(4)}with a ${sign}, if otherwise quite well?`;
+    const block = table(['cough', 'rash'], [{ title: 'Item', cell: asked }]);
+    expect(renderPage([block], STYLE)).toMatch(/…cough, if other.*\n +…rash, if other/);
+  });
+
   it('keeps any table aligned and within the page', () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(awkward, awkward), { minLength: 1 }), (rows) => {

@@ -86,6 +86,11 @@ test('other columns and a row of totals are left out, with a warning', async () 
   expect(responses.warnings[1].message).toMatch('"village", "gender", "height"');
 });
 
+test('names that follow a timestamp are left out, and the warning offers --id', async () => {
+  const { warnings } = await read('Timestamp,Who are you?,a,b\n9:00,Ann,1,0\n9:05,Bo,1,1\n');
+  expect(warnings[0].message).toMatch(/"Who are you\?".*--id/);
+});
+
 test('respondents and items with no responses are kept', async () => {
   const named = await read('id,a,b,c\nx,,,\ny,1,,0\nz,0,,1\n');
   expect(rowsOf(named)).toEqual(['...', '1.0', '0.1']);

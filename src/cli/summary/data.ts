@@ -25,8 +25,8 @@ const HEADERS: Record<SourceFile['header'], string> = {
 export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
   const { source, labels } = data;
   const files = source?.files ?? [];
-  const spellings = (label: number): string =>
-    quoteSome(source?.values[label].length ? source.values[label] : [labels[label]]);
+  const spellings = (label: number): readonly string[] =>
+    source?.values[label].length ? source.values[label] : [labels[label]];
   const size = clauses(
     dataSize(data),
     source && source.missing > 0 && `${grouped(source.missing)} blank or missing`,
@@ -41,7 +41,7 @@ export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
         'Labels',
         data.multipleChoice
           ? `${labels.length} choices: ${names(labels)}`
-          : `${spellings(YES)} counts as Yes, and ${spellings(NO)} as No`,
+          : `${quoteSome(spellings(YES))} ${spellings(YES).length > 1 ? 'count' : 'counts'} as Yes, and ${quoteSome(spellings(NO))} as No`,
       ],
       ["Don't know", data.dontKnow === null ? '' : quote(data.dontKnow)],
     ),

@@ -1,6 +1,6 @@
 /** Lays out a summary. All text passes through here, so no section need think of widths or escapes. */
 import { printable } from './printable.js';
-import { shorten, widthOf, wrap } from './width.js';
+import { shortenApart, widthOf, wrap } from './width.js';
 
 export type Block =
   /** A `note` explains; `--quiet` leaves it out. */
@@ -102,7 +102,7 @@ function renderTable(columns: readonly FilledColumn[], room: number): string[] {
 
   const padded = columns.map(({ isFigure }, column) => {
     const width = isFigure ? widths[column] : Math.min(widths[column], widest);
-    return texts[column].map((text) => pad(shorten(text, width), width, isFigure));
+    return shortenApart(texts[column], width).map((text) => pad(text, width, isFigure));
   });
   return (padded.at(0) ?? []).map((_, row) => padded.map((cells) => cells[row]).join(GAP));
 }

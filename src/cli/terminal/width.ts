@@ -21,6 +21,19 @@ export function shorten(text: string, width: number): string {
   return `${head.join('')}…${tail.reverse().join('')}`;
 }
 
+/** Texts that `shorten` would make alike lose the words with which they all begin. */
+export function shortenApart(texts: readonly string[], width: number): string[] {
+  const cut = texts.map((text) => shorten(text, width));
+  return texts.map((text, index) => {
+    const twins = texts.filter((other, at) => cut[at] === cut[index] && other !== text);
+    if (twins.length === 0) return cut[index];
+    let shared = 0;
+    while (twins.every((twin) => twin[shared] === text[shared])) shared++;
+    const start = text.slice(0, shared).search(/[^ /]*$/);
+    return start === 0 ? cut[index] : shorten(`…${text.slice(start)}`, width);
+  });
+}
+
 /** Breaks at spaces. A word that is longer than a line, such as a path, is left whole. */
 export function wrap(text: string, width: number): string[] {
   const [first, ...words] = text.split(' ');

@@ -85,7 +85,7 @@ export function chooseWideColumns(
     id,
     responses,
     ticked,
-    warnings: [...leftOut(table, doubtful), ...keptIn(table, responses)],
+    warnings: [...leftOut(table, doubtful, id), ...keptIn(table, responses)],
   };
 }
 
@@ -208,11 +208,11 @@ function keptIn({ sheet, names }: Table, responses: number[]): Warning[] {
   return [{ code: 'columns-kept', message }];
 }
 
-function leftOut(table: Table, columns: number[]): Warning[] {
+function leftOut(table: Table, columns: number[], id: number | null): Warning[] {
   if (columns.length === 0) return [];
   const message =
     `${table.sheet.file.name}: left out ${counted(columns.length, 'column')} that did not look ` +
     `like responses: ${quoteSome(columns.map((column) => table.title(column)))}. ` +
-    'Use --items to choose the columns yourself.';
+    `Use --items to choose the columns yourself${id === null ? ', or --id if one names the rows' : ''}.`;
   return [{ code: 'columns-ignored', message }];
 }
