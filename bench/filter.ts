@@ -8,8 +8,8 @@
  * - `simulated`: the same on 40 × 40 responses, against the pooled estimate of all the seeds.
  */
 import { readFileSync } from 'node:fs';
-import { normalize } from '../src/estimators/smc/weights.js';
 import { fit, simulate, type FitOptions, type FitResult, type Responses } from '../src/index.js';
+import { normalize } from '../src/math/special.js';
 import { assetPath } from '../src/platform/assets.js';
 import { MEDICAL_CASES } from './support/medical-cases.js';
 

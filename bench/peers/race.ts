@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { familyOf, specifyModel } from '../../src/analysis/families.js';
+import { chooseFamily, loadFamily } from '../../src/analysis/families.js';
 import { specify } from '../../src/analysis/options/model.js';
 import type { FitResult } from '../../src/analysis/result.js';
 import { readResponses } from '../../src/data/read.js';
@@ -152,8 +152,13 @@ async function modelOf(
 ): Promise<Pick<Entry, 'file' | 'model' | 'flags'>> {
   const file = await fileOf(name, program.args[0], scratch);
   const data = await readResponses(file, { multipleChoice: asked.multipleChoice ?? false });
-  const settings = specifyModel(data, { specification: specify(asked), options: asked, seed: '1' });
-  return { file, model: familyOf(settings).create(data, settings), flags: flagsOf(asked) };
+  const family = await loadFamily(chooseFamily(data, asked));
+  const settings = family.specify(data, {
+    specification: specify(asked),
+    options: asked,
+    seed: '1',
+  });
+  return { file, model: family.create(data, settings), flags: flagsOf(asked) };
 }
 
 function emptyFolder(): string {

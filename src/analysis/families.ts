@@ -6,7 +6,6 @@ import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
 import type { RunState } from '../sampling/run-state.js';
 import type { Run } from '../sampling/run.js';
-import { EXTENDED_FAMILY } from './extended/family.js';
 import { extensionFlags, type ExtensionOptions } from './extended/options.js';
 import { describeFindings, type Findings } from './findings/findings.js';
 import type { ModelOptions } from './options/model.js';
@@ -43,18 +42,17 @@ const GCM_FAMILY: Family<GcmModel> = {
   warnings: samplerWarnings,
 };
 
-const FAMILIES: { [Model in AnyModel as Model['family']]: Family<Model> } = {
-  gcm: GCM_FAMILY,
-  extended: EXTENDED_FAMILY,
+/** Those beyond the paper's are loaded only when they are used. */
+const FAMILIES: { [Model in AnyModel as Model['family']]: () => Promise<Family<Model>> } = {
+  gcm: () => Promise.resolve(GCM_FAMILY),
+  extended: async () => (await import('./extended/family.js')).EXTENDED_FAMILY,
 };
 
-/** Of a model, or of its settings. */
-export function familyOf({ family }: Pick<AnyModel, 'family'>): Family<AnyModel> {
-  return FAMILIES[family];
+export function loadFamily(name: AnyModel['family']): Promise<Family<AnyModel>> {
+  return FAMILIES[name]();
 }
 
 /** The paper's family wherever it will do, since every engine runs it. */
-export function specifyModel(data: Responses, request: ModelRequest): ModelSettings {
-  const family = extensionFlags(data, request.options).length > 0 ? 'extended' : 'gcm';
-  return FAMILIES[family].specify(data, request);
+export function chooseFamily(data: Responses, options: ExtensionOptions): AnyModel['family'] {
+  return extensionFlags(data, options).length > 0 ? 'extended' : 'gcm';
 }

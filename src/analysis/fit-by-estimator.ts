@@ -4,15 +4,15 @@ import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel } from '../models/gcm/model.js';
 import { sweepCost } from '../sampling/cost.js';
-import { loadConstraints } from './options/constraints.js';
-import { resultOfEstimation } from './findings/estimation-result.js';
 import { refuseExtensions } from './extended/options.js';
-import { describingOptions, type FitOptions } from './options/fit.js';
-import { loadResponses, type ResponseSource } from './load.js';
-import { specify } from './options/model.js';
-import { requestOf } from './saved/request.js';
-import type { FitResult } from './result.js';
+import { resultOfEstimation } from './findings/estimation-result.js';
 import { loadTruth } from './findings/scoring.js';
+import { loadResponses, type ResponseSource } from './load.js';
+import { loadConstraints } from './options/constraints.js';
+import { describingOptions, READING, type FitOptions } from './options/fit.js';
+import { specify } from './options/model.js';
+import type { FitResult } from './result.js';
+import { requestOf } from './saved/request.js';
 import type { EstimateSettings } from './settings.js';
 import { withThreads } from './stages.js';
 
@@ -51,9 +51,9 @@ export async function fitByEstimator(
       : await (await import('./saved/estimates.js')).estimateSaver(out, options);
   const estimate = await loadEstimator(method);
 
-  const report = (phase: 'reading' | 'estimating', fraction: number): void =>
-    options.onProgress?.({ phase, sweeps: 0, plannedSweeps: 0, fraction });
-  report('reading', 0);
+  const onProgress = (fraction: number): void =>
+    options.onProgress?.({ ...READING, phase: 'estimating', fraction });
+  options.onProgress?.(READING);
   const data = await loadResponses(source, options);
   refuseExtensions(data, `--method ${method}`, 'Use --method mcmc for these.');
   const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
@@ -61,15 +61,20 @@ export async function fitByEstimator(
   const truth = await loadTruth(data, options, constraints?.known);
 
   signal?.throwIfAborted();
-  report('estimating', 0);
+  onProgress(0);
   const estimatingBegan = performance.now();
   const work = SWEEPS[method] * sweepCost(data);
   const estimation = await withThreads(work, began, options, ({ threads, deadline }) =>
     estimate(model, {
-      ...{ seed, starts, particles, engine, device, threads, deadline, signal },
-      onProgress: (fraction) => {
-        report('estimating', fraction);
-      },
+      seed,
+      starts,
+      particles,
+      engine,
+      device,
+      threads,
+      deadline,
+      signal,
+      onProgress,
     }),
   );
   const seconds = (performance.now() - estimatingBegan) / 1000;

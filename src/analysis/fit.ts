@@ -5,15 +5,15 @@ import { expectedWork, planRun } from '../sampling/plan.js';
 import { initialRunState } from '../sampling/run-state.js';
 import { planShard } from '../sampling/shards.js';
 import type { RunWriter } from '../store/run-writer.js';
-import { loadConstraints } from './options/constraints.js';
-import { familyOf, specifyModel } from './families.js';
-import { checkFitOptions, describingOptions, type FitOptions } from './options/fit.js';
-import { loadResponses, type ResponseSource } from './load.js';
-import { specify } from './options/model.js';
-import { requestOf } from './saved/request.js';
-import type { FitResult } from './result.js';
-import { shardOf } from './options/save.js';
+import { chooseFamily, loadFamily } from './families.js';
 import { loadTruth } from './findings/scoring.js';
+import { loadResponses, type ResponseSource } from './load.js';
+import { loadConstraints } from './options/constraints.js';
+import { checkFitOptions, describingOptions, READING, type FitOptions } from './options/fit.js';
+import { specify } from './options/model.js';
+import { shardOf } from './options/save.js';
+import type { FitResult } from './result.js';
+import { requestOf } from './saved/request.js';
 import { CHAINS_VERSION, type RunSettings } from './settings.js';
 import { conclude, sampleOn, withThreads, type Fitted } from './stages.js';
 
@@ -62,15 +62,16 @@ export async function fitThen<Result>(
   const saving = out === undefined ? null : await import('./saved/saving.js');
   const destination = await saving?.destinationOf(out as string, options);
 
-  options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  options.onProgress?.(READING);
   const data = await loadResponses(source, options);
   const constraints = resolved ?? (await loadConstraints(specification.name, data, options));
-  const specified = specifyModel(data, {
+  const family = await loadFamily(chooseFamily(data, options));
+  const specified = family.specify(data, {
     specification: { ...specification, constraints },
     options,
     seed,
   });
-  const model = familyOf(specified).create(data, specified);
+  const model = family.create(data, specified);
   const truth = await loadTruth(data, options, constraints?.known);
 
   const work = expectedWork(model, options);

@@ -6,7 +6,7 @@ import { createJob } from '../sampling/job.js';
 import { continueRun, reassess, resumeChains, type Run, type RunContext } from '../sampling/run.js';
 import type { SavedCheckpoint } from '../store/saved-run.js';
 import { assembleResult } from './findings/assemble.js';
-import { familyOf } from './families.js';
+import { loadFamily } from './families.js';
 import type { RunOptions } from './options/fit.js';
 import type { FitResult } from './result.js';
 import { addScore } from './findings/scoring.js';
@@ -81,10 +81,11 @@ export async function conclude(
   sampled: Run,
   context: Context,
 ): Promise<Fitted> {
-  const state = familyOf(model).arrange(model, sampled.state);
+  const family = await loadFamily(model.family);
+  const state = family.arrange(model, sampled.state);
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
-  const result = assembleResult(model, settings, run);
+  const result = assembleResult(family, model, settings, run);
   addScore(result, settings.truth);
   const fitted = { result, model, settings, run, threads: context.threads };
   let responsePValues: Float32Array | null = null;

@@ -3,9 +3,8 @@ import { InputError, type Warning } from '../platform/errors.js';
 import { groupByMeaning, type Labelling, type Spelling } from './labels.js';
 import { quote, quoteSome } from './phrases.js';
 import { MOST_LABELS, NO, YES } from './responses.js';
-import { compareValues, poleOf, valueKey } from './values.js';
+import { compareValues, meansDontKnow, poleOf, valueKey } from './values.js';
 
-const DONT_KNOW = /^(\?|dk|idk|(i )?(don'?t|do not) know|not sure|unsure|no idea|can'?t tell)$/;
 const DECORATION = /<\/?\w+>|&nbsp;|[\s*_"'`()]|[.,;:!]+$/g;
 
 /** Each different value is a label. Words for Yes are not merged: `t` and `y` may both be choices. */
@@ -69,7 +68,7 @@ export function similarLabels(responses: readonly string[]): Warning[] {
 }
 
 export function dontKnowAmong(labels: readonly string[]): Warning[] {
-  const label = labels.find((text) => DONT_KNOW.test(valueKey(text)));
+  const label = labels.find((text) => meansDontKnow(valueKey(text)));
   if (label === undefined) return [];
   const message =
     `${quote(label)} was read as a choice, which could be an item's answer. ` +

@@ -17,3 +17,10 @@ export function probability(value: number): string {
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
+
+/** A share of `draws` replicates is never truly 0. */
+export function pValue(share: number, draws: number): string {
+  return share > 0
+    ? `p = ${fixed(share, share < 0.01 ? 3 : 2)}`
+    : `p < ${fixed(Math.ceil(1000 / draws) / 1000, 3)}`;
+}

@@ -3,7 +3,7 @@ import { InputError, type Warning } from '../platform/errors.js';
 import type { ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { NO, YES } from './responses.js';
-import { oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
+import { meansDontKnow, oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
 
 /** One way in which a response was written. A blank is one only under `--blank-is no`. */
 export interface Spelling {
@@ -117,8 +117,6 @@ function compareAsYes(first: string, second: string): number {
   );
 }
 
-const DONT_KNOW = /^(i )?(do ?n[o'’]?t know|dk|not sure|unsure)$/i;
-
 function thirdValue(values: Value[]): InputError {
   // A yes/no pair is the two labels, even where a code for "don't know" outnumbers one of them.
   const pair = [NO, YES].flatMap((pole) =>
@@ -126,10 +124,10 @@ function thirdValue(values: Value[]): InputError {
   );
   const labels = pair.length === 2 ? pair : values.slice(0, 2);
   const [third, ...more] = values.filter((value) => !labels.includes(value));
-  const [{ text, place, hint }] = third;
+  const [{ text, key, place, hint }] = third;
   const others = more.length > 0 ? ` There is also ${quoteSome(more.map(([v]) => v.text))}.` : '';
   const remedy =
-    more.length === 0 && DONT_KNOW.test(text)
+    more.length === 0 && meansDontKnow(key)
       ? `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`
       : `Correct it, or use --missing ${quote(text)} if it means no response, or --dont-know ` +
         `${quote(text)} if it means that. Use --multiple-choice if each value is a choice, or list ` +

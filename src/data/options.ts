@@ -3,7 +3,7 @@ import {
   BOOLEAN,
   checkOptions,
   isListOf,
-  isObject,
+  isRecord,
   oneOf,
   SIGNAL,
   TEXT,
@@ -73,10 +73,7 @@ export const MEANING_RULES: Rules<MeaningOptions> = {
   multipleChoice: BOOLEAN,
   choices: [
     (choices) =>
-      TEXT[0](choices) ||
-      (isObject(choices) &&
-        !(choices instanceof Map) &&
-        Object.values(choices).every(isListOf(isValue))),
+      TEXT[0](choices) || (isRecord(choices) && Object.values(choices).every(isListOf(isValue))),
     '"seen", a file, or an object of items and their labels, such as { q1: ["a", "b"] }',
   ],
   dontKnow: [(value) => isValue(value) && valueKey(value as Value) !== '', 'a value'],
@@ -95,7 +92,7 @@ export const READ_RULES: Rules<ReadOptions> = {
   id: [isColumn, "a column's name or position"],
   items: [isListOf(isColumn), 'a list of columns, ranges or globs'],
   where: [
-    (where) => isObject(where) && Object.values(where).flat().every(isValue),
+    (where) => isRecord(where) && Object.values(where).flat().every(isValue),
     'an object of columns and their values, such as { Finished: true }',
   ],
   columns: [isListOf(isColumn, 3, 3), 'a list of three columns: respondent, item, response'],

@@ -178,19 +178,20 @@ function transpose(lines: Lines, count: number): Lines {
 }
 
 /** A stable counting sort by line and label. `scan` is run twice. */
-function groupLines(
+export function groupLines(
   count: number,
   labels: number,
   responses: number,
   scan: (visit: Visit) => void,
+  allocate = (length: number): Uint32Array => sharedArray(Uint32Array, length),
 ): Lines {
-  const starts = sharedArray(Uint32Array, count * labels + 1);
+  const starts = allocate(count * labels + 1);
   scan((line, _other, label) => {
     starts[line * labels + label + 1]++;
   });
   for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
 
-  const others = sharedArray(Uint32Array, responses);
+  const others = allocate(responses);
   const next = starts.slice();
   scan((line, other, label) => {
     others[next[line * labels + label]++] = other;

@@ -22,6 +22,8 @@ const POLES = new Map<string, number>(
   PAIRS.flatMap(([no, yes]) => [[no, NO] as const, [yes, YES] as const]),
 );
 
+const DONT_KNOW = /^(dk|idk|(i )?do ?n[o']?t know|not sure|unsure|no idea|can'?t tell|\?)$/;
+
 const MISSING = ['', 'na', 'n/a', 'nan', 'null', '.', '#n/a', '<na>', '#null!'];
 
 /** Not `007`, which is a code, nor `1,000`, which may be a thousand. */
@@ -49,6 +51,11 @@ export function compareValues(first: string, second: string): number {
 
 export function missingKeys(codes: readonly (string | number | boolean)[] = []): Set<string> {
   return new Set([...MISSING, ...codes.map(valueKey)]);
+}
+
+/** Whether the key is a usual way to say "don't know". */
+export function meansDontKnow(key: string): boolean {
+  return DONT_KNOW.test(key);
 }
 
 /** `YES` or `NO`, if the key is a usual way to say one. */

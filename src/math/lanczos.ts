@@ -1,4 +1,5 @@
 /** The largest eigenvalues of a symmetric matrix, by Lanczos's method with full reorthogonalisation. */
+import { dot } from './vectors.js';
 
 /** A residual this short means that the basis spans an invariant subspace. */
 const BREAKDOWN = 1e-8;
@@ -30,7 +31,7 @@ export class Lanczos {
     const { size } = this;
     const steps = Math.min(size, mostSteps);
     this.tridiagonalize(steps, (vector, product) => {
-      for (let row = 0; row < size; row++) product[row] = dot(matrix, row * size, vector, 0, size);
+      for (let row = 0; row < size; row++) product[row] = dot(matrix, vector, size, row * size);
     });
     return Array.from({ length: Math.min(count, steps) }, (_, rank) => this.bisect(steps, rank));
   }
@@ -46,7 +47,7 @@ export class Lanczos {
       const current = step * size;
       const next = current + size;
       multiply(basis.subarray(current, next), basis.subarray(next, next + size));
-      diagonal[step] = dot(basis, current, basis, next, size);
+      diagonal[step] = dot(basis, basis, size, current, next);
       beside[step + 1] = this.orthonormalize(step + 1);
     }
     return { basis, diagonal, beside };
@@ -63,11 +64,11 @@ export class Lanczos {
     const { size, basis } = this;
     const start = step * size;
     for (let earlier = start - size; earlier >= 0; earlier -= size) {
-      const overlap = dot(basis, earlier, basis, start, size);
+      const overlap = dot(basis, basis, size, earlier, start);
       for (let index = 0; index < size; index++)
         basis[start + index] -= overlap * basis[earlier + index];
     }
-    const length = Math.sqrt(dot(basis, start, basis, start, size));
+    const length = Math.sqrt(dot(basis, basis, size, start, start));
     for (let index = 0; index < size; index++) basis[start + index] /= length;
     return length;
   }
@@ -95,21 +96,4 @@ export class Lanczos {
     }
     return count;
   }
-}
-
-function dot(
-  left: Float64Array,
-  leftStart: number,
-  right: Float64Array,
-  rightStart: number,
-  length: number,
-): number {
-  // Two sums, since each addition must wait for the one before.
-  let even = length % 2 ? left[leftStart] * right[rightStart] : 0;
-  let odd = 0;
-  for (let index = length % 2; index < length; index += 2) {
-    even += left[leftStart + index] * right[rightStart + index];
-    odd += left[leftStart + index + 1] * right[rightStart + index + 1];
-  }
-  return even + odd;
 }

@@ -1,5 +1,6 @@
 /** Random streams. Each is named by the run's seed and its purpose, and depends on nothing else. */
 import seedrandom from 'seedrandom';
+import { normalize } from './special.js';
 
 /** Gives numbers strictly between 0 and 1. */
 export type Random = () => number;
@@ -56,11 +57,7 @@ export function drawBetaLogit(random: Random, alpha: number, beta: number): numb
 }
 
 export function drawDirichlet(random: Random, shapes: readonly number[]): number[] {
-  const logWeights = shapes.map((shape) => drawLogGamma(random, shape));
-  const largest = Math.max(...logWeights);
-  const weights = logWeights.map((logWeight) => Math.exp(logWeight - largest));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight) => weight / total);
+  return normalize(shapes.map((shape) => drawLogGamma(random, shape))).weights;
 }
 
 /** An index, with a chance in proportion to its weight. */

@@ -38,3 +38,14 @@ export function logGamma(value: number): number {
 export function logBeta(alpha: number, beta: number): number {
   return logGamma(alpha) + logGamma(beta) - logGamma(alpha + beta);
 }
+
+/** Weights that add up to 1, from their logarithms; and the logarithm of their mean before that. */
+export function normalize(logWeights: readonly number[]): { weights: number[]; logMean: number } {
+  const largest = logWeights.reduce((most, value) => Math.max(most, value), -Infinity);
+  const relative = logWeights.map((value) => Math.exp(value - largest));
+  const total = relative.reduce((sum, value) => sum + value, 0);
+  return {
+    weights: relative.map((value) => value / total),
+    logMean: largest + Math.log(total / relative.length),
+  };
+}

@@ -33,6 +33,11 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Not a list, nor a `Map` or the like, whose entries would go unseen. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return isObject(value) && !(Symbol.iterator in value);
+}
+
 export function isListOf(test: Test, least = 1, most = Infinity): Test {
   return (value) =>
     Array.isArray(value) && value.length >= least && value.length <= most && value.every(test);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 // The sources, since only what Vitest loads can be mocked.
-import { readEstimatedRun } from '../../src/analysis/saved/estimates.ts';
+import { readEstimatedRun } from '../../src/analysis/saved/estimates.js';
 import { summarizeEvidence } from '../../src/cli/summary/evidence.ts';
 import { summarizeFit } from '../../src/cli/summary/fit.ts';
 import { renderPage } from '../../src/cli/terminal/page.ts';

@@ -1,5 +1,5 @@
 /** Models and draws on which to set the checks against the float64 likelihoods. */
-import { specifyModel, familyOf } from '../../src/analysis/families.js';
+import { chooseFamily, loadFamily } from '../../src/analysis/families.js';
 import { specify } from '../../src/analysis/options/model.js';
 import { readDraw } from '../../src/checks/subsample.js';
 import { createResponses, offers } from '../../src/data/responses.js';
@@ -26,10 +26,12 @@ export function stateAt(blocks, { reals, fixedBaseRate }, index) {
   };
 }
 
+const FAMILIES = { gcm: await loadFamily('gcm'), extended: await loadFamily('extended') };
+
 export function modelOf(data, options, constraints) {
   const specification = { ...specify(options), constraints };
-  const settings = specifyModel(data, { specification, options, seed: 'model' });
-  return familyOf(settings).create(data, settings);
+  const family = FAMILIES[chooseFamily(data, options)];
+  return family.create(data, family.specify(data, { specification, options, seed: 'model' }));
 }
 
 /** The same questionnaire, with other responses. */

@@ -3,17 +3,18 @@ import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
 import { isObject } from '../../platform/option-rules.js';
 import { isRun } from '../../store/manifest.js';
+import { loadTruth, scoreKey } from '../findings/scoring.js';
+import { fitThen, type Fitted } from '../fit.js';
+import { fitByEstimator } from '../fit-by-estimator.js';
+import { isPaths, loadResponses, type ResponseSource } from '../load.js';
+import { loadConstraints } from '../options/constraints.js';
+import { READING } from '../options/fit.js';
+import { specify } from '../options/model.js';
+import { FORMAT_VERSION, type FitResult } from '../result.js';
 import { rankByEvidence, type EvidenceComparison } from './evidence.js';
 import { checkCompareOptions, planFits, type CompareOptions } from './options.js';
 import { candidateOf, rankFits, type Candidate } from './ranking.js';
 import type { CompareResult } from './result.js';
-import { loadConstraints } from '../options/constraints.js';
-import { fitByEstimator } from '../fit-by-estimator.js';
-import { fitThen, type Fitted } from '../fit.js';
-import { isPaths, loadResponses, type ResponseSource } from '../load.js';
-import { specify } from '../options/model.js';
-import { FORMAT_VERSION, type FitResult } from '../result.js';
-import { loadTruth, scoreKey } from '../findings/scoring.js';
 
 /**
  * Fits several models to the same responses, or takes saved runs of them, and says which to use.
@@ -39,7 +40,7 @@ export async function compare(
   // No fit should run before a later one's options are found wanting.
   for (const fit of fits) specify(fit.options);
 
-  onProgress?.({ model: null, phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  onProgress?.({ ...READING, model: null });
   const data = await loadResponses(source, options);
   const constraints = await loadConstraints(widestOf(models), data, options);
   const truth = await loadTruth(data, options, constraints?.known);

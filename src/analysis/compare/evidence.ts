@@ -1,13 +1,14 @@
 /** Ranks fits of the particle filter by their marginal likelihood. */
 import { listed } from '../../data/phrases.js';
 import type { Filter } from '../../estimators/estimator.js';
+import { normalize } from '../../math/special.js';
 import { InputError } from '../../platform/errors.js';
 import { readAnyManifest } from '../../store/manifest.js';
-import { mergeWarnings } from './ranking.js';
-import type { CompareResult, ModelChoice } from './result.js';
 import { figure } from '../findings/estimates.js';
 import type { Method } from '../options/method.js';
 import type { Figure, FitResult } from '../result.js';
+import { mergeWarnings } from './ranking.js';
+import type { CompareResult, ModelChoice } from './result.js';
 
 /** What `compare` returns for `smc`. These names are a promise. */
 export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choice' | 'models'> {
@@ -63,11 +64,8 @@ export function rankByEvidence(
   const filterOf = ({ filter }: FitResult): Filter => filter as Filter;
   const ranked = results.toSorted((a, b) => filterOf(b).logEvidence - filterOf(a).logEvidence);
   const best = filterOf(ranked[0]);
-  const total = ranked.reduce(
-    (sum, result) => sum + Math.exp(filterOf(result).logEvidence - best.logEvidence),
-    0,
-  );
-  const models = ranked.map((result): WeighedModel => {
+  const { weights } = normalize(ranked.map((result) => filterOf(result).logEvidence));
+  const models = ranked.map((result, place): WeighedModel => {
     const { model, engine, fit, score } = result;
     const { particles, logEvidence, logEvidenceError } = filterOf(result);
     const logBayesFactor = best.logEvidence - logEvidence;
@@ -76,8 +74,8 @@ export function rankByEvidence(
       ...{ model, engine, fit, score, particles, logEvidence, logEvidenceError },
       bayesFactor: figure(Math.exp(logBayesFactor)),
       logBayesFactor,
-      logBayesFactorError: result === ranked[0] ? 0 : figure(error),
-      probability: Math.exp(-logBayesFactor) / total,
+      logBayesFactorError: place === 0 ? 0 : figure(error),
+      probability: weights[place],
     };
   });
   return { method: 'smc', choice: choose(models, ranked), models, warnings: mergeWarnings(ranked) };

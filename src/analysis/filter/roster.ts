@@ -3,7 +3,7 @@ import { counted, quote, quoteSome } from '../../data/phrases.js';
 import { createResponses, NO, YES, type Responses } from '../../data/responses.js';
 import type { Row } from '../../estimators/smc/seen.js';
 import { InputError } from '../../platform/errors.js';
-import { isObject } from '../../platform/option-rules.js';
+import { isRecord } from '../../platform/option-rules.js';
 
 type Answer = string | number | boolean | null;
 
@@ -69,7 +69,7 @@ export class Roster {
         `${who} has ${counted(list.length, 'response')} for ${counted(this.items.length, 'item')}. Use null for a missing one.`,
       );
     }
-    if (!isObject(answers) || Symbol.iterator in answers)
+    if (!isRecord(answers))
       throw new InputError(`${who} needs an array of responses, or a plain object by item.`);
     return Object.entries(answers).map(([id, answer]) => {
       const item = this.indexOfItem.get(id);

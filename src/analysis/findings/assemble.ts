@@ -4,7 +4,7 @@ import type { Warning } from '../../platform/errors.js';
 import type { Run } from '../../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
-import { familyOf } from '../families.js';
+import type { Family } from '../families.js';
 import type { Findings } from './findings.js';
 import { priorWarnings } from '../options/model.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
@@ -12,12 +12,12 @@ import type { RunSettings } from '../settings.js';
 import { convergenceWarnings } from './verdict.js';
 
 export function assembleResult(
+  family: Family<AnyModel>,
   model: AnyModel,
   { seed, engine, shard, warnings }: RunSettings,
   run: Run,
 ): FitResult {
   const { data } = model;
-  const family = familyOf(model);
   const findings = family.findings(model, run);
   return {
     ...plainResult(model, { method: 'mcmc', seed, engine }, findings, run.seconds),

@@ -25,6 +25,14 @@ import { SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
 
 export type { Progress };
 
+/** What `onProgress` hears first. */
+export const READING: Progress = Object.freeze({
+  phase: 'reading',
+  sweeps: 0,
+  plannedSweeps: 0,
+  fraction: 0,
+});
+
 export interface RunOptions extends MethodOptions {
   /**
    * `uniform` is the 2003 paper's, with a correct key step. `published` has the step as printed,

@@ -1,4 +1,5 @@
 /** The options that choose a method, and which of the other options each method takes. */
+import { listed } from '../../data/phrases.js';
 import { ESTIMATOR_NAMES, type EstimatorName } from '../../estimators/registry.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, oneOf, wholeNumber, type Rules } from '../../platform/option-rules.js';
@@ -39,9 +40,9 @@ export function refuseOptionsOfOtherMethods(options: MethodOptions): void {
   for (const [option, value] of Object.entries(options)) {
     const takers = TAKERS.get(option);
     if (value === undefined || value === false || !takers || takers.includes(method)) continue;
-    const list = takers.join(', ').replace(/, (?=\w+$)/, ' or ');
+
     throw new InputError(
-      `${flagOf(option)} is for --method ${list}, not ${method}. Drop it, or change the method.`,
+      `${flagOf(option)} is for --method ${listed(takers, 'or')}, not ${method}. Drop it, or change the method.`,
     );
   }
 }

@@ -3,7 +3,7 @@ import { readJsonDocument } from '../../data/formats/json-document.js';
 import { quote } from '../../data/phrases.js';
 import { InputError } from '../../platform/errors.js';
 import { displayName } from '../../platform/files.js';
-import type { Rule, Rules } from '../../platform/option-rules.js';
+import { isRecord, type Rule, type Rules } from '../../platform/option-rules.js';
 import type { Priors } from './constraints.js';
 import { BETA_SHAPES, PROBABILITY } from './model.js';
 
@@ -53,9 +53,4 @@ function checkPriors(priors: unknown, name: string): asserts priors is Priors {
       }
     }
   }
-}
-
-/** Not a list, nor a `Map`, whose entries would go unseen. */
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === '[object Object]';
 }

@@ -6,11 +6,10 @@ import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
 import { csvField } from '../../store/csv.js';
 import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
 import { checkExportDestination } from '../../store/destination.js';
-import { familyOf } from '../families.js';
+import { loadFamily } from '../families.js';
 import {
   checkArguments,
   concludeSaved,
-  modelOf,
   readFinishedRun,
   withModel,
   type SavedFit,
@@ -61,13 +60,14 @@ export async function exportDraws(path: string, options: ExportOptions): Promise
   const saved = await readFinishedRun(path, options);
   const { pieces, ...table } = cells
     ? await tableOfCells(saved, began, options)
-    : tableOfDraws(saved);
+    : await tableOfDraws(saved);
   await writeOutputs([{ path: out, pieces }], signal);
   return { formatVersion: FORMAT_VERSION, out, ...table };
 }
 
-function tableOfDraws(saved: SavedFit): Table {
-  const model = modelOf(saved);
+async function tableOfDraws(saved: SavedFit): Promise<Table> {
+  const family = await loadFamily(saved.settings.family);
+  const model = family.create(saved.data, saved.settings);
   const { chains, blocks, keepEvery } = saved.state.sample;
   const message = `The run's draws did not fit in --memory, so these are one in ${keepEvery} of them. Its own estimates used all.`;
   return {
@@ -75,7 +75,7 @@ function tableOfDraws(saved: SavedFit): Table {
     rows: chains * drawCount(blocks),
     columns: drawColumns(model).length,
     warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
-    pieces: drawsTable(model, familyOf(model).arrange(model, saved.state)),
+    pieces: drawsTable(model, family.arrange(model, saved.state)),
   };
 }
 

@@ -9,12 +9,12 @@ import {
 } from '../../platform/option-rules.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { StopReason } from '../../sampling/next-step.js';
-import { plannedSweeps } from '../../sampling/run-state.js';
 import { reassess } from '../../sampling/run.js';
+import { plannedSweeps } from '../../sampling/run-state.js';
 import { readManifest } from '../../store/manifest.js';
 import { readRun, type SavedRun } from '../../store/saved-run.js';
-import { familyOf } from '../families.js';
-import { RUN_RULES, type RunOptions } from '../options/fit.js';
+import { loadFamily } from '../families.js';
+import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
 import type { RunSettings } from '../settings.js';
 import { conclude, withThreads, type Context, type Fitted } from '../stages.js';
 
@@ -39,7 +39,7 @@ export function checkArguments(
 
 /** @throws InputError if its sampling has not ended. */
 export async function readFinishedRun(path: string, options: WorkOptions): Promise<SavedFit> {
-  options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  options.onProgress?.(READING);
   // The manifest comes first, since the files of a run that is still going come and go.
   const hasEnded = (await readManifest(path)).stoppedBy !== null;
   const saved = hasEnded ? await readRun<RunSettings>(path, options.signal) : null;
@@ -58,11 +58,16 @@ export function withModel<Result>(
   use: (model: AnyModel, context: Context) => Promise<Result>,
 ): Promise<Result> {
   const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
-  return withThreads(work, began, options, (context) => use(modelOf({ data, settings }), context));
+  return withThreads(work, began, options, async (context) =>
+    use(await modelOf({ data, settings }), context),
+  );
 }
 
-export function modelOf({ data, settings }: Pick<SavedFit, 'data' | 'settings'>): AnyModel {
-  return familyOf(settings).create(data, settings);
+export async function modelOf({
+  data,
+  settings,
+}: Pick<SavedFit, 'data' | 'settings'>): Promise<AnyModel> {
+  return (await loadFamily(settings.family)).create(data, settings);
 }
 
 /** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */

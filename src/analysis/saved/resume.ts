@@ -7,7 +7,11 @@ import { Sample } from '../../sampling/sample.js';
 import { allChains } from '../../sampling/sampler.js';
 import { readManifest } from '../../store/manifest.js';
 import { RunWriter } from '../../store/run-writer.js';
-import { RUN_RULES, type RunOptions } from '../options/fit.js';
+import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
+import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
+import type { FitResult } from '../result.js';
+import { CHAINS_VERSION, type RunSettings } from '../settings.js';
+import { conclude, sampleOn, type Context, type Fitted } from '../stages.js';
 import {
   checkArguments,
   concludeSaved,
@@ -17,11 +21,7 @@ import {
   type SavedFit,
   type WorkOptions,
 } from './reopen.js';
-import type { FitResult } from '../result.js';
-import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
 import { saveResults } from './saving.js';
-import { CHAINS_VERSION, type RunSettings } from '../settings.js';
-import { conclude, sampleOn, type Context, type Fitted } from '../stages.js';
 
 export interface ResumeOptions
   extends WorkOptions, Pick<RunOptions, 'device' | 'timeLimit'>, Pick<SaveOptions, 'onCheckpoint'> {
@@ -55,10 +55,10 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<F
     );
   }
 
-  options.onProgress?.({ phase: 'reading', sweeps: 0, plannedSweeps: 0, fraction: 0 });
+  options.onProgress?.(READING);
   const { writer, run: saved } = await RunWriter.open<RunSettings>(path, options);
   try {
-    planRest(path, saved, options);
+    await planRest(path, saved, options);
     return await withModel(saved, began, options, async (model, context) => {
       const fitted = saved.state.stoppedBy
         ? await concludeSaved(model, saved, context)
@@ -72,7 +72,7 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<F
 }
 
 /** Leaves `stoppedBy` at `null` if there is more to sample. */
-function planRest(path: string, saved: SavedFit, options: ResumeOptions): void {
+async function planRest(path: string, saved: SavedFit, options: ResumeOptions): Promise<void> {
   const { settings, state } = saved;
   const { plan, stoppedBy } = state;
   const made = new Sample(state.sample).draws;
@@ -94,7 +94,7 @@ function planRest(path: string, saved: SavedFit, options: ResumeOptions): void {
   const { memory } = options;
   let { room } = plan;
   if (memory !== undefined) {
-    const model = modelOf(saved);
+    const model = await modelOf(saved);
     requireMemory(model, allChains(plan), draws ?? plan.draws, memory);
     room = roomForDraws(model, allChains(plan), memory);
     // Which draws the sample in hand keeps was settled when it began.

@@ -8,13 +8,14 @@ import { displayName } from '../../platform/files.js';
 import {
   isListOf,
   isObject,
+  isRecord,
   TEXT,
   wholeNumber,
   type Rule,
   type Rules,
 } from '../../platform/option-rules.js';
 import { MODEL_RULES } from '../options/model.js';
-import { fieldsOfResult, type Fields } from './parameters-result.js';
+import { fieldsOfResult } from './parameters-result.js';
 
 /** One value for all, or one each, in order. What is `null`, or past the list's end, is drawn. */
 export type GivenValues = number | readonly (number | null)[] | null;
@@ -175,10 +176,6 @@ const RULES: Rules<GivenParameters> = {
 
 function orNull([test, expected]: Rule): Rule {
   return [(value) => value === null || test(value), expected];
-}
-
-function isRecord(value: unknown): value is Fields {
-  return isObject(value) && !(Symbol.iterator in value);
 }
 
 /** Whether a field holds a value for each respondent or item, and not one for them all. */

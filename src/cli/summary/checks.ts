@@ -1,6 +1,7 @@
 /** How the data compares with data drawn from the fitted model. */
 import type { Check, Checks } from '../../analysis/predictive/result.js';
 import type { FitResult } from '../../analysis/result.js';
+import { pValue } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { facts, heading, note, type Block } from '../terminal/page.js';
 import { clauses, fixed } from './wording.js';
@@ -10,15 +11,11 @@ type Skippable = Checks['skipped'][number]['check'];
 export function checksSection({ checks, cultures, data, fit }: FitResult): Block[] {
   if (checks === null) return [];
   const { draws, misfits, eigenvalueRatio, itemVariance } = checks;
-  const pValue = (share: number): string =>
-    share > 0
-      ? `p = ${fixed(share, share < 0.01 ? 3 : 2)}`
-      : `p < ${fixed(Math.ceil(1000 / draws) / 1000, 3)}`;
   const against = ({ observed, replicated, ...check }: Check, digits: number): string => {
     const [seen, lower, upper] = [observed, replicated.lower, replicated.upper].map(
       (figure) => fixed(figure, digits) || 'infinite',
     );
-    return `${seen}, against ${lower} to ${upper} in replicates (${pValue(check.pValue)})`;
+    return `${seen}, against ${lower} to ${upper} in replicates (${pValue(check.pValue, draws)})`;
   };
   const skipped = (name: Skippable): string =>
     `not checked: ${checks.skipped.find(({ check }) => check === name)?.reason ?? ''}`;
@@ -37,7 +34,7 @@ export function checksSection({ checks, cultures, data, fit }: FitResult): Block
   return [
     heading('Does the model fit?'),
     facts(
-      ['Overall', `${pValue(fit.pValue ?? 0)}, from ${counted(draws, 'replicate')}`],
+      ['Overall', `${pValue(fit.pValue ?? 0, draws)}, from ${counted(draws, 'replicate')}`],
       [
         `p < ${fixed(misfits.level, 2)}`,
         clauses(

@@ -1,6 +1,5 @@
 /** Which model to use, and the figures behind that, after the paper's Table 1. */
 import type { ComparedModel, CompareResult } from '../../analysis/compare/result.js';
-import type { Figure } from '../../analysis/result.js';
 import { grouped } from '../../data/phrases.js';
 import {
   facts,
@@ -13,7 +12,7 @@ import {
 } from '../terminal/page.js';
 import { dataSection } from './data.js';
 import { percentage } from './score.js';
-import { fixed } from './wording.js';
+import { fixed, withError } from './wording.js';
 
 export function summarizeComparison(result: CompareResult): Block[] {
   const { models } = result;
@@ -57,16 +56,12 @@ function figures<Row = ComparedModel>(title: string, cell: (model: Row) => strin
   return { title, isFigure: true, cell };
 }
 
-function withError(value: number, se: Figure): string {
-  return fixed(value, 1) + (se === null ? '' : ` ± ${fixed(se, 1)}`);
-}
-
 function predictionSection(models: readonly ComparedModel[]): Block[] {
   const columnsOf = (name: 'loo' | 'waic'): Column<ComparedModel>[] => [
-    figures(name.toUpperCase(), (model) => withError(model[name].value, model[name].se)),
+    figures(name.toUpperCase(), (model) => withError(model[name].value, model[name].se, 1)),
     figures('Penalty', (model) => fixed(model[name].penalty, 1)),
     figures('Difference', (model) =>
-      model === models[0] ? '' : withError(model[name].difference, model[name].differenceSe),
+      model === models[0] ? '' : withError(model[name].difference, model[name].differenceSe, 1),
     ),
   ];
   return [

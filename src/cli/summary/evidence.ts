@@ -4,10 +4,9 @@ import {
   type EvidenceComparison,
   type WeighedModel,
 } from '../../analysis/compare/evidence.js';
-import type { Figure } from '../../analysis/result.js';
 import { facts, heading, note, table, type Block, type Column } from '../terminal/page.js';
 import { choiceSection, scoreSection } from './comparison.js';
-import { fixed, probability } from './wording.js';
+import { fixed, probability, withError } from './wording.js';
 
 export function summarizeEvidence(result: EvidenceComparison): Block[] {
   const { models, seed, seconds } = result;
@@ -26,14 +25,14 @@ export function summarizeEvidence(result: EvidenceComparison): Block[] {
       {
         title: 'Log evidence',
         isFigure: true,
-        cell: (row) => withError(row.logEvidence, row.logEvidenceError),
+        cell: (row) => withError(row.logEvidence, row.logEvidenceError, 2),
       },
-      ofRivals('Behind by', (row) => withError(row.logBayesFactor, row.logBayesFactorError)),
+      ofRivals('Behind by', (row) => withError(row.logBayesFactor, row.logBayesFactorError, 2)),
       ofRivals('Bayes factor', (row) => factorInWords(row.logBayesFactor)),
       {
         title: 'Probability',
         isFigure: true,
-        cell: (row) => (row.probability < 0.0005 ? '<0.001' : probability(row.probability)),
+        cell: (row) => probability(row.probability),
       },
     ]),
     note(
@@ -51,8 +50,4 @@ export function summarizeEvidence(result: EvidenceComparison): Block[] {
       ['Time', `${fixed(seconds.total, 2)} s`],
     ),
   ];
-}
-
-function withError(value: number, error: Figure): string {
-  return fixed(value, 2) + (error === null ? '' : ` ± ${fixed(error, 2)}`);
 }

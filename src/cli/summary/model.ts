@@ -42,7 +42,7 @@ export function modelSection(
       `The base rate is the share of items whose answer is ${data.multipleChoice ? 'that label' : 'Yes'}.` +
         (fit.dic === null
           ? ''
-          : ' Of two models of the same data, the one with the lower DIC is preferred.'),
+          : ' A lower DIC is better; to choose among models, use "condorcet compare".'),
     ),
   ];
 }

@@ -2,6 +2,7 @@ import type { SimulateResult } from '../../analysis/simulate/simulate.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
+import { shellWord } from '../../platform/shell.js';
 import { facts, heading, note, type Block } from '../terminal/page.js';
 import { dataSize, fixed } from './wording.js';
 
@@ -40,15 +41,13 @@ function describeKey({ baseRate, data, items }: SimulateResult): string {
 
 /** Those beyond the paper's model. */
 function fitFlags({ cultures, data, files, items, population }: SimulateResult): string[] {
-  const word = (text: string): string =>
-    /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
   return [
     files.group === null
       ? cultures && `--cultures ${cultures.length}`
-      : `--group ${word(files.group)}`,
+      : `--group ${shellWord(files.group)}`,
     data.multipleChoice && '--multiple-choice',
     items[0].choices && '--choices seen',
     population && '--hierarchical',
-    data.dontKnow && `--dont-know ${word(data.dontKnow)}`,
+    data.dontKnow && `--dont-know ${shellWord(data.dontKnow)}`,
   ].filter((flag) => typeof flag === 'string');
 }

@@ -1,5 +1,5 @@
 /** How summaries write figures, names and lists. */
-import type { Estimate } from '../../analysis/result.js';
+import type { Estimate, Figure } from '../../analysis/result.js';
 import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { printable } from '../terminal/printable.js';
@@ -13,6 +13,10 @@ const WIDEST_LIST = 240;
 
 export function interval({ lower, upper }: Pick<Estimate, 'lower' | 'upper'>): string {
   return lower === null || upper === null ? '' : `${fixed(lower, 2)} to ${fixed(upper, 2)}`;
+}
+
+export function withError(value: number, error: Figure, digits: number): string {
+  return fixed(value, digits) + (error === null ? '' : ` ± ${fixed(error, digits)}`);
 }
 
 /** A user's id or label, short enough for a sentence. */

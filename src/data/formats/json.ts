@@ -1,5 +1,6 @@
 /** JSON and JSON Lines: a list of records, or a list of rows. */
 import { InputError, messageOf } from '../../platform/errors.js';
+import { isRecord } from '../../platform/option-rules.js';
 import { refuseRepeatedKeys } from './json-keys.js';
 import { cleanText, type Sheet } from './sheet.js';
 
@@ -75,10 +76,6 @@ function parse(text: string, place: string): unknown {
   }
 }
 
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function isNested(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
@@ -122,7 +119,7 @@ class Rows {
     const number = sheet.rowCount + 1;
     this.kind ??= Array.isArray(record) ? 'list' : 'object';
     if (this.kind === 'list' && Array.isArray(record)) sheet.addRow(record.map(cellText), number);
-    else if (this.kind === 'object' && isObject(record))
+    else if (this.kind === 'object' && isRecord(record))
       sheet.addRow(this.spread(record, [], '', 1), number);
     else
       throw new InputError(
@@ -139,7 +136,7 @@ class Rows {
   /** Nested keys become columns such as `Answer.label`. */
   private spread(record: JsonObject, cells: string[], prefix: string, depth: number): string[] {
     for (const [key, value] of Object.entries(record)) {
-      if (isObject(value) && depth < DEEPEST_NESTING)
+      if (isRecord(value) && depth < DEEPEST_NESTING)
         this.spread(value, cells, `${prefix}${key}.`, depth + 1);
       else cells[this.column(prefix + key)] = cellText(value);
     }

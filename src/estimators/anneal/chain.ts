@@ -4,7 +4,7 @@
  */
 import { drawNormal, type Random } from '../../math/random.js';
 import { Site, type Route, type Terrain } from '../climbing/site.js';
-import { step, weightedSquare } from '../climbing/vectors.js';
+import { step, weightedSquare } from '../../math/vectors.js';
 
 const LEAPS = 5;
 const TARGET_ACCEPTANCE = 0.7;

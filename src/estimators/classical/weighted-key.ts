@@ -1,5 +1,6 @@
 /** Bayes' rule for the key, with competences taken as exact and guesses as even among the choices. */
 import { choicesOf, forEachInLine, offers, type Responses } from '../../data/responses.js';
+import { normalize } from '../../math/special.js';
 
 /** At 1 a weight would be infinite, and two such respondents could not disagree. */
 const MOST_COMPETENCE = 0.99;
@@ -24,8 +25,5 @@ export function weighItem(
     // The chance of giving a label if it is right, D + (1 − D) / L, over that if not, (1 − D) / L.
     if (competence > 0) scores[label] += Math.log1p((choices * competence) / (1 - competence));
   });
-  const highest = Math.max(...scores);
-  const weights = scores.map((score) => Math.exp(score - highest));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight) => weight / total);
+  return normalize(scores).weights;
 }

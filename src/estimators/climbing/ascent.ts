@@ -5,7 +5,7 @@
  */
 import { LARGEST_COORDINATE } from './kernel.js';
 import { Site, type Attempt, type Route, type Summit, type Terrain } from './site.js';
-import { dot, step, weightedSquare } from './vectors.js';
+import { dot, step, weightedSquare } from '../../math/vectors.js';
 
 const REMEMBERED_STEPS = 6;
 const MOST_ITERATIONS = 2000;

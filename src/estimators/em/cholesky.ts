@@ -1,4 +1,4 @@
-import { dot } from '../climbing/vectors.js';
+import { dot } from '../../math/vectors.js';
 
 /**
  * Factors a symmetric matrix A, given by rows, in place.

@@ -4,7 +4,7 @@
  * node of its difficulty.
  */
 import { forEachInLine, lineLength, NO, YES } from '../../data/responses.js';
-import { sigmoid, softplus } from '../../math/special.js';
+import { normalize, sigmoid, softplus } from '../../math/special.js';
 import { isIntegrated } from '../climbing/integration.js';
 import { freePriors, offsetsOf, type Problem } from '../climbing/problem.js';
 
@@ -120,10 +120,7 @@ class ItemInformation {
       this.hardness.push(hardness);
       logWeights.push(logs[NO] + Math.log(products[NO]), logs[YES] + Math.log(products[YES]));
     }
-    const largest = Math.max(...logWeights);
-    const weights = logWeights.map((logWeight) => Math.exp(logWeight - largest));
-    const total = weights.reduce((sum, weight) => sum + weight);
-    this.weights = weights.map((weight) => weight / total);
+    this.weights = normalize(logWeights).weights;
   }
 
   /** Notes its scores, and adds its mean complete information. A difficulty acts as minus an ability. */

@@ -7,7 +7,7 @@
 import type { Kernel } from '../climbing/kernel.js';
 import { allLogits, offsetsOf, type Problem } from '../climbing/problem.js';
 import { POSTERIOR, Site } from '../climbing/site.js';
-import { dot, step } from '../climbing/vectors.js';
+import { dot, step } from '../../math/vectors.js';
 import { inverseForm } from './cholesky.js';
 import { gatherInformation } from './information.js';
 

@@ -1,5 +1,5 @@
 /** The log evidence, from the islands' estimates and the constants that the kernel leaves out. */
-import { logBeta, logit } from '../../math/special.js';
+import { logBeta, logit, normalize } from '../../math/special.js';
 import {
   isFixed,
   LOGIT_BOUND,
@@ -9,7 +9,7 @@ import {
   type UnitPrior,
 } from '../../models/beta-prior.js';
 import type { Warning } from '../../platform/errors.js';
-import { effectiveSize, normalize } from './weights.js';
+import { effectiveSize } from './weights.js';
 
 /** Beyond this, a few islands decide the mean, and their spread no longer gives its error. */
 const LARGEST_TRUSTED_ERROR = 0.6;

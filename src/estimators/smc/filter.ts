@@ -1,5 +1,6 @@
 /** The particle filter of docs/estimators.md. A batch run and a live one are both this. */
 import { LANES } from '../../engines/simd/kernel.js';
+import { normalize } from '../../math/special.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
 import type { Estimation, EstimatorSetup, FilterStep, Marginals } from '../estimator.js';
@@ -18,7 +19,6 @@ import {
 import { Islands, ISLANDS, type Draws, type Report, type Stage } from './islands.js';
 import { Scout } from './scout.js';
 import type { Row } from './seen.js';
-import { normalize } from './weights.js';
 
 /** It cannot follow the number of respondents, which a live filter does not know. */
 const DEFAULT_PARTICLES = 2048;

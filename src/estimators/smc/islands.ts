@@ -2,7 +2,7 @@
 import { isWalk, type Moments, type Proposals } from '../../engines/engine.js';
 import { LANES } from '../../engines/simd/kernel.js';
 import { randomStream } from '../../math/random.js';
-import { logit } from '../../math/special.js';
+import { logit, normalize } from '../../math/special.js';
 import { isFixed } from '../../models/beta-prior.js';
 import { drawPriorLogit } from '../../models/gcm/simulate.js';
 import type { Share } from '../particles/crew.js';
@@ -12,7 +12,7 @@ import { BASE_RATE, DIFFICULTIES, Particles, YES_KEYS } from '../particles/parti
 import { releaseLogWeights } from './hold.js';
 import { Weigher, type Piece, type Trial } from './pieces.js';
 import { Seen } from './seen.js';
-import { normalize, resample } from './weights.js';
+import { resample } from './weights.js';
 
 export const ISLANDS = 16;
 /** The number of the island that plans the stages. */

@@ -5,6 +5,7 @@
  */
 import { triangleSize, type Proposals } from '../../engines/engine.js';
 import { randomStream, type Random } from '../../math/random.js';
+import { normalize } from '../../math/special.js';
 import { respondentPriors, type Frame } from '../particles/frame.js';
 import {
   priorProposals,
@@ -17,7 +18,7 @@ import { releaseLogWeights, widenedHold } from './hold.js';
 import { Islands, ISLANDS, SCOUT, type Stage } from './islands.js';
 import type { Piece, Trial } from './pieces.js';
 import { inRandomOrder, type Row } from './seen.js';
-import { effectiveSize, normalize, unevenness } from './weights.js';
+import { effectiveSize, unevenness } from './weights.js';
 
 const SCOUT_PARTICLES = 128;
 

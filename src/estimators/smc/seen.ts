@@ -1,5 +1,5 @@
 /** The responses that a filter has taken in so far. */
-import { forEachInLine, type Lines } from '../../data/responses.js';
+import { forEachInLine, groupLines, type Lines } from '../../data/responses.js';
 import type { Random } from '../../math/random.js';
 import type { ResponseLines } from '../particles/kernel.js';
 
@@ -63,17 +63,18 @@ export class Seen {
     };
   }
 
-  /** A counting sort, into memory that is not shared, as it is soon dropped. */
+  /** The memory is not shared, as it is soon dropped. */
   private group(count: number, line: readonly number[], other: readonly number[]): Lines {
     const { label } = this;
-    const starts = new Uint32Array(count * LABELS + 1);
-    for (let index = 0; index < label.length; index++)
-      starts[line[index] * LABELS + label[index] + 1]++;
-    for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
-    const next = starts.slice();
-    const others = new Uint32Array(label.length);
-    for (let index = 0; index < label.length; index++)
-      others[next[line[index] * LABELS + label[index]]++] = other[index];
-    return { count, labels: LABELS, starts, others };
+    return groupLines(
+      count,
+      LABELS,
+      label.length,
+      (visit) => {
+        for (let index = 0; index < label.length; index++)
+          visit(line[index], other[index], label[index]);
+      },
+      (length) => new Uint32Array(length),
+    );
   }
 }

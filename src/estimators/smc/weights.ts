@@ -1,21 +1,6 @@
 /** Importance weights, given by their logarithms. */
+import { normalize } from '../../math/special.js';
 import type { Particles } from '../particles/particles.js';
-
-export interface Normalized {
-  /** They add up to 1. */
-  readonly weights: number[];
-  readonly logMean: number;
-}
-
-export function normalize(logWeights: readonly number[]): Normalized {
-  const largest = logWeights.reduce((most, value) => Math.max(most, value), -Infinity);
-  const relative = logWeights.map((value) => Math.exp(value - largest));
-  const total = relative.reduce((sum, value) => sum + value, 0);
-  return {
-    weights: relative.map((value) => value / total),
-    logMean: largest + Math.log(total / relative.length),
-  };
-}
 
 /** Kish's effective sample size. */
 export function effectiveSize(weights: readonly number[]): number {

@@ -1,12 +1,18 @@
-export function dot(left: Float64Array, right: Float64Array, length = left.length): number {
-  // Two sums, so that neither addition waits for the other.
-  let [even, odd] = [0, 0];
-  let index = 0;
-  for (; index + 1 < length; index += 2) {
-    even += left[index] * right[index];
-    odd += left[index + 1] * right[index + 1];
+export function dot(
+  left: Float64Array,
+  right: Float64Array,
+  length = left.length,
+  leftStart = 0,
+  rightStart = 0,
+): number {
+  // Two sums, since each addition must wait for the one before.
+  let even = length % 2 ? left[leftStart] * right[rightStart] : 0;
+  let odd = 0;
+  for (let index = length % 2; index < length; index += 2) {
+    even += left[leftStart + index] * right[rightStart + index];
+    odd += left[leftStart + index + 1] * right[rightStart + index + 1];
   }
-  return even + odd + (index < length ? left[index] * right[index] : 0);
+  return even + odd;
 }
 
 /** Σ weight × value² */
