@@ -23,7 +23,10 @@ export async function loadResponses(
   source: ResponseSource,
   options: ReadOptions,
 ): Promise<Responses> {
-  if (isPaths(source)) return (await import('../data/read.js')).readResponses(source, options);
+  if (isPaths(source)) {
+    const own = Object.entries(options).filter(([name]) => name in READ_RULES);
+    return (await import('../data/read.js')).readResponses(source, Object.fromEntries(own));
+  }
 
   const unused = READ_OPTION_NAMES.find(
     (name) => options[name] !== undefined && !(name in MEANING_RULES),

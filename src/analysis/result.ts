@@ -214,7 +214,7 @@ export interface Mode {
   /** The respondents who are clearly abler in this mode than in another. */
   camp: string[];
   /** The items on which the modes differ, as this mode has them; with cultures, in whose key. */
-  items: { id: string; culture?: number; answer: string; probability: number }[];
+  items: { id: string; culture: Figure; answer: string; probability: number }[];
   /** The respondents on whom the modes differ, with their mean ability in this mode. */
   respondents: { id: string; ability: number }[];
 }

@@ -3,7 +3,7 @@ import type { FitOptions } from '../analysis/options/fit.js';
 import type { Described } from '../analysis/fit.js';
 import { shellPath } from '../platform/shell.js';
 import { EXIT, patiently } from './exit.js';
-import type { OutputFlags } from './flags.js';
+import type { OutputFlags } from './flags/common.js';
 import { present } from './present.js';
 import { printable } from './terminal/printable.js';
 

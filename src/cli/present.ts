@@ -1,11 +1,11 @@
 /** What goes to which stream: results to standard output, progress and warnings to standard error. */
-import type { Warning } from '../platform/errors.js';
+import { InputError, type Warning } from '../platform/errors.js';
 import { ClosedPipeError, STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
-import type { OutputFlags } from './flags.js';
+import type { OutputFlags } from './flags/common.js';
 import { jsonPieces } from './json.js';
 import type { Block } from './terminal/page.js';
-import { ProgressBar, type Advance } from './terminal/progress.js';
 import { printable } from './terminal/printable.js';
+import { ProgressBar, type Advance } from './terminal/progress.js';
 
 interface Presentation extends OutputFlags {
   readonly signal?: AbortSignal;
@@ -19,6 +19,8 @@ export async function present<Result extends { formatVersion: number; warnings?:
   summarize: (result: Result) => Block[] | Promise<Block[]>,
   { json, quiet = false, signal, outputIsTaken = false }: Presentation,
 ): Promise<Result> {
+  if (json && outputIsTaken)
+    throw new InputError('--json needs standard output to itself. Name a file in place of "-".');
   const { stdout, stderr } = process;
   const dataIsOnScreen = outputIsTaken && stdout.isTTY;
   const canAnimate = stderr.isTTY && process.env.TERM !== 'dumb' && !dataIsOnScreen;

@@ -1,5 +1,6 @@
 import { InputError } from '../platform/errors.js';
 import { displayName } from '../platform/files.js';
+import { refuseUnknownOptions } from '../platform/option-rules.js';
 import { listLabels, splitDontKnow } from './choice-labels.js';
 import { Collector } from './collector.js';
 import { describeResponses } from './describe.js';
@@ -10,7 +11,7 @@ import { Dictionary } from './formats/sheet.js';
 import { chooseLabels } from './labels.js';
 import { findLongHeader, readLong } from './layouts/long.js';
 import { Grid } from './layouts/table.js';
-import { checkReadOptions, groupColumn, type ReadOptions } from './options.js';
+import { checkReadOptions, groupColumn, READ_RULES, type ReadOptions } from './options.js';
 import { quoteSome } from './phrases.js';
 import { createResponses, type Responses, YES } from './responses.js';
 import type { SourceFile } from './source.js';
@@ -30,6 +31,8 @@ export async function readResponses(
 ): Promise<Responses> {
   const paths = checkPaths(source);
   checkReadOptions(options);
+  // Every function takes `onProgress`, though reading has no steps to report.
+  refuseUnknownOptions(options, [...Object.keys(READ_RULES), 'onProgress']);
   options.signal?.throwIfAborted();
 
   const dictionary = new Dictionary();

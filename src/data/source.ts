@@ -26,15 +26,14 @@ export interface FileLayout {
   readonly layout: 'wide' | 'transposed' | 'long';
   readonly header: 'none' | 'names' | 'names-and-texts' | 'qualtrics' | 'surveymonkey';
   /**
-   * The columns that gave the respondents' ids, the items' ids and the responses, by name, or by
+   * The columns that gave the respondents' ids, the items' ids, the responses and the groups, by name, or by
    * position where they have none. `null` where there is no one such column, as in wide files.
    */
   readonly columns: {
     readonly respondent: string | null;
     readonly item: string | null;
     readonly response: string | null;
-    /** Only with `group`. */
-    readonly group?: string;
+    readonly group: string | null;
   };
   readonly ignoredColumns: readonly string[];
   /** Rows of data that were read. */

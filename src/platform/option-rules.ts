@@ -59,11 +59,18 @@ export function checkOptions(options: unknown, rules: Readonly<Record<string, Ru
   }
 }
 
+/** A function prints nothing and returns what `--json` prints, so these ask for nothing more. */
+export const PRINTING_OPTIONS = ['json', 'quiet'];
+
 /** A misspelt option must not be passed over in silence. */
 export function refuseUnknownOptions(options: object, known: readonly string[]): void {
   const unknown = Object.entries(options).find(
-    ([name, value]) => value !== undefined && !known.includes(name),
+    ([name, value]) => value !== undefined && ![...known, ...PRINTING_OPTIONS].includes(name),
   );
+  if (unknown?.[0] === 'strict')
+    throw new InputError(
+      'strict sets the exit status of the command. Drop it, and read the result\'s "converged".',
+    );
   if (unknown)
     throw new InputError(
       `There is no option "${unknown[0]}". The options are: ${known.join(', ')}.`,

@@ -123,8 +123,8 @@ function parseManifest(path: string, text: string): Contents {
   } catch {
     throw damaged(path, `${MANIFEST} is not whole`);
   }
-  const { format, formatVersion, writtenBy, setup, checkpoint, stoppedBy, hasResults } = manifest;
-  const { method = 'mcmc' } = manifest;
+  const { format, formatVersion, writtenBy, method, setup, checkpoint, stoppedBy, hasResults } =
+    manifest;
   if (format !== FORMAT)
     throw new InputError(`${path} is not a saved run: its ${MANIFEST} is another program's.`);
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {

@@ -118,7 +118,7 @@ describe('simulate, beyond the paper', () => {
   it('warns of what the responses lack', async () => {
     const parameters = { culture: 1, guessRate: 1 };
     const { warnings } = await simulate({ ...SIZE, cultures: 2, dontKnow: '?', parameters });
-    expect(pluck(warnings, 'code')).toEqual(['empty-cultures', 'unused-responses']);
+    expect(pluck(warnings, 'code')).toEqual(['empty-culture', 'unused-responses']);
   });
 
   it.each([

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addInputOptions } from '../../src/cli/input-options.js';
+import { addInputOptions } from '../../src/cli/flags/input.js';
 import { checkReadOptions } from '../../src/data/options.js';
 import { read, refusal } from './helpers.js';
 
@@ -33,9 +33,17 @@ test.each([
   [{ items: 'a,b' }, '--items must be a list'],
   [{ columns: ['a', 'b'] }, '--columns must be a list of three'],
   [{ where: 'a=1' }, '--where must be an object'],
+  [{ where: new Map([['a', 1]]) }, '--where must be an object'],
+  [{ transposed: true }, 'There is no option "transposed"'],
+  [{ strict: true }, 'exit status of the command'],
   [{ yes: [] }, '--yes must be a list'],
   [{ signal: true }, '--signal must be an AbortSignal'],
   [{ layout: 'long', items: ['a'] }, '--items is for wide files, and --layout long for long'],
 ])('the library refuses %j', async (options, message) => {
   expect(await refusal(read('1,0\n', options))).toMatch(message);
+});
+
+test('the library takes the options that ask only for what it does anyway', async () => {
+  const { count } = await read('1,0\n0,1\n', { json: true, quiet: true, onProgress: () => 0 });
+  expect(count).toBe(4);
 });

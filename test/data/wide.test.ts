@@ -16,7 +16,7 @@ test('reads the example, and says how', async () => {
         sheet: null,
         layout: 'wide',
         header: 'names',
-        columns: { respondent: 'judge', item: null, response: null },
+        columns: { respondent: 'judge', item: null, response: null, group: null },
         ignoredColumns: [],
         rows: 3,
         filteredRows: 0,

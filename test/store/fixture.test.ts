@@ -2,7 +2,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHAINS_VERSION } from '../../src/analysis/settings.js';
-import { exportDraws, fit, resume } from '../../src/index.js';
+import { compare, exportDraws, fit, report, resume } from '../../src/index.js';
 import { scratchFolder } from '../support/command.js';
 import { MEDICAL, QUIZ } from './support.js';
 
@@ -58,4 +58,18 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [sou
   const extending = resume(at(name), { draws: 20 });
   if (CHAINS_VERSION > 1) return expect(extending).rejects.toThrow(/samples differently/);
   expect((await extending).items).toEqual((await fit(source, { ...options, draws: 20 })).items);
+});
+
+test('a run by another method is compared and reported', async () => {
+  const copies = ['first', 'second'].map((name) => at(name));
+  for (const copy of copies) cpSync(`${FIXTURES}/format-1-smc`, copy, { recursive: true });
+  const { filter } = JSON.parse(readFileSync(at('first', 'summary.json'), 'utf8'));
+  const { models } = await compare(copies);
+  expect(models.map((each) => each.logEvidence)).toEqual([filter.logEvidence, filter.logEvidence]);
+  expect(readFileSync((await report(copies[0])).out, 'utf8')).toContain('professor');
+});
+
+test('a comparison is reported', async () => {
+  const { out } = await report(`${FIXTURES}/format-1-comparison`, { out: at('comparison.html') });
+  expect(readFileSync(out, 'utf8')).toContain('gcm2d');
 });

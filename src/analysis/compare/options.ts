@@ -19,12 +19,14 @@ import type { SaveOptions } from '../options/save.js';
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
 export interface CompareOptions extends Omit<
   FitOptions,
-  'model' | 'cultures' | 'onProgress' | keyof SaveOptions
+  'model' | 'cultures' | 'method' | 'starts' | 'onProgress' | keyof SaveOptions
 > {
   /** Default: all four, or `gcm3` alone if `cultures` has several numbers. */
   readonly models?: readonly GcmName[];
   /** Each of `models` is fitted with each of these numbers of cultures. Default: 1. */
   readonly cultures?: number | readonly number[];
+  /** `mcmc` ranks by LOO, and `smc` by Bayes factors. Default: `mcmc`, or that of saved runs. */
+  readonly method?: 'mcmc' | 'smc';
   /** A folder for the result and its report. */
   readonly out?: string;
   /** Replaces a comparison at `out`. */

@@ -1,18 +1,18 @@
 /** Compares saved runs, which `compare` hands over. */
 import { InputError } from '../../platform/errors.js';
-import { flagOf } from '../../platform/option-rules.js';
+import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
 import { isSameData } from '../../store/saved-run.js';
+import type { Progress } from '../options/fit.js';
+import { FORMAT_VERSION, type FitResult } from '../result.js';
+import { readEstimatedRun } from '../saved/estimates.js';
+import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../saved/reopen.js';
 import { rankByEvidence, requireOneMethod, type EvidenceComparison } from './evidence.js';
 import { nameOf, traitsOf } from './names.js';
 import type { CompareOptions } from './options.js';
 import { candidateOf, rankFits, type Candidate } from './ranking.js';
 import type { CompareResult } from './result.js';
-import type { Progress } from '../options/fit.js';
-import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../saved/reopen.js';
-import { FORMAT_VERSION, type FitResult } from '../result.js';
-import { readEstimatedRun } from '../saved/estimates.js';
 
-const OPTIONS = ['method', 'threads', 'signal', 'onProgress'];
+const OPTIONS = ['method', 'threads', 'signal', 'onProgress', ...PRINTING_OPTIONS];
 
 export async function compareRuns(
   paths: readonly string[],

@@ -43,7 +43,7 @@ export function describeModes(model: Model, { census, reals, events }: Assessmen
         const label = likeliest(key);
         modes[mode].items.push({
           id,
-          ...(cultures > 1 && { culture: culture + 1 }),
+          culture: cultures > 1 ? culture + 1 : null,
           answer: data.labels[label],
           probability: key[label],
         });

@@ -48,7 +48,7 @@ function firstOf(count: number, noun: string): string {
 }
 
 function itemName({ id, culture }: Mode['items'][number]): string {
-  return culture === undefined ? name(id) : `${name(id)}, key ${culture}`;
+  return culture === null ? name(id) : `${name(id)}, key ${culture}`;
 }
 
 function keys(modes: readonly Mode[], labels: readonly string[]): Figure {

@@ -1,4 +1,5 @@
 /** A fit as it was asked for, which is saved so that its report can say how to repeat it. */
+import { PRINTING_OPTIONS } from '../../platform/option-rules.js';
 import { isPaths, type ResponseSource } from '../load.js';
 
 export interface Request {
@@ -7,7 +8,7 @@ export interface Request {
   readonly options: Readonly<Record<string, unknown>>;
 }
 
-const WITHOUT_EFFECT = ['out', 'force', 'saveWarmup', 'threads', 'signal'];
+const WITHOUT_EFFECT = ['out', 'force', 'saveWarmup', 'threads', 'signal', ...PRINTING_OPTIONS];
 
 export function requestOf(source: ResponseSource, options: object): Request {
   const given = Object.entries(options).filter(

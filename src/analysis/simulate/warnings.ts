@@ -17,7 +17,7 @@ export function absenceWarnings(truth: Truth, tally: Tally): Warning[] {
   const empty = memberCounts(truth).filter((members) => members === 0).length;
   if (empty > 0)
     warnings.push({
-      code: 'empty-cultures',
+      code: 'empty-culture',
       message: `${counted(empty, 'culture')} drew no members. More --respondents make that rarer.`,
     });
 

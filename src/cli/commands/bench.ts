@@ -3,14 +3,15 @@ import type { BenchOptions } from '../../analysis/bench/bench.js';
 import { EXIT } from '../exit.js';
 import {
   addGroup,
-  jsonOption,
+  deviceOption,
   listOption,
   numberListOption,
   numberOption,
+  outputOptions,
   seedOption,
   type OutputFlags,
-} from '../flags.js';
-import { addInputOptions } from '../input-options.js';
+} from '../flags/common.js';
+import { addInputOptions } from '../flags/input.js';
 
 const EXAMPLES = `
 Examples:
@@ -37,7 +38,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
       'those that "condorcet devices" lists (default: all that run)',
     ),
     new Option('--model <model>', 'gcm3, gcm2g, gcm2d or gcm1 (default: gcm3)'),
-    new Option('--device <name>', 'part of the name of the GPU to use'),
+    deviceOption(),
     numberOption('--threads <n>', 'worker threads (default: all cores)'),
     numberOption('--repeats <n>', 'times that each speed is measured (default: 3)'),
     numberOption(
@@ -47,10 +48,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
     seedOption(),
   ]);
   addInputOptions(command);
-  addGroup(command, 'Output:', [
-    jsonOption(),
-    new Option('--quiet', 'no progress bar or explanations'),
-  ]);
+  addGroup(command, 'Output:', outputOptions());
 }
 
 async function run(

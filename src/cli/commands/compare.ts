@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { CompareOptions } from '../../analysis/compare/options.js';
 import { EXIT } from '../exit.js';
-import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags.js';
-import { addFitOptions } from './fit.js';
+import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags/common.js';
+import { addFitOptions } from '../flags/fit.js';
 
 interface CompareFlags extends CompareOptions, OutputFlags {
   readonly strict?: boolean;
@@ -27,14 +27,22 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     .addHelpText('after', EXAMPLES)
     .action((files: string[], flags: CompareFlags) => run(files, { ...flags, signal }));
   addFitOptions(command, {
-    models: listOption(
-      '--models <a,b>',
-      'from gcm3, gcm2g, gcm2d and gcm1 (default: all, or gcm3 with several --cultures)',
-    ),
-    cultures: numberListOption(
-      '--cultures <k,k>',
-      'fit each model with each of these numbers of cultures (default: 1)',
-    ),
+    model: [
+      listOption(
+        '--models <a,b>',
+        'from gcm3, gcm2g, gcm2d and gcm1 (default: all, or gcm3 with several --cultures)',
+      ),
+    ],
+    cultures: [
+      numberListOption(
+        '--cultures <k,k>',
+        'fit each model with each of these numbers of cultures (default: 1)',
+      ),
+    ],
+    method: [
+      new Option('--method <method>', 'mcmc, for LOO; or smc, for Bayes factors (default: mcmc)'),
+    ],
+    starts: [],
   });
   addGroup(command, 'Saving:', [
     new Option('--out <folder>', 'a folder for comparison.json and report.html'),

@@ -1,9 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { ConsensusOptions } from '../../analysis/consensus/consensus.js';
-import { choiceOptions } from '../extension-flags.js';
-import { addGroup, jsonOption, numberOption, type OutputFlags } from '../flags.js';
-import { addInputOptions } from '../input-options.js';
-import { truthOption } from './fit.js';
+import {
+  addGroup,
+  FILES,
+  numberOption,
+  outputOptions,
+  truthOption,
+  type OutputFlags,
+} from '../flags/common.js';
+import { addInputOptions } from '../flags/input.js';
+import { choiceOptions } from '../flags/model.js';
 
 const EXAMPLES = `
 Examples:
@@ -17,7 +23,7 @@ export function addConsensusCommand(program: Command, signal: AbortSignal): void
     .description(
       "Factor the respondents' agreement, for the eigenvalue ratio, each one's competence, and the weighted key.",
     )
-    .argument('<file...>', 'responses in CSV, .xlsx or JSON; - is standard input')
+    .argument('<file...>', FILES)
     .addHelpText('after', EXAMPLES)
     .action((files: string[], flags: ConsensusOptions & OutputFlags) =>
       run(files, { ...flags, signal }),
@@ -31,11 +37,7 @@ export function addConsensusCommand(program: Command, signal: AbortSignal): void
     ),
     numberOption('--base-rate <p>', 'the share of items whose answer is Yes (default: 0.5)'),
   ]);
-  addGroup(command, 'Output:', [
-    jsonOption(),
-    new Option('--quiet', 'no progress bar or explanations; results and warnings remain'),
-    truthOption(),
-  ]);
+  addGroup(command, 'Output:', [...outputOptions(), truthOption()]);
 }
 
 async function run(

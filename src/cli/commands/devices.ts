@@ -1,22 +1,22 @@
 import type { Command } from 'commander';
-import { jsonOption, type OutputFlags } from '../flags.js';
+import { addOptions, outputOptions, type OutputFlags } from '../flags/common.js';
 
 export function addDevicesCommand(program: Command, signal: AbortSignal): void {
-  program
+  const command = program
     .command('devices')
     .summary('list the engines that can run here')
     .description('List the engines and GPUs that can run here, and say why the rest cannot.')
-    .addOption(jsonOption())
     .addHelpText('after', '\nExample:\n  condorcet devices --json')
     .action((flags: OutputFlags) => run(flags, signal));
+  addOptions(command, outputOptions());
 }
 
-async function run({ json }: OutputFlags, signal: AbortSignal): Promise<void> {
+async function run({ json, quiet }: OutputFlags, signal: AbortSignal): Promise<void> {
   const [{ devices }, { present }, { summarizeDevices }] = await Promise.all([
     import('../../analysis/devices.js'),
     import('../present.js'),
     import('../summary/devices.js'),
   ]);
   // No progress bar: drivers write to standard error as they load.
-  await present(() => devices({ signal }), summarizeDevices, { json, signal });
+  await present(() => devices({ signal }), summarizeDevices, { json, quiet, signal });
 }

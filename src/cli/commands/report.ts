@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ReportOptions } from '../../analysis/report/report.js';
-import { jsonOption, type OutputFlags } from '../flags.js';
-import { threadsOption } from './fit.js';
+import { addOptions, outputOptions, threadsOption, type OutputFlags } from '../flags/common.js';
 
 const EXAMPLES = `
 Examples:
@@ -9,18 +8,20 @@ Examples:
   condorcet report run --out findings.html`;
 
 export function addReportCommand(program: Command, signal: AbortSignal): void {
-  program
+  const command = program
     .command('report')
     .summary("write a saved run's report again")
     .description("Write a saved run's findings, figures and methods as one offline HTML file.")
     .argument('<run>', 'a folder that "condorcet fit --out" or "condorcet compare --out" wrote')
-    .addOption(new Option('--out <file>', 'the HTML file (default: report.html in the folder)'))
-    .addOption(new Option('--force', 'replace a file that is not an earlier report'))
-    .addOption(threadsOption())
-    .addOption(jsonOption())
-    .addOption(new Option('--quiet', 'no progress bar'))
+
     .addHelpText('after', EXAMPLES)
     .action((path: string, flags: ReportOptions & OutputFlags) => run(path, { ...flags, signal }));
+  addOptions(command, [
+    new Option('--out <file>', 'the HTML file (default: report.html in the folder)'),
+    new Option('--force', 'replace a file that is not an earlier report'),
+    threadsOption(),
+    ...outputOptions(),
+  ]);
 }
 
 async function run(

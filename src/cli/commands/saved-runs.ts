@@ -3,9 +3,18 @@ import { type Command, Option } from 'commander';
 import type { ExportOptions } from '../../analysis/saved/export.js';
 import type { MergeOptions } from '../../analysis/saved/merge.js';
 import type { ResumeOptions } from '../../analysis/saved/resume.js';
-import { InputError } from '../../platform/errors.js';
-import { jsonOption, numberOption, type OutputFlags } from '../flags.js';
-import { deviceOption, forceOption, reportOptions, threadsOption } from './fit.js';
+import { STANDARD_OUTPUT } from '../../platform/output.js';
+import {
+  addOptions,
+  deviceOption,
+  forceOption,
+  numberOption,
+  outputOptions,
+  strictOption,
+  threadsOption,
+  timeLimitOption,
+  type OutputFlags,
+} from '../flags/common.js';
 import type { FitFlags } from '../present-fit.js';
 
 const RUN = 'a folder that "condorcet fit --out" wrote';
@@ -38,11 +47,12 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
     });
   addOptions(command, [
     numberOption('--draws <total>', 'the draws that each chain is to have in all'),
-    numberOption('--time-limit <seconds>', 'stop sampling by then, and report what there is'),
+    timeLimitOption(),
     numberOption('--memory <mb>', 'the memory to stay within (default: what the run had)'),
     deviceOption(),
     threadsOption(),
-    ...reportOptions(),
+    ...outputOptions(),
+    strictOption(),
   ]);
 }
 
@@ -72,7 +82,8 @@ export function addMergeCommand(program: Command, signal: AbortSignal): void {
     new Option('--out <run>', 'a folder for the whole run').makeOptionMandatory(),
     forceOption(),
     threadsOption(),
-    ...reportOptions(),
+    ...outputOptions(),
+    strictOption(),
   ]);
 }
 
@@ -91,8 +102,7 @@ export function addExportCommand(program: Command, signal: AbortSignal): void {
     new Option('--cells', 'a row for each response, with its fitted probability and p-value'),
     new Option('--force', 'replace a file that is not an earlier export'),
     threadsOption(),
-    jsonOption(),
-    new Option('--quiet', 'no progress bar'),
+    ...outputOptions(),
   ]);
 }
 
@@ -105,17 +115,11 @@ async function runExport(
     import('../present.js'),
     import('../summary/saved.js'),
   ]);
-  const outputIsTaken = options.out === '-';
-  if (json && outputIsTaken)
-    throw new InputError('--json and --out - both need standard output. Name a file with --out.');
+  const outputIsTaken = options.out === STANDARD_OUTPUT;
   await present((onProgress) => exportDraws(path, { ...options, onProgress }), summarizeExport, {
     json,
     quiet,
     outputIsTaken,
     signal: options.signal,
   });
-}
-
-function addOptions(command: Command, options: readonly Option[]): void {
-  for (const option of options) command.addOption(option);
 }

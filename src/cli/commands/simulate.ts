@@ -1,15 +1,14 @@
 import { type Command, Option } from 'commander';
 import type { SimulateOptions } from '../../analysis/simulate/simulate.js';
-import { InputError } from '../../platform/errors.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addGroup,
-  jsonOption,
-  modelOptions,
   numberOption,
+  outputOptions,
   seedOption,
   type OutputFlags,
-} from '../flags.js';
+} from '../flags/common.js';
+import { modelOptions } from '../flags/model.js';
 
 type SimulateFlags = SimulateOptions & OutputFlags;
 
@@ -66,8 +65,7 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
       'CSV for the responses: wide, or long if the density is under 1; - is standard output (required)',
     ).makeOptionMandatory(),
     new Option('--truth <file>', 'CSV for the true answers'),
-    jsonOption(),
-    new Option('--quiet', 'no progress bar or explanations'),
+    ...outputOptions(),
   ]);
 }
 
@@ -78,8 +76,7 @@ async function run({ json, quiet, ...options }: SimulateFlags): Promise<void> {
     import('../summary/simulation.js'),
   ]);
   const outputIsTaken = [options.out, options.truth].includes(STANDARD_OUTPUT);
-  if (json && outputIsTaken)
-    throw new InputError('--json needs standard output to itself. Name a file in place of "-".');
+
   await present((onProgress) => simulate({ ...options, onProgress }), summarizeSimulation, {
     json,
     quiet,

@@ -1,8 +1,9 @@
 /** Where things were written. */
-import type { ExportResult } from '../../analysis/saved/export.js';
 import type { FitResult } from '../../analysis/result.js';
+import type { ExportResult } from '../../analysis/saved/export.js';
 import { counted } from '../../data/phrases.js';
 import { joinPath } from '../../platform/disk.js';
+import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { REPORT } from '../../store/manifest.js';
 import { facts, heading, note, paragraph, type Block } from '../terminal/page.js';
 
@@ -25,5 +26,5 @@ export function savedSection({ shard, method, warnings }: FitResult, out: string
 
 export function summarizeExport({ out, table, rows, columns }: ExportResult): Block[] {
   const size = `${counted(rows, table === 'draws' ? 'draw' : 'response')} in ${counted(columns, 'column')}`;
-  return [paragraph(`Wrote ${size} to ${out === '-' ? 'standard output' : out}.`)];
+  return [paragraph(`Wrote ${size} to ${out === STANDARD_OUTPUT ? 'standard output' : out}.`)];
 }

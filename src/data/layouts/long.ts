@@ -103,7 +103,7 @@ export function readLong(
       respondent: title(respondent),
       item: title(item),
       response: title([response]),
-      ...(group !== null && { group: title([group]) }),
+      group: group === null ? null : title([group]),
     },
     ignoredColumns: table.names.filter((name, column) => name && !used.includes(column)),
     rows: rows.length,

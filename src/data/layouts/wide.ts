@@ -68,7 +68,7 @@ export function readWide(grid: Grid, options: ReadOptions, collector: Collector)
       respondent: transpose ? null : idTitle,
       item: transpose ? idTitle : null,
       response: null,
-      ...(group !== null && { group: table.title(group) }),
+      group: group === null ? null : table.title(group),
     },
     ignoredColumns: table.names.filter((name, column) => name && !used.has(column)),
     rows: rows.length,

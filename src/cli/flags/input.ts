@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { BLANK_MEANINGS, DUPLICATE_RULES, LAYOUTS } from '../data/options.js';
+import { BLANK_MEANINGS, DUPLICATE_RULES, LAYOUTS } from '../../data/options.js';
+import { addGroup, addToList } from './common.js';
 
 type Conditions = Record<string, string[]>;
 
@@ -41,15 +42,8 @@ export function addInputOptions(command: Command): Command {
       "which to keep of a respondent's several responses to an item (default: first)",
     ).choices(DUPLICATE_RULES),
   ];
-  for (const option of options) command.addOption(option.helpGroup('Input:'));
+  addGroup(command, 'Input:', options);
   return command;
-}
-
-/** Splits at commas, except those written `\,`. */
-export function addToList(text: string, previous: string[] = []): string[] {
-  const entries = text.split(/(?<!\\),/).map((entry) => entry.replaceAll('\\,', ',').trim());
-  if (entries.includes('')) throw new InvalidArgumentError('The list has an empty entry.');
-  return [...previous, ...entries];
 }
 
 function parseColumns(text: string): string[] {

@@ -1,0 +1,78 @@
+/** The flags that say which model is meant. */
+import { InvalidArgumentError, Option } from 'commander';
+import { addToList, numberOption, parseNumber } from './common.js';
+
+/** Commander parses these into `ModelOptions`. */
+export function modelOptions(baseRateHelp: string): Option[] {
+  const prior = (parameter: string, of: string): Option =>
+    new Option(`--${parameter}-prior <a,b>`, `Beta prior of ${of} (default: 1,1)`).argParser(
+      (text) => text.split(',').map((shape) => parseNumber(shape, 'Write two numbers, as in 2,2.')),
+    );
+  return [
+    new Option(
+      '--model <model>',
+      'gcm3; or, with a parameter fixed at 0.5, gcm2g (bias), gcm2d (difficulty) or gcm1 (both) (default: gcm3)',
+    ),
+    new Option('--base-rate <learn|p>', baseRateHelp).argParser((text) =>
+      text === 'learn' ? text : parseNumber(text, 'Write "learn", or a number such as 0.5.'),
+    ),
+    prior('base-rate', 'the base rate'),
+    prior('ability', 'each ability'),
+    prior('bias', 'each bias'),
+    prior('difficulty', 'each difficulty'),
+  ];
+}
+
+/** Commander parses these into `ExtensionOptions` and `MeaningOptions`. */
+export function extensionOptions(): Option[] {
+  return [
+    numberOption('--cultures <k>', 'infer this many cultures, each with its own key (default: 1)'),
+    new Option('--group <column>', "the column that names each respondent's culture, if known"),
+    ...choiceOptions(),
+    new Option('--hierarchical', 'learn the priors of ability, bias and difficulty from the data'),
+    new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
+  ];
+}
+
+export function choiceOptions(): Option[] {
+  return [
+    new Option('--multiple-choice', 'each different value is a label, up to 32'),
+    new Option(
+      '--choices <file|seen>',
+      'the labels that each item offers: a file (item, label), or "seen" for those that it received (default: all)',
+    ),
+  ];
+}
+
+/** Commander parses these into `ConstraintOptions`. */
+export function constraintOptions(): Option[] {
+  return [
+    new Option('--anchor <item>', "fix this item's difficulty at 0.5").argParser(
+      once(String, 'To fix several difficulties, use --priors.'),
+    ),
+    new Option(
+      '--order <ids>',
+      'respondents whose abilities are in this order, ablest first',
+    ).argParser(once(addToList, 'A fit has one order: list all of its respondents together.')),
+    new Option('--fix-bias <ids>', "fix these respondents' biases at 0.5").argParser(addToList),
+    new Option(
+      '--known <file>',
+      'answers (item, answer) that are known, and inform the fit',
+    ).argParser(once(String, 'Join the files.')),
+    new Option(
+      '--priors <file.json>',
+      'priors or fixed values by id, as in {"ability": {"ann": [8, 2]}, "bias": {"bob": 0.6}, "difficulty": {"q1": 0.3}, "key": {"q2": 0.9}}',
+    ).argParser(once(String, 'Join the files.')),
+  ];
+}
+
+/** A second use is neither dropped nor joined to the first, since either could be a misreading. */
+function once<Value>(
+  parse: (text: string) => Value,
+  remedy: string,
+): (text: string, previous: Value | undefined) => Value {
+  return (text, previous) => {
+    if (previous !== undefined) throw new InvalidArgumentError(`It is given twice. ${remedy}`);
+    return parse(text);
+  };
+}
