@@ -23,24 +23,18 @@ const LAYERS = [
 /** The library is to run in a browser too, so Node.js stays at its edges. */
 const NODE_EDGES = ['cli', 'platform'];
 
-const layerRules = LAYERS.map((layer, depth) => {
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${[...LAYERS.slice(0, depth), 'index\\.js$'].join('|')})(/|$)`,
-      message: 'Imports point down the layers: see docs/architecture.md.',
-    },
-  ];
-  if (!NODE_EDGES.includes(layer)) {
-    patterns.push({
-      regex: '^node:',
-      message: 'Node.js modules belong in src/platform or src/cli.',
-    });
-  }
-  return {
-    files: [`src/${layer}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns }] },
-  };
-});
+/** What each folder may not import, whether statically, by `import()` or as a type. */
+const ZONES = [
+  ...LAYERS.map((layer, depth) => ({
+    target: `src/${layer}`,
+    from: LAYERS.slice(0, depth)
+      .map((above) => `src/${above}`)
+      .concat('src/index.ts'),
+  })),
+  { target: 'src/index.ts', from: 'src/cli' },
+  { target: 'src', from: ['bench', 'test'] },
+  { target: 'kernels', from: ['src', 'bench', 'test'] },
+].map((zone) => ({ ...zone, message: 'Imports point down the layers: see docs/architecture.md.' }));
 
 export default defineConfig(
   { ignores: ['dist', '.*/'] },
@@ -64,7 +58,6 @@ export default defineConfig(
     files: ['kernels/simd/**/*.ts', 'test/**/*.ts'],
     extends: [typescript.configs.strict],
   },
-  layerRules,
   {
     files: ['{src,kernels,bench}/**/*.ts'],
     plugins: { 'import-x': importX },
@@ -74,6 +67,17 @@ export default defineConfig(
         createNodeResolver({ extensions: ['.ts'], extensionAlias: { '.js': ['.ts'] } }),
       ],
     },
-    rules: { 'import-x/no-cycle': ['error', { ignoreExternal: true }] },
+    rules: {
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: ZONES }],
+    },
+  },
+  {
+    files: ['{src,kernels}/**/*.ts'],
+    ignores: NODE_EDGES.map((edge) => `src/${edge}/**`),
+    rules: {
+      'import-x/no-nodejs-modules': 'error',
+      'no-restricted-globals': ['error', 'process', 'Buffer', 'setImmediate'],
+    },
   },
 );

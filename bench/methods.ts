@@ -4,6 +4,7 @@
  */
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { type Score } from '../src/analysis/result.js';
 import { percentage } from '../src/cli/summary/score.js';
 import { counted } from '../src/data/phrases.js';
 import { ESTIMATOR_NAMES } from '../src/estimators/registry.js';
@@ -16,7 +17,6 @@ import {
   type FitOptions,
   type FitResult,
   type Responses,
-  type Score,
   type SimulateResult,
 } from '../src/index.js';
 import { mean, printTable } from './paper/table.js';

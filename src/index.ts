@@ -15,11 +15,12 @@ export type {
   Mode,
   Population,
   RespondentResult,
+  Score,
 } from './analysis/result.js';
-export type { Score } from './analysis/findings/scoring.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/predictive/result.js';
 
-export { startFilter, type FilterOptions, type LiveFilter } from './analysis/filter/live-filter.js';
+export { startFilter } from './analysis/filter/live-filter.js';
+export type { FilterOptions, LiveFilter } from './analysis/filter/contract.js';
 
 export { resume, type ResumeOptions } from './analysis/saved/resume.js';
 export { merge, type MergeOptions } from './analysis/saved/merge.js';

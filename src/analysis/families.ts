@@ -1,34 +1,11 @@
-/** The families of models. All that `fit` and the saved runs know of one is its entry here. */
+/** The families of models, and the choice among them. */
 import type { Responses } from '../data/responses.js';
 import type { AnyModel } from '../engines/engine.js';
-import { createGcmModel, type GcmModel, type GcmSampler } from '../models/gcm/model.js';
-import type { GcmSpecification } from '../models/gcm/specification.js';
-import type { Warning } from '../platform/errors.js';
-import type { RunState } from '../sampling/run-state.js';
-import type { Run } from '../sampling/run.js';
+import { createGcmModel, type GcmModel } from '../models/gcm/model.js';
 import { extensionFlags, type ExtensionOptions } from './extended/options.js';
-import { describeFindings, type Findings } from './findings/findings.js';
-import type { ModelOptions } from './options/model.js';
+import type { Family } from './family.js';
+import { describeFindings } from './findings/findings.js';
 import { samplerWarnings } from './findings/sampler-warnings.js';
-import type { ModelSettings } from './settings.js';
-
-export interface ModelRequest {
-  /** What every family has: the variant, its priors and its constraints. */
-  readonly specification: GcmSpecification;
-  readonly options: ModelOptions & ExtensionOptions & { readonly sampler?: GcmSampler };
-  readonly seed: string;
-}
-
-export interface Family<Model extends AnyModel> {
-  /** @throws InputError for options that the family cannot take. */
-  specify(data: Responses, request: ModelRequest): ModelSettings;
-  /** From what `specify` gave, now or when a saved run began. */
-  create(data: Responses, settings: ModelSettings): Model;
-  /** A finished run's draws as every output shows them. It may be the same state. */
-  arrange(model: Model, state: RunState): RunState;
-  findings(model: Model, run: Run): Findings;
-  warnings(model: Model, findings: Findings): Warning[];
-}
 
 const GCM_FAMILY: Family<GcmModel> = {
   specify: (_, { specification, options: { sampler = 'adaptive' } }) => ({

@@ -9,8 +9,11 @@ import {
 } from '../data/options.js';
 import type { Responses } from '../data/responses.js';
 import { valueKey } from '../data/values.js';
+import type { GcmConstraints } from '../models/gcm/constraints.js';
+import type { GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject } from '../platform/option-rules.js';
+import { CONSTRAINT_RULES, type ConstraintOptions } from './options/constraints.js';
 
 /** A path, several paths, what `readResponses` gave, or a respondents × items matrix. */
 export type ResponseSource = string | readonly string[] | Responses | ResponseMatrix;
@@ -60,4 +63,22 @@ export async function loadResponses(
 
 export function isPaths(source: unknown): source is string | readonly string[] {
   return typeof source === 'string' || (Array.isArray(source) && typeof source[0] === 'string');
+}
+
+/**
+ * @returns `undefined` if none is given.
+ * @throws InputError for an unknown id, or for constraints that contradict each other or `model`.
+ */
+export async function loadConstraints(
+  model: GcmName,
+  data: Responses,
+  options: ConstraintOptions & { readonly signal?: AbortSignal },
+): Promise<GcmConstraints | undefined> {
+  const names = Object.keys(CONSTRAINT_RULES) as (keyof ConstraintOptions)[];
+  if (names.every((name) => options[name] === undefined)) return undefined;
+  return (await import('./options/resolve-constraints.js')).resolveConstraints(
+    model,
+    data,
+    options,
+  );
 }

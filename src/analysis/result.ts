@@ -1,15 +1,14 @@
 /** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
+import type { Figure } from '../data/figures.js';
 import type { Source } from '../data/source.js';
 import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
 import type { Method } from './options/method.js';
-import type { Score } from './findings/scoring.js';
 import type { Checks, ItemFlag, RespondentFlag } from './predictive/result.js';
 
-export const FORMAT_VERSION = 1;
+export type { Figure };
 
-/** `null` where a model, method or option leaves the figure out, or it is undefined or infinite. */
-export type Figure = number | null;
+export const FORMAT_VERSION = 1;
 
 export interface FitResult {
   formatVersion: number;
@@ -217,4 +216,27 @@ export interface Mode {
   items: { id: string; culture: Figure; answer: string; probability: number }[];
   /** The respondents on whom the modes differ, with their mean ability in this mode. */
   respondents: { id: string; ability: number }[];
+}
+
+export interface Score {
+  /** Items with a true answer. Every figure is over these. */
+  items: number;
+  correct: number;
+  accuracy: number;
+  /** A tie, or an item without responses, earns what a draw among the tied labels would. */
+  majority: { accuracy: number; ties: number };
+  /**
+   * The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. With more
+   * labels, half the sum of their squared errors, which is the same for two.
+   */
+  brier: number;
+  /** The answers by their probability: from `from`, and under `to` unless that is 1. */
+  calibration: {
+    from: number;
+    to: number;
+    items: number;
+    correct: number;
+    meanProbability: Figure;
+    accuracy: Figure;
+  }[];
 }

@@ -5,12 +5,12 @@ import type { Pivot } from '../models/extended/pivot.js';
 import type { GcmSampler } from '../models/gcm/model.js';
 import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
-import type { ConstraintOptions } from './options/constraints.js';
 import type { ExtensionOptions } from './extended/options.js';
-import type { ModelOptions } from './options/model.js';
-import type { Request } from './saved/request.js';
-import type { FitResult } from './result.js';
 import type { Truth } from './findings/scoring.js';
+import type { ConstraintOptions } from './options/constraints.js';
+import type { ModelOptions } from './options/model.js';
+import type { FitResult } from './result.js';
+import type { Request } from './saved/request.js';
 
 /**
  * It rises whenever a sweep, the tuning or the layout of `Chains.save` changes. Runs of an earlier

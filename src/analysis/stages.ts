@@ -5,11 +5,11 @@ import { availableThreads, Threads } from '../platform/threads.js';
 import { createJob } from '../sampling/job.js';
 import { continueRun, reassess, resumeChains, type Run, type RunContext } from '../sampling/run.js';
 import type { SavedCheckpoint } from '../store/saved-run.js';
-import { assembleResult } from './findings/assemble.js';
 import { loadFamily } from './families.js';
+import { assembleResult } from './findings/assemble.js';
+import { addScore } from './findings/scoring.js';
 import type { RunOptions } from './options/fit.js';
 import type { FitResult } from './result.js';
-import { addScore } from './findings/scoring.js';
 import type { RunSettings } from './settings.js';
 
 /** A finished fit with its draws, and the threads that made them. */
@@ -87,12 +87,11 @@ export async function conclude(
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
   const result = assembleResult(family, model, settings, run);
   addScore(result, settings.truth);
-  const fitted = { result, model, settings, run, threads: context.threads };
   let responsePValues: Float32Array | null = null;
   if (settings.checks) {
     const { addChecks } = await import('./predictive/add-checks.js');
-    responsePValues = await addChecks(fitted, context);
+    responsePValues = await addChecks(result, model, run, context);
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
-  return { ...fitted, responsePValues };
+  return { result, model, settings, run, threads: context.threads, responsePValues };
 }

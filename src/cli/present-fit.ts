@@ -1,6 +1,6 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
-import type { FitOptions } from '../analysis/options/fit.js';
 import type { Described } from '../analysis/fit.js';
+import type { FitOptions } from '../analysis/options/fit.js';
 import { shellPath } from '../platform/shell.js';
 import { EXIT, patiently } from './exit.js';
 import type { OutputFlags } from './flags/common.js';

@@ -1,8 +1,11 @@
 /** How figures are written, on a terminal and in a report alike. */
 import { grouped } from './phrases.js';
 
+/** `null` where a model, method or option leaves the figure out, or it is undefined or infinite. */
+export type Figure = number | null;
+
 /** Blank where there is no figure. */
-export function fixed(figure: number | null | undefined, digits: number): string {
+export function fixed(figure: Figure | undefined, digits: number): string {
   if (figure === null || figure === undefined) return '';
   const rounded = figure.toFixed(digits).replace(/^-(?=[0.]+$)/, '');
   return rounded.replace(/\d+/, (whole) => grouped(Number(whole)));

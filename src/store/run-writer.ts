@@ -14,8 +14,8 @@ import {
 } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { lockFolder, type Lock } from '../platform/lock.js';
-import type { RunState } from '../sampling/run-state.js';
 import type { Checkpointer } from '../sampling/run.js';
+import type { RunState } from '../sampling/run-state.js';
 import { checkDestination, claiming } from './destination.js';
 import { Documents, type Filed } from './documents.js';
 import {

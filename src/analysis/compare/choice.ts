@@ -1,8 +1,8 @@
 /** Which model to use, in words. LOO decides, since DIC has no standard error and WAIC no alarm. */
 import { listed } from '../../data/phrases.js';
 import { steadyBaseRate } from '../findings/advice.js';
-import type { ComparedModel, ModelChoice } from './result.js';
 import type { Figure, FitResult } from '../result.js';
+import type { ComparedModel, ModelChoice } from './result.js';
 
 /** A difference is too small to tell if it is within this many standard errors ... */
 const TIE_ERRORS = 2;

@@ -6,8 +6,7 @@ import { isRun } from '../../store/manifest.js';
 import { loadTruth, scoreKey } from '../findings/scoring.js';
 import { fitThen, type Fitted } from '../fit.js';
 import { fitByEstimator } from '../fit-by-estimator.js';
-import { isPaths, loadResponses, type ResponseSource } from '../load.js';
-import { loadConstraints } from '../options/constraints.js';
+import { isPaths, loadConstraints, loadResponses, type ResponseSource } from '../load.js';
 import { READING } from '../options/fit.js';
 import { specify } from '../options/model.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
@@ -26,7 +25,7 @@ export async function compare(
   options: CompareOptions = {},
 ): Promise<CompareResult | EvidenceComparison> {
   if (isObject(options) && (options.out !== undefined || options.force))
-    return (await import('./saved.js')).compareAndSave(compare, source, options);
+    return (await import('./saving.js')).compareAndSave(compare, source, options);
   const began = performance.now();
   checkCompareOptions(options);
   const paths = isPaths(source) ? [source].flat() : [];

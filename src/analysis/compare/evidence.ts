@@ -7,8 +7,8 @@ import { readAnyManifest } from '../../store/manifest.js';
 import { figure } from '../findings/estimates.js';
 import type { Method } from '../options/method.js';
 import type { Figure, FitResult } from '../result.js';
-import { mergeWarnings } from './ranking.js';
 import type { CompareResult, ModelChoice } from './result.js';
+import { mergeWarnings } from './warnings.js';
 
 /** What `compare` returns for `smc`. These names are a promise. */
 export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choice' | 'models'> {

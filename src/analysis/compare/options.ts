@@ -9,12 +9,12 @@ import {
   type Rule,
   type Test,
 } from '../../platform/option-rules.js';
-import { refuseIncomparable } from './evidence.js';
-import { nameOf } from './names.js';
-import { FIT_RULES, type FitOptions, type Progress } from '../options/fit.js';
 import { READ_OPTION_NAMES } from '../load.js';
+import { FIT_RULES, type FitOptions, type Progress } from '../options/fit.js';
 import { refuseOptionsOfOtherMethods } from '../options/method.js';
 import type { SaveOptions } from '../options/save.js';
+import { refuseIncomparable } from './evidence.js';
+import { nameOf } from './names.js';
 
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
 export interface CompareOptions extends Omit<

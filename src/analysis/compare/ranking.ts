@@ -5,15 +5,14 @@ import {
 } from '../../checks/cross-validation/cross-validate.js';
 import { paretoLimit } from '../../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../../checks/cross-validation/totals.js';
-import { counted, grouped } from '../../data/phrases.js';
-import type { Warning } from '../../platform/errors.js';
+import { figure } from '../findings/estimates.js';
+import type { Convergence, FitResult } from '../result.js';
+import type { Fitted } from '../stages.js';
 import { chooseModel, hasTooFewCultures, isTie } from './choice.js';
 import { traitsOf, type Traits } from './names.js';
 import type { CompareOptions } from './options.js';
 import type { ComparedModel, CompareResult, Criterion } from './result.js';
-import { figure } from '../findings/estimates.js';
-import type { Convergence, FitResult } from '../result.js';
-import type { Fitted } from '../stages.js';
+import { mergeWarnings, paretoWarnings } from './warnings.js';
 
 export interface Candidate {
   /** Its `model` is the fit's name in the comparison. */
@@ -21,16 +20,6 @@ export interface Candidate {
   readonly traits: Required<Traits>;
   readonly validation: CrossValidation;
 }
-
-/** That a model which lost does not fit needs no warning: its checks are in the result. */
-const MISFIT_CODES = [
-  'poor-fit',
-  'second-factor',
-  'unequal-difficulty',
-  'empty-culture',
-  'tiny-culture',
-  'same-keys',
-];
 
 export async function candidateOf(
   { result, model, run, threads }: Fitted,
@@ -152,31 +141,4 @@ function withoutTables(convergence: Convergence): ComparedModel['convergence'] {
   delete brief.modes;
   delete brief.chainTable;
   return brief;
-}
-
-/** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
-export function mergeWarnings(results: readonly FitResult[]): Warning[] {
-  const merged = new Map<string, { code: string; models: Set<string> }>();
-  for (const { model, warnings } of results) {
-    for (const { code, message } of warnings) {
-      if (model !== results[0].model && MISFIT_CODES.includes(code)) continue;
-      merged.set(message, { code, models: new Set(merged.get(message)?.models).add(model) });
-    }
-  }
-  return Array.from(merged, ([message, { code, models }]) => ({
-    code,
-    message: models.size === results.length ? message : `${[...models].join(', ')}: ${message}`,
-  }));
-}
-
-function paretoWarnings(models: readonly ComparedModel[], responses: number): Warning[] {
-  const counts = models
-    .filter(({ loo }) => loo.paretoK.above > 0)
-    .map(({ model, loo }) => `${grouped(loo.paretoK.above)} under ${model}`);
-  if (counts.length === 0) return [];
-  const message =
-    `Of ${counted(responses, 'response')}, some have a Pareto k too high for their part of LOO ` +
-    `to be trusted: ${counts.join(', ')}. LOO and WAIC may flatter such a model, so allow for ` +
-    'that in a close call.';
-  return [{ code: 'pareto-k', message }];
 }

@@ -18,10 +18,10 @@ import {
 import { describeItem } from '../findings/answer-key.js';
 import { describeData } from '../findings/assemble.js';
 import { figure } from '../findings/estimates.js';
+import { addScore, loadTruth, SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../load.js';
 import { PROBABILITY } from '../options/model.js';
 import { FORMAT_VERSION } from '../result.js';
-import { addScore, loadTruth, SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
 import type { ConsensusItem, ConsensusResult } from './result.js';
 import { judge } from './verdict.js';
 import { consensusWarnings } from './warnings.js';

@@ -1,8 +1,7 @@
 /** What `consensus` returns, and `condorcet consensus --json` prints. These names are a promise. */
 import type { AgreementMethod } from '../../estimators/classical/agreement.js';
 import type { Warning } from '../../platform/errors.js';
-import type { Figure, FitResult, ItemResult } from '../result.js';
-import type { Score } from '../findings/scoring.js';
+import type { Figure, FitResult, ItemResult, Score } from '../result.js';
 
 export interface ConsensusResult {
   formatVersion: number;

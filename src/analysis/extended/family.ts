@@ -6,7 +6,7 @@ import { refuseUnsupported } from '../../models/extended/unsupported.js';
 import { UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
 import { steadyBaseRate } from '../findings/advice.js';
-import type { Family, ModelRequest } from '../families.js';
+import type { Family, ModelRequest } from '../family.js';
 import { cultureWarnings, unansweredInGroups } from './culture-warnings.js';
 import { extendedFindings } from './findings.js';
 import { largestFirst } from './largest-first.js';

@@ -6,15 +6,15 @@ import { refuseHugeFilter } from '../../estimators/smc/size.js';
 import { createGcmModel } from '../../models/gcm/model.js';
 import { InputError } from '../../platform/errors.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
-import { loadConstraints } from '../options/constraints.js';
 import { resultOfEstimation } from '../findings/estimation-result.js';
+import { loadConstraints } from '../load.js';
 import { describingOptions } from '../options/fit.js';
-import type { FilterOptions, LiveFilter } from './live-filter.js';
 import { specify } from '../options/model.js';
 import { loadPriors } from '../options/priors-file.js';
 import type { FitResult } from '../result.js';
-import { Roster, type RespondentAnswers } from './roster.js';
 import type { EstimateSettings } from '../settings.js';
+import type { FilterOptions, LiveFilter } from './contract.js';
+import { Roster, type RespondentAnswers } from './roster.js';
 
 export class OpenFilter implements LiveFilter {
   private queue = Promise.resolve();

@@ -2,13 +2,13 @@ import type { Responses } from '../../data/responses.js';
 import type { AnyModel } from '../../engines/engine.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Run } from '../../sampling/run.js';
-import { constantKeyWarnings } from './constant-key.js';
-import { describeConvergence } from './convergence.js';
-import type { Family } from '../families.js';
-import type { Findings } from './findings.js';
+import type { Family } from '../family.js';
 import { priorWarnings } from '../options/model.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
 import type { RunSettings } from '../settings.js';
+import { constantKeyWarnings } from './constant-key.js';
+import { describeConvergence } from './convergence.js';
+import type { Findings } from './findings.js';
 import { convergenceWarnings } from './verdict.js';
 
 export function assembleResult(

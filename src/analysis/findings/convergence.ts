@@ -2,9 +2,9 @@ import type { AnyModel } from '../../engines/engine.js';
 import { variableNamed, type Model } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
 import { chainNumber } from '../../sampling/sampler.js';
+import type { Convergence, Figure } from '../result.js';
 import { figure } from './estimates.js';
 import { describeModes } from './mode-differences.js';
-import type { Convergence, Figure } from '../result.js';
 import { verdictOf } from './verdict.js';
 
 export function describeConvergence(model: AnyModel, run: Run): Convergence {

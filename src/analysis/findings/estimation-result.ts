@@ -4,14 +4,14 @@ import type { EstimatorName } from '../../estimators/registry.js';
 import { isFixed, type UnitPrior } from '../../models/beta-prior.js';
 import { constraintsOf, type ByUnit } from '../../models/gcm/constraints.js';
 import type { GcmModel } from '../../models/gcm/model.js';
+import { priorWarnings } from '../options/model.js';
+import type { Estimate, FitResult } from '../result.js';
+import type { EstimateSettings } from '../settings.js';
 import { plainResult } from './assemble.js';
 import { constantEstimateWarnings } from './constant-key.js';
 import { figure, fixedAt } from './estimates.js';
 import { findingsFrom } from './findings.js';
-import { priorWarnings } from '../options/model.js';
-import type { Estimate, FitResult } from '../result.js';
 import { addScore } from './scoring.js';
-import type { EstimateSettings } from '../settings.js';
 
 /** These run the sampler, which cuts off the priors' far tails. The others take a prior whole. */
 const SAMPLING_METHODS: readonly EstimatorName[] = ['mcem', 'smc'];

@@ -7,10 +7,10 @@ import { deviance } from '../../models/gcm/likelihood.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import { variableNamed } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
+import type { Estimate, Figure, FitResult, ItemResult, RespondentResult } from '../result.js';
 import { describeItem, likeliest } from './answer-key.js';
 import { centre } from './centring.js';
 import { estimatesOf } from './estimates.js';
-import type { Estimate, Figure, FitResult, ItemResult, RespondentResult } from '../result.js';
 
 export type Findings = Pick<
   FitResult,

@@ -2,9 +2,9 @@
 import type { Assessment } from '../../diagnostics/assess.js';
 import { poolChains } from '../../diagnostics/chain-moments.js';
 import { cultureCount, variableNamed, type Model } from '../../models/model.js';
+import type { Mode } from '../result.js';
 import { keyProbabilities, likeliest } from './answer-key.js';
 import { figure } from './estimates.js';
-import type { Mode } from '../result.js';
 
 /** Modes differ on an item if their probabilities of a label are this far apart. */
 const ITEM_GAP = 0.5;

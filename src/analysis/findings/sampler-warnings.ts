@@ -1,5 +1,5 @@
-import { unitPriors } from '../../models/gcm/constraints.js';
 import type { AnyModel } from '../../engines/engine.js';
+import { unitPriors } from '../../models/gcm/constraints.js';
 import type { Warning } from '../../platform/errors.js';
 
 /** Eq. 12 as printed is a Gibbs step only when every bias is ½. */

@@ -5,8 +5,8 @@ import type { Responses } from '../../data/responses.js';
 import type { ByUnit } from '../../models/gcm/constraints.js';
 import { InputError, type Warning } from '../../platform/errors.js';
 import { FILE_OR_OBJECT, type Rules } from '../../platform/option-rules.js';
+import type { FitResult, ItemResult, Score } from '../result.js';
 import { commonestLabels } from './answer-key.js';
-import type { Figure, FitResult, ItemResult } from '../result.js';
 
 export interface ScoringOptions {
   /**
@@ -19,29 +19,6 @@ export interface ScoringOptions {
 export const SCORING_RULES: Rules<ScoringOptions> = {
   truth: FILE_OR_OBJECT,
 };
-
-export interface Score {
-  /** Items with a true answer. Every figure is over these. */
-  items: number;
-  correct: number;
-  accuracy: number;
-  /** A tie, or an item without responses, earns what a draw among the tied labels would. */
-  majority: { accuracy: number; ties: number };
-  /**
-   * The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. With more
-   * labels, half the sum of their squared errors, which is the same for two.
-   */
-  brier: number;
-  /** The answers by their probability: from `from`, and under `to` unless that is 1. */
-  calibration: {
-    from: number;
-    to: number;
-    items: number;
-    correct: number;
-    meanProbability: Figure;
-    accuracy: Figure;
-  }[];
-}
 
 export interface Truth {
   /** For each item, its true label, if it has one. */

@@ -1,14 +1,14 @@
 /** The verdict on a run, in one plain sentence that says what to do next. */
 import { counted } from '../../data/phrases.js';
 import type { Problem } from '../../diagnostics/assess.js';
-import { drawCount } from '../../models/draws.js';
 import type { AnyModel } from '../../engines/engine.js';
+import { drawCount } from '../../models/draws.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Run } from '../../sampling/run.js';
+import { chainNumber } from '../../sampling/sampler.js';
 import { remedyForModes, steadyBaseRate } from './advice.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
-import { chainNumber } from '../../sampling/sampler.js';
 
 /** A suggested run is this much longer than the estimated need, and at least twice as long. */
 const MARGIN = 1.5;

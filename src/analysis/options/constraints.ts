@@ -1,8 +1,5 @@
 /** The options that speak of single respondents and items, by their ids. */
 import type { AnswerSource } from '../../data/answers.js';
-import type { Responses } from '../../data/responses.js';
-import type { GcmConstraints } from '../../models/gcm/constraints.js';
-import type { GcmName } from '../../models/gcm/specification.js';
 import { FILE_OR_OBJECT, isListOf, TEXT, type Rules } from '../../platform/option-rules.js';
 import type { BetaShapes } from './model.js';
 
@@ -44,17 +41,3 @@ export const CONSTRAINT_RULES: Rules<ConstraintOptions> = {
   known: FILE_OR_OBJECT,
   priors: FILE_OR_OBJECT,
 };
-
-/**
- * @returns `undefined` if none is given.
- * @throws InputError for an unknown id, or for constraints that contradict each other or `model`.
- */
-export async function loadConstraints(
-  model: GcmName,
-  data: Responses,
-  options: ConstraintOptions & { readonly signal?: AbortSignal },
-): Promise<GcmConstraints | undefined> {
-  const names = Object.keys(CONSTRAINT_RULES) as (keyof ConstraintOptions)[];
-  if (names.every((name) => options[name] === undefined)) return undefined;
-  return (await import('./resolve-constraints.js')).resolveConstraints(model, data, options);
-}

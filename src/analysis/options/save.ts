@@ -1,7 +1,6 @@
 /** The options that save a run, or a shard of one. */
 import { InputError } from '../../platform/errors.js';
 import { BOOLEAN, flagOf, FUNCTION, TEXT, type Rules } from '../../platform/option-rules.js';
-import type { RunOptions } from './fit.js';
 import type { FitResult } from '../result.js';
 
 export interface SaveOptions {
@@ -33,7 +32,9 @@ export function shardOf({ shard = '' }: SaveOptions): FitResult['shard'] {
   return index >= 1 && index <= count ? { index, count } : null;
 }
 
-export function checkSaveOptions(options: SaveOptions & RunOptions): void {
+export function checkSaveOptions(
+  options: SaveOptions & Partial<Record<'seed' | 'draws' | 'timeLimit', unknown>>,
+): void {
   const orphan = (['force', 'saveWarmup', 'shard'] as const).find((name) => options[name]);
   if (orphan && options.out === undefined)
     throw new InputError(`${flagOf(orphan)} is for a saved run. Add --out and a folder's name.`);
@@ -46,7 +47,7 @@ export function checkSaveOptions(options: SaveOptions & RunOptions): void {
   refuseTimeLimitOfShard(options);
 }
 
-export function refuseTimeLimitOfShard({ timeLimit }: Pick<RunOptions, 'timeLimit'>): void {
+export function refuseTimeLimitOfShard({ timeLimit }: { readonly timeLimit?: unknown }): void {
   if (timeLimit !== undefined) {
     throw new InputError(
       '--time-limit would leave shards of different lengths. Drop it: a shard that is stopped can be resumed.',

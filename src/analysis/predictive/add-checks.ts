@@ -5,13 +5,13 @@ import { fewestMatrixRespondents } from '../../checks/predictive/matrix-panel.js
 import { FEWEST_RESPONSES } from '../../checks/predictive/plan.js';
 import { runChecks, type CheckFindings } from '../../checks/predictive/run-checks.js';
 import type { Responses } from '../../data/responses.js';
+import type { AnyModel } from '../../engines/engine.js';
+import type { Run, RunContext } from '../../sampling/run.js';
+import { figure } from '../findings/estimates.js';
+import type { FitResult } from '../result.js';
 import { judgeRespondents } from './respondents.js';
 import type { Check, Checks, PairChecks } from './result.js';
 import { checkWarnings } from './warnings.js';
-import { figure } from '../findings/estimates.js';
-import type { RunOptions } from '../options/fit.js';
-import type { Fitted } from '../stages.js';
-import type { FitResult } from '../result.js';
 
 /** The level of the paper's Table 1b. */
 const MISFIT_LEVEL = 0.1;
@@ -24,8 +24,10 @@ const reasonsToSkip = (cultures: number): Record<Checks['skipped'][number]['chec
 
 /** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
 export async function addChecks(
-  { result, model, run, threads }: Omit<Fitted, 'responsePValues'>,
-  { signal, onProgress }: Pick<RunOptions, 'signal' | 'onProgress'>,
+  result: FitResult,
+  model: AnyModel,
+  run: Run,
+  { threads, signal, onProgress }: RunContext,
 ): Promise<Float32Array> {
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {

@@ -1,5 +1,5 @@
 /** The posterior predictive checks in a fit's result. These names are a promise. */
-import type { Figure } from '../result.js';
+import type { Figure } from '../../data/figures.js';
 
 /**
  * - `constant`: gave one answer throughout, where the key has both.

@@ -5,8 +5,8 @@ import { readEstimate, type SavedEstimate } from '../../store/saved-run.js';
 import type { FitOptions } from '../options/fit.js';
 import { addReport } from '../report/add.js';
 import type { FitResult } from '../result.js';
-import { tableWriters } from './saving.js';
 import type { EstimateSettings } from '../settings.js';
+import { tableWriters } from './saving.js';
 
 export type EstimatedRun = SavedEstimate<EstimateSettings, FitResult>;
 

@@ -4,9 +4,11 @@ import { InputError, type Warning } from '../../platform/errors.js';
 import { BOOLEAN, TEXT } from '../../platform/option-rules.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
 import { csvField } from '../../store/csv.js';
-import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
 import { checkExportDestination } from '../../store/destination.js';
+import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
 import { loadFamily } from '../families.js';
+import { FORMAT_VERSION } from '../result.js';
+import type { Fitted } from '../stages.js';
 import {
   checkArguments,
   concludeSaved,
@@ -15,8 +17,6 @@ import {
   type SavedFit,
   type WorkOptions,
 } from './reopen.js';
-import { FORMAT_VERSION } from '../result.js';
-import type { Fitted } from '../stages.js';
 
 export interface ExportOptions extends WorkOptions {
   /** A CSV file; `-` is standard output. */

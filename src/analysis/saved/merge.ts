@@ -4,6 +4,9 @@ import { InputError } from '../../platform/errors.js';
 import { allChains } from '../../sampling/sampler.js';
 import { joinShards } from '../../sampling/shards.js';
 import { isSameData } from '../../store/saved-run.js';
+import { SAVE_RULES, type SaveOptions } from '../options/save.js';
+import type { FitResult } from '../result.js';
+import type { Fitted } from '../stages.js';
 import {
   checkArguments,
   concludeSaved,
@@ -12,10 +15,7 @@ import {
   type SavedFit,
   type WorkOptions,
 } from './reopen.js';
-import type { FitResult } from '../result.js';
-import { SAVE_RULES, type SaveOptions } from '../options/save.js';
 import { destinationOf, saveResults } from './saving.js';
-import type { Fitted } from '../stages.js';
 
 export interface MergeOptions extends WorkOptions, Pick<SaveOptions, 'force'> {
   /** A folder for the whole run. */

@@ -8,10 +8,10 @@ import type { SavedRun } from '../../store/saved-run.js';
 import { writeZarr } from '../../store/zarr.js';
 import type { FitOptions } from '../options/fit.js';
 import { addReport } from '../report/add.js';
-import { itemsTable, respondentsTable, summaryText } from './result-tables.js';
 import type { FitResult } from '../result.js';
 import type { RunSettings } from '../settings.js';
 import type { Context, Fitted } from '../stages.js';
+import { itemsTable, respondentsTable, summaryText } from './result-tables.js';
 
 /** Refuses a bad `out` at once. The folder is touched only by the function that this returns. */
 export async function destinationOf(

@@ -7,9 +7,9 @@ import { itemId, respondentId } from '../../models/gcm/simulate.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf } from '../../platform/option-rules.js';
 import type { ExtensionOptions } from '../extended/options.js';
+import { specify, type ModelOptions } from '../options/model.js';
 import { refuseMisfitting } from './given-refusals.js';
 import type { Setting } from './given-state.js';
-import { specify, type ModelOptions } from '../options/model.js';
 import { isListOfUnits, LISTS, type LoadedParameters } from './parameters-file.js';
 
 /** The options that say which model to draw from. */

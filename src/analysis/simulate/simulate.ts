@@ -28,13 +28,13 @@ import {
 import { isSamePath, writeOutputs, type Output } from '../../platform/output.js';
 import { EXTENSION_RULES } from '../extended/options.js';
 import { SEED } from '../options/fit.js';
+import { MODEL_RULES, priorWarnings } from '../options/model.js';
+import { FORMAT_VERSION, type FitResult } from '../result.js';
 import { settleCount, settleSetting, type SettingOptions, type Side } from './given-parameters.js';
 import { settleTruth, type Truth } from './given-state.js';
-import { MODEL_RULES, priorWarnings } from '../options/model.js';
-import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
-import { FORMAT_VERSION, type FitResult } from '../result.js';
-import type { SimulateResult } from './result.js';
 import { trueParameters, type Tally } from './parameters.js';
+import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
+import type { SimulateResult } from './result.js';
 import { cultureName, longTable, truthTable, wideTable } from './tables.js';
 import { absenceWarnings } from './warnings.js';
 

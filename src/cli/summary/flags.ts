@@ -1,6 +1,6 @@
 /** Whom and what to distrust. */
-import type { Checks } from '../../analysis/predictive/result.js';
 import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../../analysis/predictive/flag-meanings.js';
+import type { Checks } from '../../analysis/predictive/result.js';
 import type { FitResult, RespondentResult } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { heading, note, paragraph, table, type Block, type Column } from '../terminal/page.js';

@@ -1,6 +1,5 @@
 /** The key against true answers. */
-import type { Figure, FitResult } from '../../analysis/result.js';
-import type { Score } from '../../analysis/findings/scoring.js';
+import type { Figure, FitResult, Score } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { facts, heading, note, table, type Block, type Column } from '../terminal/page.js';
 import { cultureName } from './cultures.js';

@@ -3,8 +3,8 @@
  * the logits move together, by Hamiltonian Monte Carlo.
  */
 import { drawNormal, type Random } from '../../math/random.js';
-import { Site, type Route, type Terrain } from '../climbing/site.js';
 import { step, weightedSquare } from '../../math/vectors.js';
+import { Site, type Route, type Terrain } from '../climbing/site.js';
 
 const LEAPS = 5;
 const TARGET_ACCEPTANCE = 0.7;

@@ -1,7 +1,7 @@
 /** Classical consensus analysis: agreement, its factors, and so each respondent's competence. */
+import { counted, grouped } from '../../data/phrases.js';
 import type { Responses } from '../../data/responses.js';
 import { InputError } from '../../platform/errors.js';
-import { counted, grouped } from '../../data/phrases.js';
 import { measureAgreement, type Agreement, type AgreementMethod } from './agreement.js';
 import { largestLinkedSet, restrictTo } from './linked.js';
 import { factor, sumOfSquares } from './minres.js';

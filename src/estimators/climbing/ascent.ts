@@ -3,9 +3,9 @@
  * slope over its information; the last few steps then teach it the directions in which EM crawls.
  * A step is taken only if the objective rises.
  */
+import { dot, step, weightedSquare } from '../../math/vectors.js';
 import { LARGEST_COORDINATE } from './kernel.js';
 import { Site, type Attempt, type Route, type Summit, type Terrain } from './site.js';
-import { dot, step, weightedSquare } from '../../math/vectors.js';
 
 const REMEMBERED_STEPS = 6;
 const MOST_ITERATIONS = 2000;

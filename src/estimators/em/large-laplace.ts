@@ -4,10 +4,10 @@
  * variance is split, by the law of total variance, at the level of each kind of parameter: the part
  * that the levels explain is exact, and only the rest comes from the blocks.
  */
+import { dot, step } from '../../math/vectors.js';
 import type { Kernel } from '../climbing/kernel.js';
 import { allLogits, offsetsOf, type Problem } from '../climbing/problem.js';
 import { POSTERIOR, Site } from '../climbing/site.js';
-import { dot, step } from '../../math/vectors.js';
 import { inverseForm } from './cholesky.js';
 import { gatherInformation } from './information.js';
 
