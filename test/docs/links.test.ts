@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PAGES } from './manual.js';
@@ -38,4 +38,21 @@ test('the library exports what its page documents, and no more', () => {
   const table = prose.slice(prose.indexOf('## Exports'));
   const documented = [...table.matchAll(/`(\w+)`/g)].map(([, name]) => name);
   expect(documented.toSorted()).toEqual(exported.toSorted());
+});
+
+test('every warning code is documented', () => {
+  const codes = readdirSync('src', { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .flatMap((name) => [
+      ...readFileSync(join('src', name), 'utf8').matchAll(/(?:code: |warn\w*\(\s*)'([a-z-]+)'/g),
+    ])
+    .map(([, code]) => code);
+  const { prose } = PAGES.find(({ path }) => path === 'docs/results.md');
+  expect(codes).toContain('not-converged');
+  expect(codes.filter((code) => !prose.includes(`\`${code}\``))).toEqual([]);
+});
+
+test.each(PAGES)('every file that $path names is there', ({ prose }) => {
+  const paths = prose.matchAll(/`((?:src|kernels|bench|test|scripts|examples)\/[\w./-]+)`/g);
+  expect([...paths].map(([, path]) => path).filter((path) => !existsSync(path))).toEqual([]);
 });
