@@ -78,7 +78,7 @@ function block(content: Block, counts: Counts): Markup {
     case 'prose':
       return markup`<div class="passage"><p>${content.text}</p></div>\n`;
     case 'code':
-      return markup`<div class="passage"><pre>${content.text}</pre></div>\n`;
+      return markup`<div class="passage"><pre>${withFlags(content.text)}</pre></div>\n`;
     case 'references':
       return markup`<div class="passage"><ul class="references">${content.works.map(
         ({ head, journal, place }) => markup`<li>${head} <i>${journal}</i>, ${place}.</li>\n`,

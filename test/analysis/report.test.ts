@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { findingsOf } from '../../src/analysis/report/findings.js';
 import { compare, fit, merge, report, resume, simulate } from '../../src/index.js';
 import { readReport } from '../report/support.js';
 import { estimatesOf, SMALL, timeless } from '../store/support.js';
@@ -36,7 +37,8 @@ describe('what it says', () => {
       'The base rate of “1” was fixed at 0.5.',
       '12 chains from 3 random starting points, discarded 40 warm-up sweeps of each, and kept 30 draws',
       `(Margossian et al., 2025) was ${maxNestedRhat.toFixed(3)}`,
-      'The chains did not converge.',
+      'The chains did not meet the criteria of convergence.',
+      'The run has not converged, so the probabilities may be off.',
       'Too early to say.',
       'Margossian, C. C.',
     ])
@@ -85,6 +87,7 @@ describe('what it says', () => {
     expect(groups.charts['How they guess'].panels).toHaveLength(3);
     expect(groups.text).toContain('Each of 2 known groups had its own key');
     expect(groups.text).toContain('Priors were symmetric Dirichlet(1) for the base rate');
+    expect(groups.text).toContain('Is there a consensus?Too early to say.');
     expect(groups.text).not.toMatch(/undefined|NaN|null/);
   });
 
@@ -92,6 +95,7 @@ describe('what it says', () => {
     ['smc', { particles: 64 }, 'How the key grew surer'],
     ['em', { starts: 2 }, 'Where the starts ended'],
     ['em', { starts: 2, baseRatePrior: [1, 1e5] }, 'so it was held at 0.50'],
+    ['mcem', { starts: 4 }, 'Its 4 chains shared one estimate'],
     ['anneal', { starts: 2 }, 'Which answers are uncertain?Not known.'],
   ])('%s has its own account, and no chains', async (method, options, phrase) => {
     await fit(MEDICAL, {
@@ -109,13 +113,29 @@ describe('what it says', () => {
     expect(readReport(at(method)).html).toBe(own.html);
   });
 
+  test('maximum likelihood states what was fixed, and no prior', async () => {
+    const priors = { ability: { professor: [8, 2], student: 0.3 }, key: { item5: 0.9 } };
+    const options = { method: 'jml', starts: 2, baseRate: 0.4, priors, threads: 1 };
+    await fit(MEDICAL, { ...options, out: at('jml') });
+    const [methods] = /We analysed.*We used/.exec(readReport(at('jml')).text);
+    expect(methods).toContain('The ability of student was fixed at 0.3.');
+    expect(methods).not.toMatch(/prior|base rate/i);
+  });
+
+  test('the published sampler’s draws are not called the posterior', async () => {
+    await fit(MEDICAL, { ...SMALL, sampler: 'published', checks: false, out: at('published') });
+    const published = readReport(at('published')).text;
+    expect(published).toContain('Is there a consensus?Not shown.');
+    expect(published).not.toMatch(/posterior means|chance that an answer is right/);
+  });
+
   test('many respondents give distributions and extremes, of a bounded size', async () => {
     await simulate({ respondents: 2000, items: 3, seed: 1, out: at('many.csv') });
     const options = { ...SMALL, chains: 4, warmup: 0, draws: 10, checks: false, out: at('many') };
     const { respondents } = await fit(at('many.csv'), options);
     const many = readReport(at('many'));
     expect(many.html.length).toBeLessThan(700_000);
-    expect(many.text).toContain('These are 666 of 2,000');
+    expect(many.text).toContain('These are 666 of 2,000, from among');
     const { id } = respondents.reduce((a, b) => (a.ability.mean < b.ability.mean ? a : b));
     expect(many.html).toContain(`<tr><td>${id}</td>`);
   });
@@ -152,6 +172,7 @@ describe('when it is written', () => {
     await resume(at('extended'), { draws: 30 });
     for (const name of ['merged', 'extended'])
       expect(readReport(at(name)).text).toBe(readReport(at('whole')).text);
+    expect(readReport(shards[1]).text).toContain('These chains were shard 2 of 2');
     expect(readReport(shards[1]).code).toMatch(/--chains 12 .*--shard 2\/2 .*--out repeated/);
   });
 
@@ -194,12 +215,29 @@ describe('its command repeats', () => {
     expect(estimatesOf(repeated('grown'))).toEqual(estimatesOf(result));
   });
 
+  test('a run that grew under a time limit, but only within Monte Carlo error', async () => {
+    const options = { seed: 1, model: 'gcm1', chains: 8, checks: false, warmup: 0 };
+    const { convergence } = await fit('examples/two-camps.csv', {
+      ...options,
+      thin: 1,
+      timeLimit: 500,
+      out: at('timed'),
+    });
+    expect(convergence.stoppedBy).not.toBe('time-limit');
+    expect(convergence.warmup).toBeGreaterThan(0);
+    expect(readReport(at('timed')).text).toMatch(/Under a time limit[^]*--time-limit 500/);
+  });
+
   test('as a call, a fit of responses in memory', async () => {
     const responses = [
       [1, 0, 1],
       [1, 1, 0],
     ];
-    const result = await fit(responses, { ...SMALL, truth: { 1: '1' }, out: at('memory') });
+    const result = await fit(responses, {
+      ...SMALL,
+      truth: new Map([[1, '1']]),
+      out: at('memory'),
+    });
     const call = readReport(at('memory')).code.replace('await', 'return');
     const again = await new Function('fit', 'responses', call)(fit, responses);
     expect(timeless(again)).toEqual(timeless(result));
@@ -207,15 +245,89 @@ describe('its command repeats', () => {
 
   test('a comparison, whose folder is replaced only by force', async () => {
     const options = { chains: 4, warmup: 20, draws: 25, models: ['gcm1', 'gcm2d'], checks: false };
+    options.biasPrior = [2, 3];
     const out = at('ranked');
     await compare(MEDICAL, { ...options, out });
     await expect(compare(MEDICAL, { out })).rejects.toThrow(/holds a comparison already/);
     await expect(compare(MEDICAL, { out: at('whole'), force: true })).rejects.toThrow(/not even/);
     const result = await compare(MEDICAL, { ...options, out, force: true });
     const { html, text } = readReport(out);
-    expect(text).toContain(result.choice.verdict);
+    for (const phrase of [
+      result.choice.verdict,
+      'For gcm1, guesses were taken to be unbiased.',
+      'Every difficulty was fixed at 0.5.',
+      'priors were Beta(1, 1) for ability and the base rate of the answers; Beta(2, 3) for bias.',
+      'Each fit had 4 chains of 25 draws',
+      'did not meet the criteria of convergence',
+    ])
+      expect(text).toContain(phrase);
     expect(timeless(repeated('ranked'))).toEqual(timeless(result));
     await report(out);
     expect(readReport(out).html).toBe(html);
+
+    // It names the release that did the work, and not the one that writes the report.
+    const saved = readFileSync(at('ranked', 'comparison.json'), 'utf8');
+    writeFileSync(
+      at('ranked', 'comparison.json'),
+      saved.replace(/(?<="release": ")[^"]+/, '0.0.7'),
+    );
+    await report(out);
+    expect(readReport(out).text).toContain('We used condorcet 0.0.7');
+  });
+});
+
+test('a comparison of saved runs says whose priors are whose', async () => {
+  await fit(MEDICAL, { ...SMALL, model: 'gcm1', checks: false, out: at('plain') });
+  await compare([at('whole'), at('plain')], { threads: 1, out: at('of-runs') });
+  const { text } = readReport(at('of-runs'));
+  expect(text).toContain('For gcm2d, priors were Beta(2, 3) for ability; Beta(1, 1) for bias.');
+  expect(text).toContain('For gcm1, priors were Beta(1, 1) for ability and the base rate');
+  expect(text).toContain('For gcm2d, the base rate of “1” was fixed at 0.5.');
+});
+
+describe('its findings', () => {
+  const converged = { ...whole, convergence: { ...whole.convergence, converged: true } };
+  const said = (changes) =>
+    findingsOf({ result: { ...converged, warnings: [], ...changes } })
+      .map(({ answer, detail }) => `${answer} ${detail}`)
+      .join('\n');
+  const keyOf = (answer, more) =>
+    whole.items.map((item) => ({ ...item, answer, probabilities: { [answer]: 1 }, ...more }));
+  const cultureOf = (respondents, items) => ({ group: null, share: 0.5, respondents, items });
+  const differences = { items: whole.items.map(({ id }) => ({ id, probability: 0.97 })) };
+
+  test('take no known answer as a sign of consensus', () => {
+    const items = keyOf('1', { known: true }).with(0, {
+      ...whole.items[0],
+      answer: '1',
+      probabilities: { 1: 0.6 },
+    });
+    expect(said({ items })).toMatch(/^Not a clear one. 0 of 1 unknown answer/);
+  });
+
+  test('take no empty culture as a difference, and count an item’s flags once', () => {
+    const flagged = keyOf('1', { flags: ['misfit'] });
+    const cultures = [cultureOf(2, flagged), cultureOf(1, flagged), cultureOf(0, keyOf('0'))];
+    expect(said({ cultures, differences })).toMatch(
+      /^The 2 cultures may share one[^]*\b33 items\. The responses/,
+    );
+  });
+
+  test('say how many respondents the eigenvalues are of', () => {
+    const eigenvalueRatio = { ...whole.checks.eigenvalueRatio, respondents: 2 };
+    expect(said({ checks: { ...whole.checks, eigenvalueRatio } })).toContain(
+      'among 2 of the respondents',
+    );
+  });
+
+  test('quote a question, in full', () => {
+    const id = 'Would you keep a child at home if they had a cough but no fever, and were well?';
+    const items = keyOf('1').with(0, {
+      ...whole.items[0],
+      id,
+      answer: '1',
+      probabilities: { 1: 0.6 },
+    });
+    expect(said({ items })).toContain(`under 0.95 for “${id}” (0.600)`);
   });
 });

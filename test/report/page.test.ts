@@ -59,10 +59,15 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
 
   test("users' names stay text", async () => {
     expect((await column(1)).slice(0, 8)).toEqual([...ODD_NAMES, LONG_NAME, 'odd\ufffd']);
-    expect(await textsOf('#answer-key svg text')).toEqual(expect.arrayContaining(ODD_NAMES));
+    expect(await textsOf('#answer-key svg text title')).toEqual(expect.arrayContaining(ODD_NAMES));
     expect(await textsOf('#respondents td:first-child')).toContain('</td><b>');
     expect(await page.title()).toBe('Consensus analysis: <i>.csv');
     expect(await page.$$('img, script:not([type])')).toHaveLength(1);
+  });
+
+  test('a figure has a long question in full', async () => {
+    const lines = await textsOf('#answer-key figure:first-of-type tspan');
+    expect(lines.join(' ')).toBe(LONG_NAME);
   });
 
   test('a table unfolds, sorts both ways, and filters', async () => {
@@ -93,6 +98,7 @@ describe.skipIf(findChromium() === undefined)('in Chromium', () => {
       (svg) => {
         const parsed = new globalThis.DOMParser().parseFromString(svg, 'image/svg+xml');
         const found = [...parsed.querySelectorAll('text, parsererror')];
+        for (const tooltip of parsed.querySelectorAll('title')) tooltip.remove();
         return [parsed.documentElement.namespaceURI, ...found.map((one) => one.textContent)];
       },
       readFileSync(file, 'utf8'),

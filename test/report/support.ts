@@ -10,7 +10,7 @@ export function readReport(folder) {
   return {
     html,
     text: unescaped(body.replace(/<script.*?<\/script>|<[^>]*>/g, '')).replaceAll('\u00a0', ' '),
-    code: unescaped(/<pre>([^]*?)<\/pre>/.exec(body)?.[1] ?? ''),
+    code: unescaped(/<pre>([^]*?)<\/pre>/.exec(body)?.[1].replace(/<\/?code>/g, '') ?? ''),
     charts: Object.fromEntries([...figures].map(([, title, json]) => [title, JSON.parse(json)])),
   };
 }

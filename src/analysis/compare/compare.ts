@@ -9,6 +9,7 @@ import { fitByEstimator } from '../fit-by-estimator.js';
 import { isPaths, loadConstraints, loadResponses, type ResponseSource } from '../load.js';
 import { READING } from '../options/fit.js';
 import { specify } from '../options/model.js';
+import type { Subject } from '../report/subject.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
 import { rankByEvidence, type EvidenceComparison } from './evidence.js';
 import { checkCompareOptions, planFits, type CompareOptions } from './options.js';
@@ -25,12 +26,20 @@ export async function compare(
   options: CompareOptions = {},
 ): Promise<CompareResult | EvidenceComparison> {
   if (isObject(options) && (options.out !== undefined || options.force))
-    return (await import('./saving.js')).compareAndSave(compare, source, options);
+    return (await import('./saving.js')).compareAndSave(compareFits, source, options);
+  return compareFits(source, options);
+}
+
+async function compareFits(
+  source: ResponseSource,
+  options: CompareOptions,
+  onFit?: (fit: Subject) => void,
+): Promise<CompareResult | EvidenceComparison> {
   const began = performance.now();
   checkCompareOptions(options);
   const paths = isPaths(source) ? [source].flat() : [];
   if ((await Promise.all(paths.map(isRun))).includes(true))
-    return (await import('./runs.js')).compareRuns(paths, options, began);
+    return (await import('./runs.js')).compareRuns(paths, options, began, onFit);
 
   const { onProgress } = options;
   const seed = String(options.seed ?? pickSeed());
@@ -55,12 +64,13 @@ export async function compare(
       return fitted;
     };
     const own = constraints && constraintsFor(fitOptions.model, constraints);
-    const { result } = await (options.method === 'smc'
+    const { result, settings } = await (options.method === 'smc'
       ? fitByEstimator('smc', data, fitOptions, own)
       : fitThen(data, fitOptions, use, own));
     result.score = truth && scoreKey(result.items, truth);
     result.model = name;
     results.push(result);
+    onFit?.({ result, data, settings });
   }
 
   const ranking = options.method === 'smc' ? rankByEvidence(results) : rankFits(candidates);

@@ -3,6 +3,7 @@ import { InputError } from '../../platform/errors.js';
 import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
 import { isSameData } from '../../store/saved-run.js';
 import type { Progress } from '../options/fit.js';
+import type { Subject } from '../report/subject.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
 import { readEstimatedRun } from '../saved/estimates.js';
 import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../saved/reopen.js';
@@ -18,6 +19,7 @@ export async function compareRuns(
   paths: readonly string[],
   options: CompareOptions,
   began: number,
+  onFit?: (fit: Subject) => void,
 ): Promise<CompareResult | EvidenceComparison> {
   const { threads, signal, onProgress } = options;
   const unused = Object.entries(options).find(
@@ -43,6 +45,7 @@ export async function compareRuns(
     requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
     if ('result' in saved) {
       filtered.push(saved.result);
+      onFit?.({ ...saved, data });
       continue;
     }
     const work = {
@@ -51,11 +54,11 @@ export async function compareRuns(
       onProgress: (progress: Progress) =>
         onProgress?.({ ...progress, model: saved.settings.specification.name }),
     };
-    candidates.push(
-      await withModel(saved, began, work, async (model, context) =>
-        candidateOf(await concludeSaved(model, saved, context), model.name, options),
-      ),
+    const candidate = await withModel(saved, began, work, async (model, context) =>
+      candidateOf(await concludeSaved(model, saved, context), model.name, options),
     );
+    candidates.push(candidate);
+    onFit?.({ result: candidate.result, data, settings: saved.settings });
   }
 
   const results = [...filtered, ...candidates.map(({ result }) => result)];

@@ -1,6 +1,7 @@
 /** A comparison's folder: its result, and the report that is drawn from that. */
 import { explainingFailure, fileSize, joinPath, readInto } from '../../platform/disk.js';
 import { isObject } from '../../platform/option-rules.js';
+import type { Assumptions } from '../report/model-text.js';
 import { FORMAT_VERSION } from '../result.js';
 import type { Request } from '../saved/request.js';
 import type { EvidenceComparison } from './evidence.js';
@@ -10,7 +11,14 @@ export type Comparison = CompareResult | EvidenceComparison;
 
 export type SavedComparison = Comparison & {
   readonly request: Request & { readonly isOfRuns: boolean };
+  readonly fits: readonly FitAccount[];
 };
+
+/** What the result does not say of a fit, and a methods paragraph must. */
+export interface FitAccount extends Assumptions {
+  readonly model: string;
+  readonly sampling: readonly string[];
+}
 
 export const COMPARISON = 'comparison.json';
 
@@ -30,8 +38,9 @@ export function readComparison(folder: string): Promise<SavedComparison | null> 
 function parse(text: string): SavedComparison | null {
   try {
     const saved = JSON.parse(text) as SavedComparison;
-    const { formatVersion, choice, request } = saved;
-    return formatVersion === FORMAT_VERSION && isObject(choice) && isObject(request) ? saved : null;
+    const { formatVersion, choice, request, fits } = saved;
+    const isWhole = isObject(choice) && isObject(request) && Array.isArray(fits);
+    return formatVersion === FORMAT_VERSION && isWhole ? saved : null;
   } catch {
     return null;
   }

@@ -13,13 +13,19 @@ import { isRun, REPORT } from '../../store/manifest.js';
 import type { ResponseSource } from '../load.js';
 import { SAVE_RULES } from '../options/save.js';
 import { addReport } from '../report/add.js';
+import { accountOf } from '../report/comparison.js';
+import type { Subject } from '../report/subject.js';
 import { requestOf } from '../saved/request.js';
 import type { CompareOptions } from './options.js';
 import { COMPARISON, readComparison, type Comparison } from './saved.js';
 
 /** A bad `out` is refused before any fit, and the folder is touched only after the last. */
 export async function compareAndSave(
-  compare: (source: ResponseSource, options: CompareOptions) => Promise<Comparison>,
+  compare: (
+    source: ResponseSource,
+    options: CompareOptions,
+    onFit: (fit: Subject) => void,
+  ) => Promise<Comparison>,
   source: ResponseSource,
   given: CompareOptions,
 ): Promise<Comparison> {
@@ -30,10 +36,11 @@ export async function compareAndSave(
   const failure = `Cannot save a comparison in ${out}`;
   await explainingFailure(failure, () => checkFolder(out, force));
 
-  const result = await compare(source, options);
+  const fits: Subject[] = [];
+  const result = await compare(source, options, (fit) => fits.push(fit));
   const request = requestOf(source, options);
   const isOfRuns = request.files !== null && (await isRun(request.files[0]));
-  const saved = { ...result, request: { ...request, isOfRuns } };
+  const saved = { ...result, request: { ...request, isOfRuns }, fits: fits.map(accountOf) };
   await explainingFailure(failure, async () => {
     await makeFolder(out);
     await remove(joinPath(out, REPORT));

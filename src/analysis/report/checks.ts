@@ -10,6 +10,7 @@ import { markedPoints, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
 import type { Check, Checks } from '../predictive/result.js';
 import type { FitResult } from '../result.js';
+import { extremes, omission } from './extremes.js';
 import { overallTable } from './overall.js';
 import { FLAGGED } from './respondents.js';
 import { laterEigenvalue, name, pValue, quoted, sentences } from './wording.js';
@@ -116,8 +117,8 @@ function discrimination({ respondents, data }: FitResult): Block[] {
   const shown = evenlySpaced(rows, MOST_POINTS);
   const yes = quoted(data.labels[YES]);
   const [across, up] = data.multipleChoice
-    ? ['Share right by chance', 'Share right']
-    : [`False alarms: ${yes} where the key is not`, `Hits: ${yes} where the key is too`];
+    ? ['Share with the key, by chance', 'Share with the key']
+    : ['False-alarm rate', 'Hit rate'];
   const chance: Layer = { mark: 'segment', colour: COLOURS.pale, spans: [[0, 0, 1, 1]] };
   const panel: Panel = {
     x: { label: across, domain: UNIT },
@@ -126,6 +127,8 @@ function discrimination({ respondents, data }: FitResult): Block[] {
     layers: [chance, ...markedPoints(shown, ({ point }) => point)],
   };
   const guide = sentences(
+    !data.multipleChoice &&
+      `A response of ${yes} is a hit where that is the key, and a false alarm where it is not.`,
     'Experts are at the top left, guessers along the diagonal, and contrarians below it.',
     shown.length < rows.length && `${grouped(shown.length)} respondents are drawn.`,
   );
@@ -161,9 +164,13 @@ function pValues({ respondents, items, cultures }: FitResult, { misfits }: Check
 
 function pairs({ pairs: found, misfits, draws }: Checks): Block[] {
   if (found === null || found.notable.length === 0) return [];
-  const guide = `Yen’s Q is the correlation of two respondents’ residuals. Its p is under ${fixed(misfits.level, 2)} for ${grouped(misfits.pairs)} of the ${counted(found.tested, 'pair')} tested.`;
+  const rows = extremes(found.notable, () => [found.notable]);
+  const guide = sentences(
+    `Yen’s Q is the correlation of two respondents’ residuals. Its p is under ${fixed(misfits.level, 2)} for ${grouped(misfits.pairs)} of the ${counted(found.tested, 'pair')} tested.`,
+    omission(rows.length, found.notable.length, 'the clearest', 'summary.json'),
+  );
   return [
-    table({ title: 'The least independent pairs', guide }, found.notable, [
+    table({ title: 'The least independent pairs', guide }, rows, [
       textColumn('Respondents', ({ respondents }) => respondents.map(name).join(' and ')),
       numberColumn('Shared items', ({ shared }) => shared, 0),
       numberColumn('Alike', ({ matches }) => matches, 0),

@@ -6,8 +6,12 @@ import type { Culture, FitResult } from '../result.js';
 import type { Subject } from './subject.js';
 import {
   certainty,
+  correlations,
   cultureName,
+  isUnconverged,
+  isWarned,
   laterEigenvalue,
+  missesPosterior,
   picksKey,
   pValue,
   sentences,
@@ -20,8 +24,7 @@ type Verdict = Omit<Finding, 'question'>;
 const DOUBTFUL = 0.05;
 
 export function consensusOf({ result, chains }: Subject): Verdict {
-  const { convergence, cultures, checks, items, warnings } = result;
-  const warned = (code: string): boolean => warnings.some((warning) => warning.code === code);
+  const { convergence, cultures, checks, items } = result;
   const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
     answer,
     detail: sentences(...detail),
@@ -29,7 +32,9 @@ export function consensusOf({ result, chains }: Subject): Verdict {
   });
   const ratio = describeRatio(result);
 
-  if (warned('constant-key'))
+  if (missesPosterior(result))
+    return concern('Not shown.', 'The published sampler does not draw from the posterior.');
+  if (isWarned(result, 'constant-key'))
     return concern('Not shown.', 'The key came out nearly constant, so it may not be a consensus.');
   const modes = convergence?.modes ?? [];
   // Chains that are still on their way, or a few strays, show nothing about the respondents.
@@ -43,18 +48,29 @@ export function consensusOf({ result, chains }: Subject): Verdict {
   }
   if (picksKey(result))
     return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };
-  if (cultures) {
-    const { answer, detail } = describeCultures(result, cultures);
-    if (!warned('second-factor')) return { answer, detail };
+
+  const hasSecondFactor = isWarned(result, 'second-factor');
+  const early = (...detail: string[]): Verdict =>
+    concern('Too early to say.', 'The run has not converged. As it stands,', ...detail);
+  const occupied = cultures?.filter(({ respondents }) => respondents > 0) ?? [];
+  if (occupied.length > 1) {
+    const { answer, detail } = describeCultures(result, occupied);
+    if (isUnconverged(result)) return early(detail);
+    if (!hasSecondFactor) return { answer, detail };
     return concern(answer, detail, 'There may be more keys than the model has.', ratio);
   }
 
-  const settled = items.filter((item) => certainty(item) >= SETTLED).length;
-  const support = `${grouped(settled)} of ${counted(items.length, 'answer')} ${settled === 1 ? 'has' : 'have'} a probability of ${SETTLED} or more.`;
-  if (warned('second-factor')) return concern('There may be more than one.', ratio, support);
-  if (convergence?.converged === false || result.search?.converged === false)
-    return concern('Too early to say.', 'The run has not converged. As it stands,', support, ratio);
-  if (2 * settled < items.length)
+  // An answer that was given as known shows nothing about the respondents.
+  const inferred = items.filter(({ known }) => !known);
+  const settled = inferred.filter((item) => certainty(item) >= SETTLED).length;
+  const support = sentences(
+    `${grouped(settled)} of ${counted(inferred.length, inferred.length < items.length ? 'unknown answer' : 'answer')} ${settled === 1 ? 'has' : 'have'} a probability of ${SETTLED} or more.`,
+    cultures &&
+      `The model had room for ${cultures.length} cultures, and every respondent most probably belongs to the same one.`,
+  );
+  if (hasSecondFactor) return concern('There may be more than one.', ratio, support);
+  if (isUnconverged(result)) return early(support, ratio);
+  if (2 * settled < inferred.length)
     return concern('Not a clear one.', settled > 0 && 'Only', support, ratio);
   if (!checks?.eigenvalueRatio) {
     const rival = result.search?.optima.find(({ keyDifferences }) => keyDifferences > 0);
@@ -76,23 +92,21 @@ function describeRatio(result: FitResult): string {
   if (!checks?.eigenvalueRatio) return '';
   const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
   if (observed === null || replicated.median === null) return '';
-  return `The first eigenvalue of the respondents’ correlations is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
+  return `The first eigenvalue of ${correlations(result)} is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
 }
 
-function describeCultures(result: FitResult, cultures: readonly Culture[]): Verdict {
-  const occupied = cultures.flatMap((culture, index) =>
-    culture.respondents > 0 ? [{ ...culture, name: cultureName(result, index) }] : [],
+function describeCultures(result: FitResult, occupied: readonly Culture[]): Verdict {
+  // The key of a culture without members is drawn from the prior, so it may differ anywhere.
+  const differing = result.differences?.items.filter(
+    ({ probability }, item) =>
+      probability >= SETTLED && new Set(occupied.map(({ items }) => items[item].answer)).size > 1,
   );
-  if (occupied.length === 1) {
-    const detail = `The model had room for ${cultures.length} cultures, and every respondent most probably belongs to the same one.`;
-    return { answer: 'Yes, a single one.', detail };
-  }
-  const differing = result.differences?.items.filter(({ probability }) => probability >= SETTLED);
-  const sizes = occupied.map(
-    ({ name, respondents, share }) =>
-      `${name} has ${counted(respondents, 'respondent')} (${percent(share)})`,
+  const sizes = (result.cultures ?? []).flatMap(({ respondents, share }, culture) =>
+    respondents === 0
+      ? []
+      : `${cultureName(result, culture)} has ${counted(respondents, 'respondent')} (${percent(share)})`,
   );
-  const noun = cultures[0].group === null ? 'culture' : 'group';
+  const noun = occupied[0].group === null ? 'culture' : 'group';
   return {
     answer: differing?.length
       ? `Not a single one: the ${counted(occupied.length, noun)} differ.`

@@ -17,7 +17,7 @@ import { oddChains, slowestSeries } from './series.js';
 import type { Chains, Subject } from './subject.js';
 import { sentences } from './wording.js';
 
-const PICKED_COLOURS = [COLOURS.accent, COLOURS.ink, '#009e73'];
+const PICKED_COLOURS = [COLOURS.accent, COLOURS.ink, seriesColour(2)];
 const MOST_RANK_LINES = 32;
 
 export function convergenceBlocks({ result, chains }: Subject): Block[] {
@@ -29,7 +29,7 @@ export function convergenceBlocks({ result, chains }: Subject): Block[] {
     paragraph(
       sentences(
         verdict.text,
-        'The figures follow the log posterior, and the parameter of each kind that mixed worst.',
+        'The figures follow the log posterior and, for up to three kinds of parameter, the one that mixed worst.',
       ),
     ),
     traces(series, chains),
@@ -62,7 +62,7 @@ function traces(series: readonly Series[], chains: Chains): Figure {
 function ranks(series: readonly Series[], { run }: Chains): Figure[] {
   const { chains, superchainSize } = run.plan;
   if (chains === 1) return [];
-  const unit = superchainSize < chains ? superchainSize : 1;
+  const unit = chains > MOST_RANK_LINES && chains > superchainSize ? superchainSize : 1;
   const groupSize = unit * Math.ceil(chains / unit / MOST_RANK_LINES);
   const group =
     groupSize === 1
@@ -85,15 +85,24 @@ function ranks(series: readonly Series[], { run }: Chains): Figure[] {
 
 function diagnostics({ run }: Chains): Figure {
   const { summaries, requiredDraws } = run.assessment;
+  // Draws that are not kept cannot be ranked.
+  const isRanked = run.sample.running === null;
   const measures = [
     ['Nested R-hat', summaries.nestedRhat, HARMLESS_NESTED_RHAT],
-    ['Split R-hat', summaries.rhat, undefined],
-    ['Bulk effective sample size', summaries.essBulk, requiredDraws],
+    [isRanked ? 'Split R-hat' : 'Classical R-hat', summaries.rhat, undefined],
+    [
+      `${isRanked ? 'Bulk' : 'Batch-means'} effective sample size`,
+      summaries.essBulk,
+      requiredDraws,
+    ],
     ['Tail effective sample size', summaries.essTail, undefined],
   ] as const;
   return figure(
     'R-hat and effective sample size, over all parameters',
-    `R-hat is near 1 when chains agree, though short chains raise the split kind. The dashes mark a harmless ${HARMLESS_NESTED_RHAT}, and the ${grouped(requiredDraws)} effective draws needed.`,
+    sentences(
+      'R-hat is near 1 when chains agree, though short chains raise all but the nested kind.',
+      `Dashes mark the ${grouped(requiredDraws)} effective draws needed${summaries.nestedRhat.some(Number.isFinite) ? `, and a nested R-hat of ${HARMLESS_NESTED_RHAT}, which is always harmless` : ''}.`,
+    ),
     {
       panels: measures
         .filter(([, values]) => values.some(Number.isFinite))

@@ -4,11 +4,11 @@ import type { Layer, Panel, Span } from '../../report/chart.js';
 import { seriesColour, SERIES } from '../../report/colours.js';
 import { figure, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
-import { halves, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { bar, halves, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn } from '../../report/table.js';
 import type { Culture, Differences, FitResult, RespondentResult } from '../result.js';
 import { extremes, omission } from './extremes.js';
-import { cellText, cultureName, estimateColumn, name, sentences } from './wording.js';
+import { cultureName, estimateColumn, name, sentences } from './wording.js';
 
 export function cultureBlocks(result: FitResult): Block[] {
   const { cultures, differences } = result;
@@ -42,12 +42,12 @@ function membership(result: FitResult, cultures: readonly Culture[]): Figure {
     (a, b) => (a.culture ?? 0) - (b.culture ?? 0) || sureness(b) - sureness(a),
   );
   const shown = evenlySpaced(sorted, MOST_ROWS);
-  const panels = halves(shown).map((respondents): Panel => {
+  const panels = halves(shown, ({ id }) => id).map((respondents): Panel => {
     const layers = cultures.map((_, culture): Layer => {
       const spans = respondents.map(({ cultureProbabilities }, row): Span => {
         const shares = cultureProbabilities ?? [];
         const start = shares.slice(0, culture).reduce((sum, share) => sum + share, 0);
-        return [start, row - 0.38, start + shares[culture], row + 0.38];
+        return bar(row, start, shares[culture]);
       });
       return { mark: 'box', colour: seriesColour(culture), spans };
     });
@@ -86,7 +86,7 @@ function differenceTables(
   );
   return [
     table({ title: 'Where the keys differ', guide }, rows, [
-      textColumn('Item', ({ id }) => cellText(id)),
+      textColumn('Item', ({ id }) => name(id)),
       ...cultures.map(({ items: own }, culture) =>
         textColumn<(typeof all)[number]>(cultureName(result, culture), ({ index }) =>
           name(own[index].answer),

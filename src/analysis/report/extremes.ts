@@ -19,6 +19,6 @@ export function extremes<Row>(
 /** What a table's guide says of the rows that it lacks. */
 export function omission(shown: number, all: number, which: string, file: string): string {
   return shown < all
-    ? `These are ${grouped(shown)} of ${grouped(all)}: ${which}. ${file} has them all.`
+    ? `These are ${grouped(shown)} of ${grouped(all)}, ${which}. ${file} has them all.`
     : '';
 }

@@ -10,6 +10,7 @@ import {
   capitalised,
   certainty,
   cultureName,
+  doubtOfProbabilities,
   isOverturned,
   named,
   picksKey,
@@ -29,12 +30,13 @@ export function findingsOf(subject: Subject): Finding[] {
   ];
 }
 
-function agreement({ convergence, search }: FitResult): Finding[] {
+function agreement({ convergence, search, method }: FitResult): Finding[] {
   if (convergence) {
-    const { converged, verdict, superchains, modes } = convergence;
+    const { converged, verdict, chains, superchains, modes } = convergence;
     const isUsable = converged && !verdict.startsWith('Converged, but');
     const detail = capitalised(verdict.replace(/^(Not c|C)onverged: /, ''));
-    const agreed = superchains === 1 ? 'Yes, but they all had one start.' : 'Yes.';
+    const alone = chains === 1 ? 'There was only one.' : 'Yes, but they all had one start.';
+    const agreed = superchains === 1 ? alone : 'Yes.';
     const answer = converged ? agreed : modes.length > 1 ? 'No.' : 'Not yet.';
     return [{ question: 'Did the chains agree?', answer, detail, isConcern: !isUsable }];
   }
@@ -47,9 +49,11 @@ function agreement({ convergence, search }: FitResult): Finding[] {
       answer: converged ? 'Yes.' : 'No.',
       detail: sentences(
         `It ${converged ? 'converged' : 'was stopped'} after ${counted(iterations, 'iteration')}.`,
-        starts === 1
-          ? 'There was one start, so a better optimum may be unseen.'
-          : `${grouped(found)} of ${counted(starts, 'start')} ended at the optimum that is reported.`,
+        method === 'mcem'
+          ? `Its ${counted(starts, 'chain')} shared one estimate, and ${grouped(found)} of them gave the key.`
+          : starts === 1
+            ? 'There was one start, so a better optimum may be unseen.'
+            : `${grouped(found)} of ${counted(starts, 'start')} ended at the optimum that is reported.`,
       ),
       isConcern: !converged,
     },
@@ -82,8 +86,11 @@ function uncertainty(result: FitResult): Finding {
       answer: 'Not known.',
       detail: 'This method picks one key, and says nothing of its doubts.',
     };
-  if (open.length === 0)
-    return { question, answer: 'None.', detail: `Each has a probability of ${SETTLED} or more.` };
+  const doubt = doubtOfProbabilities(result);
+  if (open.length === 0) {
+    const detail = sentences(`Each has a probability of ${SETTLED} or more.`, doubt);
+    return { question, answer: 'None.', detail };
+  }
 
   const wrong = answers.reduce((sum, item) => sum + 1 - certainty(item), 0);
   const leastCertain = (items: ItemResult[]): string => {
@@ -98,9 +105,8 @@ function uncertainty(result: FitResult): Finding {
     detail: sentences(
       `The probability is under ${SETTLED} for${result.cultures ? ' these.' : ''}`,
       forEachKey(result, leastCertain),
-      // An average over modes is no probability.
-      (result.convergence?.modes.length ?? 1) === 1 &&
-        `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong.`,
+      doubt ||
+        `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong, and more will be if respondents share their mistakes.`,
     ),
   };
 }
@@ -108,6 +114,7 @@ function uncertainty(result: FitResult): Finding {
 function overturning(result: FitResult): Finding {
   const answers = allAnswers(result);
   const overturned = answers.filter(isOverturned).length;
+  const given = answers.filter((item) => item.known && isOverturned(item)).length;
   const ties = result.items.filter(({ majority, responses }) => majority === null && responses > 0);
   const surestFirst = (items: ItemResult[]): string => {
     const own = items.filter(isOverturned).sort((a, b) => certainty(b) - certainty(a));
@@ -119,12 +126,13 @@ function overturning(result: FitResult): Finding {
     detail: sentences(
       overturned > 0 && !result.cultures && (overturned > 1 ? 'The surest first:' : 'That is'),
       overturned > 0 && forEachKey(result, surestFirst),
-      overturned > 0 &&
+      given > 0 && `That includes ${counted(given, 'answer')} given as known.`,
+      overturned > given &&
         (result.cultures
           ? 'The majority is that of all respondents together.'
-          : 'A vote counts everyone alike, and the model gives the abler more weight.'),
+          : 'A vote counts every response alike, and the model weighs each by who gave it and how common that answer is.'),
       overturned === 0 && 'Wherever there is a majority, the key agrees with it.',
-      ties.length > 0 && `It settles ${counted(ties.length, 'tie')}.`,
+      ties.length > 0 && `The vote is tied on ${counted(ties.length, 'item')}.`,
     ),
   };
 }
@@ -137,7 +145,9 @@ function misfits(result: FitResult): Finding {
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
   const flagged = respondents.filter(({ flags }) => flags.length > 0).length;
-  const items = allAnswers(result).filter(({ flags }) => flags.length > 0);
+  // An item may be flagged in several keys.
+  const misfit = new Set(allAnswers(result).flatMap(({ id, flags }) => (flags.length ? id : [])));
+  const items = result.items.filter(({ id }) => misfit.has(id));
   const byFlag = RESPONDENT_FLAGS.map((flag) => {
     const own = respondents.filter(({ flags }) => flags.includes(flag));
     return own.length > 0 && `${named(own, 'Respondent')} ${FLAG_MEANINGS[flag]}.`;
@@ -157,13 +167,18 @@ function misfits(result: FitResult): Finding {
   };
 }
 
-function scoring({ score }: FitResult): Finding[] {
+function scoring({ score, cultures }: FitResult): Finding[] {
   if (score === null) return [];
   return [
     {
       question: 'Is the key right?',
-      answer: `On ${percent(score.accuracy)} of the items.`,
-      detail: `It matches ${grouped(score.correct)} of ${counted(score.items, 'true answer')}, which had no part in the fit. A majority vote gets ${percent(score.majority.accuracy)}.`,
+      answer: `On ${grouped(score.correct)} of the ${counted(score.items, 'item')} with a true answer.`,
+      detail: sentences(
+        `That is ${percent(score.accuracy)}, where a majority vote gets ${percent(score.majority.accuracy)}.`,
+        cultures &&
+          `The key is that of the largest ${cultures[0].group === null ? 'culture' : 'group'}.`,
+        'The true answers had no part in the fit.',
+      ),
     },
   ];
 }

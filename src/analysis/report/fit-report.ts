@@ -17,10 +17,10 @@ import { dataSize, titleOf } from './wording.js';
 
 export function fitReport(subject: Subject): Report {
   const { result } = subject;
-  const { convergence, filter } = result;
+  const { convergence, filter, shard } = result;
   return {
     title: titleOf('Consensus analysis', result.data),
-    subtitle: `${dataSize(result.data)}, fitted by the General Condorcet Model (${result.model}, ${result.method}).`,
+    subtitle: `${dataSize(result.data)}, fitted by the General Condorcet Model (${result.model}, ${result.method})${shard ? `, in shard ${shard.index} of ${shard.count}` : ''}.`,
     findings: findingsOf(subject),
     warnings: result.warnings
       .map(({ message }) => message)

@@ -14,7 +14,6 @@ import { numberColumn, table, textColumn, type Column } from '../../report/table
 import type { FitResult, ItemResult } from '../result.js';
 import { extremes, omission } from './extremes.js';
 import {
-  cellText,
   certainty,
   cultureName,
   estimateColumn,
@@ -45,7 +44,7 @@ export function difficultyBlocks(result: FitResult): Block[] {
             },
       )
     : all.length <= MOST_ROWS
-      ? halves(all).map((half) => namedIntervals(half, AXIS))
+      ? halves(all, (item) => item.name).map((half) => namedIntervals(half, AXIS))
       : [
           rankedIntervals(all, AXIS, 'Items'),
           histogram(
@@ -59,8 +58,8 @@ export function difficultyBlocks(result: FitResult): Block[] {
 }
 
 const COLUMNS: readonly Column<Row>[] = [
-  textColumn('Item', ({ id }) => cellText(id)),
-  textColumn('Question', ({ id, text }) => (text === null || text === id ? '' : cellText(text))),
+  textColumn('Item', ({ id }) => name(id)),
+  textColumn('Question', ({ id, text }) => (text === null || text === id ? '' : name(text))),
   textColumn('Key of', ({ culture }) => culture),
   textColumn('Answer', ({ answer }) => name(answer)),
   numberColumn('Probability', certainty, (value, { known }) =>
@@ -71,7 +70,7 @@ const COLUMNS: readonly Column<Row>[] = [
   ),
   estimateColumn('Difficulty', ({ difficulty }) => difficulty),
   numberColumn('Responses', ({ responses }) => responses, 0),
-  numberColumn('Fit p', ({ pValue }) => pValue, 2),
+  numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
   textColumn('Notes', (item) =>
     [...(isOverturned(item) ? ['overturned'] : []), ...item.flags].join(', '),
   ),
@@ -91,7 +90,12 @@ export function itemTables(result: FitResult): Block[] {
   });
   const guide = sentences(
     tableGuide(result, 'item'),
-    omission(rows.length, all.length, 'the least certain, flagged and overturned', 'items.csv'),
+    omission(
+      rows.length,
+      all.length,
+      'from among the least certain, the flagged and the overturned',
+      'items.csv',
+    ),
   );
   return [table({ title: 'The items', guide }, rows, COLUMNS)];
 }

@@ -6,12 +6,13 @@ import type { Axis, Layer, LegendEntry, Panel, Span } from '../../report/chart.j
 import { COLOURS, SERIES } from '../../report/colours.js';
 import { figure, paragraph, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
-import { halves, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { bar, halves, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
 import type { FitResult, ItemResult } from '../result.js';
 import type { Subject } from './subject.js';
 import {
   certainty,
   cultureName,
+  doubtOfProbabilities,
   isOverturned,
   name,
   picksKey,
@@ -48,16 +49,16 @@ export function keyBlocks({ result, data }: Subject): Block[] {
 }
 
 function overview(result: FitResult): string {
-  const { items, data, convergence } = result;
+  const { items, data } = result;
   const counts = data.labels.flatMap((label) => {
     const count = items.filter(({ answer }) => answer === label).length;
     return count === 0 ? [] : `${quoted(label)} for ${grouped(count)}`;
   });
   const meaning = picksKey(result)
-    ? 'This method gives each a probability of 0 or 1, whatever the evidence.'
-    : 'Each probability is the chance that an answer is right, if the model is.';
-  const key = (convergence?.modes.length ?? 1) > 1 ? 'Averaged over the modes, the' : 'The';
-  return `${key} answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. ${meaning}`;
+    ? 'This method picks an answer for each, and its probabilities say nothing of the evidence.'
+    : doubtOfProbabilities(result) ||
+      'Each probability is the chance that an answer is right, if the model is.';
+  return `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. ${meaning}`;
 }
 
 function rowsOf(result: FitResult, data: Responses): Row[] {
@@ -117,7 +118,7 @@ function byItem(result: FitResult, data: Responses): Figure {
       ? 'A dot far to the right is a sure answer; the ring shows how many respondents gave it.'
       : 'A dot near either end is a sure answer, and one near the dashed line is in doubt.',
     {
-      panels: halves(rows).map((half) => rowPanel(half, result)),
+      panels: halves(rows, (row) => row.name).map((half) => rowPanel(half, result)),
       legend: [
         ...dotLegend('Probability', result.items.some(isOverturned)),
         { mark: 'ring', colour: COLOURS.grey, label: 'Share of the responses' },
@@ -161,9 +162,7 @@ function stackPanel(items: readonly ItemResult[], labels: readonly string[]): Pa
       const shares = labels.map((each) => probabilityOf(item, each));
       const start = shares.slice(0, index).reduce((sum, share) => sum + share, 0);
       const text = `${name(item.id)}, ${quoted(label)}: ${probability(shares[index])}`;
-      return shares[index] < 0.001
-        ? []
-        : [[start, row - 0.38, start + shares[index], row + 0.38, text]];
+      return shares[index] < 0.001 ? [] : [bar(row, start, shares[index], text)];
     });
     return { mark: 'box', colour: SERIES[index], spans };
   });
@@ -180,7 +179,7 @@ export function labelLegend(labels: readonly string[]): LegendEntry[] {
   return labels.map((label, index) => ({
     mark: 'area',
     colour: SERIES[index],
-    label: name(label),
+    label: `Answer ${quoted(label)}`,
   }));
 }
 
@@ -189,7 +188,10 @@ function byLabel({ items, data: { labels } }: FitResult): Figure {
   return figure(
     'The answer key',
     'Each bar is shared among the choices by their probability, so one colour is a sure answer. * overturns the majority.',
-    { panels: halves(sorted).map((half) => stackPanel(half, labels)), legend: labelLegend(labels) },
+    {
+      panels: halves(sorted, ({ id }) => id).map((half) => stackPanel(half, labels)),
+      legend: labelLegend(labels),
+    },
   );
 }
 
@@ -215,10 +217,13 @@ function cultureKeys(result: FitResult, cultures: NonNullable<FitResult['culture
     const panel = isStacked ? stackPanel(own, labels) : rowPanel(rows, result);
     return respondents === 0 ? [] : [{ ...panel, title: cultureName(result, culture) }];
   });
-  const which = order.length < result.items.length ? `The ${order.length} items` : 'Items';
+  const which =
+    order.length < result.items.length
+      ? `These are the ${order.length} items that are most likely to differ.`
+      : 'The items that are most likely to differ come first.';
   return figure(
     'The keys side by side',
-    `${which} most likely to differ come first.${isStacked ? ' A bar of one colour is a sure answer.' : ''}`,
+    `${which}${isStacked ? ' A bar of one colour is a sure answer.' : ''}`,
     { panels, columns: 4, legend: isStacked ? labelLegend(labels) : [] },
   );
 }

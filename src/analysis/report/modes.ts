@@ -1,11 +1,11 @@
 /** The modes side by side, where the chains found more than one. */
-import { probability } from '../../data/figures.js';
+import { fixed, probability } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
 import type { Layer, LegendEntry, Panel, Point, Span } from '../../report/chart.js';
-import { seriesColour, SERIES } from '../../report/colours.js';
+import { COLOURS, seriesColour, SERIES } from '../../report/colours.js';
 import { figure, paragraph, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
-import { MOST_ROWS, namedIntervals, UNIT } from '../../report/panels/intervals.js';
+import { bar, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn } from '../../report/table.js';
 import type { Convergence, Mode } from '../result.js';
 import { labelLegend } from './key.js';
@@ -25,7 +25,7 @@ export function modeBlocks({ result: { convergence, data }, chains }: Subject): 
   const drawn = modes.slice(0, MOST_DRAWN);
   return [
     paragraph(
-      `The chains ended in ${modes.length} modes: accounts of the responses between which no chain moved. A mode’s share of the chains tells how easily it is found, and not how probable it is.`,
+      `The chains ended in ${modes.length} modes: accounts of the responses between which no chain moved. A mode’s share of the chains tells how easily it is found, and not how probable it is.${drawn.length < modes.length ? ` The keys and abilities are those of the ${MOST_DRAWN} largest.` : ''}`,
     ),
     table(
       { title: 'The modes', guide: 'A camp is the respondents who are clearly abler in a mode.' },
@@ -61,7 +61,7 @@ function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
       const spans = order.flatMap((item, row): Span[] => {
         const { answer, probability: chance } = items[item];
         const tooltip = `${quoted(answer)}: ${probability(chance)}`;
-        return answer === label ? [[0, row - 0.38, chance, row + 0.38, tooltip]] : [];
+        return answer === label ? [bar(row, 0, chance, tooltip)] : [];
       });
       return { mark: 'box', colour: seriesColour(index), spans };
     });
@@ -86,13 +86,13 @@ function abilities(modes: readonly Mode[]): Figure {
     MOST_ROWS,
   );
   const panels = modes.map(({ respondents }, mode): Panel => {
-    const rows = order.map((index) => {
-      const { id, ability } = respondents[index];
-      return { name: name(id), mean: ability, lower: 0, upper: ability };
-    });
+    const rows = order.map((index) => respondents[index]);
+    const spans = rows.map(({ ability }, row) => bar(row, 0, ability, fixed(ability, 2)));
     return {
-      ...namedIntervals(rows, { label: 'Ability', domain: UNIT }),
       title: `Mode ${mode + 1}`,
+      x: { label: 'Mean ability', domain: UNIT },
+      y: { names: rows.map(({ id }) => name(id)) },
+      layers: [{ mark: 'box', colour: COLOURS.tint, spans }],
     };
   });
   return figure(

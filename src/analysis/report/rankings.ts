@@ -1,13 +1,13 @@
 /** What a comparison's report says of each way to rank models. */
 import { fixed, percent, probability } from '../../data/figures.js';
-import { counted, listed } from '../../data/phrases.js';
+import { counted, grouped, listed } from '../../data/phrases.js';
 import { figure, type Block, type Finding } from '../../report/document.js';
 import { namedIntervals } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
 import type { WeighedModel } from '../compare/evidence.js';
 import type { ComparedModel } from '../compare/result.js';
 import type { Figure } from '../result.js';
-import { cellText } from './wording.js';
+import { name, sentences } from './wording.js';
 
 interface Ranking {
   readonly findings: readonly Finding[];
@@ -18,12 +18,13 @@ interface Ranking {
 type WithError = readonly [value: number, standardError: Figure];
 type Ranked = ComparedModel | WeighedModel;
 
-const MODEL = textColumn<Ranked>('Model', ({ model }) => cellText(model));
+const MODEL = textColumn<Ranked>('Model', ({ model }) => name(model));
 const RIGHT = numberColumn<Ranked>('Right', ({ score }) => score?.accuracy, percent);
 
 export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
   const gap = ({ loo }: ComparedModel): WithError => [loo.difference, loo.differenceSe];
-  const guide = 'All are deviances, so lower is better; ± is one standard error.';
+  const guide = 'LOO, WAIC and DIC are deviances, so lower is better; ± is one standard error.';
+  const unreliable = models[0].loo.paretoK.above;
   return {
     findings: [agreement(models)],
     blocks: [
@@ -39,9 +40,13 @@ export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
       ]),
       fits(models),
     ],
-    methods:
-      'We sampled each by Markov chain Monte Carlo, and compared them by leave-one-out cross-validation over responses, with Pareto-smoothed importance sampling (Vehtari et al., 2017). ' +
-      `On the scale of a deviance, that of ${models[1].model} less that of ${models[0].model} was ${inProse(gap(models[1]))}.`,
+    methods: sentences(
+      convergenceText(models),
+      'We compared the models by leave-one-out cross-validation (LOO) over responses, with Pareto-smoothed importance sampling (Vehtari et al., 2017).',
+      `On the scale of a deviance, and with its standard error, LOO less that of ${models[0].model} was ${inProse(models, gap)}.`,
+      unreliable > 0 &&
+        `Under ${models[0].model}, the Pareto k was too high for ${counted(unreliable, 'response')}.`,
+    ),
   };
 }
 
@@ -62,20 +67,48 @@ export function rankingByEvidence(models: readonly WeighedModel[]): Ranking {
         RIGHT,
       ]),
     ],
-    methods:
-      `We estimated each one’s marginal likelihood by sequential Monte Carlo, with ${counted(models[0].particles, 'particle')} for ${models[0].model}. ` +
-      `The log Bayes factor for it against ${models[1].model} was ${inProse(gap(models[1]))}.`,
+    methods: sentences(
+      `We estimated each model’s marginal likelihood by sequential Monte Carlo, with ${range(
+        models.map(({ particles }) => particles),
+        'particle',
+      )}.`,
+      `With its Monte Carlo standard error, the log Bayes factor in favour of ${models[0].model} was ${inProse(models, gap, 'against')}.`,
+    ),
   };
+}
+
+function unconvergedOf(models: readonly ComparedModel[]): string {
+  const unconverged = models.filter(({ convergence }) => convergence?.converged === false);
+  return listed(
+    unconverged.map(({ model }) => model),
+    'and',
+  );
 }
 
 function agreement(models: readonly ComparedModel[]): Finding {
   const question = 'Did the chains agree?';
-  const unconverged = models
-    .filter(({ convergence }) => convergence?.converged === false)
-    .map(({ model }) => model);
-  if (unconverged.length === 0) return { question, answer: 'Yes.', detail: 'Every fit converged.' };
-  const detail = `${listed(unconverged, 'and')} did not converge.`;
+  const unconverged = unconvergedOf(models);
+  if (unconverged === '') return { question, answer: 'Yes.', detail: 'Every fit converged.' };
+  const detail = `${unconverged} did not converge.`;
   return { question, answer: 'Not in every fit.', detail, isConcern: true };
+}
+
+function convergenceText(models: readonly ComparedModel[]): string {
+  const all = (of: 'chains' | 'draws' | 'maxNestedRhat' | 'minEssBulk'): number[] =>
+    models.flatMap(({ convergence }) => convergence?.[of] ?? []);
+  const [rhat, ess, unconverged] = [all('maxNestedRhat'), all('minEssBulk'), unconvergedOf(models)];
+  return sentences(
+    `Each fit had ${range(all('chains'), 'chain')} of ${range(all('draws'), 'draw')} after warm-up.`,
+    rhat.length > 0 &&
+      ess.length > 0 &&
+      `Over all fits, the largest nested R-hat (Margossian et al., 2025) was ${fixed(Math.max(...rhat), 3)}, and the smallest effective sample size was ${fixed(Math.min(...ess), 0)}.`,
+    unconverged && `The chains of ${unconverged} did not meet the criteria of convergence.`,
+  );
+}
+
+function range(counts: readonly number[], noun: string): string {
+  const [least, most] = [Math.min(...counts), Math.max(...counts)];
+  return `${least < most ? `${grouped(least)} to ` : ''}${counted(most, noun)}`;
 }
 
 function gaps<Model extends Ranked>(
@@ -87,11 +120,11 @@ function gaps<Model extends Ranked>(
   const rows = models.map((model) => {
     const [mean, error] = gapOf(model);
     const reach = 2 * (error ?? 0);
-    return { name: cellText(model.model), mean, lower: mean - reach, upper: mean + reach };
+    return { name: name(model.model), mean, lower: mean - reach, upper: mean + reach };
   });
   return figure(
     title,
-    'Further left is better. A model whose line of two standard errors reaches the dashes cannot be told from the chosen one.',
+    'Further left is better. A model whose line of two standard errors reaches the dashes cannot be told from the chosen one; nor can one that is behind by very little.',
     { panels: [namedIntervals(rows, { label }, 0)] },
   );
 }
@@ -104,8 +137,17 @@ function errorColumn<Model>(title: string, of: (model: Model) => WithError): Col
   );
 }
 
-function inProse([value, error]: WithError): string {
-  return fixed(value, 1) + (error === null ? '' : ` (standard error ${fixed(error, 1)})`);
+/** Of all but the chosen model. */
+function inProse<Model extends Ranked>(
+  models: readonly Model[],
+  gapOf: (model: Model) => WithError,
+  link = 'for',
+): string {
+  const clauses = models.slice(1).map((model) => {
+    const [value, error] = gapOf(model);
+    return `${fixed(value, 1).replace('-', '−')}${error === null ? '' : ` (${fixed(error, 1)})`} ${link} ${model.model}`;
+  });
+  return listed(clauses, 'and');
 }
 
 function fits(models: readonly ComparedModel[]): Block {

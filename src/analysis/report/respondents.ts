@@ -15,7 +15,6 @@ import { numberColumn, table, textColumn } from '../../report/table.js';
 import type { Estimate, FitResult, RespondentResult } from '../result.js';
 import { extremes, omission } from './extremes.js';
 import {
-  cellText,
   cultureName,
   estimateColumn,
   intervalGuide,
@@ -114,20 +113,20 @@ function respondentTable(
     omission(
       rows.length,
       ablestFirst.length,
-      'the ablest, least able and flagged',
+      'from among the ablest, the least able and the flagged',
       'respondents.csv',
     ),
   );
   return table({ title: 'The respondents', guide }, rows, [
-    textColumn('Respondent', ({ id }) => cellText(id)),
+    textColumn('Respondent', ({ id }) => name(id)),
     textColumn('Belongs to', ({ culture }) => (culture ? cultureName(result, culture - 1) : '')),
     ...measures.map(({ label, of }) => estimateColumn(label, of)),
     numberColumn('Responses', ({ responses }) => responses, 0),
     numberColumn('Hit rate', ({ hitRate }) => hitRate, 2),
     numberColumn('False alarms', ({ falseAlarmRate }) => falseAlarmRate, 2),
-    numberColumn('Right', ({ agreement }) => agreement?.rate, 2),
+    numberColumn('With the key', ({ agreement }) => agreement?.rate, 2),
     numberColumn('By chance', ({ agreement }) => agreement?.chance, 2),
-    numberColumn('Fit p', ({ pValue }) => pValue, 2),
+    numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
     textColumn('Flags', ({ flags }) => flags.join(', ')),
   ]);
 }

@@ -4,7 +4,7 @@ import { variableNamed, type Variable } from '../../models/model.js';
 import type { Series } from '../../report/panels/chains.js';
 import type { FitResult } from '../result.js';
 import type { Chains } from './subject.js';
-import { capitalised, cultureName, name, quoted } from './wording.js';
+import { capitalised, cultureName, named, quoted } from './wording.js';
 
 const MOST_SERIES = 4;
 const MOST_PICKED = 3;
@@ -59,7 +59,9 @@ function scalarName(variable: Variable, index: number, result: FitResult): strin
   const { over, by = [] } = variable;
   const words = variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const units = over && result[over];
-  const parts = [capitalised(words) + (units ? ` of ${name(units[index % units.length].id)}` : '')];
+  const unit =
+    units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
+  const parts = [capitalised(words) + (unit ? ` of ${unit}` : '')];
   let rest = Math.floor(index / (units?.length ?? 1));
   for (const axis of by.toReversed()) {
     const { labels } = result.data;

@@ -4,35 +4,41 @@ import { counted, grouped, listed } from '../../data/phrases.js';
 import { numberColumn, type Column } from '../../report/table.js';
 import type { Estimate, FitResult, ItemResult } from '../result.js';
 
-/** In characters. */
-const LONGEST = { name: 40, cell: 200 };
-const MOST_NAMES = 6;
+/** In characters. Figures cut a name further, to the room that they have. */
+const LONGEST_NAME = 200;
+const LISTS = { mostNames: 6, mostCharacters: 300 };
 
 /** An answer this probable is settled. */
 export const SETTLED = 0.95;
 
-/** A user's id or label, short enough for a sentence or an axis. */
+/** A user's id or label. A very long one is cut in the middle. */
 export function name(text: string): string {
-  return cut(text, LONGEST.name);
-}
-
-export function cellText(text: string): string {
-  return cut(text, LONGEST.cell);
+  const characters = Array.from(text);
+  if (characters.length <= LONGEST_NAME) return text;
+  const tail = Math.floor(LONGEST_NAME / 3);
+  return [...characters.slice(0, LONGEST_NAME - tail - 1), '…', ...characters.slice(-tail)].join(
+    '',
+  );
 }
 
 export function quoted(label: string): string {
   return `“${name(label)}”`;
 }
 
+/** The first few. Questions and other phrases are quoted, or they would run into the sentence. */
 export function names(units: readonly { readonly id: string }[]): string {
-  const shown = units.slice(0, MOST_NAMES).map(({ id }) => name(id));
+  const first = units.slice(0, LISTS.mostNames).map(({ id }) => id);
+  let length = 0;
+  const shown = first
+    .map(first.some((id) => /[\s,?]/.test(id)) ? quoted : name)
+    .filter((text) => (length += text.length) <= LISTS.mostCharacters || length === text.length);
   const rest = units.length - shown.length;
   return listed(rest > 0 ? [...shown, `${grouped(rest)} more`] : shown, 'and');
 }
 
 /** Bare numbers would not read as names, so they get the noun. */
 export function named(units: readonly { readonly id: string }[], noun: string): string {
-  if (!units.slice(0, MOST_NAMES).some(({ id }) => /^\d+$/.test(id))) return names(units);
+  if (!units.slice(0, LISTS.mostNames).some(({ id }) => /^\d+$/.test(id))) return names(units);
   return `${noun}${units.length === 1 ? '' : 's'} ${names(units)}`;
 }
 
@@ -60,6 +66,33 @@ export function laterEigenvalue({ cultures }: FitResult): string {
   );
 }
 
+/** The check of eigenvalues takes only some of the respondents, if they are many or share few items. */
+export function correlations({ checks, data }: FitResult): string {
+  const taken = checks?.eigenvalueRatio?.respondents ?? data.respondents;
+  return `the correlations among ${taken < data.respondents ? `${grouped(taken)} of ` : ''}the respondents`;
+}
+
+/** By `--sampler published`, wherever a bias is not ½. */
+export function missesPosterior(result: FitResult): boolean {
+  return isWarned(result, 'published-sampler');
+}
+
+export function isWarned({ warnings }: FitResult, code: string): boolean {
+  return warnings.some((warning) => warning.code === code);
+}
+
+export function isUnconverged({ convergence, search }: FitResult): boolean {
+  return (convergence ?? search)?.converged === false;
+}
+
+/** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
+export function doubtOfProbabilities(result: FitResult): string {
+  if (missesPosterior(result)) return 'The probabilities are not those of the posterior.';
+  if ((result.convergence?.modes.length ?? 1) > 1)
+    return 'The probabilities are averages over the modes, and say how the chains divided.';
+  return isUnconverged(result) ? 'The run has not converged, so the probabilities may be off.' : '';
+}
+
 /** These methods pick one key, and give each of its answers a probability of 1. */
 export function picksKey({ method }: FitResult): boolean {
   return method === 'jml' || method === 'anneal';
@@ -80,8 +113,9 @@ export function cultureName({ cultures }: FitResult, culture: number): string {
 }
 
 export function titleOf(what: string, { source }: FitResult['data']): string {
-  const files = source?.files.map((file) => ({ id: file.name.replace(/^.*[\\/]/, '') })) ?? [];
-  return files.length === 0 ? what : `${what}: ${names(files)}`;
+  const files = source?.files.map((file) => file.name.replace(/^.*[\\/]/, '')) ?? [];
+  if (files.length === 0) return what;
+  return `${what}: ${files.length === 1 ? name(files[0]) : names(files.map((id) => ({ id })))}`;
 }
 
 export function dataSize({ respondents, items, responses }: FitResult['data']): string {
@@ -91,7 +125,7 @@ export function dataSize({ respondents, items, responses }: FitResult['data']): 
 export function intervalGuide(estimates: readonly Pick<Estimate, 'lower' | 'upper'>[]): string {
   return estimates.some(({ lower, upper }) => lower !== upper)
     ? 'Dots are estimates, and lines 95% intervals.'
-    : 'Dots are estimates; this method gives no intervals.';
+    : 'Dots are estimates, which have no intervals.';
 }
 
 export function tableGuide({ respondents, checks }: FitResult, unit: string): string {
@@ -116,11 +150,4 @@ export function estimateColumn<Row>(
       return fixed(mean, 2) + interval;
     },
   );
-}
-
-function cut(text: string, longest: number): string {
-  const characters = Array.from(text);
-  if (characters.length <= longest) return text;
-  const tail = Math.floor(longest / 3);
-  return [...characters.slice(0, longest - tail - 1), '…', ...characters.slice(-tail)].join('');
 }

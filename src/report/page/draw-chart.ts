@@ -9,7 +9,7 @@ import { FONT, widest } from './text.js';
 const GAP = { across: 16, down: 14 };
 /** In pixels, with and without the names of its rows. */
 const NARROWEST = { panel: 250, sharingRows: 120 };
-const NAMES = { mostShare: 0.38, mostWidth: 190, padding: 12 };
+const NAMES = { mostShare: 0.48, padding: 12 };
 
 export function drawChart(chart: Chart, room: number, title: string): SVGSVGElement {
   const width = Math.min(room, chart.mostWidth ?? room);
@@ -50,11 +50,7 @@ function drawLines({ panels, columns: most = 2 }: Chart, width: number): Drawing
   const sharesRows = panels.every((panel) => panel.y.names && rowsOf(panel) === rowsOf(panels[0]));
   const namesWidth = (room: number): number =>
     NAMES.padding +
-    Math.min(
-      widest(panels.flatMap(({ y }) => y.names ?? [])),
-      NAMES.mostWidth,
-      Math.floor(NAMES.mostShare * room),
-    );
+    Math.min(widest(panels.flatMap(({ y }) => y.names ?? [])), Math.floor(NAMES.mostShare * room));
 
   const shared = sharesRows ? namesWidth(width) : 0;
   const narrowest = sharesRows ? NARROWEST.sharingRows : NARROWEST.panel;
@@ -67,7 +63,7 @@ function drawLines({ panels, columns: most = 2 }: Chart, width: number): Drawing
     panels.slice(line * columns, (line + 1) * columns).map((panel, column) => {
       if (!sharesRows)
         return drawPanel(columns > 1 ? padded(panel, panels) : panel, each, namesWidth(each));
-      return column === 0 ? drawPanel(panel, each + shared, shared) : drawPanel(panel, each, 0);
+      return drawPanel(panel, column === 0 ? each + shared : each, shared, column === 0);
     }),
   );
 }

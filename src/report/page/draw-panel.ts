@@ -4,7 +4,7 @@ import type { Axis, Panel } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { svgElement } from './elements.js';
 import { extentOf, markOf } from './marks.js';
-import { fitted, widest } from './text.js';
+import { fitted, widest, wrapped } from './text.js';
 import { ticksOf } from './ticks.js';
 
 export interface Drawing {
@@ -14,11 +14,13 @@ export interface Drawing {
 }
 
 /** In pixels. */
-const SIZE = { row: 14, roomyRow: 24, plot: 150, line: 17, tick: 10, edge: 8, upright: 80 };
+const SIZE = { row: 14, roomyRow: 24, plot: 150, line: 17, tick: 10, edge: 8, upright: 200 };
+/** A long name takes several lines, so long as all the rows still fit a page. */
+const NAMES = { lineHeight: 12, gap: 3, mostLines: 4, mostHeight: 840 };
 /** Up to this many rows are roomy. */
 const FEW_ROWS = 8;
 /** The least room for a tick, beside its label on x. */
-const TICK_ROOM = { x: 26, y: 24, upright: 11 };
+const TICK_ROOM = { x: 26, y: 24 };
 
 interface Scale {
   readonly domain: readonly number[];
@@ -26,15 +28,22 @@ interface Scale {
   readonly labels: readonly string[];
 }
 
-/** @param namesWidth The room for the names of its rows, if it has them; 0 leaves them out. */
-export function drawPanel(panel: Panel, width: number, namesWidth: number): Drawing {
+/**
+ * @param namesWidth The room for the names of its rows, if it has them.
+ * @param isNamed Otherwise its rows are level with those of a panel that names them.
+ */
+export function drawPanel(
+  panel: Panel,
+  width: number,
+  namesWidth: number,
+  isNamed = true,
+): Drawing {
   const { title, x: across, y: down } = panel;
   const rows = down.names?.length;
-  const inner = rows
-    ? rows * (rows > FEW_ROWS ? SIZE.row : SIZE.roomyRow)
-    : (panel.height ?? SIZE.plot);
-  const y = down.names
-    ? namedScale(down.names, namesWidth && namesWidth - SIZE.tick)
+  const named = down.names && namedScale(down.names, namesWidth - SIZE.tick, NAMES.mostHeight);
+  const inner = named ? heightOfRows(named.labels) : (panel.height ?? SIZE.plot);
+  const y = named
+    ? { ...named, ticks: isNamed ? named.ticks : [] }
     : numericScale(
         down,
         extentOf(panel, 'y'),
@@ -42,11 +51,11 @@ export function drawPanel(panel: Panel, width: number, namesWidth: number): Draw
       );
   const marginLeft =
     (down.label && !rows ? SIZE.line : 0) +
-    Math.max(SIZE.edge, rows ? namesWidth : widest(y.labels) + SIZE.tick + 2);
+    Math.max(SIZE.edge, rows ? Number(isNamed) * namesWidth : widest(y.labels) + SIZE.tick + 2);
 
   const room = width - marginLeft - SIZE.edge;
   const x = across.names
-    ? namedScale(across.names, room >= across.names.length * TICK_ROOM.upright ? SIZE.upright : 0)
+    ? namedScale(across.names, SIZE.upright, room)
     : numericScale(
         across,
         extentOf(panel, 'x'),
@@ -56,11 +65,15 @@ export function drawPanel(panel: Panel, width: number, namesWidth: number): Draw
   const isUpright = across.names !== undefined && (labelWidth + 4) * x.labels.length > room;
   const marginRight = across.names ? SIZE.edge : Math.max(SIZE.edge, Math.ceil(labelWidth / 2) + 1);
   const marginTop = SIZE.edge + (title ? SIZE.line : 0);
-  const ticksHeight = isUpright ? labelWidth + SIZE.tick : x.labels.length && SIZE.line + 4;
+  const ticksHeight = isUpright
+    ? labelWidth + SIZE.tick
+    : x.labels.length && SIZE.tick + linesOf(x.labels) * NAMES.lineHeight;
   const marginBottom = ticksHeight + (across.label ? SIZE.line + 2 : 2);
   const height = marginTop + inner + marginBottom;
 
   const tickFormat = (scale: Scale) => (_: unknown, index: number) => scale.labels[index];
+  const wholeName = ({ names }: Axis): Plot.ChannelValue | undefined =>
+    names && ((index: number) => names[index]);
   const isPlain = (axis: Axis): boolean => !axis.names && axis.ticks !== 'none';
   const plot = Plot.plot({
     ...{ width, height, marginLeft, marginRight, marginTop, marginBottom },
@@ -79,12 +92,14 @@ export function drawPanel(panel: Panel, width: number, namesWidth: number): Draw
         tickSize: across.names ? 0 : 4,
         tickRotate: isUpright ? -90 : 0,
         tickFormat: tickFormat(x),
+        title: wholeName(across),
       }),
       Plot.axisY(y.ticks, {
         label: null,
         tickSize: 0,
         tickPadding: rows ? SIZE.tick : 6,
         tickFormat: tickFormat(y),
+        title: wholeName(down),
       }),
     ],
   });
@@ -102,10 +117,26 @@ export function drawPanel(panel: Panel, width: number, namesWidth: number): Draw
   return { nodes, width, height };
 }
 
-/** @param width The most that a name may take; 0 leaves them out. */
-function namedScale(names: readonly string[], width: number): Scale {
-  const labels = width > 0 ? names.map((name) => fitted(name, width)) : [];
+/**
+ * @param width The most that a line of a name may take.
+ * @param length The most that all may take along the axis. If that is too little, there are none.
+ */
+function namedScale(names: readonly string[], width: number, length: number): Scale {
+  const each = length / names.length;
+  const lines = Math.min(NAMES.mostLines, Math.floor((each - NAMES.gap) / NAMES.lineHeight));
+  const labels =
+    each < NAMES.lineHeight - 1 ? [] : names.map((name) => wrapped(name, width, lines).join('\n'));
   return { domain: [-0.5, names.length - 0.5], ticks: labels.map((_, index) => index), labels };
+}
+
+function linesOf(labels: readonly string[]): number {
+  return Math.max(...labels.map((label) => label.split('\n').length));
+}
+
+function heightOfRows(labels: readonly string[]): number {
+  const lines = linesOf(labels);
+  const least = labels.length > FEW_ROWS ? SIZE.row : SIZE.roomyRow;
+  return labels.length * (lines > 1 ? lines * NAMES.lineHeight + NAMES.gap : least);
 }
 
 function numericScale(

@@ -9,8 +9,10 @@ export function textWidth(text: string, weight = 'normal'): number {
   return ruler.measureText(text).width;
 }
 
+/** Of all their lines. */
 export function widest(texts: readonly string[]): number {
-  return Math.ceil(Math.max(0, ...texts.map((text) => textWidth(text))));
+  const lines = texts.flatMap((text) => text.split('\n'));
+  return Math.ceil(Math.max(0, ...lines.map((line) => textWidth(line))));
 }
 
 /** Cut in the middle, since long ids often differ only at one end. */
@@ -22,4 +24,16 @@ export function fitted(text: string, width: number, weight?: string): string {
     shown = [...characters.slice(0, kept - tail), '…', ...characters.slice(-tail)].join('');
   }
   return shown;
+}
+
+/** Broken at spaces. The last line takes what is left, and is cut if that is too much. */
+export function wrapped(text: string, width: number, mostLines: number): string[] {
+  const [first, ...words] = text.split(' ');
+  const lines = [first];
+  for (const word of words) {
+    const longer = `${lines[lines.length - 1]} ${word}`;
+    if (lines.length < mostLines && textWidth(longer) > width) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  return lines.map((line) => fitted(line, width));
 }

@@ -8,6 +8,9 @@ interface Binning {
   readonly rule?: number;
 }
 
+/** Beside the tallest. One value far out in a tail is often the one that matters, so it must show. */
+const LOWEST_BAR = 0.015;
+
 /** Values that are not finite are left out. */
 export function histogram(
   values: ArrayLike<number>,
@@ -21,10 +24,12 @@ export function histogram(
   const counts = new Array<number>(bins).fill(0);
   for (const value of finite) counts[Math.min(bins - 1, Math.floor((value - low) / width))]++;
 
+  const least = LOWEST_BAR * Math.max(...counts);
+  const edge = (bin: number): number => low + bin * width;
   const spans = counts.flatMap((count, bin): Span[] =>
     count === 0
       ? []
-      : [[low + (bin + 0.05) * width, 0, low + (bin + 0.95) * width, count, String(count)]],
+      : [[edge(bin + 0.05), 0, edge(bin + 0.95), Math.max(count, least), String(count)]],
   );
   const layers: Layer[] = [{ mark: 'box', colour: COLOURS.main, spans }];
   if (rule !== undefined)

@@ -17,6 +17,8 @@ export const UNIT: readonly [number, number] = [0, 1];
 /** More rows than this would not fit a page. */
 export const MOST_ROWS = 60;
 const MOST_RANKS = 300;
+const LONGEST_SHORT_NAME = 24;
+const BAR_WIDTH = 0.76;
 
 export function namedIntervals(intervals: readonly Interval[], x: Axis, rule?: number): Panel {
   const placed = intervals.map((interval, row) => ({ ...interval, place: row }));
@@ -36,10 +38,21 @@ export function rankedIntervals(intervals: readonly Interval[], y: Axis, noun: s
   return { x: { label, ticks: 'whole' }, y, height: 120, layers };
 }
 
-/** A long list as two, to stand side by side. */
-export function halves<Row>(rows: readonly Row[]): (readonly Row[])[] {
+/** A long list as two, to stand side by side. Long names need the whole width, if a page holds them. */
+export function halves<Row>(
+  rows: readonly Row[],
+  nameOf: (row: Row) => string,
+): (readonly Row[])[] {
+  const areShort = rows.every((row) => nameOf(row).length <= LONGEST_SHORT_NAME);
+  if (rows.length <= (areShort ? MOST_ROWS / 3 : MOST_ROWS)) return [rows];
   const middle = Math.ceil(rows.length / 2);
-  return rows.length > MOST_ROWS / 3 ? [rows.slice(0, middle), rows.slice(middle)] : [rows];
+  return [rows.slice(0, middle), rows.slice(middle)];
+}
+
+/** Along a named row. */
+export function bar(row: number, from: number, length: number, tooltip?: string): Span {
+  const [top, bottom] = [row - BAR_WIDTH / 2, row + BAR_WIDTH / 2];
+  return tooltip ? [from, top, from + length, bottom, tooltip] : [from, top, from + length, bottom];
 }
 
 /** A dot for most, and a diamond for those that deserve a second look. */
