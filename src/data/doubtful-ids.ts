@@ -3,8 +3,8 @@ import { quote } from './phrases.js';
 import type { Responses } from './responses.js';
 import { valueKey } from './values.js';
 
-/** An id that has other spellings: it holds a capital, or is a number with a point or exponent. */
-const RESPELLABLE = /[A-Z]|^\d+[.e]/;
+/** A number with a point or an exponent, a letter beyond ASCII, or a stop at the end. */
+const IRREGULAR = /^\d+[.e]|[^ -~]|[.,;]$/i;
 const NO_ID = /^(NA|N\/A|n\/a|NaN|nan|null|NULL|#N\/A)$/;
 
 /**
@@ -33,11 +33,11 @@ export function doubtfulIds(names: Pick<Responses, 'respondents' | 'items'>): Wa
 function findTwins(ids: readonly string[]): string[] | null {
   const respelled = new Map<string, string>();
   for (const id of ids) {
-    if (!RESPELLABLE.test(id)) continue;
-    const key = /^\d+[.e]/i.test(id) ? valueKey(id) : id.toLowerCase();
+    const key = IRREGULAR.test(id) ? valueKey(id).replace(/[.,;]$/, '') : id.toLowerCase();
+    if (key === id) continue;
     const twin = respelled.get(key);
     if (twin !== undefined) return [twin, id];
-    if (key !== id) respelled.set(key, id);
+    respelled.set(key, id);
   }
   const plain = respelled.size > 0 ? ids.find((id) => respelled.has(id)) : undefined;
   return plain === undefined ? null : [plain, respelled.get(plain) ?? ''];

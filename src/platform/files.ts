@@ -50,6 +50,8 @@ export async function* gunzip(
 
 async function standardInput(signal?: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
   if (process.stdin.isTTY) throw new Error('it is a terminal. Pipe the data in, or name a file.');
+  if (process.stdin.readableEnded)
+    throw new Error('it has been read already. Give "-" for one file, and name the others.');
   const { addAbortSignal } = await import('node:stream');
   return signal ? addAbortSignal(signal, process.stdin) : process.stdin;
 }

@@ -9,7 +9,15 @@ import {
 } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { isLockName } from '../platform/lock.js';
-import { draftOf, isRun, MANIFEST, RESULTS, STATE_FILE, STATE_FOLDER } from './manifest.js';
+import {
+  COMPARISON,
+  draftOf,
+  isRun,
+  MANIFEST,
+  RESULTS,
+  STATE_FILE,
+  STATE_FOLDER,
+} from './manifest.js';
 
 /** @throws InputError unless `path` is new, or an empty folder, or a run and `force` is given. */
 export function checkDestination(path: string, force: boolean): Promise<void> {
@@ -32,7 +40,8 @@ export function checkDestination(path: string, force: boolean): Promise<void> {
 }
 
 /**
- * An export or a report may replace an earlier one, and with `force` any other file, but never a part of a run.
+ * An export or a report may replace an earlier one, and with `force` any other file, but never a part of a run
+ * or a comparison.
  *
  * @param headers How an export begins.
  */
@@ -42,10 +51,14 @@ export async function checkExportDestination(
   force: boolean,
   kind = 'export',
 ): Promise<void> {
+  if (Array.isArray(await listFolder(file).catch(() => null)))
+    throw new InputError(`--out ${file} is a folder. Name a file in it.`);
   const size = await fileSize(file);
   if (!size) return;
 
   const paths = await ancestry(file);
+  if (paths.length > 1 && paths[0] === joinPath(paths[1], COMPARISON))
+    throw new InputError(`--out ${file} may be a saved comparison. Choose another name.`);
   for (const [depth, folder] of paths.slice(1).entries()) {
     const isOwn = [MANIFEST, STATE_FOLDER, ...RESULTS].some(
       (name) => joinPath(folder, name) === paths[depth],

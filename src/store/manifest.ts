@@ -17,6 +17,9 @@ export const RESULTS = ['summary.json', 'items.csv', 'respondents.csv', 'draws.z
 /** It is drawn from the results, once they are safe. A run is whole without it. */
 export const REPORT = 'report.html';
 
+/** What the folder of a comparison holds, beside its report. */
+export const COMPARISON = 'comparison.json';
+
 /** No manifest is nearly so long, so a longer file of its name is something else. */
 const MOST_MANIFEST_BYTES = 1 << 16;
 

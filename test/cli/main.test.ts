@@ -48,6 +48,11 @@ describe.concurrent('usage', () => {
   ])('refuses %j with one message', async (words, message) => {
     expectRefusal(await condorcet(words), message);
   });
+
+  it('reads standard input only once', async () => {
+    const input = readFileSync(MEDICAL);
+    expectRefusal(await condorcet(['fit', '-', '--truth', '-'], { input }), /been read already/);
+  });
 });
 
 describe.concurrent('failures', () => {

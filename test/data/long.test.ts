@@ -57,6 +57,8 @@ test('a repeated pair keeps its first response, unless told otherwise', async ()
 
 test.each([
   ['Ann,8,1', 'similar-ids'],
+  ['ａｎｎ,8,1', 'similar-ids'],
+  ['ann.,8,1', 'similar-ids'],
   ['ann,7.0,1', 'similar-ids'],
   ['NA,7,1', 'missing-id'],
   ['eve,7,', 'empty-respondents'],

@@ -1,4 +1,5 @@
 /** Compares saved runs, which `compare` hands over. */
+import { ancestry } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
 import { isSameData } from '../../store/saved-run.js';
@@ -31,7 +32,8 @@ export async function compareRuns(
     const flag = unused[0] === 'checks' ? '--no-checks' : flagOf(unused[0]);
     throw new InputError(`${flag} is for a new fit, and these runs are fitted already. Drop it.`);
   }
-  if (new Set(paths).size < Math.max(2, paths.length))
+  const real = await Promise.all(paths.map(async (path) => (await ancestry(path)).at(0) ?? path));
+  if (new Set(real).size < Math.max(2, paths.length))
     throw new InputError('Name two or more different runs to compare, or a file of responses.');
   await requireOneMethod(paths, options.method);
 

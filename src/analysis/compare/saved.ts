@@ -2,6 +2,7 @@
 import { explainingFailure, fileSize, joinPath, readInto } from '../../platform/disk.js';
 import { isObject } from '../../platform/option-rules.js';
 import type { Assumptions } from '../report/model-text.js';
+import { COMPARISON } from '../../store/manifest.js';
 import { FORMAT_VERSION } from '../result.js';
 import type { Request } from '../saved/request.js';
 import type { EvidenceComparison } from './evidence.js';
@@ -19,8 +20,6 @@ export interface FitAccount extends Assumptions {
   readonly model: string;
   readonly sampling: readonly string[];
 }
-
-export const COMPARISON = 'comparison.json';
 
 /** `null` if the folder holds none. */
 export function readComparison(folder: string): Promise<SavedComparison | null> {

@@ -9,7 +9,7 @@ import {
 import { InputError } from '../../platform/errors.js';
 import { checkOptions } from '../../platform/option-rules.js';
 import { writeOutputs } from '../../platform/output.js';
-import { isRun, REPORT } from '../../store/manifest.js';
+import { COMPARISON, isRun, REPORT } from '../../store/manifest.js';
 import type { ResponseSource } from '../load.js';
 import { SAVE_RULES } from '../options/save.js';
 import { addReport } from '../report/add.js';
@@ -17,7 +17,7 @@ import { accountOf } from '../report/comparison.js';
 import type { Subject } from '../report/subject.js';
 import { requestOf } from '../saved/request.js';
 import type { CompareOptions } from './options.js';
-import { COMPARISON, readComparison, type Comparison } from './saved.js';
+import { readComparison, type Comparison } from './saved.js';
 
 /** A bad `out` is refused before any fit, and the folder is touched only after the last. */
 export async function compareAndSave(
