@@ -70,10 +70,6 @@ fn logitLogDensity(alpha: f32, beta: f32, x: f32) -> f32 {
   return select(alpha, -beta, x > 0) * x - (alpha + beta) * softplusExcess(x);
 }
 
-fn logisticLogDensity(x: f32) -> f32 {
-  return logitLogDensity(1, 1, x);
-}
-
 // Two running products, for the current state and the proposed: mantissa × 2^exponent.
 struct Products {
   mantissa: vec2f,

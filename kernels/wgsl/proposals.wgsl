@@ -54,17 +54,17 @@ fn propose(
   let walks = (loadWord(rows.sweep) + 1) % block.walkPeriod == 0;
   let centre = vec2f(level, 0) + tunedLocation(side, paired, unit);
   let scale = tunedTriangle(select(side.spread, side.step, walks), side, paired, unit);
-  let draw = vec2f(toLogistic(words.x), select(0, toLogistic(words.y), paired));
+  let draw = vec2f(toNoise(words.x), select(0, toNoise(words.y), paired));
   let logits = select(centre, current, walks) + vec2f(scale.x * draw.x, dot(scale.yz, draw));
 
   var hastings = 0.0;
   if !walks {
     // The draws that would have proposed the current logits.
     let first = (current.x - centre.x) / scale.x;
-    hastings = logisticLogDensity(first) - logisticLogDensity(draw.x);
+    hastings = noiseLogDensity(first) - noiseLogDensity(draw.x);
     if paired {
       let second = (current.y - centre.y - scale.y * first) / scale.z;
-      hastings += logisticLogDensity(second) - logisticLogDensity(draw.y);
+      hastings += noiseLogDensity(second) - noiseLogDensity(draw.y);
     }
   }
   let valid = all(abs(logits) <= vec2f(LOGIT_BOUND));

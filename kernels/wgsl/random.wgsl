@@ -26,6 +26,21 @@ fn toLogistic(word: u32) -> f32 {
   return withRandomSign(log(2 / toUniform(word) - 1), word);
 }
 
+// The proposals' noise, as src/math/noise.ts defines it. The uniform draw here is 1 − |v|.
+fn toNoise(word: u32) -> f32 {
+  let rest = toUniform(word);
+  return withRandomSign((1 - rest) * inverseSqrt(sqrt(rest * (2 - rest))), word);
+}
+
+fn noiseLogDensity(noise: f32) -> f32 {
+  // This keeps its fourth power finite. No draw comes near it.
+  const FARTHEST = 1e9;
+  let distance = min(abs(noise), FARTHEST);
+  let square = distance * distance;
+  let heightSquared = 2 / (square + sqrt(square * square + 4));
+  return 2.5 * log(heightSquared) - log(1 + heightSquared * heightSquared);
+}
+
 // Box and Muller.
 fn toNormal(words: vec2u) -> f32 {
   let radius = sqrt(max(0, -2 * log(toUniform(words.x))));

@@ -74,8 +74,6 @@ export interface Block {
   readonly stream?: Spacing & { readonly drawsBefore: number };
   /** Every sweep is a random walk, as no independence proposal has been fitted yet. */
   readonly walkOnly: boolean;
-  /** Otherwise one sweep in this many is, and the rest use the independence proposal. */
-  readonly walkPeriod?: number | undefined;
   /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
   readonly holdPopulation: boolean;
   readonly gatherMoments: boolean;
@@ -113,15 +111,14 @@ export const MOVES = ['respondents', 'items', 'shift'] as const;
 export const MAX_BLOCK_SWEEPS = 1024;
 export const PROBABILITY_UNITS = 2 ** 20;
 
-const USUAL_WALK_PERIOD = 8;
+/** One sweep in this many is a random walk. The rest use the independence proposal. */
+const WALK_PERIOD = 16;
 
-type Walking = Pick<Block, 'walkOnly' | 'walkPeriod'>;
-
-export function walkPeriodOf({ walkOnly, walkPeriod = USUAL_WALK_PERIOD }: Walking): number {
-  return walkOnly ? 1 : walkPeriod;
+export function walkPeriodOf({ walkOnly }: Pick<Block, 'walkOnly'>): number {
+  return walkOnly ? 1 : WALK_PERIOD;
 }
 
-export function isWalk(block: Walking & Pick<Block, 'firstSweep'>, sweep: number): boolean {
+export function isWalk(block: Pick<Block, 'walkOnly' | 'firstSweep'>, sweep: number): boolean {
   return (block.firstSweep + sweep + 1) % walkPeriodOf(block) === 0;
 }
 
@@ -133,8 +130,8 @@ export function keptSweeps({ keep, sweeps }: Pick<Block, 'keep' | 'sweeps'>): nu
 }
 
 /**
- * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of standard
- * logistic draws, the independence proposal is `level + location + spread · t`, and the random
+ * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of
+ * independent draws of `math/noise.ts`, the independence proposal is `level + location + spread · t`, and the random
  * walk is `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
  */
 export interface Proposals {

@@ -13,7 +13,7 @@ import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
 import { emptySample, every, Sample, type SampleSize } from './sample.js';
-import { walkPeriodFor, type WarmupWindow } from './schedule.js';
+import type { WarmupWindow } from './schedule.js';
 import { fitProposals, initialProposals } from './tuning.js';
 
 export interface ChainLayout {
@@ -176,7 +176,7 @@ export class Sampler {
 
   private async advance(block: Block): Promise<BlockResult> {
     await this.options.beforeBlock?.();
-    const result = await this.chains.advance({ ...block, walkPeriod: walkPeriodFor(this.model) });
+    const result = await this.chains.advance(block);
     if (result.draws.draws > 0) this.model.derive(result.draws);
     this.state.sweeps += block.sweeps;
     this.state.sweepsInCall += block.sweeps;

@@ -1,7 +1,5 @@
 /** Warm-up as a series of windows, after each of which the proposals are fitted again. */
 
-import type { Model } from '../models/model.js';
-
 export interface WarmupWindow {
   readonly sweeps: number;
   readonly walkOnly: boolean;
@@ -43,16 +41,4 @@ export function warmupWindows(sweeps: number): WarmupWindow[] {
     done = end;
   }
   return windows;
-}
-
-/** Among this many respondents and items, some are always far out in a tail. */
-const MANY_UNITS = { count: 2000, walkPeriod: 4 };
-
-/**
- * The independence proposal mixes best for a typical unit, and the random walk frees one that is
- * stuck in a tail. The worst unit decides when a run stops, so with many, walks are more frequent.
- */
-export function walkPeriodFor({ groups }: Pick<Model, 'groups'>): number | undefined {
-  const units = groups.reduce((sum, group) => sum + group.units, 0);
-  return units > MANY_UNITS.count ? MANY_UNITS.walkPeriod : undefined;
 }

@@ -1,16 +1,14 @@
 /** Fits each superchain's proposals to its own chains, and to no others. */
 import { triangleSize, type Moments, type Proposals } from '../engines/engine.js';
+import { NOISE_SCALE } from '../math/noise.js';
 import type { ProposalGroup } from '../models/model.js';
 import { sharedArray } from '../platform/shared-memory.js';
 
-/** A standard logistic variate has this standard deviation. */
-const LOGISTIC_SD = Math.PI / Math.sqrt(3);
-
 /** An independence proposal that is too narrow gets stuck; one a little too wide loses little. */
-const WIDENING = 1.2;
+const WIDENING = 1.15;
 
-/** Over √dimensions, the best random-walk step for a normal target, in standard deviations. */
-const WALK_STEP = 2.4;
+/** Over √dimensions, a random walk's step in standard deviations: near the best for a normal target. */
+const WALK_STEP = 2.2;
 
 /**
  * The old proposal counts for this many sweeps of one chain. It keeps the covariance positive
@@ -18,10 +16,10 @@ const WALK_STEP = 2.4;
  */
 const OLD_PROPOSAL_WEIGHT = 3;
 
-const spreadScale = WIDENING / LOGISTIC_SD;
+const spreadScale = WIDENING / NOISE_SCALE;
 
 function stepScale(dimensions: number): number {
-  return WALK_STEP / Math.sqrt(dimensions) / LOGISTIC_SD;
+  return WALK_STEP / Math.sqrt(dimensions) / NOISE_SCALE;
 }
 
 function emptyProposals({ units, dimensions }: ProposalGroup, superchains: number): Proposals {

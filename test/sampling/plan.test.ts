@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { nextStep } from '../../src/sampling/next-step.js';
 import { planRun } from '../../src/sampling/plan.js';
-import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
+import { warmupWindows } from '../../src/sampling/schedule.js';
 
 const cpu = { isHardwareGpu: false, speed: 1 };
 
@@ -120,9 +120,4 @@ test("the memory that a run needs counts each thread's tables", () => {
   };
   // A respondent's one response takes 8 bytes a thread, and their tables far more.
   expect(needed(2) - needed(1)).toBeGreaterThan(100);
-});
-
-test('thousands of units get more random walks', () => {
-  const periodOf = (...sizes) => walkPeriodFor({ groups: sizes.map((units) => ({ units })) });
-  expect([periodOf(1000, 100), periodOf(1500, 600)]).toEqual([undefined, 4]);
 });

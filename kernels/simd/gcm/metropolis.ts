@@ -2,7 +2,7 @@
  * The Metropolis step, apart from the likelihood. Units go through it a tile at a time, in short
  * loops without branches, which the processor can overlap; a tile's arrays stay in its first cache.
  */
-import { decay, exp, logRatio } from './elementary';
+import { exp, logRatio } from './elementary';
 import {
   accumulate,
   add,
@@ -18,6 +18,7 @@ import {
   VECTOR_BYTES,
   write,
 } from './lanes';
+import { heightOfNoise, heightOfUniform, noiseDensity, noiseOf } from './noise';
 import { fillUniform } from './random';
 import { LOGIT_BOUND, Side } from './state';
 
@@ -34,13 +35,14 @@ export const likelihoodFactor = memory.data(TILE_BYTES, 16);
 export const accepted = memory.data(TILE_BYTES, 16);
 
 // A proposal is accepted if threshold < likelihood ratio × exp(logWeight). Putting each term on
-// the side where it needs no logarithm saves three of them.
+// the side where it needs no logarithm saves several.
 const threshold = memory.data(TILE_BYTES, 16);
 const logWeight = memory.data(TILE_BYTES, 16);
 
-const uniforms = memory.data(TILE_BYTES, 16);
-/** The previous dimension's logistic variate: as proposed, and as the current point implies it. */
-const proposedNoise = memory.data(TILE_BYTES, 16);
+/** `[dimension][unit of the tile]`. */
+const proposedNoise = memory.data(2 * TILE_BYTES, 16);
+/** Of the dimension in hand: the proposed noise's height, and the noise that would give the current point. */
+const heights = memory.data(TILE_BYTES, 16);
 const currentNoise = memory.data(TILE_BYTES, 16);
 
 /** Where a side's independence proposals are placed: by the other side's mean logit. */
@@ -56,10 +58,20 @@ export function propose(side: Side, first: i32, count: i32, level: v128, isWalk:
   fillUniform(threshold, count);
   memory.fill(logWeight, 0, TILE_BYTES);
   for (let dimension = 0; dimension < side.dimensions; dimension++) {
-    fillUniform(uniforms, count);
+    drawNoise(element(proposedNoise, dimension * TILE), count);
     if (isWalk) proposeWalk(side, dimension, first, count);
     else proposeIndependently(side, dimension, first, count, dimension === 0 ? level : all(0));
     weighByPrior(side, dimension, first, count);
+  }
+}
+
+function drawNoise(noise: usize, count: i32): void {
+  fillUniform(noise, count);
+  for (let unit = 0; unit < count; unit++) {
+    const uniform = read(noise, unit);
+    const height = heightOfUniform(uniform);
+    write(heights, unit, height);
+    write(noise, unit, noiseOf(uniform, height));
   }
 }
 
@@ -73,14 +85,12 @@ function proposeWalk(side: Side, dimension: i32, first: i32, count: i32): void {
   const diagonal = side.plane(side.step, diagonalEntry(dimension), first);
   const offDiagonal = side.plane(side.step, 1, first);
   const proposed = element(proposedLogits, dimension * TILE);
+  const noise = element(proposedNoise, dimension * TILE);
   for (let unit = 0; unit < count; unit++) {
-    const uniform = read(uniforms, unit);
-    const noise = logRatio(uniform, subtract(all(1), uniform));
-    let step = multiply(read(diagonal, unit), noise);
+    let step = multiply(read(diagonal, unit), read(noise, unit));
     if (dimension > 0)
       step = add(step, multiply(read(offDiagonal, unit), read(proposedNoise, unit)));
     write(proposed, unit, add(read(logits, unit), step));
-    write(proposedNoise, unit, noise);
   }
 }
 
@@ -96,6 +106,7 @@ function proposeIndependently(
   const diagonal = side.plane(side.spread, diagonalEntry(dimension), first);
   const offDiagonal = side.plane(side.spread, 1, first);
   const proposed = element(proposedLogits, dimension * TILE);
+  const noise = element(proposedNoise, dimension * TILE);
   for (let unit = 0; unit < count; unit++) {
     let proposedCentre = add(level, read(location, unit));
     let currentCentre = proposedCentre;
@@ -109,25 +120,13 @@ function proposeIndependently(
         multiply(read(offDiagonal, unit), read(currentNoise, unit)),
       );
     }
-    const uniform = read(uniforms, unit);
-    const complement = subtract(all(1), uniform);
-    const noise = logRatio(uniform, complement);
-    write(proposed, unit, add(proposedCentre, multiply(read(diagonal, unit), noise)));
-    write(proposedNoise, unit, noise);
-    write(
-      currentNoise,
-      unit,
-      divide(subtract(read(logits, unit), currentCentre), read(diagonal, unit)),
-    );
-    // The logistic density at the proposal is u (1 − u).
-    write(threshold, unit, multiply(read(threshold, unit), multiply(uniform, complement)));
+    const scale = read(diagonal, unit);
+    write(proposed, unit, add(proposedCentre, multiply(scale, read(noise, unit))));
+    write(currentNoise, unit, divide(subtract(read(logits, unit), currentCentre), scale));
   }
   for (let unit = 0; unit < count; unit++) {
-    // At the current point it is e^−|t| / (1 + e^−|t|)².
-    const noise = read(currentNoise, unit);
-    const denominator = onePlus(decay(noise));
-    write(threshold, unit, multiply(read(threshold, unit), multiply(denominator, denominator)));
-    write(logWeight, unit, subtract(read(logWeight, unit), f32x4.abs(noise)));
+    const ahead = multiply(read(threshold, unit), noiseDensity(read(heights, unit)));
+    write(threshold, unit, divide(ahead, noiseDensity(heightOfNoise(read(currentNoise, unit)))));
   }
 }
 

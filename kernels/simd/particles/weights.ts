@@ -17,6 +17,7 @@ import {
 } from '../gcm/lanes';
 import { YES } from '../gcm/lines';
 import { levelOf } from '../gcm/metropolis';
+import { heightOfUniform, noiseDensity, noiseOf } from '../gcm/noise';
 import { addTwos, rescaled } from '../gcm/products';
 import { fillUniform } from '../gcm/random';
 import { items, LOGIT_BOUND, respondents } from '../gcm/state';
@@ -137,8 +138,8 @@ function drawCandidate(candidate: Candidate, tile: Tile, proposal: usize, level:
       const spread = v128.load32_splat(proposal + <usize>(2 + 2 * dimension) * sizeof<f32>());
       const slant = v128.load32_splat(proposal, 3 * sizeof<f32>());
       const uniform = read(uniforms, dimension);
-      const complement = subtract(all(1), uniform);
-      const noise = logRatio(uniform, complement);
+      const height = heightOfUniform(uniform);
+      const noise = noiseOf(uniform, height);
       logit = add(logit, dimension === 0 ? level : multiply(slant, lastNoise));
       logit = add(logit, multiply(spread, noise));
       lastNoise = noise;
@@ -147,7 +148,7 @@ function drawCandidate(candidate: Candidate, tile: Tile, proposal: usize, level:
       isPossible = v128.and(isPossible, isInside);
       logit = v128.and(isInside, logit);
       logWeight = add(logWeight, logPriorRatio(prior, logit, exp(logit)));
-      logWeight = add(logWeight, log(divide(spread, multiply(uniform, complement))));
+      logWeight = add(logWeight, logRatio(spread, noiseDensity(height)));
     }
     if (dimension === 0) candidate.ability = logit;
     else candidate.bias = logit;

@@ -1,7 +1,7 @@
 /** What a model must supply to run on this engine. */
 import type { Position } from '../../models/model.js';
 import type { Cohort } from './host/cohort.js';
-import type { LogisticProposer } from './host/proposer.js';
+import type { AdaptiveProposer } from './host/proposer.js';
 import type { Recorder } from './host/recorder.js';
 import type { TableExtent } from './runtime/limits.js';
 import type { Passes, PassPlan } from './runtime/passes.js';
@@ -16,7 +16,7 @@ export interface Sampler {
 /** A model's state in one cohort of chains, and how it moves. */
 export interface Sweep {
   /** One for each of the model's groups; none if the sweep is not tuned. */
-  readonly proposers: readonly LogisticProposer[];
+  readonly proposers: readonly AdaptiveProposer[];
   /** All that carries over from one sweep to the next, each as `[entry][chain]`. */
   readonly state: readonly Float64Array[];
   /** They run in order. */

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { openDevice, Buffers } from '../../../src/engines/webgpu/device.js';
 import { shaderSource } from '../../../src/engines/webgpu/kernels.js';
 import { submitCommands } from '../../../src/engines/webgpu/submit.js';
+import { heightOfUniform, noiseDensity, noiseOf } from '../../../src/math/noise.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { variableNamed } from '../../../src/models/model.js';
@@ -92,9 +93,25 @@ describe.skipIf(!hasAdapter)("the shaders' random numbers", () => {
     });
   });
 
+  test("the proposals' noise and its density are those of float64", async () => {
+    const count = 1000;
+    const words = Array.from({ length: count }, (_, index) =>
+      Math.floor(4.29e9 * (index / count) ** 3),
+    );
+    const word = `array(${words.map((each) => `${each}u`).join()})[index]`;
+    const draws = `vec4f(toNoise(${word}), noiseLogDensity(toNoise(${word})), 0, 0)`;
+    const values = new Float32Array((await compute(`bitcast<vec4u>(${draws})`, count)).buffer);
+    words.forEach((each, index) => {
+      const tail = ((each >>> 1) + 0.5) / 2 ** 32;
+      const height = heightOfUniform(tail);
+      expect(values[4 * index] / noiseOf(tail, height)).toBeCloseTo(each & 1 ? 1 : -1, 3);
+      expect(values[4 * index + 1]).toBeCloseTo(Math.log(noiseDensity(height)), 3);
+    });
+  });
+
   test('the least and greatest words give finite draws', async () => {
     const word = '(index * 0xffffffff)';
-    const draws = `vec4f(log(toUniform(${word})), toLogistic(${word}), toNormal(vec2u(${word})), 0)`;
+    const draws = `vec4f(log(toUniform(${word})), toLogistic(${word}), toNormal(vec2u(${word})), toNoise(${word}))`;
     const values = new Float32Array((await compute(`bitcast<vec4u>(${draws})`, 2)).buffer);
     expect(values.every(Number.isFinite)).toBe(true);
   });

@@ -7,7 +7,7 @@
 import { isFixed, logitInformation } from '../../../models/beta-prior.js';
 import type { Cohort } from '../host/cohort.js';
 import type { Group } from '../host/group.js';
-import { LogisticProposer } from '../host/proposer.js';
+import { AdaptiveProposer } from '../host/proposer.js';
 import { meanByLane, type Axis, type CohortState } from './state.js';
 
 /** Units of one culture, with about as many responses as each other. */
@@ -18,7 +18,7 @@ interface Frame {
   readonly priorInformation: readonly number[];
 }
 
-export class FramedProposer extends LogisticProposer {
+export class FramedProposer extends AdaptiveProposer {
   private readonly frames: readonly Frame[];
   readonly axes: readonly Axis[];
 

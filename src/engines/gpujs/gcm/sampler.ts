@@ -2,7 +2,7 @@
 import { variableNamed, type Position } from '../../../models/model.js';
 import type { PortableModel } from '../../threaded-chains.js';
 import { sumByChain, type Cohort } from '../host/cohort.js';
-import { LogisticProposer } from '../host/proposer.js';
+import { AdaptiveProposer } from '../host/proposer.js';
 import type { Sampler, Step, Sweep } from '../sampler.js';
 import { createLikelihood, likelihoodPasses } from './likelihood.js';
 import { paperSteps, printedKeyPass } from './paper-steps.js';
@@ -52,7 +52,7 @@ function createSweep(shared: Shared, cohort: Cohort, starts: readonly Position[]
   });
 
   const isAdaptive = model.sampler === 'adaptive';
-  const proposers = isAdaptive ? groups.map((group) => new LogisticProposer(group, cohort)) : [];
+  const proposers = isAdaptive ? groups.map((group) => new AdaptiveProposer(group, cohort)) : [];
   const parts = {
     state,
     likelihood: createLikelihood(model, state),
@@ -77,7 +77,7 @@ function createSweep(shared: Shared, cohort: Cohort, starts: readonly Position[]
 function adaptiveSteps(
   { model, felt }: Shared,
   parts: StepParts,
-  proposers: readonly LogisticProposer[],
+  proposers: readonly AdaptiveProposer[],
 ): Step[] {
   const keys = [
     model.freeDifficulty ? difficultyStep(parts, proposers[1]) : evidenceStep(parts),

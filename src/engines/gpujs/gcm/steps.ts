@@ -5,7 +5,7 @@ import { LOGIT_BOUND } from '../../../models/beta-prior.js';
 import { sumByChain } from '../host/cohort.js';
 import { exp } from '../../../math/fast-math.js';
 import { weighPrior } from '../host/priors.js';
-import type { LogisticProposer } from '../host/proposer.js';
+import type { AdaptiveProposer } from '../host/proposer.js';
 import type { Streams } from '../host/streams.js';
 import type { Step } from '../sampler.js';
 import type { Likelihood } from './likelihood.js';
@@ -19,7 +19,7 @@ export interface StepParts {
 }
 
 /** Proposes each difficulty, and decides with the key summed out. `keyStep` must follow. */
-export function difficultyStep(parts: StepParts, proposer: LogisticProposer): Step {
+export function difficultyStep(parts: StepParts, proposer: AdaptiveProposer): Step {
   const { state, likelihood, streams } = parts;
   return async ({ passes, recorder, walk, gatherMoments }) => {
     state.respondents.meanLogits(proposer.levels, parts.levelSlopes.difficulty);
@@ -65,7 +65,7 @@ function drawKeys({ chains, keys }: CohortState, streams: Streams, chances: Floa
   }
 }
 
-export function respondentStep(parts: StepParts, proposer: LogisticProposer): Step {
+export function respondentStep(parts: StepParts, proposer: AdaptiveProposer): Step {
   const { state, likelihood, streams } = parts;
   const { respondents, items } = state;
   return async ({ passes, recorder, walk, gatherMoments }) => {

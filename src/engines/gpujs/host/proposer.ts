@@ -1,7 +1,8 @@
 /** The proposals of docs/sampler.md, and the moments from which warm-up fits them. */
 import { triangleSize, type Moments, type Proposals } from '../../engine.js';
 import type { Cohort } from './cohort.js';
-import { exp, log } from '../../../math/fast-math.js';
+import { log } from '../../../math/fast-math.js';
+import { heightOfNoise, heightOfUniform, noiseDensity, noiseOf } from '../../../math/noise.js';
 import type { Group } from './group.js';
 
 /** Units in one frame share its level, gain and stretch. */
@@ -10,7 +11,7 @@ export interface Frames {
   readonly ofUnit: Uint16Array;
 }
 
-export class LogisticProposer {
+export class AdaptiveProposer {
   /**
    * Each as `[frame][dimension][chain]`. The model may set them before each step, from what the step
    * holds fixed. A gain multiplies `location`, and a stretch multiplies `spread` and `step`.
@@ -131,7 +132,7 @@ export class LogisticProposer {
     const rowStart = triangleSize(row) * units + unit;
     for (let chain = 0; chain < chains; chain++) {
       const uniform = streams.uniform(chain);
-      draws[row * chains + chain] = log(uniform / (1 - uniform));
+      draws[row * chains + chain] = noiseOf(uniform, heightOfUniform(uniform));
 
       const index = row * slots + unit * chains + chain;
       const entries = superchains[chain] * matrixSize + rowStart;
@@ -169,16 +170,13 @@ export class LogisticProposer {
 
       const scale = stretch * spread[entries + row * units];
       const uniform = streams.uniform(chain);
-      const draw = log(uniform / (1 - uniform));
+      const height = heightOfUniform(uniform);
+      const draw = noiseOf(uniform, height);
       const residual = unexplained / scale;
       draws[row * chains + chain] = draw;
       residuals[row * chains + chain] = residual;
       proposed.logits[row * slots + slot] = logit + scale * draw;
-
-      // The logistic density is e^−|t| / (1 + e^−|t|)², which for the draw is u·(1 − u).
-      const distance = Math.abs(residual);
-      const tail = 1 + exp(-distance);
-      logRatios[slot] -= distance + log(tail * tail * uniform * (1 - uniform));
+      logRatios[slot] += log(noiseDensity(heightOfNoise(residual)) / noiseDensity(height));
     }
   }
 }
