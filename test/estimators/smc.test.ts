@@ -139,7 +139,7 @@ test('takes rows that are too long for one step in pieces', async () => {
         evidence += first[1] * second[1] * third[1] * Math.exp(logLikelihood + 1400);
       }
   const data = responsesOf(3, patterns.length, (unit, item) => (patterns[item] >> unit) & 1);
-  const result = await fit(data, { ...RUN, model: 'gcm1', baseRate: 0.5, particles: 1024 });
+  const result = await fit(data, { ...RUN, model: 'gcm1', baseRate: 0.5, particles: 4096 });
   expectEvidence(result, Math.log(evidence) - 1400, 0.01);
 });
 

@@ -1,6 +1,6 @@
 /** How well a bundle of particles foresees some of one respondent's responses. */
 import { tabulateRespondents } from '../gcm/columns';
-import { exp, log, logRatio, scaledLogRatio } from '../gcm/elementary';
+import { exp, logRatio, scaledLogRatio } from '../gcm/elementary';
 import {
   add,
   all,

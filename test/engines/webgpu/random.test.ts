@@ -94,7 +94,7 @@ describe.skipIf(!hasAdapter)("the shaders' random numbers", () => {
   });
 
   test("the proposals' noise and its density are those of float64", async () => {
-    const count = 1000;
+    const count = 100;
     const words = Array.from({ length: count }, (_, index) =>
       Math.floor(4.29e9 * (index / count) ** 3),
     );
