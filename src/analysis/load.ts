@@ -1,5 +1,5 @@
 import { describeResponses } from '../data/describe.js';
-import { responsesFromMatrix, type ResponseMatrix } from '../data/matrix.js';
+import type { ResponseMatrix } from '../data/matrix.js';
 import {
   checkReadOptions,
   groupColumn,
@@ -44,6 +44,7 @@ export async function loadResponses(
     );
   if (!isObject(source) || !('byItem' in source)) {
     checkReadOptions(options);
+    const { responsesFromMatrix } = await import('../data/matrix.js');
     return describeResponses(responsesFromMatrix(source, options), options);
   }
 

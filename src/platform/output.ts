@@ -46,7 +46,7 @@ export async function writeOutputs(
   let closed: ClosedPipeError | undefined;
   try {
     for (const { path, pieces } of outputs) {
-      await explainingFailure(path, async () => {
+      await writing(path, async () => {
         if (path === STANDARD_OUTPUT) return writeStandardOutput(pieces, signal);
         const existing = await stat(path).catch(() => undefined);
         // A pipe or a device can't be replaced.
@@ -60,8 +60,7 @@ export async function writeOutputs(
         closed = error;
       });
     }
-    for (const { draft, target } of drafts)
-      await explainingFailure(target, () => rename(draft, target));
+    for (const { draft, target } of drafts) await writing(target, () => rename(draft, target));
   } catch (error) {
     await Promise.allSettled(drafts.map(({ draft }) => rm(draft)));
     throw error;
@@ -69,7 +68,7 @@ export async function writeOutputs(
   if (closed) throw closed;
 }
 
-async function explainingFailure(path: string, write: () => Promise<void>): Promise<void> {
+async function writing(path: string, write: () => Promise<void>): Promise<void> {
   try {
     await write();
   } catch (error) {
