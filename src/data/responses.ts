@@ -28,15 +28,15 @@ export interface Responses {
   /** For yes/no data: No, then Yes. */
   readonly labels: readonly string[];
   readonly count: number;
-  /** @internal */
+  /** @internal Private: it may change in any release. */
   readonly byRespondent: Lines;
-  /** @internal */
+  /** @internal Private: it may change in any release. */
   readonly byItem: Lines;
   /** The labels are choices, even if there are only two: none of them is Yes. */
   readonly multipleChoice?: boolean;
   /** The response that means "don't know". It is no label: in each line it comes after them all. */
   readonly dontKnow?: string;
-  /** @internal For each item, a bit for each label that it offers. Absent if all offer every one. */
+  /** @internal Private too. For each item, a bit for each label that it offers. Absent if all offer every one. */
   readonly choices?: Uint32Array;
   /** Cultures that are known in advance. */
   readonly groups?: Groups;

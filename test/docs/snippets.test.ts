@@ -107,7 +107,9 @@ test("the library's snippets pass the type checker", () => {
     });
   const program = ts.createProgram(files, {
     strict: true,
-    skipLibCheck: true,
+    // The package's own declarations are checked, and must need no others.
+    skipDefaultLibCheck: true,
+    types: [],
     module: ts.ModuleKind.NodeNext,
     target: ts.ScriptTarget.ES2023,
   });
