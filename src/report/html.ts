@@ -10,6 +10,9 @@ const BUNDLE = 'dist/src/report/bundle';
 /** How every report begins. */
 export const REPORT_START = '<!doctype html>\n<!-- A report of condorcet. -->';
 
+/** In characters. A longer text is given room, at the cost of scrolling. */
+const LONG_CELL = 30;
+
 type Counts = Record<'Figure' | 'Table', number>;
 
 export function renderReport(report: Report): string {
@@ -103,7 +106,7 @@ function grid({ columns, rows }: Table): Markup {
     (cells) =>
       markup`<tr>${cells.map(({ text, value }) =>
         value === undefined
-          ? markup`<td>${text}</td>`
+          ? markup`<td${new Markup(text.length > LONG_CELL ? ' class="long"' : '')}>${text}</td>`
           : markup`<td data-value="${embeddedJson(value)}">${text}</td>`,
       )}</tr>\n`,
   );

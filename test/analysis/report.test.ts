@@ -84,6 +84,7 @@ describe('what it says', () => {
       'a',
       'b',
     ]);
+    expect(groups.charts['How hard each item is'].panels[1].y.names).toHaveLength(6);
     expect(groups.charts['How they guess'].panels).toHaveLength(3);
     expect(groups.text).toContain('Each of 2 known groups had its own key');
     expect(groups.text).toContain('Priors were symmetric Dirichlet(1) for the base rate');

@@ -43,8 +43,9 @@ test('a histogram counts every finite value, even if all are the same', () => {
   expect(counts([2, 2])).toEqual([2]);
 });
 
-test('a histogram shows one value among very many', () => {
-  const [tall, lone] = histogram([...Array(10_000).fill(0), 1], {}, '').layers[0].spans;
+test('a histogram can show one value among very many', () => {
+  const [tall, lone] = histogram([...Array(10_000).fill(0), 1], {}, '', { showsTails: true })
+    .layers[0].spans;
   expect(lone[3] / tall[3]).toBeGreaterThan(0.01);
   expect(lone[4]).toBe('1');
 });

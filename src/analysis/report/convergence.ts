@@ -71,7 +71,7 @@ function ranks(series: readonly Series[], { run }: Chains): Figure[] {
   return [
     figure(
       'Rank plots',
-      'Chains that agree draw equally often from every tenth of the posterior, so each line lies flat along the dashes.',
+      'Chains that agree draw equally often from every tenth of the posterior, so each line stays near the dashes: the more draws it has, the nearer.',
       {
         panels: series.map((each) => rankPanel(each, groupSize)),
         legend: [
@@ -102,11 +102,14 @@ function diagnostics({ run }: Chains): Figure {
     sentences(
       'R-hat is near 1 when chains agree, though short chains raise all but the nested kind.',
       `Dashes mark the ${grouped(requiredDraws)} effective draws needed${summaries.nestedRhat.some(Number.isFinite) ? `, and a nested R-hat of ${HARMLESS_NESTED_RHAT}, which is always harmless` : ''}.`,
+      'A bar too low to see is raised.',
     ),
     {
       panels: measures
         .filter(([, values]) => values.some(Number.isFinite))
-        .map(([label, values, rule]) => histogram(values, { label }, 'Parameters', { rule })),
+        .map(([label, values, rule]) =>
+          histogram(values, { label }, 'Parameters', { rule, showsTails: true }),
+        ),
     },
   );
 }

@@ -9,7 +9,6 @@ import type { Subject } from './subject.js';
 import {
   capitalised,
   certainty,
-  cultureName,
   doubtOfProbabilities,
   isOverturned,
   named,
@@ -60,14 +59,9 @@ function agreement({ convergence, search, method }: FitResult): Finding[] {
   ];
 }
 
-/** @param describe Says something of one key. */
-function forEachKey(result: FitResult, describe: (items: ItemResult[]) => string): string {
-  if (result.cultures === null) return describe(result.items);
-  return result.cultures
-    .flatMap(({ items, respondents }, culture) =>
-      respondents === 0 ? [] : `${cultureName(result, culture)}: ${describe(items)}`,
-    )
-    .join(' ');
+/** An item has an answer in each key, and is named once. */
+function distinct(answers: readonly ItemResult[]): { id: string }[] {
+  return [...new Set(answers.map(({ id }) => id))].map((id) => ({ id }));
 }
 
 /** Of the keys that have any members. */
@@ -76,9 +70,10 @@ function allAnswers({ cultures, items }: FitResult): ItemResult[] {
 }
 
 function uncertainty(result: FitResult): Finding {
-  const isOpen = (item: ItemResult): boolean => certainty(item) < SETTLED;
   const answers = allAnswers(result);
-  const open = answers.filter(isOpen);
+  const open = answers
+    .filter((item) => certainty(item) < SETTLED)
+    .sort((a, b) => certainty(a) - certainty(b));
   const question = 'Which answers are uncertain?';
   if (picksKey(result))
     return {
@@ -93,18 +88,12 @@ function uncertainty(result: FitResult): Finding {
   }
 
   const wrong = answers.reduce((sum, item) => sum + 1 - certainty(item), 0);
-  const leastCertain = (items: ItemResult[]): string => {
-    const own = items.filter(isOpen).sort((a, b) => certainty(a) - certainty(b));
-    if (own.length === 0) return 'none.';
-    const lowest = probability(certainty(own[0]));
-    return `${named(own, 'item')} (${own.length > 1 ? 'the lowest is ' : ''}${lowest}).`;
-  };
+  const lowest = `${open.length > 1 ? 'the lowest is ' : ''}${probability(certainty(open[0]))}`;
   return {
     question,
     answer: `${grouped(open.length)} of ${grouped(answers.length)}.`,
     detail: sentences(
-      `The probability is under ${SETTLED} for${result.cultures ? ' these.' : ''}`,
-      forEachKey(result, leastCertain),
+      `${result.cultures ? 'In one key or more, the' : 'The'} probability is under ${SETTLED} for ${named(distinct(open), 'item')} (${lowest}).`,
       doubt ||
         `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong, and more will be if respondents share their mistakes.`,
     ),
@@ -112,27 +101,29 @@ function uncertainty(result: FitResult): Finding {
 }
 
 function overturning(result: FitResult): Finding {
-  const answers = allAnswers(result);
-  const overturned = answers.filter(isOverturned).length;
-  const given = answers.filter((item) => item.known && isOverturned(item)).length;
+  const question = 'Where does the model overturn the majority?';
+  const overturned = allAnswers(result)
+    .filter(isOverturned)
+    .sort((a, b) => certainty(b) - certainty(a));
   const ties = result.items.filter(({ majority, responses }) => majority === null && responses > 0);
-  const surestFirst = (items: ItemResult[]): string => {
-    const own = items.filter(isOverturned).sort((a, b) => certainty(b) - certainty(a));
-    return `${named(own, 'item') || 'none'}.`;
-  };
+  const tied = ties.length > 0 && `The vote is tied on ${counted(ties.length, 'item')}.`;
+  if (overturned.length === 0) {
+    const detail = sentences('Wherever there is a majority, the key agrees with it.', tied);
+    return { question, answer: 'Nowhere.', detail };
+  }
+  const items = distinct(overturned);
+  const given = distinct(overturned.filter(({ known }) => known)).length;
   return {
-    question: 'Where does the model overturn the majority?',
-    answer: overturned === 0 ? 'Nowhere.' : `On ${counted(overturned, 'answer')}.`,
+    question,
+    answer: `On ${counted(items.length, 'item')}.`,
     detail: sentences(
-      overturned > 0 && !result.cultures && (overturned > 1 ? 'The surest first:' : 'That is'),
-      overturned > 0 && forEachKey(result, surestFirst),
+      `${items.length > 1 ? 'The surest first:' : 'That is'} ${named(items, 'item')}.`,
       given > 0 && `That includes ${counted(given, 'answer')} given as known.`,
-      overturned > given &&
-        (result.cultures
-          ? 'The majority is that of all respondents together.'
-          : 'A vote counts every response alike, and the model weighs each by who gave it and how common that answer is.'),
-      overturned === 0 && 'Wherever there is a majority, the key agrees with it.',
-      ties.length > 0 && `The vote is tied on ${counted(ties.length, 'item')}.`,
+      result.cultures
+        ? 'On each, one key or more goes against the majority of all respondents together.'
+        : given < items.length &&
+            'A vote counts every response alike, and the model weighs each by who gave it and how common that answer is.',
+      tied,
     ),
   };
 }
@@ -145,9 +136,7 @@ function misfits(result: FitResult): Finding {
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
   const flagged = respondents.filter(({ flags }) => flags.length > 0).length;
-  // An item may be flagged in several keys.
-  const misfit = new Set(allAnswers(result).flatMap(({ id, flags }) => (flags.length ? id : [])));
-  const items = result.items.filter(({ id }) => misfit.has(id));
+  const items = distinct(allAnswers(result).filter(({ flags }) => flags.length > 0));
   const byFlag = RESPONDENT_FLAGS.map((flag) => {
     const own = respondents.filter(({ flags }) => flags.includes(flag));
     return own.length > 0 && `${named(own, 'Respondent')} ${FLAG_MEANINGS[flag]}.`;

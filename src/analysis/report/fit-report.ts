@@ -27,7 +27,10 @@ export function fitReport(subject: Subject): Report {
       .filter((message) => message !== convergence?.verdict),
     sections: [
       { title: 'Modes', blocks: modeBlocks(subject) },
-      { title: 'Cultures', blocks: cultureBlocks(result) },
+      {
+        title: typeof result.cultures?.[0].group === 'string' ? 'Groups' : 'Cultures',
+        blocks: cultureBlocks(result),
+      },
       {
         title: 'Answer key',
         blocks: [...keyBlocks(subject), ...difficultyBlocks(result), ...itemTables(result)],

@@ -1,5 +1,6 @@
 /** The items' difficulties, and their table. */
 import { probability } from '../../data/figures.js';
+import type { Panel } from '../../report/chart.js';
 import { figure, type Block } from '../../report/document.js';
 import { histogram } from '../../report/panels/distribution.js';
 import {
@@ -29,32 +30,31 @@ const AXIS = { label: 'Difficulty', domain: UNIT };
 type Row = ItemResult & { readonly culture: string };
 
 export function difficultyBlocks(result: FitResult): Block[] {
-  const { difficulty: first } = result.items[0];
-  if (first === null) return [];
-  const intervalsOf = (items: readonly ItemResult[]): Interval[] =>
-    items.flatMap(({ id, difficulty }) => (difficulty ? { ...difficulty, name: name(id) } : []));
-  const all = intervalsOf(result.items).sort((a, b) => b.mean - a.mean);
-  const panels = result.cultures
-    ? result.cultures.flatMap(({ items, respondents }, culture) =>
-        respondents === 0
+  const { items, cultures } = result;
+  if (items[0].difficulty === null) return [];
+  // Every key's items are in the order of the first's, so that their rows are level.
+  const hardness = items.map(({ difficulty }) => difficulty?.mean ?? 0);
+  const order = [...items.keys()].sort((a, b) => hardness[b] - hardness[a]);
+  const intervalsOf = (own: readonly ItemResult[]): Interval[] =>
+    order.flatMap((item) => {
+      const { id, difficulty } = own[item];
+      return difficulty ? { ...difficulty, name: name(id) } : [];
+    });
+  const all = intervalsOf(items);
+  const isNamed = all.length <= MOST_ROWS;
+  const panelOf = (intervals: readonly Interval[]): Panel =>
+    isNamed ? namedIntervals(intervals, AXIS) : rankedIntervals(intervals, AXIS, 'Items');
+  const panels = cultures
+    ? cultures.flatMap((culture, index) =>
+        culture.respondents === 0
           ? []
-          : {
-              ...rankedIntervals(intervalsOf(items), AXIS, 'Items'),
-              title: cultureName(result, culture),
-            },
+          : { ...panelOf(intervalsOf(culture.items)), title: cultureName(result, index) },
       )
-    : all.length <= MOST_ROWS
-      ? halves(all, (item) => item.name).map((half) => namedIntervals(half, AXIS))
-      : [
-          rankedIntervals(all, AXIS, 'Items'),
-          histogram(
-            all.map(({ mean }) => mean),
-            AXIS,
-            'Items',
-          ),
-        ];
+    : isNamed
+      ? halves(all, (item) => item.name).map(panelOf)
+      : [panelOf(all), histogram(hardness, AXIS, 'Items')];
   const guide = `${intervalGuide(all)} At 0 everyone knows the answer, and at 1 everyone guesses.`;
-  return [figure('How hard each item is', guide, { panels })];
+  return [figure('How hard each item is', guide, { panels, columns: cultures && isNamed ? 4 : 2 })];
 }
 
 const COLUMNS: readonly Column<Row>[] = [

@@ -101,9 +101,10 @@ function chainText(result: FitResult, convergence: Convergence, { run }: Chains)
     shard && `These chains were shard ${shard.index} of ${shard.count} of a larger run.`,
     ENDINGS[stoppedBy],
     diagnosticText(convergence, hasAllDraws),
-    missesPosterior(result)
-      ? 'We report the means and central 95% intervals of the draws, which are not from the posterior.'
-      : 'We report posterior means with central 95% intervals.',
+    convergence.converged && !missesPosterior(result)
+      ? 'We report posterior means with central 95% intervals.'
+      : 'We report the means and central 95% intervals of the draws.',
+    missesPosterior(result) && 'They are not those of the posterior.',
     !hasAllDraws &&
       `The intervals come from the ${counted(drawCount(run.sample.blocks), 'draw')} of each chain that were kept.`,
   );
@@ -130,7 +131,7 @@ function diagnosticText(convergence: Convergence, hasAllDraws: boolean): string 
     .map(([what, value, digits]) => `${what} was ${fixed(value, digits)}`);
   return sentences(
     stated.length > 0 &&
-      `Over all continuous parameters, the deviance and the log posterior, ${listed(stated, 'and')}.`,
+      `Over all continuous parameters (with the deviance and the log posterior), ${listed(stated, 'and')}.`,
     !converged && 'The chains did not meet the criteria of convergence.',
     stuckChains.length > 0 &&
       `The estimates include ${counted(stuckChains.length, 'chain')} that stayed apart from the rest.`,

@@ -26,7 +26,7 @@ export function overallTable(result: FitResult): Table {
       ? 'Deviance is −2 times the log likelihood, given the key.'
       : (fit.penalty ?? 0) < 0
         ? 'A negative number of parameters makes DIC unreliable.'
-        : 'Of two models of the same data, the one with the lower DIC is preferred.',
+        : `Of two models of the same data${result.cultures ? ' and as many keys' : ''}, the one with the lower DIC is preferred.`,
   );
   const estimateOf = ([, value]: Row): Estimate | null =>
     typeof value === 'number' ? null : value;

@@ -6,9 +6,11 @@ interface Binning {
   readonly bins?: number;
   /** A value to mark with a dashed line. */
   readonly rule?: number;
+  /** Raises a bar that would be too low to see, where one value far out in a tail matters. */
+  readonly showsTails?: boolean;
 }
 
-/** Beside the tallest. One value far out in a tail is often the one that matters, so it must show. */
+/** With `showsTails`, beside the tallest. */
 const LOWEST_BAR = 0.015;
 
 /** Values that are not finite are left out. */
@@ -16,7 +18,7 @@ export function histogram(
   values: ArrayLike<number>,
   x: Axis,
   noun: string,
-  { bins = 25, rule }: Binning = {},
+  { bins = 25, rule, showsTails }: Binning = {},
 ): Panel {
   const finite = Float64Array.from(values).filter(Number.isFinite);
   const [low, high] = x.domain ?? rangeOf(rule === undefined ? finite : [...finite, rule]);
@@ -24,7 +26,7 @@ export function histogram(
   const counts = new Array<number>(bins).fill(0);
   for (const value of finite) counts[Math.min(bins - 1, Math.floor((value - low) / width))]++;
 
-  const least = LOWEST_BAR * Math.max(...counts);
+  const least = showsTails ? LOWEST_BAR * Math.max(...counts) : 0;
   const edge = (bin: number): number => low + bin * width;
   const spans = counts.flatMap((count, bin): Span[] =>
     count === 0
