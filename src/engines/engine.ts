@@ -72,8 +72,8 @@ export interface Block {
    * holds already. At 0 it begins anew. This hands back no draws: `keep` alone does.
    */
   readonly stream?: Spacing & { readonly drawsBefore: number };
-  /** Every sweep is a random walk, as no independence proposal has been fitted yet. */
-  readonly walkOnly: boolean;
+  /** One sweep in this many is a random walk. The rest use the independence proposal. */
+  readonly walkPeriod: number;
   /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
   readonly holdPopulation: boolean;
   readonly gatherMoments: boolean;
@@ -111,15 +111,8 @@ export const MOVES = ['respondents', 'items', 'shift'] as const;
 export const MAX_BLOCK_SWEEPS = 1024;
 export const PROBABILITY_UNITS = 2 ** 20;
 
-/** One sweep in this many is a random walk. The rest use the independence proposal. */
-const WALK_PERIOD = 16;
-
-export function walkPeriodOf({ walkOnly }: Pick<Block, 'walkOnly'>): number {
-  return walkOnly ? 1 : WALK_PERIOD;
-}
-
-export function isWalk(block: Pick<Block, 'walkOnly' | 'firstSweep'>, sweep: number): boolean {
-  return (block.firstSweep + sweep + 1) % walkPeriodOf(block) === 0;
+export function isWalk(block: Pick<Block, 'walkPeriod' | 'firstSweep'>, sweep: number): boolean {
+  return (block.firstSweep + sweep + 1) % block.walkPeriod === 0;
 }
 
 /** The sweeps of a block, counted from 0, after which the state is kept as a draw. */

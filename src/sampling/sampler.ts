@@ -13,7 +13,7 @@ import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
 import { emptySample, every, Sample, type SampleSize } from './sample.js';
-import type { WarmupWindow } from './schedule.js';
+import { walkPeriodFor, type WarmupWindow } from './schedule.js';
 import { fitProposals, initialProposals } from './tuning.js';
 
 export interface ChainLayout {
@@ -97,7 +97,7 @@ export class Sampler {
         firstSweep: state.sweeps,
         sweeps,
         keep: kept ? every(kept.thin, state.sweeps) : null,
-        walkOnly,
+        walkPeriod: walkOnly ? 1 : walkPeriodFor(this.model.data),
         holdPopulation,
         gatherMoments: true,
       };
@@ -145,7 +145,7 @@ export class Sampler {
       const result = await this.advance({
         ...block,
         firstSweep: state.sweeps,
-        walkOnly: !state.isTuned,
+        walkPeriod: state.isTuned ? walkPeriodFor(this.model.data) : 1,
         holdPopulation: false,
         gatherMoments: false,
       });

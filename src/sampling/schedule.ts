@@ -1,5 +1,7 @@
 /** Warm-up as a series of windows, after each of which the proposals are fitted again. */
 
+import type { Responses } from '../data/responses.js';
+
 export interface WarmupWindow {
   readonly sweeps: number;
   readonly walkOnly: boolean;
@@ -41,4 +43,16 @@ export function warmupWindows(sweeps: number): WarmupWindow[] {
     done = end;
   }
   return windows;
+}
+
+const WALK_PERIOD = { least: 4, most: 16 };
+
+/**
+ * Where lines are long, a unit's conditional is close to its marginal, which the independence
+ * proposal fits. Where one side's are short, the other side's conditionals are narrow and wander,
+ * and a walk follows them better. So the period is the mean length of the shorter lines.
+ */
+export function walkPeriodFor({ count, respondents, items }: Responses): number {
+  const length = Math.floor(count / Math.max(respondents.length, items.length));
+  return Math.min(WALK_PERIOD.most, Math.max(WALK_PERIOD.least, length));
 }

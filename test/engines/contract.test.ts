@@ -44,7 +44,7 @@ describeEngines('the contract', (engine, name) => {
       firstSweep: 0,
       sweeps: 6,
       keep: null,
-      walkOnly: true,
+      walkPeriod: 1,
       holdPopulation: false,
       gatherMoments: true,
     });
@@ -69,7 +69,7 @@ describeEngines('the contract', (engine, name) => {
         firstSweep: 0,
         sweeps: 9,
         keep,
-        walkOnly: true,
+        walkPeriod: 1,
         holdPopulation: true,
         gatherMoments: false,
       });

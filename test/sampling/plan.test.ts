@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { nextStep } from '../../src/sampling/next-step.js';
 import { planRun } from '../../src/sampling/plan.js';
-import { warmupWindows } from '../../src/sampling/schedule.js';
+import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
 
 const cpu = { isHardwareGpu: false, speed: 1 };
 
@@ -120,4 +120,11 @@ test("the memory that a run needs counts each thread's tables", () => {
   };
   // A respondent's one response takes 8 bytes a thread, and their tables far more.
   expect(needed(2) - needed(1)).toBeGreaterThan(100);
+});
+
+test('walks are frequent where respondents or items have few responses', () => {
+  const periodOf = (respondents, items, count) =>
+    walkPeriodFor({ respondents: Array(respondents), items: Array(items), count });
+  expect([periodOf(100, 1000, 3000), periodOf(1000, 100, 3000)]).toEqual([4, 4]);
+  expect([periodOf(100, 1000, 10_000), periodOf(100, 1000, 100_000)]).toEqual([10, 16]);
 });

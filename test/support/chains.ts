@@ -17,7 +17,7 @@ export async function record(chains, model, lengths, firstSweep = 0) {
       firstSweep,
       sweeps,
       keep: { first: 0, every: 1 },
-      walkOnly: false,
+      walkPeriod: 8,
       holdPopulation: false,
       gatherMoments: true,
     };

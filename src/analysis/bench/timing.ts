@@ -6,6 +6,7 @@ import { residentMemory } from '../../platform/machine.js';
 import { createJob } from '../../sampling/job.js';
 import { planRun, type Plan } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
+import { walkPeriodFor } from '../../sampling/schedule.js';
 import { initialProposals } from '../../sampling/tuning.js';
 import { figure } from '../findings/estimates.js';
 import type { TimedFit, Timing } from './result.js';
@@ -62,7 +63,7 @@ async function timeSweeps(
         firstSweep: made,
         sweeps,
         keep: null,
-        walkOnly: false,
+        walkPeriod: walkPeriodFor(model.data),
         holdPopulation: false,
         gatherMoments: false,
       });

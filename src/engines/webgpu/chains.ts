@@ -6,7 +6,6 @@ import { InputError } from '../../platform/errors.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import {
   keptSweeps,
-  walkPeriodOf,
   type Block,
   type BlockResult,
   type Chains,
@@ -247,7 +246,7 @@ class WebGpuChains implements Chains {
   private describe(block: Block, keep: readonly number[]): void {
     const { fixedBaseRate } = this.workspace.setup.model.specification;
     const words = BLOCK.pack({
-      walkPeriod: walkPeriodOf(block),
+      walkPeriod: block.walkPeriod,
       gatherMoments: block.gatherMoments,
       drawBaseRate: fixedBaseRate === null && !block.holdPopulation,
       sumProbabilities: block.keep !== null,

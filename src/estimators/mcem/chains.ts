@@ -8,6 +8,7 @@ import type { Share } from '../particles/crew.js';
 import { orderAmong, priorsByDimension, type Frame } from '../particles/frame.js';
 import { Kernel, type ResponseLines } from '../particles/kernel.js';
 import { BASE_RATE, DIFFICULTIES, Particles } from '../particles/particles.js';
+import { WALK_PERIOD } from '../particles/proposals.js';
 
 export interface ChainsSetup {
   readonly frame: Frame;
@@ -140,7 +141,7 @@ export class Chains {
         kernel.exports.scoreItems(kernel.itemTiles, sums.keys, sums.scores, sums.curvatures);
         kernel.exports.moveRespondents(
           kernel.respondentTiles,
-          isWalk({ walkOnly, firstSweep }, sweep),
+          isWalk({ walkPeriod: walkOnly ? 1 : WALK_PERIOD, firstSweep }, sweep),
           true,
         );
       }

@@ -5,6 +5,9 @@ import { isFixed, type UnitPrior } from '../../models/beta-prior.js';
 import type { ProposalGroup } from '../../models/model.js';
 import { fitProposals, initialProposals } from '../../sampling/tuning.js';
 
+/** One sweep in this many is a random walk. */
+export const WALK_PERIOD = 8;
+
 /** By unit, then by dimension. */
 export type SidePriors = readonly (readonly UnitPrior[])[];
 

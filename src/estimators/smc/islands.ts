@@ -9,6 +9,7 @@ import type { Share } from '../particles/crew.js';
 import type { Frame } from '../particles/frame.js';
 import { Kernel } from '../particles/kernel.js';
 import { BASE_RATE, DIFFICULTIES, Particles, YES_KEYS } from '../particles/particles.js';
+import { WALK_PERIOD } from '../particles/proposals.js';
 import { releaseLogWeights } from './hold.js';
 import { Weigher, type Piece, type Trial } from './pieces.js';
 import { Seen } from './seen.js';
@@ -173,7 +174,7 @@ export class Islands {
       // Those weights had the base rate integrated out, so the old one is void.
       if (hasLoosened) moveBaseRate();
       for (let sweep = 0; sweep < sweeps; sweep++) {
-        const walks = isWalk({ walkOnly: false, firstSweep }, sweep);
+        const walks = isWalk({ walkPeriod: WALK_PERIOD, firstSweep }, sweep);
         exports.moveItems(kernel.itemTiles, keySums, walks, gathersMoments);
         exports.moveRespondents(kernel.respondentTiles, walks, gathersMoments);
         exports.moveWhole();

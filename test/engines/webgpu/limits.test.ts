@@ -16,7 +16,7 @@ const block = {
   firstSweep: 0,
   sweeps: 9,
   keep: { first: 0, every: 1 },
-  walkOnly: false,
+  walkPeriod: 8,
   holdPopulation: false,
   gatherMoments: true,
 };

@@ -37,7 +37,7 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
     const model = simulatedModel(specificationOf(name, { ...priors, fixedBaseRate }), 270, 6);
     const chains = await engine.start(createJob(model, 'seed', { chains: 5, superchainSize: 1 }));
     await chains.tune(model.groups.map((group) => initialProposals(group, 5)));
-    const rest = { walkOnly: true, holdPopulation: false, gatherMoments: false };
+    const rest = { walkPeriod: 1, holdPopulation: false, gatherMoments: false };
     const keep = { first: 1, every: 2 };
     const stream = { ...keep, drawsBefore: 0 };
     // The second block begins the stretch anew.

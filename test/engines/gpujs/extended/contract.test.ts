@@ -87,7 +87,7 @@ test('locations and scales are held with the base rate, and freed with it', asyn
         firstSweep: holdPopulation ? 0 : 3,
         sweeps: 3,
         keep: { first: 0, every: 1 },
-        walkOnly: true,
+        walkPeriod: 1,
         holdPopulation,
         gatherMoments: false,
       });
