@@ -2,7 +2,7 @@
 import { drawCount, type DrawBlock } from '../models/draws.js';
 import type { ParameterCounts } from '../models/model.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
-import { momentsOfDraws, momentsOfEvents, type ChainMoments } from './chain-moments.js';
+import { emptyMoments, momentsOfEvents, type ChainMoments } from './chain-moments.js';
 import { drawsSeen, momentsOfWholeChains, type RunningMoments } from './running-moments.js';
 import { overwriteFromMoments } from './streamed-summaries.js';
 import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
@@ -53,19 +53,12 @@ export interface AssessOptions extends SummaryOptions {
 export async function assess(evidence: Evidence, options: AssessOptions): Promise<Assessment> {
   const { blocks, running } = evidence;
   const { parameters } = options;
-  const { chains } = blocks[0];
+  const { chains, shape } = blocks[0];
   const draws = running ? drawsSeen(running) : drawCount(blocks);
-  const [summaries, { reals, events, census }] = await Promise.all([
-    summarize(blocks, options),
-    // This thread takes the census while the workers summarise.
-    new Promise((resolve) => setTimeout(resolve)).then(() => {
-      const moments = {
-        reals: running ? momentsOfWholeChains(running) : momentsOfDraws(blocks),
-        events: momentsOfEvents(evidence.chainProbabilities(), chains),
-      };
-      return { ...moments, census: takeCensus(moments.reals, moments.events, draws, parameters) };
-    }),
-  ]);
+  const reals = running ? momentsOfWholeChains(running) : emptyMoments(shape.reals, chains);
+  const summaries = await summarize(blocks, options, running ? undefined : reals);
+  const events = momentsOfEvents(evidence.chainProbabilities(), chains);
+  const census = takeCensus(reals, events, draws, parameters);
   const isSettled = summaries.decayLag.every((lag) => !(SETTLED_DECAYS * lag > drawCount(blocks)));
   if (running) overwriteFromMoments(summaries, running, reals, options.superchainSize);
 

@@ -1,4 +1,4 @@
-import { drawCount, runStart, type DrawBlock } from '../models/draws.js';
+import { sharedArray } from '../platform/shared-memory.js';
 
 /** Each chain's own mean and variance of some quantities, both as `[quantity][chain]`. */
 export interface ChainMoments {
@@ -8,36 +8,10 @@ export interface ChainMoments {
   readonly variances: Float32Array;
 }
 
-/** A chain's sums run through all the blocks before any rounding, so their cuts change no bit. */
-export function momentsOfDraws(blocks: readonly DrawBlock[]): ChainMoments {
-  const { chains, shape } = blocks[0];
-  const draws = drawCount(blocks);
-  const means = new Float32Array(shape.reals * chains);
-  const variances = new Float32Array(means.length);
-  for (let scalar = 0, slot = 0; scalar < shape.reals; scalar++) {
-    for (let chain = 0; chain < chains; chain++, slot++) {
-      // Distances are from the first draw, so a chain that never moved has no variance at all.
-      const origin = blocks[0].reals[firstOf(blocks[0], scalar, chain)];
-      let sum = 0;
-      let squares = 0;
-      for (const block of blocks) {
-        const { reals, lanes } = block;
-        const first = firstOf(block, scalar, chain);
-        for (let index = first; index < first + block.draws * lanes; index += lanes) {
-          const distance = reals[index] - origin;
-          sum += distance;
-          squares += distance * distance;
-        }
-      }
-      means[slot] = origin + sum / draws;
-      variances[slot] = Math.max(0, squares / draws - (sum / draws) ** 2);
-    }
-  }
-  return { chains, count: shape.reals, means, variances };
-}
-
-function firstOf(block: DrawBlock, scalar: number, chain: number): number {
-  return runStart(block, 'reals', Math.floor(chain / block.lanes), scalar) + (chain % block.lanes);
+/** Zeros, in shared memory. */
+export function emptyMoments(count: number, chains: number): ChainMoments {
+  const [means, variances] = [0, 1].map(() => sharedArray(Float32Array, count * chains));
+  return { chains, count, means, variances };
 }
 
 /** Keeps a certain key from seeming far from one that is merely very likely. */

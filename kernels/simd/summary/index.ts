@@ -15,6 +15,7 @@ import { Ranks } from './ranks';
 import { NestedRhat, rhat as scaleReduction } from './rhat';
 import { SortedDraws } from './sorted-draws';
 import { createHalves, split } from './split';
+import { addressOf } from './vectors';
 
 // What `summarize` found. The host reads them by name.
 export let mean: f64;
@@ -55,9 +56,18 @@ export function prepare(chains: i32, draws: i32, superchainSize: i32): usize {
   return whole.values;
 }
 
+/** Where `summarize` leaves each chain's mean, and its sum of squared deviations, in float64. */
+export function meansAddress(): usize {
+  return addressOf(whole.means);
+}
+export function squaresAddress(): usize {
+  return addressOf(whole.squares);
+}
+
 export function summarize(): void {
   mean = sd = lower = median = upper = mcse = NaN;
   rhat = nestedRhat = essBulk = essTail = autocorrelation = decayLag = NaN;
+  whole.measure();
   split(whole, halves);
   sorted.sort(whole, halves);
   if (sorted.hasNaN()) return;
@@ -82,7 +92,6 @@ function describeWholeChains(): void {
   lower = sorted.quantile(0.025);
   median = sorted.quantile(0.5);
   upper = sorted.quantile(0.975);
-  whole.measure();
   mean = whole.mean();
   sd = whole.standardDeviation();
   if (!sorted.isDegenerate()) nestedRhat = nested.of(whole);

@@ -3,6 +3,7 @@ import { type DrawBlock, drawCount } from '../../models/draws.js';
 import { simdModule } from '../../platform/assets.js';
 import { InputError } from '../../platform/errors.js';
 import { type Remote, Threads } from '../../platform/threads.js';
+import type { ChainMoments } from '../chain-moments.js';
 import { createSummaries, STATISTICS, type Summaries } from './statistics.js';
 import { LANES, Summarizer } from './summarizer.js';
 
@@ -27,10 +28,13 @@ const MOST_VALUES = 2 ** 25;
 /**
  * Each scalar is summarised alone, from its draws in a fixed order, so the result does not depend
  * on the threads, the lanes or the cut into blocks.
+ *
+ * @param moments In shared memory, to be filled with each chain's own.
  */
 export async function summarize(
   blocks: readonly DrawBlock[],
   options: SummaryOptions,
+  moments?: ChainMoments,
 ): Promise<Summaries> {
   const { superchainSize, signal, onProgress } = options;
   const values = valuesPerScalar(blocks, superchainSize);
@@ -39,7 +43,7 @@ export async function summarize(
   const chunks = Math.ceil(scalars / chunkSize);
   // One chunk is done sooner than a worker could load the kernel.
   const threads = chunks > 1 ? options.threads : new Threads(1);
-  const setup = { module: simdModule('summary'), blocks, superchainSize };
+  const setup = { module: simdModule('summary'), blocks, superchainSize, moments };
   const summaries = createSummaries(scalars);
   let next = 0;
   let done = 0;

@@ -1,17 +1,21 @@
 /** One thread's copy of the summary kernel, and the feeding of draws to it. */
 import { type DrawBlock, drawCount, runStart } from '../../models/draws.js';
+import type { ChainMoments } from '../chain-moments.js';
 import { createSummaries, type Statistic, STATISTICS, type Summaries } from './statistics.js';
 
 export interface SummarizerSetup {
   readonly module: WebAssembly.Module;
   readonly blocks: readonly DrawBlock[];
   readonly superchainSize: number;
+  readonly moments?: ChainMoments | undefined;
 }
 
 /** The exports of `kernels/simd/summary`. */
 interface Kernel extends Record<Statistic, { readonly value: number }> {
   prepare(chains: number, draws: number, superchainSize: number): number;
   summarize(): void;
+  meansAddress(): number;
+  squaresAddress(): number;
 }
 
 /** The kernel takes chains four abreast, as `[bundle][draw][lane]`. */
@@ -24,13 +28,15 @@ export class Summarizer {
   private readonly memory = new WebAssembly.Memory({ initial: INITIAL_PAGES });
   private readonly kernel: Kernel;
   private readonly blocks: readonly DrawBlock[];
+  private readonly moments: ChainMoments | undefined;
   private readonly draws: number;
   private readonly inputAddress: number;
 
-  constructor({ module, blocks, superchainSize }: SummarizerSetup) {
+  constructor({ module, blocks, superchainSize, moments }: SummarizerSetup) {
     const instance = new WebAssembly.Instance(module, { env: { memory: this.memory } });
     this.kernel = instance.exports as unknown as Kernel;
     this.blocks = blocks;
+    this.moments = moments;
     this.draws = drawCount(blocks);
     this.inputAddress = this.kernel.prepare(blocks[0].chains, this.draws, superchainSize);
   }
@@ -41,8 +47,17 @@ export class Summarizer {
       this.load(firstScalar + index);
       this.kernel.summarize();
       for (const name of STATISTICS) summaries[name][index] = this.kernel[name].value;
+      if (this.moments) this.storeMoments(this.moments, firstScalar + index);
     }
     return summaries;
+  }
+
+  private storeMoments({ chains, means, variances }: ChainMoments, scalar: number): void {
+    const { buffer } = this.memory;
+    means.set(new Float64Array(buffer, this.kernel.meansAddress(), chains), scalar * chains);
+    const squares = new Float64Array(buffer, this.kernel.squaresAddress(), chains);
+    for (let chain = 0; chain < chains; chain++)
+      variances[scalar * chains + chain] = Math.max(0, squares[chain] / this.draws);
   }
 
   private load(scalar: number): void {

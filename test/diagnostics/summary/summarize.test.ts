@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
+import { emptyMoments } from '../../../src/diagnostics/chain-moments.js';
 import { summarize } from '../../../src/diagnostics/summary/summarize.js';
 import { InputError } from '../../../src/platform/errors.js';
 import { Threads } from '../../../src/platform/threads.js';
@@ -36,6 +37,20 @@ describe('summarize', () => {
       expect(mean[scalar]).toBeCloseTo(
         values.reduce((sum, value) => sum + value) / values.length,
         10,
+      );
+    });
+  });
+
+  it("gives each chain's mean and variance", async () => {
+    const moments = emptyMoments(scalars.length, 14);
+    await summarize(blocks, { superchainSize: 7, threads: three }, moments);
+    scalars.flat().forEach((values, slot) => {
+      const average = (of) => values.reduce((sum, value) => sum + of(value), 0) / values.length;
+      const mean = average((value) => value);
+      expect(moments.means[slot]).toBeCloseTo(mean, 5);
+      expect(moments.variances[slot]).toBeCloseTo(
+        average((value) => (value - mean) ** 2),
+        5,
       );
     });
   });
