@@ -1,6 +1,14 @@
 // Builds `dist`: the TypeScript with tsc, and each folder of `kernels/simd` into a WebAssembly module.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { buildPage } from './build-page.js';
@@ -40,6 +48,16 @@ function isStale(target) {
   );
 }
 
+/** tsc leaves the output of a file that has gone, and `npm pack` would ship it. */
+function removeOrphans() {
+  for (const name of existsSync('dist') ? readdirSync('dist', { recursive: true }) : []) {
+    const stem = /^(.*)\.d\.ts$/.exec(name)?.[1];
+    if (stem === undefined || existsSync(`${stem}.ts`)) continue;
+    for (const ending of ['.js', '.d.ts']) rmSync(join('dist', stem + ending), { force: true });
+  }
+}
+
+removeOrphans();
 for (const name of readdirSync(SOURCES)) {
   const entry = join(SOURCES, name, 'index.ts');
   const target = join('dist', SOURCES, `${name}.wasm`);

@@ -54,3 +54,20 @@ export function describeItem(
     majority: majority === null ? null : labels[majority],
   };
 }
+
+/** An answer this probable is settled. */
+export const SETTLED = 0.95;
+
+export function certainty({
+  answer,
+  probabilities,
+}: Pick<ItemResult, 'answer' | 'probabilities'>): number {
+  return probabilities[answer];
+}
+
+export function isOverturned({
+  answer,
+  majority,
+}: Pick<ItemResult, 'answer' | 'majority'>): boolean {
+  return majority !== null && majority !== answer;
+}

@@ -2,10 +2,10 @@
 import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
+import { certainty, SETTLED } from '../findings/answer-key.js';
 import type { Culture, FitResult } from '../result.js';
 import type { Subject } from './subject.js';
 import {
-  certainty,
   correlations,
   cultureName,
   isUnconverged,
@@ -15,7 +15,6 @@ import {
   picksKey,
   pValue,
   sentences,
-  SETTLED,
 } from './wording.js';
 
 type Verdict = Omit<Finding, 'question'>;

@@ -6,8 +6,9 @@ import { COLOURS } from '../../report/colours.js';
 import { figure, type Block } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
 import { numberColumn, table } from '../../report/table.js';
+import { SETTLED } from '../findings/answer-key.js';
 import type { FitResult } from '../result.js';
-import { sentences, SETTLED } from './wording.js';
+import { sentences } from './wording.js';
 
 const MOST_STEPS = 400;
 

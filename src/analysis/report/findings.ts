@@ -3,19 +3,11 @@ import { fixed, percent, probability } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Finding } from '../../report/document.js';
 import { FLAG_MEANINGS, RESPONDENT_FLAGS } from '../predictive/flag-meanings.js';
+import { certainty, isOverturned, SETTLED } from '../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../result.js';
 import { consensusOf } from './consensus.js';
 import type { Subject } from './subject.js';
-import {
-  capitalised,
-  certainty,
-  doubtOfProbabilities,
-  isOverturned,
-  named,
-  picksKey,
-  sentences,
-  SETTLED,
-} from './wording.js';
+import { capitalised, doubtOfProbabilities, named, picksKey, sentences } from './wording.js';
 
 export function findingsOf(subject: Subject): Finding[] {
   const { result } = subject;

@@ -12,14 +12,13 @@ import {
   type Interval,
 } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
+import { certainty, isOverturned } from '../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../result.js';
 import { extremes, omission } from './extremes.js';
 import {
-  certainty,
   cultureName,
   estimateColumn,
   intervalGuide,
-  isOverturned,
   name,
   sentences,
   tableGuide,

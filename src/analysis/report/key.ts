@@ -7,18 +7,10 @@ import { COLOURS, SERIES } from '../../report/colours.js';
 import { figure, paragraph, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
 import { bar, halves, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { certainty, isOverturned, SETTLED } from '../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../result.js';
 import type { Subject } from './subject.js';
-import {
-  certainty,
-  cultureName,
-  doubtOfProbabilities,
-  isOverturned,
-  name,
-  picksKey,
-  quoted,
-  SETTLED,
-} from './wording.js';
+import { cultureName, doubtOfProbabilities, name, picksKey, quoted } from './wording.js';
 
 const MOST_POINTS = 1500;
 

@@ -1,8 +1,9 @@
 /** The responses as a heat map, ordered by ability and difficulty. */
 import { figure, type Block } from '../../report/document.js';
 import { heatMap, type Arrangement } from '../../report/panels/heat-map.js';
+import { certainty } from '../findings/answer-key.js';
 import type { Subject } from './subject.js';
-import { certainty, cultureName, name, sentences } from './wording.js';
+import { cultureName, name, sentences } from './wording.js';
 
 export function responseBlocks({ result, data }: Subject): Block[] {
   const { respondents, cultures } = result;

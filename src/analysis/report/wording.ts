@@ -1,15 +1,12 @@
 /** How the report writes names, lists and figures. */
-import { fixed } from '../../data/figures.js';
+import { fixed, pValue as plainPValue } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { numberColumn, type Column } from '../../report/table.js';
-import type { Estimate, FitResult, ItemResult } from '../result.js';
+import type { Estimate, FitResult } from '../result.js';
 
 /** In characters. Figures cut a name further, to the room that they have. */
 const LONGEST_NAME = 200;
 const LISTS = { mostNames: 6, mostCharacters: 300 };
-
-/** An answer this probable is settled. */
-export const SETTLED = 0.95;
 
 /** A user's id or label. A very long one is cut in the middle. */
 export function name(text: string): string {
@@ -51,11 +48,9 @@ export function sentences(...parts: (string | false | null | undefined)[]): stri
   return parts.filter(Boolean).join(' ');
 }
 
-/** A share of `draws` replicates is never truly 0. */
+/** It stays on one line. */
 export function pValue(share: number, draws: number): string {
-  return share > 0
-    ? `p\u00a0=\u00a0${fixed(share, share < 0.01 ? 3 : 2)}`
-    : `p\u00a0<\u00a0${fixed(Math.ceil(1000 / draws) / 1000, 3)}`;
+  return plainPValue(share, draws).replaceAll(' ', '\u00a0');
 }
 
 /** The eigenvalue that the first is set against: with K cultures, number K + 1. */
@@ -96,14 +91,6 @@ export function doubtOfProbabilities(result: FitResult): string {
 /** These methods pick one key, and give each of its answers a probability of 1. */
 export function picksKey({ method }: FitResult): boolean {
   return method === 'jml' || method === 'anneal';
-}
-
-export function certainty({ answer, probabilities }: ItemResult): number {
-  return probabilities[answer];
-}
-
-export function isOverturned({ answer, majority }: ItemResult): boolean {
-  return majority !== null && majority !== answer;
 }
 
 /** @param culture From 0. */

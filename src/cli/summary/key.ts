@@ -1,5 +1,6 @@
 /** The answer key, and where it differs from a vote. */
 import type { ConsensusItem } from '../../analysis/consensus/result.js';
+import { certainty, isOverturned, SETTLED } from '../../analysis/findings/answer-key.js';
 import type { FitResult, ItemResult } from '../../analysis/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { NO, YES } from '../../data/responses.js';
@@ -9,7 +10,6 @@ import { fixed, hiddenRows, name, names, probability } from './wording.js';
 /** A key of more items is cut to `CUT_ROWS`. */
 const MOST_ROWS = 60;
 const CUT_ROWS = 10;
-const CONFIDENT = 0.95;
 
 /** What is optional here, classical consensus analysis does not have. */
 type Row = ConsensusItem & Partial<Pick<ItemResult, 'known' | 'difficulty'>>;
@@ -39,7 +39,7 @@ export function keySection({ items, data, cultures = null, convergence = null }:
   const overview =
     `The answer is ${first} of ${counted(items.length, 'item')}, ` +
     `${rest.with(-1, `and ${rest[rest.length - 1]}`).join(', ')}. ` +
-    `Answers with a probability of ${CONFIDENT} or more: ${count((item) => certainty(item) >= CONFIDENT)}.`;
+    `Answers with a probability of ${SETTLED} or more: ${count((item) => certainty(item) >= SETTLED)}.`;
   const explanation = note(
     'Probability is the chance that the answer is right, if the model is.' +
       (items[0].difficulty
@@ -63,15 +63,13 @@ export function keySection({ items, data, cultures = null, convergence = null }:
 export function overturnedSection({ items, cultures }: FitResult): Block[] {
   // A vote across cultures has no one key to be compared with.
   if (cultures !== null) return [];
-  const overturned = items.filter(
-    ({ answer, majority }) => majority !== null && majority !== answer,
-  );
+  const overturned = items.filter(isOverturned);
   const ties = items.filter(({ majority, responses }) => majority === null && responses > 0).length;
   const overview =
     (overturned.length === 0
       ? 'The key never overturns the majority'
       : `The key overturns the majority on ${counted(overturned.length, 'item')}`) +
-    (ties > 0 ? `, and settles ${counted(ties, 'tie')}` : '');
+    (ties > 0 ? `, and breaks ${counted(ties, 'tie')}` : '');
   const title = heading('Against a majority vote');
   if (overturned.length === 0) return [title, paragraph(`${overview}.`)];
 
@@ -91,8 +89,4 @@ export function overturnedSection({ items, cultures }: FitResult): Block[] {
     ...(hidden > 0 ? [paragraph(hiddenRows(hidden))] : []),
     explanation,
   ];
-}
-
-function certainty({ answer, probabilities }: Row): number {
-  return probabilities[answer];
 }

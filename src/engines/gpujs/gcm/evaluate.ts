@@ -7,7 +7,7 @@ import { createTable } from '../host/table.js';
 import { mostChains, mostRows } from '../runtime/limits.js';
 import { CompiledPasses } from '../runtime/passes.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { createLikelihood, likelihoodPasses } from './likelihood.js';
+import { createLikelihood, likelihoodPasses } from './likelihoods.js';
 import { stateFrom, type CohortState } from './state.js';
 import { createRespondentTable, fillRespondents, fillSignedEases, largestTable } from './tables.js';
 

@@ -1,9 +1,4 @@
-import type { PortableModel } from '../../threaded-chains.js';
-import { LineTotals } from '../host/line-totals.js';
 import type { Passes, PassPlan } from '../runtime/passes.js';
-import { FixedDifficulty, fixedDifficultyPasses } from './fixed-difficulty.js';
-import { FreeDifficulty, freeDifficultyPasses } from './free-difficulty.js';
-import type { CohortState } from './state.js';
 
 /** What the responses say about a cohort's state and proposals. Arrays are by slot. */
 export interface Likelihood {
@@ -18,13 +13,3 @@ export interface Likelihood {
 }
 
 export type GcmPasses = readonly [columns: PassPlan, rows: PassPlan];
-
-export function likelihoodPasses({ data, freeDifficulty }: PortableModel): GcmPasses {
-  return freeDifficulty ? freeDifficultyPasses(data) : fixedDifficultyPasses(data);
-}
-
-export function createLikelihood(model: PortableModel, state: CohortState): Likelihood {
-  const [columns, rows] = likelihoodPasses(model).map((plan) => new LineTotals(plan, state.chains));
-  const Kind = model.freeDifficulty ? FreeDifficulty : FixedDifficulty;
-  return new Kind(state, model.data.byRespondent, columns, rows);
-}

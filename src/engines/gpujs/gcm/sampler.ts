@@ -4,7 +4,7 @@ import type { PortableModel } from '../../threaded-chains.js';
 import { sumByChain, type Cohort } from '../host/cohort.js';
 import { AdaptiveProposer } from '../host/proposer.js';
 import type { Sampler, Step, Sweep } from '../sampler.js';
-import { createLikelihood, likelihoodPasses } from './likelihood.js';
+import { createLikelihood, likelihoodPasses } from './likelihoods.js';
 import { paperSteps, printedKeyPass } from './paper-steps.js';
 import { sweepPriors, type SweepPriors } from './priors.js';
 import { feltResponses, shiftStep } from './shift.js';

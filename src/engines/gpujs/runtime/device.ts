@@ -1,19 +1,7 @@
 /** gpu.js keeps one WebGPU device for the whole process, and only logs its errors. This minds it. */
 import { DeviceError, EngineUnavailableError, messageOf } from '../../../platform/errors.js';
 import { findAdapter, type FoundAdapter } from '../../../platform/webgpu.js';
-import { loadGpuJs } from './runtime.js';
-
-/** Builds one kernel, if need be, and calls it. Any failure of the device is a `DeviceError`. */
-export type KernelQueue = (build: () => unknown, call: () => unknown) => Promise<unknown>;
-
-export interface Device {
-  readonly name: string;
-  readonly maxBufferBytes: number;
-  /** Runs `action` while `navigator.gpu` exists, which is how gpu.js checks for WebGPU. */
-  offered<Result>(action: () => Result): Result;
-  queue(): KernelQueue;
-  release(): Promise<void>;
-}
+import { loadGpuJs, type Device, type KernelQueue } from './runtime.js';
 
 const ENGINE = 'gpujs:webgpu';
 const ERROR_KINDS = ['validation', 'out-of-memory', 'internal'] as const;

@@ -1,6 +1,5 @@
 /** The typed wrapper round gpu.js. Nothing else calls it, or knows its private parts. */
 import { EngineUnavailableError } from '../../../platform/errors.js';
-import type { Device } from './device.js';
 
 export type Mode = 'webgpu' | 'webasm' | 'cpu';
 
@@ -34,6 +33,18 @@ export interface Kernel {
 
 export interface Runtime {
   compile(source: KernelSource, shape: KernelShape): Kernel;
+}
+
+/** Builds one kernel, if need be, and calls it. Any failure of the device is a `DeviceError`. */
+export type KernelQueue = (build: () => unknown, call: () => unknown) => Promise<unknown>;
+
+export interface Device {
+  readonly name: string;
+  readonly maxBufferBytes: number;
+  /** Runs `action` while `navigator.gpu` exists, which is how gpu.js checks for WebGPU. */
+  offered<Result>(action: () => Result): Result;
+  queue(): KernelQueue;
+  release(): Promise<void>;
 }
 
 /** The parts of gpu.js that we use, which its own declarations leave out or type as `any`. */
