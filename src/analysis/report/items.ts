@@ -61,7 +61,7 @@ const COLUMNS: readonly Column<Row>[] = [
   textColumn('Question', ({ id, text }) => (text === null || text === id ? '' : name(text))),
   textColumn('Key of', ({ culture }) => culture),
   textColumn('Answer', ({ answer }) => name(answer)),
-  numberColumn('Probability', certainty, (value, { known }) =>
+  numberColumn<Row>('Probability', certainty, (value, { known }) =>
     known ? 'known' : probability(value),
   ),
   textColumn('Majority', ({ majority, responses }) =>
