@@ -69,8 +69,10 @@ function nestedRhat(
   let between = 0;
   let within = 0;
   for (let first = scalar * chains; first < (scalar + 1) * chains; first += size) {
+    // Dividing last gives equal means back exactly, so that a constant has no R-hat.
     let centre = 0;
-    for (let slot = first; slot < first + size; slot++) centre += means[slot] / size;
+    for (let slot = first; slot < first + size; slot++) centre += means[slot];
+    centre /= size;
     between += (centre - mean) ** 2 / (superchains - 1);
     for (let slot = first; slot < first + size; slot++) {
       if (size > 1) within += (means[slot] - centre) ** 2 / (size - 1);

@@ -30,6 +30,20 @@ describe('sound chains', () => {
       (await assessMadeUp({ ...many, alter, events: range(512).map(() => 1) })).problem,
     ).toBeNull();
   });
+
+  test.each([false, true])('a constant has no R-hat or ESS (streamed: %s)', async (isStreamed) => {
+    for (const superchainSize of [1, 3, 4, 7, 10, 15]) {
+      const { summaries } = await assessMadeUp({
+        chains: 2 * superchainSize,
+        superchainSize,
+        draws: 20,
+        alter: (_, { scalar }) => (scalar + 1) / 20,
+        isStreamed,
+      });
+      for (const name of ['rhat', 'nestedRhat', 'essBulk', 'mcse'])
+        expect(summaries[name].filter((value) => !Number.isNaN(value))).toHaveLength(0);
+    }
+  });
 });
 
 describe('unsound chains', () => {

@@ -1,4 +1,5 @@
 import { assess } from '../../src/diagnostics/assess.js';
+import { addBlock, createRunningMoments } from '../../src/diagnostics/running-moments.js';
 import { drawNormal, randomStream } from '../../src/math/random.js';
 import { createDrawBlock } from '../../src/models/draws.js';
 import { Threads } from '../../src/platform/threads.js';
@@ -16,6 +17,7 @@ export function assessMadeUp({
   seed = 'chains',
   alter = (value) => value,
   events = [],
+  isStreamed = false,
 }) {
   const random = randomStream(seed, 'made up');
   const block = createDrawBlock(
@@ -38,8 +40,10 @@ export function assessMadeUp({
       }
     }
   }
+  const running = isStreamed ? createRunningMoments(scalars, chains, draws, 2) : null;
+  if (running) addBlock(running, block);
   return assess(
-    { blocks: [block], running: null, chainProbabilities: () => Float32Array.from(events) },
+    { blocks: [block], running, chainProbabilities: () => Float32Array.from(events) },
     { superchainSize, threads: new Threads(1) },
   );
 }
