@@ -1,4 +1,5 @@
 /** The size of a run. Defaults follow from the model, the engine and the options, never a clock. */
+import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { sweepCost } from './cost.js';
@@ -84,6 +85,7 @@ export function planRun(
   const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
   const thin = request.thin ?? Math.ceil((first.draws * first.thin) / draws);
   requireMemory(model, chains, draws, memory, request.threads);
+  if (request.timeLimit === undefined) requireSummarizable(chains, Math.min(draws, room));
 
   const warmup = request.warmup ?? DEFAULT_WARMUP;
   if (request.saveWarmup && warmup / thin > room) {

@@ -1,5 +1,6 @@
 /** All that the host knows of a run in progress. It is plain data, and part of the saved format. */
 import type { Census } from '../diagnostics/census.js';
+import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import type { Step, StopReason } from './next-step.js';
@@ -83,6 +84,7 @@ export function extendTo(state: RunState, draws: number, room: number): void {
       `Only ${room} draws of each chain fit in --memory. Raise it, or ask for fewer.`,
     );
   }
+  if (!state.plan.isTimed) requireSummarizable(allChains(state.plan), Math.min(draws, room));
   state.plan = { ...state.plan, draws, room, budget: null };
   state.drawsToAdd = draws - sample.draws;
   // A time limit or a checkpoint can fall between two draws.

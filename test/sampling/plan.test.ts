@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { nextStep } from '../../src/sampling/next-step.js';
 import { planRun } from '../../src/sampling/plan.js';
+import { extendTo, initialRunState } from '../../src/sampling/run-state.js';
 import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
 
 const cpu = { isHardwareGpu: false, speed: 1 };
@@ -120,6 +121,15 @@ test("the memory that a run needs counts each thread's tables", () => {
   };
   // A respondent's one response takes 8 bytes a thread, and their tables far more.
   expect(needed(2) - needed(1)).toBeGreaterThan(100);
+});
+
+test('draws that fit in memory but are too many to summarise are refused before sampling', () => {
+  const request = { chains: 4096, draws: 10_000, memory: 4096 };
+  expect(() => planRun(sized(1, 1), request, cpu)).toThrow(/too many to summarise/);
+
+  const plan = planRun(sized(1, 1), { ...request, draws: 8192 }, cpu);
+  const state = initialRunState({ ...sized(1, 1), groups: [] }, plan);
+  expect(() => extendTo(state, request.draws, plan.room)).toThrow(/too many to summarise/);
 });
 
 test('walks are frequent where respondents or items have few responses', () => {

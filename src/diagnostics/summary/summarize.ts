@@ -87,6 +87,12 @@ function valuesPerScalar(blocks: readonly DrawBlock[], superchainSize: number): 
   if (chains % superchainSize !== 0) {
     throw new Error(`${chains} chains do not make superchains of ${superchainSize}.`);
   }
+  requireSummarizable(chains, draws);
+  return chains * draws;
+}
+
+/** Refuses more draws of each chain than the kernel can hold. */
+export function requireSummarizable(chains: number, draws: number): void {
   const mostDraws = Math.floor(MOST_VALUES / (Math.ceil(chains / LANES) * LANES));
   if (draws > mostDraws) {
     throw new InputError(
@@ -94,5 +100,4 @@ function valuesPerScalar(blocks: readonly DrawBlock[], superchainSize: number): 
         'Keep fewer with --draws, and use --thin to run as long.',
     );
   }
-  return chains * draws;
 }
