@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { bench } from '../../src/analysis/bench/bench.js';
 import { checkEngine } from '../../src/analysis/bench/check.js';
 import { summarizeBench } from '../../src/cli/summary/bench.js';
 import { renderPage } from '../../src/cli/terminal/page.js';
+import { EngineUnavailableError } from '../../src/platform/errors.js';
 import { Threads } from '../../src/platform/threads.js';
 import { hasAdapter } from '../support/adapter.js';
 import { withEngine } from '../support/engines.js';
@@ -57,6 +58,23 @@ test('an engine with a wrong likelihood or a wrong posterior fails the check', a
     expect((await checkEngine({ ...engine, evaluate }, context)).passed).toBe(false);
     expect((await checkEngine({ ...engine, start }, context)).passed).toBe(false);
   });
+});
+
+test('a row that does not fit in memory names a flag of bench, and costs no other its turn', async () => {
+  const options = { ...quick, time: 0.05, engines: ['simd'], chains: [4096, 1], memory: 1 };
+  const [{ timings }] = (await bench('examples/medical.csv', options)).engines;
+  expect(timings.map(({ skipped }) => skipped)).toEqual([expect.stringMatching(/--memory/), null]);
+});
+
+test('a device that is not there is refused before anything is timed', async () => {
+  const onProgress = vi.fn();
+  const options = { ...quick, engines: ['simd', 'webgpu'], device: 'no such device', onProgress };
+  await expect(bench('examples/medical.csv', options)).rejects.toThrow(EngineUnavailableError);
+  expect(onProgress).not.toHaveBeenCalled();
+});
+
+test('refuses a way of reading, with nothing to read', async () => {
+  await expect(bench(null, { missing: ['2'] })).rejects.toThrow(/--missing .* Give a file/);
 });
 
 test('refuses sizes that make no sense, and sizes beside a file', async () => {

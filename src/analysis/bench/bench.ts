@@ -15,6 +15,7 @@ import { EngineUnavailableError, InputError, type Warning } from '../../platform
 import { processorName } from '../../platform/machine.js';
 import {
   checkOptions,
+  flagOf,
   FUNCTION,
   isListOf,
   isPositive,
@@ -32,7 +33,7 @@ import { checkEngine } from './check.js';
 import type { BenchResult, EngineBench, Timing } from './result.js';
 import { timeEngine, type Trial } from './timing.js';
 
-interface OwnOptions extends Pick<RunOptions, 'device' | 'threads' | 'seed' | 'signal'> {
+interface OwnOptions extends Pick<RunOptions, 'memory' | 'device' | 'threads' | 'seed' | 'signal'> {
   /** Respondents × items of simulated data, as in `1000x100`. Default: `40x40` and `1000x100`. */
   readonly sizes?: readonly string[];
   /** Default: 1, 32, 256, 1,024 and 4,096. */
@@ -55,6 +56,7 @@ const MOST_CELLS = 2e8;
 
 /** A row is skipped if the rows before it say that one sweep would take this many times `time`. */
 const SLOWEST_SWEEP = 2;
+const TOO_SLOW = 'A sweep would take too long. Raise --time.';
 
 const RULES: Rules<OwnOptions> = {
   sizes: [
@@ -66,6 +68,7 @@ const RULES: Rules<OwnOptions> = {
   model: MODEL_RULES.model,
   repeats: wholeNumber(1, 1000),
   time: [isPositive, 'a number of seconds above 0'],
+  memory: RUN_RULES.memory,
   device: RUN_RULES.device,
   threads: RUN_RULES.threads,
   seed: RUN_RULES.seed,
@@ -92,8 +95,9 @@ export async function bench(
   options: BenchOptions = {},
 ): Promise<BenchResult> {
   checkOptions(options, RULES);
-  refuseUnknownOptions(options, [...Object.keys(RULES), ...(source ? READ_OPTION_NAMES : [])]);
-  const { chains: counts = [1, 32, 256, 1024, 4096], repeats = 3, time = 0.5, signal } = options;
+  refuseUnknownOptions(options, [...Object.keys(RULES), ...READ_OPTION_NAMES]);
+  const { chains: counts = [1, 32, 256, 1024, 4096], repeats = 3, time = 0.5 } = options;
+  const { memory, signal } = options;
   const seed = String(options.seed ?? pickSeed());
   const specification = specify({ model: options.model, baseRate: 0.5 });
   const models = (await dataSets(source, specification, seed, options)).map((data) =>
@@ -106,6 +110,11 @@ export async function bench(
   const engines: EngineBench[] = [];
   const warnings: Warning[] = [];
   try {
+    // What was named must run. The later engines are tried now, so that a refusal wastes no timings.
+    if (options.engines ?? options.device) {
+      for (const choice of choices.slice(1))
+        await (await openOrWarn(choice, threads, options, warnings))?.engine.close();
+    }
     for (const [index, choice] of choices.entries()) {
       const chosen = await openOrWarn(choice, threads, options, warnings);
       if (chosen === null) continue;
@@ -121,7 +130,7 @@ export async function bench(
             });
             timings.push(
               await timeOrSkip(
-                { chosen, model, chains, seed, repeats, seconds: time, context },
+                { chosen, model, chains, seed, repeats, seconds: time, memory, context },
                 timings,
               ),
             );
@@ -169,6 +178,9 @@ async function dataSets(
     refuseExtensions(data, 'bench', "It times the paper's model, on yes/no responses.");
     return [data];
   }
+  const unused = READ_OPTION_NAMES.find((name) => options[name] !== undefined);
+  if (unused)
+    throw new InputError(`${flagOf(unused)} says how to read responses. Give a file, or drop it.`);
   return (options.sizes ?? ['40x40', '1000x100']).map((size) => {
     const [respondents, items] = dimensionsOf(size);
     const random = randomStream(seed, `simulation ${respondents} ${items}`);
@@ -211,16 +223,11 @@ async function timeOrSkip(trial: Trial, earlier: readonly Timing[]): Promise<Tim
     fit: null,
   });
 
-  // Speed grows with the chains, so only a row with nearly as many can foretell this one.
-  const guides = earlier.filter(
-    (timing) => timing.responses === row.responses && 4 * timing.chains >= chains,
+  const alike = earlier.filter(
+    ({ respondents, items }) => respondents === row.respondents && items === row.items,
   );
-  const speed =
-    guides.length > 0
-      ? Math.max(...guides.map((timing) => timing.responseSweepsPerSecond ?? 0))
-      : Infinity;
-  if ((row.responses * chains) / speed > SLOWEST_SWEEP * trial.seconds)
-    return skip('a sweep would take too long; raise --time');
+  if (alike.some((timing) => needsOver(SLOWEST_SWEEP * trial.seconds, chains, timing)))
+    return skip(TOO_SLOW);
 
   await trial.context.threads.discard(Infinity);
   try {
@@ -229,6 +236,15 @@ async function timeOrSkip(trial: Trial, earlier: readonly Timing[]): Promise<Tim
     if (error instanceof InputError) return skip(error.message);
     throw error;
   }
+}
+
+/** Whether a timing on the same data shows that a sweep of `chains` takes longer than `seconds`. */
+function needsOver(seconds: number, chains: number, guide: Timing): boolean {
+  if (guide.chains > chains) return false;
+  if (guide.responseSweepsPerSecond === null) return guide.skipped === TOO_SLOW;
+  // Speed grows with the chains, so it carries over only to a row with nearly as few.
+  const charged = chains <= 4 * guide.chains ? chains : guide.chains;
+  return (guide.responses * charged) / guide.responseSweepsPerSecond > seconds;
 }
 
 function sizeOf({ data }: GcmModel): Pick<Timing, 'respondents' | 'items' | 'responses'> {

@@ -44,7 +44,7 @@ export interface Timing {
   responseSweepsPerSecond: Figure;
   /** The most that the process held. A GPU's own memory is not counted. */
   peakMegabytes: Figure;
-  /** A short fit; `null` if one would take too long. */
+  /** A short fit; `null` if one would take too long, or its draws would not fit in memory. */
   fit: TimedFit | null;
 }
 

@@ -4,7 +4,7 @@ import { MAX_BLOCK_SWEEPS, type Chains } from '../../engines/engine.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import { residentMemory } from '../../platform/machine.js';
 import { createJob } from '../../sampling/job.js';
-import { planRun, type Plan } from '../../sampling/plan.js';
+import { planRun, type Plan, type RunRequest } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
 import { walkPeriodFor } from '../../sampling/schedule.js';
 import { initialProposals } from '../../sampling/tuning.js';
@@ -19,6 +19,7 @@ export interface Trial {
   readonly repeats: number;
   /** For all the repeats together. The fit gets a few times as much. */
   readonly seconds: number;
+  readonly memory: number | undefined;
   readonly context: RunContext;
 }
 
@@ -29,20 +30,21 @@ const VALUES_PER_SECOND = 4e7;
 export async function timeEngine(
   trial: Trial,
 ): Promise<Pick<Timing, 'startSeconds' | 'responseSweepsPerSecond' | 'peakMegabytes' | 'fit'>> {
-  const { chosen, model, chains } = trial;
+  const { model, chains } = trial;
   const meter = new Meter();
-  const { startSeconds, secondsPerSweep } = await timeSweeps(
-    trial,
-    planRun(model, { chains, draws: 1 }, chosen),
-    meter,
-  );
-  const fit = await timeFit(trial, secondsPerSweep, meter);
+  const plan = planOf(trial, { draws: 1 });
+  const { startSeconds, secondsPerSweep } = await timeSweeps(trial, plan, meter);
+  const fit = await timeFit(trial, secondsPerSweep, plan.room, meter);
   return {
     startSeconds,
     responseSweepsPerSecond: (model.data.count * chains) / secondsPerSweep,
     peakMegabytes: meter.peakBytes / 2 ** 20,
     fit,
   };
+}
+
+function planOf({ chosen, model, chains, memory, context }: Trial, length: RunRequest): Plan {
+  return planRun(model, { ...length, chains, memory, threads: context.threads.count }, chosen);
 }
 
 async function timeSweeps(
@@ -89,6 +91,7 @@ async function timeSweeps(
 async function timeFit(
   trial: Trial,
   secondsPerSweep: number,
+  room: number,
   meter: Meter,
 ): Promise<TimedFit | null> {
   const { chosen, model, seed, context } = trial;
@@ -99,14 +102,10 @@ async function timeFit(
   const affordable = Math.floor(
     (FIT.timeAllowance * trial.seconds - warmup * secondsPerSweep) / secondsPerDraw,
   );
-  const draws = Math.min(
-    affordable,
-    FIT.mostDraws,
-    planRun(model, { chains: trial.chains, draws: 1 }, chosen).room,
-  );
+  const draws = Math.min(affordable, FIT.mostDraws, room);
   if (draws < FIT.fewestDraws) return null;
 
-  const plan = planRun(model, { chains: trial.chains, warmup, draws }, chosen);
+  const plan = planOf(trial, { warmup, draws });
   const began = performance.now();
   const chains = meter.watch(await chosen.engine.start(createJob(model, seed, plan)));
   const { assessment } = await runChains(model, chains, plan, context).finally(() =>

@@ -45,6 +45,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
       '--time <seconds>',
       'for those repeats; a timed fit gets 4 times that (default: 0.5)',
     ),
+    numberOption('--memory <mb>', 'for the draws of a timed fit (default: 2048)'),
     seedOption(),
   ]);
   addInputOptions(command);

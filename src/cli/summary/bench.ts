@@ -23,7 +23,7 @@ export function summarizeBench(result: BenchResult): Block[] {
     ...result.engines.flatMap(engineSection),
     note(
       'Speed is in response-sweeps a second: responses × chains × sweeps ÷ seconds. ESS/s is the smallest bulk ESS over the ' +
-        "seconds of a short fit, which kernels, transfers and the host share as shown; it is blank where a fit would outlast --time. MB is the process's peak memory.",
+        "seconds of a short fit, which kernels, transfers and the host share as shown; it is blank where a fit needs more --time or --memory. MB is the process's peak memory.",
     ),
   ];
 }
