@@ -12,8 +12,10 @@ export interface Stretch {
 
 export const BYTES_PER_STRETCH = 2 * Float32Array.BYTES_PER_ELEMENT;
 
-/** Plain data, so that it can be saved. The planned draws are shared equally among the stretches,
- * whose number is even if the plan may be passed. */
+/**
+ * Plain data, so that it can be saved. The planned draws are shared equally among the stretches,
+ * whose number is even if the plan may be passed.
+ */
 export interface RunningMoments {
   readonly scalars: number;
   readonly chains: number;

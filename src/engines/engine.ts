@@ -123,9 +123,9 @@ export function keptSweeps({ keep, sweeps }: Pick<Block, 'keep' | 'sweeps'>): nu
 }
 
 /**
- * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of
- * independent draws of `math/noise.ts`, the independence proposal is `level + location + spread · t`, and the random
- * walk is `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
+ * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of independent
+ * draws of `math/noise.ts`, the independence proposal is `level + location + spread · t`, and the
+ * random walk is `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
  */
 export interface Proposals {
   readonly location: Float32Array;
