@@ -24,7 +24,7 @@ export interface Fitted {
 }
 
 export interface Context extends RunContext {
-  /** On the clock of `performance.now()`. */
+  /** Whence the total time counts, on the clock of `performance.now()`. */
   readonly began: number;
 }
 

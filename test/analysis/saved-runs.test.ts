@@ -119,6 +119,19 @@ describe('resume', () => {
     expect(filesIn(path)['items.csv']).toBe(before['items.csv']);
   });
 
+  test('counts earlier sampling in the total time', async () => {
+    const onProgress = ({ sweeps }) => {
+      // Slow enough that reading the run back takes less.
+      if (sweeps === 0) return;
+      const until = performance.now() + 30;
+      while (performance.now() < until);
+    };
+    const first = await fit(MEDICAL, { ...SMALL, checks: false, onProgress, out: at('slow') });
+    const { seconds } = await resume(at('slow'));
+    expect(seconds.sampling).toBe(first.seconds.sampling);
+    expect(seconds.total).toBeGreaterThan(seconds.sampling);
+  });
+
   test.each([10, 70])('goes on from sweep %i, without the original file', async (sweeps) => {
     const [file, out] = [at(`${sweeps}.csv`), at(`stopped-${sweeps}`)];
     cpSync(MEDICAL, file);

@@ -58,8 +58,10 @@ export function withModel<Result>(
   use: (model: AnyModel, context: Context) => Promise<Result>,
 ): Promise<Result> {
   const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
+  // The sampling time includes that of earlier commands, and so the total must too.
+  const since = began - 1000 * state.seconds;
   return withThreads(work, began, options, async (context) =>
-    use(await modelOf({ data, settings }), context),
+    use(await modelOf({ data, settings }), { ...context, began: since }),
   );
 }
 
