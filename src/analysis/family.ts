@@ -26,5 +26,5 @@ export interface Family<Model extends AnyModel> {
   /** A finished run's draws as every output shows them. It may be the same state. */
   arrange(model: Model, state: RunState): RunState;
   findings(model: Model, run: Run): Findings;
-  warnings(model: Model, findings: Findings): Warning[];
+  warnings(model: Model, findings: Findings, run: Run): Warning[];
 }

@@ -65,7 +65,10 @@ export interface FitResult {
   /** `null` with `checks: false`, and then so is every p-value and rate, and nothing is flagged. */
   checks: Checks | null;
   warnings: Warning[];
-  /** `sampling` includes warm-up. For the other methods, it is the estimator's time. */
+  /**
+   * `sampling` includes warm-up; for the other methods, it is the estimator's time. Of a saved run,
+   * both include all its earlier sampling, in every shard.
+   */
   seconds: { total: number; sampling: number };
 }
 
@@ -73,7 +76,9 @@ export interface ItemResult {
   id: string;
   /** The question's wording, where the file has it. */
   text: string | null;
-  /** From all respondents, of whatever culture. */
+  /** The labels that it offers; `null` unless `choices` was given. */
+  choices: string[] | null;
+  /** With cultures, this and `majority` count only those whose `culture` this is. */
   responses: number;
   /** The most probable label. */
   answer: string;
@@ -81,7 +86,7 @@ export interface ItemResult {
   known: boolean;
   /** By label. */
   probabilities: Record<string, number>;
-  /** The commonest label among all respondents, of whatever culture; `null` on a tie. */
+  /** The commonest label; `null` on a tie. */
   majority: string | null;
   difficulty: Estimate | null;
   /** The share of replicates whose deviance is at least that of these responses. */
@@ -223,7 +228,10 @@ export interface Score {
   items: number;
   correct: number;
   accuracy: number;
-  /** A tie, or an item without responses, earns what a draw among the tied labels would. */
+  /**
+   * Of all respondents, whatever their culture. A tie, or an item without responses, earns what a
+   * draw among the tied labels would.
+   */
   majority: { accuracy: number; ties: number };
   /**
    * The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. With more

@@ -3,7 +3,7 @@ import { cultureWarnings } from '../../src/analysis/extended/culture-warnings.js
 import { fitByMethod } from '../../src/analysis/fit.js';
 import { summarizeFit } from '../../src/cli/summary/fit.js';
 import { renderPage } from '../../src/cli/terminal/page.js';
-import { bench, fit, readResponses } from '../../src/index.js';
+import { bench, fit, readResponses, simulate } from '../../src/index.js';
 import { randomStream } from '../../src/math/random.js';
 import { codesOf, refusal } from '../data/helpers.js';
 import { MEDICAL } from '../store/support.js';
@@ -91,12 +91,40 @@ test('multiple choice finds the key among its choices, and is scored', async () 
   expect(score).toMatchObject({ items: 11, accuracy: 1 });
   expect(items[0]).toMatchObject({ known: true, probabilities: { a: 0, b: 1, c: 0, d: 0 } });
   expect(items[1].probabilities.d).toBe(0);
+  expect(items.map(({ choices }) => choices)).toEqual(Object.values(byItem(choicesOf)));
+  const simulated = await simulate({ parameters: result, seed: 1 });
+  expect(simulated.items.slice(0, 2).map(({ choices }) => choices.join())).toEqual([
+    '1,2,3',
+    '0,1,2',
+  ]);
   for (const byLabel of [respondents[0].biasByLabel, result.baseRateByLabel])
     expect(4 * mean(Object.values(byLabel).map((share) => share.mean))).toBeCloseTo(1, 4);
   expect([respondents[0].bias, result.baseRate, result.cultures]).toEqual([null, null, null]);
   expect(Object.keys(population.biasLocationByLabel)).toEqual(['a', 'b', 'c', 'd']);
   expect(figures.penalty).toBeGreaterThan(0);
   expect(page).toMatch(/4 choices: a, b, c, d[^]*Usual guess[^]*Populations/);
+});
+
+test("a culture's votes are its members', and the score's majority is everyone's", async () => {
+  const matrix = [
+    [1, 1, null],
+    [1, 0, null],
+    [1, null, null],
+    [0, 0, 1],
+    [0, 0, null],
+  ];
+  const { cultures, score } = await fit(matrix, {
+    ...{ ...QUICK, warmup: 5, draws: 5 },
+    ...{ group: ['x', 'x', 'x', 'y', 'y'], truth: { 1: 1, 2: 0, 3: 1 } },
+  });
+  const votes = cultures.map(({ items }) =>
+    items.map((item) => `${item.majority} ${item.responses}`),
+  );
+  expect(votes).toEqual([
+    ['1 3', 'null 2', 'null 0'],
+    ['0 2', '0 2', '1 1'],
+  ]);
+  expect(score.majority).toEqual({ accuracy: 1, ties: 0 });
 });
 
 test('a tie among several labels earns what a draw among them would', async () => {
@@ -118,11 +146,12 @@ test('surplus cultures and small groups are warned of', () => {
     respondents,
     items: [{ probabilities: { no: 1 - yes, yes } }],
   });
-  const warnings = cultureWarnings({
-    cultures: [culture(9, 1), culture(8, 0), culture(5, 0.2), culture(2, 0), culture(0, 0.5)],
-  });
+  const cultures = [culture(9, 1), culture(8, 0), culture(5, 0.2), culture(2, 0), culture(0, 0.5)];
+  const warnings = cultureWarnings({ cultures }, true);
   expect(codesOf({ warnings })).toEqual(['same-keys', 'tiny-culture', 'empty-culture']);
   expect(warnings[0].message).toMatch(/Culture 3 and culture 1 .* --cultures 2/);
+  const unconverged = cultureWarnings({ cultures }, false);
+  expect(codesOf({ warnings: unconverged })).toEqual(['tiny-culture', 'empty-culture']);
   const groups = [culture(9, 1, 'x'), culture(2, 1, 'y')];
   expect(codesOf({ warnings: cultureWarnings({ cultures: groups }) })).toEqual(['small-group']);
 });

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { scoreKey } from '../../src/analysis/findings/scoring.js';
+import { loadTruth, scoreKey } from '../../src/analysis/findings/scoring.js';
+import { createResponses } from '../../src/data/responses.js';
 import { fit, InputError } from '../../src/index.js';
 import { condorcet, flowed, scratchFolder } from '../support/command.js';
 
@@ -14,21 +15,29 @@ function fileOf(name, text) {
 }
 
 describe('scoreKey', () => {
-  it('gives the figures of a worked example', () => {
+  it('gives the figures of a worked example', async () => {
     const rows = [
-      // Probability of Yes, majority, truth.
-      [1, 'yes', 'yes'],
-      [0.995, 'yes', 'no'],
-      [0.9, null, 'yes'],
-      [0.4, 'yes', 'no'],
-      [0.8, 'yes', undefined],
+      // Probability of Yes, two respondents' votes, truth.
+      [1, [1, 1], 'yes'],
+      [0.995, [1, 1], 'no'],
+      [0.9, [1, 0], 'yes'],
+      [0.4, [1, 1], 'no'],
+      [0.8, [1, 1], null],
     ];
-    const items = rows.map(([yes, majority]) => ({
+    const items = rows.map(([yes]) => ({
       answer: yes > 0.5 ? 'yes' : 'no',
       probabilities: { no: 1 - yes, yes },
-      majority,
     }));
-    expect(scoreKey(items, { labels: rows.map((row) => row[2] ?? null) })).toEqual({
+    const data = createResponses(
+      { respondents: ['a', 'b'], items: [...rows.keys()].map(String), labels: ['no', 'yes'] },
+      {
+        respondent: rows.flatMap(() => [0, 1]),
+        item: rows.flatMap((_, item) => [item, item]),
+        label: rows.flatMap(([, votes]) => votes),
+      },
+    );
+    const truth = await loadTruth(data, { truth: { ...rows.map((row) => row[2]) } });
+    expect(scoreKey(items, truth)).toEqual({
       items: 4,
       correct: 3,
       accuracy: 0.75,

@@ -11,9 +11,11 @@ const FEWEST_MEMBERS = 3;
 /** Two keys differ on an item if they do with this probability. */
 const CLEAR_DIFFERENCE = 0.9;
 
-export function cultureWarnings({ cultures }: Findings): Warning[] {
+export function cultureWarnings({ cultures }: Findings, isConverged: boolean): Warning[] {
   if (cultures === null) return [];
-  return cultures[0].group === null ? surplusCultures(cultures) : smallGroups(cultures);
+  return cultures[0].group === null
+    ? surplusCultures(cultures, isConverged)
+    : smallGroups(cultures);
 }
 
 /** Such an item still shows a key for the group, and a probability that the keys differ. */
@@ -52,7 +54,7 @@ function smallGroups(cultures: readonly Culture[]): Warning[] {
   return [{ code: 'small-group', message }];
 }
 
-function surplusCultures(cultures: readonly Culture[]): Warning[] {
+function surplusCultures(cultures: readonly Culture[], isConverged: boolean): Warning[] {
   const warnings: Warning[] = [];
   const distinct: number[] = [];
   for (const [index, { respondents, items }] of cultures.entries()) {
@@ -68,7 +70,8 @@ function surplusCultures(cultures: readonly Culture[]): Warning[] {
         code: 'tiny-culture',
         message: `${subject} has only ${counted(respondents, 'member')}, too few to show a consensus: it may only hold odd responses.`,
       });
-    else if (twin !== undefined)
+    // Chains that disagree average to vague keys, which would look alike.
+    else if (twin !== undefined && isConverged)
       warnings.push({
         code: 'same-keys',
         message: `${subject} and culture ${twin + 1} do not clearly differ on any item, so they may be one.`,

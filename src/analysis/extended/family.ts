@@ -22,8 +22,8 @@ export const EXTENDED_FAMILY: Family<ExtendedModel> = {
     createExtendedModel(data, specification as ExtendedSpecification, pivot),
   arrange: largestFirst,
   findings: extendedFindings,
-  warnings: ({ data }, findings) => [
-    ...cultureWarnings(findings),
+  warnings: ({ data }, findings, { assessment }) => [
+    ...cultureWarnings(findings, assessment.problem === null),
     ...unansweredInGroups(data, findings),
   ],
 };

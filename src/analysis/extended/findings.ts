@@ -1,6 +1,6 @@
 /** Turns a run of the extended model into its result. */
 import { intervalOf } from '../../checks/predictive/comparison.js';
-import { NO, YES } from '../../data/responses.js';
+import { createResponses, listResponses, NO, YES, type Responses } from '../../data/responses.js';
 import { drawCount, gatherScalar } from '../../models/draws.js';
 import { deviance } from '../../models/extended/likelihood.js';
 import type { ExtendedModel } from '../../models/extended/model.js';
@@ -48,7 +48,8 @@ export function extendedFindings(model: ExtendedModel, run: Run): Findings {
   const members = cultures.map((culture) => ability.filter((_, who) => homes[who] === culture));
   const items = cultures.map((culture) => {
     centre(members[culture], difficulty.at(culture) ?? []);
-    return describeItems(model, keys[culture], difficulty.at(culture) ?? []);
+    const own = cultures.length > 1 ? responsesOf(data, (who) => homes[who] === culture) : data;
+    return describeItems({ data: own, specification }, keys[culture], difficulty.at(culture) ?? []);
   });
   const devianceAtEstimate = deviance(data, {
     ability: meanLogits(ability, ability.length),
@@ -93,6 +94,15 @@ export function extendedFindings(model: ExtendedModel, run: Run): Findings {
     population: specification.hierarchical ? describePopulation(model, rows) : null,
     fit: describeFit(devianceAtEstimate, rows('deviance')[0][0].mean),
   };
+}
+
+/** As if nobody else had answered. */
+function responsesOf(data: Responses, isMember: (respondent: number) => boolean): Responses {
+  const all = listResponses(data.byItem);
+  const kept = (values: ArrayLike<number>): Uint32Array =>
+    Uint32Array.from(values).filter((_, index) => isMember(all.respondent[index]));
+  const list = { respondent: kept(all.respondent), item: kept(all.item), label: kept(all.label) };
+  return { ...data, ...createResponses(data, list) };
 }
 
 function rowsOf(model: ExtendedModel, { assessment }: Run): Rows {

@@ -42,7 +42,7 @@ export function describeItem(
   data: Responses,
   item: number,
   probabilities: readonly number[],
-): Omit<ItemResult, 'known' | 'difficulty' | 'pValue' | 'flags'> {
+): Omit<ItemResult, 'choices' | 'known' | 'difficulty' | 'pValue' | 'flags'> {
   const { labels } = data;
   const majority = majorityLabel(data, item);
   return {

@@ -28,7 +28,7 @@ export function assembleResult(
       ...shardWarnings(shard, run),
       ...data.warnings,
       ...priorWarnings(model.specification),
-      ...family.warnings(model, findings),
+      ...family.warnings(model, findings, run),
       ...warnings,
       ...convergenceWarnings(model, run),
       ...constantKeyWarnings(model, run),

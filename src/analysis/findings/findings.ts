@@ -1,5 +1,5 @@
 /** Turns a run into what it says about the items, the respondents and the model's fit. */
-import { lineLength, type Responses } from '../../data/responses.js';
+import { choicesOf, lineLength, type Responses } from '../../data/responses.js';
 import type { AnyModel } from '../../engines/engine.js';
 import { logit } from '../../math/special.js';
 import { constraintsOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
@@ -81,13 +81,14 @@ export function meanLogits(estimates: readonly Estimate[], length: number): Floa
 
 /** @param key `[item][label]`: the probabilities. */
 export function describeItems(
-  { data, specification }: AnyModel,
+  { data, specification }: Pick<AnyModel, 'data' | 'specification'>,
   key: readonly (readonly number[])[],
   difficulty: readonly Estimate[],
 ): ItemResult[] {
   const { known } = constraintsOf(specification);
   return key.map((probabilities, item) => ({
     ...describeItem(data, item, probabilities),
+    choices: data.choices ? choicesOf(data, item) : null,
     known: known[item] !== undefined,
     difficulty: difficulty.at(item) ?? null,
     pValue: null,

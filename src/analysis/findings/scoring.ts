@@ -23,8 +23,7 @@ export const SCORING_RULES: Rules<ScoringOptions> = {
 export interface Truth {
   /** For each item, its true label, if it has one. */
   readonly labels: readonly (string | null)[];
-  /** With more than two labels: for each item, the chance that a draw among its commonest is right. */
-  readonly tieCredits?: readonly number[];
+  readonly majority: Score['majority'];
   readonly warnings: readonly Warning[];
 }
 
@@ -53,19 +52,20 @@ export async function loadTruth(
     const message = `The score leaves out ${counted(given.length, 'item')} of --truth whose answer --known gives.`;
     warnings.push({ code: 'known-not-scored', message });
   }
+  const votes = [...answers].flatMap((label, item) =>
+    label === NO_ANSWER ? [] : { label, won: commonestLabels(data, item) },
+  );
   return {
     labels: Array.from(answers, (label) => (label === NO_ANSWER ? null : data.labels[label])),
-    ...(data.labels.length > 2 && {
-      tieCredits: Array.from(answers, (label, item) => {
-        const commonest = commonestLabels(data, item);
-        return Number(commonest.includes(label)) / commonest.length;
-      }),
-    }),
+    majority: {
+      accuracy: meanOf(votes, ({ label, won }) => Number(won.includes(label)) / won.length),
+      ties: votes.filter(({ won }) => won.length > 1).length,
+    },
     warnings,
   };
 }
 
-type Answered = Pick<ItemResult, 'answer' | 'probabilities' | 'majority'>;
+type Answered = Pick<ItemResult, 'answer' | 'probabilities'>;
 
 export function addScore(
   result: Pick<FitResult, 'score' | 'warnings'> & { items: readonly Answered[] },
@@ -76,8 +76,8 @@ export function addScore(
   result.warnings.push(...truth.warnings);
 }
 
-export function scoreKey(items: readonly Answered[], { labels, tieCredits }: Truth): Score {
-  const scored = items.flatMap(({ answer, probabilities, majority }, item) => {
+export function scoreKey(items: readonly Answered[], { labels, majority }: Truth): Score {
+  const scored = items.flatMap(({ answer, probabilities }, item) => {
     const label = labels[item];
     if (label === null) return [];
     return {
@@ -88,21 +88,17 @@ export function scoreKey(items: readonly Answered[], { labels, tieCredits }: Tru
           (sum, [other, probability]) => sum + (probability - Number(other === label)) ** 2,
           0,
         ) / 2,
-      isTie: majority === null,
-      majorityCredit: majority === null ? (tieCredits?.[item] ?? 0.5) : Number(majority === label),
     };
   });
+  const isYesNo = Object.keys(items[0].probabilities).length === 2;
   const correct = scored.filter(({ isRight }) => isRight).length;
   return {
     items: scored.length,
     correct,
     accuracy: correct / scored.length,
-    majority: {
-      accuracy: meanOf(scored, ({ majorityCredit }) => majorityCredit),
-      ties: scored.filter(({ isTie }) => isTie).length,
-    },
+    majority,
     brier: meanOf(scored, ({ squaredError }) => squaredError),
-    calibration: calibrate(scored, tieCredits ? [0, ...CONFIDENCE_BANDS] : CONFIDENCE_BANDS),
+    calibration: calibrate(scored, isYesNo ? CONFIDENCE_BANDS : [0, ...CONFIDENCE_BANDS]),
   };
 }
 

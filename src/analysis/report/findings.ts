@@ -97,7 +97,9 @@ function overturning(result: FitResult): Finding {
   const overturned = allAnswers(result)
     .filter(isOverturned)
     .sort((a, b) => certainty(b) - certainty(a));
-  const ties = result.items.filter(({ majority, responses }) => majority === null && responses > 0);
+  const ties = distinct(
+    allAnswers(result).filter(({ majority, responses }) => majority === null && responses > 0),
+  );
   const tied = ties.length > 0 && `The vote is tied on ${counted(ties.length, 'item')}.`;
   if (overturned.length === 0) {
     const detail = sentences('Wherever there is a majority, the key agrees with it.', tied);
@@ -112,7 +114,7 @@ function overturning(result: FitResult): Finding {
       `${items.length > 1 ? 'The surest first:' : 'That is'} ${named(items, 'item')}.`,
       given > 0 && `That includes ${counted(given, 'answer')} given as known.`,
       result.cultures
-        ? 'On each, one key or more goes against the majority of all respondents together.'
+        ? 'On each, one key or more goes against the majority of its own members.'
         : given < items.length &&
             'A vote counts every response alike, and the model weighs each by who gave it and how common that answer is.',
       tied,
