@@ -44,10 +44,15 @@ export interface ExtendedModel extends Model {
   readonly itemGroup: readonly Coordinate[];
   /** Whether each culture's abilities and difficulties take a Metropolis shift. */
   readonly hasShift: boolean;
+  /** Whether each sweep begins with a Hamiltonian step of all the real parameters. */
+  readonly glides: boolean;
 }
 
 /** The share of respondents who start in the culture of someone else, picked at random. */
 const STRAYING = 1 / 4;
+
+/** With fewer responses than this to a key, on average, a hierarchical model needs to glide. */
+const SPARSE = 8;
 
 /**
  * @param pivot From `findPivot`. Without one, latent cultures are named in order of size, and
@@ -79,6 +84,7 @@ export function createExtendedModel(
     difficulty: unitPriors(specification, 'difficulty', freeDifficulty ? items : 0),
   };
   const hasShift = !hierarchical && shiftSpread(data, shifted) > 0;
+  const glides = hierarchical && data.count < SPARSE * cultures * items;
 
   const variables = extendedVariables(data, specification);
   const shape = {
@@ -111,10 +117,12 @@ export function createExtendedModel(
     respondentGroups,
     itemGroup,
     hasShift,
+    glides,
     parameters: { free: shape.reals - scalarsIn(derived) - fixed, fixed },
     groups: groups.map((group) => proposalGroup(group, hierarchical)),
     // Each group of coordinates takes a pass in each culture, and populations about as many again.
-    relativeCost: cultures * (1 + respondentGroups.length) * (hierarchical ? 2 : 1),
+    // Gliding takes several times as long as all that.
+    relativeCost: cultures * (1 + respondentGroups.length) * (glides ? 8 : hierarchical ? 2 : 1),
     proposalsPerSweep: {
       respondents: respondentGroups.reduce((sum, group) => sum + countMovable(priorsOf(group)), 0),
       items: cultures * countFree(shifted.difficulty),

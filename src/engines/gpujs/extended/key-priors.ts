@@ -7,8 +7,10 @@ import type { Streams } from '../host/streams.js';
 import type { Step } from '../sampler.js';
 import type { CohortState, Model } from './state.js';
 
-/** Among many labels, a rate that is still a float32. */
-const LEAST_BASE_RATE = Math.exp(-80);
+/** Among many labels, it is a rate that is still a float32. */
+export function leastBaseRate({ labels }: Model): number {
+  return Math.exp(labels > 2 ? -80 : -LOGIT_BOUND);
+}
 
 /** Items whose keys have one prior. */
 export interface KeyKind {
@@ -119,7 +121,7 @@ export function baseRateShapes({ labels, specification }: Model): number[] {
 export function baseRateStep(state: CohortState, priors: KeyPriors, streams: Streams): Step {
   const { chains, model, baseRates } = state;
   const shapes = baseRateShapes(model);
-  const least = model.labels > 2 ? LEAST_BASE_RATE : Math.exp(-LOGIT_BOUND);
+  const least = leastBaseRate(model);
   const drawGamma = (random: Random, shape: number): number =>
     Math.exp(drawLogGamma(random, shape));
 

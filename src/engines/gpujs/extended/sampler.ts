@@ -2,9 +2,10 @@
 import type { Position } from '../../../models/model.js';
 import type { Cohort } from '../host/cohort.js';
 import type { Sampler, Step, Sweep } from '../sampler.js';
-import { layOutCells } from './cells.js';
+import { layOutCells, type CellLayout } from './cells.js';
 import { drawWriter } from './draw-writer.js';
 import { FramedProposer } from './frames.js';
+import { glideStep } from './glide.js';
 import { itemStep } from './item-step.js';
 import { JointMove } from './joint-move.js';
 import { baseRateStep, sortKeys } from './key-priors.js';
@@ -25,11 +26,16 @@ export function extendedSampler(model: Model): Sampler {
     passes: [columns.pass, rows.pass],
     largestTable: { units, planes: 1 },
     createSweep: (cohort, starts) =>
-      createSweep(createParts(model, cells, keyKinds, cohort), cohort, starts),
+      createSweep(createParts(model, cells, keyKinds, cohort), cells, cohort, starts),
   };
 }
 
-function createSweep(parts: StepParts, cohort: Cohort, starts: readonly Position[]): Sweep {
+function createSweep(
+  parts: StepParts,
+  cells: CellLayout,
+  cohort: Cohort,
+  starts: readonly Position[],
+): Sweep {
   const { state, streams, keyPriors, probabilities } = parts;
   const { model, chains, respondents, items } = state;
   const { hierarchical, fixedBaseRate } = model.specification;
@@ -44,11 +50,13 @@ function createSweep(parts: StepParts, cohort: Cohort, starts: readonly Position
   });
 
   const proposers = groups.map((group) => new FramedProposer(state, group, cohort));
+  const glide = model.glides ? glideStep(parts, cells) : null;
   const steps: Step[] = [
     // The memberships may have been restored since the last sweep.
     () => {
       followMemberships(state);
     },
+    ...(glide ? [glide.step] : []),
     itemStep(parts, proposers.at(respondents.length)),
     respondentStep(parts, proposers.slice(0, respondents.length)),
   ];
@@ -72,6 +80,7 @@ function createSweep(parts: StepParts, cohort: Cohort, starts: readonly Position
       state.memberships,
       state.baseRates,
       state.shares,
+      ...(glide?.state ?? []),
     ],
     record: drawWriter(parts),
   };

@@ -17,8 +17,8 @@ export class Tables {
   /** The lanes of a kernel's call. */
   readonly width: number;
   /** r and a, for each row cell. */
-  private readonly odds: Table;
-  private readonly abilities: Table;
+  readonly odds: Table;
+  readonly abilities: Table;
   /** For each column cell. An ease includes its culture's location of ability. */
   private readonly signedEases: Table;
   /** `[row cell][chain]`: G(x). */

@@ -22,7 +22,7 @@ import {
 } from '../../../../src/models/extended/likelihood.js';
 import { hasAdapter } from '../../../support/adapter.js';
 import { range } from '../../../support/chains.js';
-import { simulatedExtendedModel } from '../../../support/extended-models.js';
+import { simulatedExtendedModel, stateOfChain } from '../../../support/extended-models.js';
 
 const CHAINS = 5;
 
@@ -81,30 +81,6 @@ function scatter(state, random, reach, otherReach) {
   }
 }
 
-const ofChain = (values, chain) => values.filter((_, index) => index % CHAINS === chain);
-
-/** The likelihood sees ability less difficulty, so a culture's location may go with the latter. */
-function stateOf({ state, tables }, chain, difficulties) {
-  const { cultures } = state.model.specification;
-  const items = state.model.data.items.length;
-  const cultureFirst = (valueAt) =>
-    range(cultures).flatMap((culture) =>
-      range(items).map((item) => valueAt((item * cultures + culture) * CHAINS + chain, culture)),
-    );
-  return {
-    ability: ofChain(state.ability.current.logits, chain),
-    bias: ofChain(tables.guessing.biases, chain),
-    guessRate: ofChain(tables.guessing.rates, chain),
-    difficulty: cultureFirst(
-      (slot, culture) =>
-        (difficulties.logits[slot] ?? 0) - state.ability.locations[culture * CHAINS + chain],
-    ),
-    key: cultureFirst((slot) => state.keys[slot]),
-    culture: ofChain(state.memberships, chain),
-    baseRate: ofChain(state.baseRates, chain),
-  };
-}
-
 /** A response has two factors, in up to two states, each with about four roundings of 6e-8. */
 function expectNear(actual, expected, responses) {
   assert(Math.abs(actual - expected) < 1e-6 * (1 + responses), `${actual} is not ${expected}`);
@@ -115,7 +91,7 @@ async function checkRows(parts, passes) {
   const rows = parts.rows.createTarget();
   await parts.rows.weigh(passes, CURRENT, rows);
   for (const chain of range(CHAINS)) {
-    const state = stateOf(parts, chain, parts.state.items.current);
+    const state = stateOfChain(parts, chain, parts.state.items.current);
     state.culture.forEach((own, row) => {
       (pivot ? range(specification.cultures) : [own]).forEach((culture, copy) => {
         const actual = rows[(copy * state.culture.length + row) * CHAINS + chain];
@@ -140,7 +116,9 @@ async function checkColumns(parts, passes) {
   const chances = new Float64Array(model.labels * items.slots);
   parts.columns.findChances([current], items.moved, chances);
   for (const chain of range(CHAINS)) {
-    const states = [items.current, items.proposed].map((which) => stateOf(parts, chain, which));
+    const states = [items.current, items.proposed].map((which) =>
+      stateOfChain(parts, chain, which),
+    );
     for (const unit of range(items.units)) {
       const [item, culture] = [
         Math.floor(unit / specification.cultures),
