@@ -59,14 +59,7 @@ export class SimdSlice implements ChainSlice {
     const slots = kept.length * LANES;
     this.forEachBundle((firstChain) => {
       kernel.exports.beginBlock(room.reals, room.keys, kept.length);
-      for (let sweep = 0, draw = 0; sweep < block.sweeps; sweep++) {
-        kernel.exports.sweep(
-          isWalk(block, sweep),
-          block.holdPopulation,
-          block.gatherMoments,
-          kept.at(draw) === sweep ? draw++ : -1,
-        );
-      }
+      this.sweep(block, kept);
       const bundle = firstChain / LANES;
       draws.reals.set(
         kernel.floats(room.reals, draws.shape.reals * slots),
@@ -125,6 +118,18 @@ export class SimdSlice implements ChainSlice {
     this.bundles.forEach((bundle, index) => {
       this.kernel.bytes(bundle, size).set(state.subarray(index * size, (index + 1) * size));
     });
+  }
+
+  /** The loop stands alone, so that V8 optimises it without the copying round it. */
+  private sweep(block: Block, kept: readonly number[]): void {
+    for (let sweep = 0, draw = 0; sweep < block.sweeps; sweep++) {
+      this.kernel.exports.sweep(
+        isWalk(block, sweep),
+        block.holdPopulation,
+        block.gatherMoments,
+        kept.at(draw) === sweep ? draw++ : -1,
+      );
+    }
   }
 
   private startChain(chain: number, lane: number): void {
