@@ -10,7 +10,7 @@ import { readResponses } from '../../src/data/read.js';
 import { processorName } from '../../src/platform/machine.js';
 import { availableThreads } from '../../src/platform/threads.js';
 import { runCondorcet } from '../support/command.js';
-import { positiveNumber, someOf } from '../support/flags.js';
+import { positiveNumber, someOf, wholeNumber } from '../support/flags.js';
 import { timed } from '../support/processes.js';
 import {
   runJags,
@@ -47,6 +47,7 @@ const options = program
   .option('--jags-length <factor>', "multiplies JAGS's warm-up and draws", positiveNumber, 1)
   .option('--numpyro-length <factor>', "multiplies NumPyro's", positiveNumber, 1)
   .option('--our-length <factor>', 'multiplies ours, to try the script out', positiveNumber, 1)
+  .option('--data-seed <n>', 'of the simulated data', wholeNumber, 1)
   .option('--python <path>', 'a Python that has NumPyro', 'python3')
   .parse()
   .opts<{
@@ -55,6 +56,7 @@ const options = program
     jagsLength: number;
     numpyroLength: number;
     ourLength: number;
+    dataSeed: number;
     python: string;
   }>();
 
@@ -150,7 +152,7 @@ async function modelOf(
   name: WorkloadName,
   asked: RaceOptions,
 ): Promise<Pick<Entry, 'file' | 'model' | 'flags'>> {
-  const file = await fileOf(name, program.args[0], scratch);
+  const file = await fileOf(name, program.args[0], scratch, options.dataSeed);
   const data = await readResponses(file, { multipleChoice: asked.multipleChoice ?? false });
   const family = await loadFamily(chooseFamily(data, asked));
   const settings = family.specify(data, {

@@ -93,10 +93,11 @@ export async function fileOf(
   name: WorkloadName,
   dataFolder: string,
   scratch: string,
+  seed: number,
 ): Promise<string> {
   const { data, options } = WORKLOADS[name];
   if (typeof data === 'string') return join(dataFolder, data, 'label.csv');
   const out = join(scratch, `${name}.csv`);
-  await runCondorcet(['simulate', ...flagsOf(options)], { ...data, seed: 1, out });
+  await runCondorcet(['simulate', ...flagsOf(options)], { ...data, seed, out });
   return out;
 }
