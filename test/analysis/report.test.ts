@@ -332,3 +332,13 @@ describe('its findings', () => {
     expect(said({ items })).toContain(`under 0.95 for “${id}” (0.600)`);
   });
 });
+
+test('the methods name the Hamiltonian step only where it ran', async () => {
+  const run = { seed: 1, chains: 2, warmup: 10, draws: 10, threads: 1, checks: false };
+  const mentions = async (file, folder) => {
+    await fit(file, { ...run, hierarchical: true, out: at(folder) });
+    return readReport(at(folder)).text.includes('Hamiltonian');
+  };
+  expect(await mentions(MEDICAL, 'sparse')).toBe(true);
+  expect(await mentions(resolve('examples/nature.csv'), 'dense')).toBe(false);
+});

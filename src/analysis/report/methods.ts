@@ -2,6 +2,7 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { drawCount } from '../../models/draws.js';
+import { needsToGlide } from '../../models/extended/population.js';
 import { GCM_VARIANTS } from '../../models/gcm/specification.js';
 import { packageVersion } from '../../platform/assets.js';
 import { paragraph, type Block } from '../../report/document.js';
@@ -85,8 +86,13 @@ export function release(request?: Request): string {
   return `condorcet ${request?.release ?? packageVersion()}`;
 }
 
-export function samplerText({ sampler }: FitResult): string {
-  return `We sampled by ${SAMPLERS[sampler ?? ''] ?? 'Markov chain Monte Carlo'}.`;
+export function samplerText({ sampler, data, cultures, population }: FitResult): string {
+  return sentences(
+    `We sampled by ${SAMPLERS[sampler ?? ''] ?? 'Markov chain Monte Carlo'}.`,
+    population &&
+      needsToGlide(data.responses, (cultures?.length ?? 1) * data.items) &&
+      'Each sweep began with a Hamiltonian Monte Carlo step of the continuous parameters, with the key summed out.',
+  );
 }
 
 function chainText(result: FitResult, convergence: Convergence, { run }: Chains): string {

@@ -15,6 +15,7 @@ import {
 } from './coordinates.js';
 import { linkedLabels, splitLabels, type Split } from './labels.js';
 import { likeliestCultures, type Pivot } from './pivot.js';
+import { needsToGlide } from './population.js';
 import type { ExtendedSpecification } from './specification.js';
 import { extendedVariables } from './variables.js';
 
@@ -51,9 +52,6 @@ export interface ExtendedModel extends Model {
 /** The share of respondents who start in the culture of someone else, picked at random. */
 const STRAYING = 1 / 4;
 
-/** With fewer responses than this to a key, on average, a hierarchical model needs to glide. */
-const SPARSE = 8;
-
 /**
  * @param pivot From `findPivot`. Without one, latent cultures are named in order of size, and
  *   chains start with nearly everyone in the first.
@@ -84,7 +82,7 @@ export function createExtendedModel(
     difficulty: unitPriors(specification, 'difficulty', freeDifficulty ? items : 0),
   };
   const hasShift = !hierarchical && shiftSpread(data, shifted) > 0;
-  const glides = hierarchical && data.count < SPARSE * cultures * items;
+  const glides = hierarchical && needsToGlide(data.count, cultures * items);
 
   const variables = extendedVariables(data, specification);
   const shape = {
