@@ -156,13 +156,22 @@ test('surplus cultures and small groups are warned of', () => {
   expect(codesOf({ warnings: cultureWarnings({ cultures: groups }) })).toEqual(['small-group']);
 });
 
+test('multiple choice takes a base rate of a half with two labels, and not with three', async () => {
+  const options = { ...QUICK, multipleChoice: true, baseRate: 0.5 };
+  const { result, page } = await fitAndPrint(MEDICAL, options);
+  expect(result).toMatchObject({ baseRate: null, baseRateByLabel: null });
+  expect(page).toMatch(/Base rate +fixed at 0.5/);
+  const three = ['abc', 'abb', 'acc'].map((row) => [...row]);
+  expect(await refusal(fit(three, options))).toMatch(/--base-rate fixes/);
+});
+
 describe('refuses', () => {
   const group = ['x', 'x', 'y'];
   test.each([
     [{ cultures: 2, group }, /--cultures infers.*--group says/],
     [{ cultures: 4 }, /more than the number of respondents/],
     [{ cultures: 0 }, /--cultures must be a whole number/],
-    [{ multipleChoice: true, baseRate: 0.5 }, /--base-rate fixes.*--multiple-choice/],
+    [{ multipleChoice: true, baseRate: 0.3 }, /--base-rate fixes.*--multiple-choice/],
     [{ hierarchical: true, sampler: 'uniform' }, /--sampler uniform.*--hierarchical/],
     [{ hierarchical: true, biasPrior: [1, 1] }, /--hierarchical learns.*--bias-prior/],
     [{ cultures: 2, engine: 'simd' }, /only gpujs does --cultures/],

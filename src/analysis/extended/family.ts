@@ -43,7 +43,9 @@ function specifyExtended(
     throw new InputError(
       `--sampler ${sampler} is for the paper's models, and ${extensionFlags(data, options)[0]} goes beyond them. Drop one of them.`,
     );
-  if (multipleChoice && shared.fixedBaseRate !== null)
+  // Between two labels, a half means the same whichever of them is Yes.
+  const isEven = data.labels.length === 2 && shared.fixedBaseRate === 0.5;
+  if (multipleChoice && shared.fixedBaseRate !== null && !isEven)
     throw new InputError(
       `--base-rate fixes the share of Yes, and --multiple-choice has no Yes. Drop it, or hold the labels' rates equal with ${steadyBaseRate({ data })}.`,
     );
