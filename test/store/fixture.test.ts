@@ -12,7 +12,7 @@ const COMMON = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12 };
 
 /** By their folders' names, the responses and options that made them. */
 const RUNS = {
-  'format-1-simd': [MEDICAL, { ...COMMON, baseRatePrior: [2, 2] }],
+  'format-1-simd': [MEDICAL, { ...COMMON, baseRatePrior: [2, 2], truth: { item1: 1, item2: 0 } }],
   'format-1-gpujs': [MEDICAL, { ...COMMON, anchor: 'item1', order: ['professor', 'actor'] }],
   'format-1-extended': [
     QUIZ,
@@ -37,7 +37,7 @@ function roughly(value) {
 
 test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
   cpSync(`${FIXTURES}/${name}`, at(name), { recursive: true });
-  const { data, model, seed, engine, baseRate, cultures, convergence } = JSON.parse(
+  const { data, model, seed, engine, baseRate, cultures, score, convergence } = JSON.parse(
     readFileSync(at(name, 'summary.json'), 'utf8'),
   );
   const { chains, warmup, draws, maxRhat, acceptance } = convergence;
@@ -49,9 +49,11 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [sou
       engine,
       baseRate,
       cultures,
+      score,
       convergence: { chains, warmup, draws, maxRhat, acceptance },
     }),
   );
+  expect(readFileSync((await report(at(name))).out, 'utf8')).toContain('Findings');
   expect(await exportDraws(at(name), { out: at('draws.csv') })).toMatchObject({ rows: 48 });
 
   // If this fails, the sampler has changed: raise CHAINS_VERSION, and add new runs beside these.
