@@ -22,15 +22,7 @@ export interface FitResult {
   engine: { name: string; device: string };
   /** Which part of a run this is, from 1; `null` for a whole run. */
   shard: { index: number; count: number } | null;
-  data: {
-    respondents: number;
-    items: number;
-    responses: number;
-    /** For yes/no data: No, then Yes. */
-    labels: string[];
-    multipleChoice: boolean;
-    /** The response that was read as "don't know". It is not among the labels. */
-    dontKnow: string | null;
+  data: DataSummary & {
     /** What was read and how; `null` if the responses did not come from files. */
     source: Source | null;
   };
@@ -247,4 +239,15 @@ export interface Score {
     meanProbability: Figure;
     accuracy: Figure;
   }[];
+}
+
+export interface DataSummary {
+  respondents: number;
+  items: number;
+  responses: number;
+  /** For yes/no data: No, then Yes. */
+  labels: string[];
+  multipleChoice: boolean;
+  /** The response that stands for "don't know". It is not among the labels. */
+  dontKnow: string | null;
 }

@@ -1,20 +1,14 @@
 /** What `simulate` returns, and `condorcet simulate --json` prints. These names are a promise. */
 import type { Responses } from '../../data/responses.js';
 import type { Warning } from '../../platform/errors.js';
+import type { DataSummary } from '../result.js';
 
 /** Its parameters are the true ones, named as in a fit's result. Those that the model lacks are `null`. */
 export interface SimulateResult {
   formatVersion: number;
   model: string;
   seed: string;
-  data: {
-    respondents: number;
-    items: number;
-    responses: number;
-    labels: string[];
-    multipleChoice: boolean;
-    dontKnow: string | null;
-  };
+  data: DataSummary;
   /** What was written. `group` names the column of cultures. */
   files: {
     out: string | null;
