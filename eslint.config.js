@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
+import regexp from 'eslint-plugin-regexp';
 import typescript from 'typescript-eslint';
 
 /** The folders of `src`, top first. A folder imports only from those after it. */
@@ -42,6 +43,22 @@ export default defineConfig(
   {
     files: ['**/*.js'],
     languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+  },
+  {
+    // Expressions meet users' text, where one long cell can make a quadratic match take minutes.
+    files: ['src/**/*.ts'],
+    plugins: { regexp },
+    rules: {
+      'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],
+      'regexp/no-super-linear-move': ['error', { report: 'potential' }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: ':matches(NewExpression, CallExpression)[callee.name="RegExp"]',
+          message: 'Write a literal, which the linter can check, or match without an expression.',
+        },
+      ],
+    },
   },
   {
     files: ['src/**/*.ts', 'kernels/gpujs/**/*.ts', 'bench/**/*.ts'],

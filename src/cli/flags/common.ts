@@ -9,7 +9,7 @@ export interface OutputFlags {
 export const FILES = 'responses in CSV, .xlsx or JSON; - is standard input';
 
 /** `Number` alone would take a blank for 0, and accept `0x10` and `Infinity`. */
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 export function addOptions(command: Command, options: readonly Option[]): void {
   for (const option of options) command.addOption(option);

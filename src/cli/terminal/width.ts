@@ -29,7 +29,7 @@ export function shortenApart(texts: readonly string[], width: number): string[] 
     if (twins.length === 0) return cut[index];
     let shared = 0;
     while (twins.every((twin) => twin[shared] === text[shared])) shared++;
-    const start = text.slice(0, shared).search(/[^ /]*$/);
+    const start = text.slice(0, shared).search(/(?<![^ /])[^ /]*$/);
     return start === 0 ? cut[index] : shorten(`…${text.slice(start)}`, width);
   });
 }
