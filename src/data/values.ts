@@ -35,7 +35,9 @@ export function valueKey(value: string | number | boolean): string {
     .normalize('NFKC')
     .toLowerCase()
     .replace(/^[−–]/, '-')
-    .replaceAll('’', "'");
+    .replaceAll('’', "'")
+    // As CSV files, ours too, guard text that looks like a formula.
+    .replace(/^'(?=[=+\-@])/, '');
   return NUMBER.test(key) ? String(Number(key.replace(',', '.'))) : key;
 }
 

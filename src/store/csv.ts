@@ -1,4 +1,4 @@
-/** CSV that is safe to open in a spreadsheet. */
+/** The one way of writing CSV: safe to open in a spreadsheet. The report's page uses it too. */
 
 export type Cell = string | number | null;
 
@@ -7,20 +7,49 @@ export type Column<Row> = readonly [heading: string, cellOf: (row: Row) => Cell]
 
 /** A spreadsheet runs text that starts like this as a formula. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
-/** Such as the label -1, which is harmless, and must read back as it was. */
-const NUMBER = /^[+-]?\d+(\.\d+)?$/;
+/** Such as the labels -1 and +, which are harmless, and must read back as they were. */
+const SIGN_OR_NUMBER = /^[+-]?(\d+(\.\d+)?)?$/;
+
+const BYTE_ORDER_MARK = '\uFEFF';
+const BEYOND_ASCII = /\P{ASCII}/u;
 
 export function csvField(cell: Cell): string {
   if (typeof cell !== 'string') return cell === null ? '' : String(cell);
-  const text = FORMULA.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell;
+  const text = FORMULA.test(cell) && !SIGN_OR_NUMBER.test(cell) ? `'${cell}` : cell;
   // Where a spreadsheet splits at semicolons or tabs, a formula could start after one.
   return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/**
+ * The first line of a table whose rows are put together from `csvField`s as they are written.
+ *
+ * Excel takes a file for UTF-8 only if it starts with a byte-order mark. Some other readers take
+ * the mark for text, so a table that is all ASCII goes without.
+ *
+ * @param texts Lists of all the texts that the rows can hold.
+ */
+export function csvHeader(headings: readonly string[], ...texts: Iterable<Cell>[]): string {
+  const mark = [headings, ...texts].every(isAscii) ? '' : BYTE_ORDER_MARK;
+  return `${mark}${headings.map(csvField).join()}\n`;
+}
+
+/** A whole table, a line at a time. */
 export function* csvTable<Row>(
   columns: readonly Column<Row>[],
-  rows: Iterable<Row>,
+  rows: readonly Row[],
 ): Generator<string> {
-  yield `${columns.map(([heading]) => csvField(heading)).join()}\n`;
-  for (const row of rows) yield `${columns.map(([, cellOf]) => csvField(cellOf(row))).join()}\n`;
+  const cellsOf = (row: Row): Cell[] => columns.map(([, cellOf]) => cellOf(row));
+  function* cells(): Generator<Cell> {
+    for (const row of rows) yield* cellsOf(row);
+  }
+  yield csvHeader(
+    columns.map(([heading]) => heading),
+    cells(),
+  );
+  for (const row of rows) yield `${cellsOf(row).map(csvField).join()}\n`;
+}
+
+function isAscii(cells: Iterable<Cell>): boolean {
+  for (const cell of cells) if (typeof cell === 'string' && BEYOND_ASCII.test(cell)) return false;
+  return true;
 }

@@ -2,7 +2,7 @@
 import { runStart } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
-import { csvField } from './csv.js';
+import { csvHeader } from './csv.js';
 import { chainNumbers, namedVariables } from './draw-names.js';
 
 /** As many as bring a float32 back exactly. */
@@ -26,7 +26,7 @@ export function drawColumns(model: Model): string[] {
 export function* drawsTable(model: Model, { plan, sample }: RunState): Generator<string> {
   const variables = namedVariables(model);
   const { chains, superchains } = chainNumbers(plan);
-  yield `${drawColumns(model).map(csvField).join()}\n`;
+  yield csvHeader(drawColumns(model));
   for (let chain = 0; chain < plan.chains; chain++) {
     let iteration = 0;
     for (const block of sample.blocks) {

@@ -7,7 +7,7 @@ import { estimatesOf, filesIn, MEDICAL, SMALL, timeless } from '../store/support
 import { scratchFolder } from '../support/command.js';
 
 const at = scratchFolder();
-const table = (path) => parse(readFileSync(path), { columns: true });
+const table = (path) => parse(readFileSync(path), { columns: true, bom: true });
 const json = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
 const copyOf = (name, from = 'whole') => (

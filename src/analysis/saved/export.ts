@@ -3,7 +3,7 @@ import { drawCount } from '../../models/draws.js';
 import { InputError, type Warning } from '../../platform/errors.js';
 import { BOOLEAN, TEXT } from '../../platform/option-rules.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
-import { csvField } from '../../store/csv.js';
+import { csvField, csvHeader } from '../../store/csv.js';
 import { checkExportDestination } from '../../store/destination.js';
 import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
 import { loadFamily } from '../families.js';
@@ -109,7 +109,7 @@ function* cellRows(fitted: Fitted): Generator<string> {
   const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
   const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
   const pValues = fitted.responsePValues as Float32Array;
-  yield `${cellColumns(fitted).join()}\n`;
+  yield csvHeader(cellColumns(fitted), data.respondents, data.items, responseNames(data));
   let response = 0;
   for (const [index, item] of data.items.map(csvField).entries()) {
     const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));

@@ -1,5 +1,6 @@
 /** Simulated data as CSV, in pieces. */
-import type { ResponseList } from '../../data/responses.js';
+import { responseNames, type ResponseList } from '../../data/responses.js';
+import { csvField, csvHeader } from '../../store/csv.js';
 import type { Truth } from './given-state.js';
 import { largestCulture } from './parameters.js';
 
@@ -7,24 +8,23 @@ export function cultureName(culture: number): string {
   return `culture${culture + 1}`;
 }
 
-/** Given ids may hold anything. */
-function field(id: string): string {
-  return /^[\w.?-]+$/.test(id) ? id : `"${id.replaceAll('"', '""')}"`;
-}
-
 /** Each kind of response, after its comma. */
-function cellsOf({ questionnaire: { labels, dontKnow } }: Truth): string[] {
-  return labels.concat(dontKnow ?? []).map((name) => `,${field(name)}`);
+function cellsOf({ questionnaire }: Truth): string[] {
+  return responseNames(questionnaire).map((name) => `,${csvField(name)}`);
 }
 
-/** The header of the columns that describe a respondent, and each respondent's fields in them. */
-function leadsOf({ questionnaire, state }: Truth, group?: string): [string, string[]] {
-  const ids = questionnaire.respondents.map(field);
-  if (group === undefined) return ['respondent', ids];
-  return [
-    `respondent,${field(group)}`,
-    ids.map((id, row) => `${id},${cultureName(state.culture[row])}`),
-  ];
+/** @param headings Of the columns after those that describe a respondent. */
+function headerOf({ questionnaire }: Truth, headings: readonly string[], group?: string): string {
+  const { respondents, items } = questionnaire;
+  const all = ['respondent'].concat(group ?? [], headings);
+  return csvHeader(all, respondents, items, responseNames(questionnaire));
+}
+
+/** Each respondent's fields in the columns that describe them. */
+function leadsOf({ questionnaire, state }: Truth, group?: string): string[] {
+  const ids = questionnaire.respondents.map(csvField);
+  if (group === undefined) return ids;
+  return ids.map((id, row) => `${id},${cultureName(state.culture[row])}`);
 }
 
 /** @param batches Every cell, by respondent and then by item. */
@@ -33,18 +33,18 @@ export function* wideTable(
   truth: Truth,
   group?: string,
 ): Generator<string> {
-  const [cells, [header, leads]] = [cellsOf(truth), leadsOf(truth, group)];
-  yield header;
-  for (const id of truth.questionnaire.items) yield `,${field(id)}`;
+  const [cells, leads] = [cellsOf(truth), leadsOf(truth, group)];
+  const { items } = truth.questionnaire;
+  yield headerOf(truth, items, group);
   for (const { respondent, item, label } of batches) {
     let text = '';
     for (let index = 0; index < label.length; index++) {
-      if (item[index] === 0) text += `\n${leads[respondent[index]]}`;
+      if (item[index] === 0) text += leads[respondent[index]];
       text += cells[label[index]];
+      if (item[index] === items.length - 1) text += '\n';
     }
     yield text;
   }
-  yield '\n';
 }
 
 export function* longTable(
@@ -52,9 +52,9 @@ export function* longTable(
   truth: Truth,
   group?: string,
 ): Generator<string> {
-  const [cells, [header, leads]] = [cellsOf(truth), leadsOf(truth, group)];
-  const items = truth.questionnaire.items.map(field);
-  yield `${header},item,response\n`;
+  const [cells, leads] = [cellsOf(truth), leadsOf(truth, group)];
+  const items = truth.questionnaire.items.map(csvField);
+  yield headerOf(truth, ['item', 'response'], group);
   for (const { respondent, item, label } of batches) {
     let text = '';
     for (let index = 0; index < label.length; index++)
@@ -66,13 +66,13 @@ export function* longTable(
 /** The answer is the largest culture's, which is the one that `fit` scores. Each culture's follows. */
 export function* truthTable(truth: Truth): Generator<string> {
   const { cultures } = truth.specification;
-  const { items } = truth.questionnaire;
+  const { items, labels } = truth.questionnaire;
   const cells = cellsOf(truth);
   const listed = cultures > 1 ? [...Array(cultures).keys()] : [];
   const columns = [largestCulture(truth), ...listed];
-  yield `${['item', 'answer', ...listed.map(cultureName)].join()}\n`;
+  yield csvHeader(['item', 'answer', ...listed.map(cultureName)], items, labels);
   for (const [item, id] of items.entries()) {
     const answers = columns.map((culture) => cells[truth.state.key[culture * items.length + item]]);
-    yield `${field(id)}${answers.join('')}\n`;
+    yield `${csvField(id)}${answers.join('')}\n`;
   }
 }
