@@ -1,6 +1,7 @@
 // Bundles the report's script and style, with the licences of the libraries that end up inside.
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { licences } from './licences.js';
 
 const SOURCES = 'src/report';
 const BUNDLE = 'dist/src/report/bundle';
@@ -33,22 +34,4 @@ function isStale() {
   return [...sources, 'scripts/build-page.js', 'package.json'].some(
     (source) => statSync(source).mtimeMs > statSync(targets[0]).mtimeMs,
   );
-}
-
-/** Each text once, under the names of all the packages that have it. */
-function licences(inputs) {
-  const folders = Object.entries(inputs)
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  const packagesByText = new Map();
-  for (const folder of [...new Set(folders)].sort()) {
-    const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    if (file === undefined) throw new Error(`${name} has no licence file to pass on.`);
-    const text = readFileSync(join(folder, file), 'utf8').trim();
-    packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
-  }
-  return [...packagesByText]
-    .map(([text, names]) => `${names.join(', ')}:\n\n${text}`)
-    .join('\n\n\n');
 }

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { buildGpuJs } from './build-gpujs.js';
 import { buildPage } from './build-page.js';
 
 const SOURCES = 'kernels/simd';
@@ -69,6 +70,7 @@ for (const name of readdirSync(SOURCES)) {
   }
 }
 
+await buildGpuJs();
 await buildPage();
 run('typescript/bin/tsc', []);
 if (existsSync(COMMAND)) chmodSync(COMMAND, 0o755);

@@ -1,19 +1,39 @@
 #!/bin/bash
-# Installs the package outside the checkout, from `npm pack` and from a git URL of HEAD, and fits a
-# file through the command and through a type-checked import, on simd and on webgpu.
+# Installs the package outside the checkout in three ways: from `npm pack`, from a git URL of HEAD, and
+# globally from that URL. Each must stay small, compile nothing, and fit a file on every kind of engine.
 # It needs the npm registry and a WebGPU adapter, and takes a few minutes.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-check() {
+MOST_MEGABYTES=100
+# Any attempt at a native build fails, and leaves a mark.
+export npm_config_node_gyp=$scratch/node-gyp.js
+echo "require('fs').writeFileSync('$scratch/compiled', ''); process.exit(1);" >"$npm_config_node_gyp"
+
+begin() {
   echo "== $1"
   cd "$(mktemp -d -p "$scratch")"
-  echo '{ "private": true, "type": "module" }' >package.json
-  npm install --silent "$1" typescript@6.0 @types/node@20
-  cp node_modules/condorcet-mcmc/examples/medical.csv .
+}
 
+# Arguments: the node_modules that it went into, and the command.
+check_command() {
+  local megabytes=$(($(du --summarize --block-size=1 "$1" | cut -f1) / 1000000))
+  echo "$megabytes MB"
+  ((megabytes < MOST_MEGABYTES))
+  [[ ! -e $scratch/compiled ]]
+
+  cp "$1/condorcet-mcmc/examples/medical.csv" .
+  local fit=("$2" fit medical.csv --model gcm1 --seed 1 --chains 32 --strict)
+  for engine in simd webgpu gpujs:webasm gpujs:webgpu; do
+    "${fit[@]}" --engine "$engine" | grep "Engine  *$engine"
+  done
+  "${fit[@]}" --out run >/dev/null
+  grep -q 'Is there a consensus' run/report.html
+}
+
+check_import() {
   cat >use.ts <<'TS'
 import { fit, readResponses, type FitResult } from 'condorcet-mcmc';
 
@@ -26,18 +46,21 @@ for (const engine of ['simd', 'webgpu'] as const) {
 // @ts-expect-error The types must be real ones.
 export const wrong = () => fit(responses, { model: 'gcm4' });
 TS
+  npm install --silent typescript@6.0 @types/node@20
   npx tsc --strict --module nodenext --target es2023 --types node use.ts
   node use.js
-
-  for engine in simd webgpu; do
-    npx condorcet fit medical.csv --engine "$engine" --model gcm1 --seed 1 --chains 32 --strict |
-      grep "Engine  *$engine"
-  done
-  npx condorcet fit medical.csv --model gcm1 --seed 1 --chains 32 --out run >/dev/null
-  grep -q 'Is there a consensus' run/report.html
 }
 
 (cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
-check "$(echo "$scratch"/*.tgz)"
-check "git+file://$checkout"
-echo "Both installations work."
+for source in "$scratch"/*.tgz "git+file://$checkout"; do
+  begin "$source"
+  echo '{ "private": true, "type": "module" }' >package.json
+  npm install --silent "$source"
+  check_command node_modules node_modules/.bin/condorcet
+  check_import
+done
+
+begin "globally, git+file://$checkout"
+npm install --silent --global --prefix "$PWD/prefix" "git+file://$checkout"
+check_command prefix/lib/node_modules prefix/bin/condorcet
+echo "All three installations work."

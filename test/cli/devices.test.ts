@@ -27,7 +27,7 @@ describe.concurrent('a package whose native WebGPU library will not load', () =>
   const fit = ['fit', 'examples/medical.csv', '--chains', '4', '--warmup', '10', '--draws', '10'];
 
   beforeAll(() => {
-    for (const path of ['package.json', 'dist/src', 'dist/kernels', 'kernels'])
+    for (const path of ['package.json', 'dist/src', 'dist/kernels', 'dist/vendor', 'kernels'])
       cpSync(path, scratch(path), { recursive: true });
     mkdirSync(scratch('node_modules/webgpu'), { recursive: true });
     writeFileSync(

@@ -73,7 +73,7 @@ interface Compiled {
 const LOOP_LIMIT = 2 ** 30;
 
 export async function loadGpuJs(): Promise<GpuJs> {
-  return ((await import('gpu.js')) as unknown as { default: GpuJs }).default;
+  return ((await import('#gpu.js')) as unknown as { default: GpuJs }).default;
 }
 
 /** @param device Needed in `webgpu` mode, and only there. */
