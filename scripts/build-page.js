@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { licences } from './licences.js';
 
-const SOURCES = 'src/report';
+const PAGE = 'src/report/page';
 const BUNDLE = 'dist/src/report/bundle';
 
 export async function buildPage() {
@@ -11,7 +11,7 @@ export async function buildPage() {
   const { build } = await import('esbuild');
   const { metafile } = await build({
     entryPoints: ['main.ts', 'style.css'].map((name) => ({
-      in: join(SOURCES, 'page', name),
+      in: join(PAGE, name),
       out: BUNDLE,
     })),
     outdir: '.',
@@ -30,7 +30,8 @@ export async function buildPage() {
 function isStale() {
   const targets = [`${BUNDLE}.js`, `${BUNDLE}.css`];
   if (!targets.every((target) => existsSync(target))) return true;
-  const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
+  // The page shares code with other folders, such as the writer of CSV.
+  const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
   return [...sources, 'scripts/build-page.js', 'package.json'].some(
     (source) => statSync(source).mtimeMs > statSync(targets[0]).mtimeMs,
   );

@@ -1,4 +1,4 @@
-/** What the page draws. It knows marks and axes, and nothing of any model. */
+/** What the page draws: marks and axes, and nothing of any model. Texts are whole, and the page fits them. */
 
 /** Panels stand side by side as far as the width allows, and make one SVG with their legend. */
 export interface Chart {

@@ -64,14 +64,32 @@ export interface Figure extends Captioned {
 
 export interface Table extends Captioned {
   readonly kind: 'table';
-  readonly columns: readonly { readonly title: string; readonly isNumeric: boolean }[];
-  readonly rows: readonly (readonly Cell[])[];
+  readonly grid: Grid;
 }
 
-export interface Cell {
-  readonly text: string;
-  /** What a numeric column sorts by. */
-  readonly value?: number;
+export interface Grid {
+  readonly columns: readonly Heading[];
+  readonly rows: readonly (readonly Cell[])[];
+  /** The rows of the whole table, which may be too many for a page to hold. */
+  readonly total: number;
+  /** The file of the run that has them all. */
+  readonly file?: string;
+}
+
+export interface Heading {
+  readonly title: string;
+  readonly isNumeric: boolean;
+  /** The headings of a cell's values in a download. */
+  readonly fields: readonly string[];
+}
+
+export type Value = string | number | null;
+
+/** Its text, and then any values that the text rounds or abridges. */
+export type Cell = string | readonly [text: string, ...values: Value[]];
+
+export function textOf(cell: Cell): string {
+  return typeof cell === 'string' ? cell : cell[0];
 }
 
 export function paragraph(text: string): Paragraph {

@@ -1,8 +1,10 @@
-/** A report as one file. All but the figures can be read without its script. */
+/** A report as one file. Its text and the first rows of its tables can be read without its script. */
 import { readTextAsset } from '../platform/assets.js';
 import { sha256 } from '../platform/disk.js';
-import type { Block, Captioned, Finding, Report, Table } from './document.js';
-import { embeddedJson, markup, Markup } from './markup.js';
+import { isolated } from './direction.js';
+import type { Block, Captioned, Finding, Grid, Report } from './document.js';
+import { directionOf, restOf, rowsMarkup } from './grid.js';
+import { drawable, embeddedJson, markup, Markup } from './markup.js';
 
 /** What `scripts/build-page.js` makes of `page/`. */
 const BUNDLE = 'dist/src/report/bundle';
@@ -10,8 +12,8 @@ const BUNDLE = 'dist/src/report/bundle';
 /** How every report begins. */
 export const REPORT_START = '<!doctype html>\n<!-- A report of condorcet. -->';
 
-/** In characters. A longer text is given room, at the cost of scrolling. */
-const LONG_CELL = 30;
+/** Of each table, for a reader without the script. */
+const WRITTEN_ROWS = 120;
 
 type Counts = Record<'Figure' | 'Table', number>;
 
@@ -37,8 +39,8 @@ export function renderReport(report: Report): string {
 <main>
 <section id="findings"><h2>Findings</h2>
 <dl>${report.findings.map(finding)}</dl>
-${report.warnings.map((warning) => markup`<p class="warning"><strong>Warning.</strong> ${withFlags(warning)}</p>\n`)}
-<noscript><p class="warning">The figures need JavaScript, which is off.</p></noscript>
+${report.warnings.map((warning) => markup`<p class="warning"><strong>Warning.</strong> ${withFlags(withIsolates(warning))}</p>\n`)}
+<noscript><p class="warning">The figures and the downloads need JavaScript, which is off.</p></noscript>
 </section>
 ${sections.map(({ id, title, blocks }) => markup`<section id="${id}"><h2>${title}</h2>\n${blocks.map((each) => block(each, counts))}</section>\n`)}
 </main>
@@ -67,6 +69,11 @@ function finding({ question, answer, detail, isConcern }: Finding): Markup {
   return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(detail)}</dd></div>\n`;
 }
 
+/** A warning is worded for a terminal, and has the user's texts in straight quotes. */
+function withIsolates(text: string): string {
+  return text.replace(/"([^"]*)"/g, (_, quoted: string) => `"${isolated(quoted)}"`);
+}
+
 /** A flag such as `--draws` is set as code, and not broken at its hyphens. */
 function withFlags(text: string): Markup[] {
   return text
@@ -87,9 +94,9 @@ function block(content: Block, counts: Counts): Markup {
         ({ head, journal, place }) => markup`<li>${head} <i>${journal}</i>, ${place}.</li>\n`,
       )}</ul></div>\n`;
     case 'figure':
-      return markup`<figure class="chart">${caption('Figure', content, counts)}<script type="application/json">${embeddedJson(content.chart)}</script></figure>\n`;
+      return markup`<figure class="chart">${caption('Figure', content, counts)}<script type="application/json">${embeddedJson(content.chart, drawable)}</script></figure>\n`;
     case 'table':
-      return markup`<figure class="table">${caption('Table', content, counts)}<div class="scroll">${grid(content)}</div></figure>\n`;
+      return markup`<figure class="table">${caption('Table', content, counts)}${tableOf(content.grid)}<script type="application/json">${embeddedJson(content.grid)}</script></figure>\n`;
   }
 }
 
@@ -97,18 +104,11 @@ function caption(kind: keyof Counts, { title, guide }: Captioned, counts: Counts
   return markup`<figcaption><b><span>${kind} ${++counts[kind]}.</span> ${title}</b> ${guide}</figcaption>`;
 }
 
-function grid({ columns, rows }: Table): Markup {
-  const head = columns.map(
+function tableOf(grid: Grid): Markup {
+  const head = grid.columns.map(
     ({ title, isNumeric }) =>
-      markup`<th scope="col" class="${isNumeric ? 'number' : 'text'}">${title}</th>`,
+      markup`<th scope="col" class="${isNumeric ? 'number' : 'text'}"${directionOf(title)}>${title}</th>`,
   );
-  const body = rows.map(
-    (cells) =>
-      markup`<tr>${cells.map(({ text, value }) =>
-        value === undefined
-          ? markup`<td${new Markup(text.length > LONG_CELL ? ' class="long"' : '')}>${text}</td>`
-          : markup`<td data-value="${embeddedJson(value)}">${text}</td>`,
-      )}</tr>\n`,
-  );
-  return markup`<table><thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table>`;
+  const rows = grid.rows.slice(0, WRITTEN_ROWS);
+  return markup`<p class="rest">${restOf(grid, rows.length)}</p><div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${rowsMarkup(grid, rows)}</tbody></table></div>`;
 }

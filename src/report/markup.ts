@@ -1,4 +1,5 @@
 /** HTML in which text cannot become markup, because whatever is put into a template is escaped. */
+import { withoutStrayMarks } from './direction.js';
 
 export class Markup {
   constructor(readonly source: string) {}
@@ -6,8 +7,8 @@ export class Markup {
 
 type Part = string | number | Markup | readonly Markup[];
 
-/** Control characters are not allowed in SVG, and the marks of direction reorder their neighbours. */
-const UNSEEN = /(?!\n)[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+/** Control characters are not allowed in SVG, and an override of direction disguises a text. */
+const UNSEEN = /(?![\t\n])[\p{Cc}\p{Cs}\u202d\u202e\ufffe\uffff]/gu;
 
 /** Not named `html`, so that Prettier leaves the white space in its templates alone. */
 export function markup(literals: TemplateStringsArray, ...parts: Part[]): Markup {
@@ -15,12 +16,17 @@ export function markup(literals: TemplateStringsArray, ...parts: Part[]): Markup
 }
 
 /** For a script element, which a `<` could end. */
-export function embeddedJson(data: unknown): Markup {
-  const json = JSON.stringify(data, (_, value: unknown) => {
-    if (typeof value === 'string') return visible(value.replaceAll('\n', ' '));
-    return typeof value === 'number' ? shortened(value) : value;
-  });
-  return new Markup(json.replaceAll('<', String.raw`\u003c`));
+export function embeddedJson(
+  data: unknown,
+  replacer?: (key: string, value: unknown) => unknown,
+): Markup {
+  return new Markup(JSON.stringify(data, replacer).replaceAll('<', String.raw`\u003c`));
+}
+
+/** A replacer for what is only drawn: texts of one line, and numbers of few digits. */
+export function drawable(_: string, value: unknown): unknown {
+  if (typeof value === 'string') return visible(value.replace(/[\t\r\n]+/g, ' '));
+  return typeof value === 'number' ? shortened(value) : value;
 }
 
 /** A large figure, such as a log posterior, can vary in its last digits alone. */
@@ -35,5 +41,5 @@ function sourceOf(part: Part): string {
 }
 
 function visible(text: string): string {
-  return text.replace(UNSEEN, (character) => (character === '\t' ? character : '\ufffd'));
+  return withoutStrayMarks(text.replaceAll('\r\n', '\n').replace(UNSEEN, '\ufffd'));
 }

@@ -92,6 +92,33 @@ describe('what it says', () => {
     expect(groups.text).not.toMatch(/undefined|NaN|null/);
   });
 
+  test('ability is on one scale, and what is not has another name', async () => {
+    const run = { ...SMALL, chains: 4, engine: 'gpujs:cpu', checks: false, out: at('scales') };
+    const model = { model: 'gcm1', baseRate: 0.5, group: [...'aab'], hierarchical: true };
+    const { population } = await fit(MEDICAL, { ...run, ...model });
+    const scales = readReport(at('scales'));
+    const median = 1 / (1 + Math.exp(-population.abilityLocation[0].mean));
+    expect(scales.text).toContain(`Median ability, a${median.toFixed(2)}`);
+    expect(scales.text).toContain('Chance of knowing an average item');
+    expect(scales.html).not.toMatch(/Mean (logit )?ability|Ability (location|scale)/);
+
+    const traces = scales.charts['Traces of 4 chains'].panels;
+    const values = traces
+      .filter(({ title }) => /^(Ability|Median ability)/.test(title))
+      .flatMap(({ layers }) => layers[0].points.flatMap(([, ...band]) => band));
+    expect(traces.map(({ title }) => title).join()).toContain('Median ability');
+    expect(values.filter((value) => value < 0 || value > 1)).toEqual([]);
+  });
+
+  test('a figure has the wording of each question, where the file has it', async () => {
+    const rows = ['id,Q1,Q2', 'Name,Is mango cold?,Is rice cold?', 'a,1,0', 'b,1,0', 'c,1,1'];
+    writeFileSync(at('worded.csv'), rows.join('\n'));
+    await fit(at('worded.csv'), { ...SMALL, checks: false, out: at('worded') });
+    const { charts: worded } = readReport(at('worded'));
+    for (const title of ['The answer key', 'How hard each item is'])
+      expect(worded[title].panels[0].y.names).toContain('Is rice cold? (Q2)');
+  });
+
   test.each([
     ['smc', { particles: 64 }, 'How the key grew surer'],
     ['em', { starts: 2 }, 'Where the starts ended'],
@@ -130,15 +157,12 @@ describe('what it says', () => {
     expect(published).not.toMatch(/posterior means|chance that an answer is right/);
   });
 
-  test('many respondents give distributions and extremes, of a bounded size', async () => {
-    await simulate({ respondents: 2000, items: 3, seed: 1, out: at('many.csv') });
-    const options = { ...SMALL, chains: 4, warmup: 0, draws: 10, checks: false, out: at('many') };
-    const { respondents } = await fit(at('many.csv'), options);
+  test('many respondents give distributions, and a report of a bounded size', async () => {
+    await simulate({ respondents: 30_000, items: 3, seed: 1, out: at('many.csv') });
+    await fit(at('many.csv'), { method: 'em', model: 'gcm1', starts: 1, out: at('many') });
     const many = readReport(at('many'));
     expect(many.html.length).toBeLessThan(700_000);
-    expect(many.text).toContain('These are 666 of 2,000, from among');
-    const { id } = respondents.reduce((a, b) => (a.ability.mean < b.ability.mean ? a : b));
-    expect(many.html).toContain(`<tr><td>${id}</td>`);
+    expect(many.charts['Who knows'].panels[0].x.label).toBe('Respondents by rank (300 drawn)');
   });
 
   test('one draw of one chain of one response still has a report', async () => {

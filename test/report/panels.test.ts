@@ -16,7 +16,7 @@ const seriesOf = (chains, draws, valueOf) => ({
 });
 const boxesOf = (matrix, arrangement) => {
   const axes = { x: '', y: '' };
-  const { panels } = heatMap(responsesFromMatrix(matrix), [{ ...arrangement, axes }], String);
+  const { panels } = heatMap(responsesFromMatrix(matrix), [{ ...arrangement, axes }]);
   return Object.fromEntries(panels[0].layers.map(({ colour, spans }) => [colour, spans]));
 };
 

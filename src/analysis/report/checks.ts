@@ -4,16 +4,17 @@ import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import type { Layer, Panel, Point } from '../../report/chart.js';
 import { COLOURS } from '../../report/colours.js';
+import { isolated } from '../../report/direction.js';
 import { figure, paragraph, type Block } from '../../report/document.js';
 import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
 import { markedPoints, UNIT } from '../../report/panels/intervals.js';
 import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
 import type { Check, Checks } from '../predictive/result.js';
 import type { FitResult } from '../result.js';
-import { extremes, omission } from './extremes.js';
+import { longTable } from './long-table.js';
 import { overallTable } from './overall.js';
 import { FLAGGED } from './respondents.js';
-import { laterEigenvalue, name, pValue, quoted, sentences } from './wording.js';
+import { laterEigenvalue, pValue, quoted, sentences } from './wording.js';
 
 const MOST_POINTS = 1500;
 
@@ -58,7 +59,7 @@ function checkColumns<Row extends Check>(
     numberColumn('Observed', ({ observed }) => observed, written),
     numberColumn(
       'Replicates, 95%',
-      ({ replicated }) => replicated.lower,
+      { lower: ({ replicated }) => replicated.lower, upper: ({ replicated }) => replicated.upper },
       (lower, row) => `${written(lower, row)} to ${written(row.replicated.upper, row)}`,
     ),
     numberColumn(
@@ -111,7 +112,7 @@ function discrimination({ respondents, data }: FitResult): Block[] {
   const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, agreement, flags }) => {
     const [x, y] = agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
     if (x === null || y === null) return [];
-    return { point: [x, y, name(id)] as const, isMarked: flags.length > 0 };
+    return { point: [x, y, isolated(id)] as const, isMarked: flags.length > 0 };
   });
   if (rows.length === 0) return [];
   const shown = evenlySpaced(rows, MOST_POINTS);
@@ -164,19 +165,22 @@ function pValues({ respondents, items, cultures }: FitResult, { misfits }: Check
 
 function pairs({ pairs: found, misfits, draws }: Checks): Block[] {
   if (found === null || found.notable.length === 0) return [];
-  const rows = extremes(found.notable, () => [found.notable]);
-  const guide = sentences(
-    `Yen’s Q is the correlation of two respondents’ residuals. Its p is under ${fixed(misfits.level, 2)} for ${grouped(misfits.pairs)} of the ${counted(found.tested, 'pair')} tested.`,
-    omission(rows.length, found.notable.length, 'the clearest', 'summary.json'),
-  );
+  const { notable, tested } = found;
+  const guide = `Yen’s Q is the correlation of two respondents’ residuals. Its p is under ${fixed(misfits.level, 2)} for ${grouped(misfits.pairs)} of the ${counted(tested, 'pair')} tested.`;
+  const columns: Column<(typeof notable)[number]>[] = [
+    textColumn('First', ({ respondents }) => respondents[0]),
+    textColumn('Second', ({ respondents }) => respondents[1]),
+    numberColumn('Shared items', ({ shared }) => shared, 0),
+    numberColumn('Alike', ({ matches }) => matches, 0),
+    ...checkColumns(() => 2, draws),
+    textColumn('Flag', ({ copying }) => (copying ? 'copying' : '')),
+  ];
   return [
-    table({ title: 'The least independent pairs', guide }, rows, [
-      textColumn('Respondents', ({ respondents }) => respondents.map(name).join(' and ')),
-      numberColumn('Shared items', ({ shared }) => shared, 0),
-      numberColumn('Alike', ({ matches }) => matches, 0),
-      ...checkColumns(() => 2, draws),
-      textColumn('Flag', ({ copying }) => (copying ? 'copying' : '')),
-    ]),
+    longTable({ title: 'The least independent pairs', guide }, notable, columns, {
+      file: 'summary.json',
+      which: 'the clearest',
+      orders: () => [notable],
+    }),
   ];
 }
 

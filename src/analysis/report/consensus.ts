@@ -1,6 +1,7 @@
 /** Whether the respondents share a key. The answer claims no more than the run has checked. */
 import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
+import { isolated } from '../../report/direction.js';
 import type { Finding } from '../../report/document.js';
 import { certainty, SETTLED } from '../findings/answer-key.js';
 import type { Culture, FitResult } from '../result.js';
@@ -103,7 +104,7 @@ function describeCultures(result: FitResult, occupied: readonly Culture[]): Verd
   const sizes = (result.cultures ?? []).flatMap(({ respondents, share }, culture) =>
     respondents === 0
       ? []
-      : `${cultureName(result, culture)} has ${counted(respondents, 'respondent')} (${percent(share)})`,
+      : `${isolated(cultureName(result, culture))} has ${counted(respondents, 'respondent')} (${percent(share)})`,
   );
   const noun = occupied[0].group === null ? 'culture' : 'group';
   return {

@@ -1,14 +1,14 @@
 /** Who belongs to which culture, and how the cultures differ. */
 import { percent, probability } from '../../data/figures.js';
-import type { Layer, Panel, Span } from '../../report/chart.js';
+import type { Layer, Span } from '../../report/chart.js';
 import { seriesColour, SERIES } from '../../report/colours.js';
 import { figure, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced } from '../../report/panels/distribution.js';
-import { bar, halves, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
-import { numberColumn, table, textColumn } from '../../report/table.js';
+import { bar, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
 import type { Culture, Differences, FitResult, RespondentResult } from '../result.js';
-import { extremes, omission } from './extremes.js';
-import { cultureName, estimateColumn, name, sentences } from './wording.js';
+import { longTable } from './long-table.js';
+import { cultureName, estimateColumn, KNOWING, questionOf, sentences } from './wording.js';
 
 export function cultureBlocks(result: FitResult): Block[] {
   const { cultures, differences } = result;
@@ -18,7 +18,8 @@ export function cultureBlocks(result: FitResult): Block[] {
     table(
       {
         title: isInferred ? 'The cultures' : 'The groups',
-        guide: 'Mean ability is the members’ chance of knowing an item of average difficulty.',
+        guide:
+          'The last column is a mean over the members. It allows for how hard each key’s items are, which their abilities do not.',
       },
       cultures.map((culture, index) => ({ ...culture, name: cultureName(result, index) })),
       [
@@ -27,7 +28,7 @@ export function cultureBlocks(result: FitResult): Block[] {
         isInferred
           ? estimateColumn('Share', ({ shareEstimate }) => shareEstimate)
           : numberColumn('Share', ({ share }) => share, percent),
-        estimateColumn('Mean ability', ({ meanAbility }) => meanAbility),
+        estimateColumn(KNOWING, ({ meanAbility }) => meanAbility),
       ],
     ),
     ...(isInferred ? [membership(result, cultures)] : []),
@@ -42,18 +43,15 @@ function membership(result: FitResult, cultures: readonly Culture[]): Figure {
     (a, b) => (a.culture ?? 0) - (b.culture ?? 0) || sureness(b) - sureness(a),
   );
   const shown = evenlySpaced(sorted, MOST_ROWS);
-  const panels = halves(shown, ({ id }) => id).map((respondents): Panel => {
-    const layers = cultures.map((_, culture): Layer => {
-      const spans = respondents.map(({ cultureProbabilities }, row): Span => {
-        const shares = cultureProbabilities ?? [];
-        const start = shares.slice(0, culture).reduce((sum, share) => sum + share, 0);
-        return bar(row, start, shares[culture]);
-      });
-      return { mark: 'box', colour: seriesColour(culture), spans };
+  const layers = cultures.map((_, culture): Layer => {
+    const spans = shown.map(({ cultureProbabilities }, row): Span => {
+      const shares = cultureProbabilities ?? [];
+      const start = shares.slice(0, culture).reduce((sum, share) => sum + share, 0);
+      return bar(row, start, shares[culture]);
     });
-    const y = { names: respondents.map(({ id }) => name(id)) };
-    return { x: { label: 'Probability', domain: UNIT }, y, layers };
+    return { mark: 'box', colour: seriesColour(culture), spans };
   });
+  const y = { names: shown.map(({ id }) => id) };
   return figure(
     'Who belongs where',
     sentences(
@@ -61,7 +59,7 @@ function membership(result: FitResult, cultures: readonly Culture[]): Figure {
       shown.length < sorted.length && `These are ${shown.length} respondents, evenly spaced.`,
     ),
     {
-      panels,
+      panels: [{ x: { label: 'Probability', domain: UNIT }, y, layers }],
       legend: cultures.slice(0, SERIES.length).map((_, culture) => ({
         mark: 'area',
         colour: SERIES[culture],
@@ -77,26 +75,27 @@ function differenceTables(
   { items, meanAbility }: Differences,
 ): Block[] {
   const all = items
-    .map((item, index) => ({ ...item, index }))
+    .map((item, index) => ({ ...item, index, text: questionOf(result.items[index]) }))
     .sort((a, b) => b.probability - a.probability);
-  const rows = extremes(all, () => [all]);
-  const guide = sentences(
-    'Each key’s answer, and the probability that they are not all the same.',
-    omission(rows.length, all.length, 'the likeliest to differ', 'summary.json'),
-  );
+  type Row = (typeof all)[number];
+  const columns: Column<Row>[] = [
+    textColumn('Item', ({ id }) => id),
+    textColumn('Question', ({ text }) => text),
+    ...cultures.map(({ items: own }, culture) =>
+      textColumn<Row>(cultureName(result, culture), ({ index }) => own[index].answer),
+    ),
+    numberColumn('Probability of differing', (item) => item.probability, probability),
+  ];
+  const guide = 'Each key’s answer, and the probability that they are not all the same.';
   return [
-    table({ title: 'Where the keys differ', guide }, rows, [
-      textColumn('Item', ({ id }) => name(id)),
-      ...cultures.map(({ items: own }, culture) =>
-        textColumn<(typeof all)[number]>(cultureName(result, culture), ({ index }) =>
-          name(own[index].answer),
-        ),
-      ),
-      numberColumn('Probability of differing', (item) => item.probability, probability),
-    ]),
+    longTable({ title: 'Where the keys differ', guide }, all, columns, {
+      file: 'items.csv',
+      which: 'the likeliest to differ',
+      orders: () => [all],
+    }),
     table(
       {
-        title: 'Differences in mean ability',
+        title: `Differences in the ${KNOWING.toLowerCase()}`,
         guide:
           'The first’s less the second’s. An interval that leaves out 0 is a clear difference.',
       },

@@ -4,23 +4,22 @@ import type { Panel } from '../../report/chart.js';
 import { figure, type Block } from '../../report/document.js';
 import { histogram } from '../../report/panels/distribution.js';
 import {
-  halves,
   MOST_ROWS,
   namedIntervals,
   rankedIntervals,
   UNIT,
   type Interval,
 } from '../../report/panels/intervals.js';
-import { numberColumn, table, textColumn, type Column } from '../../report/table.js';
+import { numberColumn, textColumn, type Column } from '../../report/table.js';
 import { certainty, isOverturned } from '../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../result.js';
-import { extremes, omission } from './extremes.js';
+import { longTable } from './long-table.js';
 import {
   cultureName,
   estimateColumn,
   intervalGuide,
-  name,
-  sentences,
+  itemName,
+  questionOf,
   tableGuide,
 } from './wording.js';
 
@@ -34,13 +33,13 @@ export function difficultyBlocks(result: FitResult): Block[] {
   // Every key's items are in the order of the first's, so that their rows are level.
   const hardness = items.map(({ difficulty }) => difficulty?.mean ?? 0);
   const order = [...items.keys()].sort((a, b) => hardness[b] - hardness[a]);
+  const isNamed = items.length <= MOST_ROWS;
   const intervalsOf = (own: readonly ItemResult[]): Interval[] =>
     order.flatMap((item) => {
       const { id, difficulty } = own[item];
-      return difficulty ? { ...difficulty, name: name(id) } : [];
+      return difficulty ? { ...difficulty, name: isNamed ? itemName(own[item]) : id } : [];
     });
   const all = intervalsOf(items);
-  const isNamed = all.length <= MOST_ROWS;
   const panelOf = (intervals: readonly Interval[]): Panel =>
     isNamed ? namedIntervals(intervals, AXIS) : rankedIntervals(intervals, AXIS, 'Items');
   const panels = cultures
@@ -50,28 +49,28 @@ export function difficultyBlocks(result: FitResult): Block[] {
           : { ...panelOf(intervalsOf(culture.items)), title: cultureName(result, index) },
       )
     : isNamed
-      ? halves(all, (item) => item.name).map(panelOf)
+      ? [panelOf(all)]
       : [panelOf(all), histogram(hardness, AXIS, 'Items')];
   const guide = `${intervalGuide(all)} At 0 everyone knows the answer, and at 1 everyone guesses.`;
   return [figure('How hard each item is', guide, { panels, columns: cultures && isNamed ? 4 : 2 })];
 }
 
 const COLUMNS: readonly Column<Row>[] = [
-  textColumn('Item', ({ id }) => name(id)),
-  textColumn('Question', ({ id, text }) => (text === null || text === id ? '' : name(text))),
+  textColumn('Item', ({ id }) => id),
+  textColumn('Question', questionOf),
   textColumn('Key of', ({ culture }) => culture),
-  textColumn('Answer', ({ answer }) => name(answer)),
+  textColumn('Answer', ({ answer }) => answer),
   numberColumn<Row>('Probability', certainty, (value, { known }) =>
-    known ? 'known' : probability(value),
+    known ? '1' : probability(value),
   ),
-  textColumn('Majority', ({ majority, responses }) =>
-    majority === null ? (responses > 0 ? '(tie)' : '') : name(majority),
-  ),
+  textColumn('Majority', ({ majority, responses }) => majority ?? (responses > 0 ? '(tie)' : '')),
   estimateColumn('Difficulty', ({ difficulty }) => difficulty),
   numberColumn('Responses', ({ responses }) => responses, 0),
   numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
   textColumn('Notes', (item) =>
-    [...(isOverturned(item) ? ['overturned'] : []), ...item.flags].join(', '),
+    [item.known && 'known', isOverturned(item) && 'overturned', ...item.flags]
+      .filter(Boolean)
+      .join(', '),
   ),
 ];
 
@@ -82,19 +81,16 @@ export function itemTables(result: FitResult): Block[] {
   const all = result.items.flatMap((_, item) =>
     keys.map(({ items, culture }): Row => ({ ...items[item], culture })),
   );
-  const rows = extremes(all, () => {
+  const orders = (): Row[][] => {
     const surestFirst = all.toSorted((a, b) => certainty(b) - certainty(a));
     const flagged = all.filter(({ flags }) => flags.length > 0);
     return [surestFirst.toReversed(), [...flagged, ...surestFirst.filter(isOverturned)]];
-  });
-  const guide = sentences(
-    tableGuide(result, 'item'),
-    omission(
-      rows.length,
-      all.length,
-      'from among the least certain, the flagged and the overturned',
-      'items.csv',
-    ),
-  );
-  return [table({ title: 'The items', guide }, rows, COLUMNS)];
+  };
+  return [
+    longTable({ title: 'The items', guide: tableGuide(result, 'item') }, all, COLUMNS, {
+      file: 'items.csv',
+      which: 'from among the least certain, the flagged and the overturned',
+      orders,
+    }),
+  ];
 }

@@ -4,13 +4,14 @@ import { counted, grouped, listed } from '../../data/phrases.js';
 import { labelCount, YES, type Responses } from '../../data/responses.js';
 import type { Axis, Layer, LegendEntry, Panel, Span } from '../../report/chart.js';
 import { COLOURS, SERIES } from '../../report/colours.js';
+import { isolated } from '../../report/direction.js';
 import { figure, paragraph, type Block, type Figure } from '../../report/document.js';
 import { evenlySpaced, histogram } from '../../report/panels/distribution.js';
-import { bar, halves, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
+import { bar, markedPoints, MOST_ROWS, UNIT } from '../../report/panels/intervals.js';
 import { certainty, isOverturned, SETTLED } from '../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../result.js';
 import type { Subject } from './subject.js';
-import { cultureName, doubtOfProbabilities, name, picksKey, quoted } from './wording.js';
+import { cultureName, doubtOfProbabilities, itemName, picksKey, quoted } from './wording.js';
 
 const MOST_POINTS = 1500;
 
@@ -22,6 +23,7 @@ const OVERTURNED: LegendEntry = {
 
 /** An item's probability and share of the vote: for Yes, or with multiple choice for its answer. */
 interface Row {
+  readonly id: string;
   readonly name: string;
   readonly probability: number;
   readonly vote: number | null;
@@ -59,7 +61,8 @@ function rowsOf(result: FitResult, data: Responses): Row[] {
     const votes = data.labels.map((_, each) => labelCount(data.byItem, index, each));
     const all = votes.reduce((sum, count) => sum + count);
     return {
-      name: name(item.id),
+      id: item.id,
+      name: itemName(item),
       probability: item.probabilities[data.labels[label]],
       vote: all === 0 ? null : votes[label] / all,
       isMarked: isOverturned(item),
@@ -97,7 +100,7 @@ function rowPanel(rows: readonly Row[], result: FitResult): Panel {
 }
 
 function tooltip(row: Row): string {
-  return `${row.name}: ${probability(row.probability)}`;
+  return `${isolated(row.id)}: ${probability(row.probability)}`;
 }
 
 function byItem(result: FitResult, data: Responses): Figure {
@@ -110,7 +113,7 @@ function byItem(result: FitResult, data: Responses): Figure {
       ? 'A dot far to the right is a sure answer; the ring shows how many respondents gave it.'
       : 'A dot near either end is a sure answer, and one near the dashed line is in doubt.',
     {
-      panels: halves(rows, (row) => row.name).map((half) => rowPanel(half, result)),
+      panels: [rowPanel(rows, result)],
       legend: [
         ...dotLegend('Probability', result.items.some(isOverturned)),
         { mark: 'ring', colour: COLOURS.grey, label: 'Share of the responses' },
@@ -153,12 +156,12 @@ function stackPanel(items: readonly ItemResult[], labels: readonly string[]): Pa
     const spans = items.flatMap((item, row): Span[] => {
       const shares = labels.map((each) => probabilityOf(item, each));
       const start = shares.slice(0, index).reduce((sum, share) => sum + share, 0);
-      const text = `${name(item.id)}, ${quoted(label)}: ${probability(shares[index])}`;
+      const text = `${isolated(item.id)}, ${quoted(label)}: ${probability(shares[index])}`;
       return shares[index] < 0.001 ? [] : [bar(row, start, shares[index], text)];
     });
     return { mark: 'box', colour: SERIES[index], spans };
   });
-  const names = items.map((item) => `${isOverturned(item) ? '* ' : ''}${name(item.id)}`);
+  const names = items.map((item) => `${itemName(item)}${isOverturned(item) ? ' *' : ''}`);
   return { x: { label: 'Probability', domain: UNIT }, y: { names }, layers };
 }
 
@@ -181,7 +184,7 @@ function byLabel({ items, data: { labels } }: FitResult): Figure {
     'The answer key',
     'Each bar is shared among the choices by their probability, so one colour is a sure answer. * overturns the majority.',
     {
-      panels: halves(sorted, ({ id }) => id).map((half) => stackPanel(half, labels)),
+      panels: [stackPanel(sorted, labels)],
       legend: labelLegend(labels),
     },
   );
@@ -201,7 +204,8 @@ function cultureKeys(result: FitResult, cultures: NonNullable<FitResult['culture
   const panels = cultures.flatMap(({ items, respondents }, culture): Panel[] => {
     const own = order.map((item) => ({ ...items[item], majority: null }));
     const rows = own.map((item) => ({
-      name: name(item.id),
+      id: item.id,
+      name: itemName(item),
       probability: certainty(item),
       vote: null,
       isMarked: false,

@@ -6,8 +6,9 @@ import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.
 import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS } from '../../models/gcm/specification.js';
+import { isolated } from '../../report/direction.js';
 import type { Subject } from './subject.js';
-import { isWarned, name, named, quoted } from './wording.js';
+import { isWarned, named, quoted } from './wording.js';
 
 /** Plain data, which a comparison saves for each of its fits. */
 export interface Assumptions {
@@ -125,7 +126,7 @@ function constraintsIn({ data, settings }: Subject, hasPriors: boolean): (string
   const [known, keyPriors] = [constraints.known, constraints.keyPriors].map(
     (byItem) => entriesOf(byItem).length,
   );
-  const order = constraints.order.map((respondent) => name(data.respondents[respondent]));
+  const order = constraints.order.map((respondent) => isolated(data.respondents[respondent]));
   return [
     ...ofUnits,
     order.length > 0 && `Abilities were constrained to the order ${order.join(' > ')}.`,

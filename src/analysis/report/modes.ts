@@ -10,7 +10,7 @@ import { numberColumn, table, textColumn } from '../../report/table.js';
 import type { Convergence, Mode } from '../result.js';
 import { labelLegend } from './key.js';
 import type { Subject } from './subject.js';
-import { name, names, quoted } from './wording.js';
+import { names, quoted } from './wording.js';
 
 const MOST_DRAWN = 4;
 const MOST_CHAINS = 1024;
@@ -34,7 +34,11 @@ export function modeBlocks({ result: { convergence, data }, chains }: Subject): 
         numberColumn('Mode', ({ number }) => number, 0),
         numberColumn('Chains', ({ chains }) => chains, 0),
         numberColumn('Mean log posterior', ({ meanLogPosterior }) => meanLogPosterior, 1),
-        textColumn('Camp', ({ camp }) => names(camp.map((id) => ({ id })))),
+        textColumn(
+          'Camp',
+          ({ camp }) => names(camp.map((id) => ({ id }))),
+          ({ camp }) => camp.join(', '),
+        ),
       ],
     ),
     ...(modes[0].items.length > 0 ? [keys(drawn, data.labels)] : []),
@@ -48,7 +52,7 @@ function firstOf(count: number, noun: string): string {
 }
 
 function itemName({ id, culture }: Mode['items'][number]): string {
-  return culture === null ? name(id) : `${name(id)}, key ${culture}`;
+  return culture === null ? id : `${id}, key ${culture}`;
 }
 
 function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
@@ -90,8 +94,8 @@ function abilities(modes: readonly Mode[]): Figure {
     const spans = rows.map(({ ability }, row) => bar(row, 0, ability, fixed(ability, 2)));
     return {
       title: `Mode ${mode + 1}`,
-      x: { label: 'Mean ability', domain: UNIT },
-      y: { names: rows.map(({ id }) => name(id)) },
+      x: { label: 'Ability', domain: UNIT },
+      y: { names: rows.map(({ id }) => id) },
       layers: [{ mark: 'box', colour: COLOURS.tint, spans }],
     };
   });

@@ -1,12 +1,15 @@
 /** The figures that describe the model as a whole. */
 import { fixed } from '../../data/figures.js';
 import { YES } from '../../data/responses.js';
+import { sigmoid } from '../../math/special.js';
+import { isolated, withoutIsolates } from '../../report/direction.js';
 import type { Table } from '../../report/document.js';
 import { numberColumn, table, textColumn } from '../../report/table.js';
 import type { Estimate, Figure, FitResult } from '../result.js';
 import { cultureName, quoted, sentences } from './wording.js';
 
-type Row = readonly [title: string, value: Estimate | Figure];
+type Bounded = Pick<Estimate, 'mean' | 'lower' | 'upper'>;
+type Row = readonly [title: string, value: Bounded | Figure];
 
 export function overallTable(result: FitResult): Table {
   const { baseRate, baseRateByLabel, fit, data } = result;
@@ -28,13 +31,16 @@ export function overallTable(result: FitResult): Table {
         ? 'A negative number of parameters makes DIC unreliable.'
         : `Of two models of the same data${result.cultures ? ' and as many keys' : ''}, the one with the lower DIC is preferred.`,
   );
-  const estimateOf = ([, value]: Row): Estimate | null =>
-    typeof value === 'number' ? null : value;
+  const estimateOf = ([, value]: Row): Bounded | null => (typeof value === 'number' ? null : value);
   return table(
     { title: 'The model as a whole', guide },
     rows.filter(([, value]) => value !== null),
     [
-      textColumn('Quantity', ([title]) => title),
+      textColumn(
+        'Quantity',
+        ([title]) => title,
+        ([title]) => withoutIsolates(title),
+      ),
       numberColumn(
         'Estimate',
         ([, value]) => (typeof value === 'number' ? value : value?.mean),
@@ -42,7 +48,7 @@ export function overallTable(result: FitResult): Table {
       ),
       numberColumn(
         '95% interval',
-        (row) => estimateOf(row)?.lower,
+        { lower: (row) => estimateOf(row)?.lower, upper: (row) => estimateOf(row)?.upper },
         (lower, row) => `${fixed(lower, 2)} to ${fixed(estimateOf(row)?.upper, 2)}`,
       ),
     ],
@@ -56,19 +62,27 @@ function byLabel(title: string, estimates: Record<string, Estimate> | null): Row
   ]);
 }
 
+/** Of a population whose logits are normal about `location`: on the scale of its members' figures. */
+function medianAt(location: Estimate | null): Bounded | null {
+  if (location === null) return null;
+  const { mean, lower, upper } = location;
+  const bound = (logit: Figure): Figure => (logit === null ? null : sigmoid(logit));
+  return { mean: sigmoid(mean), lower: bound(lower), upper: bound(upper) };
+}
+
 function populationRows(result: FitResult): Row[] {
   const { population, cultures } = result;
   if (population === null) return [];
   return [
     ...population.abilityLocation.map((location, culture): Row => [
-      `Mean logit ability${cultures ? `, ${cultureName(result, culture)}` : ''}`,
-      location,
+      `Median ability${cultures ? `, ${isolated(cultureName(result, culture))}` : ''}`,
+      medianAt(location),
     ]),
     ['SD of logit ability', population.abilityScale],
-    ['Mean logit bias', population.biasLocation],
+    ['Median bias', medianAt(population.biasLocation)],
     ...byLabel('Mean log weight of a guess at', population.biasLocationByLabel),
     ['SD of logit bias', population.biasScale],
-    ['Mean logit guess rate', population.guessRateLocation],
+    ['Median guess rate', medianAt(population.guessRateLocation)],
     ['SD of logit guess rate', population.guessRateScale],
     ['SD of logit difficulty', population.difficultyScale],
   ];

@@ -7,7 +7,7 @@ import { numberColumn, table, textColumn, type Column } from '../../report/table
 import type { WeighedModel } from '../compare/evidence.js';
 import type { ComparedModel } from '../compare/result.js';
 import type { Figure } from '../result.js';
-import { name, sentences } from './wording.js';
+import { sentences } from './wording.js';
 
 interface Ranking {
   readonly findings: readonly Finding[];
@@ -18,7 +18,7 @@ interface Ranking {
 type WithError = readonly [value: number, standardError: Figure];
 type Ranked = ComparedModel | WeighedModel;
 
-const MODEL = textColumn<Ranked>('Model', ({ model }) => name(model));
+const MODEL = textColumn<Ranked>('Model', ({ model }) => model);
 const RIGHT = numberColumn<Ranked>('Right', ({ score }) => score?.accuracy, percent);
 
 export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
@@ -120,7 +120,7 @@ function gaps<Model extends Ranked>(
   const rows = models.map((model) => {
     const [mean, error] = gapOf(model);
     const reach = 2 * (error ?? 0);
-    return { name: name(model.model), mean, lower: mean - reach, upper: mean + reach };
+    return { name: model.model, mean, lower: mean - reach, upper: mean + reach };
   });
   return figure(
     title,
@@ -132,7 +132,7 @@ function gaps<Model extends Ranked>(
 function errorColumn<Model>(title: string, of: (model: Model) => WithError): Column<Model> {
   return numberColumn(
     title,
-    (model) => of(model)[0],
+    { '': (model) => of(model)[0], SE: (model) => of(model)[1] },
     (value, model) => fixed(value, 1) + (of(model)[1] ? ` ± ${fixed(of(model)[1], 1)}` : ''),
   );
 }

@@ -11,14 +11,13 @@ import {
   UNIT,
   type Interval,
 } from '../../report/panels/intervals.js';
-import { numberColumn, table, textColumn } from '../../report/table.js';
+import { numberColumn, textColumn, type Column } from '../../report/table.js';
 import type { Estimate, FitResult, RespondentResult } from '../result.js';
-import { extremes, omission } from './extremes.js';
+import { longTable } from './long-table.js';
 import {
   cultureName,
   estimateColumn,
   intervalGuide,
-  name,
   quoted,
   sentences,
   tableGuide,
@@ -46,7 +45,7 @@ export function respondentBlocks(result: FitResult): Block[] {
   const byLabel = labelMeasures(result);
   const guide = sentences(
     intervalGuide(respondents.map(({ ability }) => ability)),
-    'The abler know more answers.',
+    `Ability is the chance of knowing the answer${result.items[0].difficulty ? ' to an item of difficulty 0.5' : ''}.`,
     first.bias && `Bias is the chance of saying ${quoted(data.labels[YES])} when guessing.`,
     first.guessRate && 'The guess rate is the chance of guessing, instead of saying “don’t know”.',
   );
@@ -81,9 +80,7 @@ function measureFigure(
     const intervals = respondents.flatMap((respondent): Interval[] => {
       const { mean, lower = null, upper = null } = of(respondent) ?? {};
       const isMarked = respondent.flags.length > 0;
-      return mean === undefined
-        ? []
-        : [{ name: name(respondent.id), mean, lower, upper, isMarked }];
+      return mean === undefined ? [] : [{ name: respondent.id, mean, lower, upper, isMarked }];
     });
     const axis = { label, domain: UNIT };
     if (isNamed) return namedIntervals(intervals, axis, neutral);
@@ -103,22 +100,8 @@ function respondentTable(
   ablestFirst: readonly RespondentResult[],
   measures: readonly Measure[],
 ): Table {
-  const rows = extremes(ablestFirst, () => [
-    ablestFirst,
-    ablestFirst.toReversed(),
-    ablestFirst.filter(({ flags }) => flags.length > 0),
-  ]);
-  const guide = sentences(
-    tableGuide(result, 'respondent'),
-    omission(
-      rows.length,
-      ablestFirst.length,
-      'from among the ablest, the least able and the flagged',
-      'respondents.csv',
-    ),
-  );
-  return table({ title: 'The respondents', guide }, rows, [
-    textColumn('Respondent', ({ id }) => name(id)),
+  const columns: Column<RespondentResult>[] = [
+    textColumn('Respondent', ({ id }) => id),
     textColumn('Belongs to', ({ culture }) => (culture ? cultureName(result, culture - 1) : '')),
     ...measures.map(({ label, of }) => estimateColumn(label, of)),
     numberColumn('Responses', ({ responses }) => responses, 0),
@@ -128,5 +111,15 @@ function respondentTable(
     numberColumn('By chance', ({ agreement }) => agreement?.chance, 2),
     numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
     textColumn('Flags', ({ flags }) => flags.join(', ')),
-  ]);
+  ];
+  const caption = { title: 'The respondents', guide: tableGuide(result, 'respondent') };
+  return longTable(caption, ablestFirst, columns, {
+    file: 'respondents.csv',
+    which: 'from among the ablest, the least able and the flagged',
+    orders: () => [
+      ablestFirst,
+      ablestFirst.toReversed(),
+      ablestFirst.filter(({ flags }) => flags.length > 0),
+    ],
+  });
 }

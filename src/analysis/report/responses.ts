@@ -3,7 +3,7 @@ import { figure, type Block } from '../../report/document.js';
 import { heatMap, type Arrangement } from '../../report/panels/heat-map.js';
 import { certainty } from '../findings/answer-key.js';
 import type { Subject } from './subject.js';
-import { cultureName, name, sentences } from './wording.js';
+import { cultureName, sentences } from './wording.js';
 
 export function responseBlocks({ result, data }: Subject): Block[] {
   const { respondents, cultures } = result;
@@ -25,11 +25,11 @@ export function responseBlocks({ result, data }: Subject): Block[] {
     };
   });
   const occupied = arrangements.filter((arrangement) => arrangement.respondents.length > 0);
-  const { isInBlocks, ...chart } = heatMap(data, occupied, name);
+  const { isInBlocks, ...chart } = heatMap(data, occupied);
   const guide = sentences(
     isInBlocks ? 'Each block pools neighbouring respondents and items.' : 'The ablest are on top.',
     'If the model holds, responses against the key gather towards the bottom right.',
-    data.count < respondents.length * data.items.length && 'White is no response.',
+    data.count < respondents.length * data.items.length && 'A blank is no response.',
   );
   return [figure('Who departs from the key, and where', guide, { ...chart, columns: 1 })];
 }

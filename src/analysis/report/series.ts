@@ -1,13 +1,22 @@
 /** Chooses the scalars and the chains that the convergence figures follow, for any model. */
+import { sigmoid } from '../../math/special.js';
 import { gatherScalar } from '../../models/draws.js';
 import { variableNamed, type Variable } from '../../models/model.js';
+import { isolated } from '../../report/direction.js';
 import type { Series } from '../../report/panels/chains.js';
 import type { FitResult } from '../result.js';
 import type { Chains } from './subject.js';
-import { capitalised, cultureName, named, quoted } from './wording.js';
+import { capitalised, cultureName, KNOWING, named, quoted } from './wording.js';
 
 const MOST_SERIES = 4;
 const MOST_PICKED = 3;
+
+/** An ability is on one scale throughout, so these are converted to it or named for what they are. */
+const RESTATED: Partial<Record<string, { words: string; convert?: (value: number) => number }>> = {
+  abilityLocation: { words: 'median ability', convert: sigmoid },
+  abilityScale: { words: 'SD of logit ability' },
+  meanAbility: { words: KNOWING },
+};
 
 /** The log posterior, and then the slowest scalar of each of the variables that mix worst. */
 export function slowestSeries({ model, run }: Chains, result: FitResult): Series[] {
@@ -29,7 +38,9 @@ export function slowestSeries({ model, run }: Chains, result: FitResult): Series
   return slowest.slice(0, MOST_SERIES).map(({ variable, scalar }) => {
     const values = new Float32Array(chains * sweeps.length);
     gatherScalar(blocks, 'reals', scalar, values);
-    return { name: scalarName(variable, scalar - variable.offset, result), chains, values, sweeps };
+    const name = scalarName(variable, scalar - variable.offset, result);
+    const convert = RESTATED[variable.name]?.convert;
+    return { name, chains, values: convert ? values.map(convert) : values, sweeps };
   });
 }
 
@@ -57,7 +68,9 @@ export function oddChains({ model, run }: Chains): { chain: number; reason: stri
 /** Such as "Bias of Ann, “dog”". */
 function scalarName(variable: Variable, index: number, result: FitResult): string {
   const { over, by = [] } = variable;
-  const words = variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const words =
+    RESTATED[variable.name]?.words ??
+    variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const units = over && result[over];
   const unit =
     units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
@@ -66,7 +79,9 @@ function scalarName(variable: Variable, index: number, result: FitResult): strin
   for (const axis of by.toReversed()) {
     const { labels } = result.data;
     const size = axis === 'labels' ? labels.length : (result.cultures?.length ?? 1);
-    parts.push(axis === 'labels' ? quoted(labels[rest % size]) : cultureName(result, rest % size));
+    parts.push(
+      axis === 'labels' ? quoted(labels[rest % size]) : isolated(cultureName(result, rest % size)),
+    );
     rest = Math.floor(rest / size);
   }
   return parts.join(', ');

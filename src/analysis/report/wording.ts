@@ -1,25 +1,28 @@
 /** How the report writes names, lists and figures. */
 import { fixed, pValue as plainPValue } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
+import { isolated } from '../../report/direction.js';
 import { numberColumn, type Column } from '../../report/table.js';
-import type { Estimate, FitResult } from '../result.js';
+import type { Estimate, FitResult, ItemResult } from '../result.js';
 
-/** In characters. Figures cut a name further, to the room that they have. */
-const LONGEST_NAME = 200;
 const LISTS = { mostNames: 6, mostCharacters: 300 };
 
-/** A user's id or label. A very long one is cut in the middle. */
-export function name(text: string): string {
-  const characters = Array.from(text);
-  if (characters.length <= LONGEST_NAME) return text;
-  const tail = Math.floor(LONGEST_NAME / 3);
-  return [...characters.slice(0, LONGEST_NAME - tail - 1), '…', ...characters.slice(-tail)].join(
-    '',
-  );
-}
+/** A culture's `meanAbility`. It is not on the scale of the abilities, so it goes by another name. */
+export const KNOWING = 'Chance of knowing an average item';
 
 export function quoted(label: string): string {
-  return `“${name(label)}”`;
+  return `“${isolated(label)}”`;
+}
+
+/** Where the file gave one beside the id. */
+export function questionOf({ id, text }: ItemResult): string | null {
+  return text === id ? null : text;
+}
+
+/** For a row of a figure. The id comes last, so that the page sees which questions open alike. */
+export function itemName(item: ItemResult): string {
+  const question = questionOf(item);
+  return question === null ? item.id : `${question} (${item.id})`;
 }
 
 /** The first few. Questions and other phrases are quoted, or they would run into the sentence. */
@@ -27,7 +30,7 @@ export function names(units: readonly { readonly id: string }[]): string {
   const first = units.slice(0, LISTS.mostNames).map(({ id }) => id);
   let length = 0;
   const shown = first
-    .map(first.some((id) => /[\s,?]/.test(id)) ? quoted : name)
+    .map(first.some((id) => /[\s,?]/.test(id)) ? quoted : isolated)
     .filter((text) => (length += text.length) <= LISTS.mostCharacters || length === text.length);
   const rest = units.length - shown.length;
   return listed(rest > 0 ? [...shown, `${grouped(rest)} more`] : shown, 'and');
@@ -95,14 +98,13 @@ export function picksKey({ method }: FitResult): boolean {
 
 /** @param culture From 0. */
 export function cultureName({ cultures }: FitResult, culture: number): string {
-  const group = cultures?.[culture].group ?? null;
-  return group === null ? `Culture ${culture + 1}` : name(group);
+  return cultures?.[culture].group ?? `Culture ${culture + 1}`;
 }
 
 export function titleOf(what: string, { source }: FitResult['data']): string {
   const files = source?.files.map((file) => file.name.replace(/^.*[\\/]/, '')) ?? [];
   if (files.length === 0) return what;
-  return `${what}: ${files.length === 1 ? name(files[0]) : names(files.map((id) => ({ id })))}`;
+  return `${what}: ${files.length === 1 ? isolated(files[0]) : names(files.map((id) => ({ id })))}`;
 }
 
 export function dataSize({ respondents, items, responses }: FitResult['data']): string {
@@ -130,7 +132,11 @@ export function estimateColumn<Row>(
 ): Column<Row> {
   return numberColumn(
     title,
-    (row) => estimateOf(row)?.mean,
+    {
+      '': (row) => estimateOf(row)?.mean,
+      lower: (row) => estimateOf(row)?.lower,
+      upper: (row) => estimateOf(row)?.upper,
+    },
     (mean, row) => {
       const { lower = null, upper = null } = estimateOf(row) ?? {};
       const interval = lower === upper ? '' : ` [${fixed(lower, 2)}, ${fixed(upper, 2)}]`;

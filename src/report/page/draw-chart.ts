@@ -1,32 +1,67 @@
-/** Lays a chart's legend and panels out in one SVG, which needs no style sheet. */
+/** Lays a chart's legend and panels out in SVG that needs no style sheet. */
 import type { Chart, Panel } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { drawLegend } from './draw-legend.js';
-import { drawPanel, type Drawing } from './draw-panel.js';
+import { drawPanel, NAME_PADDING, type Drawing } from './draw-panel.js';
 import { svgElement } from './elements.js';
+import { rowsOf, stretchesOf } from './rows.js';
 import { FONT, widest } from './text.js';
+
+/** In pixels. */
+export interface Space {
+  readonly width: number;
+  /** Named rows that take more are drawn in stretches, each with its own axis. */
+  readonly rowsHeight: number;
+}
+
+/** Drawings that stand side by side. */
+type Line = readonly Drawing[];
 
 const GAP = { across: 16, down: 14 };
 /** In pixels, with and without the names of its rows. */
 const NARROWEST = { panel: 250, sharingRows: 120 };
-const NAMES = { mostShare: 0.48, padding: 12 };
+/** Of the width, for the names of rows. */
+const MOST_SHARE = 0.48;
 
-export function drawChart(chart: Chart, room: number, title: string): SVGSVGElement {
-  const width = Math.min(room, chart.mostWidth ?? room);
-  const lines = [[drawLegend(chart.legend ?? [], width)], ...drawLines(chart, width)];
-  let top = 0;
-  const groups = lines.flatMap((line) => {
+export function drawChart(chart: Chart, space: Space, title: string): SVGSVGElement {
+  const width = widthOf(chart, space);
+  return svgOf(linesOf(chart, { ...space, width }), width, title);
+}
+
+/** For paper: a chart too tall for a page is several drawings, between which the page may break. */
+export function drawSheets(chart: Chart, space: Space, title: string): SVGSVGElement[] {
+  const width = widthOf(chart, space);
+  const [legend, first, ...others] = linesOf(chart, { ...space, width });
+  const sheets = [[legend, first]];
+  for (const line of others) {
+    const sheet = sheets[sheets.length - 1];
+    if (heightOf([...sheet, line]) <= space.rowsHeight) sheet.push(line);
+    else sheets.push([line]);
+  }
+  return sheets.map((lines) => svgOf(lines, width, title));
+}
+
+function widthOf({ mostWidth = Infinity }: Chart, { width }: Space): number {
+  return Math.min(width, mostWidth);
+}
+
+/** With the gap after each. */
+function heightOf(lines: readonly Line[]): number {
+  const heights = lines.map((line) => Math.max(...line.map(({ height }) => height)));
+  return heights.reduce((sum, height) => sum + (height && height + GAP.down), 0);
+}
+
+function svgOf(lines: readonly Line[], width: number, title: string): SVGSVGElement {
+  const groups = lines.flatMap((line, index) => {
+    const top = heightOf(lines.slice(0, index));
     let left = 0;
-    const placed = line.map(({ nodes, width: own }) => {
+    return line.map(({ nodes, width: own }) => {
       const group = svgElement('g', { transform: `translate(${left},${top})` }, ...nodes);
       left += own + GAP.across;
       return group;
     });
-    const height = Math.max(...line.map((drawing) => drawing.height));
-    top += height && height + GAP.down;
-    return placed;
   });
-  const height = top - GAP.down;
+  const height = heightOf(lines) - GAP.down;
   return svgElement(
     'svg',
     {
@@ -44,33 +79,32 @@ export function drawChart(chart: Chart, room: number, title: string): SVGSVGElem
   );
 }
 
-/** Panels with the same rows name them once to a line. */
-function drawLines({ panels, columns: most = 2 }: Chart, width: number): Drawing[][] {
-  const rowsOf = ({ y }: Panel): string | undefined => y.names?.join('\n');
-  const sharesRows = panels.every((panel) => panel.y.names && rowsOf(panel) === rowsOf(panels[0]));
-  const namesWidth = (room: number): number =>
-    NAMES.padding +
-    Math.min(widest(panels.flatMap(({ y }) => y.names ?? [])), Math.floor(NAMES.mostShare * room));
+/** Named rows stand side by side only if they are the same rows, so a line can be read across. */
+function linesOf({ legend = [], panels, columns: most = 2 }: Chart, space: Space): Line[] {
+  const { width } = space;
+  const names = panels.flatMap(({ y }) => y.names ?? []);
+  const areAlike = new Set(panels.map(({ y }) => y.names?.join('\n'))).size === 1;
+  const nameWidth = Math.min(widest(names), Math.floor(MOST_SHARE * width));
+  const margin = names.length && nameWidth + NAME_PADDING;
 
-  const shared = sharesRows ? namesWidth(width) : 0;
-  const narrowest = sharesRows ? NARROWEST.sharingRows : NARROWEST.panel;
-  const room = width - shared + GAP.across;
-  const fitting = Math.floor(room / (narrowest + GAP.across));
+  const room = width - margin + GAP.across;
+  const narrowest = names.length > 0 ? NARROWEST.sharingRows : NARROWEST.panel;
+  const fitting = areAlike ? Math.floor(room / (narrowest + GAP.across)) : 1;
   const columns = Math.max(1, Math.min(most, panels.length, fitting));
   const each = Math.floor(room / columns) - GAP.across;
 
-  return Array.from({ length: Math.ceil(panels.length / columns) }, (_, line) =>
-    panels.slice(line * columns, (line + 1) * columns).map((panel, column) => {
-      if (!sharesRows)
-        return drawPanel(columns > 1 ? padded(panel, panels) : panel, each, namesWidth(each));
-      return drawPanel(panel, column === 0 ? each + shared : each, shared, column === 0);
-    }),
+  const drawLine = (line: readonly Panel[]): Line[] => {
+    const { names: own } = line[0].y;
+    const stretches = own ? stretchesOf(rowsOf(own, nameWidth), space.rowsHeight) : [undefined];
+    return stretches.map((rows) =>
+      line.map((panel, column) => {
+        const namesWidth = column === 0 ? margin : 0;
+        return drawPanel(panel, { width: each + namesWidth, namesWidth, rows, peers: panels });
+      }),
+    );
+  };
+  const lines = Array.from({ length: Math.ceil(panels.length / columns) }, (_, line) =>
+    drawLine(panels.slice(line * columns, (line + 1) * columns)),
   );
-}
-
-/** The shorter half of a list gets a blank row, so that the two axes are level. */
-function padded(panel: Panel, panels: readonly Panel[]): Panel {
-  const { names } = panel.y;
-  const isShorter = names && panels.some(({ y }) => y.names?.length === names.length + 1);
-  return isShorter ? { ...panel, y: { ...panel.y, names: [...names, ''] } } : panel;
+  return [[drawLegend(legend, width)], ...lines.flat()];
 }

@@ -2,7 +2,8 @@
 import type { LegendEntry, Style } from '../chart.js';
 import type { Drawing } from './draw-panel.js';
 import { svgElement } from './elements.js';
-import { fitted, textWidth } from './text.js';
+import { labelsOf } from './labels.js';
+import { textWidth } from './text.js';
 
 const LINE_HEIGHT = 17;
 const SWATCH_WIDTH = 18;
@@ -10,14 +11,24 @@ const GAP = 16;
 
 export function drawLegend(entries: readonly LegendEntry[], width: number): Drawing {
   let [left, line] = [0, 0];
-  const nodes = entries.map((entry) => {
-    const label = fitted(entry.label, width - SWATCH_WIDTH);
+  const labels = labelsOf(
+    entries.map(({ label }) => label),
+    { width: width - SWATCH_WIDTH, lines: 1 },
+  );
+  const nodes = entries.map((entry, index) => {
+    const label = labels[index];
     const own = SWATCH_WIDTH + textWidth(label);
     if (left + own > width) [left, line] = [0, line + 1];
     const transform = `translate(${left},${(line + 0.5) * LINE_HEIGHT})`;
     left += own + GAP;
     const text = svgElement('text', { x: SWATCH_WIDTH, y: '0.35em' }, label);
-    return svgElement('g', { transform }, swatch(entry), text);
+    return svgElement(
+      'g',
+      { transform },
+      svgElement('title', {}, entry.label),
+      swatch(entry),
+      text,
+    );
   });
   return { nodes, width, height: entries.length && (line + 1) * LINE_HEIGHT };
 }

@@ -2,9 +2,12 @@
 import * as Plot from '@observablehq/plot';
 import type { Axis, Panel } from '../chart.js';
 import { COLOURS } from '../colours.js';
+import { isolated } from '../direction.js';
 import { svgElement } from './elements.js';
+import { labelsOf } from './labels.js';
 import { extentOf, markOf } from './marks.js';
-import { fitted, widest, wrapped } from './text.js';
+import { edgesOf, within, type Row } from './rows.js';
+import { FONT, lineCount, widest } from './text.js';
 import { ticksOf } from './ticks.js';
 
 export interface Drawing {
@@ -13,14 +16,23 @@ export interface Drawing {
   readonly height: number;
 }
 
+interface Place {
+  readonly width: number;
+  /** Those to draw, if its rows are named. */
+  readonly rows: readonly Row[] | undefined;
+  /** The part of the width for their names. With none, they are level with a panel that has them. */
+  readonly namesWidth: number;
+  /** The chart's panels, from whose titles and labels its own must differ. */
+  readonly peers: readonly Panel[];
+}
+
 /** In pixels. */
-const SIZE = { row: 14, roomyRow: 24, plot: 150, line: 17, tick: 10, edge: 8, upright: 200 };
-/** A long name takes several lines, so long as all the rows still fit a page. */
-const NAMES = { lineHeight: 12, gap: 3, mostLines: 4, mostHeight: 840 };
-/** Up to this many rows are roomy. */
-const FEW_ROWS = 8;
+const SIZE = { plot: 150, line: 17, tick: 10, edge: 8, upright: 200 };
+export const NAME_PADDING = SIZE.tick + 4;
 /** The least room for a tick, beside its label on x. */
 const TICK_ROOM = { x: 26, y: 24 };
+/** For the name of a column. */
+const MOST_LINES = 4;
 
 interface Scale {
   readonly domain: readonly number[];
@@ -28,22 +40,13 @@ interface Scale {
   readonly labels: readonly string[];
 }
 
-/**
- * @param namesWidth The room for the names of its rows, if it has them.
- * @param isNamed Otherwise its rows are level with those of a panel that names them.
- */
-export function drawPanel(
-  panel: Panel,
-  width: number,
-  namesWidth: number,
-  isNamed = true,
-): Drawing {
+export function drawPanel(panel: Panel, { width, rows, namesWidth, peers }: Place): Drawing {
   const { title, x: across, y: down } = panel;
-  const rows = down.names?.length;
-  const named = down.names && namedScale(down.names, namesWidth - SIZE.tick, NAMES.mostHeight);
-  const inner = named ? heightOfRows(named.labels) : (panel.height ?? SIZE.plot);
-  const y = named
-    ? { ...named, ticks: isNamed ? named.ticks : [] }
+  const marginTop = SIZE.edge + (title ? SIZE.line : 0);
+  const edges = rows && edgesOf(rows, marginTop);
+  const inner = edges ? edges[edges.length - 1] - marginTop : (panel.height ?? SIZE.plot);
+  const y = rows
+    ? rowScale(rows, namesWidth > 0)
     : numericScale(
         down,
         extentOf(panel, 'y'),
@@ -51,11 +54,11 @@ export function drawPanel(
       );
   const marginLeft =
     (down.label && !rows ? SIZE.line : 0) +
-    Math.max(SIZE.edge, rows ? Number(isNamed) * namesWidth : widest(y.labels) + SIZE.tick + 2);
+    Math.max(SIZE.edge, rows ? namesWidth : widest(y.labels) + SIZE.tick + 2);
 
   const room = width - marginLeft - SIZE.edge;
   const x = across.names
-    ? namedScale(across.names, SIZE.upright, room)
+    ? columnScale(across.names, room)
     : numericScale(
         across,
         extentOf(panel, 'x'),
@@ -64,79 +67,75 @@ export function drawPanel(
   const labelWidth = widest(x.labels);
   const isUpright = across.names !== undefined && (labelWidth + 4) * x.labels.length > room;
   const marginRight = across.names ? SIZE.edge : Math.max(SIZE.edge, Math.ceil(labelWidth / 2) + 1);
-  const marginTop = SIZE.edge + (title ? SIZE.line : 0);
   const ticksHeight = isUpright
     ? labelWidth + SIZE.tick
-    : x.labels.length && SIZE.tick + linesOf(x.labels) * NAMES.lineHeight;
-  const marginBottom = ticksHeight + (across.label ? SIZE.line + 2 : 2);
+    : x.labels.length && SIZE.tick + Math.max(...x.labels.map(lineCount)) * FONT.lineHeight;
+  const marginBottom = ticksHeight + (across.label ? SIZE.line : 2);
   const height = marginTop + inner + marginBottom;
 
-  const tickFormat = (scale: Scale) => (_: unknown, index: number) => scale.labels[index];
-  const wholeName = ({ names }: Axis): Plot.ChannelValue | undefined =>
-    names && ((index: number) => names[index]);
+  const labelled = ({ labels }: Scale, { names }: Axis): Plot.AxisOptions => ({
+    label: null,
+    lineHeight: FONT.lineHeight / FONT.size,
+    tickFormat: (_: unknown, index: number) => labels[index],
+    title: names && ((place: number) => isolated(names[place])),
+  });
   const isPlain = (axis: Axis): boolean => !axis.names && axis.ticks !== 'none';
+  const grid = { stroke: COLOURS.pale, strokeOpacity: 1 };
   const plot = Plot.plot({
     ...{ width, height, marginLeft, marginRight, marginTop, marginBottom },
     x: { type: 'linear', domain: x.domain, axis: null },
-    y: { type: 'linear', domain: y.domain, axis: null, reverse: rows !== undefined },
+    y: { type: 'linear', domain: y.domain, range: edges, axis: null },
     marks: [
-      isPlain(down) ? Plot.gridY(y.ticks, { stroke: COLOURS.pale, strokeOpacity: 1 }) : null,
-      rows && isPlain(across)
-        ? Plot.gridX(x.ticks, { stroke: COLOURS.pale, strokeOpacity: 1 })
-        : null,
+      isPlain(down) ? Plot.gridY(y.ticks, grid) : null,
+      rows && isPlain(across) ? Plot.gridX(x.ticks, grid) : null,
       isPlain(across) ? Plot.frame({ anchor: 'bottom', stroke: COLOURS.grey }) : null,
-      ...panel.layers.map(markOf),
+      ...panel.layers.map((layer) => markOf(rows ? within(layer, rows) : layer)),
       Plot.axisX(x.ticks, {
-        label: null,
+        ...labelled(x, across),
         stroke: COLOURS.grey,
         tickSize: across.names ? 0 : 4,
         tickRotate: isUpright ? -90 : 0,
-        tickFormat: tickFormat(x),
-        title: wholeName(across),
       }),
-      Plot.axisY(y.ticks, {
-        label: null,
-        tickSize: 0,
-        tickPadding: rows ? SIZE.tick : 6,
-        tickFormat: tickFormat(y),
-        title: wholeName(down),
-      }),
+      Plot.axisY(y.ticks, { ...labelled(y, down), tickSize: 0, tickPadding: rows ? SIZE.tick : 6 }),
     ],
   });
 
   const left = rows ? marginLeft : 0;
   const middle = { x: (marginLeft + width - marginRight) / 2, y: marginTop + inner / 2 };
-  const texts = [
-    title && label(title, width - left, `translate(${left},12)`, 'bold'),
-    across.label &&
-      label(across.label, 2 * (width - middle.x), `translate(${middle.x},${height - 4})`),
-    !rows && down.label && label(down.label, inner + 16, `translate(10,${middle.y}) rotate(-90)`),
-  ].filter((text) => text instanceof Node);
-  const marks = [...plot.children].filter(({ tagName }) => tagName !== 'style');
-  const nodes = [svgElement('g', { 'text-anchor': 'middle' }, ...marks), ...texts];
+  const label = (of: (peer: Panel) => string | undefined, room: number, at: string): Node[] =>
+    labelAmong(of(panel), peers.map(of), room, at);
+  const nodes = [
+    ...(edges && isPlain(across) ? stripes(edges, width) : []),
+    svgElement('g', { 'text-anchor': 'middle' }, ...plot.querySelectorAll(':scope > :not(style)')),
+    ...labelAmong(
+      title,
+      peers.map((peer) => peer.title),
+      width - left,
+      `translate(${left},12)`,
+      'bold',
+    ),
+    ...label(({ x }) => x.label, 2 * (width - middle.x), `translate(${middle.x},${height - 4})`),
+    ...(rows ? [] : label(({ y }) => y.label, inner + 16, `translate(10,${middle.y}) rotate(-90)`)),
+  ];
   return { nodes, width, height };
 }
 
-/**
- * @param width The most that a line of a name may take.
- * @param length The most that all may take along the axis. If that is too little, there are none.
- */
-function namedScale(names: readonly string[], width: number, length: number): Scale {
-  const each = length / names.length;
-  const lines = Math.min(NAMES.mostLines, Math.floor((each - NAMES.gap) / NAMES.lineHeight));
-  const labels =
-    each < NAMES.lineHeight - 1 ? [] : names.map((name) => wrapped(name, width, lines).join('\n'));
-  return { domain: [-0.5, names.length - 0.5], ticks: labels.map((_, index) => index), labels };
+/** Its domain is the rows' edges, since they differ in height. */
+function rowScale(rows: readonly Row[], isNamed: boolean): Scale {
+  const places = rows.map(({ place }) => place);
+  return {
+    domain: [places[0] - 0.5, ...places.map((place) => place + 0.5)],
+    ticks: isNamed ? places : [],
+    labels: rows.map(({ label }) => label),
+  };
 }
 
-function linesOf(labels: readonly string[]): number {
-  return Math.max(...labels.map((label) => label.split('\n').length));
-}
-
-function heightOfRows(labels: readonly string[]): number {
-  const lines = linesOf(labels);
-  const least = labels.length > FEW_ROWS ? SIZE.row : SIZE.roomyRow;
-  return labels.length * (lines > 1 ? lines * NAMES.lineHeight + NAMES.gap : least);
+/** @param room The most that all the names may take. If that is too little, there are none. */
+function columnScale(names: readonly string[], room: number): Scale {
+  const each = room / names.length;
+  const lines = Math.min(MOST_LINES, Math.max(1, Math.floor(each / FONT.lineHeight - 0.25)));
+  const labels = each < FONT.size ? [] : labelsOf(names, { width: SIZE.upright, lines });
+  return { domain: [-0.5, names.length - 0.5], ticks: [...labels.keys()], labels };
 }
 
 function numericScale(
@@ -149,9 +148,26 @@ function numericScale(
   return { domain, ...ticksOf(domain, kind === 'whole', fits) };
 }
 
+/** Behind every other row, to lead the eye from a name to its marks. */
+function stripes(edges: readonly number[], width: number): SVGElement[] {
+  return edges.slice(1).flatMap((bottom, row) => {
+    const [y, height] = [edges[row], bottom - edges[row]];
+    return row % 2 === 0 ? svgElement('rect', { y, width, height, fill: COLOURS.stripe }) : [];
+  });
+}
+
 /** A title is bold and starts at its place; an axis's label is centred there. */
-function label(text: string, width: number, transform: string, weight = 'normal'): SVGElement {
+function labelAmong(
+  text: string | undefined,
+  peers: readonly (string | undefined)[],
+  width: number,
+  transform: string,
+  weight = 'normal',
+): SVGElement[] {
+  if (!text) return [];
+  const all = peers.filter((peer) => peer !== undefined);
+  const label = labelsOf(all, { width, lines: 1, weight })[all.indexOf(text)];
   const anchor = weight === 'bold' ? 'start' : 'middle';
   const attributes = { transform, 'text-anchor': anchor, 'font-weight': weight };
-  return svgElement('text', attributes, fitted(text, width, weight));
+  return [svgElement('text', attributes, label, svgElement('title', {}, text))];
 }

@@ -1,4 +1,4 @@
-/** Makes and finds elements. Text only ever enters the page as a text node. */
+/** Makes and finds elements. Their text is never read as markup. */
 
 type Attributes = Readonly<Record<string, string | number>>;
 

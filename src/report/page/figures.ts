@@ -1,39 +1,38 @@
 /** Keeps a figure drawn at the width that it has, and saves it. */
 import type { Chart } from '../chart.js';
-import { drawChart } from './draw-chart.js';
-import { button, child, element } from './elements.js';
+import { drawChart, drawSheets } from './draw-chart.js';
+import { child, element } from './elements.js';
+import { saveButton } from './save.js';
+import { themed } from './theme.js';
 
-/** In pixels: 18 cm, which is the text of a page. */
-const PAPER_WIDTH = 680;
+/** In pixels: 18 cm, which is the text of a page, and about its height. */
+const PAPER = { width: 680, rowsHeight: 820 };
+/** So that an axis is never much more than a screen away. */
+const ROWS_HEIGHT = 900;
 
 export function enhanceFigure(figure: HTMLElement): void {
   const chart = JSON.parse(child(figure, 'script').text) as Chart;
   const title = child(figure, 'b').textContent;
   const holder = element('div', {});
   let drawnWidth = 0;
-  const draw = (width: number): void => {
-    if (width === drawnWidth || width === 0) return;
-    drawnWidth = width;
-    holder.replaceChildren(drawChart(chart, width, title));
-  };
   const fit = (): void => {
-    draw(holder.clientWidth);
+    const width = holder.clientWidth;
+    if (width === drawnWidth || width === 0 || matchMedia('print').matches) return;
+    drawnWidth = width;
+    holder.replaceChildren(themed(drawChart(chart, { width, rowsHeight: ROWS_HEIGHT }, title)));
   };
-  const save = (): void => {
-    download(drawChart(chart, PAPER_WIDTH, title), title);
-  };
+  const save = saveButton(title, 'svg', () => [
+    new XMLSerializer().serializeToString(
+      drawChart(chart, { ...PAPER, rowsHeight: ROWS_HEIGHT }, title),
+    ),
+  ]);
 
-  figure.append(holder, element('div', { class: 'tools' }, button('Save as SVG', save)));
+  figure.append(holder, element('div', { class: 'tools' }, save));
   fit();
   addEventListener('resize', fit);
   addEventListener('afterprint', fit);
   addEventListener('beforeprint', () => {
-    draw(PAPER_WIDTH);
+    drawnWidth = 0;
+    holder.replaceChildren(...drawSheets(chart, PAPER, title));
   });
-}
-
-function download(svg: SVGSVGElement, title: string): void {
-  const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: 'image/svg+xml' });
-  const name = title.toLowerCase().match(/\w+/g)?.join('-') ?? 'figure';
-  element('a', { href: URL.createObjectURL(file), download: `${name}.svg` }).click();
 }

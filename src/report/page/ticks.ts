@@ -16,7 +16,10 @@ export function ticksOf(
       const first = Math.ceil(low / step - 1e-9);
       const length = Math.floor(high / step + 1e-9) - first + 1;
       const ticks = Array.from({ length }, (_, index) => (first + index) * step);
-      const digits = step.toFixed(12).replace(/0{1,12}$/, '').split('.')[1].length;
+      const digits = step
+        .toFixed(12)
+        .replace(/0{1,12}$/, '')
+        .split('.')[1].length;
       return { ticks, labels: ticks.map((tick) => written(tick, digits)) };
     })
     .filter(({ ticks }) => ticks.length >= 2 && ticks.length <= MOST_TICKS);

@@ -2,6 +2,7 @@
 import { forEachInLine, lineLength, type Responses } from '../../data/responses.js';
 import type { Axis, Layer, LegendEntry, Panel, Span } from '../chart.js';
 import { COLOURS, RAMP, SERIES } from '../colours.js';
+import { isolated } from '../direction.js';
 import { MOST_ROWS } from './intervals.js';
 
 export interface Arrangement {
@@ -28,14 +29,9 @@ const SINGLY = { respondents: 200, items: 240, cells: 20_000 };
 const BLOCKS = { mostToASide: 50, responsesEach: 10 };
 /** The ramp's steps, as shares of responses against the key. */
 const STEP = 0.1;
-const DONT_KNOW = '#aab1b8';
+const DONT_KNOW = COLOURS.silver;
 
-/** @param shown Shortens a user's text. */
-export function heatMap(
-  data: Responses,
-  arrangements: readonly Arrangement[],
-  shown: (text: string) => string,
-): HeatMap {
+export function heatMap(data: Responses, arrangements: readonly Arrangement[]): HeatMap {
   const [respondents, items] = [data.respondents.length, data.items.length];
   const isInBlocks =
     respondents > SINGLY.respondents || items > SINGLY.items || respondents * items > SINGLY.cells;
@@ -44,7 +40,7 @@ export function heatMap(
     const sizes = { respondents: cells.length, items: cells[0].length };
     const axis = (side: 'respondents' | 'items', label: string): Axis =>
       arrangement[side].length === sizes[side] && sizes[side] <= MOST_ROWS
-        ? { label, names: arrangement[side].map((index) => shown(data[side][index])) }
+        ? { label, names: arrangement[side].map((index) => data[side][index]) }
         : { label, ticks: 'none', domain: domainOf(sizes[side], side) };
     return {
       title: arrangement.title,
@@ -54,7 +50,7 @@ export function heatMap(
       layers: layersOf(cells),
     };
   });
-  return { panels, isInBlocks, legend: isInBlocks ? blockLegend() : singleLegend(data, shown) };
+  return { panels, isInBlocks, legend: isInBlocks ? blockLegend() : singleLegend(data) };
 }
 
 function domainOf(size: number, side: 'respondents' | 'items'): [number, number] {
@@ -76,11 +72,11 @@ function colourAgainstKey({ labels }: Responses, label: number): string {
   return labels.length > SERIES.length ? COLOURS.main : SERIES[label];
 }
 
-function singleLegend(data: Responses, shown: (text: string) => string): LegendEntry[] {
+function singleLegend(data: Responses): LegendEntry[] {
   const against =
     data.labels.length > SERIES.length
       ? ['Against the key']
-      : data.labels.map((label) => `“${shown(label)}”, against the key`);
+      : data.labels.map((label) => `“${isolated(label)}”, against the key`);
   return [
     area('With the key', COLOURS.pale),
     ...against.map((text, label) => area(text, colourAgainstKey(data, label))),

@@ -1,6 +1,7 @@
 /** Estimates with their intervals: by name where there are few, and by rank where there are many. */
 import type { Axis, Layer, Panel, Point, Span } from '../chart.js';
 import { COLOURS } from '../colours.js';
+import { isolated } from '../direction.js';
 import { evenlySpaced } from './distribution.js';
 
 export interface Interval {
@@ -14,10 +15,9 @@ export interface Interval {
 
 export const UNIT: readonly [number, number] = [0, 1];
 
-/** More rows than this would not fit a page. */
+/** More named rows than this are too many to take in. */
 export const MOST_ROWS = 60;
 const MOST_RANKS = 300;
-const LONGEST_SHORT_NAME = 24;
 const BAR_WIDTH = 0.76;
 
 export function namedIntervals(intervals: readonly Interval[], x: Axis, rule?: number): Panel {
@@ -36,17 +36,6 @@ export function rankedIntervals(intervals: readonly Interval[], y: Axis, noun: s
   const label = `${noun} by rank${shown.length < ranked.length ? ` (${MOST_RANKS} drawn)` : ''}`;
   const layers = layersOf(shown, (value, place) => [place, value]);
   return { x: { label, ticks: 'whole' }, y, height: 120, layers };
-}
-
-/** A long list as two, to stand side by side. Long names need the whole width, if a page holds them. */
-export function halves<Row>(
-  rows: readonly Row[],
-  nameOf: (row: Row) => string,
-): (readonly Row[])[] {
-  const areShort = rows.every((row) => nameOf(row).length <= LONGEST_SHORT_NAME);
-  if (rows.length <= (areShort ? MOST_ROWS / 3 : MOST_ROWS)) return [rows];
-  const middle = Math.ceil(rows.length / 2);
-  return [rows.slice(0, middle), rows.slice(middle)];
 }
 
 /** Along a named row. */
@@ -79,7 +68,7 @@ function layersOf(
     { mark: 'segment', colour: COLOURS.tint, spans },
     ...markedPoints(intervals, ({ name, mean, place }) => [
       ...at(mean, place),
-      `${name}: ${mean.toFixed(2)}`,
+      `${isolated(name)}: ${mean.toFixed(2)}`,
     ]),
   ];
 }
