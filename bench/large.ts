@@ -67,7 +67,7 @@ async function prepare(name: Case): Promise<string[] | null> {
   if (name === 'crowd-log') writeCrowdLog();
   else {
     const [respondents, items] = name.split('x');
-    await runCondorcet(['simulate'], { respondents, items, out: data, truth, seed: 1 });
+    await runCondorcet(['simulate', '--force'], { respondents, items, out: data, truth, seed: 1 });
   }
   return [data, '--truth', truth];
 }

@@ -98,6 +98,6 @@ export async function fileOf(
   const { data, options } = WORKLOADS[name];
   if (typeof data === 'string') return join(dataFolder, data, 'label.csv');
   const out = join(scratch, `${name}.csv`);
-  await runCondorcet(['simulate', ...flagsOf(options)], { ...data, seed, out });
+  await runCondorcet(['simulate', '--force', ...flagsOf(options)], { ...data, seed, out });
   return out;
 }

@@ -47,7 +47,7 @@ export async function fitByEstimator(
   const save =
     out === undefined
       ? null
-      : await (await import('./saved/estimates.js')).estimateSaver(out, options);
+      : await (await import('./saved/estimates.js')).estimateSaver(out, source, options);
   const estimate = await loadEstimator(method);
 
   const onProgress = (fraction: number): void =>

@@ -59,7 +59,7 @@ export async function fitThen<Result>(
   const shard = shardOf(options);
   const { out, device } = options;
   const saving = out === undefined ? null : await import('./saved/saving.js');
-  const destination = await saving?.destinationOf(out as string, options);
+  const destination = await saving?.destinationOf(out as string, source, options);
 
   options.onProgress?.(READING);
   const data = await loadResponses(source, options);

@@ -15,6 +15,9 @@ export const EXIT = {
 /** Work that has not heeded a signal by then is stuck, as on a pipe that nobody reads. */
 const GRACE_MILLISECONDS = 3000;
 
+/** Ctrl-C reaches the whole process group, and a wrapper such as npx then passes it on again. */
+const ECHO_MILLISECONDS = 500;
+
 /** Whether exiting now would lose something. */
 let hasWorkToSave = (): boolean => false;
 
@@ -32,12 +35,16 @@ export async function runToExit(command: (signal: AbortSignal) => Promise<void>)
 
   const interruption = new AbortController();
   let signalStatus: number | undefined;
+  let mayBeEcho = true;
   let hasSaidSo = false;
   for (const name of ['SIGINT', 'SIGTERM'] as const) {
     process.on(name, () => {
       // A second signal means "now".
-      if (signalStatus !== undefined) process.exit(signalStatus);
+      if (!mayBeEcho) process.exit(signalStatus);
+      if (signalStatus !== undefined) return;
       signalStatus = EXIT[name];
+      // An echo that came while this thread was busy is heard between the timer and the immediate.
+      setTimeout(() => setImmediate(() => (mayBeEcho = false)), ECHO_MILLISECONDS);
       interruption.abort();
       setInterval(() => {
         if (!hasWorkToSave()) process.exit(signalStatus);
@@ -63,7 +70,6 @@ export async function runToExit(command: (signal: AbortSignal) => Promise<void>)
 function report(error: unknown): number {
   if (error instanceof ClosedPipeError) return 0;
   if (error instanceof CommanderError) {
-    if (error.exitCode === 0) return 0;
     complain(usageMessage(error));
     return EXIT.badInput;
   }

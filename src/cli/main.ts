@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { packageVersion } from '../platform/assets.js';
+import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
@@ -13,13 +14,14 @@ import { runToExit } from './exit.js';
 import { HELP_LAYOUT } from './help.js';
 
 await runToExit(async (signal) => {
+  const help: string[] = [];
   const program = new Command('condorcet')
     .description('Find the answer key when nobody has one, with the General Condorcet Model.')
     .version(packageVersion())
     .configureHelp(HELP_LAYOUT)
     .exitOverride()
     // Every failure gets its one message from `runToExit`.
-    .configureOutput({ writeErr: () => undefined })
+    .configureOutput({ writeOut: (text) => help.push(text), writeErr: () => undefined })
     .addHelpText('after', '\nExample:\n  condorcet fit examples/medical.csv');
   for (const addCommand of [
     addFitCommand,
@@ -34,5 +36,8 @@ await runToExit(async (signal) => {
     addDevicesCommand,
   ])
     addCommand(program, signal);
-  await program.parseAsync();
+  await program.parseAsync().catch((error: unknown) => {
+    if (!(error instanceof CommanderError) || error.exitCode !== 0) throw error;
+    return writeOutputs([{ path: STANDARD_OUTPUT, pieces: help }]);
+  });
 });

@@ -1,92 +1,54 @@
-/** Files and folders that must outlive a crash: what these functions have written is on the disk. */
+/** What is on the disk. All that changes it is in `output.ts`. */
 import { createHash } from 'node:crypto';
-import { mkdir, open, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { InputError } from './errors.js';
+import { createReadStream, fstatSync, type Stats } from 'node:fs';
+import { open, readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { codeOf } from './disk-failure.js';
 
 export { join as joinPath };
 
-/** One call reads, writes or hashes at most this much: the limit is 2 GB, and signals need a turn. */
+/** One call reads or hashes at most this much: the limit is 2 GB, and signals need a turn. */
 const PART_BYTES = 1 << 26;
+const STREAM_BYTES = 1 << 20;
 
 /** The names in a folder; `null` if nothing is at the path. */
 export async function listFolder(path: string): Promise<string[] | 'file' | null> {
-  try {
-    return await readdir(path);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw error;
-    return (await fileSize(path)) === null ? null : 'file';
-  }
+  const entry = await entryAt(path);
+  return entry && (entry.isDirectory() ? readdir(path) : 'file');
+}
+
+/** None, if it is no folder. */
+export async function namesIn(path: string): Promise<string[]> {
+  const names = await listFolder(path);
+  return Array.isArray(names) ? names : [];
 }
 
 /** `null` if there is no such file. */
 export async function fileSize(path: string): Promise<number | null> {
-  try {
-    return (await stat(path)).size;
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return null;
-    throw error;
-  }
+  return (await entryAt(path))?.size ?? null;
 }
 
-/** The real path of what is at `path`, then of each folder above it; none if nothing is there. */
+/** Whether writing there could lose anything. An empty file, a pipe and a device hold nothing. */
+export async function holdsAnything(path: string): Promise<boolean> {
+  const entry = await entryAt(path);
+  return entry !== null && (entry.isFile() ? entry.size > 0 : entry.isDirectory());
+}
+
+/** The path with its links followed, and then each folder above it. Nothing need be there. */
 export async function ancestry(path: string): Promise<string[]> {
-  const paths: string[] = [];
-  let next = await realpath(path).catch(() => null);
-  for (; next !== null && next !== paths.at(-1); next = dirname(next)) paths.push(next);
+  const paths = [await realPathOf(path)];
+  for (let next = dirname(paths[0]); next !== paths.at(-1); next = dirname(next)) paths.push(next);
   return paths;
 }
 
-/** Follows links. A path with nothing at it is the same as no other. */
-export async function isSameEntry(first: string, second: string): Promise<boolean> {
-  const real = await Promise.all([first, second].map((path) => realpath(path).catch(() => null)));
-  return real[0] !== null && real[0] === real[1];
+export async function isSamePath(first: string, second: string): Promise<boolean> {
+  return (await realPathOf(first)) === (await realPathOf(second));
 }
 
-export async function makeFolder(path: string): Promise<void> {
-  const firstMade = await mkdir(path, { recursive: true });
-  if (firstMade !== undefined) await syncFolder(dirname(firstMade));
-}
-
-/** Of a link, only the link goes. */
-export function remove(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true });
-}
-
-/** The file's name is safe only after `syncFolder` or `moveInto`. */
-export async function writeDurably(
-  path: string,
-  pieces: Iterable<string | Uint8Array>,
-): Promise<void> {
-  const file = await open(path, 'w');
-  try {
-    for (const piece of pieces) await file.writeFile(piece);
-    await file.datasync();
-  } finally {
-    await file.close();
-  }
-}
-
-/** Atomic for a file. A folder cannot replace another, so that must be removed first. */
-export async function moveInto(path: string, draft: string): Promise<void> {
-  await rename(draft, path);
-  await syncFolder(dirname(path));
-}
-
-export async function syncFolder(path: string): Promise<void> {
-  // Windows, and some network file systems, cannot sync a folder.
-  if (process.platform === 'win32') return;
-  const folder = await open(path);
-  try {
-    await folder.sync();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'EINVAL' && code !== 'ENOTSUP') throw error;
-  } finally {
-    await folder.close();
-  }
+/** Whether standard input is redirected from this file. */
+export async function isStandardInput(path: string): Promise<boolean> {
+  const [input, entry] = [fstatSync(0), await entryAt(path)];
+  return input.isFile() && input.ino > 0 && input.ino === entry?.ino && input.dev === entry.dev;
 }
 
 /** Fills `target` from byte `offset` of the file on, or as much of it as the file reaches. */
@@ -104,6 +66,30 @@ export async function readInto(target: Uint8Array, path: string, offset: number)
   }
 }
 
+/** `null` if there is no such file. */
+export async function readText(path: string, mostBytes = Infinity): Promise<string | null> {
+  const size = await fileSize(path);
+  if (size === null) return null;
+  const bytes = new Uint8Array(Math.min(size, mostBytes));
+  await readInto(bytes, path, 0);
+  return new TextDecoder().decode(bytes);
+}
+
+/** Whether the file is the start of this text, and not all of it. */
+export async function isCutFrom(path: string, pieces: Iterable<string>): Promise<boolean> {
+  const entry = await entryAt(path);
+  if (!entry?.isFile()) return false;
+  const hash = createHash('sha256');
+  let left = entry.size;
+  for (const piece of pieces) {
+    const bytes = Buffer.from(piece);
+    hash.update(bytes.subarray(0, left));
+    left -= bytes.length;
+    if (left < 0) return hash.digest('hex') === (await checksumOf(path));
+  }
+  return false;
+}
+
 export function sha256(bytes: Uint8Array): string {
   const hash = createHash('sha256');
   for (let start = 0; start < bytes.length; start += PART_BYTES)
@@ -111,32 +97,35 @@ export function sha256(bytes: Uint8Array): string {
   return hash.digest('hex');
 }
 
-const REASONS: Partial<Record<string, string>> = {
-  ENOTDIR: 'part of its path is a file',
-  EEXIST: 'part of its path is a file',
-  EACCES: 'permission is denied',
-  EPERM: 'permission is denied',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'your disk quota is used up',
-  EFBIG: 'a file would pass the limit on its size',
-};
-
-/** Why the system refused; `null` if the error is not the system's. */
-export function diskFailure(error: unknown): string | null {
-  const { code = '', syscall, message } = (error ?? {}) as NodeJS.ErrnoException;
-  return syscall === undefined ? null : (REASONS[code] ?? message);
+/** The SHA-256 of a file, or of a folder's names with the checksum of each. */
+export async function checksumOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  const entry = await entryAt(path);
+  if (entry?.isDirectory()) {
+    // The Finder leaves one in any folder that it shows.
+    const names = (await readdir(path)).filter((name) => name !== '.DS_Store');
+    for (const name of names.sort())
+      hash.update(`${await checksumOf(join(path, name))}  ${name}\n`);
+  } else if (entry?.isFile()) {
+    for await (const part of createReadStream(path, { highWaterMark: STREAM_BYTES }))
+      hash.update(part as Buffer);
+  }
+  return hash.digest('hex');
 }
 
-/** Turns the system's refusal into an `InputError` that begins with `what`. */
-export async function explainingFailure<Value>(
-  what: string,
-  work: () => Promise<Value>,
-): Promise<Value> {
+async function entryAt(path: string): Promise<Stats | null> {
   try {
-    return await work();
+    return await stat(path);
   } catch (error) {
-    const reason = diskFailure(error);
-    throw reason === null ? error : new InputError(`${what}: ${reason}.`);
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
+    throw error;
   }
+}
+
+function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () => {
+    const whole = resolve(path);
+    if (dirname(whole) === whole) return whole;
+    return join(await realPathOf(dirname(whole)), basename(whole));
+  });
 }

@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import { InputError, messageOf } from './errors.js';
 
-const STANDARD_INPUT = '-';
+export const STANDARD_INPUT = '-';
 
 const CHUNK_BYTES = 1 << 18;
 

@@ -2,13 +2,17 @@
  * One writer to a folder, across machines that share it, and no lock outlives its process.
  *
  * A contender puts down an empty file that names it, and only then looks for others, so two can
- * never both see none. A holder touches its file every second. One that is silent for long loses
- * its file, and finds that out before it next changes anything.
+ * never both see none. It gives way to a live one that holds the folder or whose name comes first,
+ * and waits for any other to give way, so of several that come at once exactly one wins. The winner
+ * marks its file. Each touches its file every second. One that is silent for long loses its file,
+ * and finds that out before it next changes anything.
  */
-import { open, readdir, rm, utimes, writeFile } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { open, readdir, rm, truncate, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from './disk-failure.js';
 import { InputError } from './errors.js';
 
 const LOCK_NAME = /^\.lock-([1-9]\d*)-[0-9a-f]{8}-(.*)$/;
@@ -42,7 +46,7 @@ export async function lockFolder(
 
   const lock: Lock = {
     async verify() {
-      if ((await lastTouched(path)) === null)
+      if ((await statusOf(path)) === null)
         throw new InputError(`Another process has taken over ${folder}, so this one has stopped.`);
     },
     async release() {
@@ -52,7 +56,9 @@ export async function lockFolder(
   };
   try {
     const others = (await readdir(folder)).filter((name) => name !== own && isLockName(name));
-    await Promise.all(others.map((name) => clearIfDead(folder, name, silence, signal)));
+    await Promise.all(others.map((name) => outlast(folder, name, own, silence, signal)));
+    await lock.verify();
+    await truncate(path, 1);
     return lock;
   } catch (error) {
     await lock.release();
@@ -61,9 +67,11 @@ export async function lockFolder(
   }
 }
 
-async function clearIfDead(
+/** Ends when the other's file has gone, or has been removed as dead. */
+async function outlast(
   folder: string,
   name: string,
+  own: string,
   silence: number,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -71,17 +79,21 @@ async function clearIfDead(
   const path = join(folder, name);
   // A live id proves nothing, as ids are used again; and machines' clocks differ, so age doesn't.
   const mayLive = (): boolean => host !== thisHost() || isRunning(Number(id));
-  const first = await lastTouched(path);
+  const busy = (): InputError =>
+    new InputError(
+      `${folder} is being written by process ${id} on ${host}. Wait for it to end, or stop it.`,
+    );
+  const first = await statusOf(path);
+  let isLive = false;
   for (const end = performance.now() + silence; mayLive() && performance.now() < end;) {
     await sleep(POLL_MILLISECONDS, undefined, { signal });
-    const touched = await lastTouched(path);
-    if (touched === null) return;
-    if (touched !== first) {
-      throw new InputError(
-        `${folder} is being written by process ${id} on ${host}. Wait for it to end, or stop it.`,
-      );
-    }
+    const now = await statusOf(path);
+    if (now === null) return;
+    isLive = now.mtimeMs !== first?.mtimeMs;
+    if (isLive && (now.size > 0 || name < own)) throw busy();
   }
+  // A holder of release 0.1.0 leaves its file unmarked.
+  if (isLive && mayLive()) throw busy();
   await rm(path, { force: true });
 }
 
@@ -94,19 +106,18 @@ function isRunning(id: number): boolean {
     // Signal 0 only asks.
     return process.kill(id, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+    return codeOf(error) === 'EPERM';
   }
 }
 
 /** `null` if the file is gone. */
-async function lastTouched(path: string): Promise<number | null> {
+async function statusOf(path: string): Promise<Stats | null> {
   try {
     // NFS answers `stat` from a cache, but asks the server when a file is opened.
     const file = await open(path);
-    return (await file.stat().finally(() => file.close())).mtimeMs;
+    return await file.stat().finally(() => file.close());
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ESTALE') return null;
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ESTALE') return null;
     throw error;
   }
 }

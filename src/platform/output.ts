@@ -1,16 +1,33 @@
-/** Writes text that may be longer than a string can be, to files and to standard output. */
-import { open, realpath, rename, rm, stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { InputError, messageOf } from './errors.js';
+/**
+ * The one way of writing: to files, folders and standard output, text that may be longer than a
+ * string can be. What these functions have written is whole, and on the disk.
+ *
+ * Whether a path may be written is for `store/destination.ts` and `store/result-folder.ts` to say.
+ */
+import { constants, fstatSync, writeFileSync, type Stats } from 'node:fs';
+import { chmod, chown, lstat, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, explainingFailure } from './disk-failure.js';
 
 export const STANDARD_OUTPUT = '-';
 
-export interface Output {
+/** Of any length. Each is written before the next is asked for, so they may share memory. */
+export type Pieces = Iterable<string | Uint8Array>;
+
+/** A file's pieces, or a folder's files by their paths within it. */
+export type Content =
+  { readonly pieces: Pieces } | { readonly files: Iterable<readonly [string, Pieces]> };
+
+export interface Place {
   readonly path: string;
-  /** The text, in pieces of any length. They are asked for only as fast as they can be written. */
-  readonly pieces: Iterable<string>;
+  /** The user chose it, so a link, a pipe or a device there is written to, and not replaced. */
+  readonly isNamed?: boolean;
+  /** Called once every output is complete, and before any is in place. It may still refuse. */
+  readonly beforePlacing?: (draft: string) => Promise<void>;
 }
+
+export type Output = Place & Content;
 
 /** The reader of a pipe has had enough, as `head` does. */
 export class ClosedPipeError extends Error {
@@ -19,22 +36,20 @@ export class ClosedPipeError extends Error {
 
 const CHUNK_CHARACTERS = 1 << 16;
 
-const REASONS: Partial<Record<string, string>> = {
-  ENOENT: 'there is no such folder. Create it first.',
-  ENOTDIR: 'there is no such folder. Create it first.',
-  EISDIR: 'it is a folder. Name a file in it.',
-  EACCES: 'permission is denied. Choose another place.',
-  EROFS: 'the disk is read-only. Choose another place.',
-  ENOSPC: 'the disk is full. Make room, or choose another place.',
-};
+const DRAFT_ENDING = /(\.[0-9a-f]{8})?\.part$/;
 
-export function isSamePath(first: string, second: string): boolean {
-  return resolve(first) === resolve(second);
+/** On Windows and its shares, a virus scanner or an indexer holds a new file for a moment. */
+const HELD = ['EPERM', 'EACCES', 'EBUSY'];
+const RETRY_MILLISECONDS = [10, 20, 50, 100, 200, 400, 800, 1600];
+
+/** What the draft was to become; `null` if the name is not a draft's. */
+export function draftTarget(name: string): string | null {
+  return DRAFT_ENDING.test(name) ? name.replace(DRAFT_ENDING, '') : null;
 }
 
 /**
- * Half a table would read as a whole one, so each file is written under another name, and all take
- * their own only once all are complete. After a failure, what was there before still stands.
+ * Half a table would read as a whole one, so each output is written as a draft, and they take their
+ * own names, in order, only once all are complete. Until then, what was there before still stands.
  *
  * @throws ClosedPipeError once the other outputs are written, if one was a pipe that closed early.
  */
@@ -42,84 +57,218 @@ export async function writeOutputs(
   outputs: readonly Output[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const drafts: { draft: string; target: string }[] = [];
+  const drafts: { output: Output; draft: string; target: string }[] = [];
   let closed: ClosedPipeError | undefined;
   try {
-    for (const { path, pieces } of outputs) {
-      await writing(path, async () => {
-        if (path === STANDARD_OUTPUT) return writeStandardOutput(pieces, signal);
-        const existing = await stat(path).catch(() => undefined);
-        // A pipe or a device can't be replaced.
-        if (existing && !existing.isFile()) return writeFile(path, pieces, signal);
-        const target = existing ? await realpath(path) : path;
-        const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.part`;
-        drafts.push({ draft, target });
-        return writeFile(draft, pieces, signal);
-      }).catch((error: unknown) => {
-        if (!(error instanceof ClosedPipeError)) throw error;
-        closed = error;
+    for (const output of outputs) {
+      await writing(output, async () => {
+        const { path, isNamed } = output;
+        const old = await (isNamed ? stat : lstat)(path).catch(() => null);
+        const isStream = path === STANDARD_OUTPUT || (isNamed && old?.isFile() === false);
+        if (isStream && 'pieces' in output) {
+          if (!(await stream(path, output.pieces, signal)))
+            closed = new ClosedPipeError(`The reader of ${nameOf(output)} left early.`);
+          return;
+        }
+        const target = isNamed && old ? await realpath(path) : path;
+        const draft = newDraft(target);
+        drafts.push({ output, draft, target });
+        await writeDraft(draft, output, old, signal);
       });
     }
-    for (const { draft, target } of drafts) await writing(target, () => rename(draft, target));
+    for (const { output, draft } of drafts)
+      await writing(output, async () => output.beforePlacing?.(draft));
+    for (const { output, draft, target } of drafts)
+      await writing(output, () => ('files' in output ? replaceFolder : move)(draft, target));
   } catch (error) {
-    await Promise.allSettled(drafts.map(({ draft }) => rm(draft)));
+    await Promise.allSettled(drafts.map(({ draft }) => remove(draft)));
     throw error;
   }
   if (closed) throw closed;
 }
 
-async function writing(path: string, write: () => Promise<void>): Promise<void> {
+/** For a record that several processes may add to at once. */
+export async function appendLine(path: string, line: string): Promise<void> {
+  const { O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW } = constants;
+  const file = await open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
   try {
-    await write();
-  } catch (error) {
-    const { code = '', syscall } = (error ?? {}) as NodeJS.ErrnoException;
-    if (syscall === undefined) throw error;
-    const name = path === STANDARD_OUTPUT ? 'standard output' : path;
-    if (code === 'EPIPE') throw new ClosedPipeError(`The reader of ${name} left early.`);
-    throw new InputError(`Cannot write ${name}: ${REASONS[code] ?? messageOf(error)}`);
-  }
-}
-
-async function writeFile(
-  path: string,
-  pieces: Iterable<string>,
-  signal?: AbortSignal,
-): Promise<void> {
-  const file = await open(path, 'w');
-  try {
-    for (const chunk of chunks(pieces, signal)) await file.writeFile(chunk);
+    await file.writeFile(`${line}\n`);
+    await file.datasync();
   } finally {
     await file.close();
   }
 }
 
-async function writeStandardOutput(pieces: Iterable<string>, signal?: AbortSignal): Promise<void> {
-  // A failure reaches the write's callback. Unheard as an event too, it would end the process.
+export async function makeFolder(path: string): Promise<void> {
+  const firstMade = await mkdir(path, { recursive: true });
+  if (firstMade !== undefined) await syncFolder(dirname(firstMade));
+}
+
+/** Of a link, only the link goes. */
+export function remove(path: string): Promise<void> {
+  return retrying(() => rm(path, { recursive: true, force: true }));
+}
+
+export async function move(from: string, to: string): Promise<void> {
+  await retrying(() => rename(from, to));
+  await syncFolder(dirname(to));
+}
+
+function nameOf({ path }: Place): string {
+  return path === STANDARD_OUTPUT ? 'standard output' : path;
+}
+
+function writing(place: Place, write: () => Promise<void>): Promise<void> {
+  return explainingFailure(`Cannot write ${nameOf(place)}`, write);
+}
+
+function newDraft(target: string): string {
+  return `${target}.${crypto.randomUUID().slice(0, 8)}.part`;
+}
+
+/** It takes the permissions and the owner of `old`, and is at no moment more open than that. */
+async function writeDraft(
+  draft: string,
+  content: Content,
+  old: Stats | null,
+  signal?: AbortSignal,
+): Promise<void> {
+  const isFolder = 'files' in content;
+  const like = (isFolder ? old?.isDirectory() : old?.isFile()) ? old : null;
+  if (isFolder) {
+    await mkdir(draft, like ? 0o700 : undefined);
+    await writeFolder(draft, content.files, signal);
+  } else await writeFile(draft, content.pieces, signal, like ? 0o600 : undefined);
+  if (!like) return;
+  // Only root may give a file away, and some file systems have neither owners nor permissions.
   const ignore = (): void => undefined;
-  process.stdout.on('error', ignore);
-  for (const chunk of chunks(pieces, signal)) {
+  await chown(draft, like.uid, like.gid).catch(() => chown(draft, -1, like.gid).catch(ignore));
+  await chmod(draft, like.mode).catch(ignore);
+}
+
+async function writeFile(
+  path: string,
+  pieces: Pieces,
+  signal?: AbortSignal,
+  mode?: number,
+): Promise<void> {
+  const file = await open(path, 'wx', mode);
+  try {
+    for (const chunk of chunks(pieces, signal)) await file.writeFile(chunk);
+    await file.datasync();
+  } finally {
+    await file.close();
+  }
+}
+
+async function writeFolder(
+  path: string,
+  files: Iterable<readonly [string, Pieces]>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const byFolder = new Map<string, (readonly [string, Pieces])[]>();
+  for (const [name, pieces] of files) {
+    const file = join(path, name);
+    const siblings = byFolder.get(dirname(file)) ?? [];
+    siblings.push([file, pieces]);
+    byFolder.set(dirname(file), siblings);
+  }
+  for (const folder of byFolder.keys()) await mkdir(folder, { recursive: true });
+  // Syncs that wait together share the disk's round trips.
+  const writes = [...byFolder].map(async ([folder, siblings]) => {
+    for (const [file, pieces] of siblings) await writeFile(file, pieces, signal);
+    await syncFolder(folder);
+  });
+  // Nothing may be left writing while a failure is cleared up.
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
+}
+
+/** A folder cannot take another's place in one step. */
+async function replaceFolder(draft: string, target: string): Promise<void> {
+  const old = newDraft(target);
+  await move(target, old).catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  });
+  await move(draft, target);
+  await remove(old);
+}
+
+async function syncFolder(path: string): Promise<void> {
+  // Windows, and some network file systems, cannot sync a folder. Nor can one who may not read it.
+  if (process.platform === 'win32') return;
+  try {
+    const folder = await open(path);
+    await folder.sync().finally(() => folder.close());
+  } catch (error) {
+    if (!['EINVAL', 'ENOTSUP', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
+  }
+}
+
+async function retrying(change: () => Promise<void>): Promise<void> {
+  for (const wait of RETRY_MILLISECONDS) {
+    try {
+      await change();
+      return;
+    } catch (error) {
+      if (!HELD.includes(codeOf(error) ?? '')) throw error;
+      await sleep(wait);
+    }
+  }
+  await change();
+}
+
+/** @returns Whether its reader took it all. */
+async function stream(path: string, pieces: Pieces, signal?: AbortSignal): Promise<boolean> {
+  const file = path === STANDARD_OUTPUT ? null : await open(path, 'w');
+  try {
+    let isFirst = true;
+    for (const chunk of chunks(pieces, signal)) {
+      // A byte-order mark is for a spreadsheet that opens a file. In a pipe it would be data.
+      const data = isFirst && typeof chunk === 'string' ? chunk.replace(/^\uFEFF/, '') : chunk;
+      await (file ? file.writeFile(data) : print(data));
+      isFirst = false;
+    }
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EPIPE') return false;
+    throw error;
+  } finally {
+    await file?.close();
+  }
+}
+
+async function print(data: string | Uint8Array): Promise<void> {
+  // To a file, `process.stdout` drops the rest of a short write without a word.
+  if (fstatSync(1).isFile()) writeFileSync(1, data);
+  else {
+    // A failure reaches the write's callback. Unheard as an event too, it would end the process.
+    const ignore = (): void => undefined;
+    process.stdout.on('error', ignore);
     await new Promise<void>((written, failed) => {
-      process.stdout.write(chunk, (error) => {
+      process.stdout.write(data, (error) => {
         if (error) failed(error);
         else written();
       });
     });
-    // Writes to a file never wait, which would leave signals no turn.
-    await setImmediate();
+    process.stdout.off('error', ignore);
   }
-  process.stdout.off('error', ignore);
+  // Such writes need not wait, which would leave signals no turn.
+  await setImmediate();
 }
 
-/** Gathers pieces into few writes. */
-export function* chunks(pieces: Iterable<string>, signal?: AbortSignal): Generator<string> {
-  let chunk = '';
+/** Gathers text into few writes. */
+function* chunks(pieces: Pieces, signal?: AbortSignal): Generator<string | Uint8Array> {
+  let text = '';
   for (const piece of pieces) {
-    chunk += piece;
-    if (chunk.length < CHUNK_CHARACTERS) continue;
+    const isText = typeof piece === 'string';
+    if (isText) text += piece;
+    if (isText && text.length < CHUNK_CHARACTERS) continue;
     signal?.throwIfAborted();
-    yield chunk;
-    chunk = '';
+    if (text !== '') yield text;
+    if (!isText) yield piece;
+    text = '';
   }
   signal?.throwIfAborted();
-  if (chunk !== '') yield chunk;
+  if (text !== '') yield text;
 }

@@ -9,9 +9,6 @@ import { drawable, embeddedJson, markup, Markup } from './markup.js';
 /** What `scripts/build-page.js` makes of `page/`. */
 const BUNDLE = 'dist/src/report/bundle';
 
-/** How every report begins. */
-export const REPORT_START = '<!doctype html>\n<!-- A report of condorcet. -->';
-
 /** Of each table, for a reader without the script. */
 const WRITTEN_ROWS = 120;
 
@@ -23,7 +20,7 @@ export function renderReport(report: Report): string {
     .filter(({ blocks }) => blocks.length > 0)
     .map((section) => ({ ...section, id: section.title.toLowerCase().replace(/\W+/g, '-') }));
   const counts = { Figure: 0, Table: 0 };
-  return markup`${new Markup(REPORT_START)}
+  return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">

@@ -1,6 +1,7 @@
 /** Plain data on disk: a JSON file, whose typed arrays lie in binary files. All is checksummed. */
-import { fileSize, joinPath, readInto, sha256, writeDurably } from '../platform/disk.js';
+import { fileSize, joinPath, readInto, sha256 } from '../platform/disk.js';
 import { isObject } from '../platform/option-rules.js';
+import { writeOutputs, type Output } from '../platform/output.js';
 import { sharedArray } from '../platform/shared-memory.js';
 import { damaged, isExtent, STATE_FOLDER, type Extent } from './manifest.js';
 
@@ -41,7 +42,7 @@ export class Documents {
     const references = arrays.map(
       (array) => this.lasting.get(array) ?? this.lastRead.get(array) ?? file.add(array),
     );
-    await this.writeBinary(file);
+    await writeOutputs(this.outputsOf(file));
     arrays.forEach((array, index) => this.lasting.set(array, references[index]));
   }
 
@@ -61,8 +62,7 @@ export class Documents {
       return reference;
     });
     const bytes = new TextEncoder().encode(text);
-    await this.writeBinary(binary);
-    await writeDurably(this.pathOf(name), [bytes]);
+    await writeOutputs(this.outputsOf(binary, { name, pieces: [bytes] }));
     return { extent: { file: name, offset: 0, bytes: bytes.length, sha256: sha256(bytes) }, files };
   }
 
@@ -114,8 +114,10 @@ export class Documents {
     return content;
   }
 
-  private async writeBinary({ name, pieces }: BinaryFile): Promise<void> {
-    if (pieces.length > 0) await writeDurably(this.pathOf(name), pieces);
+  private outputsOf(...files: { name: string; pieces: Uint8Array[] }[]): Output[] {
+    return files
+      .filter(({ pieces }) => pieces.length > 0)
+      .map(({ name, pieces }) => ({ path: this.pathOf(name), pieces }));
   }
 
   private pathOf(file: string): string {

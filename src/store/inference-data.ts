@@ -3,7 +3,7 @@ import { gatherScalar, type DrawBlock } from '../models/draws.js';
 import type { Axis, Model } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
-import { chainNumbers, namedVariables, type NamedVariable } from './draw-names.js';
+import { chainNumbers, idsOn, namedVariables, type NamedVariable } from './draw-names.js';
 import {
   evenChunkLength,
   integerVector,
@@ -27,7 +27,9 @@ export function inferenceData(
   state: RunState,
   seed: string,
 ): Record<string, ZarrGroup> {
-  const { chains, superchains } = chainNumbers(state.plan);
+  const chains = chainNumbers(state.plan);
+  // ArviZ's `rhat_nested` counts them from 0, with no gaps, so a shard's begin there too.
+  const superchains = chains.map((_, chain) => Math.floor(chain / state.plan.superchainSize));
   const variables = namedVariables(model);
   const attributes = {
     inference_library: 'condorcet',
@@ -75,9 +77,8 @@ export function inferenceData(
   };
 }
 
-/** Cultures that were inferred have only numbers. */
-function coordinates({ data }: Model, axis: Axis, length: number): ZarrArray {
-  const names = axis === 'cultures' ? data.groups?.names : data[axis];
+function coordinates(model: Model, axis: Axis, length: number): ZarrArray {
+  const names = idsOn(model, axis);
   if (names) return textVector(DIMENSIONS[axis], names);
   return integerVector(
     DIMENSIONS[axis],
@@ -97,28 +98,26 @@ function drawsArray(
   const last = lengths.at(-1) ?? 1;
   const rows = fortranOrder(lengths.slice(0, -1));
   const width = evenChunkLength(last, Math.floor(CHUNK_VALUES / (rows.length * perScalar)));
-  function* chunks(): Generator<Float32Array | Uint8Array> {
+  const chunkFrom = (first: number): Float32Array | Uint8Array => {
     const chunk = new (kind === 'reals' ? Float32Array : Uint8Array)(
       width * rows.length * perScalar,
     );
-    for (let first = 0; first < last; first += width) {
-      let end = 0;
-      for (let place = first; place < Math.min(first + width, last); place++) {
-        for (const row of rows) {
-          gatherScalar(blocks, kind, offset + row * last + place, chunk.subarray(end));
-          end += perScalar;
-        }
+    let end = 0;
+    for (let place = first; place < Math.min(first + width, last); place++) {
+      for (const row of rows) {
+        gatherScalar(blocks, kind, offset + row * last + place, chunk.subarray(end));
+        end += perScalar;
       }
-      if (origin !== 0) for (let at = 0; at < end; at++) chunk[at] += origin;
-      yield chunk.fill(0, end);
     }
-  }
+    if (origin !== 0) for (let at = 0; at < end; at++) chunk[at] += origin;
+    return chunk;
+  };
   return {
     dimensions: ['chain', 'draw', ...axes.map(({ axis }) => DIMENSIONS[axis])],
     shape: [chains, draws, ...lengths],
     dtype: kind === 'reals' ? '<f4' : '|u1',
     chunkLength: axes.length > 0 ? width : draws,
-    chunks: chunks(),
+    chunkFrom,
     attributes: { coordinates: 'superchain sweep' },
   };
 }

@@ -1,7 +1,8 @@
 /** A run's folder, and `run.json`, which says what in it counts. docs/saved-runs.md is the format. */
 import { packageVersion } from '../platform/assets.js';
-import { explainingFailure, fileSize, joinPath, listFolder, readInto } from '../platform/disk.js';
-import { InputError } from '../platform/errors.js';
+import { fileSize, joinPath, listFolder, readText } from '../platform/disk.js';
+import { explainingFailure } from '../platform/disk-failure.js';
+import { InputError, type Warning } from '../platform/errors.js';
 import { isObject } from '../platform/option-rules.js';
 import type { StopReason } from '../sampling/next-step.js';
 
@@ -12,9 +13,11 @@ const FORMAT_VERSION = 1;
 
 export const MANIFEST = 'run.json';
 export const STATE_FOLDER = 'state';
+/** The manifest of an extension or a replacement, until it has results. */
+export const SUCCESSOR = `${STATE_FOLDER}/next.json`;
 export const STATE_FILE = /^(setup|draws|checkpoint)-[0-9a-f]{8}\.(json|bin)$/;
 export const RESULTS = ['summary.json', 'items.csv', 'respondents.csv', 'draws.zarr'] as const;
-/** It is drawn from the results, once they are safe. A run is whole without it. */
+/** It is drawn from the results, once they are safe. */
 export const REPORT = 'report.html';
 
 /** What the folder of a comparison holds, beside its report. */
@@ -42,55 +45,71 @@ export interface Contents {
   readonly hasResults: boolean;
 }
 
-export function manifestText(contents: Contents): string {
+export function manifestText({
+  method,
+  stoppedBy,
+  hasResults,
+  setup,
+  checkpoint,
+}: Contents): string {
+  const contents = { method, stoppedBy, hasResults, setup, checkpoint };
   const manifest = { format: FORMAT, formatVersion: FORMAT_VERSION, writtenBy: packageVersion() };
   return `${JSON.stringify({ ...manifest, ...contents }, null, 2)}\n`;
 }
 
-/** The name under which a file or folder is written, until it is whole. */
-export function draftOf(name: string): string {
-  return `${name}.part`;
-}
-
 /** Of any format version, and whether or not the rest is sound. */
 export async function isRun(path: string): Promise<boolean> {
-  const text = await readManifestText(path).catch(() => null);
+  const text = await readText(joinPath(path, MANIFEST), MOST_MANIFEST_BYTES).catch(() => null);
   return text?.includes(`"${FORMAT}"`) ?? false;
 }
 
 /** @throws InputError unless there is a run of MCMC at `path` that this release can read. */
 export async function readManifest(path: string): Promise<Contents> {
   const contents = await readAnyManifest(path);
-  if (contents.method === 'mcmc') return contents;
-  throw new InputError(
-    `The run in ${path} is by --method ${contents.method}, which keeps no chains to resume or merge, and no draws to export. ` +
+  if (contents.method !== 'mcmc') throw lacksChains(path, contents.method);
+  return contents;
+}
+
+export function lacksChains(path: string, method: string): InputError {
+  return new InputError(
+    `The run in ${path} is by --method ${method}, which keeps no chains to resume or merge, and no draws to export. ` +
       'Its estimates are in its items.csv and respondents.csv. For draws, fit again with --method mcmc.',
   );
 }
 
 /** Of a run by any method. */
-export function readAnyManifest(path: string): Promise<Contents> {
+export function readAnyManifest(path: string, name = MANIFEST): Promise<Contents> {
   return reading(path, async () => {
-    const text = await readManifestText(path);
-    const names = await listFolder(path);
-    if (text === null || !Array.isArray(names)) {
+    const text = await readText(joinPath(path, name), MOST_MANIFEST_BYTES);
+    if (text === null) {
+      const names = await listFolder(path);
       const reason =
         names === null
           ? 'there is no such folder'
           : names === 'file'
             ? 'it is a file'
-            : `it has no ${MANIFEST}`;
+            : `it has no ${name}`;
       throw new InputError(
         `${path} is not a saved run: ${reason}. Name a folder that "condorcet fit --out" wrote.`,
       );
     }
-    const contents = parseManifest(path, text);
-    const results = RESULTS.filter((name) => name !== 'draws.zarr' || contents.method === 'mcmc');
-    return {
-      ...contents,
-      hasResults: contents.hasResults && results.every((name) => names.includes(name)),
-    };
+    return parseManifest(path, name, text);
   });
+}
+
+export function hasSuccessor(path: string): Promise<boolean> {
+  return reading(path, async () => (await fileSize(joinPath(path, SUCCESSOR))) !== null);
+}
+
+/** For whoever reads runs that are about to be superseded. */
+export async function successorWarnings(paths: readonly string[]): Promise<Warning[]> {
+  const isSuperseded = await Promise.all(paths.map(hasSuccessor));
+  return paths
+    .filter((_, index) => isSuperseded[index])
+    .map((path) => ({
+      code: 'successor-unfinished',
+      message: `An extension or replacement of ${path} has not finished, so this is the run from before it. "condorcet resume" finishes it, or with --abandon drops it.`,
+    }));
 }
 
 export function damaged(path: string, what: string): InputError {
@@ -100,7 +119,7 @@ export function damaged(path: string, what: string): InputError {
 }
 
 export function reading<Value>(path: string, read: () => Promise<Value>): Promise<Value> {
-  return explainingFailure(`Cannot read the run in ${path}`, read);
+  return explainingFailure(`Cannot read the run in ${path}`, read, '');
 }
 
 export function isExtent(value: unknown): value is Extent {
@@ -110,26 +129,17 @@ export function isExtent(value: unknown): value is Extent {
   return STATE_FILE.test(String(file)) && isCount(offset) && isCount(bytes);
 }
 
-async function readManifestText(folder: string): Promise<string | null> {
-  const path = joinPath(folder, MANIFEST);
-  const size = await fileSize(path);
-  if (size === null) return null;
-  const bytes = new Uint8Array(Math.min(size, MOST_MANIFEST_BYTES));
-  await readInto(bytes, path, 0);
-  return new TextDecoder().decode(bytes);
-}
-
-function parseManifest(path: string, text: string): Contents {
+function parseManifest(path: string, name: string, text: string): Contents {
   let manifest: Partial<Record<string, unknown>>;
   try {
     manifest = { ...(JSON.parse(text) as object) };
   } catch {
-    throw damaged(path, `${MANIFEST} is not whole`);
+    throw damaged(path, `${name} is not whole`);
   }
   const { format, formatVersion, writtenBy, method, setup, checkpoint, stoppedBy, hasResults } =
     manifest;
   if (format !== FORMAT)
-    throw new InputError(`${path} is not a saved run: its ${MANIFEST} is another program's.`);
+    throw new InputError(`${path} is not a saved run: its ${name} is another program's.`);
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
     throw new InputError(
       `The run in ${path} has format ${formatVersion}, from condorcet ${String(writtenBy)}, and this release reads up to format ${FORMAT_VERSION}. Upgrade condorcet.`,
@@ -143,6 +153,6 @@ function parseManifest(path: string, text: string): Contents {
     (stoppedBy !== null && typeof stoppedBy !== 'string') ||
     typeof hasResults !== 'boolean'
   )
-    throw damaged(path, `${MANIFEST} has been changed`);
+    throw damaged(path, `${name} has been changed`);
   return { method, setup, checkpoint, stoppedBy: stoppedBy as StopReason | null, hasResults };
 }

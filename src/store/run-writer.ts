@@ -1,59 +1,58 @@
 /**
  * Writes a run so that, whenever the process or the disk fails, the folder holds a whole
  * checkpoint: new files first, then the manifest by a rename, and only then do old files go.
+ *
+ * A run that is extended or replaced stands, untouched, until its successor has results. The
+ * successor's checkpoints have a manifest of their own meanwhile.
  */
-import {
-  diskFailure,
-  joinPath,
-  listFolder,
-  makeFolder,
-  moveInto,
-  remove,
-  syncFolder,
-  writeDurably,
-} from '../platform/disk.js';
-import { InputError } from '../platform/errors.js';
-import { lockFolder, type Lock } from '../platform/lock.js';
+import { joinPath, namesIn } from '../platform/disk.js';
+import { explainingFailure } from '../platform/disk-failure.js';
+import type { Warning } from '../platform/errors.js';
+import type { Lock } from '../platform/lock.js';
+import { draftTarget, remove, writeOutputs, type Output } from '../platform/output.js';
 import type { Checkpointer } from '../sampling/run.js';
 import type { RunState } from '../sampling/run-state.js';
-import { checkDestination, claiming } from './destination.js';
+import { claimFolder, holding, RUN_FOLDER, type Claim } from './destination.js';
 import { Documents, type Filed } from './documents.js';
 import {
-  draftOf,
+  hasSuccessor,
+  isRun,
   MANIFEST,
   manifestText,
+  readAnyManifest,
   REPORT,
   RESULTS,
   STATE_FILE,
   STATE_FOLDER,
+  SUCCESSOR,
   type Contents,
 } from './manifest.js';
+import { ResultFolder, type Results } from './result-folder.js';
 import {
   readDocuments,
   storedSetup,
   type SavedCheckpoint,
   type SavedEstimate,
   type SavedRun,
+  type Setup,
 } from './saved-run.js';
 
-export interface WriterOptions {
+export interface WriterOptions extends Claim {
   readonly signal?: AbortSignal | undefined;
   readonly onCheckpoint?: ((checkpoint: { sweeps: number }) => void) | undefined;
 }
-
-/** For each result, what writes it to the path that it is given. */
-export type Results = Partial<Record<(typeof RESULTS)[number], (path: string) => Promise<void>>>;
 
 /** The wait for a checkpoint is the time run so far, within these milliseconds. */
 const WAIT = { least: 250, most: 60_000 };
 /** But it is at least this many times as long as the last one took. */
 const WAIT_PER_COST = 50;
 
-interface Committed {
-  readonly method: string;
+const NO_RESULTS: Results = Object.fromEntries([...RESULTS, REPORT].map((name) => [name, null]));
+
+/** A manifest, with every file that it needs. */
+interface Committed extends Omit<Contents, 'setup' | 'checkpoint'> {
   readonly setup: Filed;
   readonly checkpoint: Filed;
-  readonly stoppedBy: Contents['stoppedBy'];
 }
 
 export class RunWriter implements Checkpointer {
@@ -61,6 +60,10 @@ export class RunWriter implements Checkpointer {
   private dueAt = this.began + WAIT.least;
   /** When `isDue` was last asked, which is before the engine hands over its state. */
   private askedAt = this.began;
+  /** The state files of the run that stands meanwhile; `null` if there is none. */
+  private standing: readonly string[] | null = null;
+  /** Those of a manifest whose rename may or may not have happened. */
+  private doubtful: Iterable<string> = [];
 
   private constructor(
     readonly path: string,
@@ -70,46 +73,50 @@ export class RunWriter implements Checkpointer {
     private readonly options: WriterOptions,
   ) {}
 
-  /** Makes `path` a run. One that it replaces stands until then. */
-  static async create(
+  /** Makes `path` a run, or begins the successor of the one that is there. */
+  static create(
     path: string,
     run: SavedRun<unknown> | SavedEstimate<object, unknown>,
-    options: WriterOptions & { readonly force?: boolean | undefined },
+    options: WriterOptions,
   ): Promise<RunWriter> {
-    const { force = false, signal } = options;
-    await checkDestination(path, force);
-    await claiming(path, () => makeFolder(joinPath(path, STATE_FOLDER)));
-    return holding(path, signal, (lock) =>
-      claiming(path, async () => {
-        // Another process may have made a run here in the meantime.
-        await checkDestination(path, force);
-        const documents = new Documents(path);
-        const setup = await documents.write('setup', storedSetup(run));
-        if ('state' in run) await documents.keep(drawArrays(run.state));
-        const committed = await ('state' in run
-          ? writeCheckpoint(documents, setup, run)
-          : writeEstimate(documents, setup, run));
-        for (const name of [REPORT, ...RESULTS]) await remove(joinPath(path, name));
-        const writer = new RunWriter(path, lock, documents, committed, options);
-        await writer.commit(committed, false);
-        if ('state' in run) options.onCheckpoint?.({ sweeps: run.state.sampler.sweeps });
-        return writer;
-      }),
-    );
+    return claimFolder(path, RUN_FOLDER, options, async (lock) => {
+      const standing = (await isRun(path)) ? await stateFiles(path) : null;
+      const documents = new Documents(path);
+      const setup = await documents.write('setup', storedSetup(run));
+      if ('state' in run) await documents.keep(drawArrays(run.state));
+      const committed = await ('state' in run
+        ? writeCheckpoint(documents, setup, run)
+        : writeEstimate(documents, setup, run));
+      const writer = new RunWriter(path, lock, documents, committed, options);
+      writer.standing = standing;
+      await writer.commit(committed);
+      if ('state' in run) options.onCheckpoint?.({ sweeps: run.state.sampler.sweeps });
+      return writer;
+    });
   }
 
-  static open<Settings>(
+  /** Takes up the successor if there is one, unless that is to be abandoned. */
+  static open(
     path: string,
-    options: WriterOptions,
-  ): Promise<{ writer: RunWriter; run: SavedRun<Settings> }> {
-    return holding(path, options.signal, async (lock) => {
+    options: WriterOptions & { readonly abandon?: boolean | undefined },
+  ): Promise<{ writer: RunWriter; run: Setup<unknown> }> {
+    return holding(path, RUN_FOLDER, options.signal, async (lock) => {
+      const isSuccessor = !options.abandon && (await hasSuccessor(path));
+      const contents = await readAnyManifest(path, isSuccessor ? SUCCESSOR : MANIFEST);
       const documents = new Documents(path);
-      const { run, ...filed } = await readDocuments<Settings>(path, documents, options.signal);
-      const committed = { ...filed, method: 'mcmc', stoppedBy: run.state.stoppedBy };
-      const writer = new RunWriter(path, lock, documents, committed, options);
+      const { run, ...filed } = await readDocuments(path, contents, documents, options.signal);
+      const writer = new RunWriter(path, lock, documents, { ...contents, ...filed }, options);
+      if (isSuccessor) writer.standing = await stateFiles(path);
       await writer.changing(() => writer.tidy());
+      if (contents.stoppedBy !== null) writer.standing = await stateFiles(path);
       return { writer, run };
     });
+  }
+
+  /** @throws InputError before any time is spent, if new results would displace edited ones. */
+  refuseChangedResults(): Promise<void> {
+    const folder = new ResultFolder(this.path, this.options.force);
+    return this.changing(() => folder.refuseChanged(NO_RESULTS));
   }
 
   isDue(): boolean {
@@ -123,10 +130,7 @@ export class RunWriter implements Checkpointer {
       await this.documents.keep(drawArrays(checkpoint.state));
       // Each draw is written once however seldom that is, so its time is no reason to wait longer.
       const onDraws = performance.now() - drawsBegan;
-      await this.commit(
-        await writeCheckpoint(this.documents, this.committed.setup, checkpoint),
-        false,
-      );
+      await this.commit(await writeCheckpoint(this.documents, this.committed.setup, checkpoint));
 
       const now = performance.now();
       const wait = Math.min(WAIT.most, Math.max(WAIT.least, now - this.began));
@@ -135,92 +139,82 @@ export class RunWriter implements Checkpointer {
     });
   }
 
-  /** Those of the last checkpoint. */
-  saveResults(results: Results): Promise<void> {
-    return this.changing(async () => {
-      const names = RESULTS.filter((name) => name in results);
-      for (const name of names) await results[name]?.(joinPath(this.path, draftOf(name)));
-      await this.lock.verify();
-      await remove(joinPath(this.path, REPORT));
-      for (const name of names) {
-        await remove(joinPath(this.path, name));
-        await moveInto(joinPath(this.path, name), joinPath(this.path, draftOf(name)));
-      }
-      await this.commit(this.committed, true);
+  /**
+   * Those of the last checkpoint. If it has had them before, only what is lacking is written.
+   *
+   * @returns Also whether anything was.
+   */
+  async saveResults(
+    results: Results,
+    signal?: AbortSignal,
+  ): Promise<{ warnings: Warning[]; hasWritten: boolean }> {
+    const { path, committed } = this;
+    const folder = new ResultFolder(path, this.options.force);
+    const isMending = committed.hasResults && !this.options.force;
+    let due = { ...NO_RESULTS, ...results };
+    await this.changing(async () => {
+      if (isMending) return folder.save((due = await folder.lacking(results)), signal);
+      const before = await readAnyManifest(path).catch(() => null);
+      if (before?.setup.file !== committed.setup.extent.file) await folder.forgetExports();
+      await folder.save(due, signal, this.manifest(MANIFEST, { ...committed, hasResults: false }));
+      this.standing = null;
+      await this.commit({ ...committed, hasResults: true });
     });
+    return { warnings: folder.warnings, hasWritten: Object.keys(due).length > 0 };
   }
 
   close(): Promise<void> {
     return this.lock.release();
   }
 
-  private async commit(committed: Committed, hasResults: boolean): Promise<void> {
-    const { method, setup, checkpoint, stoppedBy } = committed;
-    const contents = {
-      method,
-      stoppedBy,
-      hasResults,
-      setup: setup.extent,
-      checkpoint: checkpoint.extent,
-    };
-    const draft = joinPath(this.path, draftOf(MANIFEST));
-    await syncFolder(joinPath(this.path, STATE_FOLDER));
-    await this.lock.verify();
-    await writeDurably(draft, [manifestText(contents)]);
-    // If the move fails, either manifest may be in place, so the files of both must stay.
-    const files = new Set([...this.committed.checkpoint.files, ...checkpoint.files]);
-    this.committed = { ...this.committed, checkpoint: { ...checkpoint, files } };
-    await moveInto(joinPath(this.path, MANIFEST), draft);
+  private async commit(committed: Committed): Promise<void> {
+    await writeOutputs([this.manifest(this.standing ? SUCCESSOR : MANIFEST, committed)]);
     this.committed = committed;
+    this.doubtful = [];
     await this.tidy();
   }
 
-  /** Removes what we wrote and the manifest does not need. Other people's files stay. */
+  private manifest(name: string, committed: Committed): Output {
+    const { setup, checkpoint } = committed;
+    const contents = { ...committed, setup: setup.extent, checkpoint: checkpoint.extent };
+    const beforePlacing = (): Promise<void> => {
+      this.doubtful = checkpoint.files;
+      return this.lock.verify();
+    };
+    return { path: joinPath(this.path, name), pieces: [manifestText(contents)], beforePlacing };
+  }
+
+  /** Removes what we wrote and no manifest needs. Other people's files stay. */
   private async tidy(): Promise<void> {
-    const { setup, checkpoint } = this.committed;
-    const folder = joinPath(this.path, STATE_FOLDER);
-    const names = await listFolder(folder);
-    const unused = (Array.isArray(names) ? names : []).filter(
-      (name) => STATE_FILE.test(name) && !setup.files.has(name) && !checkpoint.files.has(name),
+    const { path, standing, doubtful, committed } = this;
+    const { setup, checkpoint } = committed;
+    const needed = new Set([...(standing ?? []), ...doubtful, ...setup.files, ...checkpoint.files]);
+    const unused = (await stateFiles(path)).filter(
+      (name) => (STATE_FILE.test(name) && !needed.has(name)) || draftTarget(name) !== null,
     );
     await this.lock.verify();
-    await Promise.all([
-      ...unused.map((name) => remove(joinPath(folder, name))),
-      ...[MANIFEST, ...RESULTS].map((name) => remove(joinPath(this.path, draftOf(name)))),
-    ]);
+    if (!standing) await remove(joinPath(path, SUCCESSOR));
+    await Promise.all(unused.map((name) => remove(joinPath(path, STATE_FOLDER, name))));
   }
 
   private async changing(change: () => Promise<void>): Promise<void> {
     await this.lock.verify();
     try {
-      await change();
+      await explainingFailure(
+        `Cannot save the run in ${this.path}`,
+        change,
+        'Its last checkpoint is good, so mend that, and go on by "condorcet resume".',
+      );
     } catch (error) {
-      // Half-written files would keep a full disk full.
+      // Files that no manifest names would keep a full disk full.
       await this.tidy().catch(() => undefined);
-      const reason = diskFailure(error);
-      if (reason === null) throw error;
-      const remedy =
-        this.committed.method === 'mcmc'
-          ? 'Its last checkpoint is good, so mend that, and go on by "condorcet resume".'
-          : 'Mend that, and fit again with --force.';
-      throw new InputError(`Cannot save the run in ${this.path}: ${reason}. ${remedy}`);
+      throw error;
     }
   }
 }
 
-/** Locks the folder for `use`, which keeps the lock unless it fails. */
-async function holding<Value>(
-  path: string,
-  signal: AbortSignal | undefined,
-  use: (lock: Lock) => Promise<Value>,
-): Promise<Value> {
-  const lock = await claiming(path, () => lockFolder(path, signal));
-  try {
-    return await use(lock);
-  } catch (error) {
-    await lock.release();
-    throw error;
-  }
+function stateFiles(run: string): Promise<string[]> {
+  return namesIn(joinPath(run, STATE_FOLDER));
 }
 
 async function writeCheckpoint(
@@ -229,7 +223,7 @@ async function writeCheckpoint(
   { state, chains }: SavedCheckpoint,
 ): Promise<Committed> {
   const checkpoint = await documents.write('checkpoint', { state, chains });
-  return { method: 'mcmc', setup, checkpoint, stoppedBy: state.stoppedBy };
+  return { method: 'mcmc', stoppedBy: state.stoppedBy, hasResults: false, setup, checkpoint };
 }
 
 async function writeEstimate(
@@ -238,7 +232,7 @@ async function writeEstimate(
   { settings, result }: SavedEstimate<object, unknown>,
 ): Promise<Committed> {
   const checkpoint = await documents.write('checkpoint', { result });
-  return { method: settings.method, setup, checkpoint, stoppedBy: null };
+  return { method: settings.method, stoppedBy: null, hasResults: false, setup, checkpoint };
 }
 
 function drawArrays({ warmupDraws, sample }: RunState): ArrayBufferView[] {

@@ -7,7 +7,7 @@ import {
 } from '../data/responses.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Documents, type Filed } from './documents.js';
-import { readAnyManifest, readManifest, reading } from './manifest.js';
+import { readAnyManifest, readManifest, reading, type Contents } from './manifest.js';
 
 /** What is fixed when a run begins. `settings` is plain data, which the store does not look into. */
 export interface Setup<Settings> {
@@ -45,37 +45,34 @@ export async function readRun<Settings>(
   path: string,
   signal?: AbortSignal,
 ): Promise<SavedRun<Settings>> {
-  return (await readDocuments<Settings>(path, new Documents(path), signal)).run;
-}
-
-export function readDocuments<Settings>(
-  path: string,
-  documents: Documents,
-  signal?: AbortSignal,
-): Promise<{ run: SavedRun<Settings>; setup: Filed; checkpoint: Filed }> {
-  return reading(path, async () => {
-    const contents = await readManifest(path);
-    const { document: stored, ...setup } = await documents.read(contents.setup, signal);
-    const { document: saved, ...checkpoint } = await documents.read(contents.checkpoint, signal);
-    const { settings, data } = stored as StoredSetup<Settings>;
-    const run = { settings, data: restoreResponses(data), ...(saved as SavedCheckpoint) };
-    return { run, setup, checkpoint };
-  });
+  const { run } = await readDocuments(path, await readManifest(path), new Documents(path), signal);
+  return run as SavedRun<Settings>;
 }
 
 /** `null` for a run of MCMC. */
-export function readEstimate<Settings, Result>(
+export async function readEstimate<Settings, Result>(
   path: string,
   signal?: AbortSignal,
 ): Promise<SavedEstimate<Settings, Result> | null> {
+  const contents = await readAnyManifest(path);
+  if (contents.method === 'mcmc') return null;
+  const { run } = await readDocuments(path, contents, new Documents(path), signal);
+  return run as SavedEstimate<Settings, Result>;
+}
+
+/** `run` is a `SavedRun` or a `SavedEstimate`, as its method has it. */
+export function readDocuments(
+  path: string,
+  contents: Contents,
+  documents: Documents,
+  signal?: AbortSignal,
+): Promise<{ run: Setup<unknown>; setup: Filed; checkpoint: Filed }> {
   return reading(path, async () => {
-    const { method, setup, checkpoint } = await readAnyManifest(path);
-    if (method === 'mcmc') return null;
-    const documents = new Documents(path);
-    const stored = (await documents.read(setup, signal)).document;
-    const { settings, data } = stored as StoredSetup<Settings & { method: string }>;
-    const { result } = (await documents.read(checkpoint, signal)).document as { result: Result };
-    return { settings, data: restoreResponses(data), result };
+    const { document: stored, ...setup } = await documents.read(contents.setup, signal);
+    const { document: saved, ...checkpoint } = await documents.read(contents.checkpoint, signal);
+    const { settings, data } = stored as StoredSetup<unknown>;
+    const run = { settings, data: restoreResponses(data), ...(saved as object) };
+    return { run, setup, checkpoint };
   });
 }
 

@@ -1,8 +1,8 @@
 /**
- * Writes a Zarr store as xarray reads it. It is version 2, which every ArviZ opens; zarrita writes
+ * A Zarr store as xarray reads it. It is version 2, which every ArviZ opens; zarrita writes
  * only version 3, which ArviZ before 1.0 does not.
  */
-import { joinPath, makeFolder, syncFolder, writeDurably } from '../platform/disk.js';
+import type { Pieces } from '../platform/output.js';
 import { bytesOf } from './documents.js';
 
 type Values = Uint8Array | Int32Array | Uint32Array | Float32Array;
@@ -14,8 +14,8 @@ export interface ZarrArray {
   readonly dtype: '|u1' | '<i4' | '<f4' | '|O';
   /** Of the last dimension. The final chunk is padded to it. */
   readonly chunkLength: number;
-  /** Each is written before the next is asked for, so they may share memory. */
-  readonly chunks: Iterable<Values>;
+  /** The chunk that begins at this place on the last dimension. */
+  readonly chunkFrom: (first: number) => Values;
   readonly attributes?: object;
 }
 
@@ -38,69 +38,46 @@ export function integerVector(dimension: string, values: Exclude<Values, Float32
     shape: [values.length],
     dtype: values instanceof Uint8Array ? '|u1' : '<i4',
     chunkLength: Math.max(1, values.length),
-    chunks: values.length > 0 ? [values] : [],
+    chunkFrom: () => values,
   };
 }
 
 export function textVector(dimension: string, texts: readonly string[]): ZarrArray {
   const chunkLength = evenChunkLength(texts.length, TEXTS_PER_CHUNK);
-  function* chunks(): Generator<Uint8Array> {
-    for (let first = 0; first < texts.length; first += chunkLength)
-      yield encodeTexts(Array.from({ length: chunkLength }, (_, at) => texts.at(first + at) ?? ''));
-  }
   return {
     dimensions: [dimension],
     shape: [texts.length],
     dtype: '|O',
     chunkLength,
-    chunks: { [Symbol.iterator]: chunks },
+    chunkFrom: (first) =>
+      encodeTexts(Array.from({ length: chunkLength }, (_, at) => texts.at(first + at) ?? '')),
   };
 }
 
-export async function writeZarr(
-  path: string,
+/** The store's files, by their paths within it. A chunk is made only when it is read. */
+export function* zarrFiles(
   groups: Readonly<Record<string, ZarrGroup>>,
-  signal?: AbortSignal,
-): Promise<void> {
+): Generator<[string, Pieces]> {
   const metadata: Record<string, object> = { '.zgroup': ZARR_FORMAT };
-  const arrays = new Map<string, ZarrArray>();
   for (const [groupName, group] of Object.entries(groups)) {
     metadata[`${groupName}/.zgroup`] = ZARR_FORMAT;
     metadata[`${groupName}/.zattrs`] = group.attributes;
     for (const [name, array] of Object.entries(group.arrays)) {
       const key = `${groupName}/${name}`;
-      arrays.set(key, array);
       metadata[`${key}/.zarray`] = describeArray(array);
       metadata[`${key}/.zattrs`] = { _ARRAY_DIMENSIONS: array.dimensions, ...array.attributes };
+      const { shape, chunkLength } = array;
+      const prefix = `${key}/${'0.'.repeat(shape.length - 1)}`;
+      for (let index = 0; index * chunkLength < shape[shape.length - 1]; index++)
+        yield [`${prefix}${index}`, chunkOf(array, index)];
     }
   }
-
-  const folders = ['', ...Object.keys(groups), ...arrays.keys()].map((key) => joinPath(path, key));
-  await makeFolder(path);
-  await allEnded(folders.map(makeFolder));
-  const writeChunks = async ([key, { shape, chunks }]: [string, ZarrArray]): Promise<void> => {
-    let index = 0;
-    for (const chunk of chunks) {
-      signal?.throwIfAborted();
-      const name = '0.'.repeat(shape.length - 1) + String(index++);
-      await writeDurably(joinPath(path, key, name), [bytesOf(chunk)]);
-    }
-  };
-  await allEnded([...arrays].map(writeChunks));
-  const files = { ...metadata, '.zmetadata': { zarr_consolidated_format: 1, metadata } };
-  // Syncs that wait together share the disk's round trips.
-  await allEnded(
-    Object.entries(files).map(([key, content]) =>
-      writeDurably(joinPath(path, key), [asciiJson(content)]),
-    ),
-  );
-  await allEnded(folders.map(syncFolder));
+  const all = { ...metadata, '.zmetadata': { zarr_consolidated_format: 1, metadata } };
+  for (const [key, content] of Object.entries(all)) yield [key, [asciiJson(content)]];
 }
 
-/** Unlike `Promise.all`, leaves nothing writing while a failure is cleared up. */
-async function allEnded(writes: readonly Promise<void>[]): Promise<void> {
-  await Promise.allSettled(writes);
-  await Promise.all(writes);
+function* chunkOf({ chunkFrom, chunkLength }: ZarrArray, index: number): Generator<Uint8Array> {
+  yield bytesOf(chunkFrom(index * chunkLength));
 }
 
 function describeArray({ shape, dtype, chunkLength }: ZarrArray): object {

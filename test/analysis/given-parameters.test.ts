@@ -73,7 +73,7 @@ describe('simulate with given parameters', () => {
     const ids = { respondents: ['#1', 'Ng, A.', '0', '1'], items: ['a "b"', 'c;d', '7', 'é'] };
     const [out, truth] = [scratch('ids.csv'), scratch('key.csv')];
     const parameters = { ...ids, key: [1, 0, 0, 1] };
-    const result = await simulate({ parameters, density, out, truth, seed: 1 });
+    const result = await simulate({ parameters, density, out, truth, seed: 1, force: true });
     const read = await readResponses(out);
     expect(read).toMatchObject(ids);
     expect(result.responses).toMatchObject(ids);

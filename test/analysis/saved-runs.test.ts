@@ -43,8 +43,8 @@ describe('the folder', () => {
     expect(await exportDraws(at('whole'), { out: at('d.csv') })).toMatchObject({ rows: 360 });
     const rows = table(at('d.csv'));
     const columns = Object.keys(rows[0]);
-    expect([...columns.slice(0, 4), ...columns.slice(-4)].join()).toBe(
-      '.chain,.iteration,superchain,ability[1],key[33],base_rate,deviance,lp__',
+    expect([...columns.slice(0, 3), ...columns.slice(-4)].join()).toBe(
+      '.chain,.iteration,ability[1],key[33],base_rate,deviance,lp__',
     );
     expect(mean(rows.map((row) => row['bias[2]']))).toBeCloseTo(whole.respondents[1].bias.mean, 6);
     const { metadata } = json(at('whole', 'draws.zarr', '.zmetadata'));
@@ -54,6 +54,34 @@ describe('the folder', () => {
     const stored = (row) =>
       chunk.readFloatLE(4 * (+row['.chain'] - 13 + 12 * row['.iteration'] + 360));
     expect(rows.map(stored)).toEqual(rows.map((row) => Math.fround(row['bias[2]'])));
+  });
+
+  test('is exported thinned, by variable and by id', async () => {
+    await exportDraws(at('whole'), { out: at('d.csv') });
+    const all = table(at('d.csv')).filter((row) => row['.iteration'] % 7 === 1);
+    const choice = { thin: 7, variables: ['bias', 'baseRate', 'lp', 'lp__'], ids: true };
+    const result = await exportDraws(at('whole'), { out: at('d.csv'), ...choice });
+    expect(result).toMatchObject({ rows: 60, columns: 8 });
+    expect(table(at('d.csv'))).toEqual(
+      all.map((row, index) => ({
+        '.draw': String(index + 1),
+        '.chain': row['.chain'],
+        '.iteration': String((index % 5) + 1),
+        'bias[professor]': row['bias[1]'],
+        'bias[actor]': row['bias[2]'],
+        'bias[student]': row['bias[3]'],
+        base_rate: row.base_rate,
+        lp__: row.lp__,
+      })),
+    );
+    for (const [options, message] of [
+      [{ variables: ['share'] }, /"share", which this run lacks. Choose from ability, bias/],
+      [{ thin: 0 }, /thin must be/],
+      [{ thin: 2, cells: true }, /thin is for the draws/],
+    ])
+      await expect(exportDraws(at('whole'), { out: at('no.csv'), ...options })).rejects.toThrow(
+        message,
+      );
   });
 
   test('escapes formulas, keeps odd ids, and leaves out unused columns', async () => {
@@ -66,6 +94,8 @@ describe('the folder', () => {
     expect(ids).toEqual(["'=1+1", "'@x", 'é,"']);
     expect(JSON.stringify(filesIn(at('odd')))).not.toContain('a@b.org');
     expect(timeless(await resume(at('odd')))).toEqual(timeless(result));
+    await exportDraws(at('odd'), { out: at('ids.csv'), ids: true });
+    expect(table(at('ids.csv'))[0]).toHaveProperty(['ability[é;"]']);
     await exportDraws(at('odd'), { out: at('cells.csv'), cells: true });
     const cells = table(at('cells.csv'));
     expect(cells.map(({ item, response }) => item + response)).toEqual([
@@ -86,12 +116,10 @@ describe('the folder', () => {
     for (const file of [at('whole', 'run.json'), at('forced', 'draws.zarr', '.zgroup')])
       await expect(exportDraws(out, { out: file, force: true })).rejects.toThrow(/part of/);
     await expect(exportDraws(out, { out: at('forced', 'notes.txt') })).rejects.toThrow(/--force/);
-    for (const cells of [true, false, true])
-      await exportDraws(out, { out: at('again.csv'), cells });
     expect(filesIn(out)).toEqual(before);
     await fit(MEDICAL, { ...SMALL, checks: false, model: 'gcm1', out, force: true });
     expect(filesIn(out)['notes.txt']).toBe('mine');
-    expect(readdirSync(at('forced', 'state'))).toHaveLength(5);
+    expect(readdirSync(at('forced', 'state'))).toHaveLength(6);
 
     rmSync(at('forced', 'run.json'));
     await expect(fit(MEDICAL, { out, force: true })).rejects.toThrow(/not even --force/);
@@ -109,14 +137,11 @@ describe('the folder', () => {
 });
 
 describe('resume', () => {
-  test('reports a finished run, and writes only results that are missing', async () => {
+  test('reports a finished run, and leaves it as it is', async () => {
     const path = copyOf('finished');
     const before = filesIn(path);
     expect(timeless(await resume(path))).toEqual(timeless(whole));
     expect(filesIn(path)).toEqual(before);
-    rmSync(at('finished', 'items.csv'));
-    await resume(path);
-    expect(filesIn(path)['items.csv']).toBe(before['items.csv']);
   });
 
   test('counts earlier sampling in the total time', async () => {
@@ -207,6 +232,14 @@ describe('shards', async () => {
     expect(parts[1].warnings[0].message).toMatch(/shard 2 of 3: chains 5 to 8 of 12/);
     const rows = ({ convergence }) => convergence.chainTable.map((row) => ({ ...row, mode: 0 }));
     expect(parts.flatMap(rows)).toEqual(rows(whole));
+  });
+
+  test('count their superchains from 0 in Zarr, as ArviZ wants', () => {
+    const superchainsOf = (run) =>
+      new Int32Array(
+        Uint8Array.from(readFileSync(`${run}/draws.zarr/posterior/superchain/0`)).buffer,
+      ).join('');
+    expect([at('whole'), two].map(superchainsOf)).toEqual(['000011112222', '0000']);
   });
 
   test('merge, in any order, into exactly the whole run, which cannot be extended', async () => {

@@ -29,7 +29,8 @@ describe('simulate', () => {
     [50, 400, 0.01],
   ])('writes %i × %i at density %d so that it reads back', async (respondents, items, density) => {
     const [out, truth] = [scratch('data.csv'), scratch('truth.csv')];
-    const result = await simulate({ respondents, items, density, out, truth, seed: 1 });
+    const files = { out, truth, force: true };
+    const result = await simulate({ respondents, items, density, seed: 1, ...files });
     const read = await readResponses(out);
     expect(read.source.files[0].layout).toBe(density < 1 ? 'long' : 'wide');
     expect(read.count).toBe(result.data.responses);
@@ -103,7 +104,15 @@ describe('simulate', () => {
     const stop = new AbortController();
     const onProgress = () => stop.abort(new Error('enough'));
     await expect(
-      simulate({ respondents: 500, items: 500, out, truth, signal: stop.signal, onProgress }),
+      simulate({
+        respondents: 500,
+        items: 500,
+        out,
+        truth,
+        force: true,
+        signal: stop.signal,
+        onProgress,
+      }),
     ).rejects.toThrow('enough');
     expect(readdirSync(scratch('stopped'))).toEqual(['data.csv']);
     expect(readFileSync(out, 'utf8')).toBe('earlier');
@@ -125,7 +134,7 @@ describe('simulate', () => {
     [{ out: scratch('data.xlsx') }, /plain CSV/],
     [{ out: scratch('same.csv'), truth: `${scratch()}/./same.csv` }, /a file of its own/],
     [{ out: scratch('absent/data.csv') }, /no such folder/],
-    [{ out: scratch() }, /it is a folder/],
+    [{ out: scratch() }, /is a folder/],
   ])('refuses bad options, case %#', async (options, message) => {
     const attempt = simulate({ respondents: 3, items: 3, seed: 1, ...options });
     await expect(attempt).rejects.toThrow(InputError);

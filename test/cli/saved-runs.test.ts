@@ -70,7 +70,7 @@ test.skipIf(process.platform === 'win32')(
       /limit on its size. Its last checkpoint is good/,
     );
     expect(filesIn(`${out}/draws.zarr`)).toEqual(results);
-    expect(readdirSync(`${out}/state`)).toHaveLength(5);
+    expect(readdirSync(`${out}/state`).filter((name) => /^draws|part$/.test(name))).toHaveLength(1);
     expect(estimatesOf(await resume(out))).toEqual(
       estimatesOf(await fit(MEDICAL, { ...SMALL, checks: false, draws: 300 })),
     );
@@ -96,7 +96,7 @@ test('merge describes the model of its shards, and export writes to a pipe', asy
   ]);
   expect(merged).toMatchObject({ status: 3, stdout: expect.stringContaining('fixed at 0.4') });
   const { stdout } = await condorcet(['export', at('part-2'), '--out', '-']);
-  expect(stdout).toMatch(/^\.chain,.*key\[33\],deviance,lp__\n5,1,2,/);
+  expect(stdout).toMatch(/^\.chain,.*key\[33\],deviance,lp__\n5,1,0\./);
 });
 
 test('a slow save outlasts the grace that a signal gives', async () => {
@@ -110,4 +110,38 @@ test('a slow save outlasts the grace that a signal gives', async () => {
     });`;
   const { ended } = start([script], { node: ['--input-type=module'], command: '-e' });
   expect(await ended).toMatchObject({ status: 143, stdout: 'saved\n' });
+});
+
+test('a Ctrl-C that a wrapper repeats is one, and a later one stops at once', async () => {
+  // The echo comes while the thread is busy, as it is when it samples.
+  const script = `
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { patiently, runToExit } from './dist/src/cli/exit.js';
+    await runToExit((signal) => patiently((async () => {
+      process.kill(process.pid, 'SIGINT');
+      while (!signal.aborted) await sleep(1);
+      process.kill(process.pid, 'SIGINT');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+      await sleep(100);
+      console.log('saving');
+      process.kill(process.pid, 'SIGINT');
+      await sleep(10_000);
+      console.log('saved');
+    })(), () => true));`;
+  const { ended } = start([script], { node: ['--input-type=module'], command: '-e' });
+  expect(await ended).toMatchObject({ status: 130, stdout: 'saving\n' });
+});
+
+test
+  .skipIf(process.platform === 'win32')
+  .each([
+    [['fit', MEDICAL, ...flagsOf(SMALL), '--json']],
+    [['simulate', '--respondents', '100', '--items', '100', '--out', '-']],
+    [['fit', '--help']],
+  ])('a short write to standard output is status 2: %j', (words) => {
+  const limited = ['-c', 'ulimit -f 4; exec "$@" > "$0"', at('short'), process.execPath, COMMAND];
+  expectRefusal(
+    spawnSync('sh', [...limited, ...words], { encoding: 'utf8' }),
+    /Cannot write standard output: a file would pass the limit/,
+  );
 });

@@ -23,3 +23,12 @@ test('a holder that has lost its lock finds out', async () => {
   await expect(lock.verify()).rejects.toThrow(/taken over/);
   await lock.release();
 });
+
+test('of contenders that come at once, exactly one wins', async () => {
+  mkdirSync(at('race'));
+  const attempts = await Promise.allSettled([1, 2, 3, 4].map(() => lockFolder(at('race'))));
+  const losers = attempts.filter(({ status }) => status === 'rejected');
+  expect(losers.map(({ reason }) => /being written/.test(reason))).toEqual([true, true, true]);
+  await attempts.find(({ value }) => value).value.release();
+  expect(readdirSync(at('race'))).toEqual([]);
+});

@@ -1,30 +1,41 @@
-/** The runs in test/fixtures/runs are never made again: every release must open them as they are. */
-import { cpSync, readFileSync } from 'node:fs';
+/**
+ * The runs in test/fixtures/runs are never made again: every release must open them as they are.
+ * An archive holds the runs that a release saved, each with what it printed. A folder holds one
+ * more, of settings that those lack.
+ */
+import { parse } from 'csv-parse/sync';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CHAINS_VERSION } from '../../src/analysis/settings.js';
 import { compare, exportDraws, fit, report, resume } from '../../src/index.js';
 import { scratchFolder } from '../support/command.js';
-import { MEDICAL, QUIZ } from './support.js';
+import { filesIn, MEDICAL, QUIZ, SMALL } from './support.js';
 
 const at = scratchFolder();
-const FIXTURES = 'test/fixtures/runs';
-const COMMON = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12 };
+const read = (path) => readFileSync(path, 'utf8');
+const json = (path) => JSON.parse(read(path));
 
-/** By their folders' names, the responses and options that made them. */
+cpSync('test/fixtures/runs', at('kept'), { recursive: true });
+execFileSync('tar', ['-xzf', 'format-1.tar.gz'], { cwd: at('kept') });
+
+let copies = 0;
+function copyOf(name) {
+  const path = at(String(++copies));
+  cpSync(at('kept', name), path, { recursive: true });
+  return path;
+}
+
+const BRIEF = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12 };
+const CHOICES = { multipleChoice: true, choices: 'seen', dontKnow: '?' };
+
+/** The finished runs of MCMC, with the responses and options that made them. */
 const RUNS = {
-  'format-1-simd': [MEDICAL, { ...COMMON, baseRatePrior: [2, 2], truth: { item1: 1, item2: 0 } }],
-  'format-1-gpujs': [MEDICAL, { ...COMMON, anchor: 'item1', order: ['professor', 'actor'] }],
-  'format-1-extended': [
-    QUIZ,
-    {
-      ...COMMON,
-      cultures: 2,
-      multipleChoice: true,
-      choices: 'seen',
-      dontKnow: '?',
-      hierarchical: true,
-    },
-  ],
+  plain: [MEDICAL, { seed: 5, chains: 8, draws: 60 }],
+  simple: [MEDICAL, { seed: 5, chains: 8, draws: 60, model: 'gcm1' }],
+  cultures: ['examples/two-camps.csv', { seed: 5, cultures: 2, chains: 4, warmup: 100, draws: 20 }],
+  'format-1-simd': [MEDICAL, { ...BRIEF, baseRatePrior: [2, 2], truth: { item1: 1, item2: 0 } }],
+  'format-1-gpujs': [MEDICAL, { ...BRIEF, anchor: 'item1', order: ['professor', 'actor'] }],
+  'format-1-extended': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, hierarchical: true }],
 };
 
 /** Later releases may add to a result, and may round its last digits differently. */
@@ -35,43 +46,97 @@ function roughly(value) {
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, roughly(each)]));
 }
 
-test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
-  cpSync(`${FIXTURES}/${name}`, at(name), { recursive: true });
-  const { data, model, seed, engine, baseRate, cultures, score, convergence } = JSON.parse(
-    readFileSync(at(name, 'summary.json'), 'utf8'),
-  );
-  const { chains, warmup, draws, maxRhat, acceptance } = convergence;
-  expect(await resume(at(name))).toMatchObject(
-    roughly({
-      data,
-      model,
-      seed,
-      engine,
-      baseRate,
-      cultures,
-      score,
-      convergence: { chains, warmup, draws, maxRhat, acceptance },
-    }),
-  );
-  expect(readFileSync((await report(at(name))).out, 'utf8')).toContain('Findings');
-  expect(await exportDraws(at(name), { out: at('draws.csv') })).toMatchObject({ rows: 48 });
+/** What the run's release found, without its wording. */
+function findingsOf(name) {
+  const printed = at('kept', `${name}.json`);
+  const result = json(existsSync(printed) ? printed : at('kept', name, 'summary.json'));
+  const { data, model, seed, engine, baseRate, cultures, score, items, respondents } = result;
+  const { chains, warmup, draws, maxRhat, acceptance } = result.convergence ?? {};
+  return roughly({
+    ...{ data, model, seed, engine, baseRate, cultures, score },
+    ...(items && { items, respondents }),
+    convergence: result.convergence && { chains, warmup, draws, maxRhat, acceptance },
+  });
+}
 
-  // If this fails, the sampler has changed: raise CHAINS_VERSION, and add new runs beside these.
-  const extending = resume(at(name), { draws: 20 });
-  if (CHAINS_VERSION > 1) return expect(extending).rejects.toThrow(/samples differently/);
-  expect((await extending).items).toEqual((await fit(source, { ...options, draws: 20 })).items);
+function versionsOf(run) {
+  const { formatVersion, setup } = json(`${run}/run.json`);
+  const { chainsVersion } = json(`${run}/state/${setup.file}`).settings;
+  return { formatVersion, chainsVersion };
+}
+
+test('there is a run of the versions that are written now', async () => {
+  await fit(MEDICAL, { ...SMALL, checks: false, out: at('now') });
+  // If this fails, add runs of the new version beside the others, which must still go on.
+  expect(Object.keys(RUNS).map((name) => versionsOf(at('kept', name)))).toContainEqual(
+    versionsOf(at('now')),
+  );
 });
 
-test('a run by another method is compared and reported', async () => {
-  const copies = ['first', 'second'].map((name) => at(name));
-  for (const copy of copies) cpSync(`${FIXTURES}/format-1-smc`, copy, { recursive: true });
-  const { filter } = JSON.parse(readFileSync(at('first', 'summary.json'), 'utf8'));
-  const { models } = await compare(copies);
-  expect(models.map((each) => each.logEvidence)).toEqual([filter.logEvidence, filter.logEvidence]);
-  expect(readFileSync((await report(copies[0])).out, 'utf8')).toContain('professor');
+test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
+  const run = copyOf(name);
+  const before = filesIn(run);
+  expect(await resume(run)).toMatchObject(findingsOf(name));
+  expect(read((await report(run)).out)).toContain('Findings');
+  const { rows } = await exportDraws(run, { out: at(`${name}.csv`) });
+  expect(rows).toBe(options.chains * options.draws);
+  expect(filesIn(run)).toMatchObject(before);
+
+  // If the two differ, the sampler has changed: raise CHAINS_VERSION, and convert the older chains.
+  const draws = options.draws + 8;
+  const { items } = await resume(run, { draws });
+  expect(items).toEqual((await fit(source, { ...options, draws })).items);
+});
+
+test('the unfinished run finishes', async () => {
+  const run = copyOf('cut');
+  const { convergence, respondents } = await resume(run);
+  expect(convergence).toMatchObject({ warmup: 150_000, draws: 500, stoppedBy: 'draws' });
+  for (const [index, { ability }] of json(at('kept', 'plain.json')).respondents.entries()) {
+    const { mean, mcse } = respondents[index].ability;
+    expect(Math.abs(mean - ability.mean)).toBeLessThan(4 * Math.hypot(mcse, ability.mcse));
+  }
+  expect(readdirSync(run)).toContain('report.html');
+});
+
+test('the draws are those that the release exported', async () => {
+  await exportDraws(copyOf('plain'), { out: at('draws.csv') });
+  const [now, then] = [at('draws.csv'), at('kept', 'plain-draws.csv')].map((path) =>
+    parse(read(path), { columns: true }),
+  );
+  expect(now).toEqual(then.map((row) => ({ ...row, superchain: undefined })));
+});
+
+test('an extension keeps the results of a release that kept no checksums', async () => {
+  const run = copyOf('plain');
+  appendFileSync(`${run}/items.csv`, 'mine');
+  const { 'items.csv': items, 'draws.zarr/.zmetadata': zarr } = filesIn(run);
+  for (const draws of [61, 62]) await resume(run, { draws });
+  expect(filesIn(`${run}/earlier`)).toMatchObject({
+    'items.csv': items,
+    'draws.zarr/.zmetadata': zarr,
+  });
+  expect(readdirSync(run).filter((name) => name.startsWith('earlier'))).toEqual(['earlier']);
+});
+
+test('runs are compared', async () => {
+  const { models } = await compare([copyOf('plain'), copyOf('simple')]);
+  expect(Object.fromEntries(models.map(({ model, fit }) => [model, fit.dic]))).toEqual(
+    roughly({
+      gcm3: json(at('kept', 'plain.json')).fit.dic,
+      gcm1: json(at('kept', 'simple.json')).fit.dic,
+    }),
+  );
+  const { filter } = json(at('kept', 'format-1-smc', 'summary.json'));
+  const weighed = (await compare([copyOf('format-1-smc'), copyOf('format-1-smc')])).models;
+  expect(weighed.map((each) => each.logEvidence)).toEqual([filter.logEvidence, filter.logEvidence]);
+});
+
+test.each(['em', 'format-1-smc'])('%s, of another method, gets its report', async (name) => {
+  expect(await resume(copyOf(name))).toMatchObject(findingsOf(name));
+  expect(read((await report(copyOf(name))).out)).toContain('professor');
 });
 
 test('a comparison is reported', async () => {
-  const { out } = await report(`${FIXTURES}/format-1-comparison`, { out: at('comparison.html') });
-  expect(readFileSync(out, 'utf8')).toContain('gcm2d');
+  expect(read((await report(copyOf('format-1-comparison'))).out)).toContain('gcm2d');
 });

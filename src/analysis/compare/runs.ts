@@ -2,6 +2,7 @@
 import { ancestry } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
+import { successorWarnings } from '../../store/manifest.js';
 import { isSameData } from '../../store/saved-run.js';
 import type { Progress } from '../options/fit.js';
 import type { Subject } from '../report/subject.js';
@@ -32,7 +33,7 @@ export async function compareRuns(
     const flag = unused[0] === 'checks' ? '--no-checks' : flagOf(unused[0]);
     throw new InputError(`${flag} is for a new fit, and these runs are fitted already. Drop it.`);
   }
-  const real = await Promise.all(paths.map(async (path) => (await ancestry(path)).at(0) ?? path));
+  const real = await Promise.all(paths.map(async (path) => (await ancestry(path))[0]));
   if (new Set(real).size < Math.max(2, paths.length))
     throw new InputError('Name two or more different runs to compare, or a file of responses.');
   await requireOneMethod(paths, options.method);
@@ -70,11 +71,13 @@ export async function compareRuns(
     const isShared = names.indexOf(name) !== names.lastIndexOf(name);
     results[index].model = isShared ? `${name} (${paths[index]})` : name;
   }
+  const ranking = filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates);
   return {
     formatVersion: FORMAT_VERSION,
     seed: [...new Set(results.map(({ seed }) => seed))].join(', '),
     data: results[0].data,
-    ...(filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates)),
+    ...ranking,
+    warnings: [...ranking.warnings, ...(await successorWarnings(paths))],
     seconds: { total: (performance.now() - began) / 1000 },
   };
 }

@@ -1,5 +1,6 @@
 /** A comparison's folder: its result, and the report that is drawn from that. */
-import { explainingFailure, fileSize, joinPath, readInto } from '../../platform/disk.js';
+import { joinPath, readText } from '../../platform/disk.js';
+import { explainingFailure } from '../../platform/disk-failure.js';
 import { isObject } from '../../platform/option-rules.js';
 import type { Assumptions } from '../report/model-text.js';
 import { COMPARISON } from '../../store/manifest.js';
@@ -22,15 +23,10 @@ export interface FitAccount extends Assumptions {
 }
 
 /** `null` if the folder holds none. */
-export function readComparison(folder: string): Promise<SavedComparison | null> {
+export async function readComparison(folder: string): Promise<SavedComparison | null> {
   const path = joinPath(folder, COMPARISON);
-  return explainingFailure(`Cannot read ${path}`, async () => {
-    const size = await fileSize(path);
-    if (size === null) return null;
-    const bytes = new Uint8Array(size);
-    await readInto(bytes, path, 0);
-    return parse(new TextDecoder().decode(bytes));
-  });
+  const text = await explainingFailure(`Cannot read ${path}`, () => readText(path), '');
+  return text === null ? null : parse(text);
 }
 
 /** A file of that name may be the user's own, such as what `--json` printed. */

@@ -1,23 +1,24 @@
 /** Saves a comparison, with its report. */
-import {
-  explainingFailure,
-  joinPath,
-  listFolder,
-  makeFolder,
-  remove,
-} from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { checkOptions } from '../../platform/option-rules.js';
-import { writeOutputs } from '../../platform/output.js';
+import { checkFolder, claimFolder, type FolderKind } from '../../store/destination.js';
 import { COMPARISON, isRun, REPORT } from '../../store/manifest.js';
+import { ResultFolder } from '../../store/result-folder.js';
 import type { ResponseSource } from '../load.js';
-import { SAVE_RULES } from '../options/save.js';
-import { addReport } from '../report/add.js';
+import { inputsOf, SAVE_RULES } from '../options/save.js';
 import { accountOf } from '../report/comparison.js';
 import type { Subject } from '../report/subject.js';
+import { reportText } from '../report/text.js';
 import { requestOf } from '../saved/request.js';
 import type { CompareOptions } from './options.js';
 import { readComparison, type Comparison } from './saved.js';
+
+const COMPARISON_FOLDER: FolderKind = {
+  noun: 'comparison',
+  names: [COMPARISON, REPORT],
+  isHeldBy: async (path) => (await readComparison(path)) !== null,
+  remedy: 'Replace it with --force, or choose another --out.',
+};
 
 /** A bad `out` is refused before any fit, and the folder is touched only after the last. */
 export async function compareAndSave(
@@ -33,35 +34,23 @@ export async function compareAndSave(
   const { out, force = false, ...options } = given;
   if (out === undefined)
     throw new InputError("--force is for a saved comparison. Add --out and a folder's name.");
-  const failure = `Cannot save a comparison in ${out}`;
-  await explainingFailure(failure, () => checkFolder(out, force));
+  const claim = { force, inputs: inputsOf(source, options) };
+  await checkFolder(out, COMPARISON_FOLDER, claim);
 
   const fits: Subject[] = [];
   const result = await compare(source, options, (fit) => fits.push(fit));
   const request = requestOf(source, options);
   const isOfRuns = request.files !== null && (await isRun(request.files[0]));
   const saved = { ...result, request: { ...request, isOfRuns }, fits: fits.map(accountOf) };
-  await explainingFailure(failure, async () => {
-    await makeFolder(out);
-    await remove(joinPath(out, REPORT));
+  const folder = new ResultFolder(out, force);
+  await claimFolder(out, COMPARISON_FOLDER, claim, async (lock) => {
+    await folder.forgetExports();
+    await folder.save({
+      [COMPARISON]: () => ({ pieces: [`${JSON.stringify(saved, null, 2)}\n`] }),
+      [REPORT]: () => ({ pieces: [reportText(saved)] }),
+    });
+    await lock.release();
   });
-  const text = `${JSON.stringify(saved, null, 2)}\n`;
-  await writeOutputs([{ path: joinPath(out, COMPARISON), pieces: [text] }]);
-  await addReport(out, saved, result.warnings);
+  result.warnings.push(...folder.warnings);
   return result;
-}
-
-async function checkFolder(out: string, force: boolean): Promise<void> {
-  const names = await listFolder(out);
-  if (names === null || names.length === 0) return;
-  if (names === 'file' || (await readComparison(out)) === null) {
-    throw new InputError(
-      `--out ${out} is in use, and not by a comparison, so not even --force writes there. Name a new or empty folder.`,
-    );
-  }
-  if (!force) {
-    throw new InputError(
-      `${out} holds a comparison already. Replace it with --force, or choose another --out.`,
-    );
-  }
 }

@@ -6,7 +6,7 @@ import type { FitResult } from '../result.js';
 export interface SaveOptions {
   /** A folder for the results, the draws and the checkpoints. */
   readonly out?: string;
-  /** Replaces a run at `out`. Nothing that is not part of a run is ever removed. */
+  /** Replaces a run at `out`, once the new one is complete. Other files there stay. */
   readonly force?: boolean;
   /** Keeps the draws of warm-up too. */
   readonly saveWarmup?: boolean;
@@ -26,6 +26,12 @@ export const SAVE_RULES: Rules<SaveOptions> = {
   ],
   onCheckpoint: FUNCTION,
 };
+
+/** Whatever may name a file to read: the source, and any option's text. A false alarm needs a file of that very name. */
+export function inputsOf(source: unknown, options: object): string[] {
+  const values = Object.values({ ...options, out: undefined }) as unknown[];
+  return values.concat(source).filter((value) => typeof value === 'string');
+}
 
 export function shardOf({ shard = '' }: SaveOptions): FitResult['shard'] {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(shard)?.map(Number) ?? [];

@@ -1,8 +1,10 @@
-import { joinPath } from '../../platform/disk.js';
+import { isSamePath, joinPath } from '../../platform/disk.js';
+import type { Warning } from '../../platform/errors.js';
 import { BOOLEAN, TEXT } from '../../platform/option-rules.js';
-import { STANDARD_OUTPUT } from '../../platform/output.js';
-import { checkExportDestination } from '../../store/destination.js';
-import { REPORT } from '../../store/manifest.js';
+import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
+import { claimFile } from '../../store/destination.js';
+import { REPORT, successorWarnings } from '../../store/manifest.js';
+import { ResultFolder } from '../../store/result-folder.js';
 import {
   checkArguments,
   concludeSaved,
@@ -18,7 +20,7 @@ import type { Subject } from './subject.js';
 export interface ReportOptions extends WorkOptions {
   /** An HTML file. Default: `report.html` in the run's folder. */
   readonly out?: string;
-  /** Replaces a file at `out` that is not an earlier report. */
+  /** Replaces a file at `out` that is not this run's own unedited report. */
   readonly force?: boolean;
 }
 
@@ -27,6 +29,7 @@ export interface ReportResult {
   formatVersion: number;
   /** The file that was written. */
   out: string;
+  warnings: Warning[];
 }
 
 const RULES = {
@@ -41,18 +44,26 @@ const RULES = {
  */
 export async function report(path: string, options: ReportOptions = {}): Promise<ReportResult> {
   checkArguments([path], options, RULES);
-  const { out = joinPath(path, REPORT), force = false, signal } = options;
-  const [{ writeReport }, { REPORT_START }] = await Promise.all([
-    import('./write.js'),
-    import('../../report/html.js'),
-  ]);
-  if (options.out !== undefined) await checkExportDestination(out, [REPORT_START], force, 'report');
+  const own = joinPath(path, REPORT);
+  const { out = own, force, signal } = options;
+  const file = (await isSamePath(out, own))
+    ? null
+    : await claimFile('--out', out, { force }, { folder: path, kind: 'report' });
   const subject =
     (await readComparison(path)) ??
     (await readEstimatedRun(path, signal)) ??
     (await readChains(path, options));
-  await writeReport(out, subject, signal);
-  return { formatVersion: FORMAT_VERSION, out };
+  const content = { pieces: [(await import('./text.js')).reportText(subject)] };
+
+  const folder = new ResultFolder(path, force);
+  if (file) await writeOutputs([{ ...file, ...content }], signal);
+  else {
+    const results = { [REPORT]: () => content };
+    await folder.refuseChanged(results);
+    await folder.replace(results, signal);
+  }
+  const warnings = [...folder.warnings, ...(await successorWarnings([path]))];
+  return { formatVersion: FORMAT_VERSION, out, warnings };
 }
 
 async function readChains(path: string, options: WorkOptions): Promise<Subject> {

@@ -1,12 +1,13 @@
 import { forEachInLine, responseNames, YES } from '../../data/responses.js';
-import { drawCount } from '../../models/draws.js';
 import { InputError, type Warning } from '../../platform/errors.js';
-import { BOOLEAN, TEXT } from '../../platform/option-rules.js';
-import { STANDARD_OUTPUT, writeOutputs } from '../../platform/output.js';
+import { BOOLEAN, flagOf, isListOf, TEXT, type Rules } from '../../platform/option-rules.js';
+import { writeOutputs } from '../../platform/output.js';
 import { csvField, csvHeader } from '../../store/csv.js';
-import { checkExportDestination } from '../../store/destination.js';
-import { drawColumns, drawsTable, FLOAT32_DIGITS } from '../../store/draws-table.js';
+import { claimFile } from '../../store/destination.js';
+import { drawsTable, FLOAT32_DIGITS, type DrawChoice } from '../../store/draws-table.js';
+import { successorWarnings } from '../../store/manifest.js';
 import { loadFamily } from '../families.js';
+import { RUN_RULES } from '../options/fit.js';
 import { FORMAT_VERSION } from '../result.js';
 import type { Fitted } from '../stages.js';
 import {
@@ -18,12 +19,12 @@ import {
   type WorkOptions,
 } from './reopen.js';
 
-export interface ExportOptions extends WorkOptions {
+export interface ExportOptions extends WorkOptions, DrawChoice {
   /** A CSV file; `-` is standard output. */
   readonly out: string;
   /** A row for each response, with its fitted probability and p-value, in place of the draws. */
   readonly cells?: boolean;
-  /** Replaces a file at `out` that is not an earlier export. */
+  /** Replaces a file at `out` that is not this run's own unedited export. */
   readonly force?: boolean;
 }
 
@@ -42,6 +43,12 @@ interface Table extends Omit<ExportResult, 'formatVersion' | 'out'> {
   readonly pieces: Iterable<string>;
 }
 
+const CHOICE_RULES: Rules<DrawChoice> = {
+  thin: RUN_RULES.thin,
+  variables: [isListOf(TEXT[0]), 'a list of names'],
+  ids: BOOLEAN,
+};
+
 const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_yes', 'p_value'];
 
 /**
@@ -51,31 +58,32 @@ const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_y
  */
 export async function exportDraws(path: string, options: ExportOptions): Promise<ExportResult> {
   const began = performance.now();
-  checkArguments([path], options, { out: TEXT, cells: BOOLEAN, force: BOOLEAN });
-  const { out, cells, force = false, signal } = options as Partial<ExportOptions>;
+  checkArguments([path], options, { ...CHOICE_RULES, out: TEXT, cells: BOOLEAN, force: BOOLEAN });
+  const { out, cells, force, signal } = options as Partial<ExportOptions>;
   if (out === undefined) throw new InputError('Add --out and a name for the CSV file.');
-  if (out !== STANDARD_OUTPUT)
-    await checkExportDestination(out, ['.chain,.iteration,', CELL_COLUMNS.join()], force);
+  const choice = (Object.keys(CHOICE_RULES) as (keyof DrawChoice)[]).find((name) => options[name]);
+  if (cells && choice)
+    throw new InputError(`${flagOf(choice)} is for the draws, and --cells writes none. Drop one.`);
+  const file = await claimFile('--out', out, { force }, { folder: path, kind: 'export' });
 
   const saved = await readFinishedRun(path, options);
   const { pieces, ...table } = cells
     ? await tableOfCells(saved, began, options)
-    : await tableOfDraws(saved);
-  await writeOutputs([{ path: out, pieces }], signal);
+    : await tableOfDraws(saved, options);
+  await writeOutputs([{ ...file, pieces }], signal);
+  table.warnings.push(...(await successorWarnings([path])));
   return { formatVersion: FORMAT_VERSION, out, ...table };
 }
 
-async function tableOfDraws(saved: SavedFit): Promise<Table> {
+async function tableOfDraws(saved: SavedFit, choice: DrawChoice): Promise<Table> {
   const family = await loadFamily(saved.settings.family);
   const model = family.create(saved.data, saved.settings);
-  const { chains, blocks, keepEvery } = saved.state.sample;
-  const message = `The run's draws did not fit in --memory, so these are one in ${keepEvery} of them. Its own estimates used all.`;
+  const { keepEvery } = saved.state.sample;
+  const message = `The run's draws did not fit in --memory, so only one in ${keepEvery} of them was kept. Its own estimates used all.`;
   return {
     table: 'draws',
-    rows: chains * drawCount(blocks),
-    columns: drawColumns(model).length,
+    ...drawsTable(model, family.arrange(model, saved.state), choice),
     warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
-    pieces: drawsTable(model, family.arrange(model, saved.state)),
   };
 }
 

@@ -1,8 +1,9 @@
 import { counted } from '../../data/phrases.js';
-import { isSameEntry } from '../../platform/disk.js';
+import { isSamePath } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { allChains } from '../../sampling/sampler.js';
 import { joinShards } from '../../sampling/shards.js';
+import { successorWarnings } from '../../store/manifest.js';
 import { isSameData } from '../../store/saved-run.js';
 import { SAVE_RULES, type SaveOptions } from '../options/save.js';
 import type { FitResult } from '../result.js';
@@ -72,16 +73,17 @@ export async function mergeFit(paths: readonly string[], options: MergeOptions):
   const { out } = options as Partial<MergeOptions>;
   if (out === undefined) throw new InputError('Add --out and a folder for the merged run.');
   for (const path of paths) {
-    if (await isSameEntry(path, out))
+    if (await isSamePath(path, out))
       throw new InputError(`--out ${out} is also given as a shard. Choose another folder.`);
   }
-  const destination = await destinationOf(out, options);
+  const destination = await destinationOf(out, paths, options);
 
   const whole = join(await readShards(paths, options));
   const writer = await destination(whole);
   return withModel(whole, began, options, async (model, context) => {
     const fitted = await concludeSaved(model, whole, context);
     await saveResults(writer, fitted, context);
+    fitted.result.warnings.push(...(await successorWarnings(paths)));
     return fitted;
   }).finally(() => writer.close());
 }

@@ -1,17 +1,20 @@
 import { chooseEngine, type EngineChoice } from '../../engines/choice.js';
 import type { AnyModel } from '../../engines/engine.js';
 import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
+import { BOOLEAN } from '../../platform/option-rules.js';
 import { requireMemory, roomForDraws } from '../../sampling/memory.js';
 import { extendTo } from '../../sampling/run-state.js';
 import { Sample } from '../../sampling/sample.js';
 import { allChains } from '../../sampling/sampler.js';
-import { readManifest } from '../../store/manifest.js';
+import { hasSuccessor, lacksChains, readAnyManifest } from '../../store/manifest.js';
 import { RunWriter } from '../../store/run-writer.js';
+import type { Described } from '../fit.js';
 import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
 import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
 import type { FitResult } from '../result.js';
-import { CHAINS_VERSION, type RunSettings } from '../settings.js';
+import { CHAINS_VERSION } from '../settings.js';
 import { conclude, sampleOn, type Context, type Fitted } from '../stages.js';
+import { saveEstimates, type EstimatedRun } from './estimates.js';
 import {
   checkArguments,
   concludeSaved,
@@ -29,14 +32,19 @@ export interface ResumeOptions
   readonly draws?: number;
   /** In megabytes. Default: what the run had. */
   readonly memory?: number;
+  /** Writes all the results again, even over ones that have been edited. */
+  readonly force?: boolean;
+  /** Drops an unfinished extension or replacement, and takes up the run from before it. */
+  readonly abandon?: boolean;
 }
 
 const { draws, device, timeLimit, memory } = RUN_RULES;
-const RULES = { draws, device, timeLimit, memory, onCheckpoint: SAVE_RULES.onCheckpoint };
+const { force, onCheckpoint } = SAVE_RULES;
+const RULES = { draws, device, timeLimit, memory, force, abandon: BOOLEAN, onCheckpoint };
 
 /**
  * Finishes a saved run, or extends it, exactly as if it had never stopped. Of a run that has
- * finished, it gives the result and changes nothing.
+ * finished, it gives the result, and writes only what is missing or cut short.
  *
  * @throws InputError if the run is damaged or in use, or its engine cannot run here.
  */
@@ -44,20 +52,30 @@ export async function resume(path: string, options: ResumeOptions = {}): Promise
   return (await resumeFit(path, options)).result;
 }
 
-export async function resumeFit(path: string, options: ResumeOptions): Promise<Fitted> {
+export async function resumeFit(path: string, options: ResumeOptions): Promise<Described> {
   const began = performance.now();
   checkArguments([path], options, RULES);
-  const { stoppedBy, hasResults } = await readManifest(path);
-  if (hasResults && stoppedBy !== 'time-limit' && options.draws === undefined) {
+  const onlyMends = await hasNothingToAdd(path, options);
+  options.onProgress?.(READING);
+  const opened = await RunWriter.open(path, options).catch((error: unknown) => {
+    // A folder that is read-only, or in use, can't be mended, but its run can still be read.
+    if (onlyMends && error instanceof InputError) return null;
+    throw error;
+  });
+  if (opened === null) {
     const saved = await readFinishedRun(path, options);
     return withModel(saved, began, options, (model, context) =>
       concludeSaved(model, saved, context),
     );
   }
 
-  options.onProgress?.(READING);
-  const { writer, run: saved } = await RunWriter.open<RunSettings>(path, options);
+  const { writer } = opened;
+  const saved = opened.run as SavedFit | EstimatedRun;
   try {
+    if ('result' in saved) {
+      if (options.draws === undefined && (await saveEstimates(writer, saved))) return saved;
+      throw lacksChains(path, saved.settings.method);
+    }
     await planRest(path, saved, options);
     return await withModel(saved, began, options, async (model, context) => {
       const fitted = saved.state.stoppedBy
@@ -69,6 +87,13 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<F
   } finally {
     await writer.close();
   }
+}
+
+/** @throws InputError if `path` is no run. */
+async function hasNothingToAdd(path: string, options: ResumeOptions): Promise<boolean> {
+  if (await hasSuccessor(path)) return false;
+  const { stoppedBy, hasResults } = await readAnyManifest(path);
+  return hasResults && stoppedBy !== 'time-limit' && options.draws === undefined && !options.force;
 }
 
 /** Leaves `stoppedBy` at `null` if there is more to sample. */
@@ -117,6 +142,7 @@ async function sampleRest(
   { device, draws }: ResumeOptions,
   context: Context,
 ): Promise<Fitted> {
+  await writer.refuseChangedResults();
   const { settings } = saved;
   const name = settings.engine.name as EngineChoice;
   const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(

@@ -1,25 +1,26 @@
 /** Saves a fit. This, and the store, are loaded only when there is one to save. */
-import { writeDurably } from '../../platform/disk.js';
-import { chunks } from '../../platform/output.js';
-import { checkDestination } from '../../store/destination.js';
+import { checkFolder, RUN_FOLDER } from '../../store/destination.js';
 import { inferenceData } from '../../store/inference-data.js';
-import { RunWriter, type Results } from '../../store/run-writer.js';
-import type { SavedRun } from '../../store/saved-run.js';
-import { writeZarr } from '../../store/zarr.js';
+import { REPORT } from '../../store/manifest.js';
+import type { Results } from '../../store/result-folder.js';
+import { RunWriter } from '../../store/run-writer.js';
+import type { SavedEstimate, SavedRun } from '../../store/saved-run.js';
+import { zarrFiles } from '../../store/zarr.js';
 import type { FitOptions } from '../options/fit.js';
-import { addReport } from '../report/add.js';
-import type { FitResult } from '../result.js';
-import type { RunSettings } from '../settings.js';
+import { inputsOf } from '../options/save.js';
+import type { Subject } from '../report/subject.js';
 import type { Context, Fitted } from '../stages.js';
 import { itemsTable, respondentsTable, summaryText } from './result-tables.js';
 
 /** Refuses a bad `out` at once. The folder is touched only by the function that this returns. */
 export async function destinationOf(
   out: string,
+  source: unknown,
   options: Pick<FitOptions, 'force' | 'signal' | 'onCheckpoint'>,
-): Promise<(run: SavedRun<RunSettings>) => Promise<RunWriter>> {
-  await checkDestination(out, options.force ?? false);
-  return (run) => RunWriter.create(out, run, options);
+): Promise<(run: SavedRun<unknown> | SavedEstimate<object, unknown>) => Promise<RunWriter>> {
+  const claim = { ...options, inputs: inputsOf(source, options) };
+  await checkFolder(out, RUN_FOLDER, claim);
+  return (run) => RunWriter.create(out, run, claim);
 }
 
 export async function saveResults(
@@ -27,21 +28,22 @@ export async function saveResults(
   { result, model, run, settings }: Fitted,
   { signal, began }: Context,
 ): Promise<void> {
-  await writer.saveResults({
-    ...tableWriters(result, signal),
-    'draws.zarr': (path) => writeZarr(path, inferenceData(model, run.state, result.seed), signal),
-  });
-  const subject = { result, data: model.data, settings, chains: { model, run } };
-  await addReport(writer.path, subject, result.warnings);
+  const results: Results = {
+    ...(await resultsOf({ result, data: model.data, settings, chains: { model, run } })),
+    'draws.zarr': () => ({ files: zarrFiles(inferenceData(model, run.state, result.seed)) }),
+  };
+  result.warnings.push(...(await writer.saveResults(results, signal)).warnings);
   result.seconds.total = (performance.now() - began) / 1000;
 }
 
-export function tableWriters(result: FitResult, signal?: AbortSignal): Results {
-  const text = (pieces: Iterable<string>) => (path: string) =>
-    writeDurably(path, chunks(pieces, signal));
+/** Those that every method has. */
+export async function resultsOf(subject: Subject): Promise<Results> {
+  const { result } = subject;
+  const { reportText } = await import('../report/text.js');
   return {
-    'summary.json': text([summaryText(result)]),
-    'items.csv': text(itemsTable(result)),
-    'respondents.csv': text(respondentsTable(result)),
+    'summary.json': () => ({ pieces: [summaryText(result)] }),
+    'items.csv': () => ({ pieces: itemsTable(result) }),
+    'respondents.csv': () => ({ pieces: respondentsTable(result) }),
+    [REPORT]: () => ({ pieces: [reportText(subject)] }),
   };
 }

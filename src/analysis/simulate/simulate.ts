@@ -12,6 +12,7 @@ import { valueKey } from '../../data/values.js';
 import { pickSeed, randomStream, type Random } from '../../math/random.js';
 import { designOf } from '../../models/extended/simulate.js';
 import { drawBatches, drawList } from '../../models/gcm/simulate.js';
+import { isSamePath } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import {
   BOOLEAN,
@@ -25,7 +26,8 @@ import {
   wholeNumber,
   type Rules,
 } from '../../platform/option-rules.js';
-import { isSamePath, writeOutputs, type Output } from '../../platform/output.js';
+import { writeOutputs, type Output, type Place } from '../../platform/output.js';
+import { claimFile } from '../../store/destination.js';
 import { EXTENSION_RULES } from '../extended/options.js';
 import { SEED } from '../options/fit.js';
 import { MODEL_RULES, priorWarnings } from '../options/model.js';
@@ -54,6 +56,8 @@ export interface SimulateOptions extends SettingOptions {
   readonly out?: string;
   /** A CSV file for the true answers. */
   readonly truth?: string;
+  /** Replaces a file at `out` or `truth`. */
+  readonly force?: boolean;
   /** Default: a new one, which the result reports. */
   readonly seed?: string | number;
   /** Stops the simulation, which then leaves no file and rejects with the signal's reason. */
@@ -80,6 +84,7 @@ const RULES: Rules<SimulateOptions> = {
   parameters: FILE_OR_OBJECT,
   out: TEXT,
   truth: TEXT,
+  force: BOOLEAN,
   seed: SEED,
   signal: SIGNAL,
   onProgress: FUNCTION,
@@ -91,7 +96,9 @@ const RULES: Rules<SimulateOptions> = {
  * @throws InputError for a bad option, or if a file cannot be written.
  */
 export async function simulate(options: SimulateOptions): Promise<SimulateResult> {
-  checkSimulateOptions(options);
+  checkOptions(options, RULES);
+  refuseUnknownOptions(options, Object.keys(RULES));
+  const files = await claimFiles(options);
   const { density = 1, out, group, signal } = options;
   signal?.throwIfAborted();
   const given = await loadParameters(options.parameters ?? {}, signal);
@@ -113,11 +120,11 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
   const batches = tallied(drawBatches(design, density, responseStream()), tally, options);
   const layout = density < 1 ? 'long' : 'wide';
   const outputs: Output[] = [];
-  if (options.truth !== undefined) outputs.push({ path: options.truth, pieces: truthTable(truth) });
-  if (out === undefined) await exhaust(batches, signal);
+  if (files.truth) outputs.push({ ...files.truth, pieces: truthTable(truth) });
+  if (!files.out) await exhaust(batches, signal);
   else
     outputs.push({
-      path: out,
+      ...files.out,
       pieces: (layout === 'long' ? longTable : wideTable)(batches, truth, group),
     });
   await writeOutputs(outputs, signal);
@@ -196,15 +203,19 @@ function settleSize(given: LoadedParameters, options: SimulateOptions): Record<S
   return { respondents, items };
 }
 
-function checkSimulateOptions(options: SimulateOptions): void {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, Object.keys(RULES));
-  const { out, truth } = options;
+async function claimFiles(options: SimulateOptions): Promise<{ out?: Place; truth?: Place }> {
+  const { out, truth, force, parameters, seed } = options;
   const misnamed = [out, truth].find((path) => OTHER_FORMATS.test(path ?? ''));
   if (misnamed !== undefined)
     throw new InputError(`${misnamed} would hold plain CSV. Give it a name that ends in .csv.`);
-  if (out !== undefined && truth !== undefined && isSamePath(out, truth))
+  if (out !== undefined && truth !== undefined && (await isSamePath(out, truth)))
     throw new InputError(`--out and --truth both name ${out}. Give each a file of its own.`);
+  const inputs = typeof parameters === 'string' ? [parameters] : [];
+  const claim = { force, inputs, mayRepeat: seed !== undefined };
+  return {
+    out: out === undefined ? undefined : await claimFile('--out', out, claim),
+    truth: truth === undefined ? undefined : await claimFile('--truth', truth, claim),
+  };
 }
 
 /** Passes the batches on, counting them and reporting progress. */

@@ -18,7 +18,7 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
     .action((path: string, flags: ReportOptions & OutputFlags) => run(path, { ...flags, signal }));
   addOptions(command, [
     new Option('--out <file>', 'the HTML file (default: report.html in the folder)'),
-    new Option('--force', 'replace a file that is not an earlier report'),
+    new Option('--force', "replace a file that is not this run's own unedited report"),
     threadsOption(),
     ...outputOptions(),
   ]);

@@ -6,6 +6,7 @@ import type { ResumeOptions } from '../../analysis/saved/resume.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addOptions,
+  addToList,
   deviceOption,
   forceOption,
   numberOption,
@@ -24,7 +25,7 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
     .command('resume')
     .summary('finish or extend a saved run')
     .description(
-      'Go on with a saved run, exactly as if it had never stopped. One that has finished is only reported.',
+      'Go on with a saved run, exactly as if it had never stopped. One that has finished is reported, and gets back any result that is missing or cut short.',
     )
     .argument('<run>', RUN)
     .addHelpText(
@@ -49,6 +50,8 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
     numberOption('--draws <total>', 'the draws that each chain is to have in all'),
     timeLimitOption(),
     numberOption('--memory <mb>', 'the memory to stay within (default: what the run had)'),
+    new Option('--force', 'write all the results again, even over edited ones'),
+    new Option('--abandon', 'drop an unfinished extension or replacement; keep the run before it'),
     deviceOption(),
     threadsOption(),
     ...outputOptions(),
@@ -93,14 +96,20 @@ export function addExportCommand(program: Command, signal: AbortSignal): void {
     .summary("write a saved run's draws, or its responses' fit, as CSV")
     .description("Write a saved run's draws as the CSV that R's posterior::as_draws_df takes.")
     .argument('<run>', RUN)
-    .addHelpText('after', '\nExample:\n  condorcet export run --out draws.csv')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  condorcet export run --out draws.csv\n  condorcet export run --out ability.csv --variables ability --ids --thin 10',
+    )
     .action((path: string, flags: ExportOptions & OutputFlags) =>
       runExport(path, { ...flags, signal }),
     );
   addOptions(command, [
     new Option('--out <file>', 'the CSV file; - is standard output').makeOptionMandatory(),
+    numberOption('--thin <n>', 'write one draw in this many (default: 1)'),
+    new Option('--variables <list>', 'such as ability,key (default: all)').argParser(addToList),
+    new Option('--ids', 'name columns by id, as ability[professor], and not by number'),
     new Option('--cells', 'a row for each response, with its fitted probability and p-value'),
-    new Option('--force', 'replace a file that is not an earlier export'),
+    new Option('--force', "replace a file that is not this run's own unedited export"),
     threadsOption(),
     ...outputOptions(),
   ]);

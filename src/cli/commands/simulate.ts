@@ -65,6 +65,7 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
       'CSV for the responses: wide, or long if the density is under 1; - is standard output (required)',
     ).makeOptionMandatory(),
     new Option('--truth <file>', 'CSV for the true answers'),
+    new Option('--force', 'replace files that are there already'),
     ...outputOptions(),
   ]);
 }
