@@ -31,9 +31,6 @@ export function directionOf(text: string): Markup | '' {
 /** Says where the rows are that are not shown. Empty if there are none. */
 export function restOf({ rows, total, file }: Grid, shown: number): string {
   if (shown === total) return '';
-  const places = [
-    file && `${file}, in the run’s folder`,
-    rows.length === total && 'the table as the HTML report saves it',
-  ];
+  const places = [file && `the run’s ${file}`, rows.length === total && 'what “Save as CSV” gives'];
   return `This shows ${grouped(shown)} of ${grouped(total)} rows. All are in ${places.filter(Boolean).join(', and in ')}.`;
 }

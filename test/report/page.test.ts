@@ -195,6 +195,8 @@ describe.skipIf(!hasChromium)('the page, in Chromium', () => {
     expect(await theme()).toBe('light');
     await press('nav', 'Light or dark');
     expect(await theme()).toBe('dark');
+    await page.pdf({ pageRanges: '1' });
+    expect(await theme()).toBe('dark');
     await layOutForPaper();
     expect(await theme()).toBe('light');
   });

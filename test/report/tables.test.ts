@@ -99,7 +99,7 @@ describe.skipIf(!hasChromium)('a table, in Chromium', () => {
     }
   });
 
-  test('keeps its head in view', async () => {
+  test('keeps its head in view, and goes back to the top when sorted', async () => {
     const { page, press } = await open('long');
     await press(ITEMS, 'Show all 800');
     const seen = await page.$eval(ITEMS, (figure) => {
@@ -108,6 +108,8 @@ describe.skipIf(!hasChromium)('a table, in Chromium', () => {
       return globalThis.document.elementFromPoint(x + 2, y + 2)?.textContent;
     });
     expect(seen).toBe('Item');
+    await press(ITEMS, 'Probability');
+    expect(await page.$eval(`${ITEMS} .scroll`, (box) => box.scrollTop)).toBe(0);
   });
 
   test('saves every row at full precision, however it is folded or filtered', async () => {
@@ -183,7 +185,7 @@ describe.skipIf(!hasChromium)('a table, in Chromium', () => {
     const { page, column, filter, textsOf } = await open('vast');
     const text = await page.$eval(RESPONDENTS, (figure) => figure.innerText);
     expect(text).toContain('The page holds 666 of 30,000 rows, from among the ablest');
-    expect(text).toContain('All are in respondents.csv');
+    expect(text).toContain('All are in the run’s respondents.csv.');
     expect(await textsOf(`${RESPONDENTS} button`)).not.toContain('Save as CSV');
     const { id } = weakestOf(results.vast);
     await filter(RESPONDENTS, id);

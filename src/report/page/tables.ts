@@ -39,6 +39,7 @@ export function enhanceTable(figure: HTMLElement): void {
     const isLong = matches.length > (isPrinting ? ROWS.shown : ROWS.short);
     const shown = matches.slice(0, isFolded && isLong ? ROWS.folded : ROWS.shown);
     child(table, 'tbody').innerHTML = rowsMarkup(grid, shown).source;
+    table.parentElement?.scrollTo({ top: 0 });
 
     const all =
       matches.length > ROWS.shown ? grouped(ROWS.shown) : `all ${grouped(matches.length)}`;
