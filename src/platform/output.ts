@@ -4,7 +4,7 @@
  *
  * Whether a path may be written is for `store/destination.ts` and `store/result-folder.ts` to say.
  */
-import { constants, fstatSync, writeFileSync, type Stats } from 'node:fs';
+import { constants, fstatSync, writeFileSync } from 'node:fs';
 import { chmod, chown, lstat, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
@@ -23,6 +23,8 @@ export interface Place {
   readonly path: string;
   /** The user chose it, so a link, a pipe or a device there is written to, and not replaced. */
   readonly isNamed?: boolean;
+  /** The file whose permissions it takes, if there is one. Default: the one that it replaces. */
+  readonly like?: string;
   /** Called once every output is complete, and before any is in place. It may still refuse. */
   readonly beforePlacing?: (draft: string) => Promise<void>;
 }
@@ -63,17 +65,17 @@ export async function writeOutputs(
     for (const output of outputs) {
       await writing(output, async () => {
         const { path, isNamed } = output;
-        const old = await (isNamed ? stat : lstat)(path).catch(() => null);
-        const isStream = path === STANDARD_OUTPUT || (isNamed && old?.isFile() === false);
+        const old = isNamed ? await stat(path).catch(() => null) : null;
+        const isStream = path === STANDARD_OUTPUT || old?.isFile() === false;
         if (isStream && 'pieces' in output) {
           if (!(await stream(path, output.pieces, signal)))
             closed = new ClosedPipeError(`The reader of ${nameOf(output)} left early.`);
           return;
         }
-        const target = isNamed && old ? await realpath(path) : path;
+        const target = old ? await realpath(path) : path;
         const draft = newDraft(target);
         drafts.push({ output, draft, target });
-        await writeDraft(draft, output, old, signal);
+        await writeDraft(draft, output, output.like ?? target, signal);
       });
     }
     for (const { output, draft } of drafts)
@@ -130,14 +132,15 @@ function newDraft(target: string): string {
 async function writeDraft(
   draft: string,
   content: Content,
-  old: Stats | null,
+  old: string,
   signal?: AbortSignal,
 ): Promise<void> {
   const isFolder = 'files' in content;
-  const like = (isFolder ? old?.isDirectory() : old?.isFile()) ? old : null;
+  const entry = await lstat(old).catch(() => null);
+  const like = (isFolder ? entry?.isDirectory() : entry?.isFile()) ? entry : null;
   if (isFolder) {
     await mkdir(draft, like ? 0o700 : undefined);
-    await writeFolder(draft, content.files, signal);
+    await writeFolder(draft, content.files, old, signal);
   } else await writeFile(draft, content.pieces, signal, like ? 0o600 : undefined);
   if (!like) return;
   // Only root may give a file away, and some file systems have neither owners nor permissions.
@@ -164,19 +167,21 @@ async function writeFile(
 async function writeFolder(
   path: string,
   files: Iterable<readonly [string, Pieces]>,
+  old: string,
   signal?: AbortSignal,
 ): Promise<void> {
   const byFolder = new Map<string, (readonly [string, Pieces])[]>();
   for (const [name, pieces] of files) {
-    const file = join(path, name);
-    const siblings = byFolder.get(dirname(file)) ?? [];
-    siblings.push([file, pieces]);
-    byFolder.set(dirname(file), siblings);
+    const folder = join(path, dirname(name));
+    const siblings = byFolder.get(folder) ?? [];
+    siblings.push([name, pieces]);
+    byFolder.set(folder, siblings);
   }
   for (const folder of byFolder.keys()) await mkdir(folder, { recursive: true });
   // Syncs that wait together share the disk's round trips.
   const writes = [...byFolder].map(async ([folder, siblings]) => {
-    for (const [file, pieces] of siblings) await writeFile(file, pieces, signal);
+    for (const [name, pieces] of siblings)
+      await writeDraft(join(path, name), { pieces }, join(old, name), signal);
     await syncFolder(folder);
   });
   // Nothing may be left writing while a failure is cleared up.

@@ -3,7 +3,7 @@ import { fileSize, joinPath, readInto, sha256 } from '../platform/disk.js';
 import { isObject } from '../platform/option-rules.js';
 import { writeOutputs, type Output } from '../platform/output.js';
 import { sharedArray } from '../platform/shared-memory.js';
-import { damaged, isExtent, STATE_FOLDER, type Extent } from './manifest.js';
+import { damaged, isExtent, MANIFEST, STATE_FOLDER, type Extent } from './manifest.js';
 
 const ARRAY_TYPES = {
   uint8: Uint8Array,
@@ -115,9 +115,11 @@ export class Documents {
   }
 
   private outputsOf(...files: { name: string; pieces: Uint8Array[] }[]): Output[] {
+    // They hold the responses, so they are as private as the user has made the run.
+    const like = joinPath(this.run, MANIFEST);
     return files
       .filter(({ pieces }) => pieces.length > 0)
-      .map(({ name, pieces }) => ({ path: this.pathOf(name), pieces }));
+      .map(({ name, pieces }) => ({ path: this.pathOf(name), like, pieces }));
   }
 
   private pathOf(file: string): string {

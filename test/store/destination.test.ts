@@ -135,13 +135,14 @@ describe('an extension', () => {
 
   test('keeps permissions, and writes through no link', async () => {
     const run = copyOf('private');
-    const paths = ['items.csv', 'report.html', 'run.json'].map((name) => `${run}/${name}`);
-    for (const path of paths) chmodSync(path, 0o600);
+    const paths = () => Object.keys(filesIn(run)).map((name) => `${run}/${name}`);
+    for (const path of paths()) chmodSync(path, 0o600);
     writeFileSync(at('elsewhere'), 'mine');
     rmSync(`${run}/summary.json`);
     symlinkSync(at('elsewhere'), `${run}/summary.json`);
     await resume(run, { draws: 35, force: true });
-    expect(paths.map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+    const opened = paths().filter((path) => statSync(path).mode & 0o077);
+    expect(opened.filter((path) => !path.endsWith('summary.json'))).toEqual([]);
     expect([read(at('elsewhere')), lstatSync(`${run}/summary.json`).isFile()]).toEqual([
       'mine',
       true,
