@@ -24,6 +24,9 @@ const LAYERS = [
 /** The library is to run in a browser too, so Node.js stays at its edges. */
 const NODE_EDGES = ['cli', 'platform'];
 
+/** The types declare these, but Node.js has none, and the library adds no globals to its host. */
+const WEBGPU_GLOBALS = ['GPUBufferUsage', 'GPUMapMode', 'GPUShaderStage'];
+
 /** What each folder may not import, whether statically, by `import()` or as a type. */
 const ZONES = [
   ...LAYERS.map((layer, depth) => ({
@@ -94,7 +97,7 @@ export default defineConfig(
     ignores: NODE_EDGES.map((edge) => `src/${edge}/**`),
     rules: {
       'import-x/no-nodejs-modules': 'error',
-      'no-restricted-globals': ['error', 'process', 'Buffer', 'setImmediate'],
+      'no-restricted-globals': ['error', 'process', 'Buffer', 'setImmediate', ...WEBGPU_GLOBALS],
     },
   },
 );

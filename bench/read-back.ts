@@ -34,6 +34,7 @@ const model = createGcmModel(drawResponses(truth, 1, random), specification);
 const plan = planRun(model, request, HARDWARE);
 const engine = await openEngine('webgpu', { threads: new Threads(1) });
 
+Object.assign(globalThis, (await import('webgpu')).globals);
 let bytes = 0;
 // eslint-disable-next-line @typescript-eslint/unbound-method -- It is given its `this` below.
 const { getMappedRange } = GPUBuffer.prototype;

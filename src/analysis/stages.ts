@@ -31,7 +31,7 @@ export interface Context extends RunContext {
 /** A thread must have this many response-sweeps to do, to repay starting it. */
 const WORK_PER_THREAD = 4e7;
 
-/** A job under this is over in a few seconds, so the calling thread takes a share of it. */
+/** A job under this is over in a few seconds, so a calling thread that is free takes a share of it. */
 const BRIEF_WORK = 2e9;
 
 /** @param work In response-sweeps. */
@@ -43,7 +43,7 @@ export async function withThreads<Result>(
 ): Promise<Result> {
   const { signal, onProgress, timeLimit = Infinity } = options;
   const count = options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
-  const threads = new Threads(count, count === 1 || work < BRIEF_WORK);
+  const threads = new Threads(count, work < BRIEF_WORK);
   threads.prestart();
   try {
     return await use({ threads, began, deadline: began + 1000 * timeLimit, signal, onProgress });

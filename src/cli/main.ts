@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { packageVersion } from '../platform/assets.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import { lendCallingThread } from '../platform/threads.js';
 import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
@@ -12,6 +13,10 @@ import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/
 import { addSimulateCommand } from './commands/simulate.js';
 import { runToExit } from './exit.js';
 import { HELP_LAYOUT } from './help.js';
+import { restartIfNeeded } from './restart.js';
+
+await restartIfNeeded();
+lendCallingThread();
 
 await runToExit(async (signal) => {
   const help: string[] = [];

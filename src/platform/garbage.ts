@@ -1,16 +1,16 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
-
-let collect: (() => void) | undefined;
+import { Session } from 'node:inspector/promises';
 
 /**
  * Collects this thread's garbage now. V8 does not count shared memory towards its heap, so
- * gigabytes of dead draws would never prompt a collection by themselves.
+ * gigabytes of dead draws would never prompt a collection by themselves. The inspector does it
+ * within the process, where `--expose-gc` would change our host's flags.
  */
-export function collectGarbage(): void {
-  if (collect === undefined) {
-    setFlagsFromString('--expose-gc');
-    collect = runInNewContext('gc') as () => void;
+export async function collectGarbage(): Promise<void> {
+  const session = new Session();
+  session.connect();
+  try {
+    await session.post('HeapProfiler.collectGarbage');
+  } finally {
+    session.disconnect();
   }
-  collect();
 }

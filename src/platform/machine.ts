@@ -1,12 +1,19 @@
-import { arch, cpus, totalmem } from 'node:os';
+import { arch, availableParallelism, cpus, totalmem } from 'node:os';
+import { processLimits } from './limits.js';
 
 export function processorName(): string {
   return cpus().at(0)?.model.trim() ?? arch();
 }
 
-/** In bytes: the machine's, or its container's if that is less. */
+/** The cores that this process may run on, or as many as its quota keeps busy. */
+export function availableCores(): number {
+  return Math.min(availableParallelism(), Math.ceil(processLimits().cores));
+}
+
+/** In bytes: the machine's, or what this process is limited to. */
 export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const { memoryBytes, addressBytes } = processLimits();
+  return Math.min(totalmem(), memoryBytes, addressBytes);
 }
 
 /** The bytes that this process holds now, over all its threads. */

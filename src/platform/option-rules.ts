@@ -54,8 +54,25 @@ export function checkOptions(options: unknown, rules: Readonly<Record<string, Ru
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined || !Object.hasOwn(rules, name)) continue;
     const [test, expected] = rules[name];
-    if (!test(value))
-      throw new InputError(`${flagOf(name)} must be ${expected}, not ${show(value)}.`);
+    if (test(value)) continue;
+    refuseDeepNesting(value, flagOf(name));
+    throw new InputError(`${flagOf(name)} must be ${expected}, not ${show(value)}.`);
+  }
+}
+
+/** Far more than any setting needs, and far less than would overflow the stack. */
+const DEEPEST_NESTING = 32;
+
+/** Call it before anything recurses into a user's value. It refuses one that holds itself, too. */
+export function refuseDeepNesting(value: unknown, name: string): void {
+  let level = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    const containers = new Set(level.filter((each) => Array.isArray(each) || isRecord(each)));
+    if (depth === DEEPEST_NESTING && containers.size > 0)
+      throw new InputError(
+        `${name} has lists or objects nested more than ${DEEPEST_NESTING} deep. Flatten it.`,
+      );
+    level = [...containers].flatMap((container): unknown[] => Object.values(container));
   }
 }
 

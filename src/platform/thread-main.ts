@@ -30,7 +30,7 @@ async function handle(request: Request): Promise<unknown> {
     case 'release':
       return objects.delete(request.object);
     case 'collect':
-      (await import('./garbage.js')).collectGarbage();
+      await (await import('./garbage.js')).collectGarbage();
       return undefined;
   }
 }

@@ -1,6 +1,8 @@
 /** Objects that live on worker threads. Sampling and diagnostics share one set of threads. */
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { missingNodeFlags, threadsThatFit } from './address-space.js';
+import { InputError } from './errors.js';
+import { availableCores } from './machine.js';
 import { moduleUrl, takeWorker, type WorkerThread } from './worker.js';
 
 /** A class that a thread can load. Its arguments and results must survive structured cloning. */
@@ -27,24 +29,40 @@ export interface Remote<Instance> {
 }
 
 export function availableThreads(): number {
-  return availableParallelism();
+  return threadsThatFit(availableCores());
+}
+
+let isCallerFree = false;
+
+/** For a program that has nothing else to do. A library's host needs its own thread. */
+export function lendCallingThread(): void {
+  isCallerFree = true;
 }
 
 /** Shared memory is left to pile up this far before the threads collect it. */
 const MOST_GARBAGE_BYTES = 2 ** 27;
 
 export class Threads {
+  readonly count: number;
   private garbageBytes = 0;
   private readonly workers = new Map<number, WorkerThread>();
 
   /**
-   * @param includesCaller Thread 0 is the calling thread. That saves starting a worker, but the
-   * caller's timers and signals must then wait for each call to end.
+   * Thread 0 is the calling thread. That saves starting a worker, but the caller's timers and
+   * signals must then wait for a call to end, or to `takeTurns`.
    */
-  constructor(
-    readonly count: number,
-    private readonly includesCaller = count === 1,
-  ) {}
+  private readonly includesCaller: boolean;
+
+  /** @param isBrief The job is over in a few seconds. */
+  constructor(wanted: number, isBrief = false) {
+    this.count = threadsThatFit(wanted);
+    this.includesCaller = this.count === 1 || (isBrief && isCallerFree);
+    const flags = missingNodeFlags(this.count);
+    if (flags.length > 0)
+      throw new InputError(
+        `Under this ulimit -v, WebAssembly cannot reserve its memory. Lift the limit, or start Node.js with ${flags.join(' ')}.`,
+      );
+  }
 
   /** Starts a worker for each core now, so that they load while the caller does something else. */
   prestart(): void {
@@ -81,8 +99,7 @@ export class Threads {
     if (this.garbageBytes < MOST_GARBAGE_BYTES) return;
     this.garbageBytes = 0;
     const workers = [...this.workers.values()].map((worker) => worker.send({ kind: 'collect' }));
-    (await import('./garbage.js')).collectGarbage();
-    await Promise.all(workers);
+    await Promise.all([(await import('./garbage.js')).collectGarbage(), ...workers]);
   }
 
   async close(): Promise<void> {
@@ -95,6 +112,38 @@ export class Threads {
     const worker = this.workers.get(thread) ?? takeWorker();
     this.workers.set(thread, worker);
     return worker;
+  }
+}
+
+const TURN_MILLISECONDS = 20;
+let turnEnds = 0;
+
+/** Awaited between the steps of long work, it lets timers, signals and I/O run now and then. */
+export async function takeTurns(signal?: AbortSignal): Promise<void> {
+  if (performance.now() >= turnEnds) {
+    await setImmediate();
+    turnEnds = performance.now() + TURN_MILLISECONDS;
+  }
+  signal?.throwIfAborted();
+}
+
+/** Does one piece of work that cannot take turns, on a worker that `signal` ends at once. */
+export async function runOnWorker<Setup, Result>(
+  service: Service<Setup, { run(): Result }>,
+  setup: Setup,
+  signal?: AbortSignal,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  const threads = new Threads(2);
+  const stop = (): void => void threads.close();
+  signal?.addEventListener('abort', stop);
+  try {
+    return (await (await threads.create(1, service, setup)).call('run')) as Result;
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : error;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    await threads.close();
   }
 }
 

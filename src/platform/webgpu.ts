@@ -49,7 +49,7 @@ let source: Promise<Source | undefined> | undefined;
 
 /**
  * The most capable adapter, or the first whose name contains `device`, in any case. It never
- * throws. Once an adapter is found, WebGPU's globals, such as `GPUBufferUsage`, exist.
+ * throws, and adds no globals.
  */
 export function findAdapter(device?: string): Promise<AdapterSearch> {
   return search(async (from) => {
@@ -113,8 +113,7 @@ async function platformSource(gpu: GPU): Promise<Source> {
 
 async function dawnSource(): Promise<Source | undefined> {
   if (surelyHasNoDriver()) return undefined;
-  const { create, globals } = await import('webgpu');
-  Object.assign(globalThis, globals);
+  const { create } = await import('webgpu');
 
   // An instance that is collected takes its devices with it, so all are kept. An idle one does not
   // keep the process alive.

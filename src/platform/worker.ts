@@ -1,8 +1,8 @@
 /** One worker thread, and the queue of those who wait for its replies. */
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { assetUrl } from './assets.js';
 import { InputError, messageOf } from './errors.js';
+import { availableCores } from './machine.js';
 import type { Reply, Request } from './thread-protocol.js';
 
 /** @param module A built module, from the root of `src`. */
@@ -17,7 +17,7 @@ let spare: WorkerThread | undefined;
  * alive until it is taken.
  */
 export function startSpareWorker(modules: readonly string[]): void {
-  if (spare || availableParallelism() === 1) return;
+  if (spare || availableCores() === 1) return;
   spare = new WorkerThread();
   spare.holdProcess(false);
   // Whoever needs one of them meets the same failure, and reports it.

@@ -70,7 +70,7 @@ export function requireMemory(
   if (total > machineMemory()) {
     const gigabytes = (bytes: number): string => (bytes / 2 ** 30).toFixed(1);
     throw new InputError(
-      `This run needs about ${gigabytes(total)} GB, and the machine has ${gigabytes(machineMemory())} GB. Use fewer --chains or --threads, or a lower --memory.`,
+      `This run needs about ${gigabytes(total)} GB, and the machine has ${gigabytes(machineMemory())} GB for it. Use fewer --chains or --threads, or a lower --memory; on a cluster, ask for more.`,
     );
   }
 }

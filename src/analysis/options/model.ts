@@ -53,10 +53,7 @@ export const PROBABILITY: Rule = [
 
 export const MODEL_RULES: Rules<ModelOptions> = {
   model: oneOf(Object.keys(GCM_VARIANTS)),
-  baseRate: [
-    (value) => value === 'learn' || PROBABILITY[0](value),
-    '"learn" or a number between 0 and 1',
-  ],
+  baseRate: [(value) => value === 'learn' || PROBABILITY[0](value), `"learn" or ${PROBABILITY[1]}`],
   baseRatePrior: BETA_SHAPES,
   abilityPrior: BETA_SHAPES,
   biasPrior: BETA_SHAPES,

@@ -3,7 +3,7 @@ import { readJsonDocument } from '../../data/formats/json-document.js';
 import { quote } from '../../data/phrases.js';
 import { InputError } from '../../platform/errors.js';
 import { displayName } from '../../platform/files.js';
-import { isRecord, type Rule, type Rules } from '../../platform/option-rules.js';
+import { isRecord, refuseDeepNesting, type Rule, type Rules } from '../../platform/option-rules.js';
 import type { Priors } from './constraints.js';
 import { BETA_SHAPES, PROBABILITY } from './model.js';
 
@@ -29,6 +29,7 @@ export async function loadPriors(
   const name = typeof source === 'string' ? displayName(source) : '--priors';
   const priors =
     typeof source === 'string' ? await readJsonDocument(source, EXAMPLE, signal) : source;
+  refuseDeepNesting(priors, name);
   checkPriors(priors, name);
   return { name, priors };
 }

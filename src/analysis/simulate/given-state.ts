@@ -36,7 +36,7 @@ export function givenOfCulture(
 }
 
 /** Everything is drawn first, so that giving a respondent's or an item's value changes no other. */
-export function settleTruth(given: LoadedParameters, setting: Setting, seed: string): Truth {
+export function settleTruth(given: LoadedParameters, setting: Setting, seed: string): PriorDraw {
   const { questionnaire } = setting;
   const [respondents, items] = [questionnaire.respondents.length, questionnaire.items.length];
   const { state, populations } = draw(given, setting, randomStream(seed, 'true parameters'));
@@ -47,7 +47,7 @@ export function settleTruth(given: LoadedParameters, setting: Setting, seed: str
   const replace = (
     drawn: ArrayLike<number>,
     valueOf: (index: number) => number | null,
-  ): Float64Array => Float64Array.from(drawn, (value, index) => valueOf(index) ?? value);
+  ): Float64Array => new Float64Array(drawn).map((value, index) => valueOf(index) ?? value);
 
   const key = replace(state.key, (column) => ofColumn('key', column));
   const unoffered = key.findIndex((label, column) => !offers(questionnaire, column % items, label));
@@ -56,7 +56,6 @@ export function settleTruth(given: LoadedParameters, setting: Setting, seed: str
       `${given.name}: the key of item ${quote(questionnaire.items[unoffered % items])} is ${key[unoffered]}, which is not among its choices. Correct one of them.`,
     );
   return {
-    ...setting,
     populations,
     state: {
       ...state,

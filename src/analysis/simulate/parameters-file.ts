@@ -14,7 +14,7 @@ import {
   type Rule,
   type Rules,
 } from '../../platform/option-rules.js';
-import { MODEL_RULES } from '../options/model.js';
+import { MODEL_RULES, PROBABILITY as FIXED_PROBABILITY } from '../options/model.js';
 import { fieldsOfResult } from './parameters-result.js';
 
 /** One value for all, or one each, in order. What is `null`, or past the list's end, is drawn. */
@@ -150,10 +150,7 @@ const RULES: Rules<GivenParameters> = {
   model: MODEL_RULES.model,
   labels: orNull(wholeNumber(2, MOST_LABELS)),
   dontKnow: orNull([(value) => TEXT[0](value) && MEANING_RULES.dontKnow[0](value), 'some text']),
-  baseRate: orNull([
-    (value) => value !== 'learn' && MODEL_RULES.baseRate[0](value),
-    INNER_PROBABILITY[1],
-  ]),
+  baseRate: orNull(FIXED_PROBABILITY),
   baseRateByLabel: CHANCES,
   respondents: ID,
   ability: PROBABILITY,

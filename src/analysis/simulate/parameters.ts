@@ -3,6 +3,7 @@ import { choicesOf, NO, YES } from '../../data/responses.js';
 import { sigmoid } from '../../math/special.js';
 import type { Populations } from '../../models/extended/population.js';
 import { GCM_VARIANTS } from '../../models/gcm/specification.js';
+import { takeTurns } from '../../platform/threads.js';
 import { givenOfCulture, givenValue, type Truth } from './given-state.js';
 import type { GivenParameters } from './parameters-file.js';
 import type { SimulatedItem, SimulatedPopulation, SimulateResult } from './result.js';
@@ -34,14 +35,19 @@ export function largestCulture(truth: Truth): number {
 }
 
 /** A given value is reported as it was given: it would not come back from its logit to the last digit. */
-export function trueParameters(truth: Truth, given: GivenParameters, tally: Tally): Parameters {
+export async function trueParameters(
+  truth: Truth,
+  given: GivenParameters,
+  tally: Tally,
+  signal?: AbortSignal,
+): Promise<Parameters> {
   const { specification, questionnaire, state, populations } = truth;
   const { name, cultures, multipleChoice, fixedBaseRate } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
   const { respondents, items, labels, dontKnow, choices } = questionnaire;
 
-  const itemsOf = (culture: number): SimulatedItem[] =>
-    items.map((id, item) => {
+  const itemsOf = (culture: number): Promise<SimulatedItem[]> =>
+    mapInTurns(items, signal, (id, item) => {
       const column = culture * items.length + item;
       const difficulty = givenOfCulture(given, 'difficulty', culture, item);
       return {
@@ -52,17 +58,19 @@ export function trueParameters(truth: Truth, given: GivenParameters, tally: Tall
         choices: choices ? choicesOf(questionnaire, item) : null,
       };
     });
-  const byCulture = memberCounts(truth).map((members, culture) => ({
-    share: state.share[culture],
-    respondents: members,
-    items: itemsOf(culture),
-  }));
+  const byCulture = await Promise.all(
+    memberCounts(truth).map(async (members, culture) => ({
+      share: state.share[culture],
+      respondents: members,
+      items: await itemsOf(culture),
+    })),
+  );
 
   return {
     baseRate: multipleChoice ? null : (fixedBaseRate ?? state.baseRate[YES]),
     baseRateByLabel: byLabel(truth, (label) => state.baseRate[label]),
     items: byCulture[largestCulture(truth)].items,
-    respondents: respondents.map((id, respondent) => {
+    respondents: await mapInTurns(respondents, signal, (id, respondent) => {
       const biasOf = (label: number): number => state.bias[label * respondents.length + respondent];
       return {
         id,
@@ -77,6 +85,21 @@ export function trueParameters(truth: Truth, given: GivenParameters, tally: Tall
     cultures: cultures > 1 ? byCulture : null,
     population: populations && describePopulation(truth, populations),
   };
+}
+
+const UNITS_PER_TURN = 1 << 12;
+
+async function mapInTurns<Result>(
+  ids: readonly string[],
+  signal: AbortSignal | undefined,
+  describe: (id: string, unit: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let unit = 0; unit < ids.length; unit++) {
+    if (unit % UNITS_PER_TURN === 0) await takeTurns(signal);
+    results.push(describe(ids[unit], unit));
+  }
+  return results;
 }
 
 function byLabel(

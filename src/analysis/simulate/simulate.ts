@@ -27,13 +27,15 @@ import {
   type Rules,
 } from '../../platform/option-rules.js';
 import { writeOutputs, type Output, type Place } from '../../platform/output.js';
+import { takeTurns } from '../../platform/threads.js';
 import { claimFile } from '../../store/destination.js';
 import { EXTENSION_RULES } from '../extended/options.js';
 import { SEED } from '../options/fit.js';
 import { MODEL_RULES, priorWarnings } from '../options/model.js';
 import { FORMAT_VERSION, type FitResult } from '../result.js';
-import { settleCount, settleSetting, type SettingOptions, type Side } from './given-parameters.js';
-import { settleTruth, type Truth } from './given-state.js';
+import { drawTruth } from './draw-truth.js';
+import { settleCount, type SettingOptions, type Side } from './given-parameters.js';
+import type { Truth } from './given-state.js';
 import { trueParameters, type Tally } from './parameters.js';
 import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
 import type { SimulateResult } from './result.js';
@@ -104,7 +106,7 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
   const given = await loadParameters(options.parameters ?? {}, signal);
   const size = settleSize(given, options);
   const seed = String(options.seed ?? pickSeed());
-  const truth = settleTruth(given, settleSetting(given, options, size), seed);
+  const truth = await drawTruth(given, options, size, seed);
   const { specification, questionnaire } = truth;
   const { labels, dontKnow } = questionnaire;
   if (group !== undefined) checkGroupColumn(group, questionnaire.items);
@@ -146,7 +148,7 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
       group: group ?? null,
       truth: options.truth ?? null,
     },
-    ...trueParameters(truth, given, tally),
+    ...(await trueParameters(truth, given, tally, signal)),
     warnings: [...priorWarnings(specification), ...absenceWarnings(truth, tally)],
   };
   let responses: Responses | undefined;
@@ -241,12 +243,6 @@ function* tallied(
   onProgress?.({ phase: 'simulating', fraction: 1 });
 }
 
-const BATCHES_PER_TURN = 64;
-
 async function exhaust(batches: Iterator<ResponseList>, signal?: AbortSignal): Promise<void> {
-  for (let count = 1; !batches.next().done; count++) {
-    // Whatever is to abort the signal needs a turn.
-    if (count % BATCHES_PER_TURN === 0) await new Promise((resume) => setTimeout(resume));
-    signal?.throwIfAborted();
-  }
+  while (!batches.next().done) await takeTurns(signal);
 }

@@ -12,6 +12,11 @@ const LARGEST_BUFFER = 2 ** 30;
  */
 const SUBMISSION_WORK = { hardware: 2 ** 30, software: 2 ** 26 };
 
+/** The standard's flags. Its names for them are globals, which Node.js lacks and we do not add. */
+const USAGE = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, uniform: 0x40, storage: 0x80 };
+const MAP_MODE_READ = 0x1;
+export const COMPUTE_STAGE = 0x4;
+
 const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export async function openDevice(setup: EngineSetup): Promise<Device> {
@@ -66,7 +71,7 @@ export class Device {
 
   /** Lends the first `bytes` of a buffer to `use`, once the work that fills it is done. */
   async read(buffer: GPUBuffer, bytes: number, use: (data: ArrayBuffer) => void): Promise<void> {
-    await this.wait(buffer.mapAsync(GPUMapMode.READ, 0, bytes));
+    await this.wait(buffer.mapAsync(MAP_MODE_READ, 0, bytes));
     try {
       use(buffer.getMappedRange(0, bytes));
     } finally {
@@ -101,17 +106,16 @@ export class Buffers {
 
   /** Zeros, for shaders to use. */
   storage(bytes: number): GPUBuffer {
-    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    return this.create(bytes, STORAGE | COPY_SRC | COPY_DST);
+    return this.create(bytes, USAGE.storage | USAGE.copySource | USAGE.copyTarget);
   }
 
   uniform(bytes: number): GPUBuffer {
-    return this.create(bytes, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
+    return this.create(bytes, USAGE.uniform | USAGE.copyTarget);
   }
 
   /** For the host to read. */
   staging(bytes: number): GPUBuffer {
-    return this.create(bytes, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+    return this.create(bytes, USAGE.mapRead | USAGE.copyTarget);
   }
 
   holding(kind: 'storage' | 'uniform', words: Uint32Array<ArrayBuffer>): GPUBuffer {

@@ -1,6 +1,6 @@
 /** Compiles the entry points of kernels/wgsl, each once for each variant that is needed. */
 import { readTextAsset } from '../../platform/assets.js';
-import type { Device } from './device.js';
+import { COMPUTE_STAGE, type Device } from './device.js';
 import { wgslPrelude } from './layout.js';
 
 /** WGSL has no imports, so these make one module. */
@@ -71,7 +71,7 @@ export class Kernels {
       device.gpu.createBindGroupLayout({
         entries: BINDINGS[group].map((type, binding) => ({
           binding,
-          visibility: GPUShaderStage.COMPUTE,
+          visibility: COMPUTE_STAGE,
           buffer: { type },
         })),
       });

@@ -65,6 +65,7 @@ describe.skipIf(!hasAdapter)("gpu.js's device", () => {
     await withEngine('gpujs:webgpu', {}, async (engine) => {
       const device = await sharedDevice();
       const createBuffer = device.createBuffer.bind(device);
+      const { GPUBufferUsage } = (await import('webgpu')).globals;
       // Only the output fails, after which gpu.js by itself reads back zeros.
       device.createBuffer = (wanted) =>
         createBuffer(

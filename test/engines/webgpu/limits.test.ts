@@ -12,6 +12,8 @@ import { hasAdapter } from '../../support/adapter.js';
 import { withEngine } from '../../support/engines.js';
 import { drawsOf, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
 
+const { GPUDevice, GPUQueue } = hasAdapter ? (await import('webgpu')).globals : {};
+
 const block = {
   firstSweep: 0,
   sweeps: 9,

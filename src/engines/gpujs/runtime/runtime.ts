@@ -1,5 +1,6 @@
 /** The typed wrapper round gpu.js. Nothing else calls it, or knows its private parts. */
 import { EngineUnavailableError } from '../../../platform/errors.js';
+import { takeTurns } from '../../../platform/threads.js';
 
 export type Mode = 'webgpu' | 'webasm' | 'cpu';
 
@@ -65,6 +66,7 @@ interface Compiled {
     readonly constructor: { readonly mode: string };
     build(...values: unknown[]): unknown;
     destroy(): void;
+    _assembleModule?: (...values: unknown[]) => { initial: number; maximum: number };
     _shapeOutput?: (flat: Float32Array) => Float32Array;
   };
 }
@@ -101,10 +103,13 @@ export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime>
       });
       // Left alone, gpu.js would wrap each thread's outputs in an array of their own.
       compiled.kernel._shapeOutput = (flat) => flat;
+      reserveOnlyWhatIsUsed(compiled.kernel);
       const queue = device?.queue();
 
       return {
         async run(values): Promise<Float32Array> {
+          // A CPU's kernels never wait, so a whole block would pass without a turn.
+          await takeTurns();
           const converted = values.map(convert);
           const result = await (queue
             ? queue(
@@ -125,6 +130,16 @@ export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime>
         },
       };
     },
+  };
+}
+
+/** A `webasm` kernel's memory never grows, yet would reserve 256 MB, which counts towards `ulimit -v`. */
+function reserveOnlyWhatIsUsed(kernel: Compiled['kernel']): void {
+  const assemble = kernel._assembleModule?.bind(kernel);
+  if (assemble === undefined) return;
+  kernel._assembleModule = (...values) => {
+    const assembled = assemble(...values);
+    return { ...assembled, maximum: assembled.initial };
   };
 }
 
