@@ -41,10 +41,10 @@ SlurmdLogFile=$scratch/slurmd.log
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=sched_interval=2
 SlurmdParameters=config_overrides
-NodeName=localhost CPUs=2 State=UNKNOWN
+NodeName=localhost CPUs=2 RealMemory=8192 State=UNKNOWN
 PartitionName=all Nodes=localhost Default=YES State=UP
 CONF
 mungekey --create --keyfile munge.key

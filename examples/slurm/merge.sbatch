@@ -1,6 +1,7 @@
 #!/bin/bash
 #SBATCH --job-name=condorcet-merge
 #SBATCH --kill-on-invalid-dep=yes
+#SBATCH --mem=4G
 #SBATCH --requeue
 #
 # Joins the shards. Arguments: SHARDS RUN. submit.sh submits it.

@@ -1,10 +1,13 @@
 #!/bin/bash
 #SBATCH --job-name=condorcet-shard
 #SBATCH --cpus-per-task=1
+#SBATCH --mem=4G
 #SBATCH --requeue
 #SBATCH --open-mode=append
 #
 # One shard of a fit. Arguments: SHARDS RUN, then those of fit. submit.sh submits it.
+#
+# The memory is twice the default of --memory, which covers only the draws. For a GPU, add --gpus=1 above.
 #
 # Slurm ends a task with SIGTERM, on which condorcet saves a checkpoint. `exec` lets the signal reach
 # it. When the task is requeued, it goes on from there.

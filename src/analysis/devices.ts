@@ -1,8 +1,8 @@
 /** What can run on this machine, and why the rest cannot. */
-import { chooseEngine, GPU_WORTHY_WORK } from '../engines/choice.js';
+import { chooseEngine, GPU_WORTHY_WORK, unusableGpuWarnings } from '../engines/choice.js';
 import type { EngineSetup } from '../engines/engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from '../engines/registry.js';
-import { EngineUnavailableError, messageOf } from '../platform/errors.js';
+import { EngineUnavailableError, messageOf, type Warning } from '../platform/errors.js';
 import {
   checkOptions,
   FUNCTION,
@@ -28,6 +28,8 @@ export interface DevicesResult {
   threads: number;
   /** What the `auto` engine takes. A job's size is about its responses × chains × sweeps. */
   auto: { smallJobs: string; largeJobs: string; largeFromResponseSweeps: number };
+  /** Of a GPU that the machine has and that cannot be used. */
+  warnings: Warning[];
 }
 
 export type EngineStatus =
@@ -59,6 +61,7 @@ export async function devices(options: DevicesOptions = {}): Promise<DevicesResu
       largeJobs: await automaticChoice(GPU_WORTHY_WORK, setup),
       largeFromResponseSweeps: GPU_WORTHY_WORK,
     },
+    warnings: await unusableGpuWarnings(),
   };
 }
 

@@ -1,7 +1,7 @@
 /** From what the user asked for to an open engine. The choice never depends on timing or threads. */
 import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
-import { findAdapter } from '../platform/webgpu.js';
+import { findAdapter, findUnusableGpu } from '../platform/webgpu.js';
 import type { AnyModel, Engine, EngineSetup } from './engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from './registry.js';
 
@@ -85,18 +85,28 @@ export async function chooseEngine(
     return open(onGpu, true);
   }
   const isSmall = work < GPU_WORTHY_WORK * SPEEDS[onCpu];
-  if ((choice === 'auto' && isSmall) || !(await hasHardwareGpu())) return open(onCpu, false);
+  if (choice === 'auto' && isSmall) return open(onCpu, false);
+  if (!(await hasHardwareGpu())) return open(onCpu, false, await unusableGpuWarnings(onCpu));
   try {
     return await open(onGpu, true);
   } catch (error) {
     if (!(error instanceof EngineUnavailableError)) throw error;
-    return open(onCpu, false, [
-      {
-        code: 'gpu-unavailable',
-        message: `The GPU could not be used (${error.reason}), so ${onCpu} ran instead.`,
-      },
-    ]);
+    return open(onCpu, false, [gpuWarning(error, onCpu)]);
   }
+}
+
+/** @param standIn The engine that ran in the GPU's place. */
+export async function unusableGpuWarnings(standIn?: EngineName): Promise<Warning[]> {
+  const problem = await findUnusableGpu();
+  return problem ? [gpuWarning(problem, standIn)] : [];
+}
+
+function gpuWarning(problem: { reason: string; remedy: string }, standIn?: EngineName): Warning {
+  const outcome = standIn ? `, so ${standIn} ran instead` : '';
+  return {
+    code: 'gpu-unavailable',
+    message: `This machine's GPU could not be used (${problem.reason})${outcome}. ${problem.remedy}`,
+  };
 }
 
 /** What the model asks for that the fused engines do not do. */

@@ -36,3 +36,10 @@ export function missingNodeFlags(threads: number): string[] {
   const given = [...process.execArgv, ...(process.env.NODE_OPTIONS?.split(' ') ?? [])];
   return given.includes(BOUNDS_CHECKS) ? [] : nodeFlagsFor(threads);
 }
+
+/** What to say when a kernel's memory can grow no further. */
+export function beyondThreadMemory(): string {
+  return nodeFlagsFor(1).length > 0
+    ? 'The job does not fit in the share of ulimit -v that each thread has. Lift the limit, or use fewer --chains or --threads.'
+    : 'The job does not fit in the 4 GB that WebAssembly gives each thread. Use fewer --chains or more --threads.';
+}

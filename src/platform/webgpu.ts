@@ -1,6 +1,8 @@
 /** Finds WebGPU adapters: the platform's own, or else Dawn's, from the optional `webgpu` package. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { messageOf } from './errors.js';
+import { noDriver, notAllotted, wouldNotStart, type NoAdapter } from './gpu-advice.js';
+import { installedGpu, namesIn, nvidiaAllotment, showingOnly } from './gpu-cards.js';
 
 export interface AdapterDescription {
   /** The hardware's name. A software adapter's ends in "(software)". */
@@ -10,16 +12,8 @@ export interface AdapterDescription {
 
 export interface FoundAdapter extends AdapterDescription {
   readonly found: true;
-  readonly gpu: GPU;
   /** It gives one device. Search again for another. */
   readonly adapter: GPUAdapter;
-}
-
-/** `reason` and `remedy` fit `EngineUnavailableError`. */
-export interface NoAdapter {
-  readonly found: false;
-  readonly reason: string;
-  readonly remedy: string;
 }
 
 export type AdapterSearch = FoundAdapter | NoAdapter;
@@ -29,23 +23,21 @@ export type AdapterList =
 
 /** Where adapters come from. */
 interface Source {
-  /** The most capable first. */
+  /** The most capable first. Cards that are alike have one name, which gives the first of them. */
   readonly names: readonly string[];
-  gpuFor(name: string): GPU;
+  /** Why some cards are not among them. */
+  readonly exclusion?: NoAdapter | undefined;
+  request(name: string): Promise<GPUAdapter | null>;
 }
 
 const FASTEST: GPURequestAdapterOptions = { powerPreference: 'high-performance' };
 
-const NO_ADAPTER: NoAdapter = {
-  found: false,
-  reason: 'no WebGPU adapter was found',
-  remedy: "Install your GPU's driver (on Linux, with Vulkan), or use --engine simd.",
-};
+const NVIDIA_NAME = /^(NVIDIA|Tesla|Quadro|GeForce|GRID)/;
 
 /** Read once, because gpu.js needs Dawn to be put in the same place later. */
 const platformGpu = (globalThis as { navigator?: { gpu?: GPU } }).navigator?.gpu;
 
-let source: Promise<Source | undefined> | undefined;
+let source: Promise<Source> | undefined;
 
 /**
  * The most capable adapter, or the first whose name contains `device`, in any case. It never
@@ -76,28 +68,31 @@ export function listAdapters(): Promise<AdapterList> {
   }));
 }
 
+/** Why a GPU that this machine has cannot be used, if that is so. It never throws. */
+export async function findUnusableGpu(): Promise<NoAdapter | undefined> {
+  const best = await findAdapter();
+  const maker = installedGpu();
+  if (maker === undefined || (best.found && !best.software)) return undefined;
+  return search((from) => Promise.resolve(from.exclusion ?? noDriver(maker)));
+}
+
 async function search<Result>(
   look: (from: Source) => Promise<Result | NoAdapter>,
 ): Promise<Result | NoAdapter> {
   try {
     const from = await (source ??= platformGpu ? platformSource(platformGpu) : dawnSource());
-    return from && from.names.length > 0 ? await look(from) : NO_ADAPTER;
+    return from.names.length > 0 ? await look(from) : (from.exclusion ?? noDriver(installedGpu()));
   } catch (error) {
-    return {
-      found: false,
-      reason: `WebGPU would not start (${messageOf(error).split('\n')[0]})`,
-      remedy: 'Install the optional "webgpu" package for this system, or use --engine simd.',
-    };
+    return wouldNotStart(error);
   }
 }
 
 async function open(from: Source, hardware: string): Promise<AdapterSearch> {
-  const gpu = from.gpuFor(hardware);
-  const adapter = await gpu.requestAdapter(FASTEST);
-  if (adapter === null) return NO_ADAPTER;
+  const adapter = await from.request(hardware);
+  if (adapter === null) return noDriver(installedGpu());
   const software = adapter.info.isFallbackAdapter;
   const name = software ? `${hardware} (software)` : hardware;
-  return { found: true, gpu, adapter, name, software };
+  return { found: true, adapter, name, software };
 }
 
 async function openAll(from: Source): Promise<FoundAdapter[]> {
@@ -108,31 +103,34 @@ async function openAll(from: Source): Promise<FoundAdapter[]> {
 async function platformSource(gpu: GPU): Promise<Source> {
   const info = (await gpu.requestAdapter(FASTEST))?.info;
   const names = info ? [info.description || `${info.vendor} ${info.architecture}`] : [];
-  return { names, gpuFor: () => gpu };
+  return { names, request: () => gpu.requestAdapter(FASTEST) };
 }
 
-async function dawnSource(): Promise<Source | undefined> {
-  if (surelyHasNoDriver()) return undefined;
+async function dawnSource(): Promise<Source> {
+  if (surelyHasNoDriver()) return { names: [], request: () => Promise.resolve(null) };
   const { create } = await import('webgpu');
+  const allotment = nvidiaAllotment();
 
   // An instance that is collected takes its devices with it, so all are kept. An idle one does not
   // keep the process alive.
   const instances = new Map<string, GPU>();
-  const gpuFor = (name: string): GPU => {
-    const gpu = instances.get(name) ?? create([`adapter=${name}`]);
-    instances.set(name, gpu);
-    return gpu;
-  };
+  const request = (name: string): Promise<GPUAdapter | null> =>
+    showingOnly(allotment?.minors ?? [], () => {
+      const gpu = instances.get(name) ?? create([`adapter=${name}`]);
+      instances.set(name, gpu);
+      return gpu.requestAdapter(FASTEST);
+    });
 
   // Dawn names its adapters only in the error for a name that matches none.
-  const names = await gpuFor('(none)')
-    .requestAdapter(FASTEST)
-    .then(
-      () => [],
-      (error: unknown) =>
-        Array.from(messageOf(error).matchAll(/name: '(.*)'$/gm), (match) => match[1]),
-    );
-  return { names: [...new Set(names)], gpuFor };
+  const names = await request('(none)').then(
+    () => [],
+    (error: unknown) =>
+      Array.from(messageOf(error).matchAll(/name: '(.*)'$/gm), (match) => match[1]),
+  );
+  const others = names.filter((name) => !NVIDIA_NAME.test(name));
+  return allotment && names.length - others.length > allotment.count
+    ? { names: others, exclusion: notAllotted(allotment.count), request }
+    : { names, request };
 }
 
 /**
@@ -147,6 +145,6 @@ function surelyHasNoDriver(): boolean {
     !Object.keys(process.env).some((name) => name.startsWith('VK_')) &&
     !devices.some((path) => existsSync(path)) &&
     // Vulkan's loader brings an empty folder of its own.
-    !manifests.some((folder) => existsSync(folder) && readdirSync(folder).length > 0)
+    !manifests.some((folder) => namesIn(folder).length > 0)
   );
 }

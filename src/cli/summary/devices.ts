@@ -24,15 +24,13 @@ function adaptersSection({ adapters }: DevicesResult): Block[] {
   const list = facts(
     ...adapters.map(({ name, software }): Fact => [software ? 'Not a GPU' : 'GPU', name]),
   );
-  if (!adapters.some(({ software }) => software)) return [title, list];
-  return [
-    title,
-    list,
-    note(
-      'A software adapter is the CPU acting as a GPU. It is slow, and runs only when its engine ' +
-        'is named with --engine.',
-    ),
+  const notes = [
+    adapters.some(({ software }) => software) &&
+      'A software adapter is the CPU acting as a GPU. It is slow, and runs only when its engine is named with --engine.',
+    new Set(adapters.map(({ name }) => name)).size < adapters.length &&
+      "Of GPUs with one name, the first runs. CUDA_VISIBLE_DEVICES chooses another of NVIDIA's, and DRI_PRIME another of AMD's or Intel's.",
   ];
+  return [title, list, ...notes.flatMap((text) => (text ? note(text) : []))];
 }
 
 function autoSection({ auto, threads }: DevicesResult): Block[] {

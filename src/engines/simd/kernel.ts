@@ -1,6 +1,7 @@
 /** One instance of the WebAssembly sweep, loaded with a model and its data. */
 import { logit } from '../../math/special.js';
 import { tiltStep } from '../../models/gcm/tilt.js';
+import { beyondThreadMemory } from '../../platform/address-space.js';
 import { InputError } from '../../platform/errors.js';
 import type { PortableModel } from '../threaded-chains.js';
 
@@ -97,10 +98,7 @@ export class Kernel {
     try {
       return this.exports.allocate(Math.min(bytes, 2 ** 31)) >>> 0;
     } catch (cause) {
-      throw new InputError(
-        'The job does not fit in the 4 GB that WebAssembly gives each thread. Use fewer --chains or more --threads.',
-        { cause },
-      );
+      throw new InputError(beyondThreadMemory(), { cause });
     }
   }
 
