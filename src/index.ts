@@ -1,5 +1,5 @@
 /** The public library. Every name here is a promise. */
-export { fit } from './analysis/fit.js';
+export { fit } from './analysis/door.js';
 export type { FitOptions, Progress } from './analysis/options/fit.js';
 export type { Method } from './analysis/options/method.js';
 export type { Filter, FilterStep, Search } from './estimators/estimator.js';
@@ -22,12 +22,16 @@ export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/predict
 export { startFilter } from './analysis/filter/live-filter.js';
 export type { FilterOptions, LiveFilter } from './analysis/filter/contract.js';
 
-export { resume, type ResumeOptions } from './analysis/saved/resume.js';
-export { merge, type MergeOptions } from './analysis/saved/merge.js';
-export { report, type ReportOptions, type ReportResult } from './analysis/report/report.js';
-export { exportDraws, type ExportOptions, type ExportResult } from './analysis/saved/export.js';
+export { resume } from './analysis/door.js';
+export type { ResumeOptions } from './analysis/saved/resume.js';
+export { merge } from './analysis/door.js';
+export type { MergeOptions } from './analysis/saved/merge.js';
+export { report } from './analysis/door.js';
+export type { ReportOptions, ReportResult } from './analysis/report/report.js';
+export { exportDraws } from './analysis/door.js';
+export type { ExportOptions, ExportResult } from './analysis/saved/export.js';
 
-export { compare } from './analysis/compare/compare.js';
+export { compare } from './analysis/door.js';
 export type { CompareOptions, CompareProgress } from './analysis/compare/options.js';
 export type {
   ComparedModel,
@@ -38,29 +42,24 @@ export type {
 
 export type { EvidenceComparison, WeighedModel } from './analysis/compare/evidence.js';
 
-export { consensus, type ConsensusOptions } from './analysis/consensus/consensus.js';
+export { consensus } from './analysis/door.js';
+export type { ConsensusOptions } from './analysis/consensus/consensus.js';
 export type {
   ConsensusItem,
   ConsensusRespondent,
   ConsensusResult,
 } from './analysis/consensus/result.js';
 
-export {
-  simulate,
-  type SimulateOptions,
-  type SimulateResult,
-} from './analysis/simulate/simulate.js';
+export { simulate } from './analysis/door.js';
+export type { SimulateOptions, SimulateResult } from './analysis/simulate/simulate.js';
 export type { GivenParameters } from './analysis/simulate/parameters-file.js';
 
-export { bench, type BenchOptions } from './analysis/bench/bench.js';
+export { bench } from './analysis/door.js';
+export type { BenchOptions } from './analysis/bench/bench.js';
 export type { BenchResult } from './analysis/bench/result.js';
 
-export {
-  devices,
-  type DevicesOptions,
-  type DevicesResult,
-  type EngineStatus,
-} from './analysis/devices.js';
+export { devices } from './analysis/door.js';
+export type { DevicesOptions, DevicesResult, EngineStatus } from './analysis/devices.js';
 
 export { readResponses, type ReadOptions } from './data/read.js';
 export type { ResponseMatrix } from './data/matrix.js';

@@ -22,7 +22,8 @@ function heeded(options: unknown, failure: AbortController): unknown {
   if (!isRecord(options)) return options;
   const { signal = failure.signal } = options;
   const callbacks = Object.entries(options).filter(
-    (entry): entry is [string, Callback] => /^on[A-Z]/.test(entry[0]) && typeof entry[1] === 'function',
+    (entry): entry is [string, Callback] =>
+      /^on[A-Z]/.test(entry[0]) && typeof entry[1] === 'function',
   );
   if (callbacks.length === 0 || !(signal instanceof AbortSignal)) return options;
 

@@ -45,11 +45,22 @@ test('beside an async onProgress, the signal still stops a fit', async () => {
   await expect(fit(MEDICAL, { signal: controller.signal, onProgress })).rejects.toBe('enough');
 });
 
-test.each([1, 2])('a fit of two cultures on %i threads lets the event loop turn', async (threads) => {
-  // Its sampling is a single block, and most of its time.
-  const options = { cultures: 2, chains: 16, warmup: 0, draws: 40, thin: 10, checks: false, threads };
-  expect(await longestStall(() => fit('examples/two-camps.csv', options))).toBeLessThan(0.4);
-});
+test.each([1, 2])(
+  'a fit of two cultures on %i threads lets the event loop turn',
+  async (threads) => {
+    // Its sampling is a single block, and most of its time.
+    const options = {
+      cultures: 2,
+      chains: 16,
+      warmup: 0,
+      draws: 40,
+      thin: 10,
+      checks: false,
+      threads,
+    };
+    expect(await longestStall(() => fit('examples/two-camps.csv', options))).toBeLessThan(0.4);
+  },
+);
 
 test('a sparse simulation takes no time by its cells, and heeds its signal from the start', async () => {
   const sparse = { respondents: 40_000, items: 40_000, density: 1e-6, seed: 1 };
