@@ -55,7 +55,7 @@ export type { SimulateOptions, SimulateResult } from './analysis/simulate/simula
 export type { GivenParameters } from './analysis/simulate/parameters-file.js';
 
 export { bench } from './analysis/door.js';
-export type { BenchOptions } from './analysis/bench/bench.js';
+export type { BenchOptions } from './analysis/bench/options.js';
 export type { BenchResult } from './analysis/bench/result.js';
 
 export { devices } from './analysis/door.js';

@@ -20,3 +20,8 @@ export function machineMemory(): number {
 export function residentMemory(): number {
   return process.memoryUsage.rss();
 }
+
+/** The most that it has ever held. */
+export function peakMemory(): number {
+  return process.resourceUsage().maxRSS * 1024;
+}

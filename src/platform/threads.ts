@@ -138,7 +138,7 @@ export async function runOnWorker<Setup, Result>(
   const stop = (): void => void threads.close();
   signal?.addEventListener('abort', stop);
   try {
-    return (await (await threads.create(1, service, setup)).call('run')) as Result;
+    return await (await threads.create(1, service, setup)).call('run');
   } catch (error) {
     throw signal?.aborted ? signal.reason : error;
   } finally {

@@ -25,7 +25,7 @@ const CHAINS_PER_VECTOR = 4;
 const BYTES_PER_CHAIN_SCALAR = 80;
 const BYTES_PER_RESULT_SCALAR = 600;
 
-function bytesPerDraw({ shape }: Model): number {
+export function bytesPerDraw({ shape }: Model): number {
   return shape.reals * Float32Array.BYTES_PER_ELEMENT + shape.categories;
 }
 

@@ -1,89 +1,28 @@
-import type { ReadOptions } from '../../data/options.js';
 import type { Responses } from '../../data/responses.js';
-import {
-  chooseEngine,
-  ENGINE_CHOICES,
-  type ChosenEngine,
-  type EngineChoice,
-} from '../../engines/choice.js';
+import { chooseEngine, type ChosenEngine, type EngineChoice } from '../../engines/choice.js';
 import { ENGINE_NAMES } from '../../engines/registry.js';
 import { pickSeed, randomStream } from '../../math/random.js';
 import { createGcmModel, type GcmModel } from '../../models/gcm/model.js';
 import { drawResponses, drawState } from '../../models/gcm/simulate.js';
-import type { GcmName, GcmSpecification } from '../../models/gcm/specification.js';
+import type { GcmSpecification } from '../../models/gcm/specification.js';
+import { threadsThatFit } from '../../platform/address-space.js';
 import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
-import {
-  checkOptions,
-  flagOf,
-  FUNCTION,
-  isListOf,
-  isPositive,
-  refuseUnknownOptions,
-  wholeNumber,
-  type Rules,
-} from '../../platform/option-rules.js';
+import { flagOf } from '../../platform/option-rules.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
-import { RUN_RULES, type RunOptions } from '../options/fit.js';
 import { refuseExtensions } from '../extended/options.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../load.js';
-import { MODEL_RULES, specify } from '../options/model.js';
+import { specify } from '../options/model.js';
 import { FORMAT_VERSION } from '../result.js';
-import { checkEngine } from './check.js';
-import type { BenchResult, EngineBench, Timing } from './result.js';
+import { checkEngine, wrongResults } from './check.js';
+import { runSteps, stepsFor } from './full/run.js';
+import { checkBenchOptions, dimensionsOf, type BenchOptions } from './options.js';
+import type { BenchResult, EngineBench, Measurements, Timing } from './result.js';
 import { timeEngine, type Trial } from './timing.js';
-
-interface OwnOptions extends Pick<RunOptions, 'memory' | 'device' | 'threads' | 'seed' | 'signal'> {
-  /** Respondents × items of simulated data, as in `1000x100`. Default: `40x40` and `1000x100`. */
-  readonly sizes?: readonly string[];
-  /** Default: 1, 32, 256, 1,024 and 4,096. */
-  readonly chains?: readonly number[];
-  /** One that is named must run. Default: all that can. */
-  readonly engines?: readonly EngineChoice[];
-  /** Its base rate is ½. Default: `gcm3`. */
-  readonly model?: GcmName;
-  /** How many times each speed is measured. Default: 3. */
-  readonly repeats?: number;
-  /** Seconds for those repeats together; a timed fit may take four times that. Default: 0.5. */
-  readonly time?: number;
-  readonly onProgress?: (progress: { phase: 'benchmarking'; fraction: number }) => void;
-}
-
-export interface BenchOptions extends ReadOptions, OwnOptions {}
-
-const SIZE = /^([1-9]\d*)[x×]([1-9]\d*)$/;
-const MOST_CELLS = 2e8;
 
 /** A row is skipped if the rows before it say that one sweep would take this many times `time`. */
 const SLOWEST_SWEEP = 2;
 const TOO_SLOW = 'A sweep would take too long. Raise --time.';
-
-const RULES: Rules<OwnOptions> = {
-  sizes: [
-    isListOf(isSize),
-    `a list such as 40x40,1000x100, of at most ${MOST_CELLS / 1e6} million cells each`,
-  ],
-  chains: [isListOf(RUN_RULES.chains[0]), `a list, each ${RUN_RULES.chains[1]}`],
-  engines: [isListOf(RUN_RULES.engine[0]), `a list of ${ENGINE_CHOICES.join(', ')}`],
-  model: MODEL_RULES.model,
-  repeats: wholeNumber(1, 1000),
-  time: [isPositive, 'a number of seconds above 0'],
-  memory: RUN_RULES.memory,
-  device: RUN_RULES.device,
-  threads: RUN_RULES.threads,
-  seed: RUN_RULES.seed,
-  signal: RUN_RULES.signal,
-  onProgress: FUNCTION,
-};
-
-function dimensionsOf(size: string): number[] {
-  return SIZE.exec(size)?.slice(1).map(Number) ?? [];
-}
-
-function isSize(size: unknown): boolean {
-  const [respondents, items] = typeof size === 'string' ? dimensionsOf(size) : [];
-  return respondents * items <= MOST_CELLS;
-}
 
 /**
  * Checks each engine against float64 and an exact posterior, and then times it.
@@ -94,18 +33,38 @@ export async function bench(
   source?: ResponseSource | null,
   options: BenchOptions = {},
 ): Promise<BenchResult> {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, [...Object.keys(RULES), ...READ_OPTION_NAMES]);
+  checkBenchOptions(options);
+  const seed = String(options.seed ?? pickSeed());
+  const threads = threadsThatFit(options.threads ?? availableThreads());
+  const measured = options.full
+    ? await runSteps(stepsFor(source, options), { ...options, seed, threads })
+    : await benchBriefly(source, options, seed, new Threads(threads));
+  return {
+    formatVersion: FORMAT_VERSION,
+    model: options.model ?? 'gcm3',
+    seed,
+    processor: processorName(),
+    threads,
+    ...measured,
+  };
+}
+
+async function benchBriefly(
+  source: ResponseSource | null | undefined,
+  options: BenchOptions,
+  seed: string,
+  threads: Threads,
+): Promise<Measurements> {
+  if (options.timeLimit !== undefined)
+    throw new InputError('--time-limit is for --full. Without that, --time sets the length.');
   const { chains: counts = [1, 32, 256, 1024, 4096], repeats = 3, time = 0.5 } = options;
   const { memory, signal } = options;
-  const seed = String(options.seed ?? pickSeed());
   const specification = specify({ model: options.model, baseRate: 0.5 });
   const models = (await dataSets(source, specification, seed, options)).map((data) =>
     createGcmModel(data, specification),
   );
 
   const choices = options.engines ?? ENGINE_NAMES;
-  const threads = new Threads(options.threads ?? availableThreads());
   const context = { threads, deadline: Infinity, signal };
   const engines: EngineBench[] = [];
   const warnings: Warning[] = [];
@@ -136,11 +95,7 @@ export async function bench(
             );
           }
         }
-        if (!check.passed)
-          warnings.push({
-            code: 'check-failed',
-            message: `${name} gives wrong results on ${device}, and was not timed. Use another engine.`,
-          });
+        if (!check.passed) warnings.push(wrongResults(name, device));
         engines.push({
           name,
           device,
@@ -155,15 +110,7 @@ export async function bench(
   } finally {
     await threads.close();
   }
-  return {
-    formatVersion: FORMAT_VERSION,
-    model: specification.name,
-    seed,
-    processor: processorName(),
-    threads: threads.count,
-    engines,
-    warnings,
-  };
+  return { engines, steps: null, warnings };
 }
 
 async function dataSets(

@@ -1,4 +1,5 @@
 /** What `bench` returns, and `condorcet bench --json` prints. These names are a promise. */
+import type { GcmName } from '../../models/gcm/specification.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Figure } from '../result.js';
 
@@ -9,9 +10,13 @@ export interface BenchResult {
   processor: string;
   threads: number;
   engines: EngineBench[];
+  /** With `full`, which has its timings here and none in `engines`; otherwise `null`. */
+  steps: BenchStep[] | null;
   /** They name each engine that cannot run here, or that failed its check. */
   warnings: Warning[];
 }
+
+export type Measurements = Pick<BenchResult, 'engines' | 'steps' | 'warnings'>;
 
 export interface EngineBench {
   name: string;
@@ -61,4 +66,68 @@ export interface TimedFit {
     /** Tuning, summaries and diagnostics; for `gpujs`, also its part of each sweep. */
     host: number;
   };
+}
+
+export interface BenchProgress {
+  phase: 'benchmarking';
+  fraction: number;
+  /** With `full`, the step that has just ended. */
+  step?: BenchStep;
+}
+
+/** What a step of `full` measures. Its data are simulated. */
+export interface StepSubject {
+  kind: 'check' | 'sweeps' | 'fit';
+  engine: string;
+  model: GcmName;
+  respondents: number;
+  items: number;
+  density: number;
+  cultures: number;
+  /** `null` for the default. */
+  chains: number | null;
+  threads: number | null;
+  /** Every sweep gives a draw, which is read back. */
+  keepsDraws: boolean;
+}
+
+export interface BenchStep extends StepSubject {
+  /** `null` if the engine's check did not end. A software adapter says that it is one. */
+  device: string | null;
+  outcome: 'done' | 'timed-out' | 'failed' | 'unavailable';
+  /** Why it is not done. */
+  message: string | null;
+  /** Of its whole process, and the most that it was given. */
+  seconds: number;
+  limitSeconds: number;
+  /** The figures of its kind, if it is done. */
+  check: (EngineCheck & { /** In a log acceptance ratio. */ longColumnError: Figure }) | null;
+  sweeps: SweepSpeed | null;
+  fit: WholeFit | null;
+}
+
+export interface SweepSpeed {
+  responses: number;
+  /** From opening the engine to the end of the first sweep. */
+  startSeconds: number;
+  responseSweepsPerSecond: number;
+  /** Of a sweep's time, that spent outside kernels. */
+  hostShare: number;
+  /** With `keepsDraws`. */
+  drawBytesPerSecond: Figure;
+}
+
+/** A default fit with `out`, from reading its file to writing its report. */
+export interface WholeFit {
+  responses: number;
+  seconds: number;
+  samplingSeconds: number;
+  chains: number;
+  /** Of each chain, with warm-up. */
+  sweeps: number;
+  converged: boolean;
+  minEssBulk: Figure;
+  /** The share of the key that is right. */
+  accuracy: Figure;
+  peakMegabytes: number;
 }

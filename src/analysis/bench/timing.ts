@@ -24,6 +24,8 @@ export interface Trial {
 }
 
 const FIT = { warmup: 200, fewestDraws: 50, mostDraws: 2000, timeAllowance: 4 };
+/** About the block of a run with a thousand chains, whose draws must fit in memory. */
+const MOST_KEPT_SWEEPS = 16;
 /** About what one thread summarises in a second. */
 const VALUES_PER_SECOND = 4e7;
 
@@ -32,9 +34,8 @@ export async function timeEngine(
 ): Promise<Pick<Timing, 'startSeconds' | 'responseSweepsPerSecond' | 'peakMegabytes' | 'fit'>> {
   const { model, chains } = trial;
   const meter = new Meter();
-  const plan = planOf(trial, { draws: 1 });
-  const { startSeconds, secondsPerSweep } = await timeSweeps(trial, plan, meter);
-  const fit = await timeFit(trial, secondsPerSweep, plan.room, meter);
+  const { startSeconds, secondsPerSweep } = await timeSweeps(trial, false, meter);
+  const fit = await timeFit(trial, secondsPerSweep, planOf(trial, { draws: 1 }).room, meter);
   return {
     startSeconds,
     responseSweepsPerSecond: (model.data.count * chains) / secondsPerSweep,
@@ -47,13 +48,14 @@ function planOf({ chosen, model, chains, memory, context }: Trial, length: RunRe
   return planRun(model, { ...length, chains, memory, threads: context.threads.count }, chosen);
 }
 
-async function timeSweeps(
+/** @param keepsDraws Whether every sweep hands back a draw, or none. */
+export async function timeSweeps(
   trial: Trial,
-  plan: Plan,
-  meter: Meter,
-): Promise<{ startSeconds: number; secondsPerSweep: number }> {
+  keepsDraws: boolean,
+  meter = new Meter(),
+): Promise<{ startSeconds: number; secondsPerSweep: number; hostShare: number }> {
   const { chosen, model, seed, repeats, seconds, context } = trial;
-  const job = createJob(model, seed, plan);
+  const job = createJob(model, seed, planOf(trial, { draws: 1 }));
   const began = performance.now();
   const chains = meter.watch(await chosen.engine.start(job));
   try {
@@ -64,7 +66,7 @@ async function timeSweeps(
       await chains.advance({
         firstSweep: made,
         sweeps,
-        keep: null,
+        keep: keepsDraws ? { first: 0, every: 1 } : null,
         walkPeriod: walkPeriodFor(model.data),
         holdPopulation: false,
         gatherMoments: false,
@@ -78,11 +80,16 @@ async function timeSweeps(
 
     // Doubling up to a repeat's length also gives compilers time to optimise.
     let sweeps = 1;
-    while (sweeps < MAX_BLOCK_SWEEPS && (await secondsFor(sweeps)) < seconds / repeats / 2)
-      sweeps *= 2;
+    const most = keepsDraws ? MOST_KEPT_SWEEPS : MAX_BLOCK_SWEEPS;
+    while (sweeps < most && (await secondsFor(sweeps)) < seconds / repeats / 2) sweeps *= 2;
+    meter.reset();
     const times = new Float64Array(repeats);
     for (const repeat of times.keys()) times[repeat] = await secondsFor(sweeps);
-    return { startSeconds, secondsPerSweep: times.sort()[repeats >> 1] / sweeps };
+    return {
+      startSeconds,
+      secondsPerSweep: times.sort()[repeats >> 1] / sweeps,
+      hostShare: meter.hostSeconds / meter.engineSeconds,
+    };
   } finally {
     await chains.close();
   }
@@ -145,7 +152,7 @@ class Meter {
 
   /** Starts the clocks again, on these chains. */
   watch(chains: Chains): Chains {
-    this.engineSeconds = this.hostSeconds = 0;
+    this.reset();
     return {
       tune: (proposals) => this.time(() => chains.tune(proposals)),
       takeMoments: () => this.time(() => chains.takeMoments()),
@@ -158,6 +165,10 @@ class Meter {
       restore: (state) => chains.restore(state),
       close: () => chains.close(),
     };
+  }
+
+  reset(): void {
+    this.engineSeconds = this.hostSeconds = 0;
   }
 
   noteMemory(): void {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { BenchOptions } from '../../analysis/bench/bench.js';
+import type { BenchOptions } from '../../analysis/bench/options.js';
+import type { BenchProgress, BenchStep } from '../../analysis/bench/result.js';
 import { EXIT } from '../exit.js';
 import {
   addGroup,
@@ -16,6 +17,7 @@ import { addInputOptions } from '../flags/input.js';
 const EXAMPLES = `
 Examples:
   condorcet bench
+  condorcet bench --full --json > figures.json
   condorcet bench --engines webgpu,simd --sizes 1000x100,100000x100 --chains 256 --time 2
   condorcet bench labels.csv --json`;
 
@@ -47,6 +49,8 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
     ),
     numberOption('--memory <mb>', 'for the draws of a timed fit (default: 2048)'),
     seedOption(),
+    new Option('--full', "measure all the manual's figures for engines, whole fits included"),
+    numberOption('--time-limit <seconds>', 'for all the steps of --full (default: 450)'),
   ]);
   addInputOptions(command);
   addGroup(command, 'Output:', outputOptions());
@@ -56,15 +60,26 @@ async function run(
   file: string | undefined,
   { json, quiet, ...options }: BenchOptions & OutputFlags,
 ): Promise<void> {
-  const [{ bench }, { present }, { summarizeBench }] = await Promise.all([
+  const [{ bench }, { present }, { summarizeBench }, { stepLines }] = await Promise.all([
     import('../../analysis/bench/bench.js'),
     import('../present.js'),
     import('../summary/bench.js'),
+    import('../summary/bench-steps.js'),
   ]);
-  const { engines } = await present(
-    (onProgress) => bench(file, { ...options, onProgress }),
+  // At once, so that whatever happens later, these figures are not lost.
+  const printStep = ({ step }: BenchProgress): void => {
+    if (step) (json ? process.stderr : process.stdout).write(stepLines(step));
+  };
+  const { engines, steps } = await present(
+    (onProgress) => bench(file, { ...options, onProgress: options.full ? printStep : onProgress }),
     summarizeBench,
     { json, quiet, signal: options.signal },
   );
-  if (engines.some(({ check }) => !check.passed)) process.exitCode = EXIT.failure;
+  if (engines.some(({ check }) => !check.passed) || steps?.some(hasFailed))
+    process.exitCode = EXIT.failure;
+}
+
+/** A slow machine may run out of time for a speed or a fit, through no fault. */
+function hasFailed({ kind, outcome }: BenchStep): boolean {
+  return outcome === 'failed' || (outcome === 'timed-out' && kind === 'check');
 }

@@ -1,5 +1,4 @@
 import type { BenchResult, EngineBench, Timing } from '../../analysis/bench/result.js';
-import type { Figure } from '../../analysis/result.js';
 import { counted } from '../../data/phrases.js';
 import {
   facts,
@@ -10,9 +9,11 @@ import {
   type Block,
   type Column,
 } from '../terminal/page.js';
+import { abbreviated, checkSentence, summarizeSteps } from './bench-steps.js';
 import { fixed, percent } from './wording.js';
 
 export function summarizeBench(result: BenchResult): Block[] {
+  if (result.steps) return summarizeSteps(result, result.steps);
   return [
     heading('Benchmark'),
     facts(
@@ -29,12 +30,11 @@ export function summarizeBench(result: BenchResult): Block[] {
 }
 
 function engineSection({ name, device, software, check, timings }: EngineBench): Block[] {
-  const errors = `off by at most ${check.likelihoodError?.toExponential(0) ?? 'NaN'} from float64, and ${fixed(check.posteriorError, 3)} from the exact posterior`;
   const timed = timings.filter(({ skipped }) => skipped === null);
   return [
     heading(`${name} on ${device}`),
     paragraph(
-      `Check ${check.passed ? 'passed' : 'FAILED'}: ${errors}.${software ? ' This is a software adapter: its speed says nothing about a GPU.' : ''}`,
+      `${checkSentence(check)}${software ? ' This is a software adapter: its speed says nothing about a GPU.' : ''}`,
     ),
     ...(timed.length > 0 ? [table(timed, COLUMNS)] : []),
     ...timings.flatMap((timing) =>
@@ -49,14 +49,6 @@ function engineSection({ name, device, software, check, timings }: EngineBench):
 
 function sizeOf({ respondents, items }: Timing): string {
   return `${respondents}x${items}`;
-}
-
-function abbreviated(value: Figure | undefined): string {
-  if (value === null || value === undefined) return '';
-  const thousands = Math.max(0, Math.min(4, Math.floor(Math.log10(value) / 3)));
-  return (
-    String(Number((value / 1000 ** thousands).toPrecision(3))) + ['', 'k', 'M', 'G', 'T'][thousands]
-  );
 }
 
 function shareColumn(title: string, part: 'kernels' | 'transfers' | 'host'): Column<Timing> {

@@ -1,0 +1,90 @@
+/** Work in a process of its own, which can be ended even while it hangs in a driver. */
+import { fork } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { nodeFlagsFor } from './address-space.js';
+import { assetUrl } from './assets.js';
+import { moduleUrl } from './worker.js';
+
+export interface Workplace {
+  /** Empty, and removed however the work ends. */
+  readonly folder: string;
+  /** Says how far the work has come, in case it never ends. */
+  readonly note: (text: string) => void;
+}
+
+/** A function that a process can load. Its argument and result must survive structured cloning. */
+export interface Task<Request, Result> {
+  /** The built module that exports the function by its name, from the root of `src`. */
+  readonly module: string;
+  readonly run: (request: Request, workplace: Workplace) => Promise<Result>;
+}
+
+export type Ending<Result> =
+  | { readonly kind: 'done'; readonly value: Result }
+  | { readonly kind: 'failed'; readonly name: string; readonly message: string }
+  /** With the last note. */
+  | { readonly kind: 'timed-out'; readonly message: string };
+
+export interface Order {
+  readonly url: string;
+  readonly name: string;
+  readonly request: unknown;
+  readonly folder: string;
+}
+
+export type Message = Ending<unknown> | { readonly kind: 'note'; readonly message: string };
+
+const LAST_CHARACTERS = 400;
+
+export async function runInProcess<Request, Result>(
+  task: Task<Request, Result>,
+  request: Request,
+  { seconds, threads, signal }: { seconds: number; threads: number; signal?: AbortSignal },
+): Promise<Ending<Result>> {
+  const folder = await mkdtemp(join(tmpdir(), 'condorcet-'));
+  const child = fork(assetUrl('dist/src/platform/process-main.js'), {
+    execArgv: nodeFlagsFor(threads),
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  let stop = (): void => undefined;
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    signal?.throwIfAborted();
+    const ending = await new Promise<Ending<Result>>((end, fail) => {
+      let [note, complaints] = ['starting', ''];
+      child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+        complaints = (complaints + text).slice(-LAST_CHARACTERS);
+      });
+      child.on('message', (message: Message) => {
+        if (message.kind === 'note') note = message.message;
+        else end(message as Ending<Result>);
+      });
+      child.on('close', (status, killer) => {
+        const message = `Its process ended (${killer ?? status}) while ${note}. ${complaints}`;
+        end({ kind: 'failed', name: 'Error', message: message.replace(/\s+/g, ' ').trim() });
+      });
+      child.on('error', fail);
+      stop = () => {
+        end({ kind: 'timed-out', message: note });
+      };
+      timer = setTimeout(stop, 1000 * seconds);
+      signal?.addEventListener('abort', stop);
+      const order: Order = { url: moduleUrl(task.module), name: task.run.name, request, folder };
+      child.send(order);
+    });
+    signal?.throwIfAborted();
+    return ending;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
+    // One that is stuck in the kernel outlives even this signal, so nothing waits for it.
+    child.kill('SIGKILL');
+    child.stderr?.destroy();
+    child.channel?.unref();
+    child.unref();
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
