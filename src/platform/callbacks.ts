@@ -9,35 +9,50 @@ type Callback = (...values: unknown[]) => unknown;
 export function heedingCallbacks<Work extends (...values: never[]) => Promise<unknown>>(
   work: Work,
 ): Work {
-  return (async (...values) => {
-    const failure = new AbortController();
-    const result = await work(...values.map((value) => heeded(value, failure) as never));
-    failure.signal.throwIfAborted();
-    return result;
-  }) as Work;
+  return (async (...values: unknown[]) => {
+    const options = values.find(
+      (value): value is Record<string, unknown> => isRecord(value) && callbacksOf(value).length > 0,
+    );
+    const stopping = new AbortController();
+    const { signal = new AbortController().signal } = options ?? {};
+    // A bad signal is for the work to refuse.
+    if (!options || !(signal instanceof AbortSignal)) return work(...(values as never[]));
+
+    // Not `AbortSignal.any`, which lets a timeout's signal be collected before it fires.
+    const passOn = (): void => {
+      stopping.abort(signal.reason);
+    };
+    if (signal.aborted) passOn();
+    signal.addEventListener('abort', passOn);
+    try {
+      const heeded = { ...options, ...guarded(options, stopping), signal: stopping.signal };
+      const result = await work(
+        ...values.map((value) => (value === options ? heeded : value) as never),
+      );
+      if (!signal.aborted) stopping.signal.throwIfAborted();
+      return result;
+    } finally {
+      signal.removeEventListener('abort', passOn);
+    }
+  }) as unknown as Work;
 }
 
-/** Anything but options with callbacks stays as it is. So does a bad signal, for the work to refuse. */
-function heeded(options: unknown, failure: AbortController): unknown {
-  if (!isRecord(options)) return options;
-  const { signal = failure.signal } = options;
-  const callbacks = Object.entries(options).filter(
+function callbacksOf(options: object): [string, Callback][] {
+  return Object.entries(options).filter(
     (entry): entry is [string, Callback] =>
       /^on[A-Z]/.test(entry[0]) && typeof entry[1] === 'function',
   );
-  if (callbacks.length === 0 || !(signal instanceof AbortSignal)) return options;
+}
 
-  const guarded = callbacks.map(([name, callback]): [string, Callback] => [
-    name,
-    (...values) => {
-      Promise.resolve(callback(...values)).catch((reason: unknown) => {
-        failure.abort(reason);
-      });
-    },
-  ]);
-  return {
-    ...options,
-    ...Object.fromEntries(guarded),
-    signal: AbortSignal.any([signal, failure.signal]),
-  };
+function guarded(options: object, stopping: AbortController): Record<string, Callback> {
+  return Object.fromEntries(
+    callbacksOf(options).map(([name, callback]): [string, Callback] => [
+      name,
+      (...values) => {
+        Promise.resolve(callback(...values)).catch((reason: unknown) => {
+          stopping.abort(reason);
+        });
+      },
+    ]),
+  );
 }

@@ -2,7 +2,6 @@
 import {
   accessSync,
   constants,
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -117,6 +116,11 @@ function isGranted(root: string, { minor }: NvidiaCard): boolean {
   }
 }
 
+/** None, where the system has no such folder or keeps it from us. */
 export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }

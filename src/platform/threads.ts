@@ -76,21 +76,7 @@ export class Threads {
     setup: Setup,
   ): Promise<Remote<Instance>> {
     if (this.includesCaller && thread === 0) return onThisThread(new service.type(setup));
-    const worker = this.worker(thread);
-    const url = moduleUrl(service.module);
-    const object = (await worker.send({
-      kind: 'create',
-      url,
-      name: service.type.name,
-      setup,
-    })) as number;
-    return {
-      call: (method, ...values) => worker.send({ kind: 'call', object, method, values }) as never,
-      release: () => {
-        // A worker that has gone has released everything already.
-        worker.send({ kind: 'release', object }).catch(() => undefined);
-      },
-    };
+    return onWorker(this.worker(thread), service, setup);
   }
 
   /** Notes that shared memory has fallen out of use. It is freed once every thread has let go. */
@@ -134,17 +120,38 @@ export async function runOnWorker<Setup, Result>(
   signal?: AbortSignal,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const threads = new Threads(2);
-  const stop = (): void => void threads.close();
+  const worker = takeWorker();
+  const stop = (): void => void worker.terminate();
   signal?.addEventListener('abort', stop);
   try {
-    return await (await threads.create(1, service, setup)).call('run');
+    return await (await onWorker(worker, service, setup)).call('run');
   } catch (error) {
     throw signal?.aborted ? signal.reason : error;
   } finally {
     signal?.removeEventListener('abort', stop);
-    await threads.close();
+    await worker.terminate();
   }
+}
+
+async function onWorker<Setup, Instance>(
+  worker: WorkerThread,
+  service: Service<Setup, Instance>,
+  setup: Setup,
+): Promise<Remote<Instance>> {
+  const url = moduleUrl(service.module);
+  const object = (await worker.send({
+    kind: 'create',
+    url,
+    name: service.type.name,
+    setup,
+  })) as number;
+  return {
+    call: (method, ...values) => worker.send({ kind: 'call', object, method, values }) as never,
+    release: () => {
+      // A worker that has gone has released everything already.
+      worker.send({ kind: 'release', object }).catch(() => undefined);
+    },
+  };
 }
 
 function onThisThread<Instance>(instance: Instance): Remote<Instance> {

@@ -4,6 +4,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { expect, test } from 'vitest';
 import { consensus, devices, fit, simulate } from '../../src/index.js';
 import { assetUrl } from '../../src/platform/assets.js';
+import { collectGarbage } from '../../src/platform/garbage.js';
 import { hasAdapter } from '../support/adapter.js';
 
 const MEDICAL = 'examples/medical.csv';
@@ -43,6 +44,13 @@ test('beside an async onProgress, the signal still stops a fit', async () => {
   const controller = new AbortController();
   const onProgress = async () => controller.abort('enough');
   await expect(fit(MEDICAL, { signal: controller.signal, onProgress })).rejects.toBe('enough');
+});
+
+test("a timeout's signal outlives a collection of garbage", async () => {
+  const onProgress = () => collectGarbage();
+  const endless = { chains: 4, warmup: 1e8, threads: 1, onProgress };
+  const fitting = fit(MEDICAL, { ...endless, signal: AbortSignal.timeout(500) });
+  await expect(fitting).rejects.toMatchObject({ name: 'TimeoutError' });
 });
 
 test.each([1, 2])(

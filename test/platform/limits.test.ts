@@ -72,13 +72,16 @@ describe.skipIf(process.platform !== 'linux')('under ulimit -v', () => {
     expect(JSON.parse(stdout).items).toEqual(JSON.parse((await condorcet(words)).stdout).items);
   });
 
-  test('a signal still reaches the fit', async () => {
-    const words = [...fit, '--draws', '100', '--thin', '1000000', '--out', scratch('run')];
+  test.each([
+    ['SIGTERM', [143, null]],
+    ['SIGKILL', [null, 'SIGKILL']],
+  ])('%s still ends the fit', async (signal, ending) => {
+    const words = [...fit, '--draws', '100', '--thin', '1000000', '--out', scratch(signal)];
     const child = spawn(...limited(8, COMMAND, ...words));
-    await vi.waitUntil(() => existsSync(scratch('run/run.json')), 60_000);
-    child.kill('SIGTERM');
+    await vi.waitUntil(() => existsSync(scratch(signal, 'run.json')), 60_000);
+    child.kill(signal);
     // The pipes close only once the restarted process has gone too.
-    expect(await once(child, 'close')).toEqual([143, null]);
+    expect(await once(child, 'close')).toEqual(ending);
   });
 
   test('the library names flags that make it work', () => {
