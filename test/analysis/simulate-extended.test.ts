@@ -25,7 +25,7 @@ describe('simulate, beyond the paper', () => {
     'writes %j so that the same flags read it back',
     async (setting) => {
       const [out, truth] = [scratch('data.csv'), scratch('truth.csv')];
-      const result = await simulate({ ...SIZE, ...setting, out, truth });
+      const result = await simulate({ ...SIZE, ...setting, out, truth, force: true });
       const { group, dontKnow } = setting;
       const read = await readResponses(out, {
         group,
