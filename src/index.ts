@@ -1,5 +1,20 @@
 /** The public library. Every name here is a promise. */
-export { fit } from './analysis/door.js';
+export {
+  bench,
+  compare,
+  consensus,
+  devices,
+  exportDraws,
+  fit,
+  inspect,
+  merge,
+  readResponses,
+  report,
+  resume,
+  simulate,
+  startFilter,
+} from './analysis/door.js';
+
 export type { FitOptions, Progress } from './analysis/options/fit.js';
 export type { Method } from './analysis/options/method.js';
 export type { Filter, FilterStep, Search } from './estimators/estimator.js';
@@ -19,19 +34,13 @@ export type {
 } from './analysis/result.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './analysis/predictive/result.js';
 
-export { startFilter } from './analysis/filter/live-filter.js';
 export type { FilterOptions, LiveFilter } from './analysis/filter/contract.js';
 
-export { resume } from './analysis/door.js';
 export type { ResumeOptions } from './analysis/saved/resume.js';
-export { merge } from './analysis/door.js';
 export type { MergeOptions } from './analysis/saved/merge.js';
-export { report } from './analysis/door.js';
 export type { ReportOptions, ReportResult } from './analysis/report/report.js';
-export { exportDraws } from './analysis/door.js';
 export type { ExportOptions, ExportResult } from './analysis/saved/export.js';
 
-export { compare } from './analysis/door.js';
 export type { CompareOptions, CompareProgress } from './analysis/compare/options.js';
 export type {
   ComparedModel,
@@ -42,7 +51,6 @@ export type {
 
 export type { EvidenceComparison, WeighedModel } from './analysis/compare/evidence.js';
 
-export { consensus } from './analysis/door.js';
 export type { ConsensusOptions } from './analysis/consensus/consensus.js';
 export type {
   ConsensusItem,
@@ -50,18 +58,16 @@ export type {
   ConsensusResult,
 } from './analysis/consensus/result.js';
 
-export { simulate } from './analysis/door.js';
 export type { SimulateOptions, SimulateResult } from './analysis/simulate/simulate.js';
 export type { GivenParameters } from './analysis/simulate/parameters-file.js';
 
-export { bench } from './analysis/door.js';
 export type { BenchOptions } from './analysis/bench/options.js';
 export type { BenchResult } from './analysis/bench/result.js';
 
-export { devices } from './analysis/door.js';
 export type { DevicesOptions, DevicesResult, EngineStatus } from './analysis/devices.js';
 
-export { readResponses, type ReadOptions } from './data/read.js';
+export type { InspectedColumn, InspectedFile, InspectResult } from './analysis/inspect.js';
+export type { ReadOptions, ResponseRecords } from './data/read.js';
 export type { ResponseMatrix } from './data/matrix.js';
 export type { Responses } from './data/responses.js';
 

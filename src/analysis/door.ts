@@ -1,23 +1,46 @@
 /** The commands, as the library gives them to a program that is not ours. */
+import { readResponses as readCommand } from '../data/read.js';
 import { heedingCallbacks } from '../platform/callbacks.js';
+import { InputError } from '../platform/errors.js';
 import { bench as benchCommand } from './bench/bench.js';
 import { compare as compareCommand } from './compare/compare.js';
 import { consensus as consensusCommand } from './consensus/consensus.js';
 import { devices as devicesCommand } from './devices.js';
+import { startFilter as startFilterCommand } from './filter/live-filter.js';
 import { fit as fitCommand } from './fit.js';
+import { inspect as inspectCommand } from './inspect.js';
 import { report as reportCommand } from './report/report.js';
 import { exportDraws as exportDrawsCommand } from './saved/export.js';
 import { merge as mergeCommand } from './saved/merge.js';
 import { resume as resumeCommand } from './saved/resume.js';
 import { simulate as simulateCommand } from './simulate/simulate.js';
 
-export const fit = heedingCallbacks(fitCommand);
-export const resume = heedingCallbacks(resumeCommand);
-export const merge = heedingCallbacks(mergeCommand);
-export const report = heedingCallbacks(reportCommand);
-export const exportDraws = heedingCallbacks(exportDrawsCommand);
-export const compare = heedingCallbacks(compareCommand);
-export const consensus = heedingCallbacks(consensusCommand);
-export const simulate = heedingCallbacks(simulateCommand);
-export const bench = heedingCallbacks(benchCommand);
-export const devices = heedingCallbacks(devicesCommand);
+/** Its errors name options, not flags, and a callback that fails stops only the call. */
+function forLibrary<Command extends (...parameters: never[]) => Promise<unknown>>(
+  command: Command,
+): Command {
+  const heeding = heedingCallbacks(command);
+  const reword = (error: unknown): never => {
+    if (error instanceof InputError) {
+      const message = error.messageForLibrary();
+      error.stack = error.stack?.replace(error.message, () => message);
+      error.message = message;
+    }
+    throw error;
+  };
+  return ((...parameters) => heeding(...parameters).catch(reword)) as Command;
+}
+
+export const readResponses = forLibrary(readCommand);
+export const inspect = forLibrary(inspectCommand);
+export const startFilter = forLibrary(startFilterCommand);
+export const fit = forLibrary(fitCommand);
+export const resume = forLibrary(resumeCommand);
+export const merge = forLibrary(mergeCommand);
+export const report = forLibrary(reportCommand);
+export const exportDraws = forLibrary(exportDrawsCommand);
+export const compare = forLibrary(compareCommand);
+export const consensus = forLibrary(consensusCommand);
+export const simulate = forLibrary(simulateCommand);
+export const bench = forLibrary(benchCommand);
+export const devices = forLibrary(devicesCommand);

@@ -7,16 +7,17 @@ import {
   READ_RULES,
   type ReadOptions,
 } from '../data/options.js';
+import type { TableSource } from '../data/read.js';
 import type { Responses } from '../data/responses.js';
 import { valueKey } from '../data/values.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import type { GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
-import { flagOf, isObject } from '../platform/option-rules.js';
+import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './options/constraints.js';
 
-/** A path, several paths, what `readResponses` gave, or a respondents × items matrix. */
-export type ResponseSource = string | readonly string[] | Responses | ResponseMatrix;
+/** A path, several paths, records, what `readResponses` gave, or a respondents × items matrix. */
+export type ResponseSource = TableSource | Responses | ResponseMatrix;
 
 export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)[]).filter(
   (name) => name !== 'signal',
@@ -26,7 +27,7 @@ export async function loadResponses(
   source: ResponseSource,
   options: ReadOptions,
 ): Promise<Responses> {
-  if (isPaths(source)) {
+  if (isPaths(source) || isRecords(source)) {
     const own = Object.entries(options).filter(([name]) => name in READ_RULES);
     return (await import('../data/read.js')).readResponses(source, Object.fromEntries(own));
   }
@@ -36,7 +37,7 @@ export async function loadResponses(
   );
   if (unused)
     throw new InputError(
-      `${flagOf(unused)} says how to read a file, but the responses are not in one. Drop it.`,
+      `${flagOf(unused)} says how to read a file or records, and the responses are neither. Drop it.`,
     );
   if (groupColumn(options) !== undefined)
     throw new InputError(
@@ -45,7 +46,7 @@ export async function loadResponses(
   if (!isObject(source) || !('byItem' in source)) {
     checkReadOptions(options);
     const { responsesFromMatrix } = await import('../data/matrix.js');
-    return describeResponses(responsesFromMatrix(source, options), options);
+    return describeResponses(responsesFromMatrix(source as ResponseMatrix, options), options);
   }
 
   const hasChoices = source.multipleChoice ?? source.labels.length > 2;
@@ -64,6 +65,10 @@ export async function loadResponses(
 
 export function isPaths(source: unknown): source is string | readonly string[] {
   return typeof source === 'string' || (Array.isArray(source) && typeof source[0] === 'string');
+}
+
+function isRecords(source: unknown): source is TableSource {
+  return Array.isArray(source) && isRecord(source[0]);
 }
 
 /**

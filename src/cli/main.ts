@@ -8,6 +8,7 @@ import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
+import { addInspectCommand } from './commands/inspect.js';
 import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -30,6 +31,7 @@ await runToExit(async (signal) => {
     .addHelpText('after', '\nExample:\n  condorcet fit examples/medical.csv');
   for (const addCommand of [
     addFitCommand,
+    addInspectCommand,
     addCompareCommand,
     addConsensusCommand,
     addResumeCommand,

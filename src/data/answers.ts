@@ -1,12 +1,12 @@
 /** Files of items and their answers, such as those of `--truth` and `--known`. */
 import { InputError, type Warning } from '../platform/errors.js';
-import { loadSheet } from './formats/load.js';
-import { Dictionary } from './formats/sheet.js';
-import { columnsFor, isIndex } from './layouts/names.js';
-import { Grid, type Header, Table, TOP_ROWS } from './layouts/table.js';
+import { loadTable } from './formats/load.js';
 import { idLookup } from './matching.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { choicesOf, NO, offers, YES, type Responses } from './responses.js';
+import { Grid, type Header, TOP_ROWS } from './tables/grid.js';
+import { columnsFor, isIndex } from './tables/names.js';
+import { Table } from './tables/table.js';
 import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
 
 /** In the place of an item that the file has no answer for. */
@@ -60,13 +60,13 @@ export async function readAnswers(
   responses: Responses,
   { onWarning, signal }: AnswerOptions = {},
 ): Promise<Int8Array> {
-  const sheet = await loadSheet(path, new Dictionary(), { signal });
+  const { sheet, warnings } = await loadTable(path, signal);
   const [itemOf, labelOf] = [
     orUnescaped(idLookup(responses.items)),
     orUnescaped(labelLookup(responses)),
   ];
   const grid = new Grid(sheet);
-  const table = new Table(grid, findHeader(grid, itemOf, labelOf), '');
+  const table = new Table(grid, findHeader(grid, itemOf, labelOf));
   table.keep((row) => sheet.extent(row) > 0);
 
   const entries = entriesOf(table, itemOf, responses.labels.length).map(
@@ -77,7 +77,7 @@ export async function readAnswers(
     }),
   );
   const answers = collectAnswers(sheet.file.name, entries, responses, { onWarning });
-  for (const warning of sheet.warnings) onWarning?.(warning);
+  for (const warning of warnings) onWarning?.(warning);
   return answers;
 }
 

@@ -5,7 +5,7 @@ import { quote, quoteSome } from './phrases.js';
 import { MOST_LABELS, NO, YES } from './responses.js';
 import { compareValues, meansDontKnow, poleOf, valueKey } from './values.js';
 
-const DECORATION = /<\/?\w+>|&nbsp;|[\s*_"'`()]|[.,;:!]+$/g;
+const DECORATION = /<\/?\w+>|&nbsp;|[\s*_"'`()]|[.,;:!]{1,9}$/g;
 
 /** Each different value is a label. Words for Yes are not merged: `t` and `y` may both be choices. */
 export function listLabels(spellings: readonly Spelling[]): Labelling {

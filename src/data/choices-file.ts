@@ -1,12 +1,13 @@
 /** Reads what `--choices` lists: a row for each choice, or for each item with its choices across. */
 import { InputError, type Warning } from '../platform/errors.js';
-import { loadSheet } from './formats/load.js';
-import { cleanText, Dictionary } from './formats/sheet.js';
-import { columnsFor, isIndex } from './layouts/names.js';
-import { Grid, type Header, Table, TOP_ROWS } from './layouts/table.js';
+import { loadTable } from './formats/load.js';
+import { cleanText } from './formats/sheet.js';
 import { idLookup } from './matching.js';
 import type { ChoiceSource } from './options.js';
 import { quoteSome } from './phrases.js';
+import { Grid, type Header, TOP_ROWS } from './tables/grid.js';
+import { columnsFor, isIndex } from './tables/names.js';
+import { Table } from './tables/table.js';
 import { missingKeys, valueKey } from './values.js';
 
 const CHOICE_NAMES = /^(label|choice|option|answer|response|value)s?([ _.-]?(\d+|[a-z]))?$/i;
@@ -33,9 +34,9 @@ export async function loadOffers(
     return { name: '--choices', entries, warnings: [] };
   }
 
-  const sheet = await loadSheet(source, new Dictionary(), { signal });
+  const { sheet, warnings } = await loadTable(source, signal);
   const grid = new Grid(sheet);
-  const table = new Table(grid, findHeader(grid, idLookup(items)), '');
+  const table = new Table(grid, findHeader(grid, idLookup(items)));
   const [item, labels] = findColumns(table);
   const entries = Array.from(table.rows).flatMap((row) =>
     entriesOf(
@@ -43,7 +44,7 @@ export async function loadOffers(
       labels.map((column) => sheet.text(row, column)),
     ),
   );
-  return { name: sheet.file.name, entries, warnings: sheet.warnings };
+  return { name: sheet.file.name, entries, warnings };
 }
 
 /** A row that names the columns; or else none, and the table starts at the first item. */

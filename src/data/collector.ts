@@ -1,15 +1,18 @@
 /** Gathers the responses of one or more tables into typed arrays. */
 import { InputError, type Warning } from '../platform/errors.js';
-import { BLANK, type Dictionary } from './formats/sheet.js';
+import { BLANK, cleanText, type Dictionary } from './formats/sheet.js';
 import { Memberships } from './groups.js';
 import { MOST_SPELLINGS, type Spelling } from './labels.js';
-import type { Table } from './layouts/table.js';
+import type { Table } from './tables/table.js';
 import { unlabelledKeys, type ReadOptions } from './options.js';
 import { quote, quoteSome } from './phrases.js';
 import { MOST_LABELS } from './responses.js';
-import { valueKey } from './values.js';
+import { valueKey, withoutBrackets } from './values.js';
 
 const MISSING = -1;
+
+/** A list or an object, as JSON or as text. */
+const SEVERAL_LABELS = /^(\[[^,]*,.*\]|\{.+\}|\[…\])$/;
 
 export interface ResponseArrays {
   readonly respondent: Uint32Array;
@@ -61,11 +64,15 @@ export class Collector {
   readonly respondents: Ids;
   readonly items: Ids;
   readonly itemTexts = new Map<number, string>();
-  readonly spellings: Spelling[] = [];
+  spellings: Spelling[] = [];
   readonly warnings: Warning[] = [];
   readonly memberships = new Memberships();
+  readonly otherColumns = new Map<string, string[]>();
+  /** The ids in `--exclude` that no file has had yet. */
+  readonly unmetExclusions: Set<string>;
   /** The keys of the cells that give no label: the missing, and "don't know". */
-  readonly unlabelledKeys: ReadonlySet<string>;
+  private readonly unlabelledKeys: ReadonlySet<string>;
+  private readonly exclusions: ReadonlySet<string>;
   private readonly dontKnowKey: string | null;
   missing = 0;
   /** The blank cells among the missing. */
@@ -74,6 +81,7 @@ export class Collector {
   /** Whether a respondent could answer an item twice. If so, each response's line is kept. */
   mayRepeat = false;
   private table!: Table;
+  private advice = '';
   private readonly files: { start: number; name: string; unit: string }[] = [];
   private line = new Uint32Array();
   private respondent = new Uint32Array();
@@ -89,12 +97,31 @@ export class Collector {
     this.respondents = new Ids(dictionary);
     this.items = new Ids(dictionary);
     this.unlabelledKeys = unlabelledKeys(options);
+    this.exclusions = new Set(options.exclude?.map((id) => cleanText(String(id))));
+    this.unmetExclusions = new Set(this.exclusions);
     this.dontKnowKey = options.dontKnow === undefined ? null : valueKey(options.dontKnow);
   }
 
-  /** Makes room for a table's responses. Pages that are never written cost no memory. */
-  begin(table: Table, more: number): void {
+  /** Why an id is no respondent's; or `null`, if it is one. */
+  reasonToExclude(id: string, isKey: boolean, file: string): string | null {
+    this.unmetExclusions.delete(id);
+    if (this.exclusions.has(id)) return `--exclude names ${quote(id)}`;
+    if (!isKey) return null;
+    const reason = `${quote(id)} is named as an answer key`;
+    this.warnings.push({
+      code: 'answer-key',
+      message: `${file}: ${reason}, and was left out. If it is a respondent, name it in --include.`,
+    });
+    return reason;
+  }
+
+  /**
+   * Makes room for a table's responses. Pages that are never written cost no memory.
+   * @param advice How to say which columns hold the responses.
+   */
+  begin(table: Table, more: number, advice: string): void {
     this.table = table;
+    this.advice = advice;
     this.files.push({ start: this.count, name: table.sheet.file.name, unit: table.sheet.unit });
     if (this.count + more <= this.item.length) return;
     const { respondent, item, label } = this.arrays();
@@ -130,6 +157,34 @@ export class Collector {
       table.sheet.text(row, column),
       () => `${table.place(row, column)}: respondent ${quote(this.respondents.names[respondent])}`,
     );
+  }
+
+  /** Keeps a column that holds no responses, with the respondent of each row. */
+  addColumn(name: string, respondents: Uint32Array, textAt: (index: number) => string): void {
+    const values = this.otherColumns.get(name) ?? [];
+    while (values.length < this.respondents.names.length) values.push('');
+    for (let index = 0; index < respondents.length; index++)
+      values[respondents[index]] ||= textAt(index);
+    this.otherColumns.set(name, values);
+  }
+
+  /** Turns the responses with these spellings into missing ones. */
+  drop(unwanted: readonly Spelling[]): void {
+    const kept = this.spellings.filter((spelling) => !unwanted.includes(spelling));
+    const moved = this.spellings.map((spelling) => kept.indexOf(spelling));
+    const starts = this.files.map(({ start }) => start);
+    let count = 0;
+    for (let index = 0, file = 0; index < this.count; index++) {
+      for (; starts[file] === index; file++) this.files[file].start = count;
+      if (moved[this.spelling[index]] < 0) continue;
+      this.respondent[count] = this.respondent[index];
+      this.item[count] = this.item[index];
+      if (this.mayRepeat) this.line[count] = this.line[index];
+      this.spelling[count++] = moved[this.spelling[index]];
+    }
+    this.missing += this.count - count;
+    this.count = count;
+    this.spellings = kept;
   }
 
   /** Each `label` is still an index into `spellings`. */
@@ -168,7 +223,7 @@ export class Collector {
 
   private learn(code: number, row: number, column: number): number {
     const { table } = this;
-    const text = this.dictionary.texts[code];
+    const text = withoutBrackets(this.dictionary.texts[code]);
     const key = valueKey(text);
     let meaning = MISSING;
     const isResponse =
@@ -178,7 +233,11 @@ export class Collector {
     if (isResponse) {
       const expected = this.options.multipleChoice ? `up to ${MOST_LABELS}` : 'two';
       const place = table.place(row, column);
-      const hint = table.hint(row);
+      const hint = this.advice + table.hint(row);
+      if (SEVERAL_LABELS.test(text))
+        throw new InputError(
+          `${place}: ${quote(text)} is not one label. Give each response one, or each label a yes/no column.${hint}`,
+        );
       if (this.spellings.length === MOST_SPELLINGS)
         throw new InputError(
           `${place}: the responses take hundreds of values, such as ` +

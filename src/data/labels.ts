@@ -3,7 +3,7 @@ import { InputError, type Warning } from '../platform/errors.js';
 import type { ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { NO, YES } from './responses.js';
-import { meansDontKnow, oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
+import { areNoAndYes, meansDontKnow, oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
 
 /** One way in which a response was written. A blank is one only under `--blank-is no`. */
 export interface Spelling {
@@ -89,11 +89,11 @@ function splitAsTold(values: Value[], yes: string[], warnings: Warning[]): Value
 
 function splitByMeaning(values: Value[], options: ReadOptions, warnings: Warning[]): Value[][] {
   if (values.length > 2) throw thirdValue(values);
-  const poles = values.map(([{ key }]) => poleOf(key));
-  if (values.length < 2) return poles[0] === NO ? [values, []] : [[], values];
+  if (values.length < 2)
+    return poleOf(values.at(0)?.[0].key ?? '') === NO ? [values, []] : [[], values];
 
   const [no, yes] = values.toSorted(([a], [b]) => compareAsYes(a.key, b.key));
-  if (!poles.includes(NO) || !poles.includes(YES)) {
+  if (!areNoAndYes(no[0].key, yes[0].key)) {
     const choice = `${quote(yes[0].text)} counts as Yes, and ${quote(no[0].text)} as No`;
     // Blanks are about to join one side, so here the choice would change the answers.
     if (options.blankIs === 'no' && poleOf(no[0].key) !== NO)
@@ -111,6 +111,7 @@ function compareAsYes(first: string, second: string): number {
   const lean = (key: string, other: string): number =>
     poleOf(key) ?? (key.replace(NEGATIONS, '') === other ? NO : 0.5);
   return (
+    Number(areNoAndYes(second, first)) - Number(areNoAndYes(first, second)) ||
     lean(first, second) - lean(second, first) ||
     Number(first) - Number(second) ||
     (first < second ? -1 : 1)

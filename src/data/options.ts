@@ -44,12 +44,18 @@ export interface ReadOptions extends MeaningOptions {
   readonly transpose?: boolean;
   /** Whether the table starts with the names of its columns. Default: detected. */
   readonly header?: boolean;
-  /** The sheet of a workbook, by name or position. Default: the first that holds a table. */
+  /** The sheet of a workbook, by name or position. Default: the one that holds the responses. */
   readonly sheet?: string | number;
   /** Wide files: the column that names each row. Default: detected, else rows are numbered. */
   readonly id?: Column;
   /** Wide files: the columns of responses, as columns, ranges (`Q1:Q20`) or globs (`Q*`). */
   readonly items?: readonly Column[];
+  /** Wide files: the column that says how many respondents each row stands for. */
+  readonly count?: Column;
+  /** Respondents to leave out, such as a row that is the answer key. */
+  readonly exclude?: readonly Value[];
+  /** Ids and responses that are real, though they look like an answer key or a code for missing. */
+  readonly include?: readonly Value[];
   /** Keeps the rows in which every named column has the given value, or one of the values. */
   readonly where?: Readonly<Record<string, Value | readonly Value[]>>;
   /** Long files: the respondent, item and response columns. `a+b` makes one id of two columns. */
@@ -91,6 +97,9 @@ export const READ_RULES: Rules<ReadOptions> = {
   sheet: [isColumn, "a sheet's name or position"],
   id: [isColumn, "a column's name or position"],
   items: [isListOf(isColumn), 'a list of columns, ranges or globs'],
+  count: [isColumn, "a column's name or position"],
+  exclude: [isListOf(isValue, 0), 'a list of ids'],
+  include: [isListOf(isValue, 0), 'a list of ids or values'],
   where: [
     (where) => isRecord(where) && Object.values(where).flat().every(isValue),
     'an object of columns and their values, such as { Finished: true }',
@@ -125,6 +134,10 @@ function refuseContraryMeanings(options: ReadOptions): void {
     throw new InputError(
       '--group names a column, but under --transpose each column is a respondent. Write the file with a row for each respondent or response.',
     );
+  if (options.transpose && options.count !== undefined)
+    throw new InputError(
+      '--count is for rows of respondents, and under --transpose each row is an item. Drop one of them.',
+    );
   if (dontKnow === undefined) return;
   const rival = (['yes', 'missing'] as const).find((option) =>
     options[option]?.map(valueKey).includes(valueKey(dontKnow)),
@@ -149,6 +162,7 @@ export function flagForWide(options: ReadOptions): string | null {
   if (options.layout === 'wide') return '--layout wide';
   if (options.transpose) return '--transpose';
   if (options.items) return '--items';
+  if (options.count !== undefined) return '--count';
   return options.id === undefined ? null : '--id';
 }
 

@@ -26,5 +26,5 @@ export function counted(count: number, noun: string): string {
 
 /** Not `toLocaleString`, whose first call takes longer than reading a small file. */
 export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return String(count).replace(/\B(?=(\d{3}){1,9}$)/g, ',');
 }

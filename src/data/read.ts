@@ -1,35 +1,54 @@
-import { InputError } from '../platform/errors.js';
+/** Reads responses: bytes → sheets → evidence → a reading of each table → `Responses`. */
+import { InputError, type Warning } from '../platform/errors.js';
 import { displayName } from '../platform/files.js';
-import { refuseUnknownOptions } from '../platform/option-rules.js';
-import { listLabels, splitDontKnow } from './choice-labels.js';
+import { isRecord, refuseUnknownOptions } from '../platform/option-rules.js';
+import { assemble } from './assemble.js';
 import { Collector } from './collector.js';
 import { describeResponses } from './describe.js';
-import { doubtfulIds } from './doubtful-ids.js';
-import { resolveDuplicates } from './duplicates.js';
-import { loadSheet } from './formats/load.js';
-import { Dictionary } from './formats/sheet.js';
-import { chooseLabels } from './labels.js';
-import { findLongHeader, readLong } from './layouts/long.js';
-import { Grid } from './layouts/table.js';
-import { checkReadOptions, groupColumn, READ_RULES, type ReadOptions } from './options.js';
+import { loadSheets } from './formats/load.js';
+import { Dictionary, type Sheet } from './formats/sheet.js';
+import { checkReadOptions, READ_RULES, type ReadOptions } from './options.js';
 import { quoteSome } from './phrases.js';
-import { createResponses, type Responses, YES } from './responses.js';
-import type { SourceFile } from './source.js';
+import { fileIds, readByFile } from './reading/by-file.js';
+import { collect } from './reading/collect.js';
+import { gatherEvidence } from './reading/evidence.js';
+import { refuseUnnamedKey } from './reading/keys.js';
+import { readAsLong } from './reading/long.js';
+import type { Evidence, Reading, Role } from './reading/reading.js';
+import { readAsWide } from './reading/wide.js';
+import type { Responses } from './responses.js';
+import type { Source, SourceFile } from './source.js';
 import { warnOfThinData } from './thin-data.js';
 
 export type { ReadOptions } from './options.js';
 
+/** A record for each respondent or for each response, as the rows of a file would be. */
+export type ResponseRecords = readonly object[];
+
+/** A path; several, whose responses are pooled; or records. `-` is standard input. */
+export type TableSource = string | readonly string[] | ResponseRecords;
+
+export interface TableRead {
+  readonly evidence: Evidence;
+  readonly reading: Reading;
+}
+
 /**
- * Reads responses from CSV and its kin, `.xlsx`, JSON or JSON Lines, gzipped or not.
- *
- * @param source A path, or several whose responses are pooled. `-` is standard input.
- * @throws InputError if a file cannot be read, or could be read in more than one way.
+ * Reads responses from files in any format that the manual lists, or from records.
+ * @throws InputError if they cannot be read, or could be read in more than one way.
  */
 export async function readResponses(
-  source: string | readonly string[],
+  source: TableSource,
   options: ReadOptions = {},
 ): Promise<Responses> {
-  const paths = checkPaths(source);
+  return (await readTables(source, options)).responses;
+}
+
+/** The responses, and how each table was read. */
+export async function readTables(
+  source: TableSource,
+  options: ReadOptions,
+): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
   checkReadOptions(options);
   // Every function takes `onProgress`, though reading has no steps to report.
   refuseUnknownOptions(options, [...Object.keys(READ_RULES), 'onProgress']);
@@ -37,13 +56,68 @@ export async function readResponses(
 
   const dictionary = new Dictionary();
   const collector = new Collector(dictionary, options);
-  collector.mayRepeat = paths.length > 1 || options.duplicates !== undefined;
-  const files: SourceFile[] = [];
-  for (const path of paths) files.push(await readFile(path, dictionary, options, collector));
+  const { warnings } = collector;
+  const sheets = await load(source, dictionary, options, warnings);
+  const all = sheets.map((sheet) => gatherEvidence(sheet, options, warnings));
+  const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one));
+  const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));
+
+  const names = sheets.map(({ file }) => file.name);
+  collector.mayRepeat = sheets.length > 1 || options.duplicates !== undefined;
+  for (const [index, id] of fileIds(names).entries()) {
+    warnings.push(...(readings[index].warnings ?? []));
+    collect(all[index], readings[index], id, collector);
+  }
+  checkCollected(collector, names.join(', '));
+
+  const responses = assemble(collector, tables.map(describeTable), options);
+  const [{ layout }] = readings;
+  if (tables.length === 1 && layout !== 'long' && !(layout === 'transposed' && options.items))
+    refuseUnnamedKey(responses, layout === 'transposed', names[0], options);
+  const described = warnOfThinData(await describeResponses(responses, options));
+  return { responses: described as Responses & { source: Source }, tables };
+}
+
+async function load(
+  source: unknown,
+  dictionary: Dictionary,
+  options: ReadOptions,
+  warnings: Warning[],
+): Promise<Sheet[]> {
+  const paths: unknown[] = Array.isArray(source) ? source : [source];
+  if (Array.isArray(source) && isRecord(source[0]))
+    return [(await import('./formats/records.js')).sheetOfRecords(source, dictionary)];
+  if (paths.length === 0 || !paths.every((path) => typeof path === 'string'))
+    throw new InputError('Give the path of a file, a list of paths, or a list of records.');
+  const repeated = paths.find((path, index) => paths.indexOf(path) < index);
+  if (repeated !== undefined)
+    throw new InputError(`${displayName(repeated)} is given twice. Name each file once.`);
+
+  const sheets: Sheet[] = [];
+  for (const path of paths) {
+    const found = await loadSheets(path, dictionary, options);
+    const chosen =
+      found.length > 1
+        ? (await import('./reading/sheets.js')).chooseSheets(
+            found,
+            displayName(path),
+            options,
+            warnings,
+          )
+        : found;
+    sheets.push(...chosen);
+  }
+  return sheets;
+}
+
+function checkCollected(collector: Collector, files: string): void {
+  if (collector.unmetExclusions.size > 0)
+    throw new InputError(
+      `--exclude names ${quoteSome([...collector.unmetExclusions])}, but the respondents are ${quoteSome(collector.respondents.names)}.`,
+    );
   if (collector.count === 0)
     throw new InputError(
-      `${paths.map(displayName).join(', ')}: every response is blank or missing. ` +
-        'Check the file, and that the right columns are read (--items or --columns).',
+      `${files}: every response is blank or missing. Check the file, and that the right columns are read (--items or --columns).`,
     );
   const isolated = collector.isolatedFiles();
   if (isolated.length > 0)
@@ -53,75 +127,33 @@ export async function readResponses(
         `No item or respondent of ${quoteSome(isolated)} is in any other file, so pooling adds ` +
         'little. If they should match, give them the same ids.',
     });
-  return warnOfThinData(await describeResponses(assemble(collector, files, options), options));
 }
 
-function checkPaths(source: unknown): string[] {
-  const paths: unknown[] = Array.isArray(source) ? source : [source];
-  if (paths.length === 0 || !paths.every((path) => typeof path === 'string'))
-    throw new InputError('Give the path of a file, or a list of paths.');
-  const repeated = paths.find((path, index) => paths.indexOf(path) < index);
-  if (repeated !== undefined)
-    throw new InputError(`${displayName(repeated)} is given twice. Name each file once.`);
-  return paths;
-}
-
-async function readFile(
-  path: string,
-  dictionary: Dictionary,
-  options: ReadOptions,
-  collector: Collector,
-): Promise<SourceFile> {
-  const sheet = await loadSheet(path, dictionary, options);
-  const grid = new Grid(sheet);
-  collector.warnings.push(...sheet.warnings, ...grid.doubtfulComments());
-  const header = findLongHeader(grid, options, collector.unlabelledKeys);
-  const layout = header
-    ? readLong(grid, header, options, collector)
-    : (await import('./layouts/wide.js')).readWide(grid, options, collector);
-  return { ...sheet.file, ...layout };
-}
-
-function assemble(collector: Collector, files: SourceFile[], options: ReadOptions): Responses {
-  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
-  const { labels, spellings, warnings } = options.multipleChoice
-    ? listLabels(answers)
-    : chooseLabels(answers, collector.blanks, options);
-  const names = {
-    respondents: collector.respondents.names,
-    items: collector.items.names,
-    labels,
-    dontKnow: dontKnow.at(0)?.text,
-  };
-  const all = collector.arrays();
-  const labelOf = Uint8Array.from(collector.spellings, (spelling) =>
-    [...spellings, dontKnow].findIndex((group) => group.includes(spelling)),
-  );
-  for (let index = 0; index < all.label.length; index++)
-    all.label[index] = labelOf[all.label[index]];
-
-  const unique = collector.mayRepeat
-    ? resolveDuplicates(all, names, options.duplicates ?? 'first', (i) => collector.placeOf(i))
-    : { list: all, warnings: [] };
-
-  const { itemTexts } = collector;
+function describeTable({
+  evidence: { table, group },
+  reading: { layout, roles },
+}: TableRead): SourceFile {
+  const { leftOut } = table;
+  const title = (role: Role): string | null =>
+    roles
+      .columns(role)
+      .map((column) => table.title(column))
+      .join('+') || null;
+  const isIgnored = (column: number): boolean =>
+    ['answer', 'detail', 'metadata', 'other'].includes(roles.of(column).role);
   return {
-    ...createResponses(names, unique.list, [
-      ...collector.warnings,
-      ...(collector.mayRepeat ? doubtfulIds(names) : []),
-      ...warnings,
-      ...unique.warnings,
-    ]),
-    ...(itemTexts.size > 0 && {
-      itemTexts: names.items.map((id, item) => itemTexts.get(item) || id),
-    }),
-    ...(groupColumn(options) !== undefined && { groups: collector.memberships.groups() }),
-    source: {
-      files,
-      values: spellings.map((group) => group.map(({ text }) => text)),
-      yes: options.multipleChoice ? null : labels[YES],
-      missing: collector.missing,
-      missingCodes: options.missing?.map(String) ?? [],
+    ...table.sheet.file,
+    layout,
+    header: table.header.kind,
+    columns: {
+      respondent: title('respondent'),
+      item: title('item'),
+      response: layout === 'long' ? title('response') : null,
+      group: group === null ? null : table.title(group),
     },
+    ignoredColumns: table.names.filter((name, column) => name && isIgnored(column)),
+    rows: table.rows.length,
+    filteredRows: leftOut.reduce((sum, { count }) => sum + count, 0),
+    ...(leftOut.length > 0 && { leftOut }),
   };
 }

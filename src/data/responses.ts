@@ -44,6 +44,8 @@ export interface Responses {
   readonly warnings: readonly Warning[];
   /** Each item's wording, where a survey export has it. */
   readonly itemTexts?: readonly string[];
+  /** @internal The columns of a wide file that hold no responses, by respondent. They are never saved. */
+  readonly otherColumns?: ReadonlyMap<string, readonly string[]>;
   /** What was read and how, if the responses came from files. */
   readonly source?: Source;
 }

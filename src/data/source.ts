@@ -7,7 +7,7 @@ export interface Source {
   readonly yes: string | null;
   /** Cells that were blank or held a code for a missing response. */
   readonly missing: number;
-  /** The codes given with `--missing`. */
+  /** The codes given with `--missing`, and those found far from the labels. */
   readonly missingCodes: readonly string[];
 }
 
@@ -16,7 +16,7 @@ export type SourceFile = FileFormat & FileLayout;
 export interface FileFormat {
   /** The path as given, or "standard input". */
   readonly name: string;
-  readonly format: 'text' | 'json' | 'xlsx';
+  readonly format: 'text' | 'json' | 'xlsx' | 'parquet' | 'spss' | 'dl' | 'records';
   readonly encoding: string | null;
   readonly separator: string | null;
   readonly sheet: string | null;
@@ -38,6 +38,13 @@ export interface FileLayout {
   readonly ignoredColumns: readonly string[];
   /** Rows of data that were read. */
   readonly rows: number;
-  /** Rows of data that `--where` left out. */
+  /** Rows of data that were left out. */
   readonly filteredRows: number;
+  /** Why, if any were. */
+  readonly leftOut?: readonly RowsLeftOut[];
+}
+
+export interface RowsLeftOut {
+  readonly count: number;
+  readonly reason: string;
 }

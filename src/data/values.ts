@@ -22,6 +22,18 @@ const POLES = new Map<string, number>(
   PAIRS.flatMap(([no, yes]) => [[no, NO] as const, [yes, YES] as const]),
 );
 
+/**
+ * Also No, then Yes, but only when they stand together: "pass" may be a skipped question, and
+ * "right" the other side of "left". An ending of -d or -ed makes no difference.
+ */
+const OPPOSITES = new Set(
+  (
+    'reject accept,reject approve,fail pass,failure success,disagree agree,incorrect correct,wrong correct,' +
+    'wrong right,absent present,negative positive,neg pos,- +,invalid valid,irrelevant relevant,bad good,' +
+    'exclude include,unchecked checked,against for,oppose support,off on'
+  ).split(','),
+);
+
 const DONT_KNOW = /^(dk|idk|(i )?do ?n[o']?t know|not sure|unsure|no idea|can'?t tell|\?)$/;
 
 const MISSING = ['', 'na', 'n/a', 'nan', 'null', '.', '#n/a', '<na>', '#null!'];
@@ -29,9 +41,16 @@ const MISSING = ['', 'na', 'n/a', 'nan', 'null', '.', '#n/a', '<na>', '#null!'];
 /** Not `007`, which is a code, nor `1,000`, which may be a thousand. */
 const NUMBER = /^[+-]?(0|[1-9]\d{0,14})(\.\d*|,\d{1,2})?(e[+-]?\d{1,2})?$/;
 
+/** A list of one label, or of none, as pandas writes it in a cell. */
+export function withoutBrackets(text: string): string {
+  if (!text.startsWith('[')) return text;
+  const [, quoted, bare] = /^\[(?:['"]([^'"]*)['"]|(-?\d*))\]$/.exec(text) ?? ['', text];
+  return quoted || bare || '';
+}
+
 /** One key for all the spellings of a value: `Yes` and `yes`; `1`, `+1` and `1.0`. */
 export function valueKey(value: string | number | boolean): string {
-  const key = cleanText(String(value))
+  const key = withoutBrackets(cleanText(String(value)))
     .normalize('NFKC')
     .toLowerCase()
     .replace(/^[−–]/, '-')
@@ -63,6 +82,14 @@ export function meansDontKnow(key: string): boolean {
 /** `YES` or `NO`, if the key is a usual way to say one. */
 export function poleOf(key: string): number | undefined {
   return POLES.get(key);
+}
+
+/** Whether the second key is plainly the Yes to the first one's No. */
+export function areNoAndYes(no: string, yes: string): boolean {
+  if (poleOf(no) === NO && poleOf(yes) === YES) return true;
+  return [/$/, /d$/, /ed$/].some((first, _, endings) =>
+    endings.some((second) => OPPOSITES.has(`${no.replace(first, '')} ${yes.replace(second, '')}`)),
+  );
 }
 
 /** The usual opposite of a word for Yes or No, in the same letter case. */

@@ -1,6 +1,16 @@
+const QUOTED_OR_FLAG = /"(?:[^"\\]|\\.){0,500}"|(?<![^\s(])--(no-)?([a-z]+(?:-[a-z]+)*)/g;
+
 /** Bad input or options. The message says what is wrong, where, and what to do about it. */
 export class InputError extends Error {
   override readonly name: string = 'InputError';
+
+  /** The message with the library's options for the command's flags. Users' text is in quotes. */
+  messageForLibrary(): string {
+    return this.message.replace(QUOTED_OR_FLAG, (whole, no?: string, flag?: string) => {
+      const option = flag?.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+      return option === undefined ? whole : `\`${option}${no ? ': false' : ''}\``;
+    });
+  }
 }
 
 /** The engine that was asked for cannot run here. */

@@ -60,7 +60,7 @@ export class Threads {
     const flags = missingNodeFlags(this.count);
     if (flags.length > 0)
       throw new InputError(
-        `Under this ulimit -v, WebAssembly cannot reserve its memory. Lift the limit, or start Node.js with ${flags.join(' ')}.`,
+        `Under this ulimit -v, WebAssembly cannot reserve its memory. Lift the limit, or start Node.js with "${flags.join(' ')}".`,
       );
   }
 

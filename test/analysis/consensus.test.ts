@@ -117,9 +117,9 @@ describe('consensus', () => {
   it.each([
     [YES_NO.slice(0, 2), {}, 'needs 3 respondents'],
     [new Array(5001).fill([0, 1]), {}, 'up to 5,000, not 5,001'],
-    [YES_NO, { method: 'em' }, '--method must be one of covariance, matches'],
+    [YES_NO, { method: 'em' }, '`method` must be one of covariance, matches'],
     [YES_NO, { multipleChoice: true, method: 'covariance' }, 'is for yes/no responses'],
-    [matrixOf(['012', '011', '010']), { dontKnow: 2 }, 'with --missing'],
+    [matrixOf(['012', '011', '010']), { dontKnow: 2 }, 'with `missing`'],
     [YES_NO, { chains: 4 }, 'no option "chains"'],
   ])('refuses what it cannot do (%#)', async (matrix, options, message) => {
     const error = await consensus(matrix, options).catch((thrown) => thrown);

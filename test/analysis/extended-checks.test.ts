@@ -87,6 +87,6 @@ test('saved runs are named by what sets them apart, and must predict the same re
 
   await fit(matrix, { ...OPTIONS, dontKnow: undefined, checks: false, out: at('plain') });
   await expect(compare([at('plain'), at('grouped')], { threads: 1 })).rejects.toThrow(
-    /Only one .* --dont-know/,
+    /Only one .* `dontKnow`/,
   );
 });

@@ -47,7 +47,7 @@ test('shards of other groups, or of another pivot, are not merged', async () => 
   const groups = (first) => QUIZ.map((_, row) => (row < first ? 'x' : 'y'));
   await fit(QUIZ, { ...options, group: groups(5), shard: '1/2', out: at('g1') });
   await fit(QUIZ, { ...options, group: groups(6), shard: '2/2', out: at('g2') });
-  expect(await refusal(merge([at('g1'), at('g2')], { out: at('g') }))).toMatch(/in --group/);
+  expect(await refusal(merge([at('g1'), at('g2')], { out: at('g') }))).toMatch(/in `group`/);
 
   await fit(QUIZ, { ...options, cultures: 2, shard: '1/2', out: at('p1') });
   await startReversed('p2', { ...options, cultures: 2, shard: '2/2' });

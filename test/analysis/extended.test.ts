@@ -162,28 +162,28 @@ test('multiple choice takes a base rate of a half with two labels, and not with 
   expect(result).toMatchObject({ baseRate: null, baseRateByLabel: null });
   expect(page).toMatch(/Base rate +fixed at 0.5/);
   const three = ['abc', 'abb', 'acc'].map((row) => [...row]);
-  expect(await refusal(fit(three, options))).toMatch(/--base-rate fixes/);
+  expect(await refusal(fit(three, options))).toMatch(/`baseRate` fixes/);
 });
 
 describe('refuses', () => {
   const group = ['x', 'x', 'y'];
   test.each([
-    [{ cultures: 2, group }, /--cultures infers.*--group says/],
+    [{ cultures: 2, group }, /`cultures` infers.*`group` says/],
     [{ cultures: 4 }, /more than the number of respondents/],
-    [{ cultures: 0 }, /--cultures must be a whole number/],
-    [{ multipleChoice: true, baseRate: 0.3 }, /--base-rate fixes.*--multiple-choice/],
-    [{ hierarchical: true, sampler: 'uniform' }, /--sampler uniform.*--hierarchical/],
-    [{ hierarchical: true, biasPrior: [1, 1] }, /--hierarchical learns.*--bias-prior/],
-    [{ cultures: 2, engine: 'simd' }, /only gpujs does --cultures/],
-    [{ group, method: 'em' }, /--group is for --method mcmc/],
+    [{ cultures: 0 }, /`cultures` must be a whole number/],
+    [{ multipleChoice: true, baseRate: 0.3 }, /`baseRate` fixes.*`multipleChoice`/],
+    [{ hierarchical: true, sampler: 'uniform' }, /`sampler` uniform.*`hierarchical`/],
+    [{ hierarchical: true, biasPrior: [1, 1] }, /`hierarchical` learns.*`biasPrior`/],
+    [{ cultures: 2, engine: 'simd' }, /only gpujs does `cultures`/],
+    [{ group, method: 'em' }, /`group` is for `method` mcmc/],
   ])('%j', async (options, message) => {
     expect(await refusal(fit(MEDICAL, options))).toMatch(message);
   });
 
   test('responses that were read for the extended model, where it is not fitted', async () => {
     const data = await readResponses(MEDICAL, { multipleChoice: true });
-    expect(await refusal(fit(data, { method: 'smc' }))).toMatch(/read with --multiple-choice/);
-    expect(await refusal(bench(data))).toMatch(/read with --multiple-choice/);
+    expect(await refusal(fit(data, { method: 'smc' }))).toMatch(/read with `multipleChoice`/);
+    expect(await refusal(bench(data))).toMatch(/read with `multipleChoice`/);
     expect(await refusal(fit(data, { dontKnow: 1 }))).toMatch(/Give it to readResponses/);
   });
 });

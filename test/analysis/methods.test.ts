@@ -83,10 +83,10 @@ describe('a method other than MCMC', () => {
   });
 
   it.each([
-    [{ chains: 8 }, '--chains is for --method mcmc, not em'],
-    [{ shard: '1/2' }, '--shard is for --method mcmc'],
-    [{ particles: 8 }, '--particles is for --method smc, not em'],
-    [{ method: 'smc', starts: 8 }, /--starts is for --method em, .* or anneal, not smc/],
+    [{ chains: 8 }, '`chains` is for `method` mcmc, not em'],
+    [{ shard: '1/2' }, '`shard` is for `method` mcmc'],
+    [{ particles: 8 }, '`particles` is for `method` smc, not em'],
+    [{ method: 'smc', starts: 8 }, /`starts` is for `method` em, .* or anneal, not smc/],
     [{ method: undefined, starts: 8 }, 'not mcmc'],
   ])('refuses %j by name', async (options, message) => {
     await expect(estimate(options)).rejects.toThrow(message);
@@ -159,7 +159,7 @@ describe('a method other than MCMC', () => {
       () => merge([out], { out: join(folder, 'merged') }),
       () => exportDraws(out, { out: join(folder, 'draws.csv') }),
     ])
-      await expect(use()).rejects.toThrow('--method em, which keeps no chains');
+      await expect(use()).rejects.toThrow('`method` em, which keeps no chains');
   });
 });
 
@@ -208,8 +208,8 @@ describe('compare by evidence', () => {
     await estimate({ out: climbed });
     await fit(MATRIX, { out: sampled, chains: 4, warmup: 5, draws: 5, threads: 1, checks: false });
     expect((await compare([first, second])).models[1].logBayesFactor).toBe(2);
-    await expect(compare([first, climbed])).rejects.toThrow('--method em, which gives no figure');
-    await expect(compare([first, sampled])).rejects.toThrow('by --method mcmc, not smc');
+    await expect(compare([first, climbed])).rejects.toThrow('`method` em, which gives no figure');
+    await expect(compare([first, sampled])).rejects.toThrow('by `method` mcmc, not smc');
     await expect(compare(MATRIX, { method: 'em' })).rejects.toThrow('gives no figure');
   });
 });

@@ -180,7 +180,7 @@ describe('when it is written', () => {
     expect(readReport(at('whole')).html).toBe(html);
 
     writeFileSync(at('mine.html'), '<!doctype html>');
-    await expect(report(at('whole'), { out: at('mine.html') })).rejects.toThrow(/--force/);
+    await expect(report(at('whole'), { out: at('mine.html') })).rejects.toThrow(/`force`/);
     await report(at('whole'), { out: at('mine.html'), force: true });
     await report(at('whole'), { out: at('mine.html') });
     const out = at('whole', 'items.csv');

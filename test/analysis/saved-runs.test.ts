@@ -76,8 +76,8 @@ describe('the folder', () => {
     );
     for (const [options, message] of [
       [{ variables: ['share'] }, /"share", which this run lacks. Choose from ability, bias/],
-      [{ thin: 0 }, /thin must be/],
-      [{ thin: 2, cells: true }, /thin is for the draws/],
+      [{ thin: 0 }, /`thin` must be/],
+      [{ thin: 2, cells: true }, /`thin` is for the draws/],
     ])
       await expect(exportDraws(at('whole'), { out: at('no.csv'), ...options })).rejects.toThrow(
         message,
@@ -115,14 +115,14 @@ describe('the folder', () => {
     await expect(exportDraws(out, { out: at('forced', 'items.csv') })).rejects.toThrow(/part of/);
     for (const file of [at('whole', 'run.json'), at('forced', 'draws.zarr', '.zgroup')])
       await expect(exportDraws(out, { out: file, force: true })).rejects.toThrow(/part of/);
-    await expect(exportDraws(out, { out: at('forced', 'notes.txt') })).rejects.toThrow(/--force/);
+    await expect(exportDraws(out, { out: at('forced', 'notes.txt') })).rejects.toThrow(/`force`/);
     expect(filesIn(out)).toEqual(before);
     await fit(MEDICAL, { ...SMALL, checks: false, model: 'gcm1', out, force: true });
     expect(filesIn(out)['notes.txt']).toBe('mine');
     expect(readdirSync(at('forced', 'state'))).toHaveLength(6);
 
     rmSync(at('forced', 'run.json'));
-    await expect(fit(MEDICAL, { out, force: true })).rejects.toThrow(/not even --force/);
+    await expect(fit(MEDICAL, { out, force: true })).rejects.toThrow(/not even `force`/);
     await expect(fit(MEDICAL, { out: MEDICAL })).rejects.toThrow(/is a file/);
     await expect(fit(MEDICAL, { out: `${MEDICAL}/run` })).rejects.toThrow(/path is a file/);
   });
@@ -179,7 +179,7 @@ describe('resume', () => {
     const path = copyOf('longer');
     const draws = readdirSync(`${path}/state`).filter((name) => name.startsWith('draws'));
     await expect(resume(path, { draws: 29 })).rejects.toThrow(/30 draws/);
-    await expect(resume(path, { draws: 500, memory: 0.5 })).rejects.toThrow(/--memory/);
+    await expect(resume(path, { draws: 500, memory: 0.5 })).rejects.toThrow(/`memory`/);
     expect(estimatesOf(await resume(path, { draws: 45 }))).toEqual(
       estimatesOf(await fit(MEDICAL, { ...OPTIONS, saveWarmup: false, draws: 45 })),
     );
@@ -259,10 +259,10 @@ describe('shards', async () => {
     for (const [paths, message] of [
       [[two], /lacks 2 shards: 1\/3, 3\/3/],
       [[one, two, two], /both shard 2 of 3/],
-      [[one, at('seed')], /differ in --seed/],
+      [[one, at('seed')], /differ in `seed`/],
       [[one, at('prior')], /differ in their priors/],
       [[one, at('data')], /different data/],
-      [[one, at('extended')], /--draws \(30 and 31\)/],
+      [[one, at('extended')], /`draws` \(30 and 31\)/],
       [[at('whole')], /not a shard/],
     ])
       await expect(merge(paths, { out: at('never') })).rejects.toThrow(message);
@@ -271,9 +271,9 @@ describe('shards', async () => {
   });
 
   test.each([
-    [{ seed: undefined }, /same --seed and --draws/],
-    [{ draws: undefined }, /same --seed and --draws/],
-    [{ out: undefined }, /Add --out/],
+    [{ seed: undefined }, /same `seed` and `draws`/],
+    [{ draws: undefined }, /same `seed` and `draws`/],
+    [{ out: undefined }, /Add `out`/],
     [{ timeLimit: 5 }, /different lengths/],
     [{ shard: '0/3' }, /I from 1 to N/],
     [{ shard: '1/4' }, /more than the run's 3 superchains/],

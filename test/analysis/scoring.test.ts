@@ -86,10 +86,10 @@ describe('fit with truth', () => {
   it.each([
     [scratch('absent.csv'), /no such file/],
     [fileOf('label.csv', 'item,answer\nitem1,maybe\n'), /line 2.*"maybe" is not one of the labels/],
-    [{ item1: 'maybe' }, /--truth, item "item1": "maybe" is not one of the labels/],
+    [{ item1: 'maybe' }, /`truth`, item "item1": "maybe" is not one of the labels/],
     [{ q1: 1 }, /1 item that the responses do not/],
     [{}, /every answer is blank/],
-    [[1, 0], /--truth must be a file or an object/],
+    [[1, 0], /`truth` must be a file or an object/],
   ])('refuses %j before sampling', async (truth, message) => {
     const phases = [];
     const fitting = fit(MEDICAL, { truth, onProgress: ({ phase }) => phases.push(phase) });

@@ -122,15 +122,15 @@ describe('simulate, beyond the paper', () => {
   });
 
   it.each([
-    [{ labels: 33 }, /--labels must be a whole number from 2 to 32/],
+    [{ labels: 33 }, /`labels` must be a whole number from 2 to 32/],
     [{ labels: 3, baseRate: 0.3 }, /multiple choice has no Yes/],
     [{ labels: 3, biasPrior: [1, 2] }, /Make its two numbers equal/],
-    [{ hierarchical: true, abilityPrior: [2, 2] }, /--hierarchical learns/],
-    [{ group: 'g', cultures: 1 }, /needs --cultures 2 or more/],
+    [{ hierarchical: true, abilityPrior: [2, 2] }, /`hierarchical` learns/],
+    [{ group: 'g', cultures: 1 }, /needs `cultures` 2 or more/],
     [{ group: 'Item1' }, /a name that no other column has/],
     [{ dontKnow: 'no' }, /would be read as an answer/],
     [{ dontKnow: '2', labels: 3 }, /would be read as an answer/],
-    [{ labels: 3, parameters: { labels: 4 } }, /makes --labels 4, and not 3/],
+    [{ labels: 3, parameters: { labels: 4 } }, /makes `labels` 4, and not 3/],
     [{ labels: 3, parameters: { bias: 0.5 } }, /"bias", which is that of Yes/],
     [{ labels: 3, parameters: { biasByLabel: [0.5, 0.5] } }, /does not fit 3 labels/],
     [
@@ -139,8 +139,8 @@ describe('simulate, beyond the paper', () => {
     ],
     [{ labels: 3, parameters: { choices: [[0, 1]], key: 2 } }, /not among its choices/],
     [{ parameters: { key: 2 } }, /labels are 0 to 1/],
-    [{ parameters: { choices: [[0, 1]] } }, /Add --labels/],
-    [{ parameters: { guessRate: 0.5 } }, /needs --dont-know/],
+    [{ parameters: { choices: [[0, 1]] } }, /Add `labels`/],
+    [{ parameters: { guessRate: 0.5 } }, /needs `dontKnow`/],
     [{ parameters: { culture: 2 } }, /in a model of 1 culture/],
     [{ parameters: { cultures: [{ share: 0.5 }, { share: 0.2 }] } }, /do not add up to 1/],
     [{ parameters: { cultures: [{}, { ability: 0.2 }] } }, /culture 2 has a field "ability"/],

@@ -126,8 +126,8 @@ describe('simulate', () => {
   });
 
   it.each([
-    [{ items: undefined }, /both --respondents and --items/],
-    [{ density: 1.5 }, /--density must be/],
+    [{ items: undefined }, /both `respondents` and `items`/],
+    [{ density: 1.5 }, /`density` must be/],
     [{ density: 1e-12 }, /Not one response/],
     [{ respondents: 1e6, items: 1e6 }, /the limit is/],
     [{ chains: 4 }, /no option "chains"/],

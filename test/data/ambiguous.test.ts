@@ -19,7 +19,8 @@ function qualtrics(embedded) {
 test.each([
   ['row numbers', `response_id,user_id,question_id,answer\n${LOG}`, {}, 'ann bob', 'x y'],
   ['an id beside names', `id,name,task,label\n${LOG}`, {}, 'ann bob', 'x y'],
-  ['role words', `id,task,vote,cat\n${WIDE}`, { layout: 'wide' }, 'a b c', 'task vote cat'],
+  ['role words', `id,task,vote,cat\n${WIDE}`, {}, 'a b c', 'task vote cat'],
+  ['only role words', `judge,task,vote\n${BARE}${BARE}`, {}, '1 2 3 4 5 6', 'judge task vote'],
   [
     'items in rows',
     `id,image,label,p,q,r\n${ITEM_ROWS}`,
@@ -86,10 +87,9 @@ test.each([
 });
 
 test.each([
-  [`id,completed_by,task,label\n${LOG}`, /"id" repeats.*"completed_by".*--columns/],
+  ['id,who,task,label\n1,a,x,1\n2,b,x,0\n3,a,y,1\n', /"id" repeats.*--columns who,task,label/],
   [`id,question,answer,ann,bob,cy\n${ITEM_ROWS}`, /"ann", "bob", "cy".*--transpose/],
-  [`id,task,vote,cat\n${WIDE}`, /"task" holds.*--layout wide/],
-  [`judge,task,vote\n${BARE}${BARE}`, /"task" holds.*--layout wide/],
+
   [`subject,rater1,rater2,rater3\n${WIDE}`, /named like respondents.*--transpose/],
   [`"",Coder A,Coder B,Coder C\n${WIDE}`, /named like respondents/],
   [CHECKBOXES, /--blank-is no/],
@@ -99,14 +99,14 @@ test.each([
 
 test.each(['phone,email,address', 'status,finished,progress'])('%s may be items', async (names) => {
   const responses = await read(`respondent,${names}\n${WIDE}`);
-  expect([responses.items.join(), codesOf(responses)]).toEqual([names, ['columns-kept']]);
+  expect([responses.items.join(), codesOf(responses)]).toEqual([names, []]);
 });
 
 test.each([
   ['id,task,label\n1,x,1\n2,x,0\n3,y,1\n', ['one-response-per-respondent']],
   ['worker,task,label\na,x,1\na,y,0\nb,z,1\n', ['one-response-per-item']],
   ['voter,question,vote,town\na,x,1,Up\nb,x,0,Up\n', ['one-item']],
-  ['ResponseId,Finished,p,q\nR_1,1,1,0\nR_2,1,0,0\n', ['columns-ignored']],
+  ['ResponseId,Finished,p,q\nR_1,1,1,0\nR_2,1,0,0\n', []],
   [[`id,p,q,r\n${WIDE}`, 'id,s,t\nd,1,0\ne,0,0\n'], ['unlinked-files']],
   [[`id,p,q,r\n${WIDE}`, 'id,s,t\na,1,0\ne,0,0\n'], []],
 ])('warns of %j with %j', async (content, codes) => {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
-import { strToU8, zipSync } from 'fflate';
+import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readDelimited } from '../../src/data/formats/delimited.js';
 import { Dictionary, Sheet } from '../../src/data/formats/sheet.js';
@@ -56,7 +56,8 @@ test.each([
   ['a repeated header', CLEAN.replace('007', 'id,q1,q2,q3\n007')],
   ['a byte-order mark', `\ufeff${CLEAN}`],
   ['decomposed accents', CLEAN.normalize('NFD')],
-  ['invisible characters', CLEAN.replace('Zoë', '\u200bZoë\0\u00a0')],
+  ['invisible characters', CLEAN.replace('Zoë', '\u200bZoë\u00a0')],
+  ['a stray NUL', CLEAN.replace('Zoë', 'Zoë\0').replace('\n', '\n'.repeat(99))],
   ['full-width digits', CLEAN.replace('007,1', '００７,１')],
   ['an end-of-file mark', `${CLEAN}\x1a`],
   ['UTF-16LE', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
@@ -106,8 +107,11 @@ describe('a file of several chunks', () => {
   });
 
   test('may not change its encoding', async () => {
-    const mixed = Buffer.concat([Buffer.from(`é${long}`), windows1252('é,1,1,1\n')]);
-    expect(await refusal(read(mixed))).toMatch(/starts as UTF-8.*Save it again/);
+    const mixed = Buffer.concat([
+      Buffer.from(`é${long}${body.replaceAll('r', 's')}`),
+      windows1252('é,1,1,1\n'),
+    ]);
+    expect(await refusal(read(mixed))).toMatch(/not all UTF-8.*Save it again/);
   });
 
   test('has its lines counted', async () => {
@@ -184,8 +188,8 @@ test('--sheet chooses among sheets, by name or position', async () => {
     ],
     Main: ROWS,
   });
-  const first = await read(content);
-  expect([first.labels, codesOf(first)]).toEqual([['FALSE', 'TRUE'], ['several-sheets']]);
+  expect((await read(content, { sheet: 1 })).labels).toEqual(['FALSE', 'TRUE']);
+  expect(codesOf(await read(workbook({ Main: ROWS, Again: ROWS })))).toEqual(['several-sheets']);
   expect(tableOf(await read(content, { sheet: 'main' }))).toEqual(EXPECTED);
   expect(tableOf(await read(content, { sheet: 2 }))).toEqual(EXPECTED);
   expect(await refusal(read(content, { sheet: 'x' }))).toMatch('"Pilot", "Main"');
@@ -204,14 +208,14 @@ test.each([
   ['a last row cut to its id', CLEAN.slice(0, -7), /line 4 has 1 cell/],
   ['a short first row', '1,0\n1,0,1\n0,0,1\n', /line 1 has 2 cells/],
   ['an open quote', CLEAN.replace('007', '"007'), /line 4: a cell opens with a quotation mark/],
-  ['SPSS', '$FL2@(#) SPSS DATA FILE', /SPSS.*read_sav/],
+  ['compressed SPSS', '$FL3@(#) SPSS DATA FILE', /Save it as .sav/],
   ['Stata', '<stata_dta><header>', /Stata.*read_dta/],
   ['old Stata', 'r\x02\x01\0\x03\0', /Stata/],
-  ['Parquet', 'PAR1\x15\x04', /Parquet.*read_parquet/],
+
   ['.xls', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /Save it as .xlsx/],
   ['a web page', '<!DOCTYPE html><p>Sign in', /web page/],
   ['a binary file', Uint8Array.from({ length: 999 }, (_, n) => n * 37 + 5), /binary/],
-  ['a zip archive', zipSync({ 'a.csv': strToU8(CLEAN) }), /zip archive.*Unpack/],
+
   ['damaged gzip', gzipSync(CLEAN).subarray(0, 30), /damaged gzip/],
   ['a damaged workbook', workbook({ Data: ROWS }).subarray(0, 300), /damaged workbook/],
   ['a workbook with a far cell', workbook({ Data: farCell }), /limit for workbooks/],

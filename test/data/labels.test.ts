@@ -24,7 +24,7 @@ test.each([
 
 test.each([
   ['cold', 'hot'],
-  ['disagree', 'agree'],
+  ['unsafe', 'safe'],
   ['not spam', 'spam'],
   ['2', '1'],
   ['9', '10'],

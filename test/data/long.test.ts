@@ -70,12 +70,6 @@ test('a space is a space, whether or not it breaks', async () => {
   expect((await read('worker,item,label\nx,a b,1\ny,a\u00a0b,0\n')).items).toEqual(['a b']);
 });
 
-test('warns of rejected work', async () => {
-  const content = `WorkerId,HITId,Answer.a,AssignmentStatus\n${eachRow('$&,Approved')}eve,7,1,Rejected`;
-  expect(codesOf(await read(content))).toEqual(['rejected-work']);
-  expect(codesOf(await read(content, { where: { AssignmentStatus: 'Approved' } }))).toEqual([]);
-});
-
 test('reads 5,000 voters on one item', async () => {
   const votes = Array.from({ length: 5000 }, (_, voter) => `${voter},q,${voter % 2}\n`);
   const responses = await read(`voter,question,vote\n${votes.join('')}`);
@@ -99,8 +93,13 @@ test.each([
     {},
     /"Answer.a", "Answer.b"/,
   ],
-  ['two items', `worker,task,label,question\n${eachRow('$&,q')}`, {}, /"task", "question"/],
-  ['no response column', `worker,item\n${eachRow('$1,$2')}`, {}, /lacks a usual name/],
+  [
+    'two items',
+    `worker,task,label,question\nann,x,1,p\nann,y,0,q\nbob,x,0,q\nbob,y,1,p`,
+    {},
+    /worker,task,label.*worker,question,label/,
+  ],
+  ['no response column', `worker,item\n${eachRow('$1,$2')}`, {}, /no column holds responses/],
   ['a blank id', `worker,item,label\n${BODY},7,1`, {}, /line 6, column 1 \("worker"\)/],
   ['a wrong name', `worker,item,label\n${BODY}`, { columns: ['worker', 'x', 'label'] }, /"x"/],
   ['a column twice', BODY, { columns: [1, 1, 3] }, /twice/],

@@ -37,23 +37,22 @@ describe('multiple choice', () => {
   });
 
   test.each([
-    ['h,e,b h,h,f c,e,c', 'doubtful-header', { header: false, items: ['1', '2', '3'] }, [3, 3]],
-    ['r1,c,h,e r2,c,b,c r3,d,h,e r4,a,c,g', 'doubtful-header', { header: false }, [4, 3]],
-    ['1,c,b,a 2,b,b,b 3,b,c,b 4,b,b,b', 'doubtful-header', { header: false }, [4, 3]],
-    ['1,1,2,4 2,2,5,4 3,2,3,1 4,2,1,4', 'doubtful-column', { id: '1' }, [4, 3]],
+    ['h,e,b h,h,f c,e,c', '--no-header', { header: false, items: ['1', '2', '3'] }, [3, 3]],
+    ['r1,c,h,e r2,c,b,c r3,d,h,e r4,a,c,g', '--no-header', { header: false }, [4, 3]],
+    ['1,c,b,a 2,b,b,b 3,b,c,b 4,b,b,b', '--no-header', { header: false }, [4, 3]],
+    ['1,1,2,4 2,2,5,4 3,2,3,1 4,2,1,4', '--id 1', { id: '1' }, [4, 3]],
     [
       'pink,blue,green red,green,green blue,blue,green',
-      'doubtful-column',
+      '--id 1',
       { items: ['1', '2', '3'] },
       [3, 3],
     ],
-    ['q1,q2,q3,q4 e,g,c,e a,d,g,d h,d,NA,f', 'doubtful-column', { items: ['q*'] }, [3, 4]],
-  ])('%s could be read in two ways, and says so', async (lines, code, remedy, size) => {
+    ['q1,q2,q3,q4 e,g,c,e a,d,g,d h,d,NA,f', '--id 1', { items: ['q*'] }, [3, 4]],
+  ])('%s could be read in two ways, and is refused', async (lines, doubt, remedy, size) => {
     const content = lines.replaceAll(' ', '\n');
-    expect(codesOf(await read(content, { multipleChoice }))).toContain(code);
+    expect(await refusal(read(content, { multipleChoice }))).toMatch(doubt);
     const settled = await read(content, { multipleChoice, ...remedy });
     expect([settled.respondents.length, settled.items.length]).toEqual(size);
-    expect(codesOf(settled).join()).not.toMatch(/doubtful/);
   });
 
   test.each([
@@ -80,7 +79,7 @@ describe('multiple choice', () => {
 
   test('asks whether a first row that counts up is a header', async () => {
     const content = '1,2,3\n2,2,3\n3,1,1\n1,3,2\n';
-    expect(await refusal(read(content, { multipleChoice }))).toMatch(/--header or --no-header/);
+    expect(await refusal(read(content, { multipleChoice }))).toMatch(/--header.*--no-header/);
     expect((await read(content, { multipleChoice, header: true })).count).toBe(9);
     expect((await read(content, { multipleChoice, header: false })).count).toBe(12);
   });

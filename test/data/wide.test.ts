@@ -122,7 +122,7 @@ test.each([
   ['a stray value in the first column', '1,0\n7,1\n1,1\n0,0\n', /line 2, column 1/],
   ['a first row of stray values', '9,9,9\n1,1,0\n0,1,1\n1,0,0\n', /--no-header/],
   ['a column of counts', 'id,a,b,kids\nx,1,0,2\ny,0,1,0\nz,1,1,3\n', /"kids".*--items/],
-  ['an item that few could answer', 'a,b,c\n1,0,9\n0,9,9\n1,1,9\n', /"9".*4 cells/],
+  ['an item that few could answer', 'a,b,c\n1,0,7\n0,7,7\n1,1,7\n', /"7".*4 cells/],
   ['no responses', 'id,a,b\nx,NA,\ny,,NA\n', /every response is blank or missing/],
 ])('refuses %s', async (_, content, message) => {
   expect(await refusal(read(content))).toMatch(message);
@@ -161,7 +161,7 @@ describe('a Qualtrics export', () => {
       .join(),
     '2024-01-01,0,192.0.2.1,100,1,R_a,51.123,1,0,1,"Fun, thanks"',
     '2024-01-02,0,192.0.2.2,100,1,R_b,52.456,1,1,0,',
-    '2024-01-03,1,192.0.2.3,40,0,R_c,53.789,0,,,',
+    '2024-01-03,4,192.0.2.3,40,0,R_c,53.789,0,,,',
   ];
   const content = lines.join('\n');
 

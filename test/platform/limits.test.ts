@@ -90,7 +90,7 @@ describe.skipIf(process.platform !== 'linux')('under ulimit -v', () => {
       await fit('examples/medical.csv', { chains: 4, draws: 10 }).catch(({ message }) => console.log(message));`;
     const run = (...flags) =>
       spawnSync(...limited(8, ...flags, '--input-type=module', '--eval', script));
-    const [, flags] = /ulimit -v.* start Node.js with (.*)\.\n/.exec(run().stdout);
+    const [, flags] = /ulimit -v.* start Node.js with "(.*)"\.\n/.exec(run().stdout);
     expect(run(...flags.split(' '))).toMatchObject({ status: 0, stdout: '' });
   });
 });

@@ -6,7 +6,7 @@ export interface OutputFlags {
   readonly quiet?: boolean;
 }
 
-export const FILES = 'responses in CSV, .xlsx or JSON; - is standard input';
+export const FILES = 'responses in CSV, .xlsx, JSON, Parquet, SPSS or DL; - is standard input';
 
 /** `Number` alone would take a blank for 0, and accept `0x10` and `Infinity`. */
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

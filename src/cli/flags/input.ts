@@ -20,6 +20,14 @@ export function addInputOptions(command: Command): Command {
       '--items <columns>',
       'wide: the columns of responses, as names, positions, ranges (Q1:Q20) or globs (Q*)',
     ).argParser(addToList),
+    new Option('--count <column>', 'wide: each row stands for this many respondents'),
+    new Option('--exclude <ids>', 'respondents to leave out, such as an answer key').argParser(
+      addToList,
+    ),
+    new Option(
+      '--include <names>',
+      'ids and responses that only look like a key or a code for missing',
+    ).argParser(addToList),
     new Option('--where <column=value>', 'keep only these rows; may be repeated').argParser(
       addCondition,
     ),

@@ -27,9 +27,15 @@ export function modelOptions(baseRateHelp: string): Option[] {
 export function extensionOptions(): Option[] {
   return [
     numberOption('--cultures <k>', 'infer this many cultures, each with its own key (default: 1)'),
+    ...meaningOptions(),
+    new Option('--hierarchical', 'learn the priors of ability, bias and difficulty from the data'),
+  ];
+}
+
+export function meaningOptions(): Option[] {
+  return [
     new Option('--group <column>', "the column that names each respondent's culture, if known"),
     ...choiceOptions(),
-    new Option('--hierarchical', 'learn the priors of ability, bias and difficulty from the data'),
     new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
   ];
 }

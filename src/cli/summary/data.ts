@@ -2,13 +2,13 @@
 import type { FitResult } from '../../analysis/result.js';
 import { counted, grouped, quote, quoteSome } from '../../data/phrases.js';
 import { NO, YES } from '../../data/responses.js';
-import type { SourceFile } from '../../data/source.js';
+import type { RowsLeftOut, SourceFile } from '../../data/source.js';
 import { facts, heading, type Block, type Fact } from '../terminal/page.js';
 import { clauses, dataSize, hiddenRows, name, names } from './wording.js';
 
 const MOST_FILES = 4;
 
-const ROWS: Record<SourceFile['layout'], string> = {
+export const ROWS: Record<SourceFile['layout'], string> = {
   wide: 'a row for each respondent',
   transposed: 'a row for each item',
   long: 'a row for each response',
@@ -52,15 +52,26 @@ function fileFacts(file: SourceFile): Fact[] {
   const columns = Object.entries(file.columns).flatMap(([role, column]) =>
     column === null ? [] : [`${role}s from "${name(column)}"`],
   );
+  const unnamed = (['respondent', 'item'] as const).find((role) => file.columns[role] === null);
   const reading = clauses(
     ROWS[file.layout],
     HEADERS[file.header],
     columns.join(', '),
-    file.filteredRows > 0 && `${counted(file.filteredRows, 'row')} left out by --where`,
+    file.layout === 'long' && unnamed && `the file is one ${unnamed}`,
   );
+  const rows = file.leftOut ?? [{ count: file.filteredRows, reason: 'by --where' }];
   return [
-    ['File', file.sheet === null ? file.name : `${file.name}, sheet "${name(file.sheet)}"`],
+    ['File', fileName(file)],
     ['Read as', reading],
-    ['Not used', names(file.ignoredColumns, 120)],
+    ['Not used', clauses(names(file.ignoredColumns, 120), ...rowsLeftOut(rows))],
   ];
+}
+
+export function fileName(file: Pick<SourceFile, 'name' | 'sheet'>): string {
+  return file.sheet === null ? file.name : `${file.name}, sheet "${name(file.sheet)}"`;
+}
+
+export function rowsLeftOut(rows: readonly RowsLeftOut[]): string[] {
+  const some = rows.filter(({ count }) => count > 0);
+  return some.map(({ count, reason }) => `${counted(count, 'row')} left out (${reason})`);
 }

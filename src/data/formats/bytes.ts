@@ -1,7 +1,7 @@
-/** Streams of bytes: a look at their start, and their text. */
-import { InputError } from '../../platform/errors.js';
+/** Streams of bytes: a look at their start, or the whole of them. */
+import { tooLarge } from './sheet.js';
 
-export type Chunks = AsyncIterable<Uint8Array>;
+export type Chunks = AsyncGenerator<Uint8Array>;
 
 export interface Peeked {
   /** The start of the stream, which `chunks` still includes. */
@@ -10,20 +10,20 @@ export interface Peeked {
 }
 
 const HEAD_BYTES = 1 << 16;
+/** The most of a format that cannot be streamed. */
+export const MOST_BYTES = 500_000_000;
 
-export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
-  const filled = parts.filter((part) => part.length > 0);
-  if (filled.length === 1) return filled[0];
-  const whole = new Uint8Array(filled.reduce((sum, part) => sum + part.length, 0));
+export function concatenate(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
-  for (const part of filled) {
+  for (const part of parts) {
     whole.set(part, offset);
     offset += part.length;
   }
   return whole;
 }
 
-export async function peek(stream: AsyncGenerator<Uint8Array>): Promise<Peeked> {
+export async function peek(stream: Chunks): Promise<Peeked> {
   const parts: Uint8Array[] = [];
   for (let size = 0; size < HEAD_BYTES;) {
     const next = await stream.next();
@@ -32,62 +32,20 @@ export async function peek(stream: AsyncGenerator<Uint8Array>): Promise<Peeked> 
     size += next.value.length;
   }
   const start = concatenate(parts);
-  async function* chunks(): AsyncGenerator<Uint8Array> {
+  async function* chunks(): Chunks {
     yield start;
     yield* stream;
   }
   return { head: start.subarray(0, HEAD_BYTES), chunks: chunks() };
 }
 
-/** Text in UTF-8, UTF-16 or Windows-1252. */
-export class TextStream {
-  /** Final only at the end: Windows-1252 shows itself at the first byte beyond ASCII. */
-  encoding: string;
-  /** The start of the text, good enough to tell its format by. */
-  readonly sample: string;
-
-  constructor(
-    private readonly bytes: Peeked,
-    private readonly name: string,
-  ) {
-    const [first, second, third, fourth] = bytes.head;
-    if ((first === 0xff && second === 0xfe) || (second === 0 && fourth === 0))
-      this.encoding = 'utf-16le';
-    else if ((first === 0xfe && second === 0xff) || (first === 0 && third === 0))
-      this.encoding = 'utf-16be';
-    else this.encoding = 'utf-8';
-    this.sample = new TextDecoder(this.encoding).decode(bytes.head);
+export async function gather(chunks: Chunks, name: string): Promise<Uint8Array<ArrayBuffer>> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    parts.push(chunk);
+    size += chunk.length;
+    if (size > MOST_BYTES) throw tooLarge(name, MOST_BYTES, 'byte');
   }
-
-  async *[Symbol.asyncIterator](): AsyncGenerator<string> {
-    let decoder = new TextDecoder(this.encoding, { fatal: true });
-    let onlyAscii = this.encoding === 'utf-8';
-    const decode = (bytes: Uint8Array, last: boolean): string => {
-      try {
-        const text = decoder.decode(bytes, { stream: true }) + (last ? decoder.decode() : '');
-        onlyAscii &&= text.length === bytes.length;
-        return text;
-      } catch {
-        if (!onlyAscii)
-          throw new InputError(
-            `${this.name} starts as ${this.encoding.toUpperCase()}, but has bytes that are not. ` +
-              'Save it again as UTF-8.',
-          );
-        onlyAscii = false;
-        this.encoding = 'windows-1252';
-        decoder = new TextDecoder(this.encoding);
-        return decode(bytes, last);
-      }
-    };
-
-    // Cutting after an ASCII byte leaves nothing inside a decoder that may yet be replaced.
-    let held: Uint8Array = new Uint8Array();
-    for await (const chunk of this.bytes.chunks) {
-      const bytes = concatenate([held, chunk]);
-      const cut = bytes.findLastIndex((byte) => byte < 0x80) + 1 || bytes.length;
-      held = bytes.subarray(cut);
-      yield decode(bytes.subarray(0, cut), false);
-    }
-    yield decode(held, true);
-  }
+  return concatenate(parts);
 }

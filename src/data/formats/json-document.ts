@@ -1,8 +1,8 @@
 /** A JSON file of settings, rather than of responses. */
 import { InputError, messageOf } from '../../platform/errors.js';
 import { displayName, readChunks } from '../../platform/files.js';
-import { peek, TextStream } from './bytes.js';
 import { refuseRepeatedKeys } from './json-keys.js';
+import { TextStream } from './text.js';
 
 /** Well inside the longest string that there can be. */
 const LONGEST_DOCUMENT = 500_000_000;
@@ -15,7 +15,7 @@ export async function readJsonDocument(
 ): Promise<unknown> {
   const name = displayName(path);
   let text = '';
-  for await (const piece of new TextStream(await peek(readChunks(path, signal)), name)) {
+  for await (const piece of new TextStream(readChunks(path, signal), name).pieces) {
     text += piece;
     if (text.length > LONGEST_DOCUMENT)
       throw new InputError(`${name} is over 500 MB. Keep only what is needed, like ${example}.`);

@@ -1,19 +1,16 @@
 /** JSON and JSON Lines: a list of records, or a list of rows. */
 import { InputError, messageOf } from '../../platform/errors.js';
-import { isRecord } from '../../platform/option-rules.js';
 import { refuseRepeatedKeys } from './json-keys.js';
-import { cleanText, type Sheet } from './sheet.js';
+import { holdsResponses } from './nested.js';
+import { RecordWriter } from './records.js';
+import type { Sheet } from './sheet.js';
 
 const LONGEST_DOCUMENT = 200_000_000;
-const DEEPEST_NESTING = 4;
-const MOST_KEYS = 100_000;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-
-type JsonObject = Record<string, unknown>;
 
 export async function readJson(chunks: AsyncIterable<string>, sheet: Sheet): Promise<void> {
   const { name } = sheet.file;
-  const rows = new Rows(sheet);
+  const rows = new RecordWriter(sheet);
   let [rest, line] = ['', 0];
   let form: 'lines' | 'document' | undefined;
   const addLines = (text: string): void => {
@@ -82,7 +79,7 @@ function isNested(value: unknown): value is object {
 
 function recordsOf(document: unknown, name: string): unknown[] {
   if (Array.isArray(document)) return document.some(isNested) ? document : [document];
-  const fields = document as JsonObject;
+  const fields = document as Record<string, unknown>;
   const { columns, index, data } = fields;
   // pandas' orient="split".
   if (Array.isArray(columns) && Array.isArray(data)) {
@@ -91,65 +88,11 @@ function recordsOf(document: unknown, name: string): unknown[] {
     return ids ? rows.map((cells, row) => [ids[row], cells].flat()) : rows;
   }
   const nested = Object.values(fields).filter(isNested);
-  if (nested.length === 0) return [document];
+  if (nested.length === 0 || holdsResponses(fields)) return [document];
   const lists = nested.filter((value): value is unknown[] => Array.isArray(value));
   if (lists.length === 1 && lists[0].some(isNested)) return lists[0];
   throw new InputError(
     `${name} is a JSON object that does not show which are its rows. Write a list of records, ` +
       'such as [{"worker": "a", "item": "q1", "label": 1}]; in pandas, orient="records".',
   );
-}
-
-function cellText(value: unknown): string {
-  if (typeof value === 'string') return value;
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
-  if (!isNested(value)) return '';
-  return Array.isArray(value) ? '[…]' : '{…}';
-}
-
-/** Adds lists to the sheet as they are, and records under a column for each key. */
-class Rows {
-  private readonly columns = new Map<string, number>();
-  private kind: 'list' | 'object' | undefined;
-
-  constructor(private readonly sheet: Sheet) {}
-
-  add(record: unknown): void {
-    const { sheet } = this;
-    const number = sheet.rowCount + 1;
-    this.kind ??= Array.isArray(record) ? 'list' : 'object';
-    if (this.kind === 'list' && Array.isArray(record)) sheet.addRow(record.map(cellText), number);
-    else if (this.kind === 'object' && isRecord(record))
-      sheet.addRow(this.spread(record, [], '', 1), number);
-    else
-      throw new InputError(
-        `${sheet.file.name}, record ${number}: the records must be all objects or all lists.`,
-      );
-  }
-
-  finish(): void {
-    if (this.kind !== 'object') return;
-    this.sheet.names = [...this.columns.keys()].map(cleanText);
-    this.sheet.ragged = true;
-  }
-
-  /** Nested keys become columns such as `Answer.label`. */
-  private spread(record: JsonObject, cells: string[], prefix: string, depth: number): string[] {
-    for (const [key, value] of Object.entries(record)) {
-      if (isRecord(value) && depth < DEEPEST_NESTING)
-        this.spread(value, cells, `${prefix}${key}.`, depth + 1);
-      else cells[this.column(prefix + key)] = cellText(value);
-    }
-    return cells;
-  }
-
-  private column(key: string): number {
-    const column = this.columns.get(key) ?? this.columns.size;
-    if (column === MOST_KEYS)
-      throw new InputError(
-        `${this.sheet.file.name} has over 100,000 different keys. Write a record for each response.`,
-      );
-    if (column === this.columns.size) this.columns.set(key, column);
-    return column;
-  }
 }

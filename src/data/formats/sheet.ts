@@ -1,12 +1,12 @@
 /** What every format is read into: rows of cells, each a code for its text. */
-import { InputError, type Warning } from '../../platform/errors.js';
+import { InputError } from '../../platform/errors.js';
 import { counted } from '../phrases.js';
 import type { FileFormat } from '../source.js';
 
 /** The code of an empty cell. */
 export const BLANK = 0;
 
-const MOST_CELLS = 400_000_000;
+export const MOST_CELLS = 400_000_000;
 const MOST_TEXTS = 10_000_000;
 const MOST_CHARACTERS = 500_000_000;
 
@@ -33,6 +33,21 @@ export function cleanText(text: string): string {
     .replace(ODD_SPACE, ' ')
     .trim();
   return visible.normalize(FULL_WIDTH_NUMBER.test(visible) ? 'NFKC' : 'NFC');
+}
+
+/** A typed value as the text of a cell. A list of one label is that label. */
+export function cellText(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean')
+    return String(value);
+  if (typeof value !== 'object' || value === null) return '';
+  if (value instanceof Date)
+    return Number.isNaN(value.getTime())
+      ? ''
+      : value.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
+  if (!Array.isArray(value)) return '{…}';
+  const texts = value.map((part) => (Array.isArray(part) ? '[…]' : cellText(part)));
+  return texts.length > 1 ? `[${texts.join(', ')}]` : texts.join();
 }
 
 /** Holds each different text once, so that a cell costs four bytes and compares as a number. */
@@ -62,23 +77,29 @@ export class Dictionary {
 export class Sheet {
   /** The names of the columns, in a format that keeps them apart from the rows. */
   names: readonly string[] | null = null;
+  /** The wording of the questions, in a format that has it. */
+  wordings: readonly string[] | undefined;
   /** The last comment above the first row, without its `#`. */
   openingComment = '';
   /** Whether a row may leave out blank cells at its end. */
   ragged = false;
-  readonly warnings: Warning[] = [];
   rowCount = 0;
   private cellCount = 0;
   private cells: Uint32Array = new Uint32Array(1 << 12);
   private starts: Uint32Array = new Uint32Array(1 << 10);
   private lines: Uint32Array = new Uint32Array(1 << 10);
 
+  file: FileFormat;
+
   /** @param unit What messages call the place of a row. */
   constructor(
-    readonly file: FileFormat,
+    file: Pick<FileFormat, 'name' | 'format'> & Partial<FileFormat>,
     readonly dictionary: Dictionary,
     readonly unit: 'line' | 'row' | 'record',
-  ) {}
+  ) {
+    const { name, format, encoding = null, separator = null, sheet = null } = file;
+    this.file = { name, format, encoding, separator, sheet };
+  }
 
   addCell(code: number): void {
     if (this.cellCount === this.cells.length) this.cells = this.grown(this.cells);
@@ -113,6 +134,11 @@ export class Sheet {
   code(row: number, column: number): number {
     const index = this.starts[row] + column;
     return index < this.starts[row + 1] ? this.cells[index] : BLANK;
+  }
+
+  /** @param column Within the row's length. */
+  setCode(row: number, column: number, code: number): void {
+    this.cells[this.starts[row] + column] = code;
   }
 
   text(row: number, column: number): string {

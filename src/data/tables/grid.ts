@@ -1,7 +1,7 @@
-/** The table within a sheet: its rows of data, and its named columns. */
+/** The rectangle of cells within a sheet, and the ways in which its rows can name its columns. */
 import { InputError, type Warning } from '../../platform/errors.js';
 import { cleanText, type Sheet } from '../formats/sheet.js';
-import { counted, quote } from '../phrases.js';
+import { counted } from '../phrases.js';
 import type { FileLayout } from '../source.js';
 
 /** A header is looked for among this many rows, to get past titles and notes. */
@@ -15,8 +15,8 @@ export interface Header {
   readonly names: readonly string[];
   /** The wording of the questions, where a survey has it. */
   readonly texts?: readonly string[];
-  /** For each column, whether it is a question, where a survey says so. */
-  readonly isQuestion?: readonly boolean[];
+  /** Qualtrics' own ids for the columns. */
+  readonly importIds?: readonly string[];
   /** The index, in the grid's rows, of the first row of data. */
   readonly start: number;
 }
@@ -84,7 +84,8 @@ export class Grid {
 
   /** The header of a format that keeps its names apart from its rows. */
   givenHeader(): Header | null {
-    return this.sheet.names && { kind: 'names', names: this.sheet.names, start: 0 };
+    const { names, wordings: texts } = this.sheet;
+    return names && { kind: 'names', names, texts, start: 0 };
   }
 
   /** The comment above the table, if it has a word for each column, as `numpy.savetxt` writes. */
@@ -92,8 +93,9 @@ export class Grid {
     const { file, openingComment } = this.sheet;
     if (file.separator === null) return null;
     const names = cleanText(openingComment)
-      .split(file.separator === ' ' ? /\s+/ : file.separator)
-      .map(cleanText);
+      .split(file.separator === ' ' ? /\s/ : file.separator)
+      .map(cleanText)
+      .filter((name) => name !== '' || file.separator !== ' ');
     const fits = names.length === this.width && new Set(names).size === names.length;
     return fits && names.every((name) => /^\S+$/.test(name))
       ? { kind: 'names', names, start: 0 }
@@ -134,72 +136,13 @@ export class Grid {
   }
 }
 
-export class Table {
-  readonly sheet: Sheet;
-  readonly names: readonly string[];
-  /** The sheet's rows of data, including any of only separators. */
-  rows: Uint32Array;
-
-  /** @param advice How to say which columns hold the responses. */
-  constructor(
-    grid: Grid,
-    readonly header: Header,
-    private readonly advice: string,
-  ) {
-    const { sheet } = grid;
-    this.sheet = sheet;
-    this.names = header.names;
-    // Files joined end to end repeat their header.
-    const top = header.start === 0 || header.kind === 'none' ? -1 : grid.rows[header.start - 1];
-    this.rows = keepRows(grid.rows.subarray(header.start), (row) => {
-      if (top >= 0 && sameCells(sheet, row, top)) return false;
-      if (grid.fits(row)) return true;
-      if (sheet.extent(row) > 0) throw grid.misfit(row);
-      return false;
-    });
-    if (!this.rows.some((row) => sheet.extent(row) > 0))
-      throw new InputError(
-        `${sheet.file.name} has no rows of data below its header. ` +
-          'If its first row is data, use --no-header.',
-      );
-  }
-
-  keep(test: (row: number) => boolean): void {
-    this.rows = keepRows(this.rows, test);
-  }
-
-  /** The column's name, or else its position. */
-  title(column: number): string {
-    return this.names[column] || String(column + 1);
-  }
-
-  place(row: number, column: number): string {
-    const name = this.names[column];
-    return `${this.sheet.place(row)}, column ${column + 1}${name ? ` (${quote(name)})` : ''}`;
-  }
-
-  /** What else may be wrong when a cell of this row is no response. */
-  hint(row: number): string {
-    if (row !== this.rows[0]) return this.advice;
-    return this.header.kind === 'none'
-      ? `${this.advice} If this row is the header, use --header.`
-      : `${this.advice} If this row is a second header, remove it.`;
-  }
-}
-
 /** Not `filter`, which gathers its results on the heap. */
-function keepRows(rows: Uint32Array, test: (row: number) => boolean): Uint32Array {
+export function keepRows(rows: Uint32Array, test: (row: number) => boolean): Uint32Array {
   const kept = new Uint32Array(rows.length);
   let count = 0;
   for (let index = 0; index < rows.length; index++)
     if (test(rows[index])) kept[count++] = rows[index];
   return kept.subarray(0, count);
-}
-
-function sameCells(sheet: Sheet, row: number, other: number): boolean {
-  for (let column = sheet.length(other) - 1; column >= 0; column--)
-    if (sheet.code(row, column) !== sheet.code(other, column)) return false;
-  return true;
 }
 
 /** Among the last rows. A tie goes to the later row. */

@@ -1,10 +1,13 @@
 /** The columns and rows that options name. */
 import { InputError } from '../../platform/errors.js';
+import { BLANK } from '../formats/sheet.js';
 import { matching } from '../matching.js';
-import { groupColumn, type ReadOptions } from '../options.js';
-import { quote, quoteSome } from '../phrases.js';
+import type { ReadOptions } from '../options.js';
+import { listed, quote, quoteSome } from '../phrases.js';
 import { sameMeaning, valueKey } from '../values.js';
 import type { Table } from './table.js';
+
+const MOST_NAMED = 5;
 
 export function findColumn(table: Table, wanted: string | number, flag: string): number {
   const columns = matching(table.names, wanted);
@@ -20,12 +23,6 @@ export function findColumn(table: Table, wanted: string | number, flag: string):
       ? 'It seems to have no header: use --header, or'
       : `Use one of ${quoteSome(table.names.filter(Boolean))}, or`;
   throw new InputError(`${start} no such column. ${known} a position up to ${table.names.length}.`);
-}
-
-/** @returns `null` without `--group`. */
-export function findGroupColumn(table: Table, options: ReadOptions): number | null {
-  const wanted = groupColumn(options);
-  return wanted === undefined ? null : findColumn(table, wanted, '--group');
 }
 
 /**
@@ -60,42 +57,46 @@ function range({ names }: Table, pattern: string): number[] | null {
 }
 
 function glob({ names }: Table, pattern: string): number[] {
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*');
-  const expression = new RegExp(`^${source}$`, 'is');
-  return [...names.keys()].filter((column) => names[column] && expression.test(names[column]));
+  const lower = pattern.toLowerCase();
+  return [...names.keys()].filter((c) => names[c] && matchesGlob(names[c].toLowerCase(), lower));
 }
 
-/** Keeps the rows that meet `--where`, and says which columns it used and how many rows went. */
-export function applyWhere(
-  table: Table,
-  where: ReadOptions['where'] = {},
-): { columns: number[]; filteredRows: number } {
-  const { sheet } = table;
-  const before = table.rows.length;
-  const columns = Object.entries(where).map(([name, values]) => {
+/** On a mismatch only the last star need take one more character. */
+function matchesGlob(name: string, pattern: string): boolean {
+  let [position, star, resume] = [0, -1, 0];
+  for (let at = 0; at < name.length;) {
+    if (pattern[position] === '*') [star, resume] = [position++, at];
+    else if (pattern[position] === '?' || pattern[position] === name[at])
+      [position, at] = [position + 1, at + 1];
+    else if (star < 0) return false;
+    else [position, at] = [star + 1, ++resume];
+  }
+  return /^\**$/.test(pattern.slice(position));
+}
+
+/** Keeps the rows that meet `--where`, and gives the columns that it used. */
+export function applyWhere(table: Table, where: ReadOptions['where'] = {}): number[] {
+  return Object.entries(where).map(([name, values]) => {
     const column = findColumn(table, name, '--where');
     const keys = [values].flat().map(valueKey);
-    const verdicts = new Map<number, boolean>();
-    table.keep((row) => {
-      const code = sheet.code(row, column);
-      if (!verdicts.has(code)) {
-        const key = valueKey(sheet.text(row, column));
-        verdicts.set(
-          code,
-          keys.some((wanted) => sameMeaning(wanted, key)),
-        );
-      }
-      return verdicts.get(code) === true;
+    const hasBlank = table.rows.some((row) => table.sheet.code(row, column) === BLANK);
+    const codes = [...table.distinct(column), ...(hasBlank ? [BLANK] : [])];
+    const others = codes.filter((code) => {
+      const key = valueKey(table.textOf(code));
+      return !keys.some((wanted) => sameMeaning(wanted, key));
     });
-    if (table.rows.length === 0)
+    const texts = others.map((code) => table.textOf(code));
+    if (others.length === codes.length)
       throw new InputError(
-        `--where leaves no rows of ${sheet.file.name}: the column ${quote(name)} holds ` +
-          `${quoteSome([...verdicts.keys()].map((code) => sheet.dictionary.texts[code]))}.`,
+        `--where leaves no rows of ${table.sheet.file.name}: the column ${quote(name)} holds ${quoteSome(texts)}.`,
       );
+    // Many values are ids or text, which a saved run is not to hold.
+    const held = codes.length <= MOST_NAMED ? listed(texts.map(quote), 'or') : 'something else';
+    table.leaveOut(
+      column,
+      others,
+      `${quote(table.title(column))} is ${held}, and --where asks otherwise`,
+    );
     return column;
   });
-  return { columns, filteredRows: before - table.rows.length };
 }

@@ -1,55 +1,14 @@
-/** Finds where a wide table starts, and what stands above it. */
-import { InputError } from '../../platform/errors.js';
+/** Judges the rows at the top of a grid by how they differ from those at the bottom. */
 import type { ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
-import { columnsFor, isIndex, isMetadata, isSurelyId } from './names.js';
-import { findSurveyHeader } from './survey-header.js';
-import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './table.js';
+import { type Grid, LEFT_COLUMNS, TOP_ROWS } from './grid.js';
+import { columnsFor, isBookkeeping, isIndex, isSurelyId } from './names.js';
+import { Vocabulary } from './vocabulary.js';
 
-/** Nobody's choices count up so far by chance. */
-export const UNMISTAKABLE_COUNT = 6;
-
-export function findWideHeader(grid: Grid, options: ReadOptions): Header {
-  const top = [...grid.rows.subarray(0, TOP_ROWS).keys()];
-  const known = grid.givenHeader() ?? (options.header === false ? null : findSurveyHeader(grid));
-  if (known) return known;
-
-  const judge = new RowJudge(grid, options);
-  const start = top.find((index) => !judge.isTitle(index)) ?? 0;
-  if (options.header === false) return grid.noHeader(start);
-
-  // A lone row has nothing to be judged against; responses would repeat.
-  if (top.length === 1 && grid.width > 3 && judge.isDistinct(0)) return grid.headerAt(0);
-
-  const firstData = top.find((index) => judge.isData(index)) ?? top.length;
-  const candidates = top.slice(0, firstData).filter((index) => judge.isNames(index));
-  const index =
-    candidates.find((candidate) => judge.namesTheIds(candidate)) ??
-    candidates.find((candidate) => judge.isDistinct(candidate)) ??
-    candidates.at(0);
-  if (index === undefined)
-    return (
-      namesInComment(grid, judge) ?? (options.header ? grid.headerAt(start) : grid.noHeader(start))
-    );
-
-  const header = grid.headerAt(index);
-  const next = index + 1;
-  if (!candidates.includes(next) || !judge.isWording(next)) return header;
-  return { ...header, kind: 'names-and-texts', texts: grid.namesAt(next), start: next + 1 };
-}
-
-/** A comment's words are names if they are no responses, and cannot be a sentence. */
-function namesInComment(grid: Grid, judge: RowJudge): Header | null {
-  const header = grid.commentHeader();
-  if (!header || header.names.some((name) => judge.isResponse(name))) return null;
-  const mayBeProse = grid.sheet.file.separator === ' ' || grid.width === 1;
-  return mayBeProse && !header.names.slice(-2).every((name) => /\D\d+$/.test(name)) ? null : header;
-}
-
-/** Judges the rows at the top of a grid by how they differ from those at the bottom. */
-class RowJudge {
+export class RowJudge {
   private readonly census: Census;
+  private readonly vocabulary: Vocabulary;
   /** The columns that seem to hold responses. */
   private readonly columns: number[];
 
@@ -62,8 +21,9 @@ class RowJudge {
     const filled = rows.slice(-4 * TOP_ROWS).filter((r) => grid.fits(r) && sheet.extent(r) > 0);
     // Many labels take many rows to show, and a name that stands once is not taken for a choice.
     const bottom = filled.subarray(Math.min(filled.length >> 1, options.multipleChoice ? 1 : 3));
-    this.census = new Census(sheet, bottom, all, options);
-    const labelled = all.filter((column) => this.census.isMostlyLabels(column));
+    this.census = new Census(sheet, bottom, options);
+    this.vocabulary = new Vocabulary(this.census, all, options);
+    const labelled = all.filter((column) => this.vocabulary.isMostlyLabels(column));
     // The first column may be ids, and with few rows those can pass for labels.
     const columns = labelled.filter((column) => column > 0);
     this.columns = columns.length > 0 ? columns : all.slice(Math.min(1, width - 1));
@@ -78,7 +38,7 @@ class RowJudge {
     if (!this.grid.fits(row)) return true;
     // One word above a column of ids may be a respondent who gave no responses.
     const mayBeId =
-      !this.census.isOnlyLabels(0) &&
+      !this.vocabulary.isOnlyLabels(0) &&
       !/\s/.test(sheet.text(row, 0)) &&
       !this.grid.hasGapBelow(index);
     return sheet.extent(row) === 1 && width > 1 && !mayBeId;
@@ -86,7 +46,7 @@ class RowJudge {
 
   isResponse(text: string): boolean {
     const key = valueKey(text);
-    return this.census.isWrittenSo(key) || this.census.isMissing(key);
+    return this.vocabulary.isWrittenSo(key) || this.census.missing.has(key);
   }
 
   isData(index: number): boolean {
@@ -107,13 +67,13 @@ class RowJudge {
     if (sheet.extent(rows[index]) <= Math.min(2, width - 2) && !this.namesTheIds(index))
       return false;
 
-    const keys = cells.map(valueKey).filter((key) => !this.census.isMissing(key));
+    const keys = cells.map(valueKey).filter((key) => !this.census.missing.has(key));
     const repeats = new Set(keys).size < keys.length;
-    if (repeats && keys.some((key) => this.census.isWrittenSo(key))) return false;
+    if (repeats && keys.some((key) => this.vocabulary.isWrittenSo(key))) return false;
     // Items may be named "y" and "n", so long as the responses are written otherwise.
     const isDistinct = cells.length > 1 && this.isDistinct(index);
     const foreign = keys.filter((key) =>
-      isDistinct ? !this.census.isWrittenSo(key) : !this.census.isLabel(key),
+      isDistinct ? !this.vocabulary.isWrittenSo(key) : !this.vocabulary.isLabel(key),
     );
     if (2 * foreign.length > keys.length || this.countsUp(names, index)) return true;
     // Items may be named like the choices, as A, B and C.
@@ -124,7 +84,7 @@ class RowJudge {
     const names = this.grid.namesAt(index, LEFT_COLUMNS);
     return (
       this.isDistinct(index) &&
-      (columnsFor('respondent', names).length > 0 || names.some(isMetadata))
+      (columnsFor('respondent', names).length > 0 || names.some(isBookkeeping))
     );
   }
 
@@ -136,7 +96,7 @@ class RowJudge {
   /** Whether the row reads as questions, rather than as one respondent's odd answers. */
   isWording(index: number): boolean {
     const cells = this.cells(index);
-    const phrases = cells.filter((cell) => /\s\S+\s|\?$/.test(cell));
+    const phrases = cells.filter((cell) => cell.split(' ', 3).length === 3 || cell.endsWith('?'));
     return this.isDistinct(index) && 2 * phrases.length > cells.length;
   }
 
@@ -147,8 +107,8 @@ class RowJudge {
 
   private hasLabel(index: number): boolean {
     const row = this.grid.rows[index];
-    const columns = this.census.isMostlyLabels(0) ? [0, ...this.columns] : this.columns;
-    return columns.some((column) => this.census.isLabel(this.census.key(row, column) ?? ''));
+    const columns = this.vocabulary.isMostlyLabels(0) ? [0, ...this.columns] : this.columns;
+    return columns.some((column) => this.vocabulary.isLabel(this.census.key(row, column) ?? ''));
   }
 
   /** Whether the first column counts from 0 below the first row, as pandas' index does. */
@@ -166,13 +126,11 @@ class RowJudge {
       return false;
     const cornerIsName = isIndex(names[0]) || /^(id|respondent)$/i.test(names[0]);
     const aboveIds =
-      cornerIsName && !this.census.isEmpty(0) && (!this.census.isOnlyLabels(0) || this.isIndexed());
-    if (aboveIds || numbers.some((name) => !this.census.isLabel(name))) return true;
-    const { multipleChoice, header } = this.options;
-    if (!multipleChoice || index > 0 || numbers.length < 3) return false;
-    if (header || numbers.length >= UNMISTAKABLE_COUNT) return true;
-    throw new InputError(
-      `${this.grid.sheet.place(this.grid.rows[0])} could number the items, or be someone's responses. Use --header or --no-header.`,
-    );
+      cornerIsName &&
+      !this.census.isEmpty(0) &&
+      (!this.vocabulary.isOnlyLabels(0) || this.isIndexed());
+    if (aboveIds || numbers.some((name) => !this.vocabulary.isLabel(name))) return true;
+    // Among choices that are numbers, a short count is in doubt, and `refuseDoubtfulEdges` says so.
+    return this.options.multipleChoice === true && index === 0 && numbers.length >= 3;
   }
 }

@@ -1,0 +1,95 @@
+/** From what the collector holds to `Responses`: the labels, missing codes and repeats. */
+import { listLabels, splitDontKnow } from './choice-labels.js';
+import type { Collector } from './collector.js';
+import { doubtfulIds } from './doubtful-ids.js';
+import { resolveDuplicates } from './duplicates.js';
+import { chooseLabels } from './labels.js';
+import { findMissingCodes } from './missing-codes.js';
+import { groupColumn, type ReadOptions } from './options.js';
+import { counted, quote } from './phrases.js';
+import { createResponses, type Responses, YES } from './responses.js';
+import type { SourceFile } from './source.js';
+
+export function assemble(
+  collector: Collector,
+  files: SourceFile[],
+  options: ReadOptions,
+): Responses {
+  const codes = dropMissingCodes(collector, options);
+  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
+  const { labels, spellings, warnings } = options.multipleChoice
+    ? listLabels(answers)
+    : chooseLabels(answers, collector.blanks, options);
+  const names = {
+    respondents: collector.respondents.names,
+    items: collector.items.names,
+    labels,
+    dontKnow: dontKnow.at(0)?.text,
+  };
+  const all = collector.arrays();
+  const labelOf = Uint8Array.from(collector.spellings, (spelling) =>
+    [...spellings, dontKnow].findIndex((group) => group.includes(spelling)),
+  );
+  for (let index = 0; index < all.label.length; index++)
+    all.label[index] = labelOf[all.label[index]];
+
+  const unique = collector.mayRepeat
+    ? resolveDuplicates(all, names, options.duplicates ?? 'first', (i) => collector.placeOf(i))
+    : { list: all, warnings: [] };
+
+  const { itemTexts, otherColumns } = collector;
+  for (const values of otherColumns.values())
+    while (values.length < names.respondents.length) values.push('');
+  return {
+    ...createResponses(names, unique.list, [
+      ...collector.warnings,
+      ...(collector.mayRepeat ? doubtfulIds(names) : []),
+      ...warnings,
+      ...unique.warnings,
+    ]),
+    ...(itemTexts.size > 0 && {
+      itemTexts: names.items.map((id, item) => itemTexts.get(item) || id),
+    }),
+    ...(groupColumn(options) !== undefined && { groups: collector.memberships.groups() }),
+    ...(otherColumns.size > 0 && { otherColumns }),
+    source: {
+      files,
+      values: spellings.map((group) => group.map(({ text }) => text)),
+      yes: options.multipleChoice ? null : labels[YES],
+      missing: collector.missing,
+      missingCodes: [...(options.missing?.map(String) ?? []), ...codes],
+    },
+  };
+}
+
+function dropMissingCodes(collector: Collector, options: ReadOptions): string[] {
+  const codes = findMissingCodes(collector.spellings, options, (key) => gathering(collector, key));
+  if (codes.length > 0) collector.drop(codes);
+  for (const { text, place, count } of codes)
+    collector.warnings.push({
+      code: 'missing-code',
+      message:
+        `${place}: ${quote(text)} is far from the labels, and was read as missing (${counted(count, 'cell')}). ` +
+        'If it is a choice, name it in --include; if it means "don\'t know", in --dont-know.',
+    });
+  return codes.map(({ text }) => text);
+}
+
+/** Pearson's χ² for a value's share being the same on all items, as a z-score. */
+function gathering(collector: Collector, key: string): number {
+  const { item, label } = collector.arrays();
+  const isValue = collector.spellings.map((spelling) => spelling.key === key);
+  const [hits, totals] = [0, 1].map(() => new Float64Array(collector.items.names.length));
+  for (let index = 0; index < item.length; index++) {
+    totals[item[index]]++;
+    if (isValue[label[index]]) hits[item[index]]++;
+  }
+  const share = hits.reduce((sum, count) => sum + count) / item.length;
+  let [chiSquare, freedom] = [0, -1];
+  for (const [at, total] of totals.entries()) {
+    if (total === 0) continue;
+    chiSquare += (hits[at] - share * total) ** 2 / (total * share * (1 - share));
+    freedom++;
+  }
+  return freedom > 0 ? (chiSquare - freedom) / Math.sqrt(2 * freedom) : 0;
+}

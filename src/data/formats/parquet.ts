@@ -1,0 +1,31 @@
+/** Parquet files. */
+import { parquetMetadata, parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { RecordWriter } from './records.js';
+import { MOST_CELLS, type Sheet, tooLarge } from './sheet.js';
+
+export async function readParquet(
+  { buffer: file }: Uint8Array<ArrayBuffer>,
+  sheet: Sheet,
+  signal?: AbortSignal,
+): Promise<void> {
+  const metadata = parquetMetadata(file);
+  if (Number(metadata.num_rows) * (metadata.schema.length - 1) > MOST_CELLS)
+    throw tooLarge(sheet.file.name, MOST_CELLS, 'cell');
+  const writer = new RecordWriter(sheet);
+  let rowStart = 0;
+  for (const { num_rows: rows } of metadata.row_groups) {
+    signal?.throwIfAborted();
+    const rowEnd = rowStart + Number(rows);
+    for (const record of await parquetReadObjects({
+      file,
+      metadata,
+      compressors,
+      rowStart,
+      rowEnd,
+    }))
+      writer.add(record);
+    rowStart = rowEnd;
+  }
+  writer.finish();
+}
