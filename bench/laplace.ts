@@ -2,8 +2,8 @@
  * How near `em`'s errors for large data come to those of the whole information matrix, on sizes
  * that are just small enough for both: `node dist/bench/laplace.js`.
  */
-import { specify } from '../src/analysis/options/model.js';
-import { loadResponses } from '../src/analysis/load.js';
+import { specify } from '../src/options/model.js';
+import { loadResponses } from '../src/options/load.js';
 import { integratedProblemOf } from '../src/estimators/climbing/integration.js';
 import { Kernel } from '../src/estimators/climbing/kernel.js';
 import { laplaceVariances } from '../src/estimators/em/laplace.js';

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { specify } from '../src/analysis/options/model.js';
+import { specify } from '../src/options/model.js';
 import { YES } from '../src/data/responses.js';
 import { randomStream } from '../src/math/random.js';
 import { responseProbability } from '../src/models/gcm/likelihood.js';

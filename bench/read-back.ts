@@ -4,7 +4,7 @@
  * software adapter will do.
  */
 import { program } from 'commander';
-import { specify } from '../src/analysis/options/model.js';
+import { specify } from '../src/options/model.js';
 import type { Chains } from '../src/engines/engine.js';
 import { openEngine } from '../src/engines/registry.js';
 import { randomStream } from '../src/math/random.js';

@@ -3,7 +3,7 @@
  *
  *   node dist/bench/verdict.js [FITS] [CHAINS]
  */
-import { fit } from '../src/analysis/fit.js';
+import { fit } from '../src/commands/fit.js';
 import { randomStream } from '../src/math/random.js';
 import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS } from '../src/models/gcm/specification.js';

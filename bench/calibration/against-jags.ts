@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { fitThen, type Fitted } from '../../src/analysis/fit.js';
+import { fitThen, type Fitted } from '../../src/commands/fit.js';
 import { readResponses } from '../../src/data/read.js';
 import { createDrawBlock, runStart } from '../../src/models/draws.js';
 import { gcm3Program } from '../support/jags-gcm3.js';

@@ -1,5 +1,5 @@
 /** One data set of the paper's simulation study, and how well GCM3 recovers what made it. */
-import { fitThen, type Fitted } from '../../src/analysis/fit.js';
+import { fitThen, type Fitted } from '../../src/commands/fit.js';
 import { NO, YES } from '../../src/data/responses.js';
 import { randomStream, type Random } from '../../src/math/random.js';
 import { logit } from '../../src/math/special.js';

@@ -1,7 +1,7 @@
 /** Each way of fitting a workload, timed from a process's start to its exit. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Estimate, FitResult } from '../../src/analysis/result.js';
+import type { Estimate, FitResult } from '../../src/findings/result.js';
 import { summarize } from '../../src/diagnostics/summary/summarize.js';
 import type { AnyModel } from '../../src/engines/engine.js';
 import { createDrawBlock, type DrawBlock } from '../../src/models/draws.js';

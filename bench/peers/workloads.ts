@@ -1,6 +1,6 @@
 /** The data sets of the race, and how long each contestant runs on them. */
 import { join } from 'node:path';
-import type { FitOptions } from '../../src/analysis/options/fit.js';
+import type { FitOptions } from '../../src/options/fit.js';
 import { runCondorcet } from '../support/command.js';
 
 export type RaceOptions = Pick<

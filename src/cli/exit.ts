@@ -2,7 +2,7 @@
 import { CommanderError } from 'commander';
 import { DeviceError, InputError } from '../platform/errors.js';
 import { ClosedPipeError } from '../platform/output.js';
-import { printable } from './terminal/printable.js';
+import { printable } from '../report/terminal/printable.js';
 
 export const EXIT = {
   failure: 1,

@@ -1,5 +1,5 @@
 import { isObject } from '../platform/option-rules.js';
-import { escapeUnsafe } from './terminal/printable.js';
+import { escapeUnsafe } from '../report/terminal/printable.js';
 
 /**
  * One JSON document, in pieces, because the whole may be longer than a string can be. Objects are

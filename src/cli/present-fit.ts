@@ -1,11 +1,11 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
-import type { Described } from '../analysis/fit.js';
-import type { FitOptions } from '../analysis/options/fit.js';
+import type { Described } from '../commands/fit.js';
+import type { FitOptions } from '../options/fit.js';
 import { shellPath } from '../platform/shell.js';
 import { EXIT, patiently } from './exit.js';
 import type { OutputFlags } from './flags/common.js';
 import { present } from './present.js';
-import { printable } from './terminal/printable.js';
+import { printable } from '../report/terminal/printable.js';
 
 export interface FitFlags extends OutputFlags {
   readonly strict?: boolean;
@@ -39,7 +39,7 @@ export async function presentFit(
         return result;
       },
       async (result) => [
-        ...(await import('./summary/fit.js')).summarizeFit(result, run.options),
+        ...(await import('../report/terminal/fit.js')).summarizeFit(result, run.options),
         ...(out === undefined
           ? []
           : (await import('./summary/saved.js')).savedSection(result, out)),

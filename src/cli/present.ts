@@ -3,9 +3,9 @@ import { InputError, type Warning } from '../platform/errors.js';
 import { ClosedPipeError, STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import type { OutputFlags } from './flags/common.js';
 import { jsonPieces } from './json.js';
-import type { Block } from './terminal/page.js';
-import { printable } from './terminal/printable.js';
-import { ProgressBar, type Advance } from './terminal/progress.js';
+import type { Block } from '../report/terminal/page.js';
+import { printable } from '../report/terminal/printable.js';
+import { ProgressBar, type Advance } from './progress.js';
 
 interface Presentation extends OutputFlags {
   readonly signal?: AbortSignal;
@@ -35,7 +35,7 @@ export async function present<Result extends { formatVersion: number; warnings?:
   if (json) await print(jsonPieces(result));
   else {
     const [{ renderPage, styleFor }, blocks] = await Promise.all([
-      import('./terminal/page.js'),
+      import('../report/terminal/page.js'),
       summarize(result),
     ]);
     const shown = blocks.filter(({ kind }) => !quiet || kind !== 'note');

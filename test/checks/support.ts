@@ -1,6 +1,6 @@
 /** Models and draws on which to set the checks against the float64 likelihoods. */
-import { chooseFamily, loadFamily } from '../../src/analysis/families.js';
-import { specify } from '../../src/analysis/options/model.js';
+import { chooseFamily, loadFamily } from '../../src/commands/families/families.js';
+import { specify } from '../../src/options/model.js';
 import { readDraw } from '../../src/checks/subsample.js';
 import { createResponses, offers } from '../../src/data/responses.js';
 import { drawCategory, drawDirichlet, randomStream } from '../../src/math/random.js';

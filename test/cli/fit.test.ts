@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { describe, expect, it } from 'vitest';
-import { RUN_RULES } from '../../src/analysis/options/fit.js';
-import { MODEL_RULES } from '../../src/analysis/options/model.js';
+import { RUN_RULES } from '../../src/options/fit.js';
+import { MODEL_RULES } from '../../src/options/model.js';
 import { addFitCommand } from '../../src/cli/commands/fit.js';
 import { fit } from '../../src/index.js';
 import { condorcet, flowed, scratchFolder } from '../support/command.js';

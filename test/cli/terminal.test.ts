@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { jsonPieces } from '../../src/cli/json.js';
-import { facts, heading, paragraph, renderPage, table } from '../../src/cli/terminal/page.js';
-import { ProgressBar } from '../../src/cli/terminal/progress.js';
-import { shorten, widthOf } from '../../src/cli/terminal/width.js';
+import { facts, heading, paragraph, renderPage, table } from '../../src/report/terminal/page.js';
+import { ProgressBar } from '../../src/cli/progress.js';
+import { shorten, widthOf } from '../../src/report/terminal/width.js';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const STYLE = { width: 80, bold: false };

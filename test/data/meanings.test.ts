@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadResponses } from '../../src/analysis/load.js';
+import { loadResponses } from '../../src/options/load.js';
 import { loadAnswers } from '../../src/data/answers.js';
 import { choicesOf } from '../../src/data/responses.js';
 import { codesOf, read, refusal, rowsOf, tableOf, workbook, write } from './helpers.js';

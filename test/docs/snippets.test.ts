@@ -18,7 +18,7 @@ const RUN_ELSEWHERE = [
   [/^npm (install|test)/, '.ci/run'],
   [/^examples\/slurm\/submit\.sh/, 'scripts/check-slurm.sh'],
   [/^examples\/gpu-node\.sh/, 'scripts/check-gpu-node.sh'],
-  [/condorcet bench --full/, 'test/analysis/bench-full.test.ts'],
+  [/condorcet bench --full/, 'test/commands/bench-full.test.ts'],
   [/arviz|posterior::/, 'bench/saved-runs/readers.ts'],
 ];
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fit } from '../../src/analysis/fit.js';
-import { simulate } from '../../src/analysis/simulate/simulate.js';
+import { fit } from '../../src/commands/fit.js';
+import { simulate } from '../../src/commands/simulate/simulate.js';
 import { sigmoid } from '../../src/math/special.js';
 import { exactPosterior, nodesOf } from '../support/quadrature.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fit } from '../../src/analysis/fit.js';
+import { fit } from '../../src/commands/fit.js';
 import { estimateBySmc } from '../../src/estimators/smc/estimate.js';
 import { evidenceError, logOrderProbability } from '../../src/estimators/smc/evidence.js';
 import { drawBetaLogit, randomStream } from '../../src/math/random.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { BenchOptions } from '../../analysis/bench/options.js';
-import type { BenchProgress, BenchStep } from '../../analysis/bench/result.js';
+import type { BenchOptions } from '../../commands/bench/options.js';
+import type { BenchProgress, BenchStep } from '../../commands/bench/result.js';
 import { EXIT } from '../exit.js';
 import {
   addGroup,
@@ -61,7 +61,7 @@ async function run(
   { json, quiet, ...options }: BenchOptions & OutputFlags,
 ): Promise<void> {
   const [{ bench }, { present }, { summarizeBench }, { stepLines }] = await Promise.all([
-    import('../../analysis/bench/bench.js'),
+    import('../../commands/bench/bench.js'),
     import('../present.js'),
     import('../summary/bench.js'),
     import('../summary/bench-steps.js'),

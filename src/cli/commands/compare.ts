@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { CompareOptions } from '../../analysis/compare/options.js';
+import type { CompareOptions } from '../../commands/compare/options.js';
 import { EXIT } from '../exit.js';
 import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags/common.js';
 import { addFitOptions } from '../flags/fit.js';
@@ -55,16 +55,16 @@ async function run(
   { json, quiet, strict, ...options }: CompareFlags,
 ): Promise<void> {
   const [{ compare }, { needsLongerRun }, { present }] = await Promise.all([
-    import('../../analysis/compare/compare.js'),
-    import('../../analysis/compare/choice.js'),
+    import('../../commands/compare/compare.js'),
+    import('../../findings/compare/choice.js'),
     import('../present.js'),
   ]);
   const compared = await present(
     (onProgress) => compare(files, { ...options, onProgress }),
     async (result) =>
       result.method === 'smc'
-        ? (await import('../summary/evidence.js')).summarizeEvidence(result)
-        : (await import('../summary/comparison.js')).summarizeComparison(result),
+        ? (await import('../../report/terminal/evidence.js')).summarizeEvidence(result)
+        : (await import('../../report/terminal/comparison.js')).summarizeComparison(result),
     { json, quiet, signal: options.signal },
   );
   const isUnfinished =

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ConsensusOptions } from '../../analysis/consensus/consensus.js';
+import type { ConsensusOptions } from '../../commands/consensus.js';
 import {
   addGroup,
   FILES,
@@ -45,12 +45,13 @@ async function run(
   { json, quiet, ...options }: ConsensusOptions & OutputFlags,
 ): Promise<void> {
   const [{ consensus }, { present }] = await Promise.all([
-    import('../../analysis/consensus/consensus.js'),
+    import('../../commands/consensus.js'),
     import('../present.js'),
   ]);
   await present(
     (onProgress) => consensus(files, { ...options, onProgress }),
-    async (result) => (await import('../summary/consensus.js')).summarizeConsensus(result),
+    async (result) =>
+      (await import('../../report/terminal/consensus.js')).summarizeConsensus(result),
     { json, quiet, signal: options.signal },
   );
 }

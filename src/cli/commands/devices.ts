@@ -13,7 +13,7 @@ export function addDevicesCommand(program: Command, signal: AbortSignal): void {
 
 async function run({ json, quiet }: OutputFlags, signal: AbortSignal): Promise<void> {
   const [{ devices }, { present }, { summarizeDevices }] = await Promise.all([
-    import('../../analysis/devices.js'),
+    import('../../commands/devices.js'),
     import('../present.js'),
     import('../summary/devices.js'),
   ]);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { FitOptions } from '../../analysis/options/fit.js';
+import type { FitOptions } from '../../options/fit.js';
 import { startSpareWorker } from '../../platform/worker.js';
 import { addGroup, forceOption } from '../flags/common.js';
 import { addFitOptions } from '../flags/fit.js';
@@ -40,7 +40,7 @@ async function run(
 ): Promise<void> {
   if (options.threads !== 1) startSpareWorker(USUAL_SERVICES);
   const [{ fitByMethod }, { presentFit }] = await Promise.all([
-    import('../../analysis/fit.js'),
+    import('../../commands/fit.js'),
     import('../present-fit.js'),
   ]);
   await presentFit((hooks) => fitByMethod(files, { ...options, ...hooks, signal }), {

@@ -20,7 +20,7 @@ export function addInspectCommand(program: Command, signal: AbortSignal): void {
     .addHelpText('after', EXAMPLES)
     .action(async (files: string[], { json, quiet, ...options }: ReadOptions & OutputFlags) => {
       const [{ inspect }, { present }, { summarizeInspection }] = await Promise.all([
-        import('../../analysis/inspect.js'),
+        import('../../commands/inspect.js'),
         import('../present.js'),
         import('../summary/inspection.js'),
       ]);

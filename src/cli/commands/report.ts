@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ReportOptions } from '../../analysis/report/report.js';
+import type { ReportOptions } from '../../commands/report.js';
 import { addOptions, outputOptions, threadsOption, type OutputFlags } from '../flags/common.js';
 
 const EXAMPLES = `
@@ -29,9 +29,9 @@ async function run(
   { json, quiet, ...options }: ReportOptions & OutputFlags,
 ): Promise<void> {
   const [{ report }, { present }, { paragraph }] = await Promise.all([
-    import('../../analysis/report/report.js'),
+    import('../../commands/report.js'),
     import('../present.js'),
-    import('../terminal/page.js'),
+    import('../../report/terminal/page.js'),
   ]);
   await present(
     (onProgress) => report(path, { ...options, onProgress }),

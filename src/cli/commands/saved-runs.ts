@@ -1,8 +1,8 @@
 /** The commands that take up a saved run. */
 import { type Command, Option } from 'commander';
-import type { ExportOptions } from '../../analysis/saved/export.js';
-import type { MergeOptions } from '../../analysis/saved/merge.js';
-import type { ResumeOptions } from '../../analysis/saved/resume.js';
+import type { ExportOptions } from '../../commands/export.js';
+import type { MergeOptions } from '../../commands/merge.js';
+import type { ResumeOptions } from '../../commands/resume.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addOptions,
@@ -34,7 +34,7 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
     )
     .action(async (path: string, { json, quiet, strict, ...options }: ResumeOptions & FitFlags) => {
       const [{ resumeFit }, { presentFit }] = await Promise.all([
-        import('../../analysis/saved/resume.js'),
+        import('../../commands/resume.js'),
         import('../present-fit.js'),
       ]);
       await presentFit((hooks) => resumeFit(path, { ...options, ...hooks, signal }), {
@@ -69,7 +69,7 @@ export function addMergeCommand(program: Command, signal: AbortSignal): void {
     .action(
       async (paths: string[], { json, quiet, strict, ...options }: MergeOptions & FitFlags) => {
         const [{ mergeFit }, { presentFit }] = await Promise.all([
-          import('../../analysis/saved/merge.js'),
+          import('../../commands/merge.js'),
           import('../present-fit.js'),
         ]);
         await presentFit(({ onProgress }) => mergeFit(paths, { ...options, onProgress, signal }), {
@@ -120,7 +120,7 @@ async function runExport(
   { json, quiet, ...options }: ExportOptions & OutputFlags,
 ): Promise<void> {
   const [{ exportDraws }, { present }, { summarizeExport }] = await Promise.all([
-    import('../../analysis/saved/export.js'),
+    import('../../commands/export.js'),
     import('../present.js'),
     import('../summary/saved.js'),
   ]);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { SimulateOptions } from '../../analysis/simulate/simulate.js';
+import type { SimulateOptions } from '../../commands/simulate/simulate.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addGroup,
@@ -72,7 +72,7 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
 
 async function run({ json, quiet, ...options }: SimulateFlags): Promise<void> {
   const [{ simulate }, { present }, { summarizeSimulation }] = await Promise.all([
-    import('../../analysis/simulate/simulate.js'),
+    import('../../commands/simulate/simulate.js'),
     import('../present.js'),
     import('../summary/simulation.js'),
   ]);

@@ -5,8 +5,8 @@ import type {
   EngineCheck,
   SweepSpeed,
   WholeFit,
-} from '../../analysis/bench/result.js';
-import type { Figure } from '../../analysis/result.js';
+} from '../../commands/bench/result.js';
+import type { Figure } from '../../findings/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import {
   facts,
@@ -16,8 +16,8 @@ import {
   renderPage,
   type Block,
   type Fact,
-} from '../terminal/page.js';
-import { fixed, percent } from './wording.js';
+} from '../../report/terminal/page.js';
+import { fixed, percent } from '../../report/terminal/wording.js';
 
 export function stepLines(step: BenchStep): string {
   const { check, sweeps, fit, message } = step;

@@ -1,4 +1,4 @@
-import type { BenchResult, EngineBench, Timing } from '../../analysis/bench/result.js';
+import type { BenchResult, EngineBench, Timing } from '../../commands/bench/result.js';
 import { counted } from '../../data/phrases.js';
 import {
   facts,
@@ -8,9 +8,9 @@ import {
   table,
   type Block,
   type Column,
-} from '../terminal/page.js';
+} from '../../report/terminal/page.js';
 import { abbreviated, checkSentence, summarizeSteps } from './bench-steps.js';
-import { fixed, percent } from './wording.js';
+import { fixed, percent } from '../../report/terminal/wording.js';
 
 export function summarizeBench(result: BenchResult): Block[] {
   if (result.steps) return summarizeSteps(result, result.steps);

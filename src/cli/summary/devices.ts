@@ -1,7 +1,14 @@
-import type { DevicesResult, EngineStatus } from '../../analysis/devices.js';
+import type { DevicesResult, EngineStatus } from '../../commands/devices.js';
 import { counted } from '../../data/phrases.js';
-import { facts, heading, note, paragraph, type Block, type Fact } from '../terminal/page.js';
-import { fixed } from './wording.js';
+import {
+  facts,
+  heading,
+  note,
+  paragraph,
+  type Block,
+  type Fact,
+} from '../../report/terminal/page.js';
+import { fixed } from '../../report/terminal/wording.js';
 
 export function summarizeDevices(result: DevicesResult): Block[] {
   return [

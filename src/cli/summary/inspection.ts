@@ -1,10 +1,18 @@
 /** What `inspect` prints. */
-import type { InspectedColumn, InspectedFile, InspectResult } from '../../analysis/inspect.js';
+import type { InspectedColumn, InspectedFile, InspectResult } from '../../commands/inspect.js';
 import { counted, grouped, quoteSome } from '../../data/phrases.js';
 import { groupBy } from '../../math/group-by.js';
-import { facts, heading, note, paragraph, table, type Block, type Fact } from '../terminal/page.js';
-import { fileName, ROWS, rowsLeftOut } from './data.js';
-import { clauses, dataSize, hiddenRows, names } from './wording.js';
+import {
+  facts,
+  heading,
+  note,
+  paragraph,
+  table,
+  type Block,
+  type Fact,
+} from '../../report/terminal/page.js';
+import { fileName, ROWS, rowsLeftOut } from '../../report/terminal/data.js';
+import { clauses, dataSize, hiddenRows, names } from '../../report/terminal/wording.js';
 
 const MOST_FILES = 4;
 

@@ -1,11 +1,11 @@
 /** Where things were written. */
-import type { FitResult } from '../../analysis/result.js';
-import type { ExportResult } from '../../analysis/saved/export.js';
+import type { FitResult } from '../../findings/result.js';
+import type { ExportResult } from '../../commands/export.js';
 import { counted } from '../../data/phrases.js';
 import { joinPath } from '../../platform/disk.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { REPORT } from '../../store/manifest.js';
-import { facts, heading, note, paragraph, type Block } from '../terminal/page.js';
+import { facts, heading, note, paragraph, type Block } from '../../report/terminal/page.js';
 
 export function savedSection({ shard, method, warnings }: FitResult, out: string): Block[] {
   return [

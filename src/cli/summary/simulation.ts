@@ -1,10 +1,10 @@
-import type { SimulateResult } from '../../analysis/simulate/simulate.js';
+import type { SimulateResult } from '../../commands/simulate/simulate.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { shellWord } from '../../platform/shell.js';
-import { facts, heading, note, type Block } from '../terminal/page.js';
-import { dataSize, fixed } from './wording.js';
+import { facts, heading, note, type Block } from '../../report/terminal/page.js';
+import { dataSize, fixed } from '../../report/terminal/wording.js';
 
 export function summarizeSimulation(result: SimulateResult): Block[] {
   const { cultures, data, files } = result;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fitThen } from '../../../src/analysis/fit.js';
+import { fitThen } from '../../../src/commands/fit.js';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
 import { pickDraws, readDraw } from '../../../src/checks/subsample.js';
 import { simulate } from '../../../src/index.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { rankFits } from '../../../src/analysis/compare/ranking.js';
+import { rankFits } from '../../../src/findings/compare/ranking.js';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';

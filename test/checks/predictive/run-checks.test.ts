@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { fitThen } from '../../../src/analysis/fit.js';
+import { fitThen } from '../../../src/commands/fit.js';
 import { runChecks } from '../../../src/checks/predictive/run-checks.js';
 import { createDrawKeys } from '../../../src/checks/predictive/draw-keys.js';
 import { pickDraws, readDraw } from '../../../src/checks/subsample.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { summarizeFit } from '../../../src/cli/summary/fit.js';
-import { renderPage } from '../../../src/cli/terminal/page.js';
+import { summarizeFit } from '../../../src/report/terminal/fit.js';
+import { renderPage } from '../../../src/report/terminal/page.js';
 import { Optima } from '../../../src/estimators/climbing/optima.js';
 import { fit, readResponses } from '../../../src/index.js';
 import { logit } from '../../../src/math/special.js';

@@ -1,0 +1,108 @@
+import { pickSeed } from '../../math/random.js';
+import type { GcmConstraints } from '../../models/gcm/constraints.js';
+import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
+import { isObject } from '../../platform/option-rules.js';
+import { isRun } from '../../store/manifest.js';
+import { loadTruth, scoreKey } from '../../findings/scoring.js';
+import { fitThen, type Fitted } from '../fit.js';
+import { fitByEstimator } from '../fit-by-estimator.js';
+import {
+  isPaths,
+  loadConstraints,
+  loadResponses,
+  type ResponseSource,
+} from '../../options/load.js';
+import { READING } from '../../options/fit.js';
+import { specify } from '../../options/model.js';
+import type { Subject } from '../../report/subject.js';
+import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
+import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
+import { checkCompareOptions, planFits, type CompareOptions } from './options.js';
+import { candidateOf, rankFits, type Candidate } from '../../findings/compare/ranking.js';
+import type { CompareResult } from '../../findings/compare/result.js';
+
+/**
+ * Fits several models to the same responses, or takes saved runs of them, and says which to use.
+ *
+ * @throws InputError for bad responses or options, or an engine that cannot run here.
+ */
+export async function compare(
+  source: ResponseSource,
+  options: CompareOptions = {},
+): Promise<CompareResult | EvidenceComparison> {
+  if (isObject(options) && (options.out !== undefined || options.force))
+    return (await import('./saving.js')).compareAndSave(compareFits, source, options);
+  return compareFits(source, options);
+}
+
+async function compareFits(
+  source: ResponseSource,
+  options: CompareOptions,
+  onFit?: (fit: Subject) => void,
+): Promise<CompareResult | EvidenceComparison> {
+  const began = performance.now();
+  checkCompareOptions(options);
+  const paths = isPaths(source) ? [source].flat() : [];
+  if ((await Promise.all(paths.map(isRun))).includes(true))
+    return (await import('./runs.js')).compareRuns(paths, options, began, onFit);
+
+  const { onProgress } = options;
+  const seed = String(options.seed ?? pickSeed());
+  const fits = planFits(options, seed);
+  const models = fits.map((fit) => fit.options.model);
+  // No fit should run before a later one's options are found wanting.
+  for (const fit of fits) specify(fit.options);
+
+  onProgress?.({ ...READING, model: null });
+  const data = await loadResponses(source, options);
+  const constraints = await loadConstraints(widestOf(models), data, options);
+  const truth = await loadTruth(data, options, constraints?.known);
+
+  // One fit at a time, so that only one's draws are in memory.
+  // Those with the most cultures go first, since they are the ones that an option can be wrong for.
+  const order = fits.toSorted((a, b) => (b.options.cultures ?? 1) - (a.options.cultures ?? 1));
+  const candidates: Candidate[] = [];
+  const results: FitResult[] = [];
+  for (const { name, options: fitOptions } of order) {
+    const use = async (fitted: Fitted): Promise<Fitted> => {
+      candidates.push(await candidateOf(fitted, name, options));
+      return fitted;
+    };
+    const own = constraints && constraintsFor(fitOptions.model, constraints);
+    const { result, settings } = await (options.method === 'smc'
+      ? fitByEstimator('smc', data, fitOptions, own)
+      : fitThen(data, fitOptions, use, own));
+    result.score = truth && scoreKey(result.items, truth);
+    result.model = name;
+    results.push(result);
+    onFit?.({ result, data, settings });
+  }
+
+  const ranking = options.method === 'smc' ? rankByEvidence(results) : rankFits(candidates);
+  return {
+    formatVersion: FORMAT_VERSION,
+    seed,
+    data: results[0].data,
+    ...ranking,
+    warnings: [...(truth?.warnings ?? []), ...ranking.warnings],
+    seconds: { total: (performance.now() - began) / 1000 },
+  };
+}
+
+/** The variant that frees whatever any of `models` does. */
+function widestOf(models: readonly GcmName[]): GcmName {
+  const [bias, difficulty] = (['freeBias', 'freeDifficulty'] as const).map((need) =>
+    models.some((name) => GCM_VARIANTS[name][need]),
+  );
+  if (bias) return difficulty ? 'gcm3' : 'gcm2d';
+  return difficulty ? 'gcm2g' : 'gcm1';
+}
+
+function constraintsFor(model: GcmName, constraints: GcmConstraints): GcmConstraints {
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[model];
+  return {
+    ...constraints,
+    bias: freeBias ? constraints.bias : {},
+    difficulty: freeDifficulty ? constraints.difficulty : {},
+  };
+}

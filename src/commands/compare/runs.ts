@@ -1,0 +1,107 @@
+/** Compares saved runs, which `compare` hands over. */
+import { ancestry } from '../../platform/disk.js';
+import { InputError } from '../../platform/errors.js';
+import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
+import { successorWarnings } from '../../store/manifest.js';
+import { isSameData } from '../../store/saved-run.js';
+import type { Progress } from '../../options/fit.js';
+import type { Subject } from '../../report/subject.js';
+import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
+import { readEstimatedRun } from '../steps/estimates.js';
+import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../steps/reopen.js';
+import {
+  rankByEvidence,
+  requireOneMethod,
+  type EvidenceComparison,
+} from '../../findings/compare/evidence.js';
+import { nameOf, traitsOf } from '../../findings/compare/names.js';
+import type { CompareOptions } from './options.js';
+import { candidateOf, rankFits, type Candidate } from '../../findings/compare/ranking.js';
+import type { CompareResult } from '../../findings/compare/result.js';
+
+const OPTIONS = ['method', 'threads', 'signal', 'onProgress', ...PRINTING_OPTIONS];
+
+export async function compareRuns(
+  paths: readonly string[],
+  options: CompareOptions,
+  began: number,
+  onFit?: (fit: Subject) => void,
+): Promise<CompareResult | EvidenceComparison> {
+  const { threads, signal, onProgress } = options;
+  const unused = Object.entries(options).find(
+    // The command always says `checks: true`.
+    ([name, value]) =>
+      value !== undefined && !OPTIONS.includes(name) && !(name === 'checks' && value),
+  );
+  if (unused) {
+    const flag = unused[0] === 'checks' ? '--no-checks' : flagOf(unused[0]);
+    throw new InputError(`${flag} is for a new fit, and these runs are fitted already. Drop it.`);
+  }
+  const real = await Promise.all(paths.map(async (path) => (await ancestry(path))[0]));
+  if (new Set(real).size < Math.max(2, paths.length))
+    throw new InputError('Name two or more different runs to compare, or a file of responses.');
+  await requireOneMethod(paths, options.method);
+
+  // One run at a time, so that only one's draws are in memory.
+  const candidates: Candidate[] = [];
+  const filtered: FitResult[] = [];
+  let data: SavedFit['data'] | undefined;
+  for (const path of paths) {
+    const saved =
+      (await readEstimatedRun(path, signal)) ?? (await readFinishedRun(path, { signal }));
+    requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
+    if ('result' in saved) {
+      filtered.push(saved.result);
+      onFit?.({ ...saved, data });
+      continue;
+    }
+    const work = {
+      threads,
+      signal,
+      onProgress: (progress: Progress) =>
+        onProgress?.({ ...progress, model: saved.settings.specification.name }),
+    };
+    const candidate = await withModel(saved, began, work, async (model, context) =>
+      candidateOf(await concludeSaved(model, saved, context), model.name, options),
+    );
+    candidates.push(candidate);
+    onFit?.({ result: candidate.result, data, settings: saved.settings });
+  }
+
+  const results = [...filtered, ...candidates.map(({ result }) => result)];
+  const traits = results.map(traitsOf);
+  const names = traits.map((own) => nameOf(own, traits));
+  for (const [index, name] of names.entries()) {
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    results[index].model = isShared ? `${name} (${paths[index]})` : name;
+  }
+  const ranking = filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates);
+  return {
+    formatVersion: FORMAT_VERSION,
+    seed: [...new Set(results.map(({ seed }) => seed))].join(', '),
+    data: results[0].data,
+    ...ranking,
+    warnings: [...ranking.warnings, ...(await successorWarnings(paths))],
+    seconds: { total: (performance.now() - began) / 1000 },
+  };
+}
+
+function requireSameResponses(
+  paths: readonly string[],
+  first: SavedFit['data'],
+  second: SavedFit['data'],
+): void {
+  if (isSameData(first, second)) return;
+  const runs = paths.join(' and ');
+  if ((first.dontKnow === undefined) !== (second.dontKnow === undefined))
+    throw new InputError(
+      `Only one of ${runs} was fitted with --dont-know, so they predict different things, and their figures cannot be compared. Fit both with it, or both without.`,
+    );
+  const reading =
+    first.multipleChoice === second.multipleChoice
+      ? ''
+      : ', and with --multiple-choice in both or in neither';
+  throw new InputError(
+    `${runs} are fits of different data, so their figures cannot be compared. Fit the same responses in both${reading}.`,
+  );
+}

@@ -1,0 +1,46 @@
+/** The commands, as the library gives them to a program that is not ours. */
+import { readResponses as readCommand } from '../data/read.js';
+import { heedingCallbacks } from '../platform/callbacks.js';
+import { InputError } from '../platform/errors.js';
+import { bench as benchCommand } from './bench/bench.js';
+import { compare as compareCommand } from './compare/compare.js';
+import { consensus as consensusCommand } from './consensus.js';
+import { devices as devicesCommand } from './devices.js';
+import { startFilter as startFilterCommand } from './filter/live-filter.js';
+import { fit as fitCommand } from './fit.js';
+import { inspect as inspectCommand } from './inspect.js';
+import { report as reportCommand } from './report.js';
+import { exportDraws as exportDrawsCommand } from './export.js';
+import { merge as mergeCommand } from './merge.js';
+import { resume as resumeCommand } from './resume.js';
+import { simulate as simulateCommand } from './simulate/simulate.js';
+
+/** Its errors name options, not flags, and a callback that fails stops only the call. */
+function forLibrary<Command extends (...parameters: never[]) => Promise<unknown>>(
+  command: Command,
+): Command {
+  const heeding = heedingCallbacks(command);
+  const reword = (error: unknown): never => {
+    if (error instanceof InputError) {
+      const message = error.messageForLibrary();
+      error.stack = error.stack?.replace(error.message, () => message);
+      error.message = message;
+    }
+    throw error;
+  };
+  return ((...parameters) => heeding(...parameters).catch(reword)) as Command;
+}
+
+export const readResponses = forLibrary(readCommand);
+export const inspect = forLibrary(inspectCommand);
+export const startFilter = forLibrary(startFilterCommand);
+export const fit = forLibrary(fitCommand);
+export const resume = forLibrary(resumeCommand);
+export const merge = forLibrary(mergeCommand);
+export const report = forLibrary(reportCommand);
+export const exportDraws = forLibrary(exportDrawsCommand);
+export const compare = forLibrary(compareCommand);
+export const consensus = forLibrary(consensusCommand);
+export const simulate = forLibrary(simulateCommand);
+export const bench = forLibrary(benchCommand);
+export const devices = forLibrary(devicesCommand);

@@ -1,0 +1,135 @@
+import { forEachInLine, responseNames, YES } from '../data/responses.js';
+import { InputError, type Warning } from '../platform/errors.js';
+import { BOOLEAN, flagOf, isListOf, TEXT, type Rules } from '../platform/option-rules.js';
+import { writeOutputs } from '../platform/output.js';
+import { csvField, csvHeader } from '../store/csv.js';
+import { claimFile } from '../store/destination.js';
+import { drawsTable, FLOAT32_DIGITS, type DrawChoice } from '../store/draws-table.js';
+import { successorWarnings } from '../store/manifest.js';
+import { loadFamily } from './families/families.js';
+import { RUN_RULES } from '../options/fit.js';
+import { FORMAT_VERSION } from '../findings/result.js';
+import type { Fitted } from './steps/stages.js';
+import {
+  checkArguments,
+  concludeSaved,
+  readFinishedRun,
+  withModel,
+  type SavedFit,
+  type WorkOptions,
+} from './steps/reopen.js';
+
+export interface ExportOptions extends WorkOptions, DrawChoice {
+  /** A CSV file; `-` is standard output. */
+  readonly out: string;
+  /** A row for each response, with its fitted probability and p-value, in place of the draws. */
+  readonly cells?: boolean;
+  /** Replaces a file at `out` that is not this run's own unedited export. */
+  readonly force?: boolean;
+}
+
+/** What `exportDraws` returns, and `condorcet export --json` prints. */
+export interface ExportResult {
+  formatVersion: number;
+  out: string;
+  table: 'draws' | 'cells';
+  /** Beside the header. */
+  rows: number;
+  columns: number;
+  warnings: Warning[];
+}
+
+interface Table extends Omit<ExportResult, 'formatVersion' | 'out'> {
+  readonly pieces: Iterable<string>;
+}
+
+const CHOICE_RULES: Rules<DrawChoice> = {
+  thin: RUN_RULES.thin,
+  variables: [isListOf(TEXT[0]), 'a list of names'],
+  ids: BOOLEAN,
+};
+
+const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_yes', 'p_value'];
+
+/**
+ * Writes a saved run's draws as the CSV that R's `posterior::as_draws_df` takes.
+ *
+ * @throws InputError if the run is damaged or unfinished, or the file cannot be written.
+ */
+export async function exportDraws(path: string, options: ExportOptions): Promise<ExportResult> {
+  const began = performance.now();
+  checkArguments([path], options, { ...CHOICE_RULES, out: TEXT, cells: BOOLEAN, force: BOOLEAN });
+  const { out, cells, force, signal } = options as Partial<ExportOptions>;
+  if (out === undefined) throw new InputError('Add --out and a name for the CSV file.');
+  const choice = (Object.keys(CHOICE_RULES) as (keyof DrawChoice)[]).find((name) => options[name]);
+  if (cells && choice)
+    throw new InputError(`${flagOf(choice)} is for the draws, and --cells writes none. Drop one.`);
+  const file = await claimFile('--out', out, { force }, { folder: path, kind: 'export' });
+
+  const saved = await readFinishedRun(path, options);
+  const { pieces, ...table } = cells
+    ? await tableOfCells(saved, began, options)
+    : await tableOfDraws(saved, options);
+  await writeOutputs([{ ...file, pieces }], signal);
+  table.warnings.push(...(await successorWarnings([path])));
+  return { formatVersion: FORMAT_VERSION, out, ...table };
+}
+
+async function tableOfDraws(saved: SavedFit, choice: DrawChoice): Promise<Table> {
+  const family = await loadFamily(saved.settings.family);
+  const model = family.create(saved.data, saved.settings);
+  const { keepEvery } = saved.state.sample;
+  const message = `The run's draws did not fit in --memory, so only one in ${keepEvery} of them was kept. Its own estimates used all.`;
+  return {
+    table: 'draws',
+    ...drawsTable(model, family.arrange(model, saved.state), choice),
+    warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
+  };
+}
+
+async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions): Promise<Table> {
+  const checked = { ...saved, settings: { ...saved.settings, checks: true } };
+  const fitted = await withModel(saved, began, options, (model, context) =>
+    concludeSaved(model, checked, context),
+  );
+  return {
+    table: 'cells',
+    rows: saved.data.count,
+    columns: cellColumns(fitted).length,
+    warnings: fitted.result.warnings.filter(({ code }) =>
+      ['not-converged', 'shard'].includes(code),
+    ),
+    pieces: cellRows(fitted),
+  };
+}
+
+function cellColumns({ result }: Fitted): string[] {
+  return result.cultures ? [...CELL_COLUMNS, 'culture'] : CELL_COLUMNS;
+}
+
+/**
+ * By item, then by response. A response's p-value is the chance of giving it again (eq. 20), which
+ * settles the chance of Yes only where No is the one other response.
+ */
+function* cellRows(fitted: Fitted): Generator<string> {
+  const { data } = fitted.model;
+  const { cultures, items, respondents } = fitted.result;
+  const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
+  const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
+  const pValues = fitted.responsePValues as Float32Array;
+  yield csvHeader(cellColumns(fitted), data.respondents, data.items, responseNames(data));
+  let response = 0;
+  for (const [index, item] of data.items.map(csvField).entries()) {
+    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));
+    let rows = '';
+    forEachInLine(data.byItem, index, (respondent, label) => {
+      const { culture } = respondents[respondent];
+      const pValue = pValues[response++];
+      const yes = isYesNo ? (label === YES ? pValue : 1 - pValue).toPrecision(FLOAT32_DIGITS) : '';
+      rows +=
+        `${ids[respondent]},${item},${responses[label]},${answers[(culture ?? 1) - 1]},` +
+        `${yes},${pValue.toPrecision(FLOAT32_DIGITS)}${culture === null ? '' : `,${culture}`}\n`;
+    });
+    yield rows;
+  }
+}

@@ -1,0 +1,171 @@
+import { chooseEngine, type EngineChoice } from '../engines/choice.js';
+import type { AnyModel } from '../engines/engine.js';
+import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
+import { BOOLEAN } from '../platform/option-rules.js';
+import { requireMemory, roomForDraws } from '../sampling/memory.js';
+import { extendTo } from '../sampling/run-state.js';
+import { Sample } from '../sampling/sample.js';
+import { allChains } from '../sampling/sampler.js';
+import { hasSuccessor, lacksChains, readAnyManifest } from '../store/manifest.js';
+import { RunWriter } from '../store/run-writer.js';
+import type { Described } from './fit.js';
+import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
+import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
+import type { FitResult } from '../findings/result.js';
+import { CHAINS_VERSION } from '../options/settings.js';
+import { conclude, sampleOn, type Context, type Fitted } from './steps/stages.js';
+import { saveEstimates, type EstimatedRun } from './steps/estimates.js';
+import {
+  checkArguments,
+  concludeSaved,
+  modelOf,
+  readFinishedRun,
+  withModel,
+  type SavedFit,
+  type WorkOptions,
+} from './steps/reopen.js';
+import { saveResults } from './steps/saving.js';
+
+export interface ResumeOptions
+  extends WorkOptions, Pick<RunOptions, 'device' | 'timeLimit'>, Pick<SaveOptions, 'onCheckpoint'> {
+  /** The total that each chain is to have, with those that it has already. */
+  readonly draws?: number;
+  /** In megabytes. Default: what the run had. */
+  readonly memory?: number;
+  /** Writes all the results again, even over ones that have been edited. */
+  readonly force?: boolean;
+  /** Drops an unfinished extension or replacement, and takes up the run from before it. */
+  readonly abandon?: boolean;
+}
+
+const { draws, device, timeLimit, memory } = RUN_RULES;
+const { force, onCheckpoint } = SAVE_RULES;
+const RULES = { draws, device, timeLimit, memory, force, abandon: BOOLEAN, onCheckpoint };
+
+/**
+ * Finishes a saved run, or extends it, exactly as if it had never stopped. Of a run that has
+ * finished, it gives the result, and writes only what is missing or cut short.
+ *
+ * @throws InputError if the run is damaged or in use, or its engine cannot run here.
+ */
+export async function resume(path: string, options: ResumeOptions = {}): Promise<FitResult> {
+  return (await resumeFit(path, options)).result;
+}
+
+export async function resumeFit(path: string, options: ResumeOptions): Promise<Described> {
+  const began = performance.now();
+  checkArguments([path], options, RULES);
+  const onlyMends = await hasNothingToAdd(path, options);
+  options.onProgress?.(READING);
+  const opened = await RunWriter.open(path, options).catch((error: unknown) => {
+    // A folder that is read-only, or in use, can't be mended, but its run can still be read.
+    if (onlyMends && error instanceof InputError) return null;
+    throw error;
+  });
+  if (opened === null) {
+    const saved = await readFinishedRun(path, options);
+    return withModel(saved, began, options, (model, context) =>
+      concludeSaved(model, saved, context),
+    );
+  }
+
+  const { writer } = opened;
+  const saved = opened.run as SavedFit | EstimatedRun;
+  try {
+    if ('result' in saved) {
+      if (options.draws === undefined && (await saveEstimates(writer, saved))) return saved;
+      throw lacksChains(path, saved.settings.method);
+    }
+    await planRest(path, saved, options);
+    return await withModel(saved, began, options, async (model, context) => {
+      const fitted = saved.state.stoppedBy
+        ? await concludeSaved(model, saved, context)
+        : await sampleRest(model, saved, writer, options, context);
+      await saveResults(writer, fitted, context);
+      return fitted;
+    });
+  } finally {
+    await writer.close();
+  }
+}
+
+/** @throws InputError if `path` is no run. */
+async function hasNothingToAdd(path: string, options: ResumeOptions): Promise<boolean> {
+  if (await hasSuccessor(path)) return false;
+  const { stoppedBy, hasResults } = await readAnyManifest(path);
+  return hasResults && stoppedBy !== 'time-limit' && options.draws === undefined && !options.force;
+}
+
+/** Leaves `stoppedBy` at `null` if there is more to sample. */
+async function planRest(path: string, saved: SavedFit, options: ResumeOptions): Promise<void> {
+  const { settings, state } = saved;
+  const { plan, stoppedBy } = state;
+  const made = new Sample(state.sample).draws;
+  const draws = options.draws ?? (plan.budget === null ? plan.draws : undefined);
+  if (stoppedBy !== null && stoppedBy !== 'time-limit' && (draws ?? made) === made) return;
+
+  if (settings.isMerged) {
+    throw new InputError(
+      `${path} was merged from shards, and has no chains of its own to go on with. Resume each shard with the same --draws, and merge them again.`,
+    );
+  }
+  if (settings.chainsVersion !== CHAINS_VERSION) {
+    throw new InputError(
+      `The chains in ${path} come from a release that samples differently, so they cannot go on here. Use the release that its run.json names, or fit again.`,
+    );
+  }
+  if (settings.shard) refuseTimeLimitOfShard(options);
+
+  const { memory } = options;
+  let { room } = plan;
+  if (memory !== undefined) {
+    const model = await modelOf(saved);
+    requireMemory(model, allChains(plan), draws ?? plan.draws, memory);
+    room = roomForDraws(model, allChains(plan), memory);
+    // Which draws the sample in hand keeps was settled when it began.
+    const kept = Math.ceil(Math.max(draws ?? 0, made + state.drawsToAdd) / state.sample.keepEvery);
+    if (kept > room) {
+      throw new InputError(
+        `The run is to keep ${kept} draws of each chain, and ${room} fit in --memory ${memory}. Raise it.`,
+      );
+    }
+  }
+  if (draws !== undefined) extendTo(state, draws, room);
+  state.plan = { ...state.plan, room };
+  state.stoppedBy = null;
+}
+
+async function sampleRest(
+  model: AnyModel,
+  saved: SavedFit,
+  writer: RunWriter,
+  { device, draws }: ResumeOptions,
+  context: Context,
+): Promise<Fitted> {
+  await writer.refuseChangedResults();
+  const { settings } = saved;
+  const name = settings.engine.name as EngineChoice;
+  const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
+    (error: unknown) => {
+      if (!(error instanceof EngineUnavailableError)) throw error;
+      const remedy =
+        'The run began on it, and can go on with no other. Resume it where "condorcet devices" shows that engine, or fit again.';
+      throw new EngineUnavailableError(name, error.reason, remedy);
+    },
+  );
+  const sample = async (): ReturnType<typeof sampleOn> => {
+    // From now on, a plain `resume` goes on to the new total.
+    if (draws !== undefined) await writer.save(saved);
+    return sampleOn(engine, model, settings.seed, saved, { ...context, checkpointer: writer });
+  };
+  const run = await sample().finally(() => engine.close());
+  const warnings = [...settings.warnings, ...deviceWarnings(settings.engine, engine.device)];
+  return conclude(model, { ...settings, warnings }, run, context);
+}
+
+/** WebAssembly and JavaScript round alike on every processor, but GPUs do not. */
+function deviceWarnings({ name, device }: FitResult['engine'], now: string): Warning[] {
+  if (!name.endsWith('webgpu') || device === now) return [];
+  const message = `The run began on ${device} and went on with ${now}. It is as sound, but its seed will not repeat it exactly.`;
+  return [{ code: 'device-changed', message }];
+}

@@ -1,0 +1,83 @@
+/** From a saved run back to a model, and to the fit that it was. */
+import type { AnyModel } from '../../engines/engine.js';
+import { InputError } from '../../platform/errors.js';
+import {
+  checkOptions,
+  refuseUnknownOptions,
+  TEXT,
+  type Rule,
+} from '../../platform/option-rules.js';
+import { sweepCost } from '../../sampling/cost.js';
+import type { StopReason } from '../../sampling/next-step.js';
+import { reassess } from '../../sampling/run.js';
+import { plannedSweeps } from '../../sampling/run-state.js';
+import { readManifest } from '../../store/manifest.js';
+import { readRun, type SavedRun } from '../../store/saved-run.js';
+import { loadFamily } from '../families/families.js';
+import { READING, RUN_RULES, type RunOptions } from '../../options/fit.js';
+import type { RunSettings } from '../../options/settings.js';
+import { conclude, withThreads, type Context, type Fitted } from './stages.js';
+
+export type SavedFit = SavedRun<RunSettings>;
+
+/** What every command takes that works on a saved run. */
+export type WorkOptions = Pick<RunOptions, 'threads' | 'signal' | 'onProgress'>;
+
+/** @param rules Of the options beside `WorkOptions`. */
+export function checkArguments(
+  paths: unknown,
+  options: object,
+  rules: Readonly<Record<string, Rule>>,
+): void {
+  if (!Array.isArray(paths) || paths.length === 0 || !paths.every(TEXT[0]))
+    throw new InputError('Name each run by the folder that "condorcet fit --out" wrote.');
+  const { threads, signal, onProgress } = RUN_RULES;
+  const all = { ...rules, threads, signal, onProgress };
+  checkOptions(options, all);
+  refuseUnknownOptions(options, Object.keys(all));
+}
+
+/** @throws InputError if its sampling has not ended. */
+export async function readFinishedRun(path: string, options: WorkOptions): Promise<SavedFit> {
+  options.onProgress?.(READING);
+  // The manifest comes first, since the files of a run that is still going come and go.
+  const hasEnded = (await readManifest(path)).stoppedBy !== null;
+  const saved = hasEnded ? await readRun<RunSettings>(path, options.signal) : null;
+  if (!saved?.state.stoppedBy) {
+    throw new InputError(
+      `The run in ${path} has not finished. Wait for it, or finish it by "condorcet resume".`,
+    );
+  }
+  return saved;
+}
+
+export function withModel<Result>(
+  { data, settings, state }: SavedFit,
+  began: number,
+  options: WorkOptions & Pick<RunOptions, 'timeLimit'>,
+  use: (model: AnyModel, context: Context) => Promise<Result>,
+): Promise<Result> {
+  const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
+  // The sampling time includes that of earlier commands, and so the total must too.
+  const since = began - 1000 * state.seconds;
+  return withThreads(work, began, options, async (context) =>
+    use(await modelOf({ data, settings }), { ...context, began: since }),
+  );
+}
+
+export async function modelOf({
+  data,
+  settings,
+}: Pick<SavedFit, 'data' | 'settings'>): Promise<AnyModel> {
+  return (await loadFamily(settings.family)).create(data, settings);
+}
+
+/** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */
+export async function concludeSaved(
+  model: AnyModel,
+  { settings, state }: SavedFit,
+  context: Context,
+): Promise<Fitted> {
+  const run = await reassess(model, state, state.stoppedBy as StopReason, context);
+  return conclude(model, settings, run, context);
+}

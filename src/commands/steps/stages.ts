@@ -1,0 +1,103 @@
+/** The stages that a fit shares with the commands that take up a saved one. */
+import type { AnyModel, Engine } from '../../engines/engine.js';
+import { InputError } from '../../platform/errors.js';
+import { availableThreads, Threads } from '../../platform/threads.js';
+import { createJob } from '../../sampling/job.js';
+import {
+  continueRun,
+  reassess,
+  resumeChains,
+  type Run,
+  type RunContext,
+} from '../../sampling/run.js';
+import type { SavedCheckpoint } from '../../store/saved-run.js';
+import { loadFamily } from '../families/families.js';
+import { assembleResult } from '../../findings/assemble.js';
+import { addScore } from '../../findings/scoring.js';
+import type { RunOptions } from '../../options/fit.js';
+import type { FitResult } from '../../findings/result.js';
+import type { RunSettings } from '../../options/settings.js';
+
+/** A finished fit with its draws, and the threads that made them. */
+export interface Fitted {
+  readonly result: FitResult;
+  readonly model: AnyModel;
+  readonly settings: RunSettings;
+  readonly run: Run;
+  readonly threads: Threads;
+  /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
+  readonly responsePValues: Float32Array | null;
+}
+
+export interface Context extends RunContext {
+  /** Whence the total time counts, on the clock of `performance.now()`. */
+  readonly began: number;
+}
+
+/** A thread must have this many response-sweeps to do, to repay starting it. */
+const WORK_PER_THREAD = 4e7;
+
+/** A job under this is over in a few seconds, so a calling thread that is free takes a share of it. */
+const BRIEF_WORK = 2e9;
+
+/** @param work In response-sweeps. */
+export async function withThreads<Result>(
+  work: number,
+  began: number,
+  options: Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>,
+  use: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const { signal, onProgress, timeLimit = Infinity } = options;
+  const count = options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
+  const threads = new Threads(count, work < BRIEF_WORK);
+  threads.prestart();
+  try {
+    return await use({ threads, began, deadline: began + 1000 * timeLimit, signal, onProgress });
+  } finally {
+    await threads.close();
+  }
+}
+
+/** Runs the chains from a checkpoint, or from their starts, until there is a reason to stop. */
+export async function sampleOn(
+  engine: Engine,
+  model: AnyModel,
+  seed: string,
+  { state, chains: saved }: SavedCheckpoint,
+  context: RunContext,
+): Promise<Run> {
+  const chains = await engine.start(createJob(model, seed, state.plan));
+  try {
+    if (saved === null) return await continueRun(model, chains, state, context);
+    if ((await chains.save()).length !== saved.length) {
+      throw new InputError(
+        `The saved chains do not fit ${engine.name} on ${engine.device}. Resume where the run began, or fit again.`,
+      );
+    }
+    return await resumeChains(model, chains, { state, chains: saved }, context);
+  } finally {
+    await chains.close();
+  }
+}
+
+/** From the draws to the whole result, scored and checked. */
+export async function conclude(
+  model: AnyModel,
+  settings: RunSettings,
+  sampled: Run,
+  context: Context,
+): Promise<Fitted> {
+  const family = await loadFamily(model.family);
+  const state = family.arrange(model, sampled.state);
+  const run =
+    state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
+  const result = assembleResult(family, model, settings, run);
+  addScore(result, settings.truth);
+  let responsePValues: Float32Array | null = null;
+  if (settings.checks) {
+    const { addChecks } = await import('../../findings/predictive/add-checks.js');
+    responsePValues = await addChecks(result, model, run, context);
+  }
+  result.seconds.total = (performance.now() - context.began) / 1000;
+  return { result, model, settings, run, threads: context.threads, responsePValues };
+}

@@ -1,0 +1,73 @@
+import {
+  labelCount,
+  lineLength,
+  majorityLabel,
+  offers,
+  type Responses,
+} from '../data/responses.js';
+import type { ItemResult } from './result.js';
+
+/** The place of the largest probability; of several, the first. */
+export function likeliest(probabilities: readonly number[]): number {
+  return probabilities.indexOf(Math.max(...probabilities));
+}
+
+/**
+ * By label. Every model's probabilities begin with the keys': `[culture][item]` for Yes, or with
+ * multiple choice `[culture][label][item]`.
+ */
+export function keyProbabilities(
+  { items, labels, multipleChoice }: Responses,
+  probabilityAt: (index: number) => number,
+  culture: number,
+  item: number,
+): number[] {
+  if (multipleChoice)
+    return labels.map((_, label) =>
+      probabilityAt((culture * labels.length + label) * items.length + item),
+    );
+  const yes = probabilityAt(culture * items.length + item);
+  return [1 - yes, yes];
+}
+
+/** The labels that most respondents gave: several on a tie. "Don't know" is no vote. */
+export function commonestLabels(data: Responses, item: number): number[] {
+  const choices = [...data.labels.keys()].filter((label) => offers(data, item, label));
+  const most = Math.max(...choices.map((label) => labelCount(data.byItem, item, label)));
+  return choices.filter((label) => labelCount(data.byItem, item, label) === most);
+}
+
+/** @param probabilities By label. */
+export function describeItem(
+  data: Responses,
+  item: number,
+  probabilities: readonly number[],
+): Omit<ItemResult, 'choices' | 'known' | 'difficulty' | 'pValue' | 'flags'> {
+  const { labels } = data;
+  const majority = majorityLabel(data, item);
+  return {
+    id: data.items[item],
+    text: data.itemTexts?.[item] ?? null,
+    responses: lineLength(data.byItem, item),
+    answer: labels[likeliest(probabilities)],
+    probabilities: Object.fromEntries(labels.map((name, label) => [name, probabilities[label]])),
+    majority: majority === null ? null : labels[majority],
+  };
+}
+
+/** An answer this probable is settled. */
+export const SETTLED = 0.95;
+
+export function certainty({
+  answer,
+  probabilities,
+}: Pick<ItemResult, 'answer' | 'probabilities'>): number {
+  return probabilities[answer];
+}
+
+export function isOverturned({
+  answer,
+  majority,
+}: Pick<ItemResult, 'answer' | 'majority'>): boolean {
+  return majority !== null && majority !== answer;
+}

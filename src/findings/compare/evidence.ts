@@ -1,0 +1,124 @@
+/** Ranks fits of the particle filter by their marginal likelihood. */
+import { listed } from '../../data/phrases.js';
+import type { Filter } from '../../estimators/estimator.js';
+import { normalize } from '../../math/special.js';
+import { InputError } from '../../platform/errors.js';
+import { readAnyManifest } from '../../store/manifest.js';
+import { figure } from '../estimates.js';
+import type { Method } from '../../options/method.js';
+import type { Figure, FitResult } from '../result.js';
+import type { CompareResult, ModelChoice } from './result.js';
+import { mergeWarnings } from './warnings.js';
+
+/** What `compare` returns for `smc`. These names are a promise. */
+export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choice' | 'models'> {
+  method: 'smc';
+  choice: Omit<ModelChoice, 'criterion' | 'cultures'> & { criterion: 'evidence' };
+  /** From the most evidence to the least. */
+  models: WeighedModel[];
+}
+
+/** Logarithms are natural, and errors are Monte Carlo standard errors. */
+export interface WeighedModel
+  extends
+    Pick<FitResult, 'model' | 'engine' | 'fit' | 'score'>,
+    Pick<Filter, 'particles' | 'logEvidence' | 'logEvidenceError'> {
+  /** For the chosen model against this one; `null` if it is too large for a number. */
+  bayesFactor: Figure;
+  logBayesFactor: number;
+  logBayesFactorError: Figure;
+  /** Were these the only models, and equally likely beforehand. */
+  probability: number;
+}
+
+/** A lead is too small to tell if its Bayes factor is under this ... */
+const TIE_FACTOR = 3;
+/** ... or its logarithm is within this many standard errors of 0. */
+const TIE_ERRORS = 2;
+
+/** Only these two give a figure by which models can be compared. */
+export function refuseIncomparable(method: string, subject = `--method ${method}`): void {
+  if (method === 'mcmc' || method === 'smc') return;
+  throw new InputError(
+    `${subject} gives no figure to compare models by. Fit by --method mcmc for LOO, or by --method smc for Bayes factors.`,
+  );
+}
+
+/** @throws InputError unless all the runs are by one method that can be compared. */
+export async function requireOneMethod(paths: readonly string[], asked?: Method): Promise<void> {
+  let wanted: string | undefined = asked;
+  for (const path of paths) {
+    const { method } = await readAnyManifest(path);
+    refuseIncomparable(method, `The run in ${path} is by --method ${method}, which`);
+    if (method === (wanted ??= method)) continue;
+    throw new InputError(
+      `The run in ${path} is by --method ${method}, not ${wanted}, and the two have no figure in common. Fit all by one method.`,
+    );
+  }
+}
+
+/** @param results Of `smc`, on the same responses. */
+export function rankByEvidence(
+  results: readonly FitResult[],
+): Pick<EvidenceComparison, 'method' | 'choice' | 'models' | 'warnings'> {
+  const filterOf = ({ filter }: FitResult): Filter => filter as Filter;
+  const ranked = results.toSorted((a, b) => filterOf(b).logEvidence - filterOf(a).logEvidence);
+  const best = filterOf(ranked[0]);
+  const { weights } = normalize(ranked.map((result) => filterOf(result).logEvidence));
+  const models = ranked.map((result, place): WeighedModel => {
+    const { model, engine, fit, score } = result;
+    const { particles, logEvidence, logEvidenceError } = filterOf(result);
+    const logBayesFactor = best.logEvidence - logEvidence;
+    const error = Math.hypot(best.logEvidenceError ?? NaN, logEvidenceError ?? NaN);
+    return {
+      ...{ model, engine, fit, score, particles, logEvidence, logEvidenceError },
+      bayesFactor: figure(Math.exp(logBayesFactor)),
+      logBayesFactor,
+      logBayesFactorError: place === 0 ? 0 : figure(error),
+      probability: weights[place],
+    };
+  });
+  return { method: 'smc', choice: choose(models, ranked), models, warnings: mergeWarnings(ranked) };
+}
+
+function choose(
+  models: readonly WeighedModel[],
+  results: readonly FitResult[],
+): EvidenceComparison['choice'] {
+  const [{ model }, ...rivals] = models;
+  const ties = rivals
+    .filter(
+      ({ logBayesFactor, logBayesFactorError }) =>
+        logBayesFactor <
+        Math.max(Math.log(TIE_FACTOR), TIE_ERRORS * (logBayesFactorError ?? Infinity)),
+    )
+    .map((rival) => rival.model);
+  const recommendation =
+    ties.length === 0
+      ? `Use ${model}: the responses are ${factorInWords(rivals[0].logBayesFactor)} times as probable under it as under the next best, ${rivals[0].model}.`
+      : `${model} has the most evidence, but its lead over ${listed(ties, 'and')} is too small to tell: a Bayes factor under ${TIE_FACTOR}, or within ${TIE_ERRORS} standard errors of 1.`;
+
+  const [rough, constant] = ['evidence-unreliable', 'constant-key'].map((fault) => {
+    const faulty = results.filter(({ warnings }) => warnings.some(({ code }) => code === fault));
+    return listed(
+      faulty.map((result) => result.model),
+      'and',
+    );
+  });
+  const doubts = [
+    rough &&
+      `Do not rely on this yet: the evidence of ${rough} is rough, and may be too low. Add --particles.`,
+    constant &&
+      `The key of ${constant} is nearly constant, which can fit well without being the consensus; compare again with --base-rate 0.5.`,
+  ].filter(Boolean);
+  const verdict = [recommendation, ...doubts].join(' ');
+  return { model, criterion: 'evidence', ties, reliable: doubts.length === 0, verdict };
+}
+
+/** To two figures, even beyond the largest number. */
+export function factorInWords(logFactor: number): string {
+  if (logFactor < Math.log(1e4)) return String(Number(Math.exp(logFactor).toPrecision(2)));
+  const digits = logFactor / Math.LN10;
+  const [lead, carry] = (10 ** (digits % 1)).toExponential(1).split('e');
+  return `${lead}e${Math.floor(digits) + Number(carry)}`;
+}

@@ -1,0 +1,144 @@
+/** Ranks fits of the same data, however they were come by. */
+import {
+  crossValidate,
+  type CrossValidation,
+} from '../../checks/cross-validation/cross-validate.js';
+import { paretoLimit } from '../../checks/cross-validation/predictor.js';
+import { totalDeviance } from '../../checks/cross-validation/totals.js';
+import { figure } from '../estimates.js';
+import type { Convergence, FitResult } from '../result.js';
+import type { Fitted } from '../../commands/steps/stages.js';
+import { chooseModel, hasTooFewCultures, isTie } from './choice.js';
+import { traitsOf, type Traits } from './names.js';
+import type { CompareOptions } from '../../commands/compare/options.js';
+import type { ComparedModel, CompareResult, Criterion } from './result.js';
+import { mergeWarnings, paretoWarnings } from './warnings.js';
+
+export interface Candidate {
+  /** Its `model` is the fit's name in the comparison. */
+  readonly result: FitResult;
+  readonly traits: Required<Traits>;
+  readonly validation: CrossValidation;
+}
+
+export async function candidateOf(
+  { result, model, run, threads }: Fitted,
+  name: string,
+  { signal, onProgress }: CompareOptions,
+): Promise<Candidate> {
+  const validation = await crossValidate(model, run.sample.blocks, {
+    threads,
+    signal,
+    onProgress: (fraction) => onProgress?.({ model: name, phase: 'predicting', fraction }),
+  });
+  return { result, traits: traitsOf(result), validation };
+}
+
+export function rankFits(
+  candidates: readonly Candidate[],
+): Pick<CompareResult, 'method' | 'choice' | 'models' | 'warnings'> {
+  // A near-constant key can predict well without being the consensus, so it never wins by that.
+  const suspects = candidates.filter(({ result }) =>
+    result.warnings.some(({ code }) => code === 'constant-key'),
+  );
+  const byLoo = candidates
+    .map((candidate) => ({
+      candidate,
+      isSuspect: Number(suspects.includes(candidate)),
+      loo: totalDeviance(candidate.validation.loo).value,
+    }))
+    .sort((first, second) => first.isSuspect - second.isSuspect || first.loo - second.loo)
+    .map(({ candidate }) => candidate);
+  const isEligible = (candidate: Candidate): boolean =>
+    suspects.includes(candidate) === suspects.includes(byLoo[0]);
+  const chosen = fewestCultures(byLoo.filter(isEligible));
+  const ranked = [chosen, ...byLoo.filter((candidate) => candidate !== chosen)];
+
+  const models = ranked.map((candidate) => describeModel(candidate, chosen));
+  const { responses } = ranked[0].result.data;
+  return {
+    method: 'mcmc',
+    choice: chooseModel(
+      models,
+      suspects.map(({ result }) => result.model),
+      ranked[0].result.data,
+    ),
+    models,
+    warnings: [
+      ...mergeWarnings(
+        ranked.flatMap(({ result }, place) =>
+          hasTooFewCultures(models[place], models[0]) ? [] : result,
+        ),
+      ),
+      ...paretoWarnings(models, responses),
+    ],
+  };
+}
+
+/**
+ * The best of those with the fewest cultures that nothing clearly beats. A surplus culture stays
+ * nearly empty and costs LOO almost nothing, so the lowest LOO would often pick it by noise.
+ *
+ * @param byLoo Best first.
+ */
+function fewestCultures(byLoo: readonly Candidate[]): Candidate {
+  const unbeaten = byLoo.filter(({ validation }, place) =>
+    byLoo.slice(0, place).every((better) => {
+      const { value, se } = totalDeviance(validation.loo, better.validation.loo);
+      return isTie(value, figure(se));
+    }),
+  );
+  return unbeaten.reduce((best, next) =>
+    next.traits.cultures < best.traits.cultures ? next : best,
+  );
+}
+
+function describeModel(
+  { result, traits, validation }: Candidate,
+  chosen: Candidate,
+): ComparedModel {
+  const { model, engine, fit, checks, score, convergence } = result;
+  const { draws, paretoK, fitted } = validation;
+  const criterion = (name: 'loo' | 'waic'): Criterion => {
+    const { value, se } = totalDeviance(validation[name]);
+    const difference = totalDeviance(validation[name], chosen.validation[name]);
+    return {
+      value,
+      se: figure(se),
+      penalty: totalDeviance(validation[name], fitted).value / 2,
+      difference: difference.value,
+      differenceSe: figure(difference.se),
+    };
+  };
+  const limit = paretoLimit(draws);
+  return {
+    model,
+    variant: traits.variant,
+    cultures: traits.cultures,
+    hierarchical: traits.hierarchical,
+    engine,
+    fit,
+    dicDifference: figure((fit.dic ?? NaN) - (chosen.result.fit.dic ?? NaN)),
+    loo: {
+      ...criterion('loo'),
+      draws,
+      paretoK: {
+        limit: figure(limit),
+        above: paretoK.filter((k) => k > limit).length,
+        max: figure(paretoK.reduce((largest, k) => Math.max(largest, k))),
+      },
+    },
+    waic: criterion('waic'),
+    checks,
+    score,
+    modes: convergence?.modes.length ?? 1,
+    convergence: convergence && withoutTables(convergence),
+  };
+}
+
+function withoutTables(convergence: Convergence): ComparedModel['convergence'] {
+  const brief: ComparedModel['convergence'] & Partial<Convergence> = { ...convergence };
+  delete brief.modes;
+  delete brief.chainTable;
+  return brief;
+}

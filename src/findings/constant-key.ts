@@ -1,0 +1,68 @@
+/** Warns of a key that has run away to one answer: see models/constant-key.ts. */
+import { counted } from '../data/phrases.js';
+import type { AnyModel } from '../engines/engine.js';
+import { countMajorities, isSuspect } from '../models/constant-key.js';
+import { cultureCount } from '../models/model.js';
+import type { Warning } from '../platform/errors.js';
+import type { Run } from '../sampling/run.js';
+import { steadyBaseRate } from './advice.js';
+
+/** It is warned of if this share of the chains have one. */
+const CHAIN_SHARE = 0.25;
+
+/** Each chain is tried alone: an all-Yes and an all-No key would average to a mixed one. */
+export function constantKeyWarnings(model: AnyModel, { assessment }: Run): Warning[] {
+  if (model.specification.fixedBaseRate !== null) return [];
+  const { chains, means } = assessment.events;
+  const majorities = countMajorities(model.data);
+  let constant = 0;
+  for (let chain = 0; chain < chains; chain++) {
+    const keys = countKeys(model, (index) => means[index * chains + chain]);
+    constant += Number(isSuspect(keys, majorities, model.data.items.length));
+  }
+  if (constant < CHAIN_SHARE * chains) return [];
+  return [warningOf(`In ${constant} of ${counted(chains, 'chain')} the key`, model, majorities)];
+}
+
+/** For a method that gives one key. */
+export function constantEstimateWarnings(
+  model: AnyModel,
+  probabilitiesYes: Float64Array,
+): Warning[] {
+  if (model.specification.fixedBaseRate !== null) return [];
+  const keys = countKeys(model, (item) => probabilitiesYes[item]);
+  const majorities = countMajorities(model.data);
+  return isSuspect(keys, majorities, model.data.items.length)
+    ? [warningOf('The key', model, majorities)]
+    : [];
+}
+
+function warningOf(subject: string, model: AnyModel, majorities: readonly number[]): Warning {
+  const votes = model.data.labels
+    .map((name, label) => ({ name, items: majorities[label] }))
+    .reverse()
+    .sort((first, second) => (majorities.length > 2 ? second.items - first.items : 0))
+    .map(({ name, items }) => `"${name}" on ${counted(items, 'item')}`);
+  const message =
+    `${subject} has one answer for nearly every item, though the majority says ${votes[0]} and ${votes[1]}. ` +
+    `Such a key can fit well without being the consensus. Fit again with ${steadyBaseRate(model)}.`;
+  return { code: 'constant-key', message };
+}
+
+/**
+ * By label, the items whose key it is. They are expected counts, since a key that leans one way on
+ * unsure items has not run away; and means over the cultures, which share the base rate.
+ */
+function countKeys(model: AnyModel, probabilityAt: (index: number) => number): number[] {
+  const { items, labels, multipleChoice } = model.data;
+  const cultures = cultureCount(model);
+  // The rows are as `keyProbabilities` reads them.
+  const rows = multipleChoice ? labels.length : 1;
+  const counts = new Array<number>(rows).fill(0);
+  for (let row = 0; row < cultures * rows; row++) {
+    let sum = 0;
+    for (let item = 0; item < items.length; item++) sum += probabilityAt(row * items.length + item);
+    counts[row % rows] += sum / cultures;
+  }
+  return multipleChoice ? counts : [items.length - counts[0], counts[0]];
+}

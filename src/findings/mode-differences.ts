@@ -1,0 +1,69 @@
+/** Says what sets the modes apart, in the user's own ids. */
+import type { Assessment } from '../diagnostics/assess.js';
+import { poolChains } from '../diagnostics/chain-moments.js';
+import { cultureCount, variableNamed, type Model } from '../models/model.js';
+import type { Mode } from './result.js';
+import { keyProbabilities, likeliest } from './answer-key.js';
+import { figure } from './estimates.js';
+
+/** Modes differ on an item if their probabilities of a label are this far apart. */
+const ITEM_GAP = 0.5;
+
+/** They differ on a respondent by this many standard deviations of a difference between draws. */
+const ABILITY_GAP = 1;
+
+export function describeModes(model: Model, { census, reals, events }: Assessment): Mode[] {
+  const { data } = model;
+  const logPosterior = variableNamed(model.reals, 'logPosterior').offset;
+  const ability = variableNamed(model.reals, 'ability').offset;
+  const modes = census.modes.map((chains): Mode => ({
+    chains: chains.length,
+    meanLogPosterior: figure(poolChains(reals, logPosterior, chains).mean),
+    camp: [],
+    items: [],
+    respondents: [],
+  }));
+  if (modes.length === 1) return modes;
+
+  // A few stray chains must not blur what the main modes disagree about.
+  const compared = census.mainModes > 1 ? census.mainModes : modes.length;
+
+  const cultures = cultureCount(model);
+  for (let culture = 0; culture < cultures; culture++) {
+    data.items.forEach((id, item) => {
+      const keys = census.modes.map((chains) =>
+        keyProbabilities(data, (event) => poolChains(events, event, chains).mean, culture, item),
+      );
+      const isDisputed = data.labels.some((_, label) => {
+        const contenders = keys.slice(0, compared).map((key) => key[label]);
+        return Math.max(...contenders) - Math.min(...contenders) > ITEM_GAP;
+      });
+      if (!isDisputed) return;
+      keys.forEach((key, mode) => {
+        const label = likeliest(key);
+        modes[mode].items.push({
+          id,
+          culture: cultures > 1 ? culture + 1 : null,
+          answer: data.labels[label],
+          probability: key[label],
+        });
+      });
+    });
+  }
+
+  data.respondents.forEach((id, respondent) => {
+    const abilities = census.modes.map((chains) => poolChains(reals, ability + respondent, chains));
+    const contenders = abilities.slice(0, compared);
+    const isAbler = abilities.map((own) =>
+      contenders.some(
+        (other) => own.mean - other.mean > ABILITY_GAP * Math.sqrt(own.within + other.within),
+      ),
+    );
+    if (!isAbler.slice(0, compared).includes(true)) return;
+    abilities.forEach(({ mean }, mode) => {
+      modes[mode].respondents.push({ id, ability: mean });
+      if (isAbler[mode]) modes[mode].camp.push(id);
+    });
+  });
+  return modes;
+}

@@ -1,0 +1,122 @@
+/** Runs the posterior predictive checks, and writes what they find into a fit's result. */
+import type { Compared } from '../../checks/predictive/comparison.js';
+import { findMisfittingItems } from '../../checks/predictive/item-misfit.js';
+import { fewestMatrixRespondents } from '../../checks/predictive/matrix-panel.js';
+import { FEWEST_RESPONSES } from '../../checks/predictive/plan.js';
+import { runChecks, type CheckFindings } from '../../checks/predictive/run-checks.js';
+import type { Responses } from '../../data/responses.js';
+import type { AnyModel } from '../../engines/engine.js';
+import type { Run, RunContext } from '../../sampling/run.js';
+import { figure } from '../estimates.js';
+import type { FitResult } from '../result.js';
+import { judgeRespondents } from './respondents.js';
+import type { Check, Checks, PairChecks } from './result.js';
+import { checkWarnings } from './warnings.js';
+
+/** The level of the paper's Table 1b. */
+const MISFIT_LEVEL = 0.1;
+
+const reasonsToSkip = (cultures: number): Record<Checks['skipped'][number]['check'], string> => ({
+  pairs: `no two respondents share ${FEWEST_RESPONSES} items that each answered once`,
+  eigenvalueRatio: `it needs ${fewestMatrixRespondents(cultures)} of the busiest respondents to share ${FEWEST_RESPONSES} items with each other`,
+  itemVariance: 'it needs two items with two responses or more',
+});
+
+/** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
+export async function addChecks(
+  result: FitResult,
+  model: AnyModel,
+  run: Run,
+  { threads, signal, onProgress }: RunContext,
+): Promise<Float32Array> {
+  const sweeps = run.warmup + run.sample.sweeps;
+  const report = (fraction: number): void => {
+    onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });
+  };
+  report(0);
+  const findings = await runChecks(model, run, result.seed, {
+    threads,
+    signal,
+    onProgress: report,
+  });
+
+  judgeRespondents(result, model.data, findings);
+  judgeItems(result, findings);
+  result.fit.pValue = findings.pValue;
+  result.checks = describeChecks(model.data, findings);
+  result.warnings.push(...checkWarnings(findings, model));
+  return findings.responsePValues;
+}
+
+function judgeItems(result: FitResult, findings: CheckFindings): void {
+  const { itemResponses, itemMisfits, itemPValues } = findings;
+  const misfitting = findMisfittingItems(itemResponses, itemMisfits);
+  (result.cultures ?? [result]).forEach(({ items }, culture) => {
+    items.forEach((item, index) => {
+      const column = culture * items.length + index;
+      if (itemResponses[column] > 0) item.pValue = itemPValues[column];
+      if (misfitting[column]) item.flags.push('misfit');
+    });
+  });
+}
+
+function describeChecks(data: Responses, findings: CheckFindings): Checks {
+  const { eigenvalues, panel, itemVariance } = findings;
+  const checks = {
+    pairs: describePairs(data, findings),
+    eigenvalueRatio: eigenvalues &&
+      panel && {
+        ...describeCheck(eigenvalues.ratio),
+        eigenvalues: eigenvalues.leading,
+        respondents: panel.respondents.length,
+        items: panel.items,
+      },
+    itemVariance: itemVariance && describeCheck(itemVariance),
+  };
+  return {
+    draws: findings.draws,
+    misfits: {
+      level: MISFIT_LEVEL,
+      responses: countMisfits(findings.responsePValues),
+      respondents: countMisfits(findings.respondentPValues),
+      items: countMisfits(findings.itemPValues),
+      pairs: countMisfits(findings.pairs.pValues),
+    },
+    ...checks,
+    skipped: (Object.keys(checks) as (keyof typeof checks)[])
+      .filter((check) => checks[check] === null)
+      .map((check) => ({ check, reason: reasonsToSkip(findings.cultures)[check] })),
+  };
+}
+
+function describePairs(data: Responses, { search, pairs }: CheckFindings): PairChecks | null {
+  const last = pairs.tested.at(-1);
+  if (last === undefined) return null;
+  return {
+    searched: { respondents: search.respondents, pairs: search.pairs },
+    tested: pairs.tested.length,
+    fewestShared: last.shared,
+    notable: pairs.notable.map(({ first, second, shared, matches, isCopying, q }) => ({
+      respondents: [data.respondents[first], data.respondents[second]],
+      shared,
+      matches,
+      copying: isCopying,
+      ...describeCheck(q),
+    })),
+  };
+}
+
+function describeCheck({ observed, lower, median, upper, pValue }: Compared): Check {
+  return {
+    observed: figure(observed),
+    replicated: { lower: figure(lower), median: figure(median), upper: figure(upper) },
+    pValue,
+  };
+}
+
+function countMisfits(pValues: ArrayLike<number>): number {
+  let count = 0;
+  for (let index = 0; index < pValues.length; index++)
+    count += Number(pValues[index] < MISFIT_LEVEL);
+  return count;
+}

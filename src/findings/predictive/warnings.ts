@@ -1,0 +1,46 @@
+/** Warnings are about the model as a whole. Respondents and items get flags, which never warn. */
+import type { CheckFindings } from '../../checks/predictive/run-checks.js';
+import type { AnyModel } from '../../engines/engine.js';
+import type { Warning } from '../../platform/errors.js';
+import { remedyForCamps } from '../advice.js';
+
+/** For each of three checks. */
+const LEVEL = 0.005;
+
+export function checkWarnings(
+  { draws, cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
+  model: AnyModel,
+): Warning[] {
+  // The data counts as one of its replicates, so that a few draws can never raise a warning.
+  const fails = (share: number): boolean => (share * draws + 1) / (draws + 1) <= LEVEL;
+  const warnings: Warning[] = [];
+  if (eigenvalues && fails(eigenvalues.ratio.pValue)) {
+    const { observed, median } = eigenvalues.ratio;
+    const finding =
+      cultures === 1
+        ? 'The respondents may not share one answer key: the ratio of the first two eigenvalues of their correlations'
+        : `There may be more than ${cultures} answer keys: the ratio of eigenvalues 1 and ${cultures + 1} of the respondents' correlations`;
+    warnings.push({
+      code: 'second-factor',
+      message:
+        `${finding} is ${observed.toFixed(1)}, where the model expects ` +
+        `${Number.isFinite(median) ? `about ${median.toFixed(1)}` : 'far more'}. To see, ${remedyForCamps(model)}.`,
+    });
+  }
+  if (itemVariance && !model.freeDifficulty && fails(itemVariance.pValue)) {
+    warnings.push({
+      code: 'unequal-difficulty',
+      message:
+        'The items differ in difficulty, and this model holds them equal. Fit again with --model gcm3.',
+    });
+  }
+  if (fails(pValue)) {
+    warnings.push({
+      code: 'poor-fit',
+      message:
+        'The model fits the responses worse than it fits nearly all of its own replicates, so its probabilities may be too sure. ' +
+        'Look at the flagged respondents and items, and at the priors.',
+    });
+  }
+  return warnings;
+}

@@ -1,0 +1,253 @@
+/** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
+import type { Figure } from '../data/figures.js';
+import type { Source } from '../data/source.js';
+import type { Filter, Search } from '../estimators/estimator.js';
+import type { Warning } from '../platform/errors.js';
+import type { Method } from '../options/method.js';
+import type { Checks, ItemFlag, RespondentFlag } from './predictive/result.js';
+
+export type { Figure };
+
+export const FORMAT_VERSION = 1;
+
+export interface FitResult {
+  formatVersion: number;
+  model: string;
+  method: Method;
+  /** `adaptive`, `uniform` or `published`. */
+  sampler: string | null;
+  /** Give it again, with the same engine and options, to repeat the run. */
+  seed: string;
+  /** What really ran. */
+  engine: { name: string; device: string };
+  /** Which part of a run this is, from 1; `null` for a whole run. */
+  shard: { index: number; count: number } | null;
+  data: DataSummary & {
+    /** What was read and how; `null` if the responses did not come from files. */
+    source: Source | null;
+  };
+  /** In the order of the file. */
+  items: ItemResult[];
+  respondents: RespondentResult[];
+  /** The share of items whose answer is Yes; `null` if it was fixed. */
+  baseRate: Estimate | null;
+  /** It takes the place of `baseRate` with `multipleChoice`. */
+  baseRateByLabel: Record<string, Estimate> | null;
+  /** Largest first; `items` above is the first's. `null` with one culture. */
+  cultures: Culture[] | null;
+  differences: Differences | null;
+  /** `null` without `hierarchical`. */
+  population: Population | null;
+  /** For MCMC. The methods that climb have `search`, and the particle filter has `filter`. */
+  convergence: Convergence | null;
+  search: Search | null;
+  filter: Filter | null;
+  fit: {
+    /** At the posterior means and the most probable key. Deviances are conditional on the key. */
+    devianceAtEstimate: number;
+    meanDeviance: Figure;
+    /** The effective number of parameters: the mean deviance less that at the estimate. */
+    penalty: Figure;
+    dic: Figure;
+    pValue: Figure;
+    logEvidence: Figure;
+  };
+  /** The key against the answers of `truth`; `null` without them. */
+  score: Score | null;
+  /** `null` with `checks: false`, and then so is every p-value and rate, and nothing is flagged. */
+  checks: Checks | null;
+  warnings: Warning[];
+  /**
+   * `sampling` includes warm-up; for the other methods, it is the estimator's time. Of a saved run,
+   * both include all its earlier sampling, in every shard.
+   */
+  seconds: { total: number; sampling: number };
+}
+
+export interface ItemResult {
+  id: string;
+  /** The question's wording, where the file has it. */
+  text: string | null;
+  /** The labels that it offers; `null` unless `choices` was given. */
+  choices: string[] | null;
+  /** With cultures, this and `majority` count only those whose `culture` this is. */
+  responses: number;
+  /** The most probable label. */
+  answer: string;
+  /** Whether `known` gave the answer. */
+  known: boolean;
+  /** By label. */
+  probabilities: Record<string, number>;
+  /** The commonest label; `null` on a tie. */
+  majority: string | null;
+  difficulty: Estimate | null;
+  /** The share of replicates whose deviance is at least that of these responses. */
+  pValue: Figure;
+  flags: ItemFlag[];
+}
+
+export interface RespondentResult {
+  id: string;
+  responses: number;
+  ability: Estimate;
+  /** The chance of saying Yes when guessing. */
+  bias: Estimate | null;
+  /** It takes the place of `bias` with `multipleChoice`. */
+  biasByLabel: Record<string, Estimate> | null;
+  /** With `dontKnow`: the chance of guessing at an answer that is not known. */
+  guessRate: Estimate | null;
+  /** The share of replicates whose deviance is at least that of these responses. */
+  pValue: Figure;
+  /** The share of Yes responses where the key is Yes, and where it is No. */
+  hitRate: Figure;
+  falseAlarmRate: Figure;
+  /**
+   * It takes the place of those two with `multipleChoice`: the share of answers that are the key,
+   * and that of a guesser who gives each label as often.
+   */
+  agreement: { rate: number; chance: number } | null;
+  /** The share of replicates that agree with the key no further beyond chance than these responses. */
+  discriminationPValue: Figure;
+  flags: RespondentFlag[];
+  /** The most probable, from 1. */
+  culture: Figure;
+  /** In the order of `cultures`. */
+  cultureProbabilities: number[] | null;
+}
+
+export interface Culture {
+  /** Its value in the `group` column; `null` where cultures were inferred. */
+  group: string | null;
+  /** Of these respondents: the mean of their `cultureProbabilities`. */
+  share: number;
+  /** Of the population that they come from; `null` for a group. */
+  shareEstimate: Estimate | null;
+  /** The respondents for whom it is the most probable. */
+  respondents: number;
+  /** The members' mean chance of knowing an item of average difficulty for this culture. */
+  meanAbility: Estimate;
+  items: ItemResult[];
+}
+
+/** Between cultures or groups, which count from 1. */
+export interface Differences {
+  /** For each item, the probability that the keys are not all the same. */
+  items: { id: string; probability: number }[];
+  /** For each pair, the first's `meanAbility` less the second's, with its 95% interval. */
+  meanAbility: { first: number; second: number; mean: number; lower: number; upper: number }[];
+}
+
+/** The normal distributions of the logits. That of difficulty is centred on 0. */
+export interface Population {
+  /** One for each culture. */
+  abilityLocation: Estimate[];
+  abilityScale: Estimate;
+  biasLocation: Estimate | null;
+  biasLocationByLabel: Record<string, Estimate> | null;
+  biasScale: Estimate | null;
+  guessRateLocation: Estimate | null;
+  guessRateScale: Estimate | null;
+  difficultyScale: Estimate | null;
+}
+
+/** A parameter that was fixed has its value throughout, an `sd` of 0, and no diagnostics. */
+export interface Estimate {
+  mean: number;
+  sd: Figure;
+  /** The 2.5% quantile. */
+  lower: Figure;
+  median: Figure;
+  /** The 97.5% quantile. */
+  upper: Figure;
+  /** The Monte Carlo standard error of the mean. */
+  mcse: Figure;
+  /** Rank-normalised split R-hat. Short chains raise it even when all is well: see `nestedRhat`. */
+  rhat: Figure;
+  nestedRhat: Figure;
+  essBulk: Figure;
+  essTail: Figure;
+  /** Between one kept draw and the next. */
+  autocorrelation: Figure;
+  /** The first lag, in kept draws, at which the autocorrelation is under 0.05. */
+  decayLag: Figure;
+  /** Relative to the item of median difficulty, in the item's or the respondent's own culture. */
+  centered: { mean: number; lower: Figure; upper: Figure } | null;
+}
+
+export interface Convergence {
+  converged: boolean;
+  /** One plain sentence: whether to trust the run, and what to do next. */
+  verdict: string;
+  /** Why the run ended: `draws` when their number was given. */
+  stoppedBy: 'converged' | 'modes' | 'budget' | 'time-limit' | 'draws';
+  chains: number;
+  /** Also the number of starting points: a superchain's chains share one. */
+  superchains: number;
+  /** Sweeps of each chain before its first kept draw. */
+  warmup: number;
+  /** Kept for each chain. */
+  draws: number;
+  /** Sweeps to a kept draw. */
+  thin: number;
+  maxRhat: Figure;
+  maxNestedRhat: Figure;
+  minEssBulk: Figure;
+  minEssTail: Figure;
+  /** In sweeps, the lag by which every autocorrelation has died out. Warm-up should be longer. */
+  decaySweeps: Figure;
+  /** The share of proposals accepted, by move: `respondents`, `items`, `shift`. */
+  acceptance: Record<string, Figure>;
+  /** Largest first; one entry when the chains agree. A share of chains is not a probability. */
+  modes: Mode[];
+  /** Chains count from 1. They are part of every estimate: none is dropped. */
+  stuckChains: number[];
+  chainTable: { chain: number; superchain: number; mode: number; meanLogPosterior: Figure }[];
+}
+
+export interface Mode {
+  chains: number;
+  meanLogPosterior: Figure;
+  /** The respondents who are clearly abler in this mode than in another. */
+  camp: string[];
+  /** The items on which the modes differ, as this mode has them; with cultures, in whose key. */
+  items: { id: string; culture: Figure; answer: string; probability: number }[];
+  /** The respondents on whom the modes differ, with their mean ability in this mode. */
+  respondents: { id: string; ability: number }[];
+}
+
+export interface Score {
+  /** Items with a true answer. Every figure is over these. */
+  items: number;
+  correct: number;
+  accuracy: number;
+  /**
+   * Of all respondents, whatever their culture. A tie, or an item without responses, earns what a
+   * draw among the tied labels would.
+   */
+  majority: { accuracy: number; ties: number };
+  /**
+   * The mean squared error of the probability of Yes: 0 is perfect, and a coin gets 0.25. With more
+   * labels, half the sum of their squared errors, which is the same for two.
+   */
+  brier: number;
+  /** The answers by their probability: from `from`, and under `to` unless that is 1. */
+  calibration: {
+    from: number;
+    to: number;
+    items: number;
+    correct: number;
+    meanProbability: Figure;
+    accuracy: Figure;
+  }[];
+}
+
+export interface DataSummary {
+  respondents: number;
+  items: number;
+  responses: number;
+  /** For yes/no data: No, then Yes. */
+  labels: string[];
+  multipleChoice: boolean;
+  /** The response that stands for "don't know". It is not among the labels. */
+  dontKnow: string | null;
+}

@@ -1,0 +1,123 @@
+/** The verdict on a run, in one plain sentence that says what to do next. */
+import { counted } from '../data/phrases.js';
+import type { Problem } from '../diagnostics/assess.js';
+import type { AnyModel } from '../engines/engine.js';
+import { drawCount } from '../models/draws.js';
+import type { Warning } from '../platform/errors.js';
+import type { Run } from '../sampling/run.js';
+import { chainNumber } from '../sampling/sampler.js';
+import { remedyForModes, steadyBaseRate } from './advice.js';
+import { constantKeyWarnings } from './constant-key.js';
+import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
+
+/** A suggested run is this much longer than the estimated need, and at least twice as long. */
+const MARGIN = 1.5;
+const MOST_NAMED_CHAINS = 5;
+
+export function verdictOf(model: AnyModel, run: Run): string {
+  const { problem } = run.assessment;
+  const hasConstantKey = constantKeyWarnings(model, run).length > 0;
+  if (problem !== null) {
+    const remedy = hasConstantKey
+      ? `a key came out nearly constant, so fit again with ${steadyBaseRate(model)}`
+      : remedyFor(model, run, problem);
+    return `Not converged: ${causeOf(run, problem)}; ${remedy}.`;
+  }
+  if (!drawsFromPosterior(model)) return NOT_THE_POSTERIOR;
+  if (hasConstantKey)
+    return `Converged, but on a nearly constant key that may not be the consensus, so fit again with ${steadyBaseRate(model)}.`;
+  const { chains, superchainSize } = run.plan;
+  if (chains === superchainSize) {
+    return 'Converged as far as one starting point can show: the Monte Carlo error is small, but run more chains or superchains to rule out other answers.';
+  }
+  return `Converged: ${chains} chains from ${chains / superchainSize} starting points agree and the Monte Carlo error is small, so you can use these estimates.`;
+}
+
+function causeOf(run: Run, problem: Problem): string {
+  const { assessment, sample } = run;
+  const { census, effectiveDraws, requiredDraws } = assessment;
+  switch (problem) {
+    case 'short':
+      return `${counted(sample.draws, 'draw')} of each chain cannot show whether the chains agree`;
+    case 'frozen':
+      return `${nameChains(run, census.frozen)} never moved`;
+    case 'modes':
+      return `the chains ${assessment.isSettled ? 'settled on' : 'are still moving, now at'} ${census.mainModes} different answers, and the estimates are an average over them`;
+    case 'stuck':
+      return `${nameChains(run, census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
+    case 'disagreement':
+      return 'chains from different starting points still disagree';
+    case 'imprecise':
+      return `the slowest parameter has ${Math.floor(effectiveDraws)} effective draws and needs ${requiredDraws}`;
+  }
+}
+
+function remedyFor(model: AnyModel, run: Run, problem: Problem): string {
+  if (problem === 'modes' && run.assessment.isSettled) {
+    return run.stoppedBy === 'modes'
+      ? `more sweeps will not help, so read each mode's key, and ${remedyForModes(model)}`
+      : `read each mode's key and ${remedyForModes(model)}, or see whether they merge with ${longerRun(run)}`;
+  }
+  if (run.stoppedBy === 'modes')
+    return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
+  if (run.stoppedBy === 'time-limit') return 'run again with a longer --time-limit';
+  if (run.plan.shard) return 'merge the shards, which may be enough together';
+  return run.stoppedBy === 'draws'
+    ? 'leave out --draws to run until they converge'
+    : `run again with ${longerRun(run)}`;
+}
+
+function longerRun({ assessment, sample, warmup }: Run): string {
+  const isMeaningful = assessment.problem === 'imprecise' && assessment.effectiveDraws > 0;
+  const growth = Math.max(
+    2,
+    isMeaningful ? (MARGIN * assessment.requiredDraws) / assessment.effectiveDraws : 4,
+  );
+  return `--warmup ${Math.max(warmup, sample.sweeps)} --draws ${sample.draws} --thin ${Math.ceil(growth * sample.thin)}`;
+}
+
+function nameChains({ plan }: Run, chains: readonly number[]): string {
+  const named = chains
+    .slice(0, MOST_NAMED_CHAINS)
+    .map((chain) => chainNumber(plan, chain))
+    .join(', ');
+  const more =
+    chains.length > MOST_NAMED_CHAINS ? ` and ${chains.length - MOST_NAMED_CHAINS} more` : '';
+  return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
+}
+
+export function convergenceWarnings(model: AnyModel, run: Run): Warning[] {
+  const { problem, census } = run.assessment;
+  const warnings: Warning[] =
+    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(model, run) }];
+  if (run.warmup < run.plan.warmup) {
+    warnings.push({
+      code: 'warmup-cut',
+      message: `--time-limit cut warm-up to ${run.warmup} of ${run.plan.warmup} sweeps, so the seed will not repeat this run.`,
+    });
+  }
+  if (run.sample.running) {
+    warnings.push({
+      code: 'draws-not-kept',
+      message:
+        `The ${run.sample.draws} draws of each chain do not fit in --memory. Means, spreads, R-hat and ESS were accumulated from ` +
+        `all of them, without ranks; intervals come from the ${drawCount(run.sample.blocks)} of each chain that were kept.`,
+    });
+  }
+  if (census.modes.length > 1) {
+    const sizes = census.modes.map((mode) => mode.length).join(', ');
+    warnings.push({
+      code: 'multiple-modes',
+      message:
+        `The chains found ${census.modes.length} modes (chains in each: ${sizes}). Every estimate is an average over them, ` +
+        `weighted by shares of chains, and a share of chains is not a posterior probability. If the modes are camps of respondents, ${remedyForModes(model)}.`,
+    });
+  }
+  if (census.stuck.length > 0) {
+    warnings.push({
+      code: 'stuck-chains',
+      message: `Stuck, and still part of every estimate: ${nameChains(run, census.stuck)}.`,
+    });
+  }
+  return warnings;
+}

@@ -1,0 +1,124 @@
+import type { ReadOptions } from '../data/options.js';
+import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
+import { GCM_SAMPLERS, type GcmSampler } from '../models/gcm/model.js';
+import {
+  BOOLEAN,
+  checkOptions,
+  FUNCTION,
+  isPositive,
+  oneOf,
+  refuseUnknownOptions,
+  SIGNAL,
+  TEXT,
+  wholeNumber,
+  type Rule,
+  type Rules,
+} from '../platform/option-rules.js';
+import type { Progress } from '../sampling/run.js';
+import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
+import { SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
+import { READ_OPTION_NAMES } from './load.js';
+import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
+import { METHOD_RULES, refuseOptionsOfOtherMethods, type MethodOptions } from './method.js';
+import { MODEL_RULES, type ModelOptions } from './model.js';
+import { checkSaveOptions, SAVE_RULES, type SaveOptions } from './save.js';
+
+export type { Progress };
+
+/** What `onProgress` hears first. */
+export const READING: Progress = Object.freeze({
+  phase: 'reading',
+  sweeps: 0,
+  plannedSweeps: 0,
+  fraction: 0,
+});
+
+export interface RunOptions extends MethodOptions {
+  /**
+   * `uniform` is the 2003 paper's, with a correct key step. `published` has the step as printed,
+   * and does not give the posterior where bias is free. Default: `adaptive`.
+   */
+  readonly sampler?: GcmSampler;
+  /** From 1 to 4,096. Default: 256, or fewer for big data on a CPU. */
+  readonly chains?: number;
+  /** Chains that share a starting point and their tuning. It must divide `chains`. */
+  readonly superchainSize?: number;
+  /** Sweeps before the first draw. Without `draws`, it grows if it proves too short. Default: 300. */
+  readonly warmup?: number;
+  /** Kept for each chain. Default: as many as it takes to converge, within a budget. */
+  readonly draws?: number;
+  /** Sweeps to a kept draw. */
+  readonly thin?: number;
+  /** Default: a new one, which the result reports. */
+  readonly seed?: string | number;
+  /** In seconds. A run that it cuts short cannot be repeated exactly. */
+  readonly timeLimit?: number;
+  /** Megabytes for the draws and their summaries. Draws that don't fit are accumulated. Default: 2,048. */
+  readonly memory?: number;
+  /** Default: `auto`. An engine that is named runs, or fails; it is never swapped. */
+  readonly engine?: EngineChoice;
+  /** Part of the name of the GPU to use. */
+  readonly device?: string;
+  /** It never changes the result. Default: the number of cores. */
+  readonly threads?: number;
+  /** Whether to run the posterior predictive checks. Default: `true`. */
+  readonly checks?: boolean;
+  /** Stops the fit, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface FitOptions
+  extends
+    ReadOptions,
+    ModelOptions,
+    ExtensionOptions,
+    ConstraintOptions,
+    RunOptions,
+    SaveOptions,
+    ScoringOptions {}
+
+const MOST_CHAINS = 4096;
+const MOST_SWEEPS = 100_000_000;
+
+export const SEED: Rule = [
+  (value) => TEXT[0](value) || Number.isFinite(value),
+  'some text or a number',
+];
+
+export const RUN_RULES: Rules<RunOptions> = {
+  ...METHOD_RULES,
+  sampler: oneOf(GCM_SAMPLERS),
+  chains: wholeNumber(1, MOST_CHAINS),
+  superchainSize: wholeNumber(1, MOST_CHAINS),
+  warmup: wholeNumber(0, MOST_SWEEPS),
+  draws: wholeNumber(1, MOST_SWEEPS),
+  thin: wholeNumber(1, 1_000_000),
+  seed: SEED,
+  timeLimit: [isPositive, 'a number of seconds above 0'],
+  memory: [isPositive, 'a number of megabytes above 0'],
+  engine: oneOf(ENGINE_CHOICES),
+  device: TEXT,
+  threads: wholeNumber(1, 1024),
+  checks: BOOLEAN,
+  signal: SIGNAL,
+  onProgress: FUNCTION,
+};
+
+const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
+
+/** Of any fit, saved or not. */
+export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
+
+export function checkFitOptions(options: FitOptions): void {
+  const rules = { ...FIT_RULES, ...SAVE_RULES };
+  checkOptions(options, rules);
+  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
+  refuseOptionsOfOtherMethods(options);
+  checkSaveOptions(options);
+}
+
+/** Those that describe the model. */
+export function describingOptions(options: FitOptions): ModelOptions & ConstraintOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => name in DESCRIBING_RULES));
+}

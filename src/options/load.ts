@@ -1,0 +1,86 @@
+import { describeResponses } from '../data/describe.js';
+import type { ResponseMatrix } from '../data/matrix.js';
+import {
+  checkReadOptions,
+  groupColumn,
+  MEANING_RULES,
+  READ_RULES,
+  type ReadOptions,
+} from '../data/options.js';
+import type { TableSource } from '../data/read.js';
+import type { Responses } from '../data/responses.js';
+import { valueKey } from '../data/values.js';
+import type { GcmConstraints } from '../models/gcm/constraints.js';
+import type { GcmName } from '../models/gcm/specification.js';
+import { InputError } from '../platform/errors.js';
+import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
+import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
+
+/** A path, several paths, records, what `readResponses` gave, or a respondents × items matrix. */
+export type ResponseSource = TableSource | Responses | ResponseMatrix;
+
+export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)[]).filter(
+  (name) => name !== 'signal',
+);
+
+export async function loadResponses(
+  source: ResponseSource,
+  options: ReadOptions,
+): Promise<Responses> {
+  if (isPaths(source) || isRecords(source)) {
+    const own = Object.entries(options).filter(([name]) => name in READ_RULES);
+    return (await import('../data/read.js')).readResponses(source, Object.fromEntries(own));
+  }
+
+  const unused = READ_OPTION_NAMES.find(
+    (name) => options[name] !== undefined && !(name in MEANING_RULES),
+  );
+  if (unused)
+    throw new InputError(
+      `${flagOf(unused)} says how to read a file or records, and the responses are neither. Drop it.`,
+    );
+  if (groupColumn(options) !== undefined)
+    throw new InputError(
+      'group names a column, but the responses are not in a file. Give it to readResponses, or list a value for each respondent.',
+    );
+  if (!isObject(source) || !('byItem' in source)) {
+    checkReadOptions(options);
+    const { responsesFromMatrix } = await import('../data/matrix.js');
+    return describeResponses(responsesFromMatrix(source as ResponseMatrix, options), options);
+  }
+
+  const hasChoices = source.multipleChoice ?? source.labels.length > 2;
+  const { multipleChoice = hasChoices, dontKnow = source.dontKnow } = options;
+  checkReadOptions({ ...options, multipleChoice });
+  const contrary =
+    hasChoices && !multipleChoice
+      ? 'multipleChoice'
+      : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
+  if (contrary)
+    throw new InputError(
+      `These responses were read with another ${contrary}. Give it to readResponses, and drop it here.`,
+    );
+  return describeResponses(source, { ...options, multipleChoice });
+}
+
+export function isPaths(source: unknown): source is string | readonly string[] {
+  return typeof source === 'string' || (Array.isArray(source) && typeof source[0] === 'string');
+}
+
+function isRecords(source: unknown): source is TableSource {
+  return Array.isArray(source) && isRecord(source[0]);
+}
+
+/**
+ * @returns `undefined` if none is given.
+ * @throws InputError for an unknown id, or for constraints that contradict each other or `model`.
+ */
+export async function loadConstraints(
+  model: GcmName,
+  data: Responses,
+  options: ConstraintOptions & { readonly signal?: AbortSignal },
+): Promise<GcmConstraints | undefined> {
+  const names = Object.keys(CONSTRAINT_RULES) as (keyof ConstraintOptions)[];
+  if (names.every((name) => options[name] === undefined)) return undefined;
+  return (await import('./resolve-constraints.js')).resolveConstraints(model, data, options);
+}

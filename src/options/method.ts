@@ -1,0 +1,48 @@
+/** The options that choose a method, and which of the other options each method takes. */
+import { listed } from '../data/phrases.js';
+import { ESTIMATOR_NAMES, type EstimatorName } from '../estimators/registry.js';
+import { InputError } from '../platform/errors.js';
+import { flagOf, oneOf, wholeNumber, type Rules } from '../platform/option-rules.js';
+
+export type Method = 'mcmc' | EstimatorName;
+
+export interface MethodOptions {
+  /** docs/methods.md says which to use when. Default: `mcmc`. */
+  readonly method?: Method;
+  /** Starting points, for a method that climbs. Each has its own default. */
+  readonly starts?: number;
+  /** For `smc`. */
+  readonly particles?: number;
+}
+
+export const METHOD_RULES: Rules<MethodOptions> = {
+  method: oneOf(['mcmc', ...ESTIMATOR_NAMES]),
+  starts: wholeNumber(1, 4096),
+  particles: wholeNumber(1, 2 ** 20),
+};
+
+const FOR_CHAINS = [
+  ...['sampler', 'chains', 'superchainSize', 'warmup', 'draws', 'thin', 'memory'],
+  ...['shard', 'saveWarmup'],
+];
+const FOR_EXTENDED_MODEL = ['cultures', 'group', 'multipleChoice', 'hierarchical', 'dontKnow'];
+
+/** The options that not every method takes, and the methods that do. */
+const TAKERS = new Map<string, readonly Method[]>([
+  ['starts', ['em', 'jml', 'mcem', 'variational', 'anneal']],
+  ['particles', ['smc']],
+  ...[...FOR_CHAINS, ...FOR_EXTENDED_MODEL].map((option) => [option, ['mcmc']] as const),
+]);
+
+/** An option that would be passed over must not seem to have had an effect. */
+export function refuseOptionsOfOtherMethods(options: MethodOptions): void {
+  const { method = 'mcmc' } = options;
+  for (const [option, value] of Object.entries(options)) {
+    const takers = TAKERS.get(option);
+    if (value === undefined || value === false || !takers || takers.includes(method)) continue;
+
+    throw new InputError(
+      `${flagOf(option)} is for --method ${listed(takers, 'or')}, not ${method}. Drop it, or change the method.`,
+    );
+  }
+}

@@ -1,0 +1,165 @@
+/** Turns ids into indices, and refuses constraints that cannot all hold. */
+import { loadAnswers, NO_ANSWER } from '../data/answers.js';
+import { idLookup } from '../data/matching.js';
+import { quote, quoteSome } from '../data/phrases.js';
+import type { Responses } from '../data/responses.js';
+import { isFixed, type UnitPrior } from '../models/beta-prior.js';
+import type { ByUnit, GcmConstraints, UnitParameter } from '../models/gcm/constraints.js';
+import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
+import { InputError } from '../platform/errors.js';
+import type { ConstraintOptions, Priors } from './constraints.js';
+import { loadPriors } from './priors-file.js';
+
+/** What a flag or a file says of one parameter. */
+interface Claim {
+  readonly unit: number;
+  readonly prior: UnitPrior;
+  readonly by: string;
+}
+
+const NEUTRAL = 0.5;
+
+export async function resolveConstraints(
+  model: GcmName,
+  data: Responses,
+  options: ConstraintOptions & { readonly signal?: AbortSignal },
+): Promise<GcmConstraints> {
+  const { anchor, fixBias = [], order = [], signal } = options;
+  const file = await loadPriors(options.priors ?? {}, signal);
+  const respondents = new Ids('respondent', data.respondents);
+  const items = new Ids('item', data.items);
+
+  const settle = (parameter: UnitParameter, ids: Ids, neutral: Claim[]): ByUnit<UnitPrior> => {
+    const claims = [...neutral, ...claimsIn(file, parameter, ids)];
+    return reconcile(model, parameter, ids, claims);
+  };
+  const constraints: GcmConstraints = {
+    ability: settle('ability', respondents, []),
+    bias: settle('bias', respondents, atNeutral(fixBias, respondents, '--fix-bias')),
+    difficulty: settle(
+      'difficulty',
+      items,
+      atNeutral(anchor === undefined ? [] : [anchor], items, '--anchor'),
+    ),
+    keyPriors: Object.fromEntries(items.resolveKeys(file.priors.key, `"key" in ${file.name}`)),
+    known: await loadKnown(data, options),
+    order: respondents.resolve(order, '--order'),
+  };
+  checkOrder(constraints, respondents, file.name);
+  return constraints;
+}
+
+/** The ids of the respondents, or of the items. */
+class Ids {
+  private readonly indexOf: (id: string) => number | undefined;
+
+  constructor(
+    private readonly noun: string,
+    private readonly ids: readonly string[],
+  ) {
+    this.indexOf = idLookup(ids);
+  }
+
+  quoted(unit: number): string {
+    return quote(this.ids[unit]);
+  }
+
+  /** Refuses ids that the responses do not have, and a unit that is named twice. */
+  resolve(given: readonly (string | number)[], by: string): number[] {
+    const strangers = given.map(String).filter((id) => this.indexOf(id) === undefined);
+    if (strangers.length > 0) {
+      throw new InputError(
+        `${by} names ${quoteSome(strangers)}, and the responses have no such ${this.noun}. ` +
+          `Their ${this.noun}s are ${quoteSome(this.ids)}. Use the same ids in both.`,
+      );
+    }
+    const units = new Set<number>();
+    for (const unit of given.flatMap((id) => this.indexOf(String(id)) ?? [])) {
+      if (units.has(unit))
+        throw new InputError(`${by} names ${this.quoted(unit)} twice. Keep one of them.`);
+      units.add(unit);
+    }
+    return [...units];
+  }
+
+  resolveKeys<Value>(
+    byId: Readonly<Record<string, Value>> | undefined,
+    by: string,
+  ): [unit: number, value: Value][] {
+    const values = Object.values(byId ?? {});
+    return this.resolve(Object.keys(byId ?? {}), by).map((unit, index) => [unit, values[index]]);
+  }
+}
+
+function atNeutral(given: readonly (string | number)[], ids: Ids, by: string): Claim[] {
+  return ids.resolve(given, by).map((unit) => ({ unit, prior: NEUTRAL, by }));
+}
+
+function claimsIn(
+  { name, priors }: { name: string; priors: Priors },
+  parameter: UnitParameter,
+  ids: Ids,
+): Claim[] {
+  return ids.resolveKeys(priors[parameter], `"${parameter}" in ${name}`).map(([unit, given]) => ({
+    unit,
+    prior: typeof given === 'number' ? given : { alpha: given[0], beta: given[1] },
+    by: name,
+  }));
+}
+
+function isFree(model: GcmName, parameter: UnitParameter): boolean {
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[model];
+  return { ability: true, bias: freeBias, difficulty: freeDifficulty }[parameter];
+}
+
+/** To fix a parameter twice at one value is no contradiction, so one command suits every variant. */
+function reconcile(
+  model: GcmName,
+  parameter: UnitParameter,
+  ids: Ids,
+  claims: readonly Claim[],
+): ByUnit<UnitPrior> {
+  const ofVariant = isFree(model, parameter) ? null : { prior: NEUTRAL, by: `--model ${model}` };
+  const settled = new Map<number, Claim>();
+  for (const claim of claims) {
+    const earlier = ofVariant ?? settled.get(claim.unit);
+    if (!earlier) settled.set(claim.unit, claim);
+    else if (earlier.prior !== claim.prior) {
+      throw new InputError(
+        `The ${parameter} of ${ids.quoted(claim.unit)} is ${describe(earlier)}, and ${describe(claim)}. Drop one of them.`,
+      );
+    }
+  }
+  return Object.fromEntries(Array.from(settled, ([unit, { prior }]) => [unit, prior]));
+}
+
+function describe({ prior, by }: Omit<Claim, 'unit'>): string {
+  return isFixed(prior)
+    ? `fixed at ${prior} by ${by}`
+    : `given a Beta(${prior.alpha}, ${prior.beta}) prior by ${by}`;
+}
+
+async function loadKnown(
+  data: Responses,
+  { known, signal }: ConstraintOptions & { readonly signal?: AbortSignal },
+): Promise<ByUnit<number>> {
+  if (known === undefined) return {};
+  const labels = await loadAnswers(known, '--known', data, { signal });
+  return Object.fromEntries([...labels.entries()].filter(([, label]) => label !== NO_ANSWER));
+}
+
+/** The fixed abilities in an order must themselves descend. */
+function checkOrder({ order, ability }: GcmConstraints, ids: Ids, fileName: string): void {
+  let above: { respondent: number; value: number } | undefined;
+  for (const respondent of order) {
+    const value = ability[respondent];
+    if (!isFixed(value)) continue;
+    if (above && above.value <= value) {
+      throw new InputError(
+        `--order puts ${ids.quoted(above.respondent)} above ${ids.quoted(respondent)}, but ${fileName} ` +
+          `fixes their abilities at ${above.value} and ${value}. Change one of them.`,
+      );
+    }
+    above = { respondent, value };
+  }
+}

@@ -1,0 +1,54 @@
+/** All that decides a run's result, beside its responses and its plan. */
+import type { AnyModel } from '../engines/engine.js';
+import type { EstimatorName } from '../estimators/registry.js';
+import type { Pivot } from '../models/extended/pivot.js';
+import type { GcmSampler } from '../models/gcm/model.js';
+import type { GcmSpecification } from '../models/gcm/specification.js';
+import type { Warning } from '../platform/errors.js';
+import type { ExtensionOptions } from './extensions.js';
+import type { Truth } from '../findings/scoring.js';
+import type { ConstraintOptions } from './constraints.js';
+import type { ModelOptions } from './model.js';
+import type { FitResult } from '../findings/result.js';
+import type { Request } from './request.js';
+
+/**
+ * It rises whenever a sweep, the tuning or the layout of `Chains.save` changes. Runs of an earlier
+ * one still open, but their chains cannot go on, nor be merged with later ones.
+ */
+export const CHAINS_VERSION = 1;
+
+/** What a family makes its model from, beside the responses. */
+export interface ModelSettings {
+  readonly family: AnyModel['family'];
+  readonly specification: AnyModel['specification'];
+  readonly sampler: GcmSampler;
+  /** What chains number their cultures after, where those are inferred. */
+  readonly pivot?: Pivot;
+}
+
+/** Plain data, and part of the saved format. */
+export interface RunSettings extends ModelSettings {
+  /** As they were given, to describe the model. `specification` has what they came to. */
+  readonly options: ModelOptions & ExtensionOptions & ConstraintOptions;
+  /** Absent in a run that was saved without it, whose report then has no command. */
+  readonly request?: Request;
+  readonly seed: string;
+  readonly engine: FitResult['engine'];
+  readonly chainsVersion: number;
+  /** From the choice of engine. */
+  readonly warnings: readonly Warning[];
+  readonly checks: boolean;
+  readonly truth: Truth | null;
+  readonly shard: FitResult['shard'];
+  readonly isMerged: boolean;
+}
+
+/** The same, for a method other than MCMC. */
+export interface EstimateSettings extends Pick<
+  RunSettings,
+  'family' | 'options' | 'request' | 'seed' | 'truth'
+> {
+  readonly specification: GcmSpecification;
+  readonly method: EstimatorName;
+}

@@ -1,0 +1,40 @@
+/** Writes a request as a command, or as a call of the library where no flag could carry it. */
+import { flagOf } from '../../platform/option-rules.js';
+import { shellPath, shellWord } from '../../platform/shell.js';
+import type { Request } from '../../options/request.js';
+
+/** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
+const LISTS = /^(items|columns|yes|missing|order|fixBias|models|cultures|\w+Prior)$/;
+
+export function hasCommand({ files, options }: Request): boolean {
+  const hasFlag = ([name, value]: [string, unknown]): boolean =>
+    typeof value !== 'object' || name === 'where' || LISTS.test(name);
+  return files !== null && Object.entries(options).every(hasFlag);
+}
+
+export function commandOf(verb: string, { files, options }: Request): string {
+  const flags = Object.entries(options).flatMap(([name, value]) => wordsOf(name, value));
+  return ['condorcet', verb, ...(files ?? []).map(shellPath), ...flags.map(shellWord)].join(' ');
+}
+
+export function callOf(verb: string, { files, options }: Request): string {
+  const source = files === null ? 'responses' : JSON.stringify(files.length > 1 ? files : files[0]);
+  return `await ${verb}(${source}, ${JSON.stringify(options)});`;
+}
+
+function wordsOf(name: string, value: unknown): string[] {
+  const flag = flagOf(name);
+  if (name === 'checks' || name === 'header') {
+    if (value === false) return [`--no-${name}`];
+    if (name === 'checks') return [];
+  }
+  if (typeof value === 'boolean' && name !== 'dontKnow') return value ? [flag] : [];
+  if (name === 'where') {
+    return Object.entries(value as object).flatMap(([column, values]) =>
+      [values].flat().flatMap((each) => [flag, `${column}=${String(each)}`]),
+    );
+  }
+  if (!Array.isArray(value)) return [flag, String(value)];
+  const entries = value.map((each) => String(each).replaceAll(',', String.raw`\,`));
+  return entries.length === 0 ? [] : [flag, entries.join()];
+}

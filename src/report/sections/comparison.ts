@@ -1,0 +1,90 @@
+/** The report of `compare`: which model to use, and the figures behind that. */
+import { counted, listed } from '../../data/phrases.js';
+import type { Block, Report } from '../document.js';
+import type { FitAccount, SavedComparison } from '../saved-comparison.js';
+import { release, samplerText } from './methods.js';
+import { assumptionsOf, priorList } from './model-text.js';
+import { rankingByEvidence, rankingByLoo } from './rankings.js';
+import { MODEL_CITATION, withReferences } from './references.js';
+import { repetition } from './repeat.js';
+import type { Subject } from '../subject.js';
+import { dataSize, sentences, titleOf } from './wording.js';
+
+export function accountOf(subject: Subject): FitAccount {
+  const { result } = subject;
+  const sampling = result.convergence ? [samplerText(result)] : [];
+  return { model: result.model, ...assumptionsOf(subject), sampling };
+}
+
+export function comparisonReport(comparison: SavedComparison): Report {
+  const { data, choice, seed, warnings, request } = comparison;
+  const models = comparison.models.map(({ model }) => model);
+  const ranking =
+    comparison.method === 'smc'
+      ? rankingByEvidence(comparison.models)
+      : rankingByLoo(comparison.models);
+  const fits = comparison.fits.toSorted(
+    (a, b) => models.indexOf(a.model) - models.indexOf(b.model),
+  );
+  const methods = sentences(
+    `We fitted ${models.length} versions of the General Condorcet Model ${MODEL_CITATION} to ${dataSize(data)}: ${listed(models, 'and')}.`,
+    'In it, a respondent either knows an item’s answer, as their ability and its difficulty allow, or guesses with some bias.',
+    ...whereTheyHold(fits, ({ structure }) => structure),
+    ...priorSentences(fits),
+    ...whereTheyHold(fits, ({ constraints }) => constraints),
+    ...whereTheyHold(fits, ({ sampling }) => sampling),
+    ranking.methods,
+    `We used ${release(request)} (seed${seed.includes(', ') && request.isOfRuns ? 's' : ''} ${seed}).`,
+  );
+  return {
+    title: titleOf('Model comparison', data),
+    subtitle: `${dataSize(data)}, fitted by ${counted(models.length, 'model')}.`,
+    findings: [
+      {
+        question: 'Which model should be used?',
+        answer: `${choice.model}${choice.ties.length > 0 ? ', in a close call' : ''}.`,
+        detail: choice.verdict,
+        isConcern: !choice.reliable,
+      },
+      ...ranking.findings,
+    ],
+    warnings: warnings.map(({ message }) => message),
+    sections: [
+      { title: 'Ranking', blocks: ranking.blocks },
+      { title: 'Methods', blocks: [...withReferences(methods), ...repeat(comparison)] },
+    ],
+  };
+}
+
+/** Each sentence once, and with the models that it is true of, unless that is all of them. */
+function whereTheyHold(
+  fits: readonly FitAccount[],
+  sentencesOf: (fit: FitAccount) => readonly string[],
+): string[] {
+  return [...new Set(fits.flatMap(sentencesOf))].map((text) => {
+    const models = fits.filter((fit) => sentencesOf(fit).includes(text)).map(({ model }) => model);
+    if (models.length === fits.length) return text;
+    return `For ${listed(models, 'and')}, ${text.charAt(0).toLowerCase()}${text.slice(1)}`;
+  });
+}
+
+/** Saved runs may differ in their priors. */
+function priorSentences(fits: readonly FitAccount[]): string[] {
+  const all = fits.flatMap(({ priors }) => Object.entries(priors));
+  const pooled = Object.fromEntries(all);
+  if (all.length === 0) return [];
+  if (all.every(([parameter, prior]) => pooled[parameter] === prior))
+    return [`Where they applied, priors were ${priorList(pooled)}.`];
+  return whereTheyHold(fits, ({ priors }) =>
+    priorList(priors) ? [`Priors were ${priorList(priors)}.`] : [],
+  );
+}
+
+/** Saved runs are fitted already, and take no options. */
+function repeat({ request, method, seed, models }: SavedComparison): Block[] {
+  if (request.isOfRuns) return repetition('compare', { ...request, options: {} });
+  const engines = new Set(models.map(({ engine }) => engine.name));
+  const engine = engines.size === 1 ? models[0].engine.name : null;
+  const options = { ...request.options, seed, ...(method === 'mcmc' && engine && { engine }) };
+  return repetition('compare', { ...request, options }, { engine });
+}

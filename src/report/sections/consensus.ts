@@ -1,0 +1,116 @@
+/** Whether the respondents share a key. The answer claims no more than the run has checked. */
+import { fixed, percent } from '../../data/figures.js';
+import { counted, grouped, listed } from '../../data/phrases.js';
+import { isolated } from '../direction.js';
+import type { Finding } from '../document.js';
+import { certainty, SETTLED } from '../../findings/answer-key.js';
+import type { Culture, FitResult } from '../../findings/result.js';
+import type { Subject } from '../subject.js';
+import {
+  correlations,
+  cultureName,
+  isUnconverged,
+  isWarned,
+  laterEigenvalue,
+  missesPosterior,
+  picksKey,
+  pValue,
+  sentences,
+} from './wording.js';
+
+type Verdict = Omit<Finding, 'question'>;
+
+/** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
+const DOUBTFUL = 0.05;
+
+export function consensusOf({ result, chains }: Subject): Verdict {
+  const { convergence, cultures, checks, items } = result;
+  const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
+    answer,
+    detail: sentences(...detail),
+    isConcern: true,
+  });
+  const ratio = describeRatio(result);
+
+  if (missesPosterior(result))
+    return concern('Not shown.', 'The published sampler does not draw from the posterior.');
+  if (isWarned(result, 'constant-key'))
+    return concern('Not shown.', 'The key came out nearly constant, so it may not be a consensus.');
+  const modes = convergence?.modes ?? [];
+  // Chains that are still on their way, or a few strays, show nothing about the respondents.
+  const { isSettled, census } = chains?.run.assessment ?? {};
+  if (isSettled && census && census.mainModes > 1 && modes[0].items.length > 0) {
+    return concern(
+      'Not a single one.',
+      `The chains found ${modes.length} modes, whose keys differ on ${counted(modes[0].items.length, 'item')}.`,
+      'Every estimate in this report is an average over them.',
+    );
+  }
+  if (picksKey(result))
+    return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };
+
+  const hasSecondFactor = isWarned(result, 'second-factor');
+  const early = (...detail: string[]): Verdict =>
+    concern('Too early to say.', 'The run has not converged. As it stands,', ...detail);
+  const occupied = cultures?.filter(({ respondents }) => respondents > 0) ?? [];
+  if (occupied.length > 1) {
+    const { answer, detail } = describeCultures(result, occupied);
+    if (isUnconverged(result)) return early(detail);
+    if (!hasSecondFactor) return { answer, detail };
+    return concern(answer, detail, 'There may be more keys than the model has.', ratio);
+  }
+
+  // An answer that was given as known shows nothing about the respondents.
+  const inferred = items.filter(({ known }) => !known);
+  const settled = inferred.filter((item) => certainty(item) >= SETTLED).length;
+  const support = sentences(
+    `${grouped(settled)} of ${counted(inferred.length, inferred.length < items.length ? 'unknown answer' : 'answer')} ${settled === 1 ? 'has' : 'have'} a probability of ${SETTLED} or more.`,
+    cultures &&
+      `The model had room for ${cultures.length} cultures, and every respondent most probably belongs to the same one.`,
+  );
+  if (hasSecondFactor) return concern('There may be more than one.', ratio, support);
+  if (isUnconverged(result)) return early(support, ratio);
+  if (2 * settled < inferred.length)
+    return concern('Not a clear one.', settled > 0 && 'Only', support, ratio);
+  if (!checks?.eigenvalueRatio) {
+    const rival = result.search?.optima.find(({ keyDifferences }) => keyDifferences > 0);
+    const detail = sentences(
+      'If everyone shares one key,',
+      support,
+      rival &&
+        `Another start ended at a key that differs on ${counted(rival.keyDifferences, 'item')}.`,
+    );
+    return { answer: 'Assumed, and not checked.', detail };
+  }
+  if (checks.eigenvalueRatio.pValue < DOUBTFUL)
+    return concern('Yes, but with signs of a second.', support, ratio);
+  return { answer: 'Yes.', detail: sentences(support, 'Nothing points to a second key.', ratio) };
+}
+
+function describeRatio(result: FitResult): string {
+  const { checks } = result;
+  if (!checks?.eigenvalueRatio) return '';
+  const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
+  if (observed === null || replicated.median === null) return '';
+  return `The first eigenvalue of ${correlations(result)} is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
+}
+
+function describeCultures(result: FitResult, occupied: readonly Culture[]): Verdict {
+  // The key of a culture without members is drawn from the prior, so it may differ anywhere.
+  const differing = result.differences?.items.filter(
+    ({ probability }, item) =>
+      probability >= SETTLED && new Set(occupied.map(({ items }) => items[item].answer)).size > 1,
+  );
+  const sizes = (result.cultures ?? []).flatMap(({ respondents, share }, culture) =>
+    respondents === 0
+      ? []
+      : `${isolated(cultureName(result, culture))} has ${counted(respondents, 'respondent')} (${percent(share)})`,
+  );
+  const noun = occupied[0].group === null ? 'culture' : 'group';
+  return {
+    answer: differing?.length
+      ? `Not a single one: the ${counted(occupied.length, noun)} differ.`
+      : `The ${counted(occupied.length, noun)} may share one.`,
+    detail: `${listed(sizes, 'and')}. With a probability of ${SETTLED} or more, their keys differ on ${grouped(differing?.length ?? 0)} of ${counted(result.items.length, 'item')}.`,
+  };
+}

@@ -1,0 +1,138 @@
+/** The model and its priors, as a paper would state them. */
+import { fixed } from '../../data/figures.js';
+import { counted, listed } from '../../data/phrases.js';
+import { YES } from '../../data/responses.js';
+import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.js';
+import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
+import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
+import { GCM_VARIANTS } from '../../models/gcm/specification.js';
+import { isolated } from '../direction.js';
+import type { Subject } from '../subject.js';
+import { isWarned, named, quoted } from './wording.js';
+
+/** Plain data, which a comparison saves for each of its fits. */
+export interface Assumptions {
+  /** Whole sentences, each of which begins with a word of ours. */
+  readonly structure: readonly string[];
+  /** By parameter, in words. */
+  readonly priors: Readonly<Record<string, string>>;
+  readonly constraints: readonly string[];
+}
+
+export function assumptionsOf(subject: Subject): Assumptions {
+  // Maximum likelihood keeps what was fixed, and takes no prior.
+  const hasPriors = subject.result.method !== 'jml';
+  return {
+    structure: structureOf(subject).filter((text) => text !== false),
+    priors: hasPriors ? priorsOf(subject) : {},
+    constraints: [
+      ...(hasPriors ? baseRateOf(subject) : []),
+      ...constraintsIn(subject, hasPriors),
+    ].filter((text) => text !== false),
+  };
+}
+
+/** Such as "Beta(2, 2) for ability; Beta(1, 1) for bias and difficulty". */
+export function priorList(priors: Assumptions['priors']): string {
+  const parameters = Object.keys(priors).sort();
+  const clause = (prior: string): string => {
+    const own = parameters.filter((parameter) => priors[parameter] === prior);
+    return `${prior} for ${listed(own, 'and')}`;
+  };
+  return [...new Set(parameters.map((parameter) => priors[parameter]))].map(clause).join('; ');
+}
+
+function structureOf(subject: Subject): (string | false)[] {
+  const { result, data, settings } = subject;
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
+  const { cultures, population } = result;
+  const key = `its own key${freeDifficulty ? ' and difficulties' : ''}`;
+  return [
+    !freeBias && 'Guesses were taken to be unbiased.',
+    !freeDifficulty && 'Every difficulty was fixed at 0.5.',
+    result.data.multipleChoice &&
+      `Items were multiple choice, among ${data.choices ? 'some of ' : ''}${counted(data.labels.length, 'label')}.`,
+    data.dontKnow !== undefined &&
+      `A respondent who did not know an answer either guessed, at a rate of their own, or responded ${quoted(data.dontKnow)}.`,
+    cultures !== null &&
+      (cultures[0].group === null
+        ? `Each respondent belonged to one of ${cultures.length} latent cultures (Anders & Batchelder, 2012), each with ${key}.`
+        : `Each of ${cultures.length} known groups had ${key}.`),
+    population !== null &&
+      `On the logit scale, ${listed(Object.keys(unitPriorsOf(subject)), 'and')} had normal population distributions, with Normal(0, ${LOCATION_PRIOR_SD}²) priors on their means${freeDifficulty ? ' (that of difficulty was 0)' : ''} and half-Normal(0, ${SCALE_PRIOR_SD}²) priors on their standard deviations.`,
+  ];
+}
+
+function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
+  return labels > 2 ? `symmetric Dirichlet(${alpha})` : `Beta(${alpha}, ${beta})`;
+}
+
+/** For each free parameter of the respondents and the items. */
+function unitPriorsOf({ data, settings: { specification } }: Subject): Assumptions['priors'] {
+  const { priors } = specification;
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
+  return {
+    ability: priorName(priors.ability),
+    ...(freeBias && { bias: priorName(priors.bias, data.labels.length) }),
+    ...(data.dontKnow !== undefined && { 'guess rate': priorName(UNIFORM_PRIOR) }),
+    ...(freeDifficulty && { difficulty: priorName(priors.difficulty) }),
+  };
+}
+
+function priorsOf(subject: Subject): Assumptions['priors'] {
+  const { result, data, settings } = subject;
+  const { priors, fixedBaseRate } = settings.specification;
+  return {
+    ...(result.population === null && unitPriorsOf(subject)),
+    ...(fixedBaseRate === null && {
+      'the base rate of the answers': priorName(priors.baseRate, data.labels.length),
+    }),
+    ...(result.cultures?.[0].group === null && {
+      'the cultures’ shares': 'symmetric Dirichlet(1)',
+    }),
+  };
+}
+
+function baseRateOf({ result, data, settings }: Subject): (string | false)[] {
+  const { fixedBaseRate } = settings.specification;
+  const yes = quoted(data.labels[YES]);
+  return [
+    fixedBaseRate !== null && `The base rate of ${yes} was fixed at ${fixedBaseRate}.`,
+    isWarned(result, 'base-rate-held') &&
+      `When estimated, the base rate of ${yes} ran toward a constant key, so it was held at ${fixed(result.baseRate?.mean, 2)}.`,
+  ];
+}
+
+function constraintsIn({ data, settings }: Subject, hasPriors: boolean): (string | false)[] {
+  const constraints = constraintsOf(settings.specification);
+  const ofUnits = UNIT_PARAMETERS.flatMap((parameter) => {
+    const ids = parameter === 'difficulty' ? data.items : data.respondents;
+    const noun = parameter === 'difficulty' ? 'item' : 'respondent';
+    const own = entriesOf(constraints[parameter]).map(([unit, prior]) => ({
+      id: ids[unit],
+      prior,
+    }));
+    const held = own.flatMap(({ id, prior }) => (isFixed(prior) ? { id, prior } : []));
+    const values = new Set(held.map(({ prior }) => prior));
+    const others = own.filter(({ prior }) => !isFixed(prior));
+    return [
+      held.length > 0 &&
+        `The ${parameter} of ${named(held, noun)} was fixed${values.size === 1 ? ` at ${held[0].prior}` : ''}.`,
+      hasPriors &&
+        others.length > 0 &&
+        `The ${parameter} of ${named(others, noun)} had a Beta prior of its own.`,
+    ];
+  });
+  const [known, keyPriors] = [constraints.known, constraints.keyPriors].map(
+    (byItem) => entriesOf(byItem).length,
+  );
+  const order = constraints.order.map((respondent) => isolated(data.respondents[respondent]));
+  return [
+    ...ofUnits,
+    order.length > 0 && `Abilities were constrained to the order ${order.join(' > ')}.`,
+    known > 0 && `The answer was taken as known for ${counted(known, 'item')}.`,
+    hasPriors &&
+      keyPriors > 0 &&
+      `The answer had its own prior probability for ${counted(keyPriors, 'item')}.`,
+  ];
+}

@@ -1,0 +1,128 @@
+/** The modes side by side, where the chains found more than one. */
+import { fixed, probability } from '../../data/figures.js';
+import { grouped } from '../../data/phrases.js';
+import type { Layer, LegendEntry, Panel, Point, Span } from '../chart.js';
+import { COLOURS, seriesColour, SERIES } from '../colours.js';
+import { figure, paragraph, type Block, type Figure } from '../document.js';
+import { evenlySpaced } from '../panels/distribution.js';
+import { bar, MOST_ROWS, UNIT } from '../panels/intervals.js';
+import { numberColumn, table, textColumn } from '../table.js';
+import type { Convergence, Mode } from '../../findings/result.js';
+import { labelLegend } from './key.js';
+import type { Subject } from '../subject.js';
+import { names, quoted } from './wording.js';
+
+const MOST_DRAWN = 4;
+const MOST_CHAINS = 1024;
+
+export function modeBlocks({ result: { convergence, data }, chains }: Subject): Block[] {
+  if (convergence === null || convergence.modes.length === 1) return [];
+  const { modes } = convergence;
+  if (!chains?.run.assessment.isSettled) {
+    const text = `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`;
+    return [paragraph(text), chainLevels(convergence)];
+  }
+  const drawn = modes.slice(0, MOST_DRAWN);
+  return [
+    paragraph(
+      `The chains ended in ${modes.length} modes: accounts of the responses between which no chain moved. A mode’s share of the chains tells how easily it is found, and not how probable it is.${drawn.length < modes.length ? ` The keys and abilities are those of the ${MOST_DRAWN} largest.` : ''}`,
+    ),
+    table(
+      { title: 'The modes', guide: 'A camp is the respondents who are clearly abler in a mode.' },
+      modes.map((mode, index) => ({ ...mode, number: index + 1 })),
+      [
+        numberColumn('Mode', ({ number }) => number, 0),
+        numberColumn('Chains', ({ chains }) => chains, 0),
+        numberColumn('Mean log posterior', ({ meanLogPosterior }) => meanLogPosterior, 1),
+        textColumn(
+          'Camp',
+          ({ camp }) => names(camp.map((id) => ({ id }))),
+          ({ camp }) => camp.join(', '),
+        ),
+      ],
+    ),
+    ...(modes[0].items.length > 0 ? [keys(drawn, data.labels)] : []),
+    ...(modes[0].respondents.length > 0 ? [abilities(drawn)] : []),
+    chainLevels(convergence),
+  ];
+}
+
+function firstOf(count: number, noun: string): string {
+  return count > MOST_ROWS ? `${MOST_ROWS} of the ${grouped(count)} ${noun}` : `The ${noun}`;
+}
+
+function itemName({ id, culture }: Mode['items'][number]): string {
+  return culture === null ? id : `${id}, key ${culture}`;
+}
+
+function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
+  const [{ items: first }] = modes;
+  const order = [...first.keys()]
+    .slice(0, MOST_ROWS)
+    .sort((a, b) => labels.indexOf(first[a].answer) - labels.indexOf(first[b].answer));
+  const panels = modes.map(({ items }, mode): Panel => {
+    const layers = labels.map((label, index): Layer => {
+      const spans = order.flatMap((item, row): Span[] => {
+        const { answer, probability: chance } = items[item];
+        const tooltip = `${quoted(answer)}: ${probability(chance)}`;
+        return answer === label ? [bar(row, 0, chance, tooltip)] : [];
+      });
+      return { mark: 'box', colour: seriesColour(index), spans };
+    });
+    return {
+      title: `Mode ${mode + 1}`,
+      x: { label: 'Probability', domain: UNIT },
+      y: { names: order.map((item) => itemName(first[item])) },
+      layers,
+    };
+  });
+  return figure(
+    'Each mode’s key',
+    `${firstOf(first.length, 'items')} on which the modes differ. A bar’s colour is the answer, and its length the probability.`,
+    { panels, columns: MOST_DRAWN, legend: labelLegend(labels.slice(0, SERIES.length)) },
+  );
+}
+
+function abilities(modes: readonly Mode[]): Figure {
+  const [{ respondents: first }] = modes;
+  const order = evenlySpaced(
+    [...first.keys()].sort((a, b) => first[b].ability - first[a].ability),
+    MOST_ROWS,
+  );
+  const panels = modes.map(({ respondents }, mode): Panel => {
+    const rows = order.map((index) => respondents[index]);
+    const spans = rows.map(({ ability }, row) => bar(row, 0, ability, fixed(ability, 2)));
+    return {
+      title: `Mode ${mode + 1}`,
+      x: { label: 'Ability', domain: UNIT },
+      y: { names: rows.map(({ id }) => id) },
+      layers: [{ mark: 'box', colour: COLOURS.tint, spans }],
+    };
+  });
+  return figure(
+    'Who is able in each mode',
+    `${firstOf(first.length, 'respondents')} on whom the modes differ. Camps that trade places follow different keys.`,
+    { panels, columns: MOST_DRAWN },
+  );
+}
+
+function chainLevels({ chainTable, modes }: Convergence): Figure {
+  const chains = evenlySpaced(chainTable, MOST_CHAINS);
+  const layers = modes.map((_, index): Layer => {
+    const points = chains.flatMap(({ chain, mode, meanLogPosterior }): Point[] =>
+      mode === index + 1 && meanLogPosterior !== null
+        ? [[chain, meanLogPosterior, `Chain ${chain}, mode ${mode}`]]
+        : [],
+    );
+    return { mark: 'dot', colour: seriesColour(index), points };
+  });
+  const legend = modes.slice(0, SERIES.length).map((_, index): LegendEntry => ({
+    mark: 'dot',
+    colour: SERIES[index],
+    label: `Mode ${index + 1}`,
+  }));
+  return figure('Where each chain lies', 'A mode that lies far lower explains the data worse.', {
+    panels: [{ x: { label: 'Chain', ticks: 'whole' }, y: { label: 'Mean log posterior' }, layers }],
+    legend,
+  });
+}

@@ -1,0 +1,88 @@
+/** Chooses the scalars and the chains that the convergence figures follow, for any model. */
+import { sigmoid } from '../../math/special.js';
+import { gatherScalar } from '../../models/draws.js';
+import { variableNamed, type Variable } from '../../models/model.js';
+import { isolated } from '../direction.js';
+import type { Series } from '../panels/chains.js';
+import type { FitResult } from '../../findings/result.js';
+import type { Chains } from '../subject.js';
+import { capitalised, cultureName, KNOWING, named, quoted } from './wording.js';
+
+const MOST_SERIES = 4;
+const MOST_PICKED = 3;
+
+/** An ability is on one scale throughout, so these are converted to it or named for what they are. */
+const RESTATED: Partial<Record<string, { words: string; convert?: (value: number) => number }>> = {
+  abilityLocation: { words: 'median ability', convert: sigmoid },
+  abilityScale: { words: 'SD of logit ability' },
+  meanAbility: { words: KNOWING },
+};
+
+/** The log posterior, and then the slowest scalar of each of the variables that mix worst. */
+export function slowestSeries({ model, run }: Chains, result: FitResult): Series[] {
+  const { essBulk, sd } = run.assessment.summaries;
+  const effective = (scalar: number): number => essBulk[scalar] || 0;
+  const slowest = model.reals
+    .filter((variable) => variable.name !== 'deviance')
+    .flatMap((variable) => {
+      const scalars = Array.from({ length: variable.size }, (_, index) => variable.offset + index);
+      const moving = scalars.filter((scalar) => sd[scalar] > 0);
+      if (moving.length === 0) return [];
+      const scalar = moving.reduce((a, b) => (effective(b) < effective(a) ? b : a));
+      return { variable, scalar, order: variable.name === 'logPosterior' ? -1 : effective(scalar) };
+    })
+    .sort((first, second) => first.order - second.order);
+
+  const { chains, blocks } = run.sample;
+  const sweeps = run.sample.sweepsAtKeptDraws();
+  return slowest.slice(0, MOST_SERIES).map(({ variable, scalar }) => {
+    const values = new Float32Array(chains * sweeps.length);
+    gatherScalar(blocks, 'reals', scalar, values);
+    const name = scalarName(variable, scalar - variable.offset, result);
+    const convert = RESTATED[variable.name]?.convert;
+    return { name, chains, values: convert ? values.map(convert) : values, sweeps };
+  });
+}
+
+/** From 0: one chain of each mode, stuck chains, or else the lowest and highest in log posterior. */
+export function oddChains({ model, run }: Chains): { chain: number; reason: string }[] {
+  const { census, reals } = run.assessment;
+  const row = variableNamed(model.reals, 'logPosterior').offset * reals.chains;
+  const ranked = Array.from({ length: reals.chains }, (_, chain) => chain).sort(
+    (a, b) => reals.means[row + a] - reals.means[row + b],
+  );
+  const ofModes = census.modes.length === 1 ? [] : census.modes;
+  const odd = [
+    ...ofModes.map(([chain], mode) => ({ chain, reason: `in mode ${mode + 1}` })),
+    ...census.stuck.map((chain) => ({ chain, reason: 'stuck' })),
+  ];
+  const extremes = [
+    { chain: ranked[0], reason: 'lowest mean log posterior' },
+    { chain: ranked[ranked.length - 1], reason: 'highest' },
+  ];
+  return (odd.length > 0 ? odd : extremes)
+    .filter(({ chain }, index, all) => all.findIndex((other) => other.chain === chain) === index)
+    .slice(0, MOST_PICKED);
+}
+
+/** Such as "Bias of Ann, “dog”". */
+function scalarName(variable: Variable, index: number, result: FitResult): string {
+  const { over, by = [] } = variable;
+  const words =
+    RESTATED[variable.name]?.words ??
+    variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const units = over && result[over];
+  const unit =
+    units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
+  const parts = [capitalised(words) + (unit ? ` of ${unit}` : '')];
+  let rest = Math.floor(index / (units?.length ?? 1));
+  for (const axis of by.toReversed()) {
+    const { labels } = result.data;
+    const size = axis === 'labels' ? labels.length : (result.cultures?.length ?? 1);
+    parts.push(
+      axis === 'labels' ? quoted(labels[rest % size]) : isolated(cultureName(result, rest % size)),
+    );
+    rest = Math.floor(rest / size);
+  }
+  return parts.join(', ');
+}

@@ -1,0 +1,77 @@
+/** What was read and how, so that a misreading can be seen at a glance. */
+import type { FitResult } from '../../findings/result.js';
+import { counted, grouped, quote, quoteSome } from '../../data/phrases.js';
+import { NO, YES } from '../../data/responses.js';
+import type { RowsLeftOut, SourceFile } from '../../data/source.js';
+import { facts, heading, type Block, type Fact } from './page.js';
+import { clauses, dataSize, hiddenRows, name, names } from './wording.js';
+
+const MOST_FILES = 4;
+
+export const ROWS: Record<SourceFile['layout'], string> = {
+  wide: 'a row for each respondent',
+  transposed: 'a row for each item',
+  long: 'a row for each response',
+};
+
+const HEADERS: Record<SourceFile['header'], string> = {
+  none: 'no header',
+  names: '',
+  'names-and-texts': 'question texts under the header',
+  qualtrics: 'a Qualtrics export',
+  surveymonkey: 'a SurveyMonkey export',
+};
+
+export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
+  const { source, labels } = data;
+  const files = source?.files ?? [];
+  const spellings = (label: number): readonly string[] =>
+    source?.values[label].length ? source.values[label] : [labels[label]];
+  const size = clauses(
+    dataSize(data),
+    source && source.missing > 0 && `${grouped(source.missing)} blank or missing`,
+  );
+  return [
+    heading('Data'),
+    facts(
+      ...files.slice(0, MOST_FILES).flatMap(fileFacts),
+      ['Files', files.length > MOST_FILES ? hiddenRows(files.length - MOST_FILES) : ''],
+      ['Size', size],
+      [
+        'Labels',
+        data.multipleChoice
+          ? `${labels.length} choices: ${names(labels)}`
+          : `${quoteSome(spellings(YES))} ${spellings(YES).length > 1 ? 'count' : 'counts'} as Yes, and ${quoteSome(spellings(NO))} as No`,
+      ],
+      ["Don't know", data.dontKnow === null ? '' : quote(data.dontKnow)],
+    ),
+  ];
+}
+
+function fileFacts(file: SourceFile): Fact[] {
+  const columns = Object.entries(file.columns).flatMap(([role, column]) =>
+    column === null ? [] : [`${role}s from "${name(column)}"`],
+  );
+  const unnamed = (['respondent', 'item'] as const).find((role) => file.columns[role] === null);
+  const reading = clauses(
+    ROWS[file.layout],
+    HEADERS[file.header],
+    columns.join(', '),
+    file.layout === 'long' && unnamed && `the file is one ${unnamed}`,
+  );
+  const rows = file.leftOut ?? [{ count: file.filteredRows, reason: 'by --where' }];
+  return [
+    ['File', fileName(file)],
+    ['Read as', reading],
+    ['Not used', clauses(names(file.ignoredColumns, 120), ...rowsLeftOut(rows))],
+  ];
+}
+
+export function fileName(file: Pick<SourceFile, 'name' | 'sheet'>): string {
+  return file.sheet === null ? file.name : `${file.name}, sheet "${name(file.sheet)}"`;
+}
+
+export function rowsLeftOut(rows: readonly RowsLeftOut[]): string[] {
+  const some = rows.filter(({ count }) => count > 0);
+  return some.map(({ count, reason }) => `${counted(count, 'row')} left out (${reason})`);
+}

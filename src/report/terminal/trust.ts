@@ -1,0 +1,67 @@
+/** Whether to trust the run, and what is needed to repeat it. */
+import type { Convergence, Figure, FitResult } from '../../findings/result.js';
+import { counted } from '../../data/phrases.js';
+import { facts, heading, note, paragraph, type Block, type Fact } from './page.js';
+import { clauses, fixed, names, percent } from './wording.js';
+
+export function trustSection({ convergence, engine, sampler, seed, seconds }: FitResult): Block[] {
+  const run: Fact[] = [
+    ['Engine', `${engine.name} on ${engine.device}`],
+    ['Sampler', sampler === 'adaptive' ? '' : (sampler ?? '')],
+    ['Seed', seed],
+    [
+      'Time',
+      `${fixed(seconds.total, 2)} s (${fixed(seconds.sampling, 2)} s ${convergence ? 'sampling' : 'estimating'})`,
+    ],
+  ];
+  if (convergence === null) return [heading('The run'), facts(...run)];
+  return [
+    heading('Can this run be trusted?'),
+    paragraph(convergence.verdict),
+    facts(...chainFacts(convergence), ...diagnosticFacts(convergence), ...run),
+    note(
+      'R-hat is near 1 when the chains agree. Short chains raise split R-hat even when all is ' +
+        'well; nested R-hat allows for that. ESS is the number of independent draws that the run ' +
+        'is worth. Each figure is the worst over all parameters.',
+    ),
+  ];
+}
+
+function chainFacts({
+  chains,
+  superchains,
+  warmup,
+  draws,
+  thin,
+  stuckChains,
+}: Convergence): Fact[] {
+  const kept = counted(draws, 'draw') + (thin > 1 ? `, ${thin} sweeps apart` : '');
+  const stuck = `${names(stuckChains.map(String))} (kept in every estimate)`;
+  return [
+    ['Chains', `${fixed(chains, 0)}, from ${counted(superchains, 'starting point')}`],
+    ['Each chain', `${counted(warmup, 'warm-up sweep')}, then ${kept}`],
+    ['Stuck chains', stuckChains.length > 0 ? stuck : ''],
+  ];
+}
+
+function diagnosticFacts(convergence: Convergence): Fact[] {
+  const { maxRhat, maxNestedRhat, minEssBulk, minEssTail, decaySweeps, acceptance } = convergence;
+  const labelled = (label: string, figure: Figure, digits: number): string =>
+    `${label} ${fixed(figure, digits) || 'not available'}`;
+  const rates = Object.entries(acceptance).map(
+    ([move, rate]) => rate !== null && `${move} ${percent(rate)}`,
+  );
+  return [
+    ['R-hat', clauses(labelled('nested', maxNestedRhat, 3), labelled('split', maxRhat, 3))],
+    ['ESS', clauses(labelled('bulk', minEssBulk, 0), labelled('tail', minEssTail, 0))],
+    [
+      'Autocorrelation',
+      decaySweeps === null
+        ? minEssTail === null
+          ? 'not available'
+          : 'not seen to die out in this run'
+        : `dies out by a lag of ${counted(decaySweeps, 'sweep')}`,
+    ],
+    ['Acceptance', clauses(...rates)],
+  ];
+}

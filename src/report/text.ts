@@ -1,0 +1,10 @@
+/** The report of a fit or of a comparison, as its file has it. */
+import { renderReport } from './html.js';
+import type { SavedComparison } from './saved-comparison.js';
+import { comparisonReport } from './sections/comparison.js';
+import { fitReport } from './sections/fit-report.js';
+import type { Subject } from './subject.js';
+
+export function reportText(subject: Subject | SavedComparison): string {
+  return renderReport('choice' in subject ? comparisonReport(subject) : fitReport(subject));
+}
