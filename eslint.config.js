@@ -7,8 +7,10 @@ import typescript from 'typescript-eslint';
 /** The folders of `src`, top first. A folder imports only from those after it. */
 const LAYERS = [
   'cli',
-  'analysis',
+  'commands',
   'report',
+  'findings',
+  'options',
   'store',
   'checks',
   'estimators',

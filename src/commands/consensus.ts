@@ -7,6 +7,17 @@ import {
 } from '../estimators/classical/agreement.js';
 import { createPace } from '../estimators/classical/pace.js';
 import { weighItem } from '../estimators/classical/weighted-key.js';
+import { describeItem } from '../findings/answer-key.js';
+import { describeData } from '../findings/assemble.js';
+import type { ConsensusItem, ConsensusResult } from '../findings/consensus/result.js';
+import { judge } from '../findings/consensus/verdict.js';
+import { consensusWarnings } from '../findings/consensus/warnings.js';
+import { figure } from '../findings/estimates.js';
+import { FORMAT_VERSION } from '../findings/result.js';
+import { addScore } from '../findings/scoring.js';
+import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../options/load.js';
+import { PROBABILITY } from '../options/model.js';
+import { loadTruth, SCORING_RULES, type ScoringOptions } from '../options/truth.js';
 import { InputError } from '../platform/errors.js';
 import {
   checkOptions,
@@ -15,16 +26,6 @@ import {
   refuseUnknownOptions,
   SIGNAL,
 } from '../platform/option-rules.js';
-import { describeItem } from '../findings/answer-key.js';
-import { describeData } from '../findings/assemble.js';
-import { figure } from '../findings/estimates.js';
-import { addScore, loadTruth, SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
-import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../options/load.js';
-import { PROBABILITY } from '../options/model.js';
-import { FORMAT_VERSION } from '../findings/result.js';
-import type { ConsensusItem, ConsensusResult } from '../findings/consensus/result.js';
-import { judge } from '../findings/consensus/verdict.js';
-import { consensusWarnings } from '../findings/consensus/warnings.js';
 
 export interface ConsensusOptions extends Omit<ReadOptions, 'dontKnow' | 'group'>, ScoringOptions {
   /** How agreement is measured. Default: `covariance`, or `matches` for multiple choice. */

@@ -1,18 +1,18 @@
 /** A fit by a method other than MCMC. */
 import { loadEstimator, type EstimatorName } from '../estimators/registry.js';
+import { resultOfEstimation } from '../findings/estimation-result.js';
+import type { FitResult } from '../findings/result.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { createGcmModel } from '../models/gcm/model.js';
-import { sweepCost } from '../sampling/cost.js';
 import { refuseExtensions } from '../options/extensions.js';
-import { resultOfEstimation } from '../findings/estimation-result.js';
-import { loadTruth } from '../findings/scoring.js';
-import { loadConstraints, loadResponses, type ResponseSource } from '../options/load.js';
 import { describingOptions, READING, type FitOptions } from '../options/fit.js';
+import { loadConstraints, loadResponses, type ResponseSource } from '../options/load.js';
 import { specify } from '../options/model.js';
-import type { FitResult } from '../findings/result.js';
 import { requestOf } from '../options/request.js';
 import type { EstimateSettings } from '../options/settings.js';
+import { loadTruth } from '../options/truth.js';
+import { sweepCost } from '../sampling/cost.js';
 import { withThreads } from './steps/stages.js';
 
 export interface Estimated {

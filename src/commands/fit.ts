@@ -1,19 +1,19 @@
 import { chooseEngine } from '../engines/choice.js';
+import type { FitResult } from '../findings/result.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
+import { checkFitOptions, describingOptions, READING, type FitOptions } from '../options/fit.js';
+import { loadConstraints, loadResponses, type ResponseSource } from '../options/load.js';
+import { specify } from '../options/model.js';
+import { requestOf } from '../options/request.js';
+import { shardOf } from '../options/save.js';
+import { CHAINS_VERSION, type RunSettings } from '../options/settings.js';
+import { loadTruth } from '../options/truth.js';
 import { expectedWork, planRun } from '../sampling/plan.js';
 import { initialRunState } from '../sampling/run-state.js';
 import { planShard } from '../sampling/shards.js';
 import type { RunWriter } from '../store/run-writer.js';
 import { chooseFamily, loadFamily } from './families/families.js';
-import { loadTruth } from '../findings/scoring.js';
-import { loadConstraints, loadResponses, type ResponseSource } from '../options/load.js';
-import { checkFitOptions, describingOptions, READING, type FitOptions } from '../options/fit.js';
-import { specify } from '../options/model.js';
-import { shardOf } from '../options/save.js';
-import type { FitResult } from '../findings/result.js';
-import { requestOf } from '../options/request.js';
-import { CHAINS_VERSION, type RunSettings } from '../options/settings.js';
 import { conclude, sampleOn, withThreads, type Fitted } from './steps/stages.js';
 
 export type { Fitted };

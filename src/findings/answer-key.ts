@@ -1,10 +1,4 @@
-import {
-  labelCount,
-  lineLength,
-  majorityLabel,
-  offers,
-  type Responses,
-} from '../data/responses.js';
+import { lineLength, majorityLabel, type Responses } from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
 /** The place of the largest probability; of several, the first. */
@@ -28,13 +22,6 @@ export function keyProbabilities(
     );
   const yes = probabilityAt(culture * items.length + item);
   return [1 - yes, yes];
-}
-
-/** The labels that most respondents gave: several on a tie. "Don't know" is no vote. */
-export function commonestLabels(data: Responses, item: number): number[] {
-  const choices = [...data.labels.keys()].filter((label) => offers(data, item, label));
-  const most = Math.max(...choices.map((label) => labelCount(data.byItem, item, label)));
-  return choices.filter((label) => labelCount(data.byItem, item, label) === most);
 }
 
 /** @param probabilities By label. */

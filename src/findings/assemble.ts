@@ -1,18 +1,23 @@
 import type { Responses } from '../data/responses.js';
 import type { AnyModel } from '../engines/engine.js';
+import { priorWarnings } from '../options/model.js';
+import type { RunSettings } from '../options/settings.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
-import type { Family } from '../commands/families/family.js';
-import { priorWarnings } from '../options/model.js';
-import { FORMAT_VERSION, type FitResult } from './result.js';
-import type { RunSettings } from '../options/settings.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
 import type { Findings } from './findings.js';
+import { FORMAT_VERSION, type FitResult } from './result.js';
 import { convergenceWarnings } from './verdict.js';
 
+/** What a family of models makes of a run. */
+export interface Interpreter<Model extends AnyModel> {
+  findings(model: Model, run: Run): Findings;
+  warnings(model: Model, findings: Findings, run: Run): Warning[];
+}
+
 export function assembleResult(
-  family: Family<AnyModel>,
+  family: Interpreter<AnyModel>,
   model: AnyModel,
   { seed, engine, shard, warnings }: RunSettings,
   run: Run,

@@ -15,13 +15,13 @@ import {
   type Rules,
 } from '../platform/option-rules.js';
 import type { Progress } from '../sampling/run.js';
-import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
-import { SCORING_RULES, type ScoringOptions } from '../findings/scoring.js';
-import { READ_OPTION_NAMES } from './load.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
+import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
+import { READ_OPTION_NAMES } from './load.js';
 import { METHOD_RULES, refuseOptionsOfOtherMethods, type MethodOptions } from './method.js';
 import { MODEL_RULES, type ModelOptions } from './model.js';
 import { checkSaveOptions, SAVE_RULES, type SaveOptions } from './save.js';
+import { SCORING_RULES, type ScoringOptions } from './truth.js';
 
 export type { Progress };
 

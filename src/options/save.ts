@@ -1,7 +1,6 @@
 /** The options that save a run, or a shard of one. */
 import { InputError } from '../platform/errors.js';
 import { BOOLEAN, flagOf, FUNCTION, TEXT, type Rules } from '../platform/option-rules.js';
-import type { FitResult } from '../findings/result.js';
 
 export interface SaveOptions {
   /** A folder for the results, the draws and the checkpoints. */
@@ -14,6 +13,12 @@ export interface SaveOptions {
   readonly shard?: string;
   /** Called once a checkpoint is on the disk. The first comes before any sweep. */
   readonly onCheckpoint?: (checkpoint: { sweeps: number }) => void;
+}
+
+/** Which part of a run, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
 }
 
 export const SAVE_RULES: Rules<SaveOptions> = {
@@ -33,7 +38,7 @@ export function inputsOf(source: unknown, options: object): string[] {
   return values.concat(source).filter((value) => typeof value === 'string');
 }
 
-export function shardOf({ shard = '' }: SaveOptions): FitResult['shard'] {
+export function shardOf({ shard = '' }: SaveOptions): Shard | null {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(shard)?.map(Number) ?? [];
   return index >= 1 && index <= count ? { index, count } : null;
 }

@@ -5,12 +5,12 @@ import type { Pivot } from '../models/extended/pivot.js';
 import type { GcmSampler } from '../models/gcm/model.js';
 import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
-import type { ExtensionOptions } from './extensions.js';
-import type { Truth } from '../findings/scoring.js';
 import type { ConstraintOptions } from './constraints.js';
+import type { ExtensionOptions } from './extensions.js';
 import type { ModelOptions } from './model.js';
-import type { FitResult } from '../findings/result.js';
 import type { Request } from './request.js';
+import type { Shard } from './save.js';
+import type { Truth } from './truth.js';
 
 /**
  * It rises whenever a sweep, the tuning or the layout of `Chains.save` changes. Runs of an earlier
@@ -34,13 +34,13 @@ export interface RunSettings extends ModelSettings {
   /** Absent in a run that was saved without it, whose report then has no command. */
   readonly request?: Request;
   readonly seed: string;
-  readonly engine: FitResult['engine'];
+  readonly engine: { name: string; device: string };
   readonly chainsVersion: number;
   /** From the choice of engine. */
   readonly warnings: readonly Warning[];
   readonly checks: boolean;
   readonly truth: Truth | null;
-  readonly shard: FitResult['shard'];
+  readonly shard: Shard | null;
   readonly isMerged: boolean;
 }
 

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { loadTruth, scoreKey } from '../../src/findings/scoring.js';
 import { createResponses } from '../../src/data/responses.js';
+import { scoreKey } from '../../src/findings/scoring.js';
+import { loadTruth } from '../../src/options/truth.js';
 import { fit, InputError } from '../../src/index.js';
 import { condorcet, flowed, scratchFolder } from '../support/command.js';
 

@@ -1,25 +1,27 @@
+import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
+import { rankFits, type Candidate } from '../../findings/compare/ranking.js';
+import type { CompareResult } from '../../findings/compare/result.js';
+import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
+import { scoreKey } from '../../findings/scoring.js';
 import { pickSeed } from '../../math/random.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
-import { isObject } from '../../platform/option-rules.js';
-import { isRun } from '../../store/manifest.js';
-import { loadTruth, scoreKey } from '../../findings/scoring.js';
-import { fitThen, type Fitted } from '../fit.js';
-import { fitByEstimator } from '../fit-by-estimator.js';
+import { READING } from '../../options/fit.js';
 import {
   isPaths,
   loadConstraints,
   loadResponses,
   type ResponseSource,
 } from '../../options/load.js';
-import { READING } from '../../options/fit.js';
 import { specify } from '../../options/model.js';
+import { loadTruth } from '../../options/truth.js';
+import { isObject } from '../../platform/option-rules.js';
 import type { Subject } from '../../report/subject.js';
-import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
-import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
+import { isRun } from '../../store/manifest.js';
+import { fitByEstimator } from '../fit-by-estimator.js';
+import { fitThen, type Fitted } from '../fit.js';
+import { candidateOf } from './candidate.js';
 import { checkCompareOptions, planFits, type CompareOptions } from './options.js';
-import { candidateOf, rankFits, type Candidate } from '../../findings/compare/ranking.js';
-import type { CompareResult } from '../../findings/compare/result.js';
 
 /**
  * Fits several models to the same responses, or takes saved runs of them, and says which to use.

@@ -1,23 +1,24 @@
 /** Compares saved runs, which `compare` hands over. */
-import { ancestry } from '../../platform/disk.js';
-import { InputError } from '../../platform/errors.js';
-import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
-import { successorWarnings } from '../../store/manifest.js';
-import { isSameData } from '../../store/saved-run.js';
-import type { Progress } from '../../options/fit.js';
-import type { Subject } from '../../report/subject.js';
-import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
-import { readEstimatedRun } from '../steps/estimates.js';
-import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../steps/reopen.js';
 import {
   rankByEvidence,
   requireOneMethod,
   type EvidenceComparison,
 } from '../../findings/compare/evidence.js';
 import { nameOf, traitsOf } from '../../findings/compare/names.js';
-import type { CompareOptions } from './options.js';
-import { candidateOf, rankFits, type Candidate } from '../../findings/compare/ranking.js';
+import { rankFits, type Candidate } from '../../findings/compare/ranking.js';
 import type { CompareResult } from '../../findings/compare/result.js';
+import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
+import type { Progress } from '../../options/fit.js';
+import { ancestry } from '../../platform/disk.js';
+import { InputError } from '../../platform/errors.js';
+import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
+import type { Subject } from '../../report/subject.js';
+import { successorWarnings } from '../../store/manifest.js';
+import { isSameData } from '../../store/saved-run.js';
+import { readEstimatedRun } from '../steps/estimates.js';
+import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../steps/reopen.js';
+import { candidateOf } from './candidate.js';
+import type { CompareOptions } from './options.js';
 
 const OPTIONS = ['method', 'threads', 'signal', 'onProgress', ...PRINTING_OPTIONS];
 

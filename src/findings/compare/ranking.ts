@@ -1,16 +1,11 @@
 /** Ranks fits of the same data, however they were come by. */
-import {
-  crossValidate,
-  type CrossValidation,
-} from '../../checks/cross-validation/cross-validate.js';
+import type { CrossValidation } from '../../checks/cross-validation/cross-validate.js';
 import { paretoLimit } from '../../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../../checks/cross-validation/totals.js';
 import { figure } from '../estimates.js';
 import type { Convergence, FitResult } from '../result.js';
-import type { Fitted } from '../../commands/steps/stages.js';
 import { chooseModel, hasTooFewCultures, isTie } from './choice.js';
-import { traitsOf, type Traits } from './names.js';
-import type { CompareOptions } from '../../commands/compare/options.js';
+import type { Traits } from './names.js';
 import type { ComparedModel, CompareResult, Criterion } from './result.js';
 import { mergeWarnings, paretoWarnings } from './warnings.js';
 
@@ -19,19 +14,6 @@ export interface Candidate {
   readonly result: FitResult;
   readonly traits: Required<Traits>;
   readonly validation: CrossValidation;
-}
-
-export async function candidateOf(
-  { result, model, run, threads }: Fitted,
-  name: string,
-  { signal, onProgress }: CompareOptions,
-): Promise<Candidate> {
-  const validation = await crossValidate(model, run.sample.blocks, {
-    threads,
-    signal,
-    onProgress: (fraction) => onProgress?.({ model: name, phase: 'predicting', fraction }),
-  });
-  return { result, traits: traitsOf(result), validation };
 }
 
 export function rankFits(
