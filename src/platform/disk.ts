@@ -1,8 +1,8 @@
 /** What is on the disk. All that changes it is in `output.ts`. */
 import { createHash } from 'node:crypto';
 import { createReadStream, fstatSync, type Stats } from 'node:fs';
-import { open, readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { open, readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { codeOf } from './disk-failure.js';
 
 export { join as joinPath };
@@ -32,6 +32,15 @@ export async function fileSize(path: string): Promise<number | null> {
 export async function holdsAnything(path: string): Promise<boolean> {
   const entry = await entryAt(path);
   return entry !== null && (entry.isFile() ? entry.size > 0 : entry.isDirectory());
+}
+
+/** Where a write to this path lands. A link may lead to a file that is yet to be made. */
+export async function linkTarget(path: string): Promise<string> {
+  if (await entryAt(path)) return realpath(path);
+  const next = await readlink(path).catch(() => null);
+  if (next === null) return path;
+  // Not `join`, which would take ".." without following the links before it.
+  return linkTarget(isAbsolute(next) ? next : dirname(path) + sep + next);
 }
 
 /** The path with its links followed, and then each folder above it. Nothing need be there. */
@@ -124,7 +133,7 @@ async function entryAt(path: string): Promise<Stats | null> {
 
 function realPathOf(path: string): Promise<string> {
   return realpath(path).catch(async () => {
-    const whole = resolve(path);
+    const whole = resolve(await linkTarget(path).catch(() => path));
     if (dirname(whole) === whole) return whole;
     return join(await realPathOf(dirname(whole)), basename(whole));
   });

@@ -5,9 +5,10 @@
  * Whether a path may be written is for `store/destination.ts` and `store/result-folder.ts` to say.
  */
 import { constants, fstatSync, writeFileSync } from 'node:fs';
-import { chmod, chown, lstat, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { chmod, chown, link, lstat, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { linkTarget } from './disk.js';
 import { codeOf, explainingFailure } from './disk-failure.js';
 
 export const STANDARD_OUTPUT = '-';
@@ -30,6 +31,14 @@ export interface Place {
 }
 
 export type Output = Place & Content;
+
+interface Draft {
+  readonly output: Output;
+  readonly draft: string;
+  readonly target: string;
+  /** The user named it, and nothing had the name. */
+  readonly wasFree: boolean;
+}
 
 /** The reader of a pipe has had enough, as `head` does. */
 export class ClosedPipeError extends Error {
@@ -59,7 +68,7 @@ export async function writeOutputs(
   outputs: readonly Output[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const drafts: { output: Output; draft: string; target: string }[] = [];
+  const drafts: Draft[] = [];
   let closed: ClosedPipeError | undefined;
   try {
     for (const output of outputs) {
@@ -72,16 +81,15 @@ export async function writeOutputs(
             closed = new ClosedPipeError(`The reader of ${nameOf(output)} left early.`);
           return;
         }
-        const target = old ? await realpath(path) : path;
+        const target = isNamed ? await linkTarget(path) : path;
         const draft = newDraft(target);
-        drafts.push({ output, draft, target });
+        drafts.push({ output, draft, target, wasFree: isNamed === true && old === null });
         await writeDraft(draft, output, output.like ?? target, signal);
       });
     }
     for (const { output, draft } of drafts)
       await writing(output, async () => output.beforePlacing?.(draft));
-    for (const { output, draft, target } of drafts)
-      await writing(output, () => ('files' in output ? replaceFolder : move)(draft, target));
+    for (const draft of drafts) await writing(draft.output, () => place(draft));
   } catch (error) {
     await Promise.allSettled(drafts.map(({ draft }) => remove(draft)));
     throw error;
@@ -187,6 +195,21 @@ async function writeFolder(
   // Nothing may be left writing while a failure is cleared up.
   await Promise.allSettled(writes);
   await Promise.all(writes);
+}
+
+async function place({ output, draft, target, wasFree }: Draft): Promise<void> {
+  if ('files' in output) return replaceFolder(draft, target);
+  if (!wasFree) return move(draft, target);
+  try {
+    // Unlike a rename, it fails if another writer has just taken the name.
+    await link(draft, target);
+  } catch {
+    // So does a file system that has no links. Either way, the output has the last word.
+    await output.beforePlacing?.(draft);
+    return move(draft, target);
+  }
+  await remove(draft);
+  await syncFolder(dirname(target));
 }
 
 /** A folder cannot take another's place in one step. */

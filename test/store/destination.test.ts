@@ -79,6 +79,26 @@ describe('a file', () => {
     expect(read(out)).not.toMatch(/mine$/);
   });
 
+  test('that several write at once is written by one', async () => {
+    const options = { respondents: 9, items: 9, out: at('contested.csv') };
+    const seeds = [1, 2, 3, 4, 5, 6];
+    const ends = await Promise.allSettled(seeds.map((seed) => simulate({ ...options, seed })));
+    const winners = seeds.filter((_, index) => ends[index].status === 'fulfilled');
+    expect(winners).toHaveLength(1);
+    await simulate({ ...options, seed: winners[0], out: at('alone.csv') });
+    expect(read(options.out)).toBe(read(at('alone.csv')));
+    expect(readdirSync(at()).filter((name) => name.endsWith('.part'))).toEqual([]);
+  });
+
+  test('is made where a link leads, though nothing is there yet', async () => {
+    const options = { respondents: 3, items: 9, out: at('pointer.csv') };
+    symlinkSync('pointed.csv', options.out);
+    await expect(simulate({ ...options, truth: at('pointed.csv') })).rejects.toThrow(/both name/);
+    await simulate(options);
+    expect(lstatSync(options.out).isSymbolicLink()).toBe(true);
+    expect(read(at('pointed.csv'))).toMatch(/^respondent,/);
+  });
+
   test('never replaces a comparison, a part of a run, or a folder', async () => {
     cpSync('test/fixtures/runs/format-1-comparison', at('saved'), { recursive: true });
     const simulating = (_, options) => simulate({ respondents: 2, items: 2, ...options });
