@@ -1,6 +1,7 @@
 /** What goes to which stream: results to standard output, progress and warnings to standard error. */
 import { InputError, type Warning } from '../platform/errors.js';
 import { ClosedPipeError, STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import { EXIT } from './exit.js';
 import type { OutputFlags } from './flags/common.js';
 import { jsonPieces } from './json.js';
 import type { Block } from '../report/terminal/page.js';
@@ -46,5 +47,6 @@ export async function present<Result extends { formatVersion: number; warnings?:
   // Last, so that a long result does not scroll them away.
   const warnings = (result.warnings ?? []).map(({ message }) => `warning: ${printable(message)}\n`);
   if (warnings.length > 0) stderr.write((stderr.isTTY ? '\n' : '') + warnings.join(''));
+  if (result.warnings?.some(({ code }) => code === 'no-report')) process.exitCode = EXIT.badInput;
   return result;
 }

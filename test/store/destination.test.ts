@@ -232,6 +232,15 @@ test.each([
   expect(existsSync(at(name, 'report.html'))).toBe(true);
 });
 
+test.skipIf(process.platform === 'win32')('a report that finds no room is status 2', () => {
+  const run = copyOf('no-room');
+  rmSync(at('no-room', 'report.html'));
+  const words = ['-c', 'ulimit -f 100; exec "$@"', 'sh', process.execPath, COMMAND, 'resume', run];
+  const { status, stderr } = spawnSync('sh', words, { encoding: 'utf8' });
+  expect(stderr).toMatch(/results are saved, but report.html is not/);
+  expect(status).toBe(2);
+});
+
 test('two paths to one run are not two runs', async () => {
   await expect(compare([at('run'), `${at('run')}/../run/`])).rejects.toThrow(/different runs/);
 });
