@@ -1,6 +1,7 @@
 #!/bin/bash
 # Installs the package outside the checkout in three ways: from `npm pack`, from a git URL of HEAD, and
-# globally from that URL. Each must stay small, compile nothing, and fit a file on every kind of engine.
+# globally from that URL. Each must stay small, compile nothing, fit a file on every kind of engine,
+# and read the formats whose libraries are loaded late.
 # It needs the npm registry and a WebGPU adapter, and takes a few minutes.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -31,6 +32,13 @@ check_command() {
   done
   "${fit[@]}" --out run >/dev/null
   grep -q 'Is there a consensus' run/report.html
+
+  # These load their libraries only when such a file comes.
+  for sample in compressed.sav wide.parquet; do
+    "$2" inspect "$checkout/test/fixtures/formats/$sample" >/dev/null
+  done
+  printf 'id,q1,q2\nZo\xeb,1,0\nAndr\xe9,1,1\nBob,0,1\n' >latin.csv
+  "$2" inspect latin.csv >/dev/null
 }
 
 check_import() {
