@@ -15,14 +15,15 @@ fi
 folder=$(realpath --canonicalize-missing "$1")
 packages=$folder/packages
 
+# Dawn's build for Arm needs a newer glibc than the other.
 case $(uname -m) in
-  x86_64) platform=linux-64 loader=ld-linux-x86-64.so.2 ;;
-  aarch64) platform=linux-aarch64 loader=ld-linux-aarch64.so.1 ;;
+  x86_64) version=2.34 platform=linux-64 loader=ld-linux-x86-64.so.2 ;;
+  aarch64) version=2.39 platform=linux-aarch64 loader=ld-linux-aarch64.so.1 ;;
   *) echo "WebGPU is built only for x86_64 and aarch64." >&2 && exit 2 ;;
 esac
 # Without the override, an older system would be refused a newer glibc.
-CONDA_OVERRIDE_GLIBC=2.34 "$conda" create --yes --quiet --prefix "$packages" --override-channels \
-  --channel conda-forge nodejs=22 "sysroot_$platform=2.34" libstdcxx libvulkan-loader libegl patchelf
+CONDA_OVERRIDE_GLIBC=$version "$conda" create --yes --quiet --prefix "$packages" --override-channels \
+  --channel conda-forge nodejs=22 "sysroot_$platform=$version" libstdcxx libvulkan-loader libegl patchelf
 
 # Only this one program gets the newer libraries. In LD_LIBRARY_PATH they would break all others.
 glibc=$packages/$(uname -m)-conda-linux-gnu/sysroot/lib64

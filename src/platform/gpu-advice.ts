@@ -37,6 +37,10 @@ export function noDriver(maker: Maker | undefined): NoAdapter {
 
 export function wouldNotStart(error: unknown): NoAdapter {
   const message = messageOf(error).split('\n')[0];
+  if (/^Cannot find module .*dawn\.node/.test(message)) {
+    const reason = `the "webgpu" package has no build for ${process.platform} on ${process.arch}`;
+    return { found: false, reason, remedy: 'Use --engine simd.' };
+  }
   const lacking = /version `((?:GLIBC|GLIBCXX|CXXABI)_[\d.]+)' not found/.exec(message)?.[1];
   if (lacking === undefined) {
     const remedy = 'Install the optional "webgpu" package for this system, or use --engine simd.';

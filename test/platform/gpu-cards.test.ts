@@ -113,6 +113,14 @@ test.each([
     },
     /libstdc\+\+ is too old.*simd ran instead.*gpu-node\.sh/,
   ],
+  [
+    'is on a system that Dawn is not built for',
+    undefined,
+    () => {
+      throw new Error("Cannot find module 'webgpu/dist/win32-arm64.dawn.node'");
+    },
+    /has no build for/,
+  ],
 ])('auto says so, for a large job, when the GPU %s', async (_, ids, create, message) => {
   const { auto } = await onThreeCards(ids, create);
   expect(await auto(Infinity)).toMatchObject({
@@ -125,4 +133,16 @@ test.each([
 test('auto takes the CPU without a word when the GPUs are hidden on purpose', async () => {
   const { auto } = await onThreeCards('', dawnShowing(minorsByProfile));
   expect(await auto(Infinity)).toMatchObject({ engine: { name: 'simd' }, warnings: [] });
+});
+
+test.each([
+  ['x86_64', 'x64'],
+  ['aarch64', 'arm64'],
+])('gpu-node.sh brings the glibc that Dawn needs on %s', (machine, arch) => {
+  const dawn = readFileSync(`node_modules/webgpu/dist/linux-${arch}.dawn.node`, 'latin1');
+  const needed = Array.from(dawn.matchAll(/GLIBC_2\.(\d+)/g), ([, minor]) => Number(minor));
+  const script = readFileSync('examples/gpu-node.sh', 'utf8');
+  const brought = Number(new RegExp(`${machine}\\) version=2\\.(\\d+)`).exec(script)[1]);
+  expect(needed).not.toEqual([]);
+  expect(brought).toBeGreaterThanOrEqual(Math.max(...needed));
 });
