@@ -52,7 +52,7 @@ describe.skipIf(!hasChromium)('the page, in Chromium', () => {
 
   beforeAll(async () => {
     writeSurvey(at('<i>.csv'), QUESTIONS, { names: ['</td><b>'], labels: [NO, YES] });
-    await fit(at('<i>.csv'), { ...SMALL, yes: [YES], out: at('run') });
+    await fit(at('<i>.csv'), { ...SMALL, yes: [YES], include: ['</td><b>'], out: at('run') });
     writeSurvey(at('crossed.csv'), CROSSED);
     await fit(at('crossed.csv'), { seed: 1, method: 'em', threads: 1, out: at('crossed') });
   });
