@@ -7,6 +7,7 @@ import { chooseLabels } from './labels.js';
 import { findMissingCodes } from './missing-codes.js';
 import { groupColumn, type ReadOptions } from './options.js';
 import { counted, quote } from './phrases.js';
+import { unevenness } from './reading/dependence.js';
 import { createResponses, type Responses, YES } from './responses.js';
 import type { SourceFile } from './source.js';
 
@@ -75,7 +76,7 @@ function dropMissingCodes(collector: Collector, options: ReadOptions): string[] 
   return codes.map(({ text }) => text);
 }
 
-/** Pearson's χ² for a value's share being the same on all items, as a z-score. */
+/** How unevenly a value falls on the items. */
 function gathering(collector: Collector, key: string): number {
   const { item, label } = collector.arrays();
   const isValue = collector.spellings.map((spelling) => spelling.key === key);
@@ -84,12 +85,5 @@ function gathering(collector: Collector, key: string): number {
     totals[item[index]]++;
     if (isValue[label[index]]) hits[item[index]]++;
   }
-  const share = hits.reduce((sum, count) => sum + count) / item.length;
-  let [chiSquare, freedom] = [0, -1];
-  for (const [at, total] of totals.entries()) {
-    if (total === 0) continue;
-    chiSquare += (hits[at] - share * total) ** 2 / (total * share * (1 - share));
-    freedom++;
-  }
-  return freedom > 0 ? (chiSquare - freedom) / Math.sqrt(2 * freedom) : 0;
+  return unevenness(hits, totals);
 }

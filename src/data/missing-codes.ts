@@ -5,9 +5,10 @@ import { quote, quoteSome } from './phrases.js';
 import { AmbiguityError } from './reading/ambiguity.js';
 import { poleOf, valueKey } from './values.js';
 
-/** As codebooks write them: 9, 99, 998, 88, 77, −1, −9, and words for nothing. */
-const CODE =
-  /^(9{1,6}|9{1,5}[678]|8{2,6}|7{2,6}|-([1-9]|9{1,5}\d|8{2,6}|7{2,6})|none|nil|missing|-{1,3}|—)$/;
+/** As codebooks write them: 99, 998, 88, 77, −9, −99. Skipped questions gather them on some items. */
+const PLAIN_CODE = /^(-?(9{1,5}[6-9]|8{2,6}|7{2,6})|-[789])$/;
+/** These may be choices too. */
+const POSSIBLE_CODE = /^([89]|-[1-6]|-?([2-6])\2{1,5}|none|nil|missing|-{1,3}|—)$/;
 /** Standard errors by which a real choice gathers on the items that it is the answer to. */
 const GATHERED = 4;
 
@@ -18,57 +19,62 @@ export function findMissingCodes(
   gathering: (key: string) => number,
 ): Spelling[] {
   const { include = [], yes = [], dontKnow = '', choices = 'seen', multipleChoice } = options;
-  if (choices !== 'seen') return [];
-  const told = new Set([...include, ...yes, dontKnow, ''].map(valueKey));
   const keys = [...new Set(spellings.map(({ key }) => key))].filter(
-    (key) => key !== valueKey(dontKnow) && key !== '',
+    (key) => key !== '' && key !== valueKey(dontKnow),
   );
-  const labels = keys.filter((key) => !CODE.test(key) || told.has(key));
-  // A scale takes in the codes that continue it: 7, 8, 9, or 1, 0, −1, −2.
-  for (let count = 0; count < labels.length; count++)
-    labels.push(
-      ...keys.filter(
-        (key) =>
-          !labels.includes(key) &&
-          key !== '-1' &&
-          Math.abs(Number(key) - Number(labels[count])) === 1,
-      ),
-    );
-  if (keys.includes('-1') && (keys.includes('-2') || (labels.length === 1 && labels[0] === '1')))
-    labels.push('-1', '-2');
-  if (labels.length < 2) return [];
+  const labels = labelsAmong(keys, [...include, ...yes].map(valueKey));
+  if (choices !== 'seen' || labels.length < 2) return [];
 
+  if (!multipleChoice && yes.length === 0 && keys.toSorted().join() === '-1,0,1')
+    throw new AmbiguityError(`${spellings[2].place}: the responses are "-1", "0" and "1"`, [
+      ['-1 means no response', { missing: ['-1'] }],
+      ['0 does', { missing: ['0'] }],
+      ['each is a choice', { multipleChoice: true, include: ['-1'] }],
+    ]);
+
+  return spellings.filter(({ key, text, place }) => {
+    if (labels.includes(key) || !keys.includes(key)) return false;
+    const isFar = standsApart(key, labels);
+    if (!multipleChoice || (isFar && PLAIN_CODE.test(key))) return isFar;
+    // Far and scattered is a code; near and gathered is a choice.
+    if (isFar === gathering(key) < GATHERED) return isFar;
+    throw new AmbiguityError(
+      `${place}: beside ${quoteSome(labels.toSorted())}, ${quote(text)} could be a choice or a code`,
+      [
+        ['it means no response', { missing: [...(options.missing ?? []), text] }],
+        ['it is a choice', { include: [...include, text] }],
+      ],
+    );
+  });
+}
+
+/** Those that are no codes, and the codes that carry their scale on: 7, 8, 9; 2, 1, 0, −1, −2; +, −. */
+function labelsAmong(keys: readonly string[], told: readonly string[]): string[] {
+  const labels = keys.filter(
+    (key) => told.includes(key) || !(PLAIN_CODE.test(key) || POSSIBLE_CODE.test(key)),
+  );
+  const belongs = (key: string): boolean => {
+    if (key === '-') return labels.includes('+');
+    // −1 is the usual code beside 0, 1, 2, and the usual No beside 1.
+    if (key === '-1') return keys.includes('-2') || labels.join() === '1';
+    return labels.some((label) => Math.abs(Number(label) - Number(key)) === 1);
+  };
+  for (let next; (next = keys.find((key) => !labels.includes(key) && belongs(key)));)
+    labels.push(next);
+  return labels;
+}
+
+function standsApart(code: string, labels: readonly string[]): boolean {
   const numbers = labels.map(Number).sort((a, b) => a - b);
   const isScale = numbers.every(
     (number, at) => Number.isInteger(number) && (at === 0 || number - numbers[at - 1] <= 2),
   );
-  const areTerse = isScale || labels.every((key) => key.length === 1 || poleOf(key) !== undefined);
-  const isFar = (key: string): boolean => {
-    const number = Number(key);
-    if (Number.isNaN(number))
-      return areTerse || (labels.length === 2 && !multipleChoice) || !/\p{L}/u.test(key);
-    if (numbers.every(Number.isNaN)) return true;
-    // Beside 0 and 1, −1 may as well be the other end of a scale.
-    return (
-      isScale &&
-      (number < 0
-        ? (labels.join() !== '0,1' && labels.join() !== '1,0') || number < -1
-        : number > numbers[numbers.length - 1] + 2)
-    );
-  };
-
-  const codes = keys.filter((key) => !labels.includes(key));
-  const doubted = multipleChoice
-    ? codes.find((key) => !isFar(key) && gathering(key) < GATHERED)
-    : undefined;
-  const spelling = spellings.find(({ key }) => key === doubted);
-  if (spelling)
-    throw new AmbiguityError(
-      `${spelling.place}: beside ${quoteSome(labels)}, ${quote(spelling.text)} could be a choice or a code`,
-      [
-        ['it means no response', { missing: [...(options.missing ?? []), spelling.text] }],
-        ['it is a choice', { include: [...include, spelling.text] }],
-      ],
-    );
-  return spellings.filter(({ key }) => codes.includes(key) && isFar(key));
+  if (/\p{L}/u.test(code))
+    return isScale || labels.every((key) => key.length === 1 || poleOf(key) !== undefined);
+  if (Number.isNaN(Number(code)) || numbers.every(Number.isNaN)) return true;
+  const highest = numbers[numbers.length - 1];
+  // Beside 0 and 1, −1 may as well be the other end of the scale.
+  return (
+    isScale && (Number(code) < 0 ? code !== '-1' || highest !== 1 : Number(code) > highest + 2)
+  );
 }

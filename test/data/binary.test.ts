@@ -32,6 +32,12 @@ test.each(['plain.sav', 'compressed.sav'])('%s has labels and missing codes', as
     warnings: [],
   });
   expect(rowsOf(data)).toEqual(['111', '0..', '.00', '1.1']);
+  expect(rowsOf(await read(sample(name), { items: ['Q1'], yes: [2] }))).toEqual([
+    '0',
+    '1',
+    '.',
+    '0',
+  ]);
   for (const dontKnow of ["don't know", 8])
     expect(rowsOf(await read(sample(name), { dontKnow }))[2]).toBe('200');
 });

@@ -50,6 +50,10 @@ describe('a long file', () => {
       { worker: who, task: ({ item }) => `kind${item % 2}`, image: what, label: said },
     ],
     ["the item's plain id", { id: what, annotator: who, annotation_id: number, sentiment: said }],
+    ['rows numbered as id', { id: number, user_id: who, post_id: what, vote: said }],
+    ['a name that may be the respondent', { subject: what, reader: who, diagnosis: said }],
+    ['a last name like a label', { model: who, tweet: what, y: said }],
+    ['marks as the only responses', { student: who, item: what, correct: said, time: number }],
     ['lists of one label', { worker: who, item: what, label: (cell) => `['${said(cell)}']` }],
   ])('is read with %s', async (_, columns) => {
     const data = await read(long(columns));
@@ -81,6 +85,11 @@ describe('a long file', () => {
       'an item that is only a kind',
       { worker: who, task: ({ item }) => item % 4, x: what, label: said },
       /--columns worker,x,label.*--duplicates first/,
+    ],
+    [
+      'a third id',
+      { judge: who, item: ({ item }) => item >> 1, run: ({ item }) => `r${item % 2}`, label: said },
+      /--where run=r0.*judge,item\+run,label.*--duplicates first/,
     ],
     [
       'several labels in a cell',
@@ -132,6 +141,11 @@ describe('respondents in the columns', () => {
 
   test('are not sought in a scored test', async () => {
     expect((await read(across(numbered('q', 5)))).respondents).toHaveLength(200);
+  });
+
+  test('may be named as variants of each other', async () => {
+    const names = ['gpt', 'gpt-mini', 'o1', 'o1-mini', 'llama'];
+    expect((await read(across(names), { transpose: true })).respondents).toEqual(names);
   });
 
   test('are not joined by the true answers or the majority', async () => {
@@ -199,13 +213,28 @@ describe('a wide file', () => {
     'q1,q2,q3_rev,q4,q5a,q5b,q6_1,q6_2,q7,q8,q9,q10',
     'Is 2 odd,Is 9 odd,Is 51 odd,Is 17 odd,Is 30 odd,Is 6 odd,Is 44 odd,Is pi odd,a,b,c,d',
     'b1,b2,b3,tea,rice,fig,kale,plum,leek,corn,gold,key',
-    'a1,a2,a3,a4,a5,a6,b1,b2,b3,b4,b5,b6',
+    'a1,a2,a3,a4,a5,a6,b1,b2,b3,b4,b5,c1',
+    'q1,q2,q3,q4,q5,q6,q1_post,q2_post,q3_post,q4_post,q5_post,q6_post',
+    'q1,q2,q3,q4,q5,q6,q7,q8,q9,q10_rev,q11_rev,q12_rev',
+    'X,X.1,X.2,X.3,X.4,X.5,X.6,X.7,X.8,X.9,X.10,X.11',
+    'I10,I20,I25,E11,J45,K21,F32,M54,N18,G43,L40,H10',
   ])('keeps all of %s', async (names) => {
     expect((await read(wide(names.split(',')))).items.join()).toBe(names);
   });
 
   test('is refused if one run follows from another', async () => {
     const items = Q.map((item) => `${item}_said`);
+    expect(
+      (
+        await read(
+          wide(
+            items,
+            {},
+            each(Q, (item) => `${item}_correct`, points),
+          ),
+        )
+      ).items,
+    ).toEqual(items);
     const content = wide(
       items,
       {},
@@ -213,6 +242,25 @@ describe('a wide file', () => {
     );
     expect(await refusal(read(content))).toMatch(/--items 'q\*_said'.*--items 'q\*_ok'/);
     expect((await read(content, { items: ['q*_said'] })).items).toEqual(items);
+  });
+
+  test.each([
+    [
+      [...Q.slice(0, 6), 'attention', ...Q.slice(6, 11)],
+      'q1:q11. If they are not, use --items q1:q6,q7:q11',
+    ],
+    [[...FOODS.slice(0, 8), ...Q.slice(0, 4)], 'tea:q4. If they are not, use --items q1:q4'],
+  ])('is refused if what is outside the run may be items: %s', async (names, flags) => {
+    expect(await refusal(read(wide(names)))).toMatch(flags);
+  });
+
+  test('takes the details that --items asks for', async () => {
+    const content = wide(
+      Q,
+      {},
+      each(Q, (item) => `${item}_score`, points),
+    );
+    expect((await read(content, { items: ['q*'] })).items).toHaveLength(24);
   });
 
   test('keeps its other columns with their respondents, out of JSON', async () => {
@@ -227,11 +275,14 @@ describe('a wide file', () => {
   describe('with a key among its rows', () => {
     const withKey = (id) => wide(Q).replace('\n', `\n${csv([id, survey.key])}`);
 
-    test.each(['KEY', 'Answer key', 'correct answers', 'Gold'])('leaves out %s', async (id) => {
-      const data = await read(withKey(id));
-      expect([rowsOf(data), codesOf(data)]).toEqual([survey.expected, ['answer-key']]);
-      expect((await read(withKey(id), { include: [id] })).respondents[0]).toBe(id);
-    });
+    test.each(['KEY', 'Answer key', 'Answers', 'gold_v2', 'Key (Form A)'])(
+      'leaves out %s',
+      async (id) => {
+        const data = await read(withKey(id));
+        expect([rowsOf(data), codesOf(data)]).toEqual([survey.expected, ['answer-key']]);
+        expect((await read(withKey(id), { include: [id] })).respondents[0]).toBe(id);
+      },
+    );
 
     test('asks about one under another name', async () => {
       expect(await refusal(read(withKey('Lösung')))).toMatch(
@@ -259,6 +310,12 @@ describe('a wide file', () => {
     test('is expanded', async () => {
       expect(rowsOf(await read(patterns('Freq')))).toEqual(rows);
       expect(rowsOf(await read(patterns('people'), { count: 'people' }))).toEqual(rows);
+    });
+
+    test('is not found in numbered rows', async () => {
+      expect(
+        (await read('Obs,a,b,c\n1,1,0,1\n2,1,1,1\n3,0,0,1\n4,0,1,0\n')).respondents,
+      ).toHaveLength(4);
     });
 
     test('is refused if the column could be something else, or is no count', async () => {
@@ -318,6 +375,12 @@ describe('a code far from the labels', () => {
       expect((await read(quiz(labels, 'NA'), { multipleChoice: true })).labels).toEqual(labels);
     },
   );
+
+  test('is in doubt if it is the answer to some items', async () => {
+    expect(
+      await refusal(read(quiz(['a', 'b', 'c', 'None'], 'NA'), { multipleChoice: true })),
+    ).toMatch('--include None');
+  });
 
   test.each([
     ['cat dog fox', 'None'],

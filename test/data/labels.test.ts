@@ -79,7 +79,7 @@ test('a third value is an error with its line, column and count', async () => {
   expect(await refusal(read('id,a,b\nx,1,1\n\ny,1,2\nz,2,0\n'))).toMatch(
     /line 4, column 3 \("b"\): "2" is a third value, beside "0" and "1"; it is in 2 cells.*--missing "2"/,
   );
-  expect(await refusal(read('a,b\n1,0\n-1,1\n0,1\n'))).toMatch('"-1" is a third value');
+  expect(await refusal(read('a,b\n1,0\n-1,1\n0,1\n'))).toMatch(/--missing -1.*--missing 0/);
   expect(await refusal(read('id,a,b\nx,yes,no\ny,Not sure,no\n'))).toMatch(
     '1 cell. Use --dont-know "Not sure"',
   );

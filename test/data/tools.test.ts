@@ -60,7 +60,10 @@ test.each([
         'status',
         'finished',
         '_recordId',
-        ...numbered('QID', 4),
+        'QID1',
+        'x1_QID2',
+        'QID3#1_2',
+        'QID4_TEXT',
         'QID1_DO',
         'QID9_CLICK_COUNT',
         'arm',
@@ -102,6 +105,19 @@ test.each([
       ...lines((row, n) => [100 + n, 1, row.map((cell) => (cell ? ['Yes', ''] : ['', 'No']))]),
     ),
     TAGS.map((tag) => `Hot? - ${tag}`),
+  ],
+  [
+    'SurveyMonkey, with dashes in the choices',
+    csv(
+      ['Respondent ID', 'Collector ID', ASKED.map((q) => [q, ''])],
+      ['', '', ASKED.map(() => ['1 - Cold', '2 - Hot'])],
+      ...lines((row, n) => [
+        100 + n,
+        1,
+        row.map((cell) => (cell ? ['', '2 - Hot'] : ['1 - Cold', ''])),
+      ]),
+    ),
+    ASKED,
   ],
   [
     'REDCap',
@@ -162,7 +178,10 @@ describe('responses nested under each item', () => {
   const tasks = (result) =>
     flip(rows).map((column, item) => ({
       id: item + 1,
-      data: { text: ASKED[item] },
+      data: { text: ASKED[item], is_new: item > 1 },
+      cancelled_annotations: 1,
+      total_predictions: 1,
+      comment_count: 0,
       predictions: [{ model_version: 'm', result: [choice('ok', 'No')] }],
       annotations: [
         ...column.map((cell, n) => ({
@@ -225,11 +244,11 @@ describe('responses nested under each item', () => {
       tasks((cell) => [choice('hot', yesNo(cell)), choice('wet', 'No')]),
     );
     expect(await refusal(read(content))).toMatch(
-      /--where question_name=hot.*--columns annotator,id\+question_name,label/,
+      /--where question_name=hot.*--columns annotator,item_id\+question_name,label/,
     );
     expect(rowsOf(await read(content, { where: { question_name: 'hot' } }))).toEqual(expected);
     expect(
-      (await read(content, { columns: ['annotator', 'id+question_name', 'label'] })).items,
+      (await read(content, { columns: ['annotator', 'item_id+question_name', 'label'] })).items,
     ).toHaveLength(8);
   });
 
@@ -277,13 +296,26 @@ describe('one file for each respondent', () => {
   test('or by its folder; and the gold file is no respondent', async () => {
     const data = await readAll({
       'ann/a.csv': 'image,hot\nx,1\ny,0\n',
-      'bob/a.csv': 'image,hot\ny,0\nx,0\n',
+      'bob/a.csv': 'hot,image,why\n0,y,\n0,x,ice\n',
       'gold/a.csv': 'image,hot\nx,1\ny,1\n',
     });
     expect(tableOf(data)).toEqual({
       respondents: ['ann', 'bob'],
       items: ['x', 'y'],
       rows: ['10', '00'],
+    });
+  });
+
+  test('and not by a column that is the same in all, or that only numbers the rows', async () => {
+    const header = 'row,word,label,prediction\n';
+    const data = await readAll({
+      'a.csv': `${header}1,x,1,1\n2,y,0,1\n`,
+      'b.csv': `${header}1,y,0,0\n2,x,1,1\n`,
+    });
+    expect(tableOf(data)).toEqual({
+      respondents: ['a', 'b'],
+      items: ['x', 'y'],
+      rows: ['11', '10'],
     });
   });
 

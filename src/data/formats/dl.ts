@@ -52,7 +52,9 @@ export async function readDl(pieces: AsyncIterable<string>, sheet: Sheet): Promi
       `with ${counted(words.length, 'value')}, where its size calls for ${rows * width}`,
     );
 
-  const ids = labelsOf(row);
+  const ids = isEmbedded(row) ? undefined : labelsOf(row);
+  if ((ids?.length ?? rows) !== rows || (names?.length ?? columns) !== columns)
+    throw refusal('whose labels do not match its size; one with a space needs quotes');
   const numbered = (labels: string[] | undefined, index: number): string =>
     cleanText(labels?.at(index) ?? String(index + 1));
   sheet.names = ['', ...Array.from({ length: columns }, (_, index) => numbered(names, index))];

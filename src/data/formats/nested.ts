@@ -17,13 +17,25 @@ export function holdsResponses(record: Fields): boolean {
 export function unnest(record: Fields): Fields[] {
   if (!Object.values(record).some((value) => typeof value === 'object')) return [record];
   const responses = responsesIn(record);
-  if (responses.length === 0) return [record];
+  if (responses.length === 0 && !isUnanswered(record)) return [record];
   const item = Object.fromEntries(
     Object.entries(record).filter(([, value]) => !Array.isArray(value)),
   );
   delete item.responses;
+  if ('id' in record) item.item_id ??= record.id;
   // A response's own `id` only numbers it.
-  return responses.map((response) => ({ ...item, ...response, id: record.id }));
+  return responses.map((response) => {
+    const row = { ...item, ...response };
+    delete row.id;
+    return row;
+  });
+}
+
+function isUnanswered({ annotations, responses }: Fields): boolean {
+  return [annotations, responses].some(
+    (value) =>
+      typeof value === 'object' && value !== null && Object.values(value).flat().length === 0,
+  );
 }
 
 function responsesIn(record: Fields): Fields[] {

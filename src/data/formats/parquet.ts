@@ -12,7 +12,10 @@ export async function readParquet(
   const metadata = parquetMetadata(file);
   if (Number(metadata.num_rows) * (metadata.schema.length - 1) > MOST_CELLS)
     throw tooLarge(sheet.file.name, MOST_CELLS, 'cell');
-  const writer = new RecordWriter(sheet);
+  // pandas writes its index last, and says so in its own notes.
+  const notes = metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value ?? '';
+  const index = /"index_columns": \["([^"]*)"\]/.exec(notes)?.[1];
+  const writer = new RecordWriter(sheet, index);
   let rowStart = 0;
   for (const { num_rows: rows } of metadata.row_groups) {
     signal?.throwIfAborted();

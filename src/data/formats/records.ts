@@ -21,7 +21,13 @@ export class RecordWriter {
   private kind: 'list' | 'object' | undefined;
   private count = 0;
 
-  constructor(private readonly sheet: Sheet) {}
+  /** @param first The key that is to be the first column. */
+  constructor(
+    private readonly sheet: Sheet,
+    first?: string,
+  ) {
+    if (first !== undefined) this.column(first);
+  }
 
   add(record: unknown): void {
     const { sheet } = this;

@@ -1,4 +1,5 @@
 /** Survey tools give each option a column, and write a tick in it as the option's own text. */
+import { groupBy } from '../../math/group-by.js';
 import { InputError } from '../../platform/errors.js';
 import { BLANK } from '../formats/sheet.js';
 import { quoteSome } from '../phrases.js';
@@ -16,28 +17,36 @@ import type { Evidence } from './reading.js';
 export function joinChoices({ sheet, rows, header }: Table, options: ReadOptions): Header {
   const census = new Census(sheet, rows, options);
   const names = [...header.names];
-  const questions = header.names.map((name) => name.slice(0, Math.max(0, name.lastIndexOf(' - '))));
+  const { questions = [] } = header;
   const ticksIn = (row: number, columns: number[]): number[] =>
     columns.map((column) => sheet.code(row, column)).filter((code) => code !== BLANK);
 
-  for (const question of new Set(questions.filter(Boolean))) {
-    const columns = [...names.keys()].filter(
-      (column) =>
-        questions[column] === question && !/ - Other \(please specify\)$/.test(names[column]),
-    );
+  /** @returns Whether the columns were the choices of one question. */
+  const join = (name: string, columns: number[]): boolean => {
     const values = columns.map((column) => census.values(column));
     const isOneEach =
       values.every(({ length }) => length <= 1) &&
       new Set(values.flat()).size === values.flat().length;
     if (columns.length < 2 || !isOneEach || rows.some((row) => ticksIn(row, columns).length > 1))
-      continue;
+      return false;
     for (const row of rows) {
       const tick = ticksIn(row, columns).at(0) ?? BLANK;
       for (const column of columns)
         if (column < sheet.length(row))
           sheet.setCode(row, column, column === columns[0] ? tick : BLANK);
     }
-    for (const column of columns) names[column] = column === columns[0] ? question : '';
+    for (const column of columns) names[column] = column === columns[0] ? name : '';
+    return true;
+  };
+  const choices = [...names.keys()].filter(
+    (c) => questions[c] && !names[c].endsWith(' - Other (please specify)'),
+  );
+  for (const [question, columns] of groupBy(choices, (column) => questions[column])) {
+    // In a matrix, each part is a statement and then a choice.
+    const statement = (column: number): string =>
+      names[column].slice(0, names[column].indexOf(' - ', question.length + 1));
+    if (!join(question, columns))
+      for (const [name, some] of groupBy(columns, statement)) join(name, some);
   }
   return { ...header, names, texts: names };
 }
@@ -50,10 +59,10 @@ export function findCheckboxes(
   const wording = table.header.texts ?? table.names;
   const boxes = columns.filter((column) => {
     const values = census.values(column);
+    const mayBeUnanimous =
+      census.isYesNo(column) && !wording[column].toLowerCase().endsWith(` - ${values[0]}`);
     return (
-      values.length === 1 &&
-      !census.isYesNo(column) &&
-      wording[column].toLowerCase().endsWith(values[0])
+      values.length === 1 && !mayBeUnanimous && wording[column].toLowerCase().endsWith(values[0])
     );
   });
   if (boxes.length < 2 || options.multipleChoice) return new Set();

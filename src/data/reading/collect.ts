@@ -40,14 +40,9 @@ function dropNonRespondents(
   column: number,
   collector: Collector,
 ): void {
-  const codes = table.distinct(column);
-  for (const [index, code] of codes.entries()) {
+  for (const code of table.distinct(column)) {
     const id = table.textOf(code);
-    const reason = collector.reasonToExclude(
-      id,
-      namesKey(id, index, codes.length, options),
-      table.sheet.file.name,
-    );
+    const reason = collector.reasonToExclude(id, namesKey(id, options), table.sheet.file.name);
     if (reason) table.leaveOut(column, [code], reason);
   }
 }
@@ -64,11 +59,7 @@ function collectLong(
     idReader(table, roles.columns(role), fileId),
   );
   if (roles.columns('respondent').length === 0) {
-    const reason = collector.reasonToExclude(
-      fileId,
-      namesKey(fileId, 0, 1, options),
-      sheet.file.name,
-    );
+    const reason = collector.reasonToExclude(fileId, namesKey(fileId, options), sheet.file.name);
     if (reason)
       table.leaveOut(roles.columns('item')[0], table.distinct(roles.columns('item')[0]), reason);
   }

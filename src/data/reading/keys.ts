@@ -1,10 +1,10 @@
 /** An answer key, a gold standard or a majority vote among the respondents is none of them. */
 import type { ReadOptions } from '../options.js';
 import { quote } from '../phrases.js';
-import { forEachInLine, labelCount, type Responses } from '../responses.js';
-import { isAnswerKey } from '../tables/names.js';
+import { forEachInLine, labelCount, lineLength, type Responses } from '../responses.js';
+import { namesAnswers } from '../tables/names.js';
 import { AmbiguityError } from './ambiguity.js';
-import { findRuns } from './families.js';
+import { findRuns } from './runs.js';
 
 /** A key stands among the first or last this many. */
 const EDGE = 2;
@@ -14,15 +14,14 @@ const FEWEST_RESPONDENTS = 4;
 /** Among more, one row more or less changes nothing. */
 const MOST_RESPONDENTS = 10_000;
 
-/** Whether a respondent's id names a key. "Gold" amid other surnames does not. */
-export function namesKey(
-  id: string,
-  index: number,
-  count: number,
-  { include = [] }: ReadOptions,
-): boolean {
-  if (id.length > 30 || !/^\D+$/.test(id) || !isAnswerKey(id) || include.includes(id)) return false;
-  return isAtEdge(index, count) || !/^\p{Lu}\p{Ll}+$/u.test(id);
+/** Whether a respondent's id names a key, and cannot be a surname. */
+export function namesKey(id: string, { include = [] }: ReadOptions): boolean {
+  return (
+    /^\D{2}/.test(id) &&
+    namesAnswers(id) &&
+    !/^(Gold(en)?|Keys?)$/.test(id) &&
+    !include.includes(id)
+  );
 }
 
 function isAtEdge(index: number, count: number): boolean {
@@ -42,31 +41,31 @@ export function refuseUnnamedKey(
 ): void {
   const { respondents } = responses;
   if (respondents.length < FEWEST_RESPONDENTS || respondents.length > MOST_RESPONDENTS) return;
-  const run = findRuns(respondents);
-  const odd = [...respondents.keys()].filter(
-    (index) => !run.has(index) && !/\d/.test(respondents[index]),
-  );
-  const suspects = odd.filter(
+  const { members, outsiders } = findRuns(respondents);
+  const isOutside = outsiders.length > 0 && 2 * outsiders.length <= members.length;
+  const suspects = (members.length > 0 ? outsiders : [...respondents.keys()]).filter(
     (index) =>
       isAtEdge(index, respondents.length) && !options.include?.includes(respondents[index]),
   );
   if (suspects.length === 0) return;
 
   const dissents = respondents.map((_, respondent) => dissent(responses, respondent));
-  const sorted = dissents.toSorted((a, b) => a - b);
-  const isOutsider = run.size > 0 && odd.length <= 2 * EDGE;
-  const keys = suspects.filter((index) =>
-    isOutsider
-      ? inColumns || dissents[index] <= sorted[sorted.length >> 1]
-      : dissents[index] === 0 &&
-        sorted[1] >= USUAL_DISSENT &&
-        responses.byRespondent.count * responses.byItem.count === responses.count,
-  );
+  const [, second] = dissents.toSorted((a, b) => a - b);
+  const reasonFor = (index: number): string | null => {
+    if (namesAnswers(respondents[index])) return 'by its name';
+    if (isOutside && (inColumns || dissents[index] <= second))
+      return 'being outside the numbered respondents';
+    const isComplete = lineLength(responses.byRespondent, index) === responses.items.length;
+    const isUnnumbered = !/\d/.test(respondents[index]);
+    return isUnnumbered && isComplete && dissents[index] === 0 && second >= USUAL_DISSENT
+      ? 'never dissenting from the others'
+      : null;
+  };
+  const keys = suspects.filter(reasonFor);
   if (keys.length === 0) return;
   const ids = keys.map((index) => respondents[index]);
   throw new AmbiguityError(
-    `${file}: ${ids.map(quote).join(' and ')} may be an answer key or a majority vote, ` +
-      (isOutsider ? 'being outside the numbered respondents' : 'never dissenting from the others'),
+    `${file}: ${ids.map(quote).join(' and ')} may be an answer key or a majority vote, ${reasonFor(keys[0])}`,
     [
       ['so', { exclude: [...(options.exclude ?? []), ...ids] }],
       ['not', { include: [...(options.include ?? []), ...ids] }],

@@ -1,119 +1,146 @@
-/** Finds the two columns that say whose response a row is, and to what. */
-import { quote } from '../phrases.js';
-import {
-  columnsFor,
-  isIndex,
-  isNumberedItem,
-  isPlainId,
-  namesRespondent,
-  rankOf,
-} from '../tables/names.js';
-import type { Table } from '../tables/table.js';
-import { correspond, likeness, pairsByChance, recurs, repeats } from './dependence.js';
+/** Decides which columns name the respondent and the item, if the table is long. */
+import { quote, quoteSome } from '../phrases.js';
+import { namesRespondent, rankOf } from '../tables/names.js';
+import { type Alternative, AmbiguityError } from './ambiguity.js';
+import { repeats } from './dependence.js';
+import { findResponses } from './long-response.js';
+import { type Cell, oddsOfSecond, SAMPLE_ACROSS, SAMPLE_LINES } from './orientation.js';
+import { identifies, identifyingPairs, namedPairs, type Pair } from './pairs.js';
 import type { Evidence } from './reading.js';
 
-export type Pair = readonly [respondent: number, item: number];
+export const MOST_ALTERNATIVES = 4;
+export const AS_WIDE: Alternative = ['each row is a respondent', { layout: 'wide' }];
 
-/** No two rows alike is a design, and no chance, if this many were to be expected. */
-const EXPECTED_BY_CHANCE = 10;
-/** A table with more columns of few values than this is wide. */
-const MOST_CATEGORICAL = 12;
-const MOST_CANDIDATES = 24;
+/** Log odds that need no name to bear them out. */
+const DECISIVE = 20;
 
-/** Real logs repeat a few responses. */
-export function identifies({ table }: Evidence, pair: Pair): boolean {
-  return tenthsRepeated(table, pair) === 0;
+const BY_NAME = 'its columns are named for a respondent and an item';
+
+export interface Ids {
+  readonly pair: Pair;
+  readonly why: string;
 }
 
-function tenthsRepeated(table: Table, pair: Pair): number {
-  const { rows, repeated } = likeness(table, pair);
-  return Math.floor((10 * repeated) / rows);
+/** By their names, if the cells bear those out; or else by the cells; or else by names alone. */
+export function findIds(evidence: Evidence, open: readonly number[]): Ids | null {
+  const { table, options } = evidence;
+  const named = namedPairs(evidence, open);
+  const pair = named.at(0);
+  if (pair && repeats(table, pair[0]) && (options.duplicates || identifies(table, pair))) {
+    if (named.length > 1) throw doubt(evidence, open, 'several columns could hold the ids', named);
+    return { pair, why: BY_NAME };
+  }
+  return byCells(evidence, open, pair) ?? (pair ? byNamesAlone(evidence, open, pair) : null);
 }
 
-/** The pairs that have usual names and behave best: one, unless nothing tells them apart. */
-export function namedPairs(evidence: Evidence, open: readonly number[]): Pair[] {
-  const { table, census } = evidence;
-  const { names } = table;
-  const named = (part: 'respondent' | 'item'): number[] =>
-    open.filter((column) => rankOf(part, names[column]) < Infinity);
-  const [respondents, items] = [named('respondent'), named('item')];
-  // Of just three columns, the item's name and the response's leave the respondent's.
-  const three = open.filter((column) => !isIndex(names[column]));
-  if (three.length === 3 && respondents.length === 0 && columnsFor('response', names).length === 1)
-    respondents.push(
-      ...three.filter((c) => !items.includes(c) && rankOf('response', names[c]) === Infinity),
-    );
-  // Beside annotators who recur, a plain id is the item's.
-  const isFewLabels = open.filter((column) => census.isYesNo(column)).length <= 2;
-  if (isFewLabels && respondents.some((c) => namesRespondent(names[c]) && recurs(table, c)))
-    items.push(...open.filter((column) => isPlainId(names[column])));
-
-  const pairs = respondents.flatMap((respondent) =>
-    items.filter((item) => item !== respondent).map((item): Pair => [respondent, item]),
-  );
-  // A digit for each fault, the gravest first.
-  const faults = pairs.map(([respondent, item]) =>
-    [
-      Number(!repeats(table, respondent)),
-      pairs.length > 1 ? tenthsRepeated(table, [respondent, item]) : 0,
-      Number(!repeats(table, item)),
-      Math.min(rankOf('respondent', names[respondent]), 9),
-      Math.min(rankOf('item', names[item]), 9),
-    ].join(''),
-  );
-  const [least] = faults.toSorted();
-  return withoutSynonyms(
-    evidence,
-    pairs.filter((_, index) => faults[index] === least),
-  );
-}
-
-/** Two columns that recur, and together identify each row. The one with fewer values is first. */
-export function identifyingPairs(evidence: Evidence, open: readonly number[]): Pair[] {
-  const { table, census } = evidence;
-  const categorical = open.filter((column) => census.isCategorical(column));
-  const hasItems = categorical.filter((column) => isNumberedItem(table.names[column])).length > 2;
-  if (hasItems || categorical.length > MOST_CATEGORICAL) return [];
-
-  const size = (column: number): number => table.distinct(column).length;
-  const candidates = open
-    .slice(0, MOST_CANDIDATES)
-    .filter((column) => recurs(table, column) && size(column) > 1 && !census.isTime(column))
-    .sort((a, b) => size(a) - size(b));
-  const pairs = candidates.flatMap((first, at) =>
-    candidates.slice(at + 1).map((second): Pair => [first, second]),
-  );
-  const found = pairs.filter((pair) => {
-    const hasRoom = 2 * size(pair[0]) * size(pair[1]) > table.rows.length;
-    const others = categorical.filter((column) => !pair.includes(column));
-    if (!hasRoom || !identifies(evidence, pair)) return false;
-    const expected = pairsByChance(table, pair);
-    if (expected >= EXPECTED_BY_CHANCE) return likeness(table, pair).pairs < expected / 4;
-    // A few rows of responses or of measurements are often all different.
-    const areAlike = census.values(pair[0]).some((key) => census.counts(pair[1]).has(key));
-    const areIds = !areAlike && !pair.some((column) => census.isYesNo(column));
-    return (
-      areIds && table.rows.length > 3 && others.length <= 1 && likeness(table, pair).repeated === 0
-    );
-  });
-  return withoutSynonyms(evidence, found);
-}
-
-/** Of pairs that say the same, the one with ids rather than wordings. */
-function withoutSynonyms(evidence: Evidence, pairs: readonly Pair[]): Pair[] {
+function byCells(evidence: Evidence, open: readonly number[], named: Pair | undefined): Ids | null {
   const { table } = evidence;
-  const ids = (pair: Pair): number =>
-    pair.filter((column) => /id$/i.test(table.names[column])).length;
-  const isSame = (a: number, b: number): boolean => a === b || correspond(evidence, a, b);
-  return pairs
-    .toSorted((a, b) => ids(b) - ids(a))
-    .filter((pair, index, all) =>
-      all
-        .slice(0, index)
-        .every(([first, second]) => !isSame(first, pair[0]) || !isSame(second, pair[1])),
+  // A name such as "subject" may be either's, and so counts for half.
+  const support = ([respondent, item]: Pair): number =>
+    (namesRespondent(table.names[respondent])
+      ? 1
+      : rankOf('respondent', table.names[respondent]) === 2
+        ? 0.5
+        : 0) + Number(rankOf('item', table.names[item]) < Infinity);
+  const either = identifyingPairs(evidence, open).flatMap(([a, b]): Pair[] => [
+    [a, b],
+    [b, a],
+  ]);
+  const most = Math.max(...either.map(support));
+  const pairs = most < 1 ? either : either.filter((pair) => support(pair) === most);
+  if (pairs.length === 0) return null;
+
+  const why = `${quoteSome(pairs[0].map((column) => table.title(column)))} repeat, and together identify each row`;
+  if (named && repeats(table, named[0]))
+    throw doubt(
+      evidence,
+      open,
+      `by their names, many rows would repeat a response; but ${why}`,
+      pairs,
+      [`${describePair(evidence, named)}, and repeats are to be dropped`, { duplicates: 'first' }],
     );
+  if (pairs.length === 1) return { pair: pairs[0], why };
+
+  const [pair, swapped] = pairs;
+  const odds = either.length === 2 && most < 1 ? oddsOfEach(evidence, pair, open) : [0, 0];
+  const chosen = [pair, swapped].find((one, at) => odds[at] > (support(one) > 0 ? 0 : DECISIVE));
+  if (!chosen)
+    throw doubt(evidence, open, `${why}, but do not show which is which`, pairs, AS_WIDE);
+  return { pair: chosen, why: `${why}; responses to one item agree` };
+}
+
+/** A wide table may have items called "task" or "question", or a condition of that name. */
+function byNamesAlone(evidence: Evidence, open: readonly number[], pair: Pair): Ids | null {
+  const { table, census } = evidence;
+  const [respondent, item] = pair;
+  const isPoll = table.distinct(item).length === 1;
+  const isRepeated = repeats(table, respondent);
+  if (census.isYesNo(item) && !isPoll && (!isRepeated || census.isYesNo(respondent))) return null;
+  if (isRepeated) return { pair, why: BY_NAME };
+
+  const rest = open.filter((column) => !pair.includes(column));
+  const unnamed = rest.filter((column) => rankOf('response', table.names[column]) === Infinity);
+  if (
+    rest.length > 1 &&
+    (unnamed.length === rest.length || rest.filter((c) => census.isYesNo(c)).length > 2)
+  )
+    return null;
+  const rivals =
+    isPoll || rest.length === 1 ? [] : unnamed.filter((column) => repeats(table, column));
+  if (rivals.length === 0) return { pair, why: BY_NAME };
+  const pairs = [respondent, ...rivals].map((column): Pair => [column, item]);
+  throw doubt(
+    evidence,
+    open,
+    `no value of ${quote(table.title(respondent))} repeats, so it may only number the rows`,
+    pairs,
+    ['each row is an item', { layout: 'wide', transpose: true }],
+  );
 }
 
 export function describePair({ table }: Evidence, [respondent, item]: Pair): string {
   return `${quote(table.title(respondent))} names the respondent and ${quote(table.title(item))} the item`;
+}
+
+function doubt(
+  evidence: Evidence,
+  open: readonly number[],
+  problem: string,
+  pairs: readonly Pair[],
+  ...more: Alternative[]
+): AmbiguityError {
+  const { table } = evidence;
+  const alternatives = pairs.slice(0, MOST_ALTERNATIVES).map((pair): Alternative => {
+    const response = findResponses(evidence, pair, open).candidates.at(0);
+    const ids = pair.map((column) => table.reference(column));
+    return [
+      describePair(evidence, pair),
+      { columns: [...ids, response === undefined ? 'RESPONSE' : table.reference(response)] },
+    ];
+  });
+  return new AmbiguityError(`${table.sheet.file.name}: ${problem}`, [...alternatives, ...more]);
+}
+
+/**
+ * The log odds that each column of the pair is the respondents.
+ * @param pair The column with fewer values first.
+ */
+function oddsOfEach(evidence: Evidence, pair: Pair, open: readonly number[]): number[] {
+  const { table, census } = evidence;
+  const response = findResponses(evidence, pair, open).candidates.at(0);
+  if (response === undefined) return [0, 0];
+  const lineLength = table.rows.length / table.distinct(pair[1]).length;
+  const across = Math.min(1, SAMPLE_ACROSS / lineLength);
+  const down = (SAMPLE_LINES * SAMPLE_ACROSS) / (across * table.rows.length);
+  const [firsts, seconds] = [across, down].map((share, side) => {
+    const codes = table.distinct(pair[side]);
+    return new Set(codes.slice(0, Math.ceil(share * codes.length)));
+  });
+  const cells: Cell[] = [];
+  for (const row of table.rows) {
+    const [first, second] = [table.sheet.code(row, pair[0]), table.sheet.code(row, pair[1])];
+    const key = firsts.has(first) && seconds.has(second) ? census.key(row, response) : null;
+    if (key !== null) cells.push([first, second, key]);
+  }
+  return [cells.map(([first, second, key]): Cell => [second, first, key]), cells].map(oddsOfSecond);
 }

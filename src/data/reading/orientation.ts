@@ -13,9 +13,6 @@ export type Cell = readonly [first: number, second: number, key: string];
 export const SAMPLE_LINES = 240;
 export const SAMPLE_ACROSS = 40;
 
-/** Log odds beyond any doubt. */
-export const DECISIVE = 20;
-
 const GRID = [0.1, 0.3, 0.5, 0.7, 0.9];
 /** Half of the prior says that a bias or a difficulty is ½, as the simpler models do. */
 const WEIGHTS = [0.1, 0.1, 0.6, 0.1, 0.1];

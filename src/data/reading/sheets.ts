@@ -4,10 +4,8 @@ import type { Sheet } from '../formats/sheet.js';
 import type { ReadOptions } from '../options.js';
 import { quote, quoteSome } from '../phrases.js';
 import { Census } from '../tables/census.js';
+import { TOP_ROWS } from '../tables/grid.js';
 import { AmbiguityError } from './ambiguity.js';
-
-/** A sheet with less than this share of the largest one's responses is a codebook, a key or notes. */
-const RIVAL_SHARE = 0.25;
 
 /** An archive's tables are pooled. Of a workbook, the first sheet of responses is read, unless a later one has more. */
 export function chooseSheets(
@@ -23,9 +21,11 @@ export function chooseSheets(
       `${name} holds tables with different columns. Unpack it, and name those with the responses.`,
     );
   }
-  const sizes = sheets.map((sheet) => responsesIn(sheet, options));
+  const sizes = sheets.map((sheet) =>
+    sheets.some((other) => describes(sheet, other)) ? 0 : responsesIn(sheet, options),
+  );
   const largest = Math.max(...sizes);
-  const rivals = sheets.filter((_, index) => sizes[index] >= RIVAL_SHARE * largest);
+  const rivals = sheets.filter((_, index) => sizes[index] > 0 || largest === 0);
   const [sheet, best] = [rivals[0], sheets[sizes.indexOf(largest)]];
   const title = ({ file }: Sheet): string => file.sheet ?? '';
   if (sheet !== best)
@@ -46,4 +46,22 @@ function responsesIn(sheet: Sheet, options: ReadOptions): number {
   const width = rows.reduce((widest, row) => Math.max(widest, sheet.extent(row)), 0);
   const columns = Array.from({ length: width }, (_, column) => column);
   return rows.length * columns.filter((column) => census.isCategorical(column)).length;
+}
+
+/** A codebook or a key has a row for most of the columns of the data. */
+function describes(sheet: Sheet, data: Sheet): boolean {
+  if (sheet === data || sheet.rowCount > 2 * data.length(0) + TOP_ROWS) return false;
+  const rows = Array.from({ length: sheet.rowCount }, (_, row) => row);
+  const columns = [0, 1].map(
+    (column) => new Set(rows.slice(1).map((row) => sheet.text(row, column))),
+  );
+  return rows.slice(0, Math.min(data.rowCount, 5)).some((row) => {
+    const names = new Set(data.texts(row).filter((name) => Number.isNaN(Number(name))));
+    return (
+      names.size > 2 &&
+      columns.some(
+        (listed) => 2 * [...names].filter((name) => listed.has(name)).length > names.size,
+      )
+    );
+  });
 }

@@ -15,8 +15,8 @@ export function findIdColumn(
   transpose: boolean,
 ): { column: number; reason: string } | null {
   const { names, header, rows } = table;
-  if (tool?.id)
-    return { column: names.indexOf(tool.id), reason: `${tool.name} keeps its ids there` };
+  const own = open.find((column) => tool?.id?.test(names[column]) && !census.isEmpty(column));
+  if (tool && own !== undefined) return { column: own, reason: `${tool.name} keeps its ids there` };
   const namesGroups = (column: number): boolean =>
     filters.includes(column) && census.hasRepeats(column) && options.duplicates === undefined;
   const usable = open.filter(
@@ -32,11 +32,10 @@ export function findIdColumn(
   ];
   const named = transpose ? ofItems : columnsFor('respondent', names, usable);
   // Of several, one that tells the rows apart.
-  const chosen = named.find((column) => !census.hasRepeats(column)) ?? named.at(0);
+  const chosen =
+    named.find((column) => !census.hasRepeats(column)) ??
+    named.find((column) => !/^model/i.test(names[column]));
   if (chosen !== undefined) return { column: chosen, reason: 'it is named as an id' };
-
-  const index = usable.find((column) => names[column] === '__index_level_0__');
-  if (index !== undefined) return { column: index, reason: "it is pandas' index" };
 
   const first = group === 0 ? 1 : 0;
   const found = { column: first, reason: 'it comes first, and holds no responses' };

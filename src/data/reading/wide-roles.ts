@@ -1,17 +1,15 @@
 /** Gives each column of a wide table its role, by rules from the surest to the weakest. */
 import { InputError } from '../../platform/errors.js';
 import { quote } from '../phrases.js';
-import { isAnswerKey, isBackground, isBookkeeping, isIndex, rankOf } from '../tables/names.js';
+import { isBackground, isBookkeeping, namesAnswers } from '../tables/names.js';
 import { findColumn, findItemColumns } from '../tables/select.js';
 import { Vocabulary } from '../tables/vocabulary.js';
 import { findCheckboxes } from './boxes.js';
 import { findCount } from './counts.js';
-import { findDetails, findRuns, refuseMirroredRuns } from './families.js';
+import { findDetails } from './details.js';
 import { type Evidence, type Reading, Roles } from './reading.js';
 import { findIdColumn } from './wide-id.js';
-
-/** Fewer yes/no columns than this, in other words than the rest, are no part of the same survey. */
-const FEWEST_IN_OTHER_WORDS = 3;
+import { claimResponses } from './wide-responses.js';
 
 /** @param transpose Whether the rows are items. */
 export function wideRoles(
@@ -27,7 +25,7 @@ export function wideRoles(
   const aside = setAside(evidence, roles.open(), transpose);
   const picked =
     options.items &&
-    findItemColumns(table, options.items, (c) => !told.has(c) && aside.of(c).role === 'other');
+    findItemColumns(table, options.items, (c) => !told.has(c) && aside.of(c).role !== 'metadata');
   const clash = picked?.find((column) => told.has(column) && roles.of(column).role !== idRole);
   if (clash !== undefined)
     throw new InputError(
@@ -113,74 +111,28 @@ function setAside(evidence: Evidence, columns: readonly number[], transpose: boo
     'detail',
     (column) => `it belongs to ${quote(names[details.get(column) ?? column])}`,
   );
+  // In a quiz every question has its details, and the totals come before them all.
+  const questions = new Set(details.values());
+  const leading = columns.filter(
+    (c) =>
+      c < Math.min(...[...questions].slice(0, 1)) && !details.has(c) && census.isCategorical(c),
+  );
+  if (!transpose && questions.size >= 3 * leading.length && questions.size > 0)
+    aside.claim(
+      leading.filter((c) => !/\d|\?/.test(names[c]) && !census.isYesNo(c) && c > 0),
+      'other',
+      'it has no details, as the questions do',
+    );
   if (transpose && columns.length > 2) {
-    const isKey = (name: string): boolean => isAnswerKey(name) || rankOf('response', name) === 1;
-    const keys = where((name) => isKey(name) && !options.include?.map(String).includes(name));
+    const keys = where(
+      (name) => namesAnswers(name) && !options.include?.map(String).includes(name),
+    );
     aside.claim(keys, 'answer', 'it is named as an answer, not a respondent');
   }
-  aside.claim(where(isBackground), 'other', 'it is named as background');
-  return aside;
-}
-
-function claimResponses(
-  evidence: Evidence,
-  roles: Roles,
-  vocabulary: Vocabulary,
-  ticked: ReadonlySet<number>,
-  transpose: boolean,
-): void {
-  const { table, census } = evidence;
-  const { names, header } = table;
-  // Without a header, nothing tells a column of notes from a column of faulty responses.
-  if (header.kind === 'none') {
-    roles.claim(roles.open(), 'response', 'there is no header, so every column but the ids counts');
-    return;
-  }
-  const isRowNames = isIndex(names[0]) && !(vocabulary.isOnlyLabels(0) && census.hasRepeats(0));
-  if (isRowNames) roles.claim([0], 'other', 'it only numbers the rows');
-  const holdsResponses = (column: number): boolean =>
-    ticked.size > 0
-      ? ticked.has(column) || census.isYesNo(column)
-      : vocabulary.holdsResponses(column);
-  roles.claim(
-    roles.open((c) => !census.isEmpty(c) && !holdsResponses(c)),
+  aside.claim(
+    columns.filter((c) => isBackground(names[c]) || isBackground(header.texts?.[c] ?? '')),
     'other',
-    'it does not hold the labels',
+    'it is named as background',
   );
-
-  const open = roles.open((column) => names[column] !== '' || !census.isEmpty(column));
-  const filled = open.filter((column) => !census.isEmpty(column));
-  // An empty column is of the run if its name is, but has no say in whether there is one.
-  const hasRun = findRuns(filled.map((column) => names[column])).size > 0;
-  const named = open.filter((column) => !census.isEmpty(column) || /\d/.test(names[column]));
-  const run = new Set([...findRuns(named.map((column) => names[column]))].map((at) => named[at]));
-  // A respondent need not be named like the others.
-  if (hasRun && !transpose)
-    roles.claim(
-      filled.filter((column) => !run.has(column)),
-      'other',
-      'it stands outside the numbered run of items',
-    );
-  const inOtherWords = filled.filter(
-    (c) => !census.values(c).some((key) => vocabulary.isWrittenSo(key)),
-  );
-  if (
-    !hasRun &&
-    ticked.size === 0 &&
-    inOtherWords.length < FEWEST_IN_OTHER_WORDS &&
-    3 * inOtherWords.length < filled.length
-  )
-    roles.claim(inOtherWords, 'other', 'it writes Yes and No otherwise than the rest');
-
-  const isAmongItems = (column: number): boolean =>
-    hasRun
-      ? run.has(column)
-      : filled.length === 0 || (column > filled[0] && column < filled[filled.length - 1]);
-  const isKept = (column: number): boolean =>
-    !census.isEmpty(column) || (names[column] !== '' && isAmongItems(column));
-  roles.claim(roles.open(isKept), 'response', (column) =>
-    census.isEmpty(column) ? 'it is empty, but stands among the responses' : 'it holds the labels',
-  );
-  roles.claim(roles.open(), 'other', 'it is empty');
-  refuseMirroredRuns(evidence, roles.columns('response'));
+  return aside;
 }

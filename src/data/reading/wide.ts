@@ -5,7 +5,7 @@ import { isNumberedItem, isOneRespondent, namesRespondent, rankOf } from '../tab
 import { AmbiguityError } from './ambiguity.js';
 import { repeats } from './dependence.js';
 import { refuseDoubtfulEdges } from './edges.js';
-import { type Cell, DECISIVE, oddsOfSecond, SAMPLE_ACROSS, SAMPLE_LINES } from './orientation.js';
+import { type Cell, oddsOfSecond, SAMPLE_ACROSS, SAMPLE_LINES } from './orientation.js';
 import type { Evidence, Reading, Roles } from './reading.js';
 import { wideRoles } from './wide-roles.js';
 
@@ -17,6 +17,8 @@ const TALL = 5;
 const CLEAR = 3;
 /** Below even, since a misreading costs more than a refusal. */
 const DOUBTFUL = -1;
+/** The flatter a table, the more it takes to doubt that its rows are respondents. */
+const PER_FLATNESS = 6;
 
 export function readAsWide(evidence: Evidence): Reading {
   const { table, tool, group, options } = evidence;
@@ -37,8 +39,8 @@ export function readAsWide(evidence: Evidence): Reading {
   const agreement = 'the columns agree with each other as respondents do';
   const signs = odds > CLEAR ? [...across, agreement] : across;
   if (down.length === 0 && signs.length >= 2) return finish(evidence, true, signs.join('; '));
-  const isTall = table.rows.length > TALL * columns.length && columns.length > 1;
-  if (across.length === 0 && odds <= (isTall ? DOUBTFUL : DECISIVE))
+  const flatness = Math.max(0, Math.log((TALL * columns.length) / table.rows.length));
+  if (across.length === 0 && (columns.length < 2 || odds <= DOUBTFUL + PER_FLATNESS * flatness))
     return straight('nothing suggests another layout');
   throw new AmbiguityError(
     `${table.sheet.file.name}: ${across.at(0) ?? agreement}, so the respondents may be in the columns`,
@@ -132,7 +134,7 @@ function whatNamesSay(
 
   const down = [
     most(titles, isItem) && 'the columns are named like items',
-    (most(ids, isOneRespondent) || (id !== undefined && rankOf('respondent', names[id]) === 0)) &&
+    (most(ids, isOneRespondent) || (id !== undefined && namesRespondent(names[id]))) &&
       'the rows are named like respondents',
     roles.columns('count').length > 0 && 'a column counts the respondents of each row',
   ].filter((sign) => sign !== false);

@@ -15,6 +15,8 @@ export interface Header {
   readonly names: readonly string[];
   /** The wording of the questions, where a survey has it. */
   readonly texts?: readonly string[];
+  /** SurveyMonkey's question above each column. */
+  readonly questions?: readonly string[];
   /** Qualtrics' own ids for the columns. */
   readonly importIds?: readonly string[];
   /** The index, in the grid's rows, of the first row of data. */

@@ -1,7 +1,7 @@
 /** Finds where a table starts, and what stands above it. */
 import { matching } from '../matching.js';
 import { flagForLong, unlabelledKeys, type ReadOptions } from '../options.js';
-import { poleOf, valueKey } from '../values.js';
+import { oppositeOf, valueKey } from '../values.js';
 import { type Grid, type Header, LEFT_COLUMNS, TOP_ROWS } from './grid.js';
 import { columnsFor } from './names.js';
 import { RowJudge } from './row-judge.js';
@@ -49,11 +49,10 @@ function byResponseColumn(grid: Grid, options: ReadOptions): Header {
   const isData = (): boolean =>
     column >= 0 &&
     (unlabelledKeys(options).has(first) ||
-      poleOf(first) !== undefined ||
       (/^-?\d+$/.test(first) && !isNumbering) ||
       rows
-        .subarray(start + 1)
-        .some((row) => sheet.code(row, column) === sheet.code(rows[start], column)));
+        .subarray(start + 1, start + LEFT_COLUMNS)
+        .some((row) => [first, oppositeOf(first)].includes(valueKey(sheet.text(row, column)))));
   const hasHeader = options.header ?? (!grid.fits(rows[start]) || !isData());
   return hasHeader ? grid.headerAt(start) : grid.noHeader(start);
 }

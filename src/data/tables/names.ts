@@ -5,8 +5,10 @@ export type Part = 'respondent' | 'item' | 'response';
 /** For each part of a response, the names that surely mean it, then those that may. */
 const NAMES: Record<Part, readonly RegExp[]> = {
   respondent: [
-    /^((respondent|worker|rater|annotator|judge|coder|informant|participant|labell?er|voter|reviewer|observer|contributor|assessor)(id|name|no|number)?|responseid|completedby)$/,
-    /^((subject|user|person|student|expert|examinee|case)(id|name|no|number)?|subj|[pwu]id|prolificpid)$/,
+    /^((respondent|worker|rater|annotator|judge|coder|informant|participant|labell?er|voter|reviewer|observer|contributor|assessor)(id|name|no|number)?|completedby)$/,
+    /^((user|person|student|expert|examinee|model)(id|name|no|number)?|[pwu]id|prolificpid)$/,
+    // In a study of raters, these are what is rated.
+    /^((subject|case)(id|name|no|number)?|subj|responseid)$/,
     /^(id|name)$/,
   ],
   item: [
@@ -22,7 +24,7 @@ const NAMES: Record<Part, readonly RegExp[]> = {
 };
 
 const ANSWER_KEY =
-  /^(the)?((answer|scoring|master)?keys?|(gold|true|correct|expected|reference|majority|consensus)(label|answer|vote|standard|response|key)?s?|(ground)?truth|solutions?)$/;
+  /^(the)?((answer|scoring|master)?keys?|(gold(en)?|true|correct|expected|reference|majority|consensus|human)(label|answer|vote|standard|response|key|output)s?|gold|correct|expected|reference|majority|consensus|target|(ground)?truth|gt|ytrue|solutions?)((form|version|v)[a-z\d]|\d)?$/;
 
 /** A yes/no column with such a name is not an item, and nothing in its cells can show that. */
 const BACKGROUND =
@@ -61,7 +63,7 @@ export function columnsFor(
   return columns.filter((_, index) => ranks[index] === best && best < Infinity);
 }
 
-/** Unlike `id` or `name`, which may name anything. */
+/** Unlike `subject` or `id`, which may name anything. */
 export function namesRespondent(name: string): boolean {
   return rankOf('respondent', name) < 2;
 }
@@ -93,12 +95,21 @@ export function isAnswerKey(name: string): boolean {
   return ANSWER_KEY.test(nameKey(name));
 }
 
+/** Among respondents, also a plain `label` or `answers`. */
+export function namesAnswers(name: string): boolean {
+  return isAnswerKey(name) || /^(label|answer)s?$/.test(nameKey(name));
+}
+
 export function isCount(name: string): boolean {
-  return /^(n|f|count|counts|freq|frequency|obs|observed|cases)$/.test(nameKey(name));
+  return (
+    /^(n|f|counts?|freq|frequency|obs|observed|cases)$/.test(nameKey(name)) ||
+    /^(n|num)_/i.test(name)
+  );
 }
 
 export function isBackground(name: string): boolean {
-  return BACKGROUND.test(nameKey(name));
+  // REDCap ends each form with the second.
+  return BACKGROUND.test(nameKey(name)) || name.endsWith('_complete');
 }
 
 export function isBookkeeping(name: string): boolean {
@@ -107,5 +118,5 @@ export function isBookkeeping(name: string): boolean {
 
 /** What R, pandas and spreadsheets write above a column of row names. */
 export function isIndex(name: string): boolean {
-  return /^(|Unnamed: 0|\.\.\.1|#)$/.test(name);
+  return /^(|Unnamed: 0|__index_level_0__|\.\.\.1|#)$/.test(name);
 }

@@ -71,7 +71,7 @@ export class RowJudge {
     const repeats = new Set(keys).size < keys.length;
     if (repeats && keys.some((key) => this.vocabulary.isWrittenSo(key))) return false;
     // Items may be named "y" and "n", so long as the responses are written otherwise.
-    const isDistinct = cells.length > 1 && this.isDistinct(index);
+    const isDistinct = names.length > 1 && this.isDistinct(index);
     const foreign = keys.filter((key) =>
       isDistinct ? !this.vocabulary.isWrittenSo(key) : !this.vocabulary.isLabel(key),
     );

@@ -27,7 +27,7 @@ export function findColumn(table: Table, wanted: string | number, flag: string):
 
 /**
  * The columns that `--items` names, in the order of the file.
- * @param isEligible Whether a range or glob may take in a column.
+ * @param isEligible Whether a range or glob takes in a column, when it has others.
  */
 export function findItemColumns(
   table: Table,
@@ -36,8 +36,9 @@ export function findItemColumns(
 ): number[] {
   const columns = patterns.flatMap((pattern) => {
     const isSingle = typeof pattern === 'number' || matching(table.names, pattern).length > 0;
-    const span = isSingle ? [] : (range(table, pattern) ?? glob(table, pattern)).filter(isEligible);
-    return span.length > 0 ? span : [findColumn(table, pattern, '--items')];
+    const span = isSingle ? [] : (range(table, pattern) ?? glob(table, pattern));
+    if (span.length === 0) return findColumn(table, pattern, '--items');
+    return span.some(isEligible) ? span.filter(isEligible) : span;
   });
   return [...new Set(columns)].sort((a, b) => a - b);
 }

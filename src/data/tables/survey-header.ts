@@ -34,12 +34,13 @@ function qualtricsHeader(grid: Grid, index: number, hasImportIds: boolean): Head
 
 /** A question stands once, above the first of its parts. A lone part is just "Response". */
 function surveyMonkeyHeader(grid: Grid, index: number): Header {
-  const questions = grid.namesAt(index);
+  const parts = grid.namesAt(index + 1);
   let question = '';
-  const names = grid.namesAt(index + 1).map((part, column) => {
-    if (!questions[column] && !part) return '';
-    question = questions[column] || question;
-    return /^((Open-Ended )?Response)?$/.test(part) ? question : `${question} - ${part}`;
-  });
-  return { kind: 'surveymonkey', names, texts: names, start: index + 2 };
+  const questions = grid
+    .namesAt(index)
+    .map((text, column) => (text || parts[column] ? (question = text || question) : ''));
+  const names = parts.map((part, column) =>
+    /^((Open-Ended )?Response)?$/.test(part) ? questions[column] : `${questions[column]} - ${part}`,
+  );
+  return { kind: 'surveymonkey', names, texts: names, questions, start: index + 2 };
 }

@@ -83,6 +83,17 @@ export class Table {
       : column + 1;
   }
 
+  /** What `--items` calls these columns, with a range for each stretch of them. */
+  references(columns: readonly number[]): (string | number)[] {
+    const firsts = columns.filter((column, at) => columns[at - 1] !== column - 1);
+    const lasts = columns.filter((column, at) => columns[at + 1] !== column + 1);
+    return firsts.map((first, at) =>
+      first === lasts[at]
+        ? this.reference(first)
+        : `${this.reference(first)}:${this.reference(lasts[at])}`,
+    );
+  }
+
   place(row: number, column: number): string {
     const name = this.names[column];
     return `${this.sheet.place(row)}, column ${column + 1}${name ? ` (${quote(name)})` : ''}`;

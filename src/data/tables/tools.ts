@@ -5,7 +5,7 @@ export interface Tool {
   readonly name: string;
   wrote(header: Header): boolean;
   /** The column of the respondents' ids, if it has no usual name. */
-  readonly id?: string;
+  readonly id?: RegExp;
   /** Whether the tool added the column. Only a survey tool says, and its rows are respondents. */
   added?(header: Header, column: number): boolean;
   /** Columns, and the values in them that mark a row as no response. */
@@ -15,16 +15,16 @@ export interface Tool {
 const QUALTRICS_COLUMN =
   /^((Start|End|Recorded)Date|Status|IPAddress|Progress|Duration.*|Finished|Response(Id|Set)|Recipient\w+|External\w*Reference|Location\w+|DistributionChannel|UserLanguage|Q_[a-z]\w+|SC\d+|.*_DO(_\d+)?|DO-.*)$/i;
 /** Not a question's timing, display order or browser details, which add a word to its id. */
-const QUALTRICS_QUESTION = /^(\d+_)?QID\d+([#_-]x?\d+)*([_-]TEXT)?$/;
+const QUALTRICS_QUESTION = /QID\d(?:[^A-Z]|TEXT)*$/;
 const QUALTRICS_DETAIL = /(First Click|Last Click|Page Submit|Click Count)$|\bDisplay Order\b/;
 
 const SURVEYMONKEY_COLUMN =
   /^((Respondent|Collector) ?ID|(Start|End) ?Date|(IP|Email) ?Address|(First|Last) ?Name|Custom ?Data.*|language)$/i;
 const REDCAP_COLUMN =
-  /^redcap_|_(complete|timestamp)$|^(Complete\?|Survey (Timestamp|Identifier))$/;
-const KOBO_COLUMN = /^_|^(start|end|today|deviceid|username|phonenumber|meta\/.*)$/;
+  /^redcap_|_(complete|timestamp)$|^(Complete\?|Survey (Timestamp|Identifier))$/i;
+const KOBO_COLUMN = /^_[_a-z]|^(start|end|today|deviceid|username|phonenumber|meta\/.*)$/i;
 const ODK_COLUMN =
-  /^(SubmissionDate|KEY|Submitter(ID|Name)|Attachments(Present|Expected)|Status|ReviewState|DeviceID|Edits|FormVersion|meta-.*)$/;
+  /^(SubmissionDate|KEY|Submitter(ID|Name)|Attachments(Present|Expected)|Status|ReviewState|DeviceID|Edits|FormVersion|meta-.*)$/i;
 
 const has =
   (...wanted: RegExp[]): Tool['wrote'] =>
@@ -38,9 +38,10 @@ const named =
 const TOOLS: readonly Tool[] = [
   {
     name: 'Qualtrics',
+    id: /^ResponseId$/i,
     wrote: (header) =>
       header.kind === 'qualtrics' ||
-      has(/^ResponseId$/i, /^(Finished|DistributionChannel)$/)(header),
+      has(/^ResponseId$/i, /^(Finished|DistributionChannel)$/i)(header),
     added: ({ names, texts, importIds }, column) =>
       importIds?.some((id) => id.includes('QID'))
         ? !QUALTRICS_QUESTION.test(importIds[column])
@@ -48,8 +49,8 @@ const TOOLS: readonly Tool[] = [
           QUALTRICS_DETAIL.test(texts?.[column] ?? names[column]),
     // As a number, the status has a bit for a preview (1), a test (2) and spam (8).
     marks: [
-      [/^Status$/, /preview|test|spam|^([1289]|12|17|40)$/],
-      [/^DistributionChannel$/, /^(preview|test)$/],
+      [/^Status$/i, /preview|test|spam|^([1289]|12|17|40)$/],
+      [/^DistributionChannel$/i, /^(preview|test)$/],
     ],
   },
   {
@@ -59,37 +60,37 @@ const TOOLS: readonly Tool[] = [
   },
   {
     name: 'REDCap',
-    wrote: has(/^redcap_|^(record_id|Record ID)$/, /_complete$|^Complete\?$/),
+    wrote: has(/^redcap_|^(record_id|Record ID)$/i, /_complete$|^Complete\?$/i),
     added: named(REDCAP_COLUMN),
   },
   {
     name: 'KoboToolbox',
-    wrote: has(/^_uuid$/, /^_submission_time$/),
+    wrote: has(/^_uuid$/i, /^_submission_time$/i),
     added: named(KOBO_COLUMN),
-    marks: [[/^_validation_status(\.uid)?$/, /not.approved/]],
+    marks: [[/^_validation_status(\.uid)?$/i, /not.approved/]],
   },
   {
     name: 'ODK',
-    wrote: has(/^SubmissionDate$/, /^KEY$/),
-    id: 'KEY',
+    wrote: has(/^SubmissionDate$/i, /^KEY$/i),
+    id: /^KEY$/i,
     added: named(ODK_COLUMN),
-    marks: [[/^ReviewState$/, /^rejected$/]],
+    marks: [[/^ReviewState$/i, /^rejected$/]],
   },
   {
     name: 'Mechanical Turk',
-    wrote: has(/^HITId$/, /^WorkerId$/),
-    marks: [[/^AssignmentStatus$/, /^rejected$/]],
+    wrote: has(/^HITId$/i, /^WorkerId$/i),
+    marks: [[/^AssignmentStatus$/i, /^rejected$/]],
   },
   {
     name: 'Toloka',
-    wrote: has(/^ASSIGNMENT:worker_id$/),
-    marks: [[/^ASSIGNMENT:status$/, /^rejected$/]],
+    wrote: has(/^ASSIGNMENT:worker_id$/i),
+    marks: [[/^ASSIGNMENT:status$/i, /^rejected$/]],
   },
-  { name: 'Label Studio', wrote: has(/^was_cancelled$/), marks: [[/^was_cancelled$/, /^true$/]] },
+  { name: 'Label Studio', wrote: has(/^was_cancelled$/i), marks: [[/^was_cancelled$/i, /^true$/]] },
   {
     name: 'Argilla',
-    wrote: has(/^user_id$/, /^question_name$/),
-    marks: [[/^status$/, /^(discarded|draft)$/]],
+    wrote: has(/^user_id$/i, /^question_name$/i),
+    marks: [[/^status$/i, /^(discarded|draft)$/]],
   },
 ];
 
