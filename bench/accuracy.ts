@@ -4,7 +4,7 @@
  */
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { percentage } from '../src/report/terminal/score.js';
+import { percentage } from '../src/findings/wording/phrases.js';
 import { fit, InputError, type FitResult } from '../src/index.js';
 
 const folder = process.argv.at(2);

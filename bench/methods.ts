@@ -4,10 +4,10 @@
  */
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { type Score } from '../src/findings/result.js';
-import { percentage } from '../src/report/terminal/score.js';
 import { counted } from '../src/data/phrases.js';
 import { ESTIMATOR_NAMES } from '../src/estimators/registry.js';
+import type { Score } from '../src/findings/result.js';
+import { percentage } from '../src/findings/wording/phrases.js';
 import {
   consensus,
   fit,

@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { fitThen, type Fitted } from '../../src/commands/fit.js';
+import { runFit } from '../../src/commands/fit.js';
 import { readResponses } from '../../src/data/read.js';
+import type { Chains, SampledFit } from '../../src/findings/fit.js';
 import { createDrawBlock, runStart } from '../../src/models/draws.js';
 import { gcm3Program } from '../support/jags-gcm3.js';
 import { readJagsDraws, runJagsChain } from '../support/jags.js';
@@ -38,15 +39,12 @@ for (const [chain, folder] of folders.entries()) {
 }
 const jagsDraws = readJagsDraws(folders, JAGS.draws);
 
-reportAgreement(
-  await fitThen(data, { ...OURS, checks: false }, async (fitted) => {
-    console.log(`Ours: ${fitted.result.convergence?.verdict ?? ''}`);
-    const jags = await meansOf([jagsDraws]);
-    return [...(await compareReals(fitted, jags)), ...(await compareKeys(fitted, jags))];
-  }),
-);
+const { result, chains } = (await runFit(data, { ...OURS, checks: false })) as SampledFit;
+console.log(`Ours: ${result.convergence?.verdict ?? ''}`);
+const theirs = await meansOf([jagsDraws]);
+reportAgreement([...(await compareReals(chains, theirs)), ...(await compareKeys(chains, theirs))]);
 
-async function compareReals({ model, run }: Fitted, jags: readonly Mean[]): Promise<Comparison[]> {
+async function compareReals({ model, run }: Chains, jags: readonly Mean[]): Promise<Comparison[]> {
   const ours = await meansOf(run.sample.blocks);
   return model.reals
     .filter(({ name }) => VARIABLES.includes(name))
@@ -57,7 +55,7 @@ async function compareReals({ model, run }: Fitted, jags: readonly Mean[]): Prom
     );
 }
 
-async function compareKeys({ run }: Fitted, jags: readonly Mean[]): Promise<Comparison[]> {
+async function compareKeys({ run }: Chains, jags: readonly Mean[]): Promise<Comparison[]> {
   const firstKey = jags.length - data.items.length;
   const byChain = run.sample.chainProbabilities();
   const comparisons: Comparison[] = [];

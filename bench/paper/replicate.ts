@@ -1,6 +1,7 @@
 /** One data set of the paper's simulation study, and how well GCM3 recovers what made it. */
-import { fitThen, type Fitted } from '../../src/commands/fit.js';
+import { runFit } from '../../src/commands/fit.js';
 import { NO, YES } from '../../src/data/responses.js';
+import type { Chains, SampledFit } from '../../src/findings/fit.js';
 import { randomStream, type Random } from '../../src/math/random.js';
 import { logit } from '../../src/math/special.js';
 import { drawCount, gatherScalar } from '../../src/models/draws.js';
@@ -39,7 +40,7 @@ const RUN = { chains: 4, superchainSize: 4, warmup: 200, draws: 750, threads: 1,
 /** The tails of the 95% interval, and of the one that the paper calls 99%. */
 const TAILS = [0.025, 0.01];
 
-export function runReplicate(
+export async function runReplicate(
   { respondents, items }: Condition,
   seed: string,
   sampler: GcmSampler,
@@ -50,19 +51,18 @@ export function runReplicate(
   const data = drawResponses({ ability, bias, difficulty, key: truth.key, baseRate: 0 }, 1, random);
   const options = { ...RUN, seed, sampler, baseRate: 0.5, anchor: itemId((items - 1) / 2) };
 
-  return fitThen(data, options, (fitted) => {
-    const { items: keys, convergence } = fitted.result;
-    const labels = truth.key.map((label) => SIMULATED_LABELS[label]);
-    return Promise.resolve({
-      recovery: UNIT_PARAMETERS.map((name) => recoveryOf(fitted, name, truth[name])),
-      rightKeys: keys.filter(({ answer }, item) => answer === labels[item]).length,
-      items: keys.map(({ probabilities }, item) => ({
-        difficulty: truth.difficulty[item],
-        probability: probabilities[labels[item]],
-      })),
-      fewestEffectiveDraws: convergence?.minEssBulk ?? NaN,
-    });
-  });
+  const { result, chains } = (await runFit(data, options)) as SampledFit;
+  const { items: keys, convergence } = result;
+  const labels = truth.key.map((label) => SIMULATED_LABELS[label]);
+  return {
+    recovery: UNIT_PARAMETERS.map((name) => recoveryOf(chains, name, truth[name])),
+    rightKeys: keys.filter(({ answer }, item) => answer === labels[item]).length,
+    items: keys.map(({ probabilities }, item) => ({
+      difficulty: truth.difficulty[item],
+      probability: probabilities[labels[item]],
+    })),
+    fewestEffectiveDraws: convergence?.minEssBulk ?? NaN,
+  };
 }
 
 function drawTruth(respondents: number, items: number, random: Random): Truth {
@@ -77,7 +77,7 @@ function drawTruth(respondents: number, items: number, random: Random): Truth {
 }
 
 /** The anchored item counts, with no error, as it does among the paper's 728 parameters. */
-function recoveryOf({ model, run }: Fitted, name: UnitParameter, truths: number[]): number[] {
+function recoveryOf({ model, run }: Chains, name: UnitParameter, truths: number[]): number[] {
   const { offset } = variableNamed(model.reals, name);
   const { blocks } = run.sample;
   const draws = new Float64Array(drawCount(blocks) * RUN.chains);

@@ -1,11 +1,11 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
-import type { Described } from '../commands/fit.js';
+import type { Fit } from '../findings/fit.js';
 import type { FitOptions } from '../options/fit.js';
 import { shellPath } from '../platform/shell.js';
+import { printable } from '../report/terminal/printable.js';
 import { EXIT, patiently } from './exit.js';
 import type { OutputFlags } from './flags/common.js';
 import { present } from './present.js';
-import { printable } from '../report/terminal/printable.js';
 
 export interface FitFlags extends OutputFlags {
   readonly strict?: boolean;
@@ -22,24 +22,21 @@ interface FitPresentation extends FitFlags {
 type Hooks = Pick<FitOptions, 'onProgress' | 'onCheckpoint'>;
 
 export async function presentFit(
-  work: (hooks: Hooks) => Promise<Described>,
+  work: (hooks: Hooks) => Promise<Fit>,
   { strict, out, isSaved = false, ...presentation }: FitPresentation,
 ): Promise<void> {
   const { signal } = presentation;
-  const run = { isSaved, options: {} };
+  const run = { isSaved };
+  let fit: Fit;
   const onCheckpoint = (): void => void (run.isSaved = true);
   try {
     const { convergence, search, warnings } = await present(
       async (onProgress) => {
-        const { result, settings } = await patiently(
-          work({ onProgress, onCheckpoint }),
-          () => run.isSaved,
-        );
-        run.options = settings.options;
-        return result;
+        fit = await patiently(work({ onProgress, onCheckpoint }), () => run.isSaved);
+        return fit.result;
       },
       async (result) => [
-        ...(await import('../report/terminal/fit.js')).summarizeFit(result, run.options),
+        ...(await import('../report/terminal/fit.js')).summarizeFit(fit),
         ...(out === undefined
           ? []
           : (await import('./summary/saved.js')).savedSection(result, out)),

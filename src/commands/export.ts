@@ -1,23 +1,17 @@
 import { forEachInLine, responseNames, YES } from '../data/responses.js';
+import type { SampledFit } from '../findings/fit.js';
+import { FORMAT_VERSION } from '../findings/result.js';
+import { RUN_RULES } from '../options/fit.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN, flagOf, isListOf, TEXT, type Rules } from '../platform/option-rules.js';
 import { writeOutputs } from '../platform/output.js';
+import type { SavedRun } from '../store/conversion.js';
 import { csvField, csvHeader } from '../store/csv.js';
 import { claimFile } from '../store/destination.js';
 import { drawsTable, FLOAT32_DIGITS, type DrawChoice } from '../store/draws-table.js';
 import { successorWarnings } from '../store/manifest.js';
 import { loadFamily } from './families/families.js';
-import { RUN_RULES } from '../options/fit.js';
-import { FORMAT_VERSION } from '../findings/result.js';
-import type { Fitted } from './steps/stages.js';
-import {
-  checkArguments,
-  concludeSaved,
-  readFinishedRun,
-  withModel,
-  type SavedFit,
-  type WorkOptions,
-} from './steps/reopen.js';
+import { checkArguments, readFinishedRun, reopenFit, type WorkOptions } from './steps/reopen.js';
 
 export interface ExportOptions extends WorkOptions, DrawChoice {
   /** A CSV file; `-` is standard output. */
@@ -75,7 +69,7 @@ export async function exportDraws(path: string, options: ExportOptions): Promise
   return { formatVersion: FORMAT_VERSION, out, ...table };
 }
 
-async function tableOfDraws(saved: SavedFit, choice: DrawChoice): Promise<Table> {
+async function tableOfDraws(saved: SavedRun, choice: DrawChoice): Promise<Table> {
   const family = await loadFamily(saved.settings.family);
   const model = family.create(saved.data, saved.settings);
   const { keepEvery } = saved.state.sample;
@@ -87,11 +81,9 @@ async function tableOfDraws(saved: SavedFit, choice: DrawChoice): Promise<Table>
   };
 }
 
-async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions): Promise<Table> {
+async function tableOfCells(saved: SavedRun, began: number, options: WorkOptions): Promise<Table> {
   const checked = { ...saved, settings: { ...saved.settings, checks: true } };
-  const fitted = await withModel(saved, began, options, (model, context) =>
-    concludeSaved(model, checked, context),
-  );
+  const fitted = await reopenFit(checked, began, options);
   return {
     table: 'cells',
     rows: saved.data.count,
@@ -103,7 +95,7 @@ async function tableOfCells(saved: SavedFit, began: number, options: WorkOptions
   };
 }
 
-function cellColumns({ result }: Fitted): string[] {
+function cellColumns({ result }: SampledFit): string[] {
   return result.cultures ? [...CELL_COLUMNS, 'culture'] : CELL_COLUMNS;
 }
 
@@ -111,12 +103,12 @@ function cellColumns({ result }: Fitted): string[] {
  * By item, then by response. A response's p-value is the chance of giving it again (eq. 20), which
  * settles the chance of Yes only where No is the one other response.
  */
-function* cellRows(fitted: Fitted): Generator<string> {
-  const { data } = fitted.model;
+function* cellRows(fitted: SampledFit): Generator<string> {
+  const { data } = fitted;
   const { cultures, items, respondents } = fitted.result;
   const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
   const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
-  const pValues = fitted.responsePValues as Float32Array;
+  const pValues = fitted.chains.responsePValues as Float32Array;
   yield csvHeader(cellColumns(fitted), data.respondents, data.items, responseNames(data));
   let response = 0;
   for (const [index, item] of data.items.map(csvField).entries()) {

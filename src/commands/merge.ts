@@ -1,29 +1,30 @@
 import { counted } from '../data/phrases.js';
+import type { Fit } from '../findings/fit.js';
+import type { FitResult } from '../findings/result.js';
+import type { ExtendedSpecification } from '../models/extended/specification.js';
+import { parseOutput, SAVE_RULES, type SaveOptions } from '../options/save.js';
 import { isSamePath } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
 import { allChains } from '../sampling/sampler.js';
 import { joinShards } from '../sampling/shards.js';
+import type { SavedRun } from '../store/conversion.js';
 import { successorWarnings } from '../store/manifest.js';
 import { isSameData } from '../store/saved-run.js';
-import { SAVE_RULES, type SaveOptions } from '../options/save.js';
-import type { FitResult } from '../findings/result.js';
-import type { Fitted } from './steps/stages.js';
 import {
   checkArguments,
   concludeSaved,
   readFinishedRun,
   withModel,
-  type SavedFit,
   type WorkOptions,
 } from './steps/reopen.js';
-import { destinationOf, saveResults } from './steps/saving.js';
+import { Saver } from './steps/saving.js';
 
 export interface MergeOptions extends WorkOptions, Pick<SaveOptions, 'force'> {
   /** A folder for the whole run. */
   readonly out: string;
 }
 
-interface Shard extends SavedFit {
+interface Shard extends SavedRun {
   readonly path: string;
   readonly index: number;
   readonly count: number;
@@ -36,11 +37,13 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
   'the number of shards': ({ count }) => count,
   '--seed': ({ settings }) => settings.seed,
   '--model': ({ settings }) => settings.specification.name,
-  '--cultures': ({ settings }) => settings.options.cultures ?? 1,
-  '--hierarchical': ({ settings }) => settings.options.hierarchical ?? false,
+  '--group': ({ data }) => data.groups,
+  '--cultures': ({ settings }) =>
+    (settings.specification as Partial<ExtendedSpecification>).cultures ?? 1,
+  '--hierarchical': ({ settings }) =>
+    (settings.specification as Partial<ExtendedSpecification>).hierarchical ?? false,
   '--multiple-choice': ({ data }) => data.multipleChoice ?? false,
   '--choices': ({ data }) => data.choices,
-  '--group': ({ data }) => data.groups,
   'their priors or constraints': ({ settings }) => settings.specification,
   '--sampler': ({ settings }) => settings.sampler,
   '--engine': ({ settings }) => settings.engine.name,
@@ -67,7 +70,7 @@ export async function merge(paths: readonly string[], options: MergeOptions): Pr
   return (await mergeFit(paths, options)).result;
 }
 
-export async function mergeFit(paths: readonly string[], options: MergeOptions): Promise<Fitted> {
+export async function mergeFit(paths: readonly string[], options: MergeOptions): Promise<Fit> {
   const began = performance.now();
   checkArguments(paths, options, { out: SAVE_RULES.out, force: SAVE_RULES.force });
   const { out } = options as Partial<MergeOptions>;
@@ -76,16 +79,16 @@ export async function mergeFit(paths: readonly string[], options: MergeOptions):
     if (await isSamePath(path, out))
       throw new InputError(`--out ${out} is also given as a shard. Choose another folder.`);
   }
-  const destination = await destinationOf(out, paths, options);
+  const saver = await Saver.claim(parseOutput(out, paths, options));
 
   const whole = join(await readShards(paths, options));
-  const writer = await destination(whole);
+  await saver.begin(whole);
   return withModel(whole, began, options, async (model, context) => {
     const fitted = await concludeSaved(model, whole, context);
-    await saveResults(writer, fitted, context);
+    await saver.finish(fitted, context);
     fitted.result.warnings.push(...(await successorWarnings(paths)));
     return fitted;
-  }).finally(() => writer.close());
+  }).finally(() => saver.close());
 }
 
 /** All of one run's, in order. */
@@ -137,7 +140,7 @@ function requireSameRun(first: Shard, second: Shard): void {
   }
 }
 
-function join(shards: readonly Shard[]): SavedFit {
+function join(shards: readonly Shard[]): SavedRun {
   const [{ data, settings }] = shards;
   const devices = new Set(shards.map((shard) => shard.settings.engine.device));
   const warnings = new Map(

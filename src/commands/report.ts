@@ -1,21 +1,21 @@
+import type { Fit } from '../findings/fit.js';
+import { FORMAT_VERSION } from '../findings/result.js';
 import { isSamePath, joinPath } from '../platform/disk.js';
 import type { Warning } from '../platform/errors.js';
 import { BOOLEAN, TEXT } from '../platform/option-rules.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import { readComparison } from '../report/saved-comparison.js';
 import { claimFile } from '../store/destination.js';
 import { REPORT, successorWarnings } from '../store/manifest.js';
 import { ResultFolder } from '../store/result-folder.js';
+import { readEstimate } from '../store/saved-run.js';
 import {
   checkArguments,
-  concludeSaved,
+  estimatedFit,
   readFinishedRun,
-  withModel,
+  reopenFit,
   type WorkOptions,
 } from './steps/reopen.js';
-import { FORMAT_VERSION } from '../findings/result.js';
-import { readComparison } from '../report/saved-comparison.js';
-import { readEstimatedRun } from './steps/estimates.js';
-import type { Subject } from '../report/subject.js';
 
 export interface ReportOptions extends WorkOptions {
   /** An HTML file. Default: `report.html` in the run's folder. */
@@ -49,10 +49,7 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   const file = (await isSamePath(out, own))
     ? null
     : await claimFile('--out', out, { force }, { folder: path, kind: 'report' });
-  const subject =
-    (await readComparison(path)) ??
-    (await readEstimatedRun(path, signal)) ??
-    (await readChains(path, options));
+  const subject = (await readComparison(path)) ?? (await readFit(path, options));
   const content = { pieces: [(await import('../report/text.js')).reportText(subject)] };
 
   const folder = new ResultFolder(path, force);
@@ -66,13 +63,8 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   return { formatVersion: FORMAT_VERSION, out, warnings };
 }
 
-async function readChains(path: string, options: WorkOptions): Promise<Subject> {
-  const saved = await readFinishedRun(path, options);
-  const { result, settings, model, run } = await withModel(
-    saved,
-    performance.now(),
-    options,
-    (reopened, context) => concludeSaved(reopened, saved, context),
-  );
-  return { result, data: saved.data, settings, chains: { model, run } };
+async function readFit(path: string, options: WorkOptions): Promise<Fit> {
+  const estimate = await readEstimate(path, options.signal);
+  if (estimate) return estimatedFit(estimate);
+  return reopenFit(await readFinishedRun(path, options), performance.now(), options);
 }

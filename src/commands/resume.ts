@@ -1,30 +1,31 @@
 import { chooseEngine, type EngineChoice } from '../engines/choice.js';
 import type { AnyModel } from '../engines/engine.js';
+import type { Fit, SampledFit } from '../findings/fit.js';
+import type { FitResult } from '../findings/result.js';
+import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
+import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
+import { CHAINS_VERSION } from '../options/settings.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN } from '../platform/option-rules.js';
 import { requireMemory, roomForDraws } from '../sampling/memory.js';
 import { extendTo } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
 import { allChains } from '../sampling/sampler.js';
+import type { SavedRun } from '../store/conversion.js';
 import { hasSuccessor, lacksChains, readAnyManifest } from '../store/manifest.js';
 import { RunWriter } from '../store/run-writer.js';
-import type { Described } from './fit.js';
-import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
-import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
-import type { FitResult } from '../findings/result.js';
-import { CHAINS_VERSION } from '../options/settings.js';
-import { conclude, sampleOn, type Context, type Fitted } from './steps/stages.js';
-import { saveEstimates, type EstimatedRun } from './steps/estimates.js';
 import {
   checkArguments,
   concludeSaved,
+  estimatedFit,
   modelOf,
   readFinishedRun,
+  reopenFit,
   withModel,
-  type SavedFit,
   type WorkOptions,
 } from './steps/reopen.js';
 import { saveResults } from './steps/saving.js';
+import { conclude, sampleOn, type Context } from './steps/stages.js';
 
 export interface ResumeOptions
   extends WorkOptions, Pick<RunOptions, 'device' | 'timeLimit'>, Pick<SaveOptions, 'onCheckpoint'> {
@@ -52,7 +53,7 @@ export async function resume(path: string, options: ResumeOptions = {}): Promise
   return (await resumeFit(path, options)).result;
 }
 
-export async function resumeFit(path: string, options: ResumeOptions): Promise<Described> {
+export async function resumeFit(path: string, options: ResumeOptions): Promise<Fit> {
   const began = performance.now();
   checkArguments([path], options, RULES);
   const onlyMends = await hasNothingToAdd(path, options);
@@ -62,18 +63,13 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<D
     if (onlyMends && error instanceof InputError) return null;
     throw error;
   });
-  if (opened === null) {
-    const saved = await readFinishedRun(path, options);
-    return withModel(saved, began, options, (model, context) =>
-      concludeSaved(model, saved, context),
-    );
-  }
+  if (opened === null) return reopenFit(await readFinishedRun(path, options), began, options);
 
-  const { writer } = opened;
-  const saved = opened.run as SavedFit | EstimatedRun;
+  const { writer, run: saved } = opened;
   try {
     if ('result' in saved) {
-      if (options.draws === undefined && (await saveEstimates(writer, saved))) return saved;
+      const fit = estimatedFit(saved);
+      if (options.draws === undefined && (await saveResults(writer, fit, { began }))) return fit;
       throw lacksChains(path, saved.settings.method);
     }
     await planRest(path, saved, options);
@@ -97,7 +93,7 @@ async function hasNothingToAdd(path: string, options: ResumeOptions): Promise<bo
 }
 
 /** Leaves `stoppedBy` at `null` if there is more to sample. */
-async function planRest(path: string, saved: SavedFit, options: ResumeOptions): Promise<void> {
+async function planRest(path: string, saved: SavedRun, options: ResumeOptions): Promise<void> {
   const { settings, state } = saved;
   const { plan, stoppedBy } = state;
   const made = new Sample(state.sample).draws;
@@ -137,11 +133,11 @@ async function planRest(path: string, saved: SavedFit, options: ResumeOptions): 
 
 async function sampleRest(
   model: AnyModel,
-  saved: SavedFit,
+  saved: SavedRun,
   writer: RunWriter,
   { device, draws }: ResumeOptions,
   context: Context,
-): Promise<Fitted> {
+): Promise<SampledFit> {
   await writer.refuseChangedResults();
   const { settings } = saved;
   const name = settings.engine.name as EngineChoice;

@@ -3,11 +3,9 @@ import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
 import { GCM_SAMPLERS, type GcmSampler } from '../models/gcm/model.js';
 import {
   BOOLEAN,
-  checkOptions,
   FUNCTION,
   isPositive,
   oneOf,
-  refuseUnknownOptions,
   SIGNAL,
   TEXT,
   wholeNumber,
@@ -17,10 +15,9 @@ import {
 import type { Progress } from '../sampling/run.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
-import { READ_OPTION_NAMES } from './load.js';
-import { METHOD_RULES, refuseOptionsOfOtherMethods, type MethodOptions } from './method.js';
+import { METHOD_RULES, type MethodOptions } from './method.js';
 import { MODEL_RULES, type ModelOptions } from './model.js';
-import { checkSaveOptions, SAVE_RULES, type SaveOptions } from './save.js';
+import type { SaveOptions } from './save.js';
 import { SCORING_RULES, type ScoringOptions } from './truth.js';
 
 export type { Progress };
@@ -105,20 +102,8 @@ export const RUN_RULES: Rules<RunOptions> = {
   onProgress: FUNCTION,
 };
 
-const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
+/** Of those that describe the model. */
+export const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
 
 /** Of any fit, saved or not. */
 export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
-
-export function checkFitOptions(options: FitOptions): void {
-  const rules = { ...FIT_RULES, ...SAVE_RULES };
-  checkOptions(options, rules);
-  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
-  refuseOptionsOfOtherMethods(options);
-  checkSaveOptions(options);
-}
-
-/** Those that describe the model. */
-export function describingOptions(options: FitOptions): ModelOptions & ConstraintOptions {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => name in DESCRIBING_RULES));
-}

@@ -15,6 +15,7 @@ import type { GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
+import { pick } from './pick.js';
 
 /** A path, several paths, records, what `readResponses` gave, or a respondents × items matrix. */
 export type ResponseSource = TableSource | Responses | ResponseMatrix;
@@ -27,10 +28,8 @@ export async function loadResponses(
   source: ResponseSource,
   options: ReadOptions,
 ): Promise<Responses> {
-  if (isPaths(source) || isRecords(source)) {
-    const own = Object.entries(options).filter(([name]) => name in READ_RULES);
-    return (await import('../data/read.js')).readResponses(source, Object.fromEntries(own));
-  }
+  if (isPaths(source) || isRecords(source))
+    return (await import('../data/read.js')).readResponses(source, pick(options, READ_RULES));
 
   const unused = READ_OPTION_NAMES.find(
     (name) => options[name] !== undefined && !(name in MEANING_RULES),
@@ -80,7 +79,6 @@ export async function loadConstraints(
   data: Responses,
   options: ConstraintOptions & { readonly signal?: AbortSignal },
 ): Promise<GcmConstraints | undefined> {
-  const names = Object.keys(CONSTRAINT_RULES) as (keyof ConstraintOptions)[];
-  if (names.every((name) => options[name] === undefined)) return undefined;
+  if (Object.keys(pick(options, CONSTRAINT_RULES)).length === 0) return undefined;
   return (await import('./resolve-constraints.js')).resolveConstraints(model, data, options);
 }

@@ -32,6 +32,22 @@ export const SAVE_RULES: Rules<SaveOptions> = {
   onCheckpoint: FUNCTION,
 };
 
+/** Where a run is saved. */
+export interface RunOutput extends Pick<SaveOptions, 'force' | 'onCheckpoint'> {
+  readonly out: string;
+  readonly inputs: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+export function parseOutput(
+  out: string,
+  source: unknown,
+  options: SaveOptions & { readonly signal?: AbortSignal },
+): RunOutput {
+  const { force, onCheckpoint, signal } = options;
+  return { out, force, onCheckpoint, signal, inputs: inputsOf(source, options) };
+}
+
 /** Whatever may name a file to read: the source, and any option's text. A false alarm needs a file of that very name. */
 export function inputsOf(source: unknown, options: object): string[] {
   const values = Object.values({ ...options, out: undefined }) as unknown[];

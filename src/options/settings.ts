@@ -3,11 +3,7 @@ import type { AnyModel } from '../engines/engine.js';
 import type { EstimatorName } from '../estimators/registry.js';
 import type { Pivot } from '../models/extended/pivot.js';
 import type { GcmSampler } from '../models/gcm/model.js';
-import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { Warning } from '../platform/errors.js';
-import type { ConstraintOptions } from './constraints.js';
-import type { ExtensionOptions } from './extensions.js';
-import type { ModelOptions } from './model.js';
 import type { Request } from './request.js';
 import type { Shard } from './save.js';
 import type { Truth } from './truth.js';
@@ -27,28 +23,26 @@ export interface ModelSettings {
   readonly pivot?: Pivot;
 }
 
-/** Plain data, and part of the saved format. */
-export interface RunSettings extends ModelSettings {
-  /** As they were given, to describe the model. `specification` has what they came to. */
-  readonly options: ModelOptions & ExtensionOptions & ConstraintOptions;
+/** Of a fit by any method. */
+export interface Settings extends ModelSettings {
   /** Absent in a run that was saved without it, whose report then has no command. */
   readonly request?: Request;
   readonly seed: string;
+  readonly truth: Truth | null;
+}
+
+/** Of a fit by MCMC. */
+export interface RunSettings extends Settings {
   readonly engine: { name: string; device: string };
   readonly chainsVersion: number;
   /** From the choice of engine. */
   readonly warnings: readonly Warning[];
   readonly checks: boolean;
-  readonly truth: Truth | null;
   readonly shard: Shard | null;
   readonly isMerged: boolean;
 }
 
-/** The same, for a method other than MCMC. */
-export interface EstimateSettings extends Pick<
-  RunSettings,
-  'family' | 'options' | 'request' | 'seed' | 'truth'
-> {
-  readonly specification: GcmSpecification;
+/** Of a fit by another method. */
+export interface EstimateSettings extends Omit<Settings, 'sampler' | 'pivot'> {
   readonly method: EstimatorName;
 }

@@ -1,4 +1,5 @@
 /** A report as plain data. All of its text is text: none is ever read as markup. */
+import type { Finding } from '../findings/wording/finding.js';
 import type { Chart } from './chart.js';
 
 export interface Report {
@@ -8,15 +9,6 @@ export interface Report {
   readonly findings: readonly Finding[];
   readonly warnings: readonly string[];
   readonly sections: readonly Section[];
-}
-
-export interface Finding {
-  readonly question: string;
-  /** The answer in a few words, and then the reasons for it. */
-  readonly answer: string;
-  readonly detail: string;
-  /** The reader should look into this before using the estimates. */
-  readonly isConcern?: boolean;
 }
 
 /** One without blocks is left out. */

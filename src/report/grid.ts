@@ -1,6 +1,6 @@
 /** A table's rows as HTML: the first as the file is written, and any others in the page. */
 import { grouped } from '../data/phrases.js';
-import { isRightToLeft } from './direction.js';
+import { isRightToLeft } from '../findings/wording/direction.js';
 import { textOf, type Cell, type Grid } from './document.js';
 import { markup, type Markup } from './markup.js';
 

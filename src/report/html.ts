@@ -1,8 +1,10 @@
 /** A report as one file. Its text and the first rows of its tables can be read without its script. */
+import { isolated } from '../findings/wording/direction.js';
+import type { Finding } from '../findings/wording/finding.js';
+import { sentences } from '../findings/wording/phrases.js';
 import { readTextAsset } from '../platform/assets.js';
 import { sha256 } from '../platform/disk.js';
-import { isolated } from './direction.js';
-import type { Block, Captioned, Finding, Grid, Report } from './document.js';
+import type { Block, Captioned, Grid, Report } from './document.js';
 import { directionOf, restOf, rowsMarkup } from './grid.js';
 import { drawable, embeddedJson, markup, Markup } from './markup.js';
 
@@ -62,8 +64,8 @@ function policyFor(script: string): string {
   ].join('; ');
 }
 
-function finding({ question, answer, detail, isConcern }: Finding): Markup {
-  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(detail)}</dd></div>\n`;
+function finding({ question, answer, detail, explanation, isConcern }: Finding): Markup {
+  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(sentences(detail, explanation))}</dd></div>\n`;
 }
 
 /** A warning is worded for a terminal, and has the user's texts in straight quotes. */

@@ -1,5 +1,5 @@
 /** HTML in which text cannot become markup, because whatever is put into a template is escaped. */
-import { withoutStrayMarks } from './direction.js';
+import { withoutStrayMarks } from '../findings/wording/direction.js';
 
 export class Markup {
   constructor(readonly source: string) {}

@@ -5,13 +5,20 @@
  * A run that is extended or replaced stands, untouched, until its successor has results. The
  * successor's checkpoints have a manifest of their own meanwhile.
  */
-import { joinPath, namesIn } from '../platform/disk.js';
 import { explainingFailure } from '../platform/disk-failure.js';
+import { joinPath, namesIn } from '../platform/disk.js';
 import type { Warning } from '../platform/errors.js';
 import type { Lock } from '../platform/lock.js';
 import { draftTarget, remove, writeOutputs, type Output } from '../platform/output.js';
-import type { Checkpointer } from '../sampling/run.js';
 import type { RunState } from '../sampling/run-state.js';
+import type { Checkpointer } from '../sampling/run.js';
+import {
+  storedCheckpoint,
+  storedSetup,
+  type SavedCheckpoint,
+  type SavedEstimate,
+  type SavedRun,
+} from './conversion.js';
 import { claimFolder, holding, RUN_FOLDER, type Claim } from './destination.js';
 import { Documents, type Filed } from './documents.js';
 import {
@@ -28,14 +35,7 @@ import {
   type Contents,
 } from './manifest.js';
 import { ResultFolder, type Results } from './result-folder.js';
-import {
-  readDocuments,
-  storedSetup,
-  type SavedCheckpoint,
-  type SavedEstimate,
-  type SavedRun,
-  type Setup,
-} from './saved-run.js';
+import { readDocuments } from './saved-run.js';
 
 export interface WriterOptions extends Claim {
   readonly signal?: AbortSignal | undefined;
@@ -76,7 +76,7 @@ export class RunWriter implements Checkpointer {
   /** Makes `path` a run, or begins the successor of the one that is there. */
   static create(
     path: string,
-    run: SavedRun<unknown> | SavedEstimate<object, unknown>,
+    run: SavedRun | SavedEstimate,
     options: WriterOptions,
   ): Promise<RunWriter> {
     return claimFolder(path, RUN_FOLDER, options, async (lock) => {
@@ -84,9 +84,7 @@ export class RunWriter implements Checkpointer {
       const documents = new Documents(path);
       const setup = await documents.write('setup', storedSetup(run));
       if ('state' in run) await documents.keep(drawArrays(run.state));
-      const committed = await ('state' in run
-        ? writeCheckpoint(documents, setup, run)
-        : writeEstimate(documents, setup, run));
+      const committed = await writeCheckpoint(documents, setup, run);
       const writer = new RunWriter(path, lock, documents, committed, options);
       writer.standing = standing;
       await writer.commit(committed);
@@ -99,7 +97,7 @@ export class RunWriter implements Checkpointer {
   static open(
     path: string,
     options: WriterOptions & { readonly abandon?: boolean | undefined },
-  ): Promise<{ writer: RunWriter; run: Setup<unknown> }> {
+  ): Promise<{ writer: RunWriter; run: SavedRun | SavedEstimate }> {
     return holding(path, RUN_FOLDER, options.signal, async (lock) => {
       const isSuccessor = !options.abandon && (await hasSuccessor(path));
       const contents = await readAnyManifest(path, isSuccessor ? SUCCESSOR : MANIFEST);
@@ -220,19 +218,12 @@ function stateFiles(run: string): Promise<string[]> {
 async function writeCheckpoint(
   documents: Documents,
   setup: Filed,
-  { state, chains }: SavedCheckpoint,
+  saved: SavedCheckpoint | SavedEstimate,
 ): Promise<Committed> {
-  const checkpoint = await documents.write('checkpoint', { state, chains });
-  return { method: 'mcmc', stoppedBy: state.stoppedBy, hasResults: false, setup, checkpoint };
-}
-
-async function writeEstimate(
-  documents: Documents,
-  setup: Filed,
-  { settings, result }: SavedEstimate<object, unknown>,
-): Promise<Committed> {
-  const checkpoint = await documents.write('checkpoint', { result });
-  return { method: settings.method, stoppedBy: null, hasResults: false, setup, checkpoint };
+  const checkpoint = await documents.write('checkpoint', storedCheckpoint(saved));
+  const [method, stoppedBy] =
+    'result' in saved ? [saved.settings.method, null] : ['mcmc', saved.state.stoppedBy];
+  return { method, stoppedBy, hasResults: false, setup, checkpoint };
 }
 
 function drawArrays({ warmupDraws, sample }: RunState): ArrayBufferView[] {

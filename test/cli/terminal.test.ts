@@ -30,6 +30,19 @@ describe('text on a terminal', () => {
     expect(renderPage([block], STYLE)).toMatch(/…cough, if other.*\n +…rash, if other/);
   });
 
+  it('wraps a long title over figures, and leaves out a page’s marks of direction', () => {
+    const columns = [
+      { title: 'Id', cell: () => '\u2067דנה\u2069' },
+      { title: 'Chance of knowing an average item', isFigure: true, cell: () => '0.50' },
+    ];
+    expect(renderPage([table([0], columns)], STYLE).split('\n')).toEqual([
+      '       Chance of knowing',
+      '  Id     an average item',
+      '  דנה               0.50',
+      '',
+    ]);
+  });
+
   it('keeps any table aligned and within the page', () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(awkward, awkward), { minLength: 1 }), (rows) => {

@@ -1,8 +1,8 @@
 /** Priors, constraints and the paper's samplers, against what is known without a Markov chain. */
 import { describe, expect, test } from 'vitest';
 import { PRINTED_PROBABILITIES_YES, TABLE_3 } from '../../bench/paper/printed.js';
-import { fit, fitThen } from '../../src/commands/fit.js';
 import { pickDraws, readDraw } from '../../src/checks/subsample.js';
+import { fit, runFit } from '../../src/commands/fit.js';
 import { deviance } from '../../src/models/gcm/likelihood.js';
 import { stateAt } from '../checks/support.js';
 import { hasAdapter } from '../support/adapter.js';
@@ -120,9 +120,8 @@ describe.each(Object.entries(CASES))('with %s', (_, options) => {
     const run = { ...RUN, sampler, chains: 64, warmup: 100, draws: 300, thin: 2 };
     const {
       result,
-      model,
-      run: ran,
-    } = await fitThen(TINY, { ...options, ...run }, async (all) => all);
+      chains: { model, run: ran },
+    } = await runFit(TINY, { ...options, ...run });
     expect(result.convergence.converged).toBe(true);
 
     // Four standard errors, and what eight nodes leave.

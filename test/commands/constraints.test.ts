@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compare } from '../../src/commands/compare/compare.js';
-import { fit, fitThen } from '../../src/commands/fit.js';
+import { fit, runFit } from '../../src/commands/fit.js';
 import { InputError } from '../../src/platform/errors.js';
 import { condorcet, expectRefusal, flowed, scratchFolder } from '../support/command.js';
 import { drawsOf, mean } from '../support/models.js';
@@ -86,7 +86,10 @@ describe('fixed parameters', () => {
       difficulty: all(ITEMS, 0.7),
     };
     const options = { ...enough, sampler, baseRate: 0.5, priors };
-    const { result, run } = await fitThen(MEDICAL, options, async (fitted) => fitted);
+    const {
+      result,
+      chains: { run },
+    } = await runFit(MEDICAL, options);
     expect(result.respondents[1].ability).toMatchObject({
       ...{ mean: 0.1, sd: 0, lower: 0.1, median: 0.1, upper: 0.1 },
       ...{ mcse: null, rhat: null, nestedRhat: null, essBulk: null, essTail: null },
@@ -189,8 +192,10 @@ describe('the command', () => {
 
   test('says what was constrained, and which sampler ran', async () => {
     const summary = flowed((await condorcet(words())).stdout);
-    expect(summary).toContain('Fixed bias of professor, actor, student; difficulty of item1');
-    expect(summary).toContain('Order professor, student (ablest first) Known 1 answer: item2');
+    expect(summary).toContain('The bias of professor, actor and student was fixed.');
+    expect(summary).toContain('The difficulty of item1 was fixed at 0.5.');
+    expect(summary).toContain('Abilities were constrained to the order professor > student.');
+    expect(summary).toContain('The answer was taken as known for 1 item: item2.');
     expect(summary).toContain('item2 0 known');
     expect(summary).toContain('Sampler uniform');
   });

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { runFit } from '../../src/commands/fit.js';
 import { cultureWarnings } from '../../src/findings/extended/culture-warnings.js';
-import { fitByMethod } from '../../src/commands/fit.js';
+import { randomStream } from '../../src/math/random.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { bench, fit, readResponses, simulate } from '../../src/index.js';
-import { randomStream } from '../../src/math/random.js';
 import { codesOf, refusal } from '../data/helpers.js';
 import { MEDICAL } from '../store/support.js';
 
@@ -13,10 +13,10 @@ const QUICK = { ...RUN, checks: false };
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 
 async function fitAndPrint(source, options) {
-  const { result, settings } = await fitByMethod(source, options);
-  const page = renderPage(summarizeFit(result, settings.options), { width: 80, bold: false });
+  const whole = await runFit(source, options);
+  const page = renderPage(summarizeFit(whole), { width: 80, bold: false });
   expect(page).not.toMatch(/undefined|NaN|null|^.{81}/m);
-  return { result, page };
+  return { result: whole.result, page };
 }
 
 /** Respondent `row` knows an answer with the chance `knowing`, and otherwise responds by `guess`. */
@@ -160,7 +160,7 @@ test('multiple choice takes a base rate of a half with two labels, and not with 
   const options = { ...QUICK, multipleChoice: true, baseRate: 0.5 };
   const { result, page } = await fitAndPrint(MEDICAL, options);
   expect(result).toMatchObject({ baseRate: null, baseRateByLabel: null });
-  expect(page).toMatch(/Base rate +fixed at 0.5/);
+  expect(page).toMatch(/base\s+rate\s+of\s+\S+\s+was\s+fixed\s+at\s+0.5/);
   const three = ['abc', 'abb', 'acc'].map((row) => [...row]);
   expect(await refusal(fit(three, options))).toMatch(/`baseRate` fixes/);
 });

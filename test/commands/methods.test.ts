@@ -3,11 +3,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
+import { summarizeComparison } from '../../src/report/terminal/comparison.js';
+import { summarizeFit } from '../../src/report/terminal/fit.js';
+import { renderPage } from '../../src/report/terminal/page.js';
+import { readEstimate } from '../../src/store/saved-run.js';
 // The sources, since only what Vitest loads can be mocked.
-import { readEstimatedRun } from '../../src/commands/steps/estimates.js';
-import { summarizeEvidence } from '../../src/report/terminal/evidence.ts';
-import { summarizeFit } from '../../src/report/terminal/fit.ts';
-import { renderPage } from '../../src/report/terminal/page.ts';
+import { runFit } from '../../src/commands/fit.ts';
 import { compare, exportDraws, fit, merge, resume } from '../../src/index.ts';
 
 const fake = vi.hoisted(() => ({ changes: {}, setup: {} }));
@@ -60,8 +61,10 @@ function estimate(options = {}, changes = {}, matrix = MATRIX) {
   return fit(matrix, { method: 'em', model: 'gcm1', ...options });
 }
 
-function page(result) {
-  return renderPage(summarizeFit(result, {}), { width: 1000, bold: false });
+async function page(options = {}, changes = {}) {
+  fake.changes = changes;
+  const whole = await runFit(MATRIX, { method: 'em', model: 'gcm1', ...options });
+  return renderPage(summarizeFit(whole), { width: 1000, bold: false });
 }
 
 describe('a method other than MCMC', () => {
@@ -78,8 +81,8 @@ describe('a method other than MCMC', () => {
     // Three responses agree with the key, at 0.75 + 0.25 / 2 each.
     expect(result.fit.devianceAtEstimate).toBeCloseTo(-2 * Math.log(0.875 ** 3 * 0.125), 10);
     expect(result.fit.dic).toBeNull();
-    expect(page(result)).toContain('2 different optima');
-    expect(page(result)).not.toMatch(/95% interval|DIC/);
+    expect(await page()).toContain('2 different optima');
+    expect(await page()).not.toMatch(/95% interval|DIC/);
   });
 
   it.each([
@@ -109,8 +112,8 @@ describe('a method other than MCMC', () => {
   });
 
   it("does not pass mcem's chains off as separate searches", async () => {
-    const text = page(await estimate({ method: 'mcem' }));
-    expect(text).toMatch(/Chains +4/);
+    const text = await page({ method: 'mcem' });
+    expect(text).toContain('Its 4 chains shared one estimate');
     expect(text).not.toMatch(/optim(a|um)/);
   });
 
@@ -132,14 +135,15 @@ describe('a method other than MCMC', () => {
     const filter = { particles: 64, logEvidence: -4.5, logEvidenceError: 0.02, steps };
     const result = await estimate({ method: 'smc' }, { search: null, filter });
     expect(result.fit.logEvidence).toBe(-4.5);
-    expect(page(result)).toContain('-4.50 (Monte Carlo standard error 0.02)');
-    expect(page(result)).toContain(verdict);
+    const text = await page({ method: 'smc' }, { search: null, filter });
+    expect(text).toContain('-4.50 (Monte Carlo standard error 0.02)');
+    expect(text).toContain(verdict);
   });
 
   it('saves a run that can be read back, but not resumed, merged or exported', async () => {
     const out = join(folder, 'run');
     await fit(MATRIX, { out, chains: 4, warmup: 5, draws: 5, threads: 1, checks: false });
-    expect(await readEstimatedRun(out)).toBeNull();
+    expect(await readEstimate(out)).toBeNull();
     await expect(estimate({ out })).rejects.toThrow('holds a run already');
 
     const result = await estimate({ out, force: true });
@@ -153,7 +157,7 @@ describe('a method other than MCMC', () => {
     ];
     expect(readdirSync(out).sort()).toEqual(files);
     expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')).search).toEqual(SEARCH);
-    expect(await readEstimatedRun(out)).toMatchObject({ result, data: { count: 4 } });
+    expect(await readEstimate(out)).toMatchObject({ result, data: { count: 4 } });
     for (const use of [
       () => resume(out),
       () => merge([out], { out: join(folder, 'merged') }),
@@ -188,7 +192,9 @@ describe('compare by evidence', () => {
       { bayesFactor: expect.closeTo(4, 12), logBayesFactorError: Math.hypot(0.1, 0.1) },
       { model: 'gcm3', bayesFactor: null, probability: 0 },
     ]);
-    expect(renderPage(summarizeEvidence(result), { width: 80, bold: false })).toContain('1.0e1000');
+    expect(renderPage(summarizeComparison(result), { width: 80, bold: false })).toContain(
+      '1.0e1000',
+    );
   });
 
   it('owns up to a small lead, and to rough evidence', async () => {

@@ -130,14 +130,15 @@ test('the summary names the flagged, and says what was not checked', async () =>
     return flowed((await condorcet(['fit', scratch('data.csv'), ...flags])).stdout);
   };
   const faults = await summary(withFaults());
-  expect(faults).toContain(
-    '5 respondents flagged: 1 contrarian, 2 copying, 1 constant, 1 at-chance',
-  );
-  expect(faults).toContain('Copying: p2 and p3 (alike on 120 of 120 items).');
-  expect(faults).toContain('1 item flagged as misfit: q1.');
-  expect(faults).toMatch(/eigenvalue ratio [\d.]+, against [\d.]+ to [\d.]+ in replicates/);
+  expect(faults).toContain('5 respondents and 1 item. p1 went against the key');
+  expect(faults).toMatch(/p1 contrarian .* p3 copying .* p4 constant .* p5 at-chance/);
+  expect(faults).toContain('Shared items Alike Flag p2 p3 120 120 copying');
+  expect(faults).toContain('The responses to q1 are not as the model expects.');
+  expect(faults).toMatch(/The first eigenvalue over the second [\d.]+ [\d.]+ to [\d.]+/);
 
   const thin = await summary(answers(4, 6, () => 0.8));
-  expect(thin).toContain('No respondent or item is flagged.');
-  expect(thin).toContain('Independence not checked: no two respondents share 10 items');
+  expect(thin).toContain('No one is flagged. Nor is any item.');
+  expect(thin).toContain(
+    'Independence of respondents was not checked: no two respondents share 10 items',
+  );
 });

@@ -2,7 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { findingsOf } from '../../src/report/sections/findings.js';
+import { runFit } from '../../src/commands/fit.js';
+import { findingsOf } from '../../src/findings/wording/questions.js';
+import { summarizeFit } from '../../src/report/terminal/fit.js';
+import { renderPage } from '../../src/report/terminal/page.js';
 import { compare, fit, merge, report, resume, simulate } from '../../src/index.js';
 import { readReport } from './support.js';
 import { estimatesOf, SMALL, timeless } from '../store/support.js';
@@ -311,6 +314,30 @@ test('a comparison of saved runs says whose priors are whose', async () => {
 });
 
 describe('its findings', () => {
+  test('are worded on a terminal as they are on the page', async () => {
+    const group = [...'aab'];
+    for (const options of [
+      { truth: { item1: 1 } },
+      { group, engine: 'gpujs:cpu', checks: false },
+    ]) {
+      const run = await runFit(MEDICAL, {
+        ...SMALL,
+        chains: 4,
+        ...options,
+        out: at('both'),
+        force: true,
+      });
+      const printed = renderPage(summarizeFit(run), { width: 10_000, bold: false });
+      const page = readReport(at('both')).text.replaceAll('\u00a0', ' ');
+      const shared = options.group
+        ? /The chance of knowing an average item.*|Each of 2 known.*|The first’s.*/g
+        : /The answer is.*|Ability is.*|For the deviance.*|Priors were.*|Where fewer[^.]*/g;
+      expect(printed.match(shared)).toHaveLength(options.group ? 3 : 5);
+      for (const sentence of printed.match(shared)) expect(page).toContain(sentence);
+      expect(printed).not.toMatch(/mean ability/i);
+    }
+  });
+
   const converged = { ...whole, convergence: { ...whole.convergence, converged: true } };
   const said = (changes) =>
     findingsOf({ result: { ...converged, warnings: [], ...changes } })

@@ -62,9 +62,7 @@ async function run(
   const compared = await present(
     (onProgress) => compare(files, { ...options, onProgress }),
     async (result) =>
-      result.method === 'smc'
-        ? (await import('../../report/terminal/evidence.js')).summarizeEvidence(result)
-        : (await import('../../report/terminal/comparison.js')).summarizeComparison(result),
+      (await import('../../report/terminal/comparison.js')).summarizeComparison(result),
     { json, quiet, signal: options.signal },
   );
   const isUnfinished =

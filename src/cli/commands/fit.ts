@@ -39,11 +39,11 @@ async function run(
   signal: AbortSignal,
 ): Promise<void> {
   if (options.threads !== 1) startSpareWorker(USUAL_SERVICES);
-  const [{ fitByMethod }, { presentFit }] = await Promise.all([
+  const [{ runFit }, { presentFit }] = await Promise.all([
     import('../../commands/fit.js'),
     import('../present-fit.js'),
   ]);
-  await presentFit((hooks) => fitByMethod(files, { ...options, ...hooks, signal }), {
+  await presentFit((hooks) => runFit(files, { ...options, ...hooks, signal }), {
     json,
     quiet,
     strict,

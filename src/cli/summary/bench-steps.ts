@@ -6,8 +6,9 @@ import type {
   SweepSpeed,
   WholeFit,
 } from '../../commands/bench/result.js';
-import type { Figure } from '../../findings/result.js';
+import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
+import type { Figure } from '../../findings/result.js';
 import {
   facts,
   heading,
@@ -17,7 +18,6 @@ import {
   type Block,
   type Fact,
 } from '../../report/terminal/page.js';
-import { fixed, percent } from '../../report/terminal/wording.js';
 
 export function stepLines(step: BenchStep): string {
   const { check, sweeps, fit, message } = step;

@@ -1,16 +1,9 @@
 import type { BenchResult, EngineBench, Timing } from '../../commands/bench/result.js';
+import { fixed, percent } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
-import {
-  facts,
-  heading,
-  note,
-  paragraph,
-  table,
-  type Block,
-  type Column,
-} from '../../report/terminal/page.js';
+import type { Column } from '../../report/columns.js';
+import { facts, heading, note, paragraph, table, type Block } from '../../report/terminal/page.js';
 import { abbreviated, checkSentence, summarizeSteps } from './bench-steps.js';
-import { fixed, percent } from '../../report/terminal/wording.js';
 
 export function summarizeBench(result: BenchResult): Block[] {
   if (result.steps) return summarizeSteps(result, result.steps);

@@ -1,4 +1,5 @@
 import type { DevicesResult, EngineStatus } from '../../commands/devices.js';
+import { fixed } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
 import {
   facts,
@@ -8,7 +9,6 @@ import {
   type Block,
   type Fact,
 } from '../../report/terminal/page.js';
-import { fixed } from '../../report/terminal/wording.js';
 
 export function summarizeDevices(result: DevicesResult): Block[] {
   return [

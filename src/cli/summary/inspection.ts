@@ -1,7 +1,9 @@
 /** What `inspect` prints. */
 import type { InspectedColumn, InspectedFile, InspectResult } from '../../commands/inspect.js';
 import { counted, grouped, quoteSome } from '../../data/phrases.js';
+import { clauses } from '../../findings/wording/phrases.js';
 import { groupBy } from '../../math/group-by.js';
+import { fileName, ROWS, rowsLeftOut } from '../../report/terminal/data.js';
 import {
   facts,
   heading,
@@ -11,8 +13,7 @@ import {
   type Block,
   type Fact,
 } from '../../report/terminal/page.js';
-import { fileName, ROWS, rowsLeftOut } from '../../report/terminal/data.js';
-import { clauses, dataSize, hiddenRows, names } from '../../report/terminal/wording.js';
+import { dataSize, hiddenRows, names } from '../../report/terminal/wording.js';
 
 const MOST_FILES = 4;
 

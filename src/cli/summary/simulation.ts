@@ -1,10 +1,11 @@
 import type { SimulateResult } from '../../commands/simulate/simulate.js';
+import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { shellWord } from '../../platform/shell.js';
 import { facts, heading, note, type Block } from '../../report/terminal/page.js';
-import { dataSize, fixed } from '../../report/terminal/wording.js';
+import { dataSize } from '../../report/terminal/wording.js';
 
 export function summarizeSimulation(result: SimulateResult): Block[] {
   const { cultures, data, files } = result;

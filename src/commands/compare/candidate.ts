@@ -2,13 +2,15 @@
 import { crossValidate } from '../../checks/cross-validation/cross-validate.js';
 import { traitsOf } from '../../findings/compare/names.js';
 import type { Candidate } from '../../findings/compare/ranking.js';
-import type { Fitted } from '../steps/stages.js';
+import type { SampledFit } from '../../findings/fit.js';
+import type { Context } from '../steps/stages.js';
 import type { CompareOptions } from './options.js';
 
 export async function candidateOf(
-  { result, model, run, threads }: Fitted,
+  { result, chains: { model, run } }: SampledFit,
+  { threads, signal }: Context,
   name: string,
-  { signal, onProgress }: CompareOptions,
+  onProgress: CompareOptions['onProgress'],
 ): Promise<Candidate> {
   const validation = await crossValidate(model, run.sample.blocks, {
     threads,

@@ -1,25 +1,20 @@
 import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
 import { rankFits, type Candidate } from '../../findings/compare/ranking.js';
 import type { CompareResult } from '../../findings/compare/result.js';
+import { isSampled, type Fit } from '../../findings/fit.js';
 import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import { scoreKey } from '../../findings/scoring.js';
 import { pickSeed } from '../../math/random.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
 import { READING } from '../../options/fit.js';
-import {
-  isPaths,
-  loadConstraints,
-  loadResponses,
-  type ResponseSource,
-} from '../../options/load.js';
-import { specify } from '../../options/model.js';
-import { loadTruth } from '../../options/truth.js';
+import { isPaths, type ResponseSource } from '../../options/load.js';
+import { parseFit, parseInput } from '../../options/parse.js';
 import { isObject } from '../../platform/option-rules.js';
-import type { Subject } from '../../report/subject.js';
 import { isRun } from '../../store/manifest.js';
-import { fitByEstimator } from '../fit-by-estimator.js';
-import { fitThen, type Fitted } from '../fit.js';
+import { poseProblem, readStudy } from '../steps/problem.js';
+import { solve, workOf } from '../steps/solve.js';
+import { withThreads } from '../steps/stages.js';
 import { candidateOf } from './candidate.js';
 import { checkCompareOptions, planFits, type CompareOptions } from './options.js';
 
@@ -40,7 +35,7 @@ export async function compare(
 async function compareFits(
   source: ResponseSource,
   options: CompareOptions,
-  onFit?: (fit: Subject) => void,
+  onFit?: (fit: Fit) => void,
 ): Promise<CompareResult | EvidenceComparison> {
   const began = performance.now();
   checkCompareOptions(options);
@@ -50,30 +45,32 @@ async function compareFits(
 
   const { onProgress } = options;
   const seed = String(options.seed ?? pickSeed());
-  const fits = planFits(options, seed);
-  const models = fits.map((fit) => fit.options.model);
-  // No fit should run before a later one's options are found wanting.
-  for (const fit of fits) specify(fit.options);
+  // Those with the most cultures go first, since they are the ones that an option can be wrong for.
+  const plans = planFits(options, seed)
+    .map(({ name, options: own }) => ({ name, ...parseFit(source, own) }))
+    .sort((a, b) => (b.model.options.cultures ?? 1) - (a.model.options.cultures ?? 1));
 
   onProgress?.({ ...READING, model: null });
-  const data = await loadResponses(source, options);
-  const constraints = await loadConstraints(widestOf(models), data, options);
-  const truth = await loadTruth(data, options, constraints?.known);
+  const widest = widestOf(plans.map(({ model }) => model.specification.name));
+  const { data, constraints, truth } = await readStudy(parseInput(source, options), widest);
 
   // One fit at a time, so that only one's draws are in memory.
-  // Those with the most cultures go first, since they are the ones that an option can be wrong for.
-  const order = fits.toSorted((a, b) => (b.options.cultures ?? 1) - (a.options.cultures ?? 1));
   const candidates: Candidate[] = [];
   const results: FitResult[] = [];
-  for (const { name, options: fitOptions } of order) {
-    const use = async (fitted: Fitted): Promise<Fitted> => {
-      candidates.push(await candidateOf(fitted, name, options));
-      return fitted;
-    };
-    const own = constraints && constraintsFor(fitOptions.model, constraints);
-    const { result, settings } = await (options.method === 'smc'
-      ? fitByEstimator('smc', data, fitOptions, own)
-      : fitThen(data, fitOptions, use, own));
+  for (const { name, model, method, control } of plans) {
+    const start = performance.now();
+    const own = constraints && constraintsFor(model.specification.name, constraints);
+    const problem = await poseProblem({ data, constraints: own, truth: null }, model, method);
+    const { result, settings } = await withThreads(
+      workOf(problem),
+      start,
+      control,
+      async (context) => {
+        const fit = await solve(problem, context, null);
+        if (isSampled(fit)) candidates.push(await candidateOf(fit, context, name, onProgress));
+        return fit;
+      },
+    );
     result.score = truth && scoreKey(result.items, truth);
     result.model = name;
     results.push(result);

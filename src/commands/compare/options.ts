@@ -41,7 +41,7 @@ export type CompareProgress = { readonly model: string | null } & (
 
 export interface PlannedFit {
   readonly name: string;
-  readonly options: FitOptions & { readonly model: GcmName };
+  readonly options: FitOptions;
 }
 
 const MODEL_NAMES = Object.keys(GCM_VARIANTS) as GcmName[];
@@ -119,9 +119,7 @@ export function planFits(options: CompareOptions, seed: string): PlannedFit[] {
         ...fit,
         seed,
         timeLimit: timeLimit && timeLimit / total,
-        onProgress: (progress) => {
-          if (progress.phase !== 'reading') onProgress?.({ ...progress, model: name });
-        },
+        onProgress: (progress) => onProgress?.({ ...progress, model: name }),
       },
     };
   });

@@ -1,4 +1,5 @@
 /** Compares saved runs, which `compare` hands over. */
+import type { Responses } from '../../data/responses.js';
 import {
   rankByEvidence,
   requireOneMethod,
@@ -7,16 +8,15 @@ import {
 import { nameOf, traitsOf } from '../../findings/compare/names.js';
 import { rankFits, type Candidate } from '../../findings/compare/ranking.js';
 import type { CompareResult } from '../../findings/compare/result.js';
+import type { Fit } from '../../findings/fit.js';
 import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import type { Progress } from '../../options/fit.js';
 import { ancestry } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
-import type { Subject } from '../../report/subject.js';
 import { successorWarnings } from '../../store/manifest.js';
-import { isSameData } from '../../store/saved-run.js';
-import { readEstimatedRun } from '../steps/estimates.js';
-import { concludeSaved, readFinishedRun, withModel, type SavedFit } from '../steps/reopen.js';
+import { isSameData, readEstimate } from '../../store/saved-run.js';
+import { concludeSaved, estimatedFit, readFinishedRun, withModel } from '../steps/reopen.js';
 import { candidateOf } from './candidate.js';
 import type { CompareOptions } from './options.js';
 
@@ -26,7 +26,7 @@ export async function compareRuns(
   paths: readonly string[],
   options: CompareOptions,
   began: number,
-  onFit?: (fit: Subject) => void,
+  onFit?: (fit: Fit) => void,
 ): Promise<CompareResult | EvidenceComparison> {
   const { threads, signal, onProgress } = options;
   const unused = Object.entries(options).find(
@@ -46,14 +46,14 @@ export async function compareRuns(
   // One run at a time, so that only one's draws are in memory.
   const candidates: Candidate[] = [];
   const filtered: FitResult[] = [];
-  let data: SavedFit['data'] | undefined;
+  let data: Responses | undefined;
   for (const path of paths) {
-    const saved =
-      (await readEstimatedRun(path, signal)) ?? (await readFinishedRun(path, { signal }));
+    const saved = (await readEstimate(path, signal)) ?? (await readFinishedRun(path, { signal }));
     requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
     if ('result' in saved) {
-      filtered.push(saved.result);
-      onFit?.({ ...saved, data });
+      const fit = estimatedFit({ ...saved, data });
+      filtered.push(fit.result);
+      onFit?.(fit);
       continue;
     }
     const work = {
@@ -63,7 +63,7 @@ export async function compareRuns(
         onProgress?.({ ...progress, model: saved.settings.specification.name }),
     };
     const candidate = await withModel(saved, began, work, async (model, context) =>
-      candidateOf(await concludeSaved(model, saved, context), model.name, options),
+      candidateOf(await concludeSaved(model, saved, context), context, model.name, onProgress),
     );
     candidates.push(candidate);
     onFit?.({ result: candidate.result, data, settings: saved.settings });
@@ -87,11 +87,7 @@ export async function compareRuns(
   };
 }
 
-function requireSameResponses(
-  paths: readonly string[],
-  first: SavedFit['data'],
-  second: SavedFit['data'],
-): void {
+function requireSameResponses(paths: readonly string[], first: Responses, second: Responses): void {
   if (isSameData(first, second)) return;
   const runs = paths.join(' and ');
   if ((first.dontKnow === undefined) !== (second.dontKnow === undefined))

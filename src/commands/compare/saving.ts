@@ -7,7 +7,7 @@ import { ResultFolder } from '../../store/result-folder.js';
 import type { ResponseSource } from '../../options/load.js';
 import { inputsOf, SAVE_RULES } from '../../options/save.js';
 import { accountOf } from '../../report/sections/comparison.js';
-import type { Subject } from '../../report/subject.js';
+import type { Fit } from '../../findings/fit.js';
 import { reportText } from '../../report/text.js';
 import { requestOf } from '../../options/request.js';
 import type { CompareOptions } from './options.js';
@@ -25,7 +25,7 @@ export async function compareAndSave(
   compare: (
     source: ResponseSource,
     options: CompareOptions,
-    onFit: (fit: Subject) => void,
+    onFit: (fit: Fit) => void,
   ) => Promise<Comparison>,
   source: ResponseSource,
   given: CompareOptions,
@@ -37,7 +37,7 @@ export async function compareAndSave(
   const claim = { force, inputs: inputsOf(source, options) };
   await checkFolder(out, COMPARISON_FOLDER, claim);
 
-  const fits: Subject[] = [];
+  const fits: Fit[] = [];
   const result = await compare(source, options, (fit) => fits.push(fit));
   const request = requestOf(source, options);
   const isOfRuns = request.files !== null && (await isRun(request.files[0]));

@@ -1,18 +1,17 @@
 /** What `startFilter` returns. It is loaded only when a filter is started. */
 import type { FilterStep } from '../../estimators/estimator.js';
 import { frameOf } from '../../estimators/particles/frame.js';
-import { ParticleFilter, particleCount } from '../../estimators/smc/filter.js';
+import { particleCount, ParticleFilter } from '../../estimators/smc/filter.js';
 import { refuseHugeFilter } from '../../estimators/smc/size.js';
-import { createGcmModel } from '../../models/gcm/model.js';
-import { InputError } from '../../platform/errors.js';
-import { availableThreads, Threads } from '../../platform/threads.js';
 import { resultOfEstimation } from '../../findings/estimation-result.js';
+import type { FitResult } from '../../findings/result.js';
+import { createGcmModel } from '../../models/gcm/model.js';
 import { loadConstraints } from '../../options/load.js';
-import { describingOptions } from '../../options/fit.js';
 import { specify } from '../../options/model.js';
 import { loadPriors } from '../../options/priors-file.js';
-import type { FitResult } from '../../findings/result.js';
 import type { EstimateSettings } from '../../options/settings.js';
+import { InputError } from '../../platform/errors.js';
+import { availableThreads, Threads } from '../../platform/threads.js';
 import type { FilterOptions, LiveFilter } from './contract.js';
 import { Roster, type RespondentAnswers } from './roster.js';
 
@@ -45,7 +44,6 @@ export class OpenFilter implements LiveFilter {
     const settings: EstimateSettings = {
       family: 'gcm',
       specification,
-      options: describingOptions({ ...options, items: undefined }),
       method: 'smc',
       seed,
       truth: null,

@@ -1,5 +1,9 @@
 /** From a saved run back to a model, and to the fit that it was. */
 import type { AnyModel } from '../../engines/engine.js';
+import type { Fit, SampledFit } from '../../findings/fit.js';
+import type { FitResult } from '../../findings/result.js';
+import { READING, RUN_RULES } from '../../options/fit.js';
+import type { Control } from '../../options/parse.js';
 import { InputError } from '../../platform/errors.js';
 import {
   checkOptions,
@@ -9,19 +13,16 @@ import {
 } from '../../platform/option-rules.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { StopReason } from '../../sampling/next-step.js';
-import { reassess } from '../../sampling/run.js';
 import { plannedSweeps } from '../../sampling/run-state.js';
+import { reassess } from '../../sampling/run.js';
+import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { readManifest } from '../../store/manifest.js';
-import { readRun, type SavedRun } from '../../store/saved-run.js';
+import { readRun } from '../../store/saved-run.js';
 import { loadFamily } from '../families/families.js';
-import { READING, RUN_RULES, type RunOptions } from '../../options/fit.js';
-import type { RunSettings } from '../../options/settings.js';
-import { conclude, withThreads, type Context, type Fitted } from './stages.js';
-
-export type SavedFit = SavedRun<RunSettings>;
+import { conclude, withThreads, type Context } from './stages.js';
 
 /** What every command takes that works on a saved run. */
-export type WorkOptions = Pick<RunOptions, 'threads' | 'signal' | 'onProgress'>;
+export type WorkOptions = Omit<Control, 'timeLimit'>;
 
 /** @param rules Of the options beside `WorkOptions`. */
 export function checkArguments(
@@ -38,11 +39,11 @@ export function checkArguments(
 }
 
 /** @throws InputError if its sampling has not ended. */
-export async function readFinishedRun(path: string, options: WorkOptions): Promise<SavedFit> {
+export async function readFinishedRun(path: string, options: WorkOptions): Promise<SavedRun> {
   options.onProgress?.(READING);
   // The manifest comes first, since the files of a run that is still going come and go.
   const hasEnded = (await readManifest(path)).stoppedBy !== null;
-  const saved = hasEnded ? await readRun<RunSettings>(path, options.signal) : null;
+  const saved = hasEnded ? await readRun(path, options.signal) : null;
   if (!saved?.state.stoppedBy) {
     throw new InputError(
       `The run in ${path} has not finished. Wait for it, or finish it by "condorcet resume".`,
@@ -51,16 +52,26 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
   return saved;
 }
 
+/** The result that a method other than MCMC saved is the one that it returned. */
+export function estimatedFit(saved: SavedEstimate): Fit {
+  return { ...saved, result: saved.result as FitResult };
+}
+
+/** The fit that a finished run of MCMC was. */
+export function reopenFit(saved: SavedRun, began: number, control: Control): Promise<SampledFit> {
+  return withModel(saved, began, control, (model, context) => concludeSaved(model, saved, context));
+}
+
 export function withModel<Result>(
-  { data, settings, state }: SavedFit,
+  { data, settings, state }: SavedRun,
   began: number,
-  options: WorkOptions & Pick<RunOptions, 'timeLimit'>,
+  control: Control,
   use: (model: AnyModel, context: Context) => Promise<Result>,
 ): Promise<Result> {
   const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
   // The sampling time includes that of earlier commands, and so the total must too.
   const since = began - 1000 * state.seconds;
-  return withThreads(work, began, options, async (context) =>
+  return withThreads(work, began, control, async (context) =>
     use(await modelOf({ data, settings }), { ...context, began: since }),
   );
 }
@@ -68,16 +79,16 @@ export function withModel<Result>(
 export async function modelOf({
   data,
   settings,
-}: Pick<SavedFit, 'data' | 'settings'>): Promise<AnyModel> {
+}: Pick<SavedRun, 'data' | 'settings'>): Promise<AnyModel> {
   return (await loadFamily(settings.family)).create(data, settings);
 }
 
 /** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */
 export async function concludeSaved(
   model: AnyModel,
-  { settings, state }: SavedFit,
+  { settings, state }: SavedRun,
   context: Context,
-): Promise<Fitted> {
+): Promise<SampledFit> {
   const run = await reassess(model, state, state.stoppedBy as StopReason, context);
   return conclude(model, settings, run, context);
 }

@@ -1,49 +1,64 @@
 /** Saves a fit. This, and the store, are loaded only when there is one to save. */
+import type { Fit } from '../../findings/fit.js';
+import type { RunOutput } from '../../options/save.js';
+import { itemsTable, respondentsTable, summaryText } from '../../report/result-tables.js';
+import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { checkFolder, RUN_FOLDER } from '../../store/destination.js';
 import { inferenceData } from '../../store/inference-data.js';
 import { REPORT } from '../../store/manifest.js';
 import type { Results } from '../../store/result-folder.js';
 import { RunWriter } from '../../store/run-writer.js';
-import type { SavedEstimate, SavedRun } from '../../store/saved-run.js';
 import { zarrFiles } from '../../store/zarr.js';
-import type { FitOptions } from '../../options/fit.js';
-import { inputsOf } from '../../options/save.js';
-import type { Subject } from '../../report/subject.js';
-import type { Context, Fitted } from './stages.js';
-import { itemsTable, respondentsTable, summaryText } from '../../report/result-tables.js';
+import type { Context } from './stages.js';
 
-/** Refuses a bad `out` at once. The folder is touched only by the function that this returns. */
-export async function destinationOf(
-  out: string,
-  source: unknown,
-  options: Pick<FitOptions, 'force' | 'signal' | 'onCheckpoint'>,
-): Promise<(run: SavedRun<unknown> | SavedEstimate<object, unknown>) => Promise<RunWriter>> {
-  const claim = { ...options, inputs: inputsOf(source, options) };
-  await checkFolder(out, RUN_FOLDER, claim);
-  return (run) => RunWriter.create(out, run, claim);
+/** A new run's folder, which is not touched until there is something to put in it. */
+export class Saver {
+  private writer: RunWriter | undefined;
+
+  private constructor(private readonly output: RunOutput) {}
+
+  /** @throws InputError for a bad `out`, before any work is done. */
+  static async claim(output: RunOutput): Promise<Saver> {
+    await checkFolder(output.out, RUN_FOLDER, output);
+    return new Saver(output);
+  }
+
+  async begin(run: SavedRun | SavedEstimate): Promise<RunWriter> {
+    return (this.writer = await RunWriter.create(this.output.out, run, this.output));
+  }
+
+  /** A method without chains has no checkpoints, so its run begins only now. */
+  async finish(fit: Fit, context: Context): Promise<void> {
+    await saveResults(this.writer ?? (await this.begin(fit as SavedEstimate)), fit, context);
+  }
+
+  async close(): Promise<void> {
+    await this.writer?.close();
+  }
 }
 
+/** @returns Whether there was anything to write. */
 export async function saveResults(
   writer: RunWriter,
-  { result, model, run, settings }: Fitted,
-  { signal, began }: Context,
-): Promise<void> {
-  const results: Results = {
-    ...(await resultsOf({ result, data: model.data, settings, chains: { model, run } })),
-    'draws.zarr': () => ({ files: zarrFiles(inferenceData(model, run.state, result.seed)) }),
-  };
-  result.warnings.push(...(await writer.saveResults(results, signal)).warnings);
-  result.seconds.total = (performance.now() - began) / 1000;
-}
-
-/** Those that every method has. */
-export async function resultsOf(subject: Subject): Promise<Results> {
-  const { result } = subject;
+  fit: Fit,
+  { signal, began }: Pick<Context, 'signal' | 'began'>,
+): Promise<boolean> {
+  const { result, chains } = fit;
   const { reportText } = await import('../../report/text.js');
-  return {
+  const results: Results = {
     'summary.json': () => ({ pieces: [summaryText(result)] }),
     'items.csv': () => ({ pieces: itemsTable(result) }),
     'respondents.csv': () => ({ pieces: respondentsTable(result) }),
-    [REPORT]: () => ({ pieces: [reportText(subject)] }),
+    [REPORT]: () => ({ pieces: [reportText(fit)] }),
+    ...(chains && {
+      'draws.zarr': () => ({
+        files: zarrFiles(inferenceData(chains.model, chains.run.state, result.seed)),
+      }),
+    }),
   };
+  // Without draws it is quick: no signal stops it, and its time is not counted.
+  const { warnings, hasWritten } = await writer.saveResults(results, chains && signal);
+  result.warnings.push(...warnings);
+  if (chains) result.seconds.total = (performance.now() - began) / 1000;
+  return hasWritten || warnings.length > 0;
 }

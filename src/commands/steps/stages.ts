@@ -1,5 +1,10 @@
 /** The stages that a fit shares with the commands that take up a saved one. */
 import type { AnyModel, Engine } from '../../engines/engine.js';
+import { assembleResult } from '../../findings/assemble.js';
+import type { SampledFit } from '../../findings/fit.js';
+import { addScore } from '../../findings/scoring.js';
+import type { Control } from '../../options/parse.js';
+import type { RunSettings } from '../../options/settings.js';
 import { InputError } from '../../platform/errors.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
 import { createJob } from '../../sampling/job.js';
@@ -10,24 +15,8 @@ import {
   type Run,
   type RunContext,
 } from '../../sampling/run.js';
-import type { SavedCheckpoint } from '../../store/saved-run.js';
+import type { SavedCheckpoint } from '../../store/conversion.js';
 import { loadFamily } from '../families/families.js';
-import { assembleResult } from '../../findings/assemble.js';
-import { addScore } from '../../findings/scoring.js';
-import type { RunOptions } from '../../options/fit.js';
-import type { FitResult } from '../../findings/result.js';
-import type { RunSettings } from '../../options/settings.js';
-
-/** A finished fit with its draws, and the threads that made them. */
-export interface Fitted {
-  readonly result: FitResult;
-  readonly model: AnyModel;
-  readonly settings: RunSettings;
-  readonly run: Run;
-  readonly threads: Threads;
-  /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
-  readonly responsePValues: Float32Array | null;
-}
 
 export interface Context extends RunContext {
   /** Whence the total time counts, on the clock of `performance.now()`. */
@@ -44,11 +33,11 @@ const BRIEF_WORK = 2e9;
 export async function withThreads<Result>(
   work: number,
   began: number,
-  options: Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>,
+  control: Control,
   use: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, onProgress, timeLimit = Infinity } = options;
-  const count = options.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
+  const { signal, onProgress, timeLimit = Infinity } = control;
+  const count = control.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
   const threads = new Threads(count, work < BRIEF_WORK);
   threads.prestart();
   try {
@@ -86,7 +75,7 @@ export async function conclude(
   settings: RunSettings,
   sampled: Run,
   context: Context,
-): Promise<Fitted> {
+): Promise<SampledFit> {
   const family = await loadFamily(model.family);
   const state = family.arrange(model, sampled.state);
   const run =
@@ -99,5 +88,5 @@ export async function conclude(
     responsePValues = await addChecks(result, model, run, context);
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
-  return { result, model, settings, run, threads: context.threads, responsePValues };
+  return { result, data: model.data, settings, chains: { model, run, responsePValues } };
 }

@@ -2,7 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import type { Axis, Panel } from '../chart.js';
 import { COLOURS } from '../colours.js';
-import { isolated } from '../direction.js';
+import { isolated } from '../../findings/wording/direction.js';
 import { svgElement } from './elements.js';
 import { labelsOf } from './labels.js';
 import { extentOf, markOf } from './marks.js';

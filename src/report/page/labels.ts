@@ -1,5 +1,5 @@
 /** Wraps and abridges names to the room that a figure has, so that no two come out alike. */
-import { directed } from '../direction.js';
+import { directed } from '../../findings/wording/direction.js';
 import { textWidth } from './text.js';
 
 export interface Room {

@@ -1,7 +1,7 @@
 /** Lets a table be sorted, filtered, unfolded, printed and saved. */
 import { counted, grouped } from '../../data/phrases.js';
 import { csvTable, type Column } from '../../store/csv.js';
-import { isolated } from '../direction.js';
+import { isolated } from '../../findings/wording/direction.js';
 import type { Cell, Grid, Value } from '../document.js';
 import { restOf, rowsMarkup } from '../grid.js';
 import { button, child, element } from './elements.js';

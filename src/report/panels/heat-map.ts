@@ -2,7 +2,7 @@
 import { forEachInLine, lineLength, type Responses } from '../../data/responses.js';
 import type { Axis, Layer, LegendEntry, Panel, Span } from '../chart.js';
 import { COLOURS, RAMP, SERIES } from '../colours.js';
-import { isolated } from '../direction.js';
+import { isolated } from '../../findings/wording/direction.js';
 import { MOST_ROWS } from './intervals.js';
 
 export interface Arrangement {

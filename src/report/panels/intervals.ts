@@ -1,7 +1,7 @@
 /** Estimates with their intervals: by name where there are few, and by rank where there are many. */
 import type { Axis, Layer, Panel, Point, Span } from '../chart.js';
 import { COLOURS } from '../colours.js';
-import { isolated } from '../direction.js';
+import { isolated } from '../../findings/wording/direction.js';
 import { evenlySpaced } from './distribution.js';
 
 export interface Interval {

@@ -1,92 +1,43 @@
 /** How well the model fits: its figures, the predictive checks, and the scree plot. */
-import { fixed, percent } from '../../data/figures.js';
+import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
-import { YES } from '../../data/responses.js';
+import type { Checks } from '../../findings/predictive/result.js';
+import type { FitResult } from '../../findings/result.js';
+import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
+import { isolated } from '../../findings/wording/direction.js';
+import { sentences } from '../../findings/wording/phrases.js';
+import { rateTerms } from '../../findings/wording/terms.js';
 import type { Layer, Panel, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
-import { isolated } from '../direction.js';
 import { figure, paragraph, type Block } from '../document.js';
+import { calibrationListing, pairsListing, statisticsListing } from '../listings/checks.js';
+import { overallListing, populationListing } from '../listings/overall.js';
 import { evenlySpaced, histogram } from '../panels/distribution.js';
 import { markedPoints, UNIT } from '../panels/intervals.js';
-import { numberColumn, table, textColumn, type Column } from '../table.js';
-import type { Check, Checks } from '../../findings/predictive/result.js';
-import type { FitResult } from '../../findings/result.js';
-import { longTable } from './long-table.js';
-import { overallTable } from './overall.js';
 import { FLAGGED } from './respondents.js';
-import { laterEigenvalue, pValue, quoted, sentences } from './wording.js';
+import { longTable, table } from './table.js';
 
 const MOST_POINTS = 1500;
 
-const CHECK_NAMES: Record<Checks['skipped'][number]['check'], string> = {
-  pairs: 'Independence of respondents',
-  eigenvalueRatio: 'The eigenvalue ratio',
-  itemVariance: 'The variance of the items’ variances',
-};
-
 export function checkBlocks(result: FitResult): Block[] {
-  const { checks } = result;
-  const overall = overallTable(result);
-  if (checks === null) return [overall, ...calibration(result)];
+  const { checks, population, score } = result;
   return [
-    paragraph(overview(result, checks)),
-    ...statistics(checks, laterEigenvalue(result)),
+    ...(checks ? predictiveBlocks(result, checks) : []),
+    table(overallListing(result)),
+    ...(population ? [table(populationListing(result, population))] : []),
+    ...(score ? [table(calibrationListing(score))] : []),
+  ];
+}
+
+function predictiveBlocks(result: FitResult, checks: Checks): Block[] {
+  const statistics = statisticsListing(result, checks);
+  return [
+    paragraph(sentences(CHECKS_MEANING, checksOverview(result, checks))),
+    ...(statistics.rows.length > 0 ? [table(statistics)] : []),
     ...scree(checks),
     ...discrimination(result),
     pValues(result, checks),
     ...pairs(checks),
-    overall,
-    ...calibration(result),
-  ];
-}
-
-function overview({ fit, data, cultures }: FitResult, { draws, misfits, skipped }: Checks): string {
-  return sentences(
-    `Each check sets the data against ${counted(draws, 'replicate')} drawn from the fitted model, and a small p means that the model seldom gives such data.`,
-    fit.pValue !== null && `For the deviance as a whole, ${pValue(fit.pValue, draws)}.`,
-    `A p under ${fixed(misfits.level, 2)} turns up for ${grouped(misfits.respondents)} of ${counted(data.respondents, 'respondent')} and ${grouped(misfits.items)} of ${cultures ? `the ${grouped(data.items * cultures.length)} items of all keys` : counted(data.items, 'item')}.`,
-    'The fit has seen the data, so a large p is only weak evidence that the model is right.',
-    ...skipped.map(({ check, reason }) => `${CHECK_NAMES[check]} was not checked: ${reason}.`),
-  );
-}
-
-function checkColumns<Row extends Check>(
-  digits: (row: Row) => number,
-  draws: number,
-): Column<Row>[] {
-  const written = (value: number | null, row: Row): string => fixed(value, digits(row)) || '∞';
-  return [
-    numberColumn('Observed', ({ observed }) => observed, written),
-    numberColumn(
-      'Replicates, 95%',
-      { lower: ({ replicated }) => replicated.lower, upper: ({ replicated }) => replicated.upper },
-      (lower, row) => `${written(lower, row)} to ${written(row.replicated.upper, row)}`,
-    ),
-    numberColumn(
-      'p',
-      (row) => row.pValue,
-      (share) => pValue(share, draws).replace(/^p\s(=\s)?/, ''),
-    ),
-  ];
-}
-
-function statistics({ eigenvalueRatio, itemVariance, draws }: Checks, later: string): Block[] {
-  const rows = [
-    eigenvalueRatio && {
-      ...eigenvalueRatio,
-      title: `The first eigenvalue over ${later}`,
-      digits: 1,
-    },
-    itemVariance && { ...itemVariance, title: CHECK_NAMES.itemVariance, digits: 4 },
-  ].filter((row) => row !== null);
-  if (rows.length === 0) return [];
-  const guide =
-    'A low ratio suggests more keys than the model has; a high variance, items more unequal than the model allows.';
-  return [
-    table({ title: 'Checks of the whole table', guide }, rows, [
-      textColumn('Statistic', ({ title }) => title),
-      ...checkColumns<(typeof rows)[number]>(({ digits }) => digits, draws),
-    ]),
   ];
 }
 
@@ -108,7 +59,8 @@ function scree({ eigenvalueRatio }: Checks): Block[] {
   ];
 }
 
-function discrimination({ respondents, data }: FitResult): Block[] {
+function discrimination(result: FitResult): Block[] {
+  const { respondents, data } = result;
   const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, agreement, flags }) => {
     const [x, y] = agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
     if (x === null || y === null) return [];
@@ -116,7 +68,6 @@ function discrimination({ respondents, data }: FitResult): Block[] {
   });
   if (rows.length === 0) return [];
   const shown = evenlySpaced(rows, MOST_POINTS);
-  const yes = quoted(data.labels[YES]);
   const [across, up] = data.multipleChoice
     ? ['Share with the key, by chance', 'Share with the key']
     : ['False-alarm rate', 'Hit rate'];
@@ -128,8 +79,7 @@ function discrimination({ respondents, data }: FitResult): Block[] {
     layers: [chance, ...markedPoints(shown, ({ point }) => point)],
   };
   const guide = sentences(
-    !data.multipleChoice &&
-      `A response of ${yes} is a hit where that is the key, and a false alarm where it is not.`,
+    rateTerms(result),
     'Experts are at the top left, guessers along the diagonal, and contrarians below it.',
     shown.length < rows.length && `${grouped(shown.length)} respondents are drawn.`,
   );
@@ -163,40 +113,14 @@ function pValues({ respondents, items, cultures }: FitResult, { misfits }: Check
   );
 }
 
-function pairs({ pairs: found, misfits, draws }: Checks): Block[] {
-  if (found === null || found.notable.length === 0) return [];
-  const { notable, tested } = found;
-  const guide = `Yen’s Q is the correlation of two respondents’ residuals. Its p is under ${fixed(misfits.level, 2)} for ${grouped(misfits.pairs)} of the ${counted(tested, 'pair')} tested.`;
-  const columns: Column<(typeof notable)[number]>[] = [
-    textColumn('First', ({ respondents }) => respondents[0]),
-    textColumn('Second', ({ respondents }) => respondents[1]),
-    numberColumn('Shared items', ({ shared }) => shared, 0),
-    numberColumn('Alike', ({ matches }) => matches, 0),
-    ...checkColumns(() => 2, draws),
-    textColumn('Flag', ({ copying }) => (copying ? 'copying' : '')),
-  ];
+function pairs(checks: Checks): Block[] {
+  const listing = pairsListing(checks);
+  if (listing.rows.length === 0) return [];
   return [
-    longTable({ title: 'The least independent pairs', guide }, notable, columns, {
+    longTable(listing, {
       file: 'summary.json',
       which: 'the clearest',
-      orders: () => [notable],
+      orders: () => [listing.rows],
     }),
-  ];
-}
-
-function calibration({ score }: FitResult): Block[] {
-  if (score === null) return [];
-  const guide = 'If the probabilities are honest, the last two columns are alike.';
-  return [
-    table(
-      { title: 'Against the true answers', guide },
-      score.calibration.filter(({ items }) => items > 0),
-      [
-        textColumn('Probability', ({ from, to }) => `${fixed(from, 2)} to ${fixed(to, 2)}`),
-        numberColumn('Items', ({ items }) => items, 0),
-        numberColumn('Expected right', ({ meanProbability }) => meanProbability, percent),
-        numberColumn('Right', ({ accuracy }) => accuracy, percent),
-      ],
-    ),
   ];
 }

@@ -1,19 +1,21 @@
 /** The report of `compare`: which model to use, and the figures behind that. */
 import { counted, listed } from '../../data/phrases.js';
+import type { Fit } from '../../findings/fit.js';
+import { assumptionsOf, priorList } from '../../findings/wording/model.js';
+import { dataSize, sentences } from '../../findings/wording/phrases.js';
 import type { Block, Report } from '../document.js';
+import { VARIANTS_MEANING } from '../listings/comparison.js';
 import type { FitAccount, SavedComparison } from '../saved-comparison.js';
+import { titleOf } from './captions.js';
 import { release, samplerText } from './methods.js';
-import { assumptionsOf, priorList } from './model-text.js';
 import { rankingByEvidence, rankingByLoo } from './rankings.js';
 import { MODEL_CITATION, withReferences } from './references.js';
 import { repetition } from './repeat.js';
-import type { Subject } from '../subject.js';
-import { dataSize, sentences, titleOf } from './wording.js';
 
-export function accountOf(subject: Subject): FitAccount {
-  const { result } = subject;
+export function accountOf(fit: Fit): FitAccount {
+  const { result } = fit;
   const sampling = result.convergence ? [samplerText(result)] : [];
-  return { model: result.model, ...assumptionsOf(subject), sampling };
+  return { model: result.model, ...assumptionsOf(fit), sampling };
 }
 
 export function comparisonReport(comparison: SavedComparison): Report {
@@ -44,6 +46,7 @@ export function comparisonReport(comparison: SavedComparison): Report {
         question: 'Which model should be used?',
         answer: `${choice.model}${choice.ties.length > 0 ? ', in a close call' : ''}.`,
         detail: choice.verdict,
+        explanation: VARIANTS_MEANING,
         isConcern: !choice.reliable,
       },
       ...ranking.findings,

@@ -2,20 +2,21 @@
 import { counted, grouped } from '../../data/phrases.js';
 import { FEWEST_DRAWS_TO_JUDGE } from '../../diagnostics/census.js';
 import { HARMLESS_NESTED_RHAT } from '../../diagnostics/thresholds.js';
+import type { Chains, Fit } from '../../findings/fit.js';
+import { sentences } from '../../findings/wording/phrases.js';
+import { RHAT_MEANING } from '../../findings/wording/terms.js';
+import { chainNumber } from '../../sampling/sampler.js';
 import type { Layer, LegendEntry } from '../chart.js';
 import { COLOURS, seriesColour } from '../colours.js';
 import { figure, paragraph, type Block, type Figure } from '../document.js';
 import { autocorrelations, rankPanel, tracePanel, type Series } from '../panels/chains.js';
 import { histogram } from '../panels/distribution.js';
-import { chainNumber } from '../../sampling/sampler.js';
 import { oddChains, slowestSeries } from './series.js';
-import type { Chains, Subject } from '../subject.js';
-import { sentences } from './wording.js';
 
 const PICKED_COLOURS = [COLOURS.accent, COLOURS.ink, seriesColour(2)];
 const MOST_RANK_LINES = 32;
 
-export function convergenceBlocks({ result, chains }: Subject): Block[] {
+export function convergenceBlocks({ result, chains }: Fit): Block[] {
   if (!chains || result.convergence === null) return [];
   const verdict = paragraph(result.convergence.verdict);
   const series = slowestSeries(chains, result);
@@ -95,7 +96,7 @@ function diagnostics({ run }: Chains): Figure {
   return figure(
     'R-hat and effective sample size, over all parameters',
     sentences(
-      'R-hat is near 1 when chains agree, though short chains raise all but the nested kind.',
+      RHAT_MEANING,
       `Dashes mark the ${grouped(requiredDraws)} effective draws needed${summaries.nestedRhat.some(Number.isFinite) ? `, and a nested R-hat of ${HARMLESS_NESTED_RHAT}, which is always harmless` : ''}.`,
       'A bar too low to see is raised.',
     ),

@@ -1,38 +1,31 @@
 /** Who belongs to which culture, and how the cultures differ. */
-import { percent, probability } from '../../data/figures.js';
+import type { Culture, FitResult, RespondentResult } from '../../findings/result.js';
+import { cultureName, cultureNoun, sentences } from '../../findings/wording/phrases.js';
 import type { Layer, Span } from '../chart.js';
-import { seriesColour, SERIES } from '../colours.js';
+import { SERIES, seriesColour } from '../colours.js';
+import { textColumn } from '../columns.js';
 import { figure, type Block, type Figure } from '../document.js';
+import {
+  comparedItems,
+  culturesListing,
+  DIFFERS,
+  DIFFERS_MEANING,
+  gapsListing,
+  type Compared,
+} from '../listings/cultures.js';
+import { ITEM } from '../listings/units.js';
 import { evenlySpaced } from '../panels/distribution.js';
 import { bar, MOST_ROWS, UNIT } from '../panels/intervals.js';
-import { numberColumn, table, textColumn, type Column } from '../table.js';
-import type { Culture, Differences, FitResult, RespondentResult } from '../../findings/result.js';
-import { longTable } from './long-table.js';
-import { cultureName, estimateColumn, KNOWING, questionOf, sentences } from './wording.js';
+import { longTable, table } from './table.js';
 
 export function cultureBlocks(result: FitResult): Block[] {
-  const { cultures, differences } = result;
+  const { cultures } = result;
   if (cultures === null) return [];
-  const isInferred = cultures[0].group === null;
   return [
-    table(
-      {
-        title: isInferred ? 'The cultures' : 'The groups',
-        guide:
-          'The last column is a mean over the members. It allows for how hard each key’s items are, which their abilities do not.',
-      },
-      cultures.map((culture, index) => ({ ...culture, name: cultureName(result, index) })),
-      [
-        textColumn('Name', (culture) => culture.name),
-        numberColumn('Respondents', ({ respondents }) => respondents, 0),
-        isInferred
-          ? estimateColumn('Share', ({ shareEstimate }) => shareEstimate)
-          : numberColumn('Share', ({ share }) => share, percent),
-        estimateColumn(KNOWING, ({ meanAbility }) => meanAbility),
-      ],
-    ),
-    ...(isInferred ? [membership(result, cultures)] : []),
-    ...(differences ? differenceTables(result, cultures, differences) : []),
+    table(culturesListing(cultures)),
+    ...(cultureNoun(cultures) === 'culture' ? [membership(result, cultures)] : []),
+    keysTable(result, cultures),
+    table(gapsListing(result)),
   ];
 }
 
@@ -69,42 +62,14 @@ function membership(result: FitResult, cultures: readonly Culture[]): Figure {
   );
 }
 
-function differenceTables(
-  result: FitResult,
-  cultures: readonly Culture[],
-  { items, meanAbility }: Differences,
-): Block[] {
-  const all = items
-    .map((item, index) => ({ ...item, index, text: questionOf(result.items[index]) }))
-    .sort((a, b) => b.probability - a.probability);
-  type Row = (typeof all)[number];
-  const columns: Column<Row>[] = [
-    textColumn('Item', ({ id }) => id),
-    textColumn('Question', ({ text }) => text),
-    ...cultures.map(({ items: own }, culture) =>
-      textColumn<Row>(cultureName(result, culture), ({ index }) => own[index].answer),
-    ),
-    numberColumn('Probability of differing', (item) => item.probability, probability),
-  ];
-  const guide = 'Each key’s answer, and the probability that they are not all the same.';
-  return [
-    longTable({ title: 'Where the keys differ', guide }, all, columns, {
-      file: 'items.csv',
-      which: 'the likeliest to differ',
-      orders: () => [all],
-    }),
-    table(
-      {
-        title: `Differences in the ${KNOWING.toLowerCase()}`,
-        guide:
-          'The first’s less the second’s. An interval that leaves out 0 is a clear difference.',
-      },
-      meanAbility,
-      [
-        textColumn('First', ({ first }) => cultureName(result, first - 1)),
-        textColumn('Second', ({ second }) => cultureName(result, second - 1)),
-        estimateColumn('Difference', (pair) => pair),
-      ],
-    ),
-  ];
+function keysTable(result: FitResult, cultures: readonly Culture[]): Block {
+  const rows = comparedItems(result).sort((a, b) => b.differs - a.differs);
+  const keys = cultures.map(({ items }, culture) =>
+    textColumn<Compared>(cultureName(result, culture), ({ index }) => items[index].answer),
+  );
+  const columns = [ITEM.id, ITEM.question, ...keys, DIFFERS];
+  return longTable<Compared>(
+    { title: 'Where the keys differ', guide: DIFFERS_MEANING, rows, columns },
+    { file: 'items.csv', which: 'the likeliest to differ', orders: () => [rows] },
+  );
 }

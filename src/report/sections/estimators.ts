@@ -1,28 +1,26 @@
 /** What a method other than MCMC saw on its way. */
-import { counted } from '../../data/phrases.js';
-import type { Filter, FilterStep, Search } from '../../estimators/estimator.js';
+import type { Filter, FilterStep } from '../../estimators/estimator.js';
+import type { FitResult } from '../../findings/result.js';
+import { sharesEstimate } from '../../findings/wording/method.js';
 import type { Axis, Panel, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { figure, type Block } from '../document.js';
+import { optimaListing } from '../listings/overall.js';
 import { evenlySpaced } from '../panels/distribution.js';
-import { numberColumn, table } from '../table.js';
-import { SETTLED } from '../../findings/answer-key.js';
-import type { FitResult } from '../../findings/result.js';
-import { sentences } from './wording.js';
+import { table } from './table.js';
 
 const MOST_STEPS = 400;
 
-export function estimatorBlocks({ method, filter, search, data }: FitResult): Block[] {
+export function estimatorBlocks(result: FitResult): Block[] {
+  const { filter, search, data } = result;
   return [
     ...(filter?.steps.length ? [certaintyCurve(filter, data.items)] : []),
-    // The starts of mcem are chains that share one estimate.
-    ...(search?.optima.length && method !== 'mcem' ? [optima(search)] : []),
+    ...(search?.optima.length && !sharesEstimate(result) ? [table(optimaListing(search))] : []),
   ];
 }
 
 function certaintyCurve({ steps }: Filter, items: number): Block {
   const shown = evenlySpaced([...steps.entries()], MOST_STEPS);
-  const held = steps.filter(({ baseRateHeld }) => baseRateHeld).length;
   const panel = (y: Axis, valueOf: (step: FilterStep) => number): Panel => {
     const points = shown.map(([index, step]): Point => [index + 1, valueOf(step)]);
     return {
@@ -37,10 +35,7 @@ function certaintyCurve({ steps }: Filter, items: number): Block {
   };
   return figure(
     'How the key grew surer with each respondent',
-    sentences(
-      `A curve that has levelled off gains little from more people. An answer is settled at a probability of ${SETTLED}.`,
-      held > 0 && `The base rate was held at ½ for the first ${counted(held, 'respondent')}.`,
-    ),
+    'A curve that has levelled off gains little from more people.',
     {
       panels: [
         panel({ label: 'Mean probability', domain: [0.5, 1] }, (step) => step.certainty),
@@ -50,21 +45,5 @@ function certaintyCurve({ steps }: Filter, items: number): Block {
         ),
       ],
     },
-  );
-}
-
-function optima({ optima: found, objectiveName }: Search): Block {
-  return table(
-    {
-      title: 'Where the starts ended',
-      guide: `Each climbed the ${objectiveName}. The estimates are those of the first optimum.`,
-    },
-    found.map((optimum, index) => ({ ...optimum, number: index + 1 })),
-    [
-      numberColumn('Optimum', ({ number }) => number, 0),
-      numberColumn('Starts', ({ starts }) => starts, 0),
-      numberColumn('Reached', ({ objective }) => objective, 2),
-      numberColumn('Answers unlike the first', ({ keyDifferences }) => keyDifferences, 0),
-    ],
   );
 }

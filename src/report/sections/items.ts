@@ -1,7 +1,12 @@
 /** The items' difficulties, and their table. */
-import { probability } from '../../data/figures.js';
+import { certainty, isOverturned } from '../../findings/answer-key.js';
+import type { FitResult, ItemResult } from '../../findings/result.js';
+import { cultureName } from '../../findings/wording/phrases.js';
+import { DIFFICULTY_MEANING } from '../../findings/wording/terms.js';
 import type { Panel } from '../chart.js';
+import { textColumn, type Column } from '../columns.js';
 import { figure, type Block } from '../document.js';
+import { FIT_P, ITEM, RESPONSES } from '../listings/units.js';
 import { histogram } from '../panels/distribution.js';
 import {
   MOST_ROWS,
@@ -10,18 +15,8 @@ import {
   UNIT,
   type Interval,
 } from '../panels/intervals.js';
-import { numberColumn, textColumn, type Column } from '../table.js';
-import { certainty, isOverturned } from '../../findings/answer-key.js';
-import type { FitResult, ItemResult } from '../../findings/result.js';
-import { longTable } from './long-table.js';
-import {
-  cultureName,
-  estimateColumn,
-  intervalGuide,
-  itemName,
-  questionOf,
-  tableGuide,
-} from './wording.js';
+import { intervalGuide, itemName, tableGuide } from './captions.js';
+import { longTable } from './table.js';
 
 const AXIS = { label: 'Difficulty', domain: UNIT };
 
@@ -51,22 +46,20 @@ export function difficultyBlocks(result: FitResult): Block[] {
     : isNamed
       ? [panelOf(all)]
       : [panelOf(all), histogram(hardness, AXIS, 'Items')];
-  const guide = `${intervalGuide(all)} At 0 everyone knows the answer, and at 1 everyone guesses.`;
+  const guide = `${intervalGuide(all)} ${DIFFICULTY_MEANING}`;
   return [figure('How hard each item is', guide, { panels, columns: cultures && isNamed ? 4 : 2 })];
 }
 
 const COLUMNS: readonly Column<Row>[] = [
-  textColumn('Item', ({ id }) => id),
-  textColumn('Question', questionOf),
+  ITEM.id,
+  ITEM.question,
   textColumn('Key of', ({ culture }) => culture),
-  textColumn('Answer', ({ answer }) => answer),
-  numberColumn<Row>('Probability', certainty, (value, { known }) =>
-    known ? '1' : probability(value),
-  ),
-  textColumn('Majority', ({ majority, responses }) => majority ?? (responses > 0 ? '(tie)' : '')),
-  estimateColumn('Difficulty', ({ difficulty }) => difficulty),
-  numberColumn('Responses', ({ responses }) => responses, 0),
-  numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
+  ITEM.answer,
+  ITEM.probability,
+  ITEM.majority,
+  ITEM.difficulty,
+  RESPONSES,
+  FIT_P,
   textColumn('Notes', (item) =>
     [item.known && 'known', isOverturned(item) && 'overturned', ...item.flags]
       .filter(Boolean)
@@ -87,10 +80,13 @@ export function itemTables(result: FitResult): Block[] {
     return [surestFirst.toReversed(), [...flagged, ...surestFirst.filter(isOverturned)]];
   };
   return [
-    longTable({ title: 'The items', guide: tableGuide(result, 'item') }, all, COLUMNS, {
-      file: 'items.csv',
-      which: 'from among the least certain, the flagged and the overturned',
-      orders,
-    }),
+    longTable(
+      { title: 'The items', guide: tableGuide(result, 'item'), rows: all, columns: COLUMNS },
+      {
+        file: 'items.csv',
+        which: 'from among the least certain, the flagged and the overturned',
+        orders,
+      },
+    ),
   ];
 }

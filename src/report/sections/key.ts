@@ -1,17 +1,19 @@
 /** The answer key with its probabilities, set against a vote. */
 import { probability } from '../../data/figures.js';
-import { counted, grouped, listed } from '../../data/phrases.js';
+import { grouped } from '../../data/phrases.js';
 import { labelCount, YES, type Responses } from '../../data/responses.js';
+import { certainty, isOverturned, SETTLED } from '../../findings/answer-key.js';
+import type { Fit } from '../../findings/fit.js';
+import type { FitResult, ItemResult } from '../../findings/result.js';
+import { isolated } from '../../findings/wording/direction.js';
+import { keyOverview, probabilityTerms } from '../../findings/wording/key.js';
+import { cultureName, quoted, sentences } from '../../findings/wording/phrases.js';
 import type { Axis, Layer, LegendEntry, Panel, Span } from '../chart.js';
 import { COLOURS, SERIES } from '../colours.js';
-import { isolated } from '../direction.js';
 import { figure, paragraph, type Block, type Figure } from '../document.js';
 import { evenlySpaced, histogram } from '../panels/distribution.js';
 import { bar, markedPoints, MOST_ROWS, UNIT } from '../panels/intervals.js';
-import { certainty, isOverturned, SETTLED } from '../../findings/answer-key.js';
-import type { FitResult, ItemResult } from '../../findings/result.js';
-import type { Subject } from '../subject.js';
-import { cultureName, doubtOfProbabilities, itemName, picksKey, quoted } from './wording.js';
+import { itemName } from './captions.js';
 
 const MOST_POINTS = 1500;
 
@@ -30,7 +32,7 @@ interface Row {
   readonly isMarked: boolean;
 }
 
-export function keyBlocks({ result, data }: Subject): Block[] {
+export function keyBlocks({ result, data }: Fit): Block[] {
   if (result.cultures) return [cultureKeys(result, result.cultures)];
   const { items } = result;
   const isNamed = items.length <= 2 * MOST_ROWS;
@@ -39,20 +41,7 @@ export function keyBlocks({ result, data }: Subject): Block[] {
     : result.data.multipleChoice && data.labels.length <= SERIES.length
       ? byLabel(result)
       : byItem(result, data);
-  return [paragraph(overview(result)), figures];
-}
-
-function overview(result: FitResult): string {
-  const { items, data } = result;
-  const counts = data.labels.flatMap((label) => {
-    const count = items.filter(({ answer }) => answer === label).length;
-    return count === 0 ? [] : `${quoted(label)} for ${grouped(count)}`;
-  });
-  const meaning = picksKey(result)
-    ? 'This method picks an answer for each, and its probabilities say nothing of the evidence.'
-    : doubtOfProbabilities(result) ||
-      'Each probability is the chance that an answer is right, if the model is.';
-  return `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. ${meaning}`;
+  return [paragraph(sentences(keyOverview(result), probabilityTerms(result))), figures];
 }
 
 function rowsOf(result: FitResult, data: Responses): Row[] {

@@ -1,17 +1,11 @@
 /** A paragraph for a paper, of what this run really did. */
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import { drawCount } from '../../models/draws.js';
-import { needsToGlide } from '../../models/extended/population.js';
-import { GCM_VARIANTS } from '../../models/gcm/specification.js';
-import { packageVersion } from '../../platform/assets.js';
-import { paragraph, type Block } from '../document.js';
-import type { Method } from '../../options/method.js';
+import type { EstimatorName } from '../../estimators/registry.js';
+import type { Chains, Fit } from '../../findings/fit.js';
 import type { Convergence, FitResult } from '../../findings/result.js';
-import type { Request } from '../../options/request.js';
-import { assumptionsOf, priorList } from './model-text.js';
-import { MODEL_CITATION, withReferences } from './references.js';
-import type { Chains, Subject } from '../subject.js';
+import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
+import { assumptionText, estimandsOf } from '../../findings/wording/model.js';
 import {
   correlations,
   dataSize,
@@ -20,7 +14,13 @@ import {
   missesPosterior,
   pValue,
   sentences,
-} from './wording.js';
+} from '../../findings/wording/phrases.js';
+import { drawCount } from '../../models/draws.js';
+import { needsToGlide } from '../../models/extended/population.js';
+import type { Request } from '../../options/request.js';
+import { packageVersion } from '../../platform/assets.js';
+import { paragraph, type Block } from '../document.js';
+import { MODEL_CITATION, withReferences } from './references.js';
 
 const SAMPLERS: Partial<Record<string, string>> = {
   adaptive:
@@ -30,51 +30,20 @@ const SAMPLERS: Partial<Record<string, string>> = {
     'the algorithm as printed in Karabatsos and Batchelder (2003), whose step for the key targets the posterior only if every bias is 0.5',
 };
 
-const NO_UNCERTAINTY = 'This gives no standard errors, and no probabilities for the key.';
-
-/** What each does, and what its figures are. */
-const ESTIMATORS: Record<Exclude<Method, 'mcmc'>, readonly [string, string]> = {
-  em: [
-    'We found the posterior mode on the logit scale by an accelerated EM algorithm, summing out the key and any free difficulty of an item with few responses',
-    'Intervals come from the curvature at the mode. Whatever was summed out is reported by its posterior, given the other estimates.',
-  ],
-  jml: ['We estimated the key and the parameters by joint maximum likelihood', NO_UNCERTAINTY],
-  mcem: [
-    'We maximised the marginal likelihood, penalised by the priors of the logits, over the items’ parameters by Monte Carlo EM',
-    'The respondents’ estimates and the key’s probabilities are conditional on those estimates.',
-  ],
-  variational: [
-    'We approximated the posterior by variational EM, with a factorised distribution',
-    'Its intervals tend to be too narrow.',
-  ],
-  anneal: [
-    'We found the joint mode of the key and the parameters on the logit scale, by simulated annealing',
-    NO_UNCERTAINTY,
-  ],
-  smc: [
-    'We sampled the posterior by sequential Monte Carlo, adding one respondent at a time',
-    'We report posterior means with central 95% intervals.',
-  ],
-};
-
 const ENDINGS: Partial<Record<Convergence['stoppedBy'], string>> = {
   converged: 'The run went on until it met its criteria of convergence.',
   'time-limit': 'A time limit ended the run.',
 };
 
-export function methodBlocks(subject: Subject): Block[] {
-  const { result, settings, chains } = subject;
+export function methodBlocks(fit: Fit): Block[] {
+  const { result, settings, chains } = fit;
   const { method, convergence, engine, seed } = result;
-  const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
-  const { structure, priors, constraints } = assumptionsOf(subject);
   const text = sentences(
     `We analysed ${dataSize(result.data)} with the General Condorcet Model ${MODEL_CITATION}, in which a respondent either knows an item’s answer or guesses.`,
-    `We estimated the answer key${freeDifficulty ? ', each item’s difficulty,' : ''} and each respondent’s ability${freeBias ? ' and guessing bias' : ''}.`,
-    ...structure,
-    priorList(priors) && `Priors were ${priorList(priors)}.`,
-    ...constraints,
+    `We estimated ${estimandsOf(fit)}.`,
+    assumptionText(fit),
     convergence && chains && chainText(result, convergence, chains),
-    method !== 'mcmc' && estimatorText(ESTIMATORS[method], result),
+    method !== 'mcmc' && estimatorText(method, result),
     checkText(result),
     `We used ${release(settings.request)} (engine ${engine.name}, seed ${seed}).`,
   );
@@ -146,20 +115,18 @@ function diagnosticText(convergence: Convergence, hasAllDraws: boolean): string 
   );
 }
 
-function estimatorText([what, meaning]: readonly string[], result: FitResult): string {
-  const { search, filter, method } = result;
-  // The starts of mcem are chains that share one estimate.
+function estimatorText(method: EstimatorName, result: FitResult): string {
+  const { search, filter } = result;
+  const { finds, meaning } = ESTIMATORS[method];
   const starts = (count: number): string =>
-    method === 'mcem'
+    sharesEstimate(result)
       ? `with ${counted(count, 'chain')}`
       : `from ${counted(count, 'starting point')}`;
-  const error = filter?.logEvidenceError ?? null;
   return sentences(
-    `${what}${search ? `, ${starts(search.starts)}` : ''}${filter ? `, with ${counted(filter.particles, 'particle')}` : ''}.`,
+    `We found ${finds}${search ? `, ${starts(search.starts)}` : ''}${filter ? `, with ${counted(filter.particles, 'particle')}` : ''}.`,
     search?.converged === false && 'The search did not converge.',
     isWarned(result, 'time-limit') && 'A time limit came before every start had converged.',
-    filter &&
-      `The log marginal likelihood was ${fixed(filter.logEvidence, 2).replace('-', '−')}${error === null ? '' : ` (Monte Carlo standard error ${fixed(error, 2)})`}.`,
+    filter && `The log marginal likelihood was ${logEvidenceOf(filter).replace('-', '−')}.`,
     isWarned(result, 'evidence-unreliable') && 'That estimate is rough, and may be too low.',
     meaning,
   );

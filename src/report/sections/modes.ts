@@ -1,36 +1,39 @@
 /** The modes side by side, where the chains found more than one. */
 import { fixed, probability } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
+import type { Fit } from '../../findings/fit.js';
+import type { Convergence, Mode } from '../../findings/result.js';
+import { CAMP_MEANING, modeItemName, modesOverview } from '../../findings/wording/modes.js';
+import { names, quoted, sentences } from '../../findings/wording/phrases.js';
 import type { Layer, LegendEntry, Panel, Point, Span } from '../chart.js';
-import { COLOURS, seriesColour, SERIES } from '../colours.js';
+import { COLOURS, SERIES, seriesColour } from '../colours.js';
+import { numberColumn, numbered, textColumn } from '../columns.js';
 import { figure, paragraph, type Block, type Figure } from '../document.js';
 import { evenlySpaced } from '../panels/distribution.js';
 import { bar, MOST_ROWS, UNIT } from '../panels/intervals.js';
-import { numberColumn, table, textColumn } from '../table.js';
-import type { Convergence, Mode } from '../../findings/result.js';
 import { labelLegend } from './key.js';
-import type { Subject } from '../subject.js';
-import { names, quoted } from './wording.js';
+import { table } from './table.js';
 
 const MOST_DRAWN = 4;
 const MOST_CHAINS = 1024;
 
-export function modeBlocks({ result: { convergence, data }, chains }: Subject): Block[] {
+export function modeBlocks({ result: { convergence, data }, chains }: Fit): Block[] {
   if (convergence === null || convergence.modes.length === 1) return [];
   const { modes } = convergence;
-  if (!chains?.run.assessment.isSettled) {
-    const text = `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`;
-    return [paragraph(text), chainLevels(convergence)];
-  }
+  const isSettled = chains?.run.assessment.isSettled ?? false;
+  const overview = modesOverview(convergence, isSettled);
+  if (!isSettled) return [paragraph(overview), chainLevels(convergence)];
   const drawn = modes.slice(0, MOST_DRAWN);
+  const cut = drawn.length < modes.length;
   return [
     paragraph(
-      `The chains ended in ${modes.length} modes: accounts of the responses between which no chain moved. A mode’s share of the chains tells how easily it is found, and not how probable it is.${drawn.length < modes.length ? ` The keys and abilities are those of the ${MOST_DRAWN} largest.` : ''}`,
+      sentences(overview, cut && `The keys and abilities are those of the ${MOST_DRAWN} largest.`),
     ),
-    table(
-      { title: 'The modes', guide: 'A camp is the respondents who are clearly abler in a mode.' },
-      modes.map((mode, index) => ({ ...mode, number: index + 1 })),
-      [
+    table<Mode & { number: number }>({
+      title: 'The modes',
+      guide: CAMP_MEANING,
+      rows: numbered(modes),
+      columns: [
         numberColumn('Mode', ({ number }) => number, 0),
         numberColumn('Chains', ({ chains }) => chains, 0),
         numberColumn('Mean log posterior', ({ meanLogPosterior }) => meanLogPosterior, 1),
@@ -40,7 +43,7 @@ export function modeBlocks({ result: { convergence, data }, chains }: Subject): 
           ({ camp }) => camp.join(', '),
         ),
       ],
-    ),
+    }),
     ...(modes[0].items.length > 0 ? [keys(drawn, data.labels)] : []),
     ...(modes[0].respondents.length > 0 ? [abilities(drawn)] : []),
     chainLevels(convergence),
@@ -49,10 +52,6 @@ export function modeBlocks({ result: { convergence, data }, chains }: Subject): 
 
 function firstOf(count: number, noun: string): string {
   return count > MOST_ROWS ? `${MOST_ROWS} of the ${grouped(count)} ${noun}` : `The ${noun}`;
-}
-
-function itemName({ id, culture }: Mode['items'][number]): string {
-  return culture === null ? id : `${id}, key ${culture}`;
 }
 
 function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
@@ -72,7 +71,7 @@ function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
     return {
       title: `Mode ${mode + 1}`,
       x: { label: 'Probability', domain: UNIT },
-      y: { names: order.map((item) => itemName(first[item])) },
+      y: { names: order.map((item) => modeItemName(first[item])) },
       layers,
     };
   });

@@ -1,13 +1,15 @@
 /** What a comparison's report says of each way to rank models. */
-import { fixed, percent, probability } from '../../data/figures.js';
+import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import { figure, type Block, type Finding } from '../document.js';
-import { namedIntervals } from '../panels/intervals.js';
-import { numberColumn, table, textColumn, type Column } from '../table.js';
 import type { WeighedModel } from '../../findings/compare/evidence.js';
 import type { ComparedModel } from '../../findings/compare/result.js';
 import type { Figure } from '../../findings/result.js';
-import { sentences } from './wording.js';
+import type { Finding } from '../../findings/wording/finding.js';
+import { sentences } from '../../findings/wording/phrases.js';
+import { figure, type Block } from '../document.js';
+import { evidenceListings, looListings } from '../listings/comparison.js';
+import { namedIntervals } from '../panels/intervals.js';
+import { table } from './table.js';
 
 interface Ranking {
   readonly findings: readonly Finding[];
@@ -18,27 +20,14 @@ interface Ranking {
 type WithError = readonly [value: number, standardError: Figure];
 type Ranked = ComparedModel | WeighedModel;
 
-const MODEL = textColumn<Ranked>('Model', ({ model }) => model);
-const RIGHT = numberColumn<Ranked>('Right', ({ score }) => score?.accuracy, percent);
-
 export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
   const gap = ({ loo }: ComparedModel): WithError => [loo.difference, loo.differenceSe];
-  const guide = 'LOO, WAIC and DIC are deviances, so lower is better; ± is one standard error.';
   const unreliable = models[0].loo.paretoK.above;
   return {
     findings: [agreement(models)],
     blocks: [
       gaps('How well each model predicts', 'LOO, less the chosen model’s', models, gap),
-      table({ title: 'The criteria', guide }, models, [
-        MODEL,
-        errorColumn('LOO', ({ loo }) => [loo.value, loo.se]),
-        errorColumn('Difference', gap),
-        numberColumn('Effective parameters', ({ loo }) => loo.penalty, 1),
-        numberColumn('High Pareto k', ({ loo }) => loo.paretoK.above, 0),
-        errorColumn('WAIC', ({ waic }) => [waic.value, waic.se]),
-        numberColumn('DIC', ({ fit }) => fit.dic, 1),
-      ]),
-      fits(models),
+      ...looListings(models).map(table),
     ],
     methods: sentences(
       convergenceText(models),
@@ -52,20 +41,11 @@ export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
 
 export function rankingByEvidence(models: readonly WeighedModel[]): Ranking {
   const gap = (model: WeighedModel): WithError => [model.logBayesFactor, model.logBayesFactorError];
-  const guide =
-    'Higher evidence is better; ± is one Monte Carlo standard error. The probabilities hold if these are the only models, and were equally likely.';
   return {
     findings: [],
     blocks: [
       gaps('The evidence against each model', 'Log Bayes factor for the chosen one', models, gap),
-      table({ title: 'The evidence', guide }, models, [
-        MODEL,
-        errorColumn('Log evidence', (model) => [model.logEvidence, model.logEvidenceError]),
-        errorColumn('Log Bayes factor', gap),
-        numberColumn('Probability', (model) => model.probability, probability),
-        numberColumn('Particles', ({ particles }) => particles, 0),
-        RIGHT,
-      ]),
+      ...evidenceListings(models).map(table),
     ],
     methods: sentences(
       `We estimated each model’s marginal likelihood by sequential Monte Carlo, with ${range(
@@ -129,14 +109,6 @@ function gaps<Model extends Ranked>(
   );
 }
 
-function errorColumn<Model>(title: string, of: (model: Model) => WithError): Column<Model> {
-  return numberColumn(
-    title,
-    { '': (model) => of(model)[0], SE: (model) => of(model)[1] },
-    (value, model) => fixed(value, 1) + (of(model)[1] ? ` ± ${fixed(of(model)[1], 1)}` : ''),
-  );
-}
-
 /** Of all but the chosen model. */
 function inProse<Model extends Ranked>(
   models: readonly Model[],
@@ -148,19 +120,4 @@ function inProse<Model extends Ranked>(
     return `${fixed(value, 1).replace('-', '−')}${error === null ? '' : ` (${fixed(error, 1)})`} ${link} ${model.model}`;
   });
   return listed(clauses, 'and');
-}
-
-function fits(models: readonly ComparedModel[]): Block {
-  const guide = 'The best of the models may still fit badly, which a small p would show.';
-  return table({ title: 'Convergence and fit', guide }, models, [
-    MODEL,
-    textColumn('Converged', ({ convergence }) => (convergence?.converged ? 'yes' : 'no')),
-    numberColumn('Chains', ({ convergence }) => convergence?.chains, 0),
-    numberColumn('Draws of each', ({ convergence }) => convergence?.draws, 0),
-    numberColumn('Nested R-hat', ({ convergence }) => convergence?.maxNestedRhat, 3),
-    numberColumn('Bulk ESS', ({ convergence }) => convergence?.minEssBulk, 0),
-    numberColumn('Deviance p', ({ fit }) => fit.pValue, 2),
-    numberColumn('Eigenvalue p', ({ checks }) => checks?.eigenvalueRatio?.pValue, 2),
-    RIGHT,
-  ]);
 }

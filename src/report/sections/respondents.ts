@@ -1,8 +1,19 @@
 /** The respondents' abilities and habits of guessing, and their table. */
-import { YES } from '../../data/responses.js';
+import type { Estimate, FitResult, RespondentResult } from '../../findings/result.js';
+import { quoted, sentences } from '../../findings/wording/phrases.js';
+import { respondentTerms } from '../../findings/wording/terms.js';
 import type { LegendEntry } from '../chart.js';
 import { COLOURS, SERIES } from '../colours.js';
+import type { Listing } from '../columns.js';
 import { figure, type Block, type Figure, type Table } from '../document.js';
+import {
+  ablestFirst,
+  FIT_P,
+  membershipColumn,
+  RATES,
+  RESPONDENT,
+  RESPONSES,
+} from '../listings/units.js';
 import { histogram } from '../panels/distribution.js';
 import {
   MOST_ROWS,
@@ -11,17 +22,8 @@ import {
   UNIT,
   type Interval,
 } from '../panels/intervals.js';
-import { numberColumn, textColumn, type Column } from '../table.js';
-import type { Estimate, FitResult, RespondentResult } from '../../findings/result.js';
-import { longTable } from './long-table.js';
-import {
-  cultureName,
-  estimateColumn,
-  intervalGuide,
-  quoted,
-  sentences,
-  tableGuide,
-} from './wording.js';
+import { intervalGuide, tableGuide } from './captions.js';
+import { longTable } from './table.js';
 
 export const FLAGGED: LegendEntry = { mark: 'diamond', colour: COLOURS.accent, label: 'Flagged' };
 
@@ -39,24 +41,22 @@ const MEASURES: readonly Measure[] = [
 ];
 
 export function respondentBlocks(result: FitResult): Block[] {
-  const { respondents, data } = result;
+  const { respondents } = result;
   const [first] = respondents;
-  const ablestFirst = respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
+  const ranked = ablestFirst(result);
   const byLabel = labelMeasures(result);
   const guide = sentences(
     intervalGuide(respondents.map(({ ability }) => ability)),
-    `Ability is the chance of knowing the answer${result.items[0].difficulty ? ' to an item of difficulty 0.5' : ''}.`,
-    first.bias && `Bias is the chance of saying ${quoted(data.labels[YES])} when guessing.`,
-    first.guessRate && 'The guess rate is the chance of guessing, instead of saying “don’t know”.',
+    respondentTerms(result),
   );
   const measures = MEASURES.filter(({ of }) => of(first) !== null);
   const title = first.bias ? 'Who knows, and how they guess' : 'Who knows';
-  const blocks = [measureFigure(title, guide, ablestFirst, measures)];
+  const blocks = [measureFigure(title, guide, ranked, measures)];
   if (byLabel.length > 0) {
     const meaning = 'Each panel is the chance of picking that choice when guessing.';
-    blocks.push(measureFigure('How they guess', meaning, ablestFirst, byLabel));
+    blocks.push(measureFigure('How they guess', meaning, ranked, byLabel));
   }
-  return [...blocks, respondentTable(result, ablestFirst, measures)];
+  return [...blocks, respondentTable(result, ranked)];
 }
 
 /** None where there are too many labels to draw. */
@@ -95,31 +95,27 @@ function measureFigure(
   });
 }
 
-function respondentTable(
-  result: FitResult,
-  ablestFirst: readonly RespondentResult[],
-  measures: readonly Measure[],
-): Table {
-  const columns: Column<RespondentResult>[] = [
-    textColumn('Respondent', ({ id }) => id),
-    textColumn('Belongs to', ({ culture }) => (culture ? cultureName(result, culture - 1) : '')),
-    ...measures.map(({ label, of }) => estimateColumn(label, of)),
-    numberColumn('Responses', ({ responses }) => responses, 0),
-    numberColumn('Hit rate', ({ hitRate }) => hitRate, 2),
-    numberColumn('False alarms', ({ falseAlarmRate }) => falseAlarmRate, 2),
-    numberColumn('With the key', ({ agreement }) => agreement?.rate, 2),
-    numberColumn('By chance', ({ agreement }) => agreement?.chance, 2),
-    numberColumn('Fit\u00a0p', ({ pValue }) => pValue, 2),
-    textColumn('Flags', ({ flags }) => flags.join(', ')),
-  ];
-  const caption = { title: 'The respondents', guide: tableGuide(result, 'respondent') };
-  return longTable(caption, ablestFirst, columns, {
+function respondentTable(result: FitResult, ranked: readonly RespondentResult[]): Table {
+  const { id, ability, bias, guessRate, flags } = RESPONDENT;
+  const listing: Listing<RespondentResult> = {
+    title: 'The respondents',
+    guide: tableGuide(result, 'respondent'),
+    rows: ranked,
+    columns: [
+      id,
+      membershipColumn(result),
+      ability,
+      bias,
+      guessRate,
+      RESPONSES,
+      ...RATES,
+      FIT_P,
+      flags,
+    ],
+  };
+  return longTable(listing, {
     file: 'respondents.csv',
     which: 'from among the ablest, the least able and the flagged',
-    orders: () => [
-      ablestFirst,
-      ablestFirst.toReversed(),
-      ablestFirst.filter(({ flags }) => flags.length > 0),
-    ],
+    orders: () => [ranked, ranked.toReversed(), ranked.filter((row) => row.flags.length > 0)],
   });
 }

@@ -2,10 +2,10 @@
 import { figure, type Block } from '../document.js';
 import { heatMap, type Arrangement } from '../panels/heat-map.js';
 import { certainty } from '../../findings/answer-key.js';
-import type { Subject } from '../subject.js';
-import { cultureName, sentences } from './wording.js';
+import type { Fit } from '../../findings/fit.js';
+import { cultureName, sentences } from '../../findings/wording/phrases.js';
 
-export function responseBlocks({ result, data }: Subject): Block[] {
+export function responseBlocks({ result, data }: Fit): Block[] {
   const { respondents, cultures } = result;
   const ablestFirst = [...respondents.keys()].sort(
     (a, b) => respondents[b].ability.mean - respondents[a].ability.mean,

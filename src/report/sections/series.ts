@@ -1,12 +1,13 @@
 /** Chooses the scalars and the chains that the convergence figures follow, for any model. */
+import type { Chains } from '../../findings/fit.js';
+import type { FitResult } from '../../findings/result.js';
+import { isolated } from '../../findings/wording/direction.js';
+import { capitalised, cultureName, named, quoted } from '../../findings/wording/phrases.js';
+import { KNOWING } from '../../findings/wording/terms.js';
 import { sigmoid } from '../../math/special.js';
 import { gatherScalar } from '../../models/draws.js';
 import { variableNamed, type Variable } from '../../models/model.js';
-import { isolated } from '../direction.js';
 import type { Series } from '../panels/chains.js';
-import type { FitResult } from '../../findings/result.js';
-import type { Chains } from '../subject.js';
-import { capitalised, cultureName, KNOWING, named, quoted } from './wording.js';
 
 const MOST_SERIES = 4;
 const MOST_PICKED = 3;

@@ -1,21 +1,23 @@
 /** The summary of a classical consensus analysis. */
-import type { ConsensusRespondent, ConsensusResult } from '../../findings/consensus/result.js';
+import { fixed } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
-import { facts, heading, note, paragraph, table, type Block, type Column } from './page.js';
+import type { ConsensusRespondent, ConsensusResult } from '../../findings/consensus/result.js';
+import { PROBABILITY_MEANING } from '../../findings/wording/terms.js';
+import { numberColumn, type Column } from '../columns.js';
+import { RESPONDENT, RESPONSES } from '../listings/units.js';
 import { dataSection } from './data.js';
-import { keySection } from './key.js';
+import { keySection, scoreSection } from './key.js';
+import { facts, heading, note, paragraph, table, type Block } from './page.js';
 import { rankedTable } from './respondents.js';
-import { scoreSection } from './score.js';
-import { fixed } from './wording.js';
 
 /** The matrix of more would not fit on a page. */
 const MOST_IN_MATRIX = 8;
 
 const COLUMNS: readonly Column<ConsensusRespondent>[] = [
-  { title: 'Respondent', cell: ({ id }) => id },
-  { title: 'Competence', isFigure: true, cell: ({ competence }) => fixed(competence, 3) },
-  { title: 'Second factor', isFigure: true, cell: ({ secondFactor }) => fixed(secondFactor, 3) },
-  { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
+  RESPONDENT.id,
+  numberColumn('Competence', ({ competence }) => competence, 3),
+  numberColumn('Second factor', ({ secondFactor }) => secondFactor, 3),
+  RESPONSES,
 ];
 
 export function summarizeConsensus(result: ConsensusResult): Block[] {
@@ -24,7 +26,7 @@ export function summarizeConsensus(result: ConsensusResult): Block[] {
     ...verdictSection(result),
     ...competenceSection(result),
     ...agreementSection(result),
-    ...keySection(result),
+    ...keySection(result, 'Answer key', PROBABILITY_MEANING),
     ...scoreSection(result),
   ];
 }

@@ -1,10 +1,11 @@
 /** What was read and how, so that a misreading can be seen at a glance. */
-import type { FitResult } from '../../findings/result.js';
 import { counted, grouped, quote, quoteSome } from '../../data/phrases.js';
 import { NO, YES } from '../../data/responses.js';
 import type { RowsLeftOut, SourceFile } from '../../data/source.js';
+import type { FitResult } from '../../findings/result.js';
+import { clauses } from '../../findings/wording/phrases.js';
 import { facts, heading, type Block, type Fact } from './page.js';
-import { clauses, dataSize, hiddenRows, name, names } from './wording.js';
+import { dataSize, hiddenRows, name, names } from './wording.js';
 
 const MOST_FILES = 4;
 

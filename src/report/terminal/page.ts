@@ -1,4 +1,7 @@
 /** Lays out a summary. All text passes through here, so no section need think of widths or escapes. */
+import { withoutIsolates } from '../../findings/wording/direction.js';
+import type { Column } from '../columns.js';
+import { textOf } from '../document.js';
 import { printable } from './printable.js';
 import { shortenApart, widthOf, wrap } from './width.js';
 
@@ -10,16 +13,9 @@ export type Block =
 
 export type Fact = readonly [name: string, text: string];
 
-export interface Column<Row> {
-  readonly title: string;
-  /** Figures are aligned to the right, and never cut short. */
-  readonly isFigure?: boolean;
-  readonly cell: (row: Row) => string;
-}
-
 interface FilledColumn {
   readonly isFigure: boolean;
-  /** The title, then a cell for each row. */
+  readonly title: string;
   readonly cells: readonly string[];
 }
 
@@ -32,6 +28,8 @@ const NARROWEST_PAGE = 80;
 const WIDEST_PAGE = 100;
 const INDENT = '  ';
 const GAP = '  ';
+/** A longer title over figures is wrapped. */
+const WIDEST_TITLE = 18;
 
 export const heading = (text: string): Block => ({ kind: 'heading', text });
 export const paragraph = (text: string): Block => ({ kind: 'paragraph', text });
@@ -44,11 +42,14 @@ export function facts(...all: Fact[]): Block {
 
 /** Columns with nothing in them are left out. */
 export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): Block {
-  const filled = columns.map(({ title, isFigure = false, cell }) => ({
-    isFigure,
-    cells: [title, ...rows.map(cell)],
-  }));
-  return { kind: 'table', columns: filled.filter(({ cells }) => cells.slice(1).some(Boolean)) };
+  const filled = columns
+    .flatMap((column) => column.apart ?? column)
+    .map(({ title, isFigure = false, cell }) => ({
+      title,
+      isFigure,
+      cells: rows.map((row) => textOf(cell(row))),
+    }));
+  return { kind: 'table', columns: filled.filter(({ cells }) => cells.some(Boolean)) };
 }
 
 export function styleFor(stream: NodeJS.WriteStream): Style {
@@ -67,28 +68,36 @@ export function renderPage(blocks: readonly Block[], style: Style): string {
 
 function renderBlock(block: Block, { width, bold }: Style): string[] {
   if (block.kind === 'heading')
-    return [bold ? `\u001b[1m${printable(block.text)}\u001b[22m` : printable(block.text)];
+    return [bold ? `\u001b[1m${plain(block.text)}\u001b[22m` : plain(block.text)];
   const room = width - INDENT.length;
   const lines =
     block.kind === 'facts'
       ? renderFacts(block.facts, room)
       : block.kind === 'table'
         ? renderTable(block.columns, room)
-        : wrap(printable(block.text), room);
+        : wrap(plain(block.text), room);
   return lines.map((line) => INDENT + line);
 }
 
 function renderFacts(all: readonly Fact[], room: number): string[] {
-  const margin = Math.max(...all.map(([name]) => widthOf(printable(name)))) + GAP.length;
+  const margin = Math.max(...all.map(([name]) => widthOf(plain(name)))) + GAP.length;
   return all.flatMap(([name, text]) =>
-    wrap(printable(text), room - margin).map(
-      (line, index) => pad(index === 0 ? printable(name) : '', margin, false) + line,
+    wrap(plain(text), room - margin).map(
+      (line, index) => pad(index === 0 ? plain(name) : '', margin, false) + line,
     ),
   );
 }
 
 function renderTable(columns: readonly FilledColumn[], room: number): string[] {
-  const texts = columns.map(({ cells }) => cells.map(printable));
+  const titles = columns.map(({ title, isFigure }) =>
+    isFigure ? wrap(plain(title), WIDEST_TITLE) : [plain(title)],
+  );
+  const depth = Math.max(...titles.map(({ length }) => length));
+  const texts = columns.map(({ cells }, column) => [
+    ...new Array<string>(depth - titles[column].length).fill(''),
+    ...titles[column],
+    ...cells.map(plain),
+  ]);
   const widths = texts.map((cells) => Math.max(...cells.map(widthOf)));
 
   // The widest columns of text give way, until the table fits.
@@ -110,4 +119,9 @@ function renderTable(columns: readonly FilledColumn[], room: number): string[] {
 function pad(text: string, width: number, toTheRight: boolean): string {
   const spaces = ' '.repeat(width - widthOf(text));
   return toTheRight ? spaces + text : text + spaces;
+}
+
+/** Findings come with a page's marks of direction and unbroken spaces, which a terminal lacks. */
+function plain(text: string): string {
+  return printable(withoutIsolates(text).replaceAll('\u00a0', ' '));
 }

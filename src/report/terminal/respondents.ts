@@ -1,22 +1,39 @@
 import type { Estimate, FitResult, RespondentResult } from '../../findings/result.js';
-import { grouped } from '../../data/phrases.js';
-import { heading, note, paragraph, table, type Block, type Column } from './page.js';
-import { fixed, hiddenRows, interval } from './wording.js';
+import { misfitFinding, RESPONDENT_FLAGS } from '../../findings/wording/checks.js';
+import { sentences } from '../../findings/wording/phrases.js';
+import { rateTerms, respondentTerms } from '../../findings/wording/terms.js';
+import { numberColumn, textColumn, type Column } from '../columns.js';
+import { PAIR_COLUMNS } from '../listings/checks.js';
+import { ablestFirst, membershipColumn, RATES, RESPONDENT, RESPONSES } from '../listings/units.js';
+import { cutTable, findingSection, listingBlocks, meanOnly } from './layout.js';
+import { heading, note, paragraph, table, type Block } from './page.js';
+import { hiddenRows } from './wording.js';
 
 /** A longer table is cut to `END_ROWS` at each end. */
 const MOST_ROWS = 25;
 const END_ROWS = 5;
+const MOST_FLAGGED = 12;
+const MOST_PAIRS = 5;
 
-const COLUMNS: readonly Column<RespondentResult>[] = [
-  { title: 'Respondent', cell: ({ id }) => id },
-  { title: 'Ability', isFigure: true, cell: ({ ability }) => fixed(ability.mean, 2) },
-  { title: '95% interval', isFigure: true, cell: ({ ability }) => interval(ability) },
-  { title: 'Bias', isFigure: true, cell: ({ bias }) => fixed(bias?.mean, 2) },
-  { title: 'Usual guess', cell: (row) => usualGuess(row)?.[0] ?? '' },
-  { title: 'Share', isFigure: true, cell: (row) => fixed(usualGuess(row)?.[1].mean, 2) },
-  { title: 'Guess rate', isFigure: true, cell: ({ guessRate }) => fixed(guessRate?.mean, 2) },
-  { title: 'Responses', isFigure: true, cell: ({ responses }) => grouped(responses) },
-];
+export function respondentsSection(result: FitResult): Block[] {
+  const [{ biasByLabel, guessRate, culture }] = result.respondents;
+  const columns: Column<RespondentResult>[] = [
+    RESPONDENT.id,
+    membershipColumn(result),
+    RESPONDENT.ability,
+    meanOnly(RESPONDENT.bias),
+    textColumn('Usual guess', (row) => usualGuess(row)?.[0] ?? null),
+    numberColumn('Share', (row) => usualGuess(row)?.[1].mean, 2),
+    meanOnly(RESPONDENT.guessRate),
+    // Where every other column applies, there is no room for this.
+    ...(biasByLabel && guessRate && culture ? [] : [RESPONSES]),
+  ];
+  const terms = sentences(
+    respondentTerms(result),
+    biasByLabel && 'Beside the usual guess is its share of the guesses.',
+  );
+  return [...rankedTable(ablestFirst(result), columns), note(terms)];
+}
 
 function usualGuess({ biasByLabel }: RespondentResult): [string, Estimate] | undefined {
   return Object.entries(biasByLabel ?? {})
@@ -24,29 +41,21 @@ function usualGuess({ biasByLabel }: RespondentResult): [string, Estimate] | und
     .at(0);
 }
 
-/** Where every column applies, the count of responses gives way. */
-function columnsFor({ cultures, respondents }: FitResult): readonly Column<RespondentResult>[] {
-  if (cultures === null) return COLUMNS;
-  const [{ biasByLabel, guessRate }] = respondents;
-  const columns = COLUMNS.toSpliced(1, 0, {
-    title: cultures[0].group === null ? 'Culture' : 'Group',
-    cell: ({ culture }) => cultures[(culture ?? 1) - 1].group ?? String(culture),
-  });
-  return biasByLabel && guessRate ? columns.slice(0, -1) : columns;
-}
-
-export function respondentsSection(result: FitResult): Block[] {
-  const ranked = result.respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
-  const explanation = note(
-    'Ability is the chance of knowing the answer to an item of difficulty 0.5; at 0, a respondent ' +
-      'only guesses.' +
-      (ranked[0].bias ? ' Bias is the chance of saying Yes when guessing.' : '') +
-      (ranked[0].biasByLabel ? ' Beside the usual guess is its share of the guesses.' : '') +
-      (ranked[0].guessRate
-        ? ' The guess rate is the chance of guessing at an unknown answer, rather than saying so.'
-        : ''),
-  );
-  return [...rankedTable(ranked, columnsFor(result)), explanation];
+export function flagsSection(result: FitResult): Block[] {
+  const { checks, respondents } = result;
+  if (checks === null) return [];
+  const gravity = ({ flags }: RespondentResult): number =>
+    RESPONDENT_FLAGS.findIndex((flag) => flags.includes(flag));
+  const rows = respondents
+    .filter(({ flags }) => flags.length > 0)
+    .sort((a, b) => gravity(a) - gravity(b) || b.responses - a.responses);
+  const columns = [RESPONDENT.id, RESPONDENT.flags, ...RATES, RESPONSES];
+  const copying = checks.pairs?.notable.filter((pair) => pair.copying) ?? [];
+  const evidence = [
+    ...listingBlocks({ guide: rateTerms(result), rows, columns }, MOST_FLAGGED),
+    ...cutTable({ rows: copying, columns: PAIR_COLUMNS }, MOST_PAIRS),
+  ];
+  return findingSection(misfitFinding(result), evidence, 'Whom to distrust');
 }
 
 /** @param ranked Ablest first. */
@@ -55,10 +64,13 @@ export function rankedTable<Row>(ranked: readonly Row[], all: readonly Column<Ro
 
   // `null` stands for the rows between the two ends.
   const ends = [...ranked.slice(0, END_ROWS), null, ...ranked.slice(-END_ROWS)];
-  const columns = all.map((column, index) => ({
-    ...column,
-    cell: (row: Row | null) => (row ? column.cell(row) : index === 0 ? '…' : ''),
-  }));
+  const columns = all
+    .flatMap((column) => column.apart ?? column)
+    .map((column, index) => ({
+      title: column.title,
+      isFigure: column.isFigure,
+      cell: (row: Row | null) => (row ? column.cell(row) : index === 0 ? '…' : ''),
+    }));
   return [
     heading(`Respondents: the ${END_ROWS} ablest and the ${END_ROWS} least able`),
     table(ends, columns),

@@ -1,8 +1,11 @@
 /** Whether to trust the run, and what is needed to repeat it. */
-import type { Convergence, Figure, FitResult } from '../../findings/result.js';
+import { fixed, percent } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
+import type { Convergence, Figure, FitResult } from '../../findings/result.js';
+import { clauses } from '../../findings/wording/phrases.js';
+import { RHAT_MEANING } from '../../findings/wording/terms.js';
 import { facts, heading, note, paragraph, type Block, type Fact } from './page.js';
-import { clauses, fixed, names, percent } from './wording.js';
+import { names } from './wording.js';
 
 export function trustSection({ convergence, engine, sampler, seed, seconds }: FitResult): Block[] {
   const run: Fact[] = [
@@ -20,9 +23,7 @@ export function trustSection({ convergence, engine, sampler, seed, seconds }: Fi
     paragraph(convergence.verdict),
     facts(...chainFacts(convergence), ...diagnosticFacts(convergence), ...run),
     note(
-      'R-hat is near 1 when the chains agree. Short chains raise split R-hat even when all is ' +
-        'well; nested R-hat allows for that. ESS is the number of independent draws that the run ' +
-        'is worth. Each figure is the worst over all parameters.',
+      `${RHAT_MEANING} ESS is the number of independent draws that the run is worth. Each figure is the worst over all parameters.`,
     ),
   ];
 }

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { fitThen } from '../../../src/commands/fit.js';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
 import { pickDraws, readDraw } from '../../../src/checks/subsample.js';
-import { simulate } from '../../../src/index.js';
+import { runFit } from '../../../src/commands/fit.js';
 import { stateOfDraw } from '../../../src/models/extended/draw-state.js';
 import { keyPrior, responseProbability } from '../../../src/models/extended/likelihood.js';
 import { NO_CONSTRAINTS } from '../../../src/models/gcm/constraints.js';
 import { variableNamed } from '../../../src/models/model.js';
 import { Threads } from '../../../src/platform/threads.js';
+import { simulate } from '../../../src/index.js';
 import { mean } from '../../support/models.js';
 import { arbitraryBlock, modelOf, withCells } from '../support.js';
 import { cellsOf } from './support.js';
@@ -128,23 +128,24 @@ describe('cross-validation of the extended model', () => {
     };
     const isLeftOut = ({ respondent, item }) => respondent === rows.length && item === 1;
 
-    const loo = await fitThen(matrix(0), run, async ({ model, run: { sample } }) => {
-      const validation = await crossValidate(model, sample.blocks, { threads });
-      return Math.exp(validation.loo[cellsOf(model.data).findIndex(isLeftOut)]);
-    });
-    const byChain = await fitThen(matrix(null), run, async ({ model, run: { sample } }) => {
-      const means = new Array(run.chains).fill(0);
-      for (const pick of pickDraws(sample.blocks, Infinity)) {
-        const [reals, categories] = ['reals', 'categories'].map((kind) =>
-          readDraw(sample.blocks, kind, pick),
-        );
-        const state = stateOfDraw(model, reals, categories);
-        const culture = state.culture[rows.length];
-        const cell = { respondent: rows.length, item: 1, culture, key: state.key[7 * culture + 1] };
-        means[pick.chain] += responseProbability(model.data, state, cell, 0) / run.draws;
-      }
-      return means;
-    });
+    const whole = (await runFit(matrix(0), run)).chains;
+    const validation = await crossValidate(whole.model, whole.run.sample.blocks, { threads });
+    const loo = Math.exp(validation.loo[cellsOf(whole.model.data).findIndex(isLeftOut)]);
+
+    const {
+      model,
+      run: { sample },
+    } = (await runFit(matrix(null), run)).chains;
+    const byChain = new Array(run.chains).fill(0);
+    for (const pick of pickDraws(sample.blocks, Infinity)) {
+      const [reals, categories] = ['reals', 'categories'].map((kind) =>
+        readDraw(sample.blocks, kind, pick),
+      );
+      const state = stateOfDraw(model, reals, categories);
+      const culture = state.culture[rows.length];
+      const cell = { respondent: rows.length, item: 1, culture, key: state.key[7 * culture + 1] };
+      byChain[pick.chain] += responseProbability(model.data, state, cell, 0) / run.draws;
+    }
     const refit = mean(byChain);
     const error = Math.sqrt(
       sum(byChain.map((each) => (each - refit) ** 2)) / (run.chains * (run.chains - 1)),

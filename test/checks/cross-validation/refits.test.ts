@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { fitThen } from '../../../src/commands/fit.js';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
 import { pickDraws } from '../../../src/checks/subsample.js';
+import { runFit } from '../../../src/commands/fit.js';
+import { Threads } from '../../../src/platform/threads.js';
 import { readResponses } from '../../../src/index.js';
 import { mean } from '../../support/models.js';
 import { stateAt } from '../support.js';
@@ -10,6 +11,7 @@ import { cellsOf, pointwiseTerm, without } from './support.js';
 const data = await readResponses('examples/medical.csv');
 const cells = cellsOf(data);
 const RUN = { chains: 16, superchainSize: 1, draws: 125, thin: 4, threads: 1, checks: false };
+const threads = new Threads(1);
 const REPLICATES = 10;
 const ERRORS = 4;
 
@@ -27,19 +29,21 @@ function variance(values) {
 }
 
 /** The log probability of a cell under a fit that never saw it, with its Monte Carlo variance. */
-function refit(cell, options) {
+async function refit(cell, options) {
   const rest = without(data, cell);
-  return fitThen(rest, options, async ({ model, run: { sample } }) => {
-    const layout = { reals: model.reals, fixedBaseRate: model.specification.fixedBaseRate };
-    const byChain = new Array(RUN.chains).fill(0);
-    for (const pick of pickDraws(sample.blocks, Infinity)) {
-      const state = stateAt(sample.blocks, layout, pick);
-      byChain[pick.chain] += Math.exp(pointwiseTerm(data, rest, state, cell.item)) / RUN.draws;
-    }
-    const probability = mean(byChain);
-    const noise = variance(byChain) / RUN.chains / probability ** 2;
-    return { value: Math.log(probability), noise };
-  });
+  const {
+    model,
+    run: { sample },
+  } = (await runFit(rest, options)).chains;
+  const layout = { reals: model.reals, fixedBaseRate: model.specification.fixedBaseRate };
+  const byChain = new Array(RUN.chains).fill(0);
+  for (const pick of pickDraws(sample.blocks, Infinity)) {
+    const state = stateAt(sample.blocks, layout, pick);
+    byChain[pick.chain] += Math.exp(pointwiseTerm(data, rest, state, cell.item)) / RUN.draws;
+  }
+  const probability = mean(byChain);
+  const noise = variance(byChain) / RUN.chains / probability ** 2;
+  return { value: Math.log(probability), noise };
 }
 
 describe('LOO beside real refits of medical.csv', () => {
@@ -49,10 +53,8 @@ describe('LOO beside real refits of medical.csv', () => {
   ])('agrees for $model, response by response and in all', async (which) => {
     const runs = [];
     for (let seed = 1; seed <= REPLICATES; seed++) {
-      const { loo } = await fitThen(data, { ...RUN, ...which, seed }, ({ model, run, threads }) =>
-        crossValidate(model, run.sample.blocks, { threads }),
-      );
-      runs.push(loo);
+      const { model, run } = (await runFit(data, { ...RUN, ...which, seed })).chains;
+      runs.push((await crossValidate(model, run.sample.blocks, { threads })).loo);
     }
     // The tolerance is the Monte Carlo error of one run and of the refits.
     const expectAgreement = (estimates, { value, noise }, what) =>

@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { fitThen } from '../../../src/commands/fit.js';
-import { runChecks } from '../../../src/checks/predictive/run-checks.js';
 import { createDrawKeys } from '../../../src/checks/predictive/draw-keys.js';
+import { runChecks } from '../../../src/checks/predictive/run-checks.js';
 import { pickDraws, readDraw } from '../../../src/checks/subsample.js';
-import { simulate } from '../../../src/index.js';
+import { runFit } from '../../../src/commands/fit.js';
 import { stateOfDraw } from '../../../src/models/extended/draw-state.js';
 import { Threads } from '../../../src/platform/threads.js';
+import { simulate } from '../../../src/index.js';
 import { mean, simulatedModel, specificationOf } from '../../support/models.js';
 import { arbitraryBlock, modelOf, stateAt, withCells } from '../support.js';
 import * as plain from './reference.js';
@@ -26,17 +26,13 @@ function withFaults(data, repeats) {
   return withCells(data, cells);
 }
 
-function fitted(name, density, repeats) {
+async function fitted(name, density, repeats) {
   const { data } = simulatedModel(specificationOf(name, { fixedBaseRate: 0.5 }), 11, 70, density);
   const options = { model: name, seed: 1, chains: 4, warmup: 60, draws: DRAWS / 4, threads: 1 };
-  return fitThen(
-    withFaults(data, repeats),
-    { ...options, checks: false },
-    async ({ model, run }) => {
-      const layout = { reals: model.reals, fixedBaseRate: null };
-      return { model, run, stateOf: (pick) => stateAt(run.sample.blocks, layout, pick) };
-    },
-  );
+  const { chains } = await runFit(withFaults(data, repeats), { ...options, checks: false });
+  const { model, run } = chains;
+  const layout = { reals: model.reals, fixedBaseRate: null };
+  return { model, run, stateOf: (pick) => stateAt(run.sample.blocks, layout, pick) };
 }
 
 async function arbitrary(made, options) {

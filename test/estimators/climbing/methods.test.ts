@@ -1,12 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { summarizeFit } from '../../../src/report/terminal/fit.js';
-import { renderPage } from '../../../src/report/terminal/page.js';
+import { runFit } from '../../../src/commands/fit.js';
 import { Optima } from '../../../src/estimators/climbing/optima.js';
-import { fit, readResponses } from '../../../src/index.js';
 import { logit } from '../../../src/math/special.js';
 import { deviance } from '../../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
+import { summarizeFit } from '../../../src/report/terminal/fit.js';
+import { renderPage } from '../../../src/report/terminal/page.js';
+import { fit, readResponses } from '../../../src/index.js';
 import {
   MEDICAL_EXACT,
   MODEL_NAMES,
@@ -103,14 +104,15 @@ describe('a constant key on mixed responses', () => {
   it('makes the base rate stay at ½, if every start runs to it', async () => {
     const data = responsesOf(3, 30, (_, item) => item % 2);
     const options = { method: 'em', model: 'gcm1', baseRatePrior: [1e5, 1], seed: 1, threads: 1 };
-    const result = await fit(data, options);
+    const whole = await runFit(data, options);
+    const { result } = whole;
     expect(codesOf(result)).toEqual(['base-rate-held']);
     expect(result.items.map(({ answer }) => answer)).toEqual(
       data.items.map((_, item) => data.labels[item % 2]),
     );
     expect(result.baseRate).toMatchObject({ mean: 0.5, sd: 0 });
-    const page = renderPage(summarizeFit(result, options), { width: 1000, bold: false });
-    expect(page).toMatch(/Base rate +held at 0.50/);
+    const page = renderPage(summarizeFit(whole), { width: 1000, bold: false });
+    expect(page).toContain('so it was held at 0.50');
   });
 });
 

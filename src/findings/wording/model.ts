@@ -6,9 +6,9 @@ import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.
 import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS } from '../../models/gcm/specification.js';
-import { isolated } from '../direction.js';
-import type { Subject } from '../subject.js';
-import { isWarned, named, quoted } from './wording.js';
+import type { Fit } from '../fit.js';
+import { isolated } from './direction.js';
+import { isWarned, named, names, quoted, sentences } from './phrases.js';
 
 /** Plain data, which a comparison saves for each of its fits. */
 export interface Assumptions {
@@ -19,17 +19,27 @@ export interface Assumptions {
   readonly constraints: readonly string[];
 }
 
-export function assumptionsOf(subject: Subject): Assumptions {
+export function assumptionsOf(fit: Fit): Assumptions {
   // Maximum likelihood keeps what was fixed, and takes no prior.
-  const hasPriors = subject.result.method !== 'jml';
+  const hasPriors = fit.result.method !== 'jml';
   return {
-    structure: structureOf(subject).filter((text) => text !== false),
-    priors: hasPriors ? priorsOf(subject) : {},
-    constraints: [
-      ...(hasPriors ? baseRateOf(subject) : []),
-      ...constraintsIn(subject, hasPriors),
-    ].filter((text) => text !== false),
+    structure: structureOf(fit).filter((text) => text !== false),
+    priors: hasPriors ? priorsOf(fit) : {},
+    constraints: [...(hasPriors ? baseRateOf(fit) : []), ...constraintsIn(fit, hasPriors)].filter(
+      (text) => text !== false,
+    ),
   };
+}
+
+export function estimandsOf({ settings }: Fit): string {
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
+  return `the answer key${freeDifficulty ? ', each item’s difficulty,' : ''} and each respondent’s ability${freeBias ? ' and guessing bias' : ''}`;
+}
+
+export function assumptionText(fit: Fit): string {
+  const { structure, priors, constraints } = assumptionsOf(fit);
+  const list = priorList(priors);
+  return sentences(...structure, list && `Priors were ${list}.`, ...constraints);
 }
 
 /** Such as "Beta(2, 2) for ability; Beta(1, 1) for bias and difficulty". */
@@ -42,8 +52,8 @@ export function priorList(priors: Assumptions['priors']): string {
   return [...new Set(parameters.map((parameter) => priors[parameter]))].map(clause).join('; ');
 }
 
-function structureOf(subject: Subject): (string | false)[] {
-  const { result, data, settings } = subject;
+function structureOf(fit: Fit): (string | false)[] {
+  const { result, data, settings } = fit;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
   const { cultures, population } = result;
   const key = `its own key${freeDifficulty ? ' and difficulties' : ''}`;
@@ -59,7 +69,7 @@ function structureOf(subject: Subject): (string | false)[] {
         ? `Each respondent belonged to one of ${cultures.length} latent cultures (Anders & Batchelder, 2012), each with ${key}.`
         : `Each of ${cultures.length} known groups had ${key}.`),
     population !== null &&
-      `On the logit scale, ${listed(Object.keys(unitPriorsOf(subject)), 'and')} had normal population distributions, with Normal(0, ${LOCATION_PRIOR_SD}²) priors on their means${freeDifficulty ? ' (that of difficulty was 0)' : ''} and half-Normal(0, ${SCALE_PRIOR_SD}²) priors on their standard deviations.`,
+      `On the logit scale, ${listed(Object.keys(unitPriorsOf(fit)), 'and')} had normal population distributions, with Normal(0, ${LOCATION_PRIOR_SD}²) priors on their means${freeDifficulty ? ' (that of difficulty was 0)' : ''} and half-Normal(0, ${SCALE_PRIOR_SD}²) priors on their standard deviations.`,
   ];
 }
 
@@ -68,7 +78,7 @@ function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
 }
 
 /** For each free parameter of the respondents and the items. */
-function unitPriorsOf({ data, settings: { specification } }: Subject): Assumptions['priors'] {
+function unitPriorsOf({ data, settings: { specification } }: Fit): Assumptions['priors'] {
   const { priors } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
   return {
@@ -79,11 +89,11 @@ function unitPriorsOf({ data, settings: { specification } }: Subject): Assumptio
   };
 }
 
-function priorsOf(subject: Subject): Assumptions['priors'] {
-  const { result, data, settings } = subject;
+function priorsOf(fit: Fit): Assumptions['priors'] {
+  const { result, data, settings } = fit;
   const { priors, fixedBaseRate } = settings.specification;
   return {
-    ...(result.population === null && unitPriorsOf(subject)),
+    ...(result.population === null && unitPriorsOf(fit)),
     ...(fixedBaseRate === null && {
       'the base rate of the answers': priorName(priors.baseRate, data.labels.length),
     }),
@@ -93,7 +103,7 @@ function priorsOf(subject: Subject): Assumptions['priors'] {
   };
 }
 
-function baseRateOf({ result, data, settings }: Subject): (string | false)[] {
+function baseRateOf({ result, data, settings }: Fit): (string | false)[] {
   const { fixedBaseRate } = settings.specification;
   const yes = quoted(data.labels[YES]);
   return [
@@ -103,7 +113,7 @@ function baseRateOf({ result, data, settings }: Subject): (string | false)[] {
   ];
 }
 
-function constraintsIn({ data, settings }: Subject, hasPriors: boolean): (string | false)[] {
+function constraintsIn({ data, settings }: Fit, hasPriors: boolean): (string | false)[] {
   const constraints = constraintsOf(settings.specification);
   const ofUnits = UNIT_PARAMETERS.flatMap((parameter) => {
     const ids = parameter === 'difficulty' ? data.items : data.respondents;
@@ -123,14 +133,14 @@ function constraintsIn({ data, settings }: Subject, hasPriors: boolean): (string
         `The ${parameter} of ${named(others, noun)} had a Beta prior of its own.`,
     ];
   });
-  const [known, keyPriors] = [constraints.known, constraints.keyPriors].map(
-    (byItem) => entriesOf(byItem).length,
-  );
+  const known = entriesOf(constraints.known).map(([item]) => ({ id: data.items[item] }));
+  const keyPriors = entriesOf(constraints.keyPriors).length;
   const order = constraints.order.map((respondent) => isolated(data.respondents[respondent]));
   return [
     ...ofUnits,
     order.length > 0 && `Abilities were constrained to the order ${order.join(' > ')}.`,
-    known > 0 && `The answer was taken as known for ${counted(known, 'item')}.`,
+    known.length > 0 &&
+      `The answer was taken as known for ${counted(known.length, 'item')}: ${names(known)}.`,
     hasPriors &&
       keyPriors > 0 &&
       `The answer had its own prior probability for ${counted(keyPriors, 'item')}.`,

@@ -1,8 +1,8 @@
-/** Keeps a report small enough to open and to send, whatever the size of the data. */
+/** A listing as the page has it: small enough to open and to send, whatever the size of the data. */
 import { grouped } from '../../data/phrases.js';
-import type { Captioned, Table } from '../document.js';
-import { table, type Column } from '../table.js';
-import { sentences } from './wording.js';
+import { sentences } from '../../findings/wording/phrases.js';
+import type { Column, Listing } from '../columns.js';
+import type { Cell, Table } from '../document.js';
 
 /** In characters: the most for a table, and about what a row takes beside its id and question. */
 const SIZE = { most: 5_000_000, row: 200 };
@@ -17,11 +17,37 @@ interface Extremes<Row> {
   readonly which: string;
 }
 
+export function table<Row>({ title, guide, rows, columns }: Listing<Row>): Table {
+  const used = columns.filter((column) => rows.some((row) => column.cell(row) !== ''));
+  const headings = used.map((column) => ({
+    title: column.title,
+    isNumeric: column.isFigure ?? false,
+    fields: column.fields ?? [column.title],
+  }));
+  const cells = rows.map((row) => used.map((column) => cellOf(column, row)));
+  return {
+    kind: 'table',
+    title,
+    guide,
+    grid: { columns: headings, rows: cells, total: rows.length },
+  };
+}
+
+function cellOf<Row>({ cell, isFigure }: Column<Row>, row: Row): Cell {
+  const own = cell(row);
+  if (!isFigure || typeof own === 'string') return own;
+  const [text, ...values] = own;
+  return [text.replaceAll('-', '−'), ...values];
+}
+
 /** All the rows if they fit, and otherwise the extremes. */
 export function longTable<Row extends object>(
-  { title, guide }: Captioned,
-  all: readonly (Row & { readonly id?: string; readonly text?: string | null })[],
-  columns: readonly Column<Row>[],
+  {
+    title,
+    guide,
+    rows: all,
+    columns,
+  }: Listing<Row & { readonly id?: string; readonly text?: string | null }>,
   { file, orders, which }: Extremes<Row>,
 ): Table {
   const size = all.reduce(
@@ -32,7 +58,7 @@ export function longTable<Row extends object>(
   const omission =
     rows.length < all.length &&
     `The page holds ${grouped(rows.length)} of ${grouped(all.length)} rows, ${which}.`;
-  const made = table({ title, guide: sentences(guide, omission) }, rows, columns);
+  const made = table({ title, guide: sentences(guide, omission), rows, columns });
   return { ...made, grid: { ...made.grid, total: all.length, file } };
 }
 

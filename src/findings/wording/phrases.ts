@@ -1,28 +1,18 @@
-/** How the report writes names, lists and figures. */
-import { fixed, pValue as plainPValue } from '../../data/figures.js';
+/** How findings write names, lists and figures. */
+import { fixed, pValue as plainPValue, type Figure } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import { isolated } from '../direction.js';
-import { numberColumn, type Column } from '../table.js';
-import type { Estimate, FitResult, ItemResult } from '../../findings/result.js';
+import type { Culture, Estimate, FitResult, ItemResult } from '../result.js';
+import { isolated } from './direction.js';
 
-const LISTS = { mostNames: 6, mostCharacters: 300 };
-
-/** A culture's `meanAbility`. It is not on the scale of the abilities, so it goes by another name. */
-export const KNOWING = 'Chance of knowing an average item';
+const LISTS = { mostNames: 12, mostCharacters: 300 };
 
 export function quoted(label: string): string {
   return `“${isolated(label)}”`;
 }
 
 /** Where the file gave one beside the id. */
-export function questionOf({ id, text }: ItemResult): string | null {
+export function questionOf({ id, text }: Pick<ItemResult, 'id' | 'text'>): string | null {
   return text === id ? null : text;
-}
-
-/** For a row of a figure. The id comes last, so that the page sees which questions open alike. */
-export function itemName(item: ItemResult): string {
-  const question = questionOf(item);
-  return question === null ? item.id : `${question} (${item.id})`;
 }
 
 /** The first few. Questions and other phrases are quoted, or they would run into the sentence. */
@@ -83,64 +73,37 @@ export function isUnconverged({ convergence, search }: FitResult): boolean {
   return (convergence ?? search)?.converged === false;
 }
 
-/** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
-export function doubtOfProbabilities(result: FitResult): string {
-  if (missesPosterior(result)) return 'The probabilities are not those of the posterior.';
-  if ((result.convergence?.modes.length ?? 1) > 1)
-    return 'The probabilities are averages over the modes, and say how the chains divided.';
-  return isUnconverged(result) ? 'The run has not converged, so the probabilities may be off.' : '';
-}
-
 /** These methods pick one key, and give each of its answers a probability of 1. */
 export function picksKey({ method }: FitResult): boolean {
   return method === 'jml' || method === 'anneal';
 }
 
 /** @param culture From 0. */
-export function cultureName({ cultures }: FitResult, culture: number): string {
+export function cultureName(
+  { cultures }: Partial<Pick<FitResult, 'cultures'>>,
+  culture: number,
+): string {
   return cultures?.[culture].group ?? `Culture ${culture + 1}`;
-}
-
-export function titleOf(what: string, { source }: FitResult['data']): string {
-  const files = source?.files.map((file) => file.name.replace(/^.*[\\/]/, '')) ?? [];
-  if (files.length === 0) return what;
-  return `${what}: ${files.length === 1 ? isolated(files[0]) : names(files.map((id) => ({ id })))}`;
 }
 
 export function dataSize({ respondents, items, responses }: FitResult['data']): string {
   return `${counted(responses, 'response')} of ${counted(respondents, 'respondent')} to ${counted(items, 'item')}`;
 }
 
-export function intervalGuide(estimates: readonly Pick<Estimate, 'lower' | 'upper'>[]): string {
-  return estimates.some(({ lower, upper }) => lower !== upper)
-    ? 'Dots are estimates, and lines 95% intervals.'
-    : 'Dots are estimates, which have no intervals.';
+/** Joins those that are there. */
+export function clauses(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('; ');
 }
 
-export function tableGuide({ respondents, checks }: FitResult, unit: string): string {
-  return sentences(
-    respondents.some(({ ability }) => ability.lower !== ability.upper) &&
-      'Brackets hold 95% intervals.',
-    checks && `A small p means that the model fits the ${unit} badly.`,
-  );
+/** To a tenth of a point. */
+export function percentage(share: Figure | undefined): string {
+  return typeof share === 'number' ? `${fixed(100 * share, 1)}%` : '';
 }
 
-/** The mean, and its interval where there is one. */
-export function estimateColumn<Row>(
-  title: string,
-  estimateOf: (row: Row) => Pick<Estimate, 'mean' | 'lower' | 'upper'> | null,
-): Column<Row> {
-  return numberColumn(
-    title,
-    {
-      '': (row) => estimateOf(row)?.mean,
-      lower: (row) => estimateOf(row)?.lower,
-      upper: (row) => estimateOf(row)?.upper,
-    },
-    (mean, row) => {
-      const { lower = null, upper = null } = estimateOf(row) ?? {};
-      const interval = lower === upper ? '' : ` [${fixed(lower, 2)}, ${fixed(upper, 2)}]`;
-      return fixed(mean, 2) + interval;
-    },
-  );
+export function interval({ lower, upper }: Pick<Estimate, 'lower' | 'upper'>): string {
+  return lower === null || upper === null ? '' : `${fixed(lower, 2)} to ${fixed(upper, 2)}`;
+}
+
+export function cultureNoun(cultures: readonly Culture[]): 'culture' | 'group' {
+  return cultures[0].group === null ? 'culture' : 'group';
 }

@@ -1,51 +1,37 @@
 /** How the key grew surer as the particle filter took in respondents. */
-import type { FitResult } from '../../findings/result.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Filter } from '../../estimators/estimator.js';
-import { heading, note, paragraph, table, type Block } from './page.js';
-import { probability } from './wording.js';
+import { SETTLED } from '../answer-key.js';
+import type { FitResult } from '../result.js';
+import type { Finding } from './finding.js';
+import { sentences } from './phrases.js';
 
-const MOST_ROWS = 8;
 /** With this share of the answers settled, the rest are too few to call for more respondents. */
 const NEARLY_ALL = 0.95;
 /** Hardly an answer settles until three can outvote one, so fewer say nothing of later gains. */
 const FEWEST_FOR_TREND = 4;
 
-export function enoughSection({ filter, data }: Pick<FitResult, 'filter' | 'data'>): Block[] {
+export function enoughFindings({ filter, data }: FitResult): Finding[] {
   if (filter === null || filter.steps.length === 0) return [];
-  const { steps } = filter;
-  const count = Math.min(MOST_ROWS, steps.length);
-  const rows = Array.from({ length: count }, (_, row) => {
-    const asked = Math.round(((row + 1) * steps.length) / count);
-    return { ...steps[asked - 1], asked };
-  });
-  const held = countHeld(steps);
-  return [
-    heading('Have I asked enough people?'),
-    paragraph(verdict(steps, data.items)),
-    table(rows, [
-      { title: 'Respondents', isFigure: true, cell: ({ asked }) => grouped(asked) },
-      { title: 'Settled answers', isFigure: true, cell: (row) => grouped(row.settledItems) },
-      { title: 'Mean probability', isFigure: true, cell: (row) => probability(row.certainty) },
-    ]),
-    note(
-      'An answer is settled when its probability is 0.95 or more. The way there depends on the ' +
-        'order of the respondents, but the last row does not.' +
-        (held > 0 ? ` Up to respondent ${grouped(held)}, the base rate was held at 0.5.` : ''),
-    ),
-  ];
+  const held = countHeld(filter.steps);
+  const explanation = sentences(
+    `An answer is settled when its probability is ${SETTLED} or more.`,
+    'The way there depends on the order of the respondents, but the end does not.',
+    held > 0 && `Up to respondent ${grouped(held)}, the base rate was held at 0.5.`,
+  );
+  const [answer, detail] = verdict(filter.steps, data.items);
+  return [{ question: 'Have I asked enough people?', answer, detail, explanation }];
 }
 
-function verdict(steps: Filter['steps'], items: number): string {
+function verdict(steps: Filter['steps'], items: number): [answer: string, detail: string] {
   const { settledItems, certainty } = steps[steps.length - 1];
-  const open = items - settledItems;
-  if (open === 0) return 'Yes. Every answer is settled.';
+  if (settledItems === items) return ['Yes.', 'Every answer is settled.'];
   const wrong = Math.round(items * (1 - certainty));
   const state =
     `${grouped(settledItems)} of ${counted(items, 'answer')} are settled, and the model expects ` +
     `${wrong === 0 ? 'less than one' : `about ${grouped(wrong)}`} of the ${grouped(items)} to be wrong.`;
-  if (settledItems >= NEARLY_ALL * items) return `Yes, for nearly every item. ${state}`;
-  return `Not yet. ${state} ${outlook(steps)}`;
+  if (settledItems >= NEARLY_ALL * items) return ['Yes, for nearly every item.', state];
+  return ['Not yet.', `${state} ${outlook(steps)}`];
 }
 
 /**

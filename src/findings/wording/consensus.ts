@@ -1,14 +1,16 @@
 /** Whether the respondents share a key. The answer claims no more than the run has checked. */
 import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import { isolated } from '../direction.js';
-import type { Finding } from '../document.js';
-import { certainty, SETTLED } from '../../findings/answer-key.js';
-import type { Culture, FitResult } from '../../findings/result.js';
-import type { Subject } from '../subject.js';
+import { certainty, SETTLED } from '../answer-key.js';
+import type { Fit } from '../fit.js';
+import type { Culture, FitResult } from '../result.js';
+import { isolated } from './direction.js';
+import type { Finding } from './finding.js';
+import { differingItems, keysOverview } from './key.js';
 import {
   correlations,
   cultureName,
+  cultureNoun,
   isUnconverged,
   isWarned,
   laterEigenvalue,
@@ -16,14 +18,14 @@ import {
   picksKey,
   pValue,
   sentences,
-} from './wording.js';
+} from './phrases.js';
 
 type Verdict = Omit<Finding, 'question'>;
 
 /** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
 const DOUBTFUL = 0.05;
 
-export function consensusOf({ result, chains }: Subject): Verdict {
+export function consensusOf({ result, chains }: Fit): Verdict {
   const { convergence, cultures, checks, items } = result;
   const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
     answer,
@@ -96,21 +98,17 @@ function describeRatio(result: FitResult): string {
 }
 
 function describeCultures(result: FitResult, occupied: readonly Culture[]): Verdict {
-  // The key of a culture without members is drawn from the prior, so it may differ anywhere.
-  const differing = result.differences?.items.filter(
-    ({ probability }, item) =>
-      probability >= SETTLED && new Set(occupied.map(({ items }) => items[item].answer)).size > 1,
-  );
   const sizes = (result.cultures ?? []).flatMap(({ respondents, share }, culture) =>
     respondents === 0
       ? []
       : `${isolated(cultureName(result, culture))} has ${counted(respondents, 'respondent')} (${percent(share)})`,
   );
-  const noun = occupied[0].group === null ? 'culture' : 'group';
+  const all = counted(occupied.length, cultureNoun(occupied));
   return {
-    answer: differing?.length
-      ? `Not a single one: the ${counted(occupied.length, noun)} differ.`
-      : `The ${counted(occupied.length, noun)} may share one.`,
-    detail: `${listed(sizes, 'and')}. With a probability of ${SETTLED} or more, their keys differ on ${grouped(differing?.length ?? 0)} of ${counted(result.items.length, 'item')}.`,
+    answer:
+      differingItems(result).length > 0
+        ? `Not a single one: the ${all} differ.`
+        : `The ${all} may share one.`,
+    detail: `${listed(sizes, 'and')}. ${keysOverview(result)}`,
   };
 }

@@ -1,0 +1,126 @@
+/** The answer key: what it is, how sure, and where it differs from a vote. */
+import { fixed, probability } from '../../data/figures.js';
+import { counted, grouped, listed } from '../../data/phrases.js';
+import { certainty, isOverturned, SETTLED } from '../answer-key.js';
+import type { FitResult, ItemResult } from '../result.js';
+import type { Finding } from './finding.js';
+import { isUnconverged, missesPosterior, named, picksKey, quoted, sentences } from './phrases.js';
+import { PROBABILITY_MEANING } from './terms.js';
+
+/** Of a fit, or of a classical consensus analysis. */
+export function keyOverview({
+  items,
+  data,
+}: {
+  readonly items: readonly Pick<ItemResult, 'answer' | 'probabilities'>[];
+  readonly data: FitResult['data'];
+}): string {
+  const labels = data.multipleChoice ? data.labels : data.labels.toReversed();
+  const counts = labels.flatMap((label) => {
+    const count = items.filter(({ answer }) => answer === label).length;
+    return count === 0 ? [] : `${quoted(label)} for ${grouped(count)}`;
+  });
+  const settled = items.filter((item) => certainty(item) >= SETTLED).length;
+  return `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. Answers with a probability of ${SETTLED} or more: ${grouped(settled)}.`;
+}
+
+export function probabilityTerms(result: FitResult): string {
+  return picksKey(result)
+    ? 'This method picks an answer for each item, and its probabilities say nothing of the evidence.'
+    : doubtOfProbabilities(result) || PROBABILITY_MEANING;
+}
+
+/** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
+function doubtOfProbabilities(result: FitResult): string {
+  if (missesPosterior(result)) return 'The probabilities are not those of the posterior.';
+  if ((result.convergence?.modes.length ?? 1) > 1)
+    return 'The probabilities are averages over the modes, and say how the chains divided.';
+  return isUnconverged(result) ? 'The run has not converged, so the probabilities may be off.' : '';
+}
+
+/** An item has an answer in each key, and is named once. */
+export function distinct(answers: readonly ItemResult[]): { id: string }[] {
+  return [...new Set(answers.map(({ id }) => id))].map((id) => ({ id }));
+}
+
+/** Of the keys that have any members. */
+export function allAnswers({ cultures, items }: FitResult): ItemResult[] {
+  return cultures?.flatMap((culture) => (culture.respondents > 0 ? culture.items : [])) ?? items;
+}
+
+export function uncertaintyFinding(result: FitResult): Finding {
+  const answers = allAnswers(result);
+  const open = answers
+    .filter((item) => certainty(item) < SETTLED)
+    .sort((a, b) => certainty(a) - certainty(b));
+  const question = 'Which answers are uncertain?';
+  if (picksKey(result))
+    return {
+      question,
+      answer: 'Not known.',
+      detail: 'This method picks one key, and says nothing of its doubts.',
+    };
+  const doubt = doubtOfProbabilities(result);
+  if (open.length === 0) {
+    const detail = sentences(`Each has a probability of ${SETTLED} or more.`, doubt);
+    return { question, answer: 'None.', detail };
+  }
+
+  const wrong = answers.reduce((sum, item) => sum + 1 - certainty(item), 0);
+  const lowest = `${open.length > 1 ? 'the lowest is ' : ''}${probability(certainty(open[0]))}`;
+  return {
+    question,
+    answer: `${grouped(open.length)} of ${grouped(answers.length)}.`,
+    detail: sentences(
+      `${result.cultures ? 'In one key or more, the' : 'The'} probability is under ${SETTLED} for ${named(distinct(open), 'item')} (${lowest}).`,
+      doubt ||
+        `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong, and more will be if respondents share their mistakes.`,
+    ),
+  };
+}
+
+export function overturnFinding(result: FitResult): Finding {
+  const question = 'Where does the model overturn the majority?';
+  const overturned = allAnswers(result)
+    .filter(isOverturned)
+    .sort((a, b) => certainty(b) - certainty(a));
+  const ties = distinct(
+    allAnswers(result).filter(({ majority, responses }) => majority === null && responses > 0),
+  );
+  const tied = ties.length > 0 && `The vote is tied on ${counted(ties.length, 'item')}.`;
+  if (overturned.length === 0) {
+    const detail = sentences('Wherever there is a majority, the key agrees with it.', tied);
+    return { question, answer: 'Nowhere.', detail };
+  }
+  const items = distinct(overturned);
+  const given = distinct(overturned.filter(({ known }) => known)).length;
+  return {
+    question,
+    answer: `On ${counted(items.length, 'item')}.`,
+    detail: sentences(
+      `${items.length > 1 ? 'The surest first:' : 'That is'} ${named(items, 'item')}.`,
+      given > 0 && `That includes ${counted(given, 'answer')} given as known.`,
+      result.cultures && 'On each, one key or more goes against the majority of its own members.',
+      tied,
+    ),
+    explanation: sentences(
+      given < items.length &&
+        'A vote counts every response alike, and the model weighs each by who gave it and how common that answer is.',
+    ),
+  };
+}
+
+/** The items on which the keys clearly differ. That of a culture without members is only the prior. */
+export function differingItems({ cultures, differences }: FitResult): { id: string }[] {
+  const occupied = cultures?.filter(({ respondents }) => respondents > 0) ?? [];
+  return (differences?.items ?? []).filter(
+    ({ probability: chance }, item) =>
+      chance >= SETTLED && new Set(occupied.map(({ items }) => items[item].answer)).size > 1,
+  );
+}
+
+export function keysOverview(result: FitResult): string {
+  const agreed = result.differences?.items.filter((item) => item.probability <= 1 - SETTLED) ?? [];
+  const differing = differingItems(result);
+  return `With a probability of ${SETTLED} or more, the keys agree on ${grouped(agreed.length)} of ${counted(result.items.length, 'item')}, and differ on ${grouped(differing.length)}${differing.length > 0 ? `: ${named(differing, 'item')}` : ''}.`;
+}

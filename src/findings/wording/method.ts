@@ -1,0 +1,69 @@
+/** What each method other than MCMC does, and what it found on its way. */
+import { fixed } from '../../data/figures.js';
+import { counted, grouped } from '../../data/phrases.js';
+import type { Filter, Search } from '../../estimators/estimator.js';
+import type { EstimatorName } from '../../estimators/registry.js';
+import type { FitResult } from '../result.js';
+import type { Finding } from './finding.js';
+import { sentences } from './phrases.js';
+
+const NO_UNCERTAINTY =
+  'It gives no standard errors, and picks one key, so a probability of 1 says nothing of how sure an answer is.';
+
+/** `finds` follows "We found". */
+export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string }> = {
+  em: {
+    finds:
+      'the posterior mode on the logit scale by an accelerated EM algorithm, summing out the key and any free difficulty of an item with few responses',
+    meaning:
+      'Intervals come from the curvature at the mode. Whatever was summed out is reported by its posterior given the other estimates, so the key’s probabilities tend to be too sure.',
+  },
+  jml: { finds: 'the key and the parameters by joint maximum likelihood', meaning: NO_UNCERTAINTY },
+  mcem: {
+    finds:
+      'the items’ parameters that maximise the marginal likelihood, penalised by the priors of the logits, by Monte Carlo EM',
+    meaning:
+      'The respondents’ estimates and the key’s probabilities are conditional on those of the items, so they tend to be too sure.',
+  },
+  variational: {
+    finds: 'a factorised approximation to the posterior by variational EM',
+    meaning: 'Its intervals tend to be too narrow, and its bound lies under the log evidence.',
+  },
+  anneal: {
+    finds: 'the joint mode of the key and the parameters on the logit scale by simulated annealing',
+    meaning: NO_UNCERTAINTY,
+  },
+  smc: {
+    finds: 'the posterior by sequential Monte Carlo, adding one respondent at a time',
+    meaning: 'Estimates are posterior means with central 95% intervals.',
+  },
+};
+
+/** The starts of `mcem` are chains that share one estimate, so they cannot end at several optima. */
+export function sharesEstimate({ method }: FitResult): boolean {
+  return method === 'mcem';
+}
+
+export function logEvidenceOf({ logEvidence, logEvidenceError: error }: Filter): string {
+  return `${fixed(logEvidence, 2)}${error === null ? '' : ` (Monte Carlo standard error ${fixed(error, 2)})`}`;
+}
+
+export function searchFindings(result: FitResult): Finding[] {
+  if (result.search === null) return [];
+  const { converged, iterations } = result.search;
+  const detail = sentences(
+    `It ${converged ? 'converged' : 'was stopped'} after ${counted(iterations, 'iteration')}.`,
+    describeStarts(result, result.search),
+  );
+  const answer = converged ? 'Yes.' : 'No.';
+  return [{ question: 'Did the search converge?', answer, detail, isConcern: !converged }];
+}
+
+function describeStarts(result: FitResult, { starts, optima }: Search): string {
+  const found = optima.at(0)?.starts ?? starts;
+  if (sharesEstimate(result))
+    return `Its ${counted(starts, 'chain')} shared one estimate, and ${grouped(found)} of them gave the key.`;
+  if (starts === 1) return 'There was one start, so a better optimum may be unseen.';
+  if (optima.length <= 1) return `All ${grouped(starts)} starts ended at one optimum.`;
+  return `The ${grouped(starts)} starts ended at ${grouped(optima.length)} different optima, ${grouped(found)} of them at the one that is reported${found === 1 ? ', so try more --starts' : ''}.`;
+}

@@ -1,0 +1,112 @@
+/** A fit's options, checked once and parted into the small values that its steps take. */
+import { READ_RULES, type ReadOptions } from '../data/options.js';
+import type { EngineChoice } from '../engines/choice.js';
+import { pickSeed } from '../math/random.js';
+import type { GcmSpecification } from '../models/gcm/specification.js';
+import { checkOptions, refuseUnknownOptions } from '../platform/option-rules.js';
+import type { RunRequest } from '../sampling/plan.js';
+import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
+import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
+import { FIT_RULES, type FitOptions, type RunOptions } from './fit.js';
+import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
+import { refuseOptionsOfOtherMethods, type Method } from './method.js';
+import { MODEL_RULES, specify, type ModelOptions } from './model.js';
+import { pick } from './pick.js';
+import {
+  checkSaveOptions,
+  parseOutput,
+  SAVE_RULES,
+  shardOf,
+  type RunOutput,
+  type Shard,
+} from './save.js';
+import type { ScoringOptions } from './truth.js';
+
+export interface ParsedFit {
+  readonly input: Input;
+  readonly model: ChosenModel;
+  readonly method: ChosenMethod;
+  readonly control: Control;
+  /** `null` if nothing is to be saved. */
+  readonly output: RunOutput | null;
+}
+
+/** What to read. */
+export interface Input extends ScoringOptions {
+  readonly source: ResponseSource;
+  readonly reading: ReadOptions;
+  readonly constraints: ConstraintOptions;
+}
+
+export interface ChosenModel {
+  /** Without its constraints, which need the responses. */
+  readonly specification: GcmSpecification;
+  readonly options: ModelOptions & ExtensionOptions & Pick<RunOptions, 'sampler'>;
+}
+
+/** How to fit it. */
+export interface ChosenMethod extends Pick<RunOptions, 'starts' | 'particles' | 'device'> {
+  readonly name: Method;
+  readonly seed: string;
+  readonly engine: EngineChoice;
+  /** For MCMC, as are the rest. */
+  readonly size: RunRequest;
+  readonly shard: Shard | null;
+  readonly checks: boolean;
+}
+
+/** What the work may take, and who hears of it. */
+export type Control = Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>;
+
+/** @throws InputError for an option that is unknown, or bad, or at odds with another. */
+export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit {
+  const rules = { ...FIT_RULES, ...SAVE_RULES };
+  checkOptions(options, rules);
+  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
+  refuseOptionsOfOtherMethods(options);
+  checkSaveOptions(options);
+
+  const { method: name = 'mcmc', engine = 'auto', checks = true, out } = options;
+  const { sampler, starts, particles, device, threads, timeLimit, signal, onProgress } = options;
+  const { chains, superchainSize, warmup, draws, thin, memory, saveWarmup } = options;
+  const size = {
+    chains,
+    superchainSize,
+    warmup,
+    draws,
+    thin,
+    memory,
+    saveWarmup,
+    timeLimit,
+    threads,
+  };
+  const seed = String(options.seed ?? pickSeed());
+  return {
+    input: parseInput(source, options),
+    model: {
+      specification: specify(options),
+      options: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },
+    },
+    method: {
+      name,
+      seed,
+      engine,
+      device,
+      starts,
+      particles,
+      size,
+      shard: shardOf(options),
+      checks,
+    },
+    control: { threads, timeLimit, signal, onProgress },
+    output: out === undefined ? null : parseOutput(out, source, options),
+  };
+}
+
+export function parseInput(
+  source: ResponseSource,
+  options: ReadOptions & ConstraintOptions & ScoringOptions,
+): Input {
+  const [reading, constraints] = [pick(options, READ_RULES), pick(options, CONSTRAINT_RULES)];
+  return { source, reading, constraints, truth: options.truth };
+}

@@ -1,0 +1,120 @@
+/** Between a run in memory and its documents. All that is saved or read passes through here. */
+import {
+  createResponses,
+  listResponses,
+  responseNames,
+  type Responses,
+} from '../data/responses.js';
+import type { Source } from '../data/source.js';
+import type { ExtendedSpecification } from '../models/extended/specification.js';
+import { DESCRIBING_RULES } from '../options/fit.js';
+import { pick } from '../options/pick.js';
+import type { Request } from '../options/request.js';
+import type { EstimateSettings, RunSettings } from '../options/settings.js';
+import type { Truth } from '../options/truth.js';
+import type { RunState } from '../sampling/run-state.js';
+import type {
+  StoredCheckpoint,
+  StoredEstimateSettings,
+  StoredResponses,
+  StoredRunSettings,
+  StoredSettings,
+  StoredSetup,
+  StoredSpecification,
+  StoredState,
+} from './schema.js';
+
+/** What is fixed when a run begins. */
+export interface Setup<Settings> {
+  readonly data: Responses;
+  readonly settings: Settings;
+}
+
+export interface SavedCheckpoint {
+  readonly state: RunState;
+  /** The engine's own state; `null` before the first sweep, and in a merged run. */
+  readonly chains: Uint8Array | null;
+}
+
+export type SavedRun = Setup<RunSettings> & SavedCheckpoint;
+
+/** A run by a method other than MCMC, with the result that it returned. */
+export type SavedEstimate = Setup<EstimateSettings> & { readonly result: object };
+
+export function storedSetup({ data, settings }: SavedRun | SavedEstimate): StoredSetup {
+  return { settings: storedSettings(settings), data: storedResponses(data) };
+}
+
+export function storedCheckpoint(saved: SavedCheckpoint | SavedEstimate): StoredCheckpoint {
+  if ('result' in saved) return { result: saved.result };
+  const state: Unchanged<RunState, StoredState> = saved.state;
+  return { state, chains: saved.chains };
+}
+
+export function restoreRun(
+  setup: StoredSetup,
+  checkpoint: StoredCheckpoint,
+): SavedRun | SavedEstimate {
+  const data = restoreResponses(setup.data);
+  return 'result' in checkpoint
+    ? { data, settings: setup.settings as StoredEstimateSettings, result: checkpoint.result }
+    : { data, settings: setup.settings as StoredRunSettings, ...checkpoint };
+}
+
+function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['settings'] {
+  const { family, seed } = settings;
+  const specification: Unchanged<ExtendedSpecification, StoredSpecification> =
+    settings.specification;
+  const request: Unchanged<Request | undefined, StoredSettings['request']> = settings.request;
+  const truth: Unchanged<Truth | null, StoredSettings['truth']> = settings.truth;
+  const options = pick(request?.options ?? {}, DESCRIBING_RULES);
+  const common = { family, specification, options, request, seed, truth };
+  if ('method' in settings) return { ...common, method: settings.method };
+  const { sampler, pivot, engine, chainsVersion, warnings, checks, shard, isMerged } = settings;
+  return { ...common, sampler, pivot, engine, chainsVersion, warnings, checks, shard, isMerged };
+}
+
+function storedResponses(data: Responses): StoredResponses {
+  const { source, warnings, labels, respondents, items, itemTexts } = data;
+  const { multipleChoice, dontKnow, choices, groups } = data;
+  const { starts, others: responders } = data.byItem;
+  const meanings = { multipleChoice, dontKnow, choices, groups };
+  return {
+    source,
+    warnings,
+    labels,
+    respondents,
+    items,
+    itemTexts,
+    ...meanings,
+    starts,
+    responders,
+  };
+}
+
+function restoreResponses({ starts, responders, source, ...rest }: StoredResponses): Responses {
+  const described = { ...rest, ...(source && { source: source as Source }) };
+  const labels = responseNames(described).length;
+  const list = listResponses({ labels, starts, others: responders });
+  return { ...createResponses(described, list), ...described };
+}
+
+/**
+ * For a value that is saved as it is, because its type in memory has just the schema's members. Once
+ * either has one that the other lacks, this is `never`: convert the value, or add to the schema.
+ */
+type Unchanged<InMemory, Stored> = [Members<InMemory>, Members<Stored>] extends [
+  Members<Stored>,
+  Members<InMemory>,
+]
+  ? Stored
+  : never;
+
+/** With every member required, at any depth. */
+type Members<Type> = Type extends ArrayBufferView
+  ? Type
+  : Type extends readonly (infer Entry)[]
+    ? Members<Entry>[]
+    : Type extends object
+      ? { [Name in keyof Type]-?: Members<Type[Name]> }
+      : Exclude<Type, undefined>;

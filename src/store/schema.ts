@@ -1,0 +1,158 @@
+/**
+ * What the documents of a saved run hold, in format 1. docs/saved-runs.md says the same in words.
+ *
+ * These types are frozen, and use no others. A member may be added if it is optional and an earlier
+ * release can do without it; any other change is a new format. `conversion.ts` is the only file that
+ * knows both these and the types in memory.
+ */
+
+export interface StoredSetup {
+  readonly settings: StoredRunSettings | StoredEstimateSettings;
+  readonly data: StoredResponses;
+}
+
+/** The first is of MCMC, and the second of any other method. */
+export type StoredCheckpoint =
+  { readonly state: StoredState; readonly chains: Uint8Array | null } | { readonly result: object };
+
+export interface StoredResponses {
+  readonly respondents: readonly string[];
+  readonly items: readonly string[];
+  readonly labels: readonly string[];
+  readonly itemTexts?: readonly string[];
+  readonly multipleChoice?: boolean;
+  readonly dontKnow?: string;
+  /** For each item, a bit for each label that it offers. */
+  readonly choices?: Uint32Array;
+  readonly groups?: { readonly names: readonly string[]; readonly ofRespondent: Uint8Array };
+  /** Where each item's responses with each label begin in `responders`, and then their count. */
+  readonly starts: Uint32Array;
+  readonly responders: Uint32Array;
+  /** A result's `data.source`. */
+  readonly source?: object;
+  readonly warnings: readonly Warning[];
+}
+
+export interface StoredSettings {
+  readonly family: 'gcm' | 'extended';
+  readonly specification: StoredSpecification;
+  /** Those of the request that describe the model. */
+  readonly options: object;
+  readonly request?: {
+    readonly files: readonly string[] | null;
+    readonly options: Readonly<Record<string, unknown>>;
+    readonly release?: string;
+  };
+  readonly seed: string;
+  readonly truth: {
+    readonly labels: readonly (string | null)[];
+    readonly majority: { readonly accuracy: number; readonly ties: number };
+    readonly warnings: readonly Warning[];
+  } | null;
+}
+
+export interface StoredRunSettings extends StoredSettings {
+  readonly sampler: 'adaptive' | 'uniform' | 'published';
+  /** `[culture][respondent]` */
+  readonly pivot?: readonly number[];
+  readonly engine: { readonly name: string; readonly device: string };
+  readonly chainsVersion: number;
+  readonly warnings: readonly Warning[];
+  readonly checks: boolean;
+  readonly shard: { readonly index: number; readonly count: number } | null;
+  readonly isMerged: boolean;
+}
+
+export interface StoredEstimateSettings extends StoredSettings {
+  readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc';
+}
+
+export interface StoredSpecification {
+  readonly name: 'gcm3' | 'gcm2g' | 'gcm2d' | 'gcm1';
+  readonly priors: Readonly<Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Beta>>;
+  readonly fixedBaseRate: number | null;
+  readonly constraints?: {
+    /** A prior of a unit's own, or the value that it is fixed at. */
+    readonly ability: ByIndex<Beta | number>;
+    readonly bias: ByIndex<Beta | number>;
+    readonly difficulty: ByIndex<Beta | number>;
+    readonly keyPriors: ByIndex<number>;
+    readonly known: ByIndex<number>;
+    readonly order: readonly number[];
+  };
+  /** The extended family has these three. */
+  readonly cultures?: number;
+  readonly multipleChoice?: boolean;
+  readonly hierarchical?: boolean;
+}
+
+export interface StoredState {
+  plan: Plan;
+  sampler: {
+    sweeps: number;
+    sweepsInCall: number;
+    proposals: Record<'location' | 'spread' | 'step', Float32Array>[];
+    isTuned: boolean;
+  };
+  windows: { sweeps: number; walkOnly: boolean; holdPopulation: boolean }[];
+  sample: Sample;
+  drawsToAdd: number;
+  earlierCensus: {
+    readonly modes: readonly (readonly number[])[];
+    readonly mainModes: number;
+    readonly frozen: readonly number[];
+    readonly stuck: readonly number[];
+  } | null;
+  warmupDraws: { blocks: Block[]; sweeps: number[] } | null;
+  seconds: number;
+  stoppedBy: 'converged' | 'modes' | 'budget' | 'time-limit' | 'draws' | null;
+}
+
+interface Plan {
+  chains: number;
+  superchainSize: number;
+  shard?: { firstChain: number; allChains: number } | null;
+  speed: number;
+  warmup: number;
+  draws: number;
+  thin: number;
+  isThinFixed: boolean;
+  keepsWarmup: boolean;
+  isTimed: boolean;
+  room: number;
+  budget: number | null;
+}
+
+interface Sample {
+  chains: number;
+  thin: number;
+  keepEvery: number;
+  sweeps: number;
+  blocks: Block[];
+  room: number;
+  running: {
+    scalars: number;
+    chains: number;
+    plannedDraws: number;
+    stretches: readonly { draws: number; means: Float32Array; squares: Float32Array }[];
+  } | null;
+  /** `[probability][chain]` and `[move][chain]`. */
+  probabilitySums: Float64Array;
+  accepted: Float64Array;
+}
+
+/** Each array is `[bundle][scalar][draw][lane]`. */
+interface Block {
+  shape: Record<'reals' | 'categories' | 'probabilities', number>;
+  chains: number;
+  lanes: number;
+  draws: number;
+  reals: Float32Array;
+  categories: Uint8Array;
+}
+
+type Beta = Readonly<Record<'alpha' | 'beta', number>>;
+type Warning = Readonly<Record<'code' | 'message', string>>;
+
+/** By a respondent's or an item's index, from 0. */
+type ByIndex<Value> = Readonly<Partial<Record<number, Value>>>;
