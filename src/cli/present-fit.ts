@@ -1,6 +1,5 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
 import type { Fit } from '../findings/fit.js';
-import type { FitOptions } from '../options/fit.js';
 import { shellPath } from '../platform/shell.js';
 import { printable } from '../report/terminal/printable.js';
 import { EXIT, patiently } from './exit.js';
@@ -11,37 +10,32 @@ export interface FitFlags extends OutputFlags {
   readonly strict?: boolean;
 }
 
-interface FitPresentation extends FitFlags {
-  readonly signal: AbortSignal;
-  /** The run's folder, if it has one. */
+/** The run's folder, if it has one, and whether that holds the run before the work begins. */
+interface Folder {
   readonly out?: string;
-  /** Whether the folder holds the run before the work begins. */
   readonly isSaved?: boolean;
 }
 
-type Hooks = Pick<FitOptions, 'onProgress' | 'onCheckpoint'>;
-
-export async function presentFit(
-  work: (hooks: Hooks) => Promise<Fit>,
-  { strict, out, isSaved = false, ...presentation }: FitPresentation,
+export async function presentFit<Flags extends FitFlags>(
+  { strict, ...flags }: Flags & { readonly signal: AbortSignal },
+  work: (options: Omit<Flags, 'strict'>, onCheckpoint: () => void) => Promise<Fit>,
+  { out, isSaved = false }: Folder,
 ): Promise<void> {
-  const { signal } = presentation;
+  const { signal } = flags;
   const run = { isSaved };
-  let fit: Fit;
   const onCheckpoint = (): void => void (run.isSaved = true);
+  let fit: Fit;
   try {
     const { convergence, search, warnings } = await present(
-      async (onProgress) => {
-        fit = await patiently(work({ onProgress, onCheckpoint }), () => run.isSaved);
-        return fit.result;
-      },
+      flags,
+      async (options) =>
+        (fit = await patiently(work(options, onCheckpoint), () => run.isSaved)).result,
       async (result) => [
         ...(await import('../report/terminal/fit.js')).summarizeFit(fit),
         ...(out === undefined
           ? []
           : (await import('./summary/saved.js')).savedSection(result, out)),
       ],
-      presentation,
     );
     const isRough = warnings.some(({ code }) => code === 'evidence-unreliable');
     if (strict && ((convergence ?? search)?.converged === false || isRough))

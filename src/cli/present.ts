@@ -8,25 +8,33 @@ import type { Block } from '../report/terminal/page.js';
 import { printable } from '../report/terminal/printable.js';
 import { ProgressBar, type Advance } from './progress.js';
 
-interface Presentation extends OutputFlags {
-  readonly signal?: AbortSignal;
-  /** Standard output carries data, so the summary goes to standard error. */
-  readonly outputIsTaken?: boolean;
-}
+type Hook = Partial<Record<'onProgress', (advance: Advance) => void>>;
 
-/** Does a command's work under a progress bar, and prints its result. */
-export async function present<Result extends { formatVersion: number; warnings?: Warning[] }>(
-  work: (onProgress?: (advance: Advance) => void) => Promise<Result>,
+/**
+ * Does a command's work under a progress bar, and prints its result.
+ *
+ * @param work Gets the flags as its options.
+ * @param outputIsTaken Standard output carries data, so the summary goes to standard error.
+ */
+export async function present<
+  Flags extends OutputFlags,
+  Result extends { formatVersion: number; warnings?: Warning[] },
+>(
+  flags: Flags & { readonly signal: AbortSignal },
+  work: (options: Flags & Hook) => Promise<Result>,
   summarize: (result: Result) => Block[] | Promise<Block[]>,
-  { json, quiet = false, signal, outputIsTaken = false }: Presentation,
+  outputIsTaken = false,
 ): Promise<Result> {
+  const { json, quiet = false, signal } = flags;
   if (json && outputIsTaken)
     throw new InputError('--json needs standard output to itself. Name a file in place of "-".');
   const { stdout, stderr } = process;
   const dataIsOnScreen = outputIsTaken && stdout.isTTY;
   const canAnimate = stderr.isTTY && process.env.TERM !== 'dumb' && !dataIsOnScreen;
   const bar = canAnimate && !quiet ? new ProgressBar(stderr) : undefined;
-  const result = await work(bar?.update.bind(bar)).finally(() => bar?.clear());
+  const result = await work({ ...flags, onProgress: bar?.update.bind(bar) }).finally(() =>
+    bar?.clear(),
+  );
 
   const print = (pieces: Iterable<string>): Promise<void> =>
     writeOutputs([{ path: STANDARD_OUTPUT, pieces }], signal).catch((error: unknown) => {

@@ -17,15 +17,10 @@ import { FORMAT_VERSION } from '../findings/result.js';
 import { addScore } from '../findings/scoring.js';
 import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../options/load.js';
 import { PROBABILITY } from '../options/model.js';
+import { checkAllOptions } from '../options/rules.js';
 import { loadTruth, SCORING_RULES, type ScoringOptions } from '../options/truth.js';
 import { InputError } from '../platform/errors.js';
-import {
-  checkOptions,
-  FUNCTION,
-  oneOf,
-  refuseUnknownOptions,
-  SIGNAL,
-} from '../platform/option-rules.js';
+import { FUNCTION, oneOf, SIGNAL } from '../platform/option-rules.js';
 
 export interface ConsensusOptions extends Omit<ReadOptions, 'dontKnow' | 'group'>, ScoringOptions {
   /** How agreement is measured. Default: `covariance`, or `matches` for multiple choice. */
@@ -57,8 +52,7 @@ export async function consensus(
   options: ConsensusOptions = {},
 ): Promise<ConsensusResult> {
   const began = performance.now();
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, [...Object.keys(RULES), ...READ_OPTION_NAMES]);
+  checkAllOptions(options, RULES, READ_OPTION_NAMES);
   const { signal, onProgress, baseRate = 0.5 } = options;
 
   onProgress?.({ phase: 'reading', fraction: 0 });

@@ -2,17 +2,12 @@
 import { chooseEngine, GPU_WORTHY_WORK, unusableGpuWarnings } from '../engines/choice.js';
 import type { EngineSetup } from '../engines/engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from '../engines/registry.js';
+import { FORMAT_VERSION } from '../findings/result.js';
+import { checkAllOptions } from '../options/rules.js';
 import { EngineUnavailableError, messageOf, type Warning } from '../platform/errors.js';
-import {
-  checkOptions,
-  FUNCTION,
-  refuseUnknownOptions,
-  SIGNAL,
-  type Rules,
-} from '../platform/option-rules.js';
+import { FUNCTION, SIGNAL, type Rules } from '../platform/option-rules.js';
 import { availableThreads, Threads } from '../platform/threads.js';
 import { listAdapters } from '../platform/webgpu.js';
-import { FORMAT_VERSION } from '../findings/result.js';
 
 export interface DevicesOptions {
   readonly signal?: AbortSignal;
@@ -40,8 +35,7 @@ const RULES: Rules<DevicesOptions> = { signal: SIGNAL, onProgress: FUNCTION };
 
 /** Really opens each engine, so that one listed as available is known to start. */
 export async function devices(options: DevicesOptions = {}): Promise<DevicesResult> {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, Object.keys(RULES));
+  checkAllOptions(options, RULES);
   const setup: EngineSetup = { threads: new Threads(1) };
 
   const engines: EngineStatus[] = [];

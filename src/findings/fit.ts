@@ -24,7 +24,3 @@ export interface Chains {
   /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
   readonly responsePValues: Float32Array | null;
 }
-
-export function isSampled(fit: Fit): fit is SampledFit {
-  return fit.chains !== undefined;
-}

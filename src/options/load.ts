@@ -15,7 +15,7 @@ import type { GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
-import { pick } from './pick.js';
+import { pick } from './rules.js';
 
 /** A path, several paths, records, what `readResponses` gave, or a respondents × items matrix. */
 export type ResponseSource = TableSource | Responses | ResponseMatrix;

@@ -3,7 +3,6 @@ import { READ_RULES, type ReadOptions } from '../data/options.js';
 import type { EngineChoice } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
 import type { GcmSpecification } from '../models/gcm/specification.js';
-import { checkOptions, refuseUnknownOptions } from '../platform/option-rules.js';
 import type { RunRequest } from '../sampling/plan.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
@@ -11,7 +10,7 @@ import { FIT_RULES, type FitOptions, type RunOptions } from './fit.js';
 import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { refuseOptionsOfOtherMethods, type Method } from './method.js';
 import { MODEL_RULES, specify, type ModelOptions } from './model.js';
-import { pick } from './pick.js';
+import { checkAllOptions, pick } from './rules.js';
 import {
   checkSaveOptions,
   parseOutput,
@@ -60,9 +59,7 @@ export type Control = Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onP
 
 /** @throws InputError for an option that is unknown, or bad, or at odds with another. */
 export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit {
-  const rules = { ...FIT_RULES, ...SAVE_RULES };
-  checkOptions(options, rules);
-  refuseUnknownOptions(options, [...Object.keys(rules), ...READ_OPTION_NAMES]);
+  checkAllOptions(options, { ...FIT_RULES, ...SAVE_RULES }, READ_OPTION_NAMES);
   refuseOptionsOfOtherMethods(options);
   checkSaveOptions(options);
 
@@ -82,7 +79,12 @@ export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit
   };
   const seed = String(options.seed ?? pickSeed());
   return {
-    input: parseInput(source, options),
+    input: {
+      source,
+      reading: pick(options, READ_RULES),
+      constraints: pick(options, CONSTRAINT_RULES),
+      truth: options.truth,
+    },
     model: {
       specification: specify(options),
       options: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },
@@ -101,12 +103,4 @@ export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit
     control: { threads, timeLimit, signal, onProgress },
     output: out === undefined ? null : parseOutput(out, source, options),
   };
-}
-
-export function parseInput(
-  source: ResponseSource,
-  options: ReadOptions & ConstraintOptions & ScoringOptions,
-): Input {
-  const [reading, constraints] = [pick(options, READ_RULES), pick(options, CONSTRAINT_RULES)];
-  return { source, reading, constraints, truth: options.truth };
 }

@@ -32,7 +32,7 @@ export const SAVE_RULES: Rules<SaveOptions> = {
   onCheckpoint: FUNCTION,
 };
 
-/** Where a run is saved. */
+/** Where a run or a comparison is saved. */
 export interface RunOutput extends Pick<SaveOptions, 'force' | 'onCheckpoint'> {
   readonly out: string;
   readonly inputs: readonly string[];
@@ -42,14 +42,14 @@ export interface RunOutput extends Pick<SaveOptions, 'force' | 'onCheckpoint'> {
 export function parseOutput(
   out: string,
   source: unknown,
-  options: SaveOptions & { readonly signal?: AbortSignal },
+  options: Omit<RunOutput, 'out' | 'inputs'>,
 ): RunOutput {
   const { force, onCheckpoint, signal } = options;
   return { out, force, onCheckpoint, signal, inputs: inputsOf(source, options) };
 }
 
 /** Whatever may name a file to read: the source, and any option's text. A false alarm needs a file of that very name. */
-export function inputsOf(source: unknown, options: object): string[] {
+function inputsOf(source: unknown, options: object): string[] {
   const values = Object.values({ ...options, out: undefined }) as unknown[];
   return values.concat(source).filter((value) => typeof value === 'string');
 }

@@ -8,8 +8,8 @@ import {
 import type { Source } from '../data/source.js';
 import type { ExtendedSpecification } from '../models/extended/specification.js';
 import { DESCRIBING_RULES } from '../options/fit.js';
-import { pick } from '../options/pick.js';
 import type { Request } from '../options/request.js';
+import { pick } from '../options/rules.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
 import type { Truth } from '../options/truth.js';
 import type { RunState } from '../sampling/run-state.js';

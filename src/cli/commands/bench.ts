@@ -13,6 +13,7 @@ import {
   type OutputFlags,
 } from '../flags/common.js';
 import { addInputOptions } from '../flags/input.js';
+import { present } from '../present.js';
 
 const EXAMPLES = `
 Examples:
@@ -29,7 +30,7 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
     .argument('[file]', 'responses to time them on (default: simulated ones)')
     .addHelpText('after', EXAMPLES)
     .action((file: string | undefined, flags: BenchOptions & OutputFlags) =>
-      run(file, { ...flags, signal }),
+      run(file, flags, signal),
     );
 
   addGroup(command, 'Benchmark:', [
@@ -58,22 +59,22 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
 
 async function run(
   file: string | undefined,
-  { json, quiet, ...options }: BenchOptions & OutputFlags,
+  flags: BenchOptions & OutputFlags,
+  signal: AbortSignal,
 ): Promise<void> {
-  const [{ bench }, { present }, { summarizeBench }, { stepLines }] = await Promise.all([
+  const [{ bench }, { summarizeBench }, { stepLines }] = await Promise.all([
     import('../../commands/bench/bench.js'),
-    import('../present.js'),
     import('../summary/bench.js'),
     import('../summary/bench-steps.js'),
   ]);
   // At once, so that whatever happens later, these figures are not lost.
   const printStep = ({ step }: BenchProgress): void => {
-    if (step) (json ? process.stderr : process.stdout).write(stepLines(step));
+    if (step) (flags.json ? process.stderr : process.stdout).write(stepLines(step));
   };
   const { engines, steps } = await present(
-    (onProgress) => bench(file, { ...options, onProgress: options.full ? printStep : onProgress }),
+    { ...flags, signal },
+    (options) => bench(file, flags.full ? { ...options, onProgress: printStep } : options),
     summarizeBench,
-    { json, quiet, signal: options.signal },
   );
   if (engines.some(({ check }) => !check.passed) || steps?.some(hasFailed))
     process.exitCode = EXIT.failure;

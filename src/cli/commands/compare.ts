@@ -3,6 +3,7 @@ import type { CompareOptions } from '../../commands/compare/options.js';
 import { EXIT } from '../exit.js';
 import { addGroup, listOption, numberListOption, type OutputFlags } from '../flags/common.js';
 import { addFitOptions } from '../flags/fit.js';
+import { present } from '../present.js';
 
 interface CompareFlags extends CompareOptions, OutputFlags {
   readonly strict?: boolean;
@@ -25,7 +26,7 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
         'Folders of saved runs, in place of files, are ranked without fitting again.',
     )
     .addHelpText('after', EXAMPLES)
-    .action((files: string[], flags: CompareFlags) => run(files, { ...flags, signal }));
+    .action((files: string[], flags: CompareFlags) => run(files, flags, signal));
   addFitOptions(command, {
     model: [
       listOption(
@@ -52,19 +53,16 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
 
 async function run(
   files: string[],
-  { json, quiet, strict, ...options }: CompareFlags,
+  { strict, ...flags }: CompareFlags,
+  signal: AbortSignal,
 ): Promise<void> {
-  const [{ compare }, { needsLongerRun }, { present }] = await Promise.all([
-    import('../../commands/compare/compare.js'),
-    import('../../findings/compare/choice.js'),
-    import('../present.js'),
-  ]);
   const compared = await present(
-    (onProgress) => compare(files, { ...options, onProgress }),
+    { ...flags, signal },
+    async (options) => (await import('../../commands/compare/compare.js')).compare(files, options),
     async (result) =>
       (await import('../../report/terminal/comparison.js')).summarizeComparison(result),
-    { json, quiet, signal: options.signal },
   );
+  const { needsLongerRun } = await import('../../findings/compare/choice.js');
   const isUnfinished =
     compared.method === 'smc'
       ? compared.warnings.some(({ code }) => code === 'evidence-unreliable')

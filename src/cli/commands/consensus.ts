@@ -10,6 +10,7 @@ import {
 } from '../flags/common.js';
 import { addInputOptions } from '../flags/input.js';
 import { choiceOptions } from '../flags/model.js';
+import { present } from '../present.js';
 
 const EXAMPLES = `
 Examples:
@@ -25,9 +26,14 @@ export function addConsensusCommand(program: Command, signal: AbortSignal): void
     )
     .argument('<file...>', FILES)
     .addHelpText('after', EXAMPLES)
-    .action((files: string[], flags: ConsensusOptions & OutputFlags) =>
-      run(files, { ...flags, signal }),
-    );
+    .action(async (files: string[], flags: ConsensusOptions & OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        async (options) => (await import('../../commands/consensus.js')).consensus(files, options),
+        async (result) =>
+          (await import('../../report/terminal/consensus.js')).summarizeConsensus(result),
+      );
+    });
   addInputOptions(command);
   addGroup(command, 'Input:', choiceOptions());
   addGroup(command, 'Analysis:', [
@@ -38,20 +44,4 @@ export function addConsensusCommand(program: Command, signal: AbortSignal): void
     numberOption('--base-rate <p>', 'the share of items whose answer is Yes (default: 0.5)'),
   ]);
   addGroup(command, 'Output:', [...outputOptions(), truthOption()]);
-}
-
-async function run(
-  files: string[],
-  { json, quiet, ...options }: ConsensusOptions & OutputFlags,
-): Promise<void> {
-  const [{ consensus }, { present }] = await Promise.all([
-    import('../../commands/consensus.js'),
-    import('../present.js'),
-  ]);
-  await present(
-    (onProgress) => consensus(files, { ...options, onProgress }),
-    async (result) =>
-      (await import('../../report/terminal/consensus.js')).summarizeConsensus(result),
-    { json, quiet, signal: options.signal },
-  );
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addOptions, outputOptions, type OutputFlags } from '../flags/common.js';
+import { present } from '../present.js';
 
 export function addDevicesCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -7,16 +8,13 @@ export function addDevicesCommand(program: Command, signal: AbortSignal): void {
     .summary('list the engines that can run here')
     .description('List the engines and GPUs that can run here, and say why the rest cannot.')
     .addHelpText('after', '\nExample:\n  condorcet devices --json')
-    .action((flags: OutputFlags) => run(flags, signal));
+    .action(async (flags: OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        // No progress bar: drivers write to standard error as they load.
+        async () => (await import('../../commands/devices.js')).devices({ signal }),
+        async (result) => (await import('../summary/devices.js')).summarizeDevices(result),
+      );
+    });
   addOptions(command, outputOptions());
-}
-
-async function run({ json, quiet }: OutputFlags, signal: AbortSignal): Promise<void> {
-  const [{ devices }, { present }, { summarizeDevices }] = await Promise.all([
-    import('../../commands/devices.js'),
-    import('../present.js'),
-    import('../summary/devices.js'),
-  ]);
-  // No progress bar: drivers write to standard error as they load.
-  await present(() => devices({ signal }), summarizeDevices, { json, quiet, signal });
 }

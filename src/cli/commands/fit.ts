@@ -3,7 +3,7 @@ import type { FitOptions } from '../../options/fit.js';
 import { startSpareWorker } from '../../platform/worker.js';
 import { addGroup, forceOption } from '../flags/common.js';
 import { addFitOptions } from '../flags/fit.js';
-import type { FitFlags } from '../present-fit.js';
+import { presentFit, type FitFlags } from '../present-fit.js';
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +23,15 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
       "Find the answer key, each respondent's ability and bias, and each item's difficulty.",
     )
     .addHelpText('after', EXAMPLES)
-    .action((files: string[], flags: FitOptions & FitFlags) => run(files, flags, signal));
+    .action(async (files: string[], flags: FitOptions & FitFlags) => {
+      if (flags.threads !== 1) startSpareWorker(USUAL_SERVICES);
+      await presentFit(
+        { ...flags, signal },
+        async (options, onCheckpoint) =>
+          (await import('../../commands/fit.js')).runFit(files, { ...options, onCheckpoint }),
+        flags,
+      );
+    });
   addFitOptions(command);
   addGroup(command, 'Saving:', [
     new Option('--out <run>', 'a folder for the results, the draws and checkpoints'),
@@ -31,23 +39,4 @@ export function addFitCommand(program: Command, signal: AbortSignal): void {
     new Option('--save-warmup', 'keep the draws of warm-up too'),
     new Option('--shard <i/n>', 'run one share of the chains, for "condorcet merge" to join'),
   ]);
-}
-
-async function run(
-  files: string[],
-  { json, quiet, strict, ...options }: FitOptions & FitFlags,
-  signal: AbortSignal,
-): Promise<void> {
-  if (options.threads !== 1) startSpareWorker(USUAL_SERVICES);
-  const [{ runFit }, { presentFit }] = await Promise.all([
-    import('../../commands/fit.js'),
-    import('../present-fit.js'),
-  ]);
-  await presentFit((hooks) => runFit(files, { ...options, ...hooks, signal }), {
-    json,
-    quiet,
-    strict,
-    signal,
-    out: options.out,
-  });
 }

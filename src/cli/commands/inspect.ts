@@ -3,6 +3,7 @@ import type { ReadOptions } from '../../data/options.js';
 import { addGroup, FILES, outputOptions, type OutputFlags } from '../flags/common.js';
 import { addInputOptions } from '../flags/input.js';
 import { meaningOptions } from '../flags/model.js';
+import { present } from '../present.js';
 
 const EXAMPLES = `
 Examples:
@@ -18,17 +19,13 @@ export function addInspectCommand(program: Command, signal: AbortSignal): void {
     )
     .argument('<file...>', FILES)
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], { json, quiet, ...options }: ReadOptions & OutputFlags) => {
-      const [{ inspect }, { present }, { summarizeInspection }] = await Promise.all([
-        import('../../commands/inspect.js'),
-        import('../present.js'),
-        import('../summary/inspection.js'),
-      ]);
-      await present(() => inspect(files, { ...options, signal }), summarizeInspection, {
-        json,
-        quiet,
-        signal,
-      });
+    .action(async (files: string[], flags: ReadOptions & OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        async () =>
+          (await import('../../commands/inspect.js')).inspect(files, { ...flags, signal }),
+        async (result) => (await import('../summary/inspection.js')).summarizeInspection(result),
+      );
     });
   addInputOptions(command);
   addGroup(command, 'Input:', meaningOptions());

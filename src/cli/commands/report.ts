@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ReportOptions } from '../../commands/report.js';
 import { addOptions, outputOptions, threadsOption, type OutputFlags } from '../flags/common.js';
+import { present } from '../present.js';
 
 const EXAMPLES = `
 Examples:
@@ -15,27 +16,17 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
     .argument('<run>', 'a folder that "condorcet fit --out" or "condorcet compare --out" wrote')
 
     .addHelpText('after', EXAMPLES)
-    .action((path: string, flags: ReportOptions & OutputFlags) => run(path, { ...flags, signal }));
+    .action(async (path: string, flags: ReportOptions & OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        async (options) => (await import('../../commands/report.js')).report(path, options),
+        ({ out }) => [{ kind: 'paragraph', text: `Wrote ${out}.` }],
+      );
+    });
   addOptions(command, [
     new Option('--out <file>', 'the HTML file (default: report.html in the folder)'),
     new Option('--force', "replace a file that is not this run's own unedited report"),
     threadsOption(),
     ...outputOptions(),
   ]);
-}
-
-async function run(
-  path: string,
-  { json, quiet, ...options }: ReportOptions & OutputFlags,
-): Promise<void> {
-  const [{ report }, { present }, { paragraph }] = await Promise.all([
-    import('../../commands/report.js'),
-    import('../present.js'),
-    import('../../report/terminal/page.js'),
-  ]);
-  await present(
-    (onProgress) => report(path, { ...options, onProgress }),
-    ({ out }) => [paragraph(`Wrote ${out}.`)],
-    { json, quiet, signal: options.signal },
-  );
 }

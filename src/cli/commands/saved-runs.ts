@@ -16,7 +16,8 @@ import {
   timeLimitOption,
   type OutputFlags,
 } from '../flags/common.js';
-import type { FitFlags } from '../present-fit.js';
+import { presentFit, type FitFlags } from '../present-fit.js';
+import { present } from '../present.js';
 
 const RUN = 'a folder that "condorcet fit --out" wrote';
 
@@ -32,20 +33,14 @@ export function addResumeCommand(program: Command, signal: AbortSignal): void {
       'after',
       '\nExamples:\n  condorcet resume run\n  condorcet resume run --draws 2000',
     )
-    .action(async (path: string, { json, quiet, strict, ...options }: ResumeOptions & FitFlags) => {
-      const [{ resumeFit }, { presentFit }] = await Promise.all([
-        import('../../commands/resume.js'),
-        import('../present-fit.js'),
-      ]);
-      await presentFit((hooks) => resumeFit(path, { ...options, ...hooks, signal }), {
-        json,
-        quiet,
-        strict,
-        signal,
-        out: path,
-        isSaved: true,
-      });
-    });
+    .action((path: string, flags: ResumeOptions & FitFlags) =>
+      presentFit(
+        { ...flags, signal },
+        async (options, onCheckpoint) =>
+          (await import('../../commands/resume.js')).resumeFit(path, { ...options, onCheckpoint }),
+        { out: path, isSaved: true },
+      ),
+    );
   addOptions(command, [
     numberOption('--draws <total>', 'the draws that each chain is to have in all'),
     timeLimitOption(),
@@ -66,20 +61,12 @@ export function addMergeCommand(program: Command, signal: AbortSignal): void {
     .description('Join all the shards of "fit --shard" into the run that one machine would make.')
     .argument('<run...>', 'the folder of each shard, in any order')
     .addHelpText('after', '\nExample:\n  condorcet merge shard-* --out run')
-    .action(
-      async (paths: string[], { json, quiet, strict, ...options }: MergeOptions & FitFlags) => {
-        const [{ mergeFit }, { presentFit }] = await Promise.all([
-          import('../../commands/merge.js'),
-          import('../present-fit.js'),
-        ]);
-        await presentFit(({ onProgress }) => mergeFit(paths, { ...options, onProgress, signal }), {
-          json,
-          quiet,
-          strict,
-          signal,
-          out: options.out,
-        });
-      },
+    .action((paths: string[], flags: MergeOptions & FitFlags) =>
+      presentFit(
+        { ...flags, signal },
+        async (options) => (await import('../../commands/merge.js')).mergeFit(paths, options),
+        flags,
+      ),
     );
   addOptions(command, [
     new Option('--out <run>', 'a folder for the whole run').makeOptionMandatory(),
@@ -100,9 +87,14 @@ export function addExportCommand(program: Command, signal: AbortSignal): void {
       'after',
       '\nExamples:\n  condorcet export run --out draws.csv\n  condorcet export run --out ability.csv --variables ability --ids --thin 10',
     )
-    .action((path: string, flags: ExportOptions & OutputFlags) =>
-      runExport(path, { ...flags, signal }),
-    );
+    .action(async (path: string, flags: ExportOptions & OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        async (options) => (await import('../../commands/export.js')).exportDraws(path, options),
+        async (result) => (await import('../summary/saved.js')).summarizeExport(result),
+        flags.out === STANDARD_OUTPUT,
+      );
+    });
   addOptions(command, [
     new Option('--out <file>', 'the CSV file; - is standard output').makeOptionMandatory(),
     numberOption('--thin <n>', 'write one draw in this many (default: 1)'),
@@ -113,22 +105,4 @@ export function addExportCommand(program: Command, signal: AbortSignal): void {
     threadsOption(),
     ...outputOptions(),
   ]);
-}
-
-async function runExport(
-  path: string,
-  { json, quiet, ...options }: ExportOptions & OutputFlags,
-): Promise<void> {
-  const [{ exportDraws }, { present }, { summarizeExport }] = await Promise.all([
-    import('../../commands/export.js'),
-    import('../present.js'),
-    import('../summary/saved.js'),
-  ]);
-  const outputIsTaken = options.out === STANDARD_OUTPUT;
-  await present((onProgress) => exportDraws(path, { ...options, onProgress }), summarizeExport, {
-    json,
-    quiet,
-    outputIsTaken,
-    signal: options.signal,
-  });
 }

@@ -9,8 +9,7 @@ import {
   type OutputFlags,
 } from '../flags/common.js';
 import { modelOptions } from '../flags/model.js';
-
-type SimulateFlags = SimulateOptions & OutputFlags;
+import { present } from '../present.js';
 
 const EXAMPLES = `
 Examples:
@@ -25,7 +24,14 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
     .summary('draw data from a model')
     .description('Draw true parameters from the priors, and responses from the model.')
     .addHelpText('after', EXAMPLES)
-    .action((flags: SimulateFlags) => run({ ...flags, signal }));
+    .action(async (flags: SimulateOptions & OutputFlags) => {
+      await present(
+        { ...flags, signal },
+        async (options) => (await import('../../commands/simulate/simulate.js')).simulate(options),
+        async (result) => (await import('../summary/simulation.js')).summarizeSimulation(result),
+        [flags.out, flags.truth].includes(STANDARD_OUTPUT),
+      );
+    });
 
   addGroup(command, 'Data:', [
     numberOption(
@@ -68,20 +74,4 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
     new Option('--force', 'replace files that are there already'),
     ...outputOptions(),
   ]);
-}
-
-async function run({ json, quiet, ...options }: SimulateFlags): Promise<void> {
-  const [{ simulate }, { present }, { summarizeSimulation }] = await Promise.all([
-    import('../../commands/simulate/simulate.js'),
-    import('../present.js'),
-    import('../summary/simulation.js'),
-  ]);
-  const outputIsTaken = [options.out, options.truth].includes(STANDARD_OUTPUT);
-
-  await present((onProgress) => simulate({ ...options, onProgress }), summarizeSimulation, {
-    json,
-    quiet,
-    outputIsTaken,
-    signal: options.signal,
-  });
 }

@@ -1,19 +1,18 @@
 import type { ReadOptions } from '../../data/options.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engines/choice.js';
 import type { GcmName } from '../../models/gcm/specification.js';
+import { RUN_RULES, type RunOptions } from '../../options/fit.js';
+import { READ_OPTION_NAMES } from '../../options/load.js';
+import { MODEL_RULES } from '../../options/model.js';
+import { checkAllOptions } from '../../options/rules.js';
 import {
   BOOLEAN,
-  checkOptions,
   FUNCTION,
   isListOf,
   isPositive,
-  refuseUnknownOptions,
   wholeNumber,
   type Rules,
 } from '../../platform/option-rules.js';
-import { READ_OPTION_NAMES } from '../../options/load.js';
-import { RUN_RULES, type RunOptions } from '../../options/fit.js';
-import { MODEL_RULES } from '../../options/model.js';
 import type { BenchProgress } from './result.js';
 
 interface OwnOptions extends Pick<RunOptions, 'memory' | 'device' | 'threads' | 'seed' | 'signal'> {
@@ -62,8 +61,7 @@ const RULES: Rules<OwnOptions> = {
 };
 
 export function checkBenchOptions(options: BenchOptions): void {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, [...Object.keys(RULES), ...READ_OPTION_NAMES]);
+  checkAllOptions(options, RULES, READ_OPTION_NAMES);
 }
 
 export function dimensionsOf(size: string): number[] {

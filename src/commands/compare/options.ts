@@ -1,20 +1,13 @@
 /** Which fits a comparison makes, and the options of each. */
-import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
-import { InputError } from '../../platform/errors.js';
-import {
-  checkOptions,
-  flagOf,
-  isListOf,
-  refuseUnknownOptions,
-  type Rule,
-  type Test,
-} from '../../platform/option-rules.js';
-import { READ_OPTION_NAMES } from '../../options/load.js';
-import { FIT_RULES, type FitOptions, type Progress } from '../../options/fit.js';
-import { refuseOptionsOfOtherMethods } from '../../options/method.js';
-import type { SaveOptions } from '../../options/save.js';
-import { refuseIncomparable } from '../../findings/compare/evidence.js';
 import { nameOf } from '../../findings/compare/names.js';
+import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
+import { FIT_RULES, type FitOptions, type Progress } from '../../options/fit.js';
+import { READ_OPTION_NAMES } from '../../options/load.js';
+import { refuseOptionsOfOtherMethods } from '../../options/method.js';
+import { checkAllOptions } from '../../options/rules.js';
+import { SAVE_RULES, type SaveOptions } from '../../options/save.js';
+import { InputError } from '../../platform/errors.js';
+import { flagOf, isListOf, type Rule, type Test } from '../../platform/option-rules.js';
 
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
 export interface CompareOptions extends Omit<
@@ -54,7 +47,9 @@ const areDifferent =
 const [isCultures, CULTURE_COUNT] = FIT_RULES.cultures;
 
 const RULES: Readonly<Record<string, Rule>> = {
-  ...FIT_RULES,
+  ...Object.fromEntries(Object.entries(FIT_RULES).filter(([name]) => name !== 'model')),
+  out: SAVE_RULES.out,
+  force: SAVE_RULES.force,
   models: [
     areDifferent((name) => MODEL_NAMES.includes(name as GcmName)),
     `different models from ${MODEL_NAMES.join(', ')}`,
@@ -72,13 +67,19 @@ const NEEDS = [
 ] as const;
 
 export function checkCompareOptions(options: CompareOptions): void {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(
-    options,
-    [...Object.keys(RULES), ...READ_OPTION_NAMES].filter((name) => name !== 'model'),
-  );
+  checkAllOptions(options, RULES, READ_OPTION_NAMES);
   refuseIncomparable(options.method ?? 'mcmc');
   refuseOptionsOfOtherMethods(options);
+  if (options.force && options.out === undefined)
+    throw new InputError("--force is for a saved comparison. Add --out and a folder's name.");
+}
+
+/** Only these two give a figure by which models can be compared. */
+export function refuseIncomparable(method: string, subject = `--method ${method}`): void {
+  if (method === 'mcmc' || method === 'smc') return;
+  throw new InputError(
+    `${subject} gives no figure to compare models by. Fit by --method mcmc for LOO, or by --method smc for Bayes factors.`,
+  );
 }
 
 export function planFits(options: CompareOptions, seed: string): PlannedFit[] {
@@ -108,8 +109,7 @@ export function planFits(options: CompareOptions, seed: string): PlannedFit[] {
     const unfit = NEEDS.filter(([, need]) => !GCM_VARIANTS[fit.model][need]).map(
       ([option]) => option,
     );
-    // The responses and the true answers are read once, for all.
-    const dropped: readonly string[] = ['models', 'truth', ...READ_OPTION_NAMES, ...unfit];
+    const dropped: readonly string[] = ['models', ...unfit];
     return {
       name,
       options: {

@@ -1,33 +1,24 @@
-/** Compares saved runs, which `compare` hands over. */
+/** Takes up saved runs for a comparison. */
 import type { Responses } from '../../data/responses.js';
-import {
-  rankByEvidence,
-  requireOneMethod,
-  type EvidenceComparison,
-} from '../../findings/compare/evidence.js';
 import { nameOf, traitsOf } from '../../findings/compare/names.js';
-import { rankFits, type Candidate } from '../../findings/compare/ranking.js';
-import type { CompareResult } from '../../findings/compare/result.js';
-import type { Fit } from '../../findings/fit.js';
-import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import type { Progress } from '../../options/fit.js';
+import type { Method } from '../../options/method.js';
 import { ancestry } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, PRINTING_OPTIONS } from '../../platform/option-rules.js';
-import { successorWarnings } from '../../store/manifest.js';
+import { readAnyManifest, successorWarnings } from '../../store/manifest.js';
 import { isSameData, readEstimate } from '../../store/saved-run.js';
 import { concludeSaved, estimatedFit, readFinishedRun, withModel } from '../steps/reopen.js';
-import { candidateOf } from './candidate.js';
-import type { CompareOptions } from './options.js';
+import { Field } from './field.js';
+import { refuseIncomparable, type CompareOptions } from './options.js';
 
 const OPTIONS = ['method', 'threads', 'signal', 'onProgress', ...PRINTING_OPTIONS];
 
-export async function compareRuns(
+export async function reopenRuns(
   paths: readonly string[],
   options: CompareOptions,
   began: number,
-  onFit?: (fit: Fit) => void,
-): Promise<CompareResult | EvidenceComparison> {
+): Promise<Field> {
   const { threads, signal, onProgress } = options;
   const unused = Object.entries(options).find(
     // The command always says `checks: true`.
@@ -43,48 +34,43 @@ export async function compareRuns(
     throw new InputError('Name two or more different runs to compare, or a file of responses.');
   await requireOneMethod(paths, options.method);
 
-  // One run at a time, so that only one's draws are in memory.
-  const candidates: Candidate[] = [];
-  const filtered: FitResult[] = [];
-  let data: Responses | undefined;
+  const field = new Field(onProgress);
   for (const path of paths) {
-    const saved = (await readEstimate(path, signal)) ?? (await readFinishedRun(path, { signal }));
-    requireSameResponses([paths[0], path], (data ??= saved.data), saved.data);
-    if ('result' in saved) {
-      const fit = estimatedFit({ ...saved, data });
-      filtered.push(fit.result);
-      onFit?.(fit);
+    const read = (await readEstimate(path, signal)) ?? (await readFinishedRun(path, { signal }));
+    const { data } = field.fits.at(0) ?? read;
+    requireSameResponses([paths[0], path], data, read.data);
+    if ('result' in read) {
+      field.fits.push(estimatedFit({ ...read, data }));
       continue;
     }
-    const work = {
-      threads,
-      signal,
-      onProgress: (progress: Progress) =>
-        onProgress?.({ ...progress, model: saved.settings.specification.name }),
-    };
-    const candidate = await withModel(saved, began, work, async (model, context) =>
-      candidateOf(await concludeSaved(model, saved, context), context, model.name, onProgress),
+    const { name } = read.settings.specification;
+    const report = (progress: Progress): void => onProgress?.({ ...progress, model: name });
+    await withModel(read, began, { threads, signal, onProgress: report }, async (model, context) =>
+      field.add({ ...(await concludeSaved(model, read, context)), data }, name, context),
     );
-    candidates.push(candidate);
-    onFit?.({ result: candidate.result, data, settings: saved.settings });
   }
 
-  const results = [...filtered, ...candidates.map(({ result }) => result)];
-  const traits = results.map(traitsOf);
+  const traits = field.fits.map(({ result }) => traitsOf(result));
   const names = traits.map((own) => nameOf(own, traits));
   for (const [index, name] of names.entries()) {
     const isShared = names.indexOf(name) !== names.lastIndexOf(name);
-    results[index].model = isShared ? `${name} (${paths[index]})` : name;
+    field.fits[index].result.model = isShared ? `${name} (${paths[index]})` : name;
   }
-  const ranking = filtered.length > 0 ? rankByEvidence(filtered) : rankFits(candidates);
-  return {
-    formatVersion: FORMAT_VERSION,
-    seed: [...new Set(results.map(({ seed }) => seed))].join(', '),
-    data: results[0].data,
-    ...ranking,
-    warnings: [...ranking.warnings, ...(await successorWarnings(paths))],
-    seconds: { total: (performance.now() - began) / 1000 },
-  };
+  field.warnings.push(...(await successorWarnings(paths)));
+  return field;
+}
+
+/** @throws InputError unless all the runs are by one method that can be compared. */
+async function requireOneMethod(paths: readonly string[], asked?: Method): Promise<void> {
+  let wanted: string | undefined = asked;
+  for (const path of paths) {
+    const { method } = await readAnyManifest(path);
+    refuseIncomparable(method, `The run in ${path} is by --method ${method}, which`);
+    if (method === (wanted ??= method)) continue;
+    throw new InputError(
+      `The run in ${path} is by --method ${method}, not ${wanted}, and the two have no figure in common. Fit all by one method.`,
+    );
+  }
 }
 
 function requireSameResponses(paths: readonly string[], first: Responses, second: Responses): void {

@@ -1,17 +1,11 @@
 /** A particle filter that stays open, and takes respondents as they come. */
 import { pickSeed } from '../../math/random.js';
-import { InputError } from '../../platform/errors.js';
-import {
-  checkOptions,
-  isListOf,
-  refuseUnknownOptions,
-  TEXT,
-  wholeNumber,
-  type Rule,
-} from '../../platform/option-rules.js';
 import { CONSTRAINT_RULES } from '../../options/constraints.js';
 import { RUN_RULES } from '../../options/fit.js';
 import { MODEL_RULES } from '../../options/model.js';
+import { checkAllOptions } from '../../options/rules.js';
+import { InputError } from '../../platform/errors.js';
+import { isListOf, TEXT, wholeNumber, type Rule } from '../../platform/option-rules.js';
 import type { FilterOptions, LiveFilter } from './contract.js';
 
 const ITEMS: Rule = [
@@ -32,8 +26,7 @@ export async function startFilter(options: FilterOptions): Promise<LiveFilter> {
     ...{ items: ITEMS, labels: LABELS, ...MODEL_RULES },
     ...{ anchor, known, priors, particles, seed, threads, signal },
   };
-  checkOptions(options, rules);
-  refuseUnknownOptions(options, Object.keys(rules));
+  checkAllOptions(options, rules);
   if (!ITEMS[0](options.items)) throw new InputError(`A filter needs items: ${ITEMS[1]}.`);
   const { OpenFilter } = await import('./open-filter.js');
   return OpenFilter.start(options, String(options.seed ?? pickSeed()));

@@ -9,9 +9,14 @@ import {
   type Responses,
 } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
+import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import { pickSeed, randomStream, type Random } from '../../math/random.js';
 import { designOf } from '../../models/extended/simulate.js';
 import { drawBatches, drawList } from '../../models/gcm/simulate.js';
+import { EXTENSION_RULES } from '../../options/extensions.js';
+import { SEED } from '../../options/fit.js';
+import { MODEL_RULES, priorWarnings } from '../../options/model.js';
+import { checkAllOptions } from '../../options/rules.js';
 import { isSamePath } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
 import {
@@ -20,7 +25,6 @@ import {
   FILE_OR_OBJECT,
   FUNCTION,
   isPositive,
-  refuseUnknownOptions,
   SIGNAL,
   TEXT,
   wholeNumber,
@@ -29,15 +33,11 @@ import {
 import { writeOutputs, type Output, type Place } from '../../platform/output.js';
 import { takeTurns } from '../../platform/threads.js';
 import { claimFile } from '../../store/destination.js';
-import { EXTENSION_RULES } from '../../options/extensions.js';
-import { SEED } from '../../options/fit.js';
-import { MODEL_RULES, priorWarnings } from '../../options/model.js';
-import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import { drawTruth } from './draw-truth.js';
 import { settleCount, type SettingOptions, type Side } from './given-parameters.js';
 import type { Truth } from './given-state.js';
-import { trueParameters, type Tally } from './parameters.js';
 import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
+import { trueParameters, type Tally } from './parameters.js';
 import type { SimulateResult } from './result.js';
 import { cultureName, longTable, truthTable, wideTable } from './tables.js';
 import { absenceWarnings } from './warnings.js';
@@ -98,8 +98,7 @@ const RULES: Rules<SimulateOptions> = {
  * @throws InputError for a bad option, or if a file cannot be written.
  */
 export async function simulate(options: SimulateOptions): Promise<SimulateResult> {
-  checkOptions(options, RULES);
-  refuseUnknownOptions(options, Object.keys(RULES));
+  checkAllOptions(options, RULES);
   const files = await claimFiles(options);
   const { density = 1, out, group, signal } = options;
   signal?.throwIfAborted();

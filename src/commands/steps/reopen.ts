@@ -4,13 +4,9 @@ import type { Fit, SampledFit } from '../../findings/fit.js';
 import type { FitResult } from '../../findings/result.js';
 import { READING, RUN_RULES } from '../../options/fit.js';
 import type { Control } from '../../options/parse.js';
+import { checkAllOptions } from '../../options/rules.js';
 import { InputError } from '../../platform/errors.js';
-import {
-  checkOptions,
-  refuseUnknownOptions,
-  TEXT,
-  type Rule,
-} from '../../platform/option-rules.js';
+import { TEXT, type Rule } from '../../platform/option-rules.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { StopReason } from '../../sampling/next-step.js';
 import { plannedSweeps } from '../../sampling/run-state.js';
@@ -34,8 +30,7 @@ export function checkArguments(
     throw new InputError('Name each run by the folder that "condorcet fit --out" wrote.');
   const { threads, signal, onProgress } = RUN_RULES;
   const all = { ...rules, threads, signal, onProgress };
-  checkOptions(options, all);
-  refuseUnknownOptions(options, Object.keys(all));
+  checkAllOptions(options, all);
 }
 
 /** @throws InputError if its sampling has not ended. */

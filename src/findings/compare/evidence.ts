@@ -2,10 +2,7 @@
 import { listed } from '../../data/phrases.js';
 import type { Filter } from '../../estimators/estimator.js';
 import { normalize } from '../../math/special.js';
-import { InputError } from '../../platform/errors.js';
-import { readAnyManifest } from '../../store/manifest.js';
 import { figure } from '../estimates.js';
-import type { Method } from '../../options/method.js';
 import type { Figure, FitResult } from '../result.js';
 import type { CompareResult, ModelChoice } from './result.js';
 import { mergeWarnings } from './warnings.js';
@@ -35,27 +32,6 @@ export interface WeighedModel
 const TIE_FACTOR = 3;
 /** ... or its logarithm is within this many standard errors of 0. */
 const TIE_ERRORS = 2;
-
-/** Only these two give a figure by which models can be compared. */
-export function refuseIncomparable(method: string, subject = `--method ${method}`): void {
-  if (method === 'mcmc' || method === 'smc') return;
-  throw new InputError(
-    `${subject} gives no figure to compare models by. Fit by --method mcmc for LOO, or by --method smc for Bayes factors.`,
-  );
-}
-
-/** @throws InputError unless all the runs are by one method that can be compared. */
-export async function requireOneMethod(paths: readonly string[], asked?: Method): Promise<void> {
-  let wanted: string | undefined = asked;
-  for (const path of paths) {
-    const { method } = await readAnyManifest(path);
-    refuseIncomparable(method, `The run in ${path} is by --method ${method}, which`);
-    if (method === (wanted ??= method)) continue;
-    throw new InputError(
-      `The run in ${path} is by --method ${method}, not ${wanted}, and the two have no figure in common. Fit all by one method.`,
-    );
-  }
-}
 
 /** @param results Of `smc`, on the same responses. */
 export function rankByEvidence(

@@ -8,20 +8,22 @@ import { isUnconverged, missesPosterior, named, picksKey, quoted, sentences } fr
 import { PROBABILITY_MEANING } from './terms.js';
 
 /** Of a fit, or of a classical consensus analysis. */
-export function keyOverview({
-  items,
-  data,
-}: {
+export function keyOverview(result: {
+  readonly method: string;
   readonly items: readonly Pick<ItemResult, 'answer' | 'probabilities'>[];
   readonly data: FitResult['data'];
 }): string {
+  const { items, data } = result;
   const labels = data.multipleChoice ? data.labels : data.labels.toReversed();
   const counts = labels.flatMap((label) => {
     const count = items.filter(({ answer }) => answer === label).length;
     return count === 0 ? [] : `${quoted(label)} for ${grouped(count)}`;
   });
   const settled = items.filter((item) => certainty(item) >= SETTLED).length;
-  return `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}. Answers with a probability of ${SETTLED} or more: ${grouped(settled)}.`;
+  return sentences(
+    `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}.`,
+    !picksKey(result) && `Answers with a probability of ${SETTLED} or more: ${grouped(settled)}.`,
+  );
 }
 
 export function probabilityTerms(result: FitResult): string {

@@ -74,7 +74,7 @@ export function isUnconverged({ convergence, search }: FitResult): boolean {
 }
 
 /** These methods pick one key, and give each of its answers a probability of 1. */
-export function picksKey({ method }: FitResult): boolean {
+export function picksKey({ method }: { readonly method: string }): boolean {
   return method === 'jml' || method === 'anneal';
 }
 

@@ -1,6 +1,6 @@
 /** A fit's report, a section at a time. A section with nothing to say gives no blocks. */
 import type { Fit } from '../../findings/fit.js';
-import { dataSize } from '../../findings/wording/phrases.js';
+import { cultureNoun, dataSize } from '../../findings/wording/phrases.js';
 import { findingsOf } from '../../findings/wording/questions.js';
 import type { Report } from '../document.js';
 import { titleOf } from './captions.js';
@@ -29,7 +29,7 @@ export function fitReport(fit: Fit): Report {
     sections: [
       { title: 'Modes', blocks: modeBlocks(fit) },
       {
-        title: typeof result.cultures?.[0].group === 'string' ? 'Groups' : 'Cultures',
+        title: result.cultures && cultureNoun(result.cultures) === 'group' ? 'Groups' : 'Cultures',
         blocks: cultureBlocks(result),
       },
       {

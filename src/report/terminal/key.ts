@@ -43,7 +43,7 @@ export function keyTitle(title: string, { convergence }: FitResult): string {
 }
 
 export function keySection(
-  result: { items: readonly Item[] } & Pick<FitResult, 'data'>,
+  result: { items: readonly Item[]; method: string } & Pick<FitResult, 'data'>,
   title: string,
   terms: string,
 ): Block[] {
