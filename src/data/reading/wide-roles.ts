@@ -1,13 +1,12 @@
 /** Gives each column of a wide table its role, by rules from the surest to the weakest. */
 import { InputError } from '../../platform/errors.js';
 import { quote } from '../phrases.js';
-import { isBackground, isBookkeeping, namesAnswers } from '../tables/names.js';
 import { findColumn, findItemColumns } from '../tables/select.js';
 import { Vocabulary } from '../tables/vocabulary.js';
 import { findCheckboxes } from './boxes.js';
 import { findCount } from './counts.js';
-import { findDetails } from './details.js';
 import { type Evidence, type Reading, Roles } from './reading.js';
+import { setAside } from './set-aside.js';
 import { findIdColumn } from './wide-id.js';
 import { claimResponses } from './wide-responses.js';
 
@@ -77,62 +76,4 @@ function claimTold(
     roles.claim([column], role, `${flag} names it`);
   }
   return told;
-}
-
-/** The columns that are no responses, whatever they hold. One of them may yet be the id. */
-function setAside(evidence: Evidence, columns: readonly number[], transpose: boolean): Roles {
-  const { table, census, tool, options } = evidence;
-  const { names, header } = table;
-  const aside = new Roles(names.length);
-  const where = (test: (name: string) => boolean): number[] =>
-    columns.filter((column) => test(names[column]));
-
-  if (tool)
-    aside.claim(
-      columns.filter((c) => tool.added?.(header, c)),
-      'metadata',
-      `${tool.name} adds it`,
-    );
-  const bookkeeping = where(isBookkeeping);
-  const isTelling = (c: number): boolean =>
-    !census.isEmpty(c) &&
-    !census.isYesNo(c) &&
-    (!census.isCategorical(c) || census.counts(c).size === 1);
-  if (bookkeeping.some(isTelling))
-    aside.claim(bookkeeping, 'metadata', 'it is named as what survey tools add');
-  aside.claim(
-    columns.filter((column) => census.isTime(column)),
-    'metadata',
-    'it holds dates or times',
-  );
-  const details = findDetails(evidence, columns);
-  aside.claim(
-    [...details.keys()],
-    'detail',
-    (column) => `it belongs to ${quote(names[details.get(column) ?? column])}`,
-  );
-  // In a quiz every question has its details, and the totals come before them all.
-  const questions = new Set(details.values());
-  const leading = columns.filter(
-    (c) =>
-      c < Math.min(...[...questions].slice(0, 1)) && !details.has(c) && census.isCategorical(c),
-  );
-  if (!transpose && questions.size >= 3 * leading.length && questions.size > 0)
-    aside.claim(
-      leading.filter((c) => !/\d|\?/.test(names[c]) && !census.isYesNo(c) && c > 0),
-      'other',
-      'it has no details, as the questions do',
-    );
-  if (transpose && columns.length > 2) {
-    const keys = where(
-      (name) => namesAnswers(name) && !options.include?.map(String).includes(name),
-    );
-    aside.claim(keys, 'answer', 'it is named as an answer, not a respondent');
-  }
-  aside.claim(
-    columns.filter((c) => isBackground(names[c]) || isBackground(header.texts?.[c] ?? '')),
-    'other',
-    'it is named as background',
-  );
-  return aside;
 }
