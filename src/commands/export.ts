@@ -1,14 +1,12 @@
-import { forEachInLine, responseNames, YES } from '../data/responses.js';
-import type { SampledFit } from '../findings/fit.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES } from '../options/fit.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN, flagOf, isListOf, TEXT, type Rules } from '../platform/option-rules.js';
 import { writeOutputs } from '../platform/output.js';
+import { cellColumns, cellRows } from '../report/cells-table.js';
 import type { SavedRun } from '../store/conversion.js';
-import { csvField, csvHeader } from '../store/csv.js';
 import { claimFile } from '../store/destination.js';
-import { drawsTable, FLOAT32_DIGITS, type DrawChoice } from '../store/draws-table.js';
+import { drawsTable, type DrawChoice } from '../store/draws-table.js';
 import { successorWarnings } from '../store/manifest.js';
 import { loadFamily } from './families/families.js';
 import { checkArguments, readFinishedRun, reopenFit, type WorkOptions } from './steps/reopen.js';
@@ -42,8 +40,6 @@ const CHOICE_RULES: Rules<DrawChoice> = {
   variables: [isListOf(TEXT[0]), 'a list of names'],
   ids: BOOLEAN,
 };
-
-const CELL_COLUMNS = ['respondent', 'item', 'response', 'answer', 'probability_yes', 'p_value'];
 
 /**
  * Writes a saved run's draws as the CSV that R's `posterior::as_draws_df` takes.
@@ -93,35 +89,4 @@ async function tableOfCells(saved: SavedRun, began: number, options: WorkOptions
     ),
     pieces: cellRows(fitted),
   };
-}
-
-function cellColumns({ result }: SampledFit): string[] {
-  return result.cultures ? [...CELL_COLUMNS, 'culture'] : CELL_COLUMNS;
-}
-
-/**
- * By item, then by response. A response's p-value is the chance of giving it again (eq. 20), which
- * settles the chance of Yes only where No is the one other response.
- */
-function* cellRows(fitted: SampledFit): Generator<string> {
-  const { data } = fitted;
-  const { cultures, items, respondents } = fitted.result;
-  const [ids, responses] = [data.respondents.map(csvField), responseNames(data).map(csvField)];
-  const isYesNo = !data.multipleChoice && data.dontKnow === undefined;
-  const pValues = fitted.chains.responsePValues as Float32Array;
-  yield csvHeader(cellColumns(fitted), data.respondents, data.items, responseNames(data));
-  let response = 0;
-  for (const [index, item] of data.items.map(csvField).entries()) {
-    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));
-    let rows = '';
-    forEachInLine(data.byItem, index, (respondent, label) => {
-      const { culture } = respondents[respondent];
-      const pValue = pValues[response++];
-      const yes = isYesNo ? (label === YES ? pValue : 1 - pValue).toPrecision(FLOAT32_DIGITS) : '';
-      rows +=
-        `${ids[respondent]},${item},${responses[label]},${answers[(culture ?? 1) - 1]},` +
-        `${yes},${pValue.toPrecision(FLOAT32_DIGITS)}${culture === null ? '' : `,${culture}`}\n`;
-    });
-    yield rows;
-  }
 }

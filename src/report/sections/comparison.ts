@@ -3,7 +3,7 @@ import { counted, listed } from '../../data/phrases.js';
 import type { Fit } from '../../findings/fit.js';
 import { assumptionsOf, priorList } from '../../findings/wording/model.js';
 import { dataSize, sentences } from '../../findings/wording/phrases.js';
-import type { Block, Report } from '../document.js';
+import { paragraph, type Block, type Report } from '../document.js';
 import { VARIANTS_MEANING } from '../listings/comparison.js';
 import type { FitAccount, SavedComparison } from '../saved-comparison.js';
 import { titleOf } from './captions.js';
@@ -46,14 +46,13 @@ export function comparisonReport(comparison: SavedComparison): Report {
         question: 'Which model should be used?',
         answer: `${choice.model}${choice.ties.length > 0 ? ', in a close call' : ''}.`,
         detail: choice.verdict,
-        explanation: VARIANTS_MEANING,
         isConcern: !choice.reliable,
       },
       ...ranking.findings,
     ],
     warnings: warnings.map(({ message }) => message),
     sections: [
-      { title: 'Ranking', blocks: ranking.blocks },
+      { title: 'Ranking', blocks: [paragraph(VARIANTS_MEANING), ...ranking.blocks] },
       { title: 'Methods', blocks: [...withReferences(methods), ...repeat(comparison)] },
     ],
   };
