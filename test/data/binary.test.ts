@@ -113,7 +113,8 @@ describe('a workbook', () => {
       ['q2', 'yes/no'],
       ['q3', 'yes/no'],
     ];
-    expect(await sheetOf(workbook({ Codebook: codebook, Data: data }))).toBe('Data');
+    for (const Codebook of [codebook, codebook.map(([name, type]) => [type, 'x', name])])
+      expect(await sheetOf(workbook({ Codebook, Data: data }))).toBe('Data');
     expect(await refusal(read(workbook({ Pilot: data.slice(0, 5), Main: data })))).toMatch(
       /--sheet Pilot.*--sheet Main/,
     );

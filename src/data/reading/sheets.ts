@@ -7,6 +7,8 @@ import { Census } from '../tables/census.js';
 import { TOP_ROWS } from '../tables/grid.js';
 import { AmbiguityError } from './ambiguity.js';
 
+const CODEBOOK_COLUMNS = 20;
+
 /** An archive's tables are pooled. Of a workbook, the first sheet of responses is read, unless a later one has more. */
 export function chooseSheets(
   sheets: Sheet[],
@@ -52,8 +54,9 @@ function responsesIn(sheet: Sheet, options: ReadOptions): number {
 function describes(sheet: Sheet, data: Sheet): boolean {
   if (sheet === data || sheet.rowCount > 2 * data.length(0) + TOP_ROWS) return false;
   const rows = Array.from({ length: sheet.rowCount }, (_, row) => row);
-  const columns = [0, 1].map(
-    (column) => new Set(rows.slice(1).map((row) => sheet.text(row, column))),
+  const columns = Array.from(
+    { length: Math.min(sheet.length(sheet.rowCount - 1), CODEBOOK_COLUMNS) },
+    (_, column) => new Set(rows.slice(1).map((row) => sheet.text(row, column))),
   );
   return rows.slice(0, Math.min(data.rowCount, 5)).some((row) => {
     const names = new Set(data.texts(row).filter((name) => Number.isNaN(Number(name))));
