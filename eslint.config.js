@@ -18,6 +18,7 @@ const LAYERS = [
   'diagnostics',
   'engines',
   'models',
+  'model',
   'data',
   'math',
   'platform',
@@ -66,7 +67,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/**/*.ts', 'kernels/gpujs/**/*.ts', 'bench/**/*.ts'],
+    files: ['src/**/*.ts', 'bench/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

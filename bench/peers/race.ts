@@ -77,7 +77,7 @@ async function raceOn(name: WorkloadName): Promise<void> {
   const responses = await modelOf(name, workload.options);
   for (const contestant of options.contestants) {
     const length = lengthOf(contestant, workload);
-    if (length === null || (contestant === 'simd' && responses.model.family !== 'gcm')) continue;
+    if (length === null) continue;
     const outcome = await run(contestant, { ...responses, ...length, scratch: emptyFolder() });
     console.error(`${name}, ${outcome.name}: ${outcome.seconds.toFixed(1)} s`);
     rows.push({ ...outcome, ...length });

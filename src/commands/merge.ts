@@ -5,6 +5,7 @@ import type { ExtendedSpecification } from '../models/extended/specification.js'
 import { parseOutput, SAVE_RULES, type SaveOptions } from '../options/save.js';
 import { isSamePath } from '../platform/disk.js';
 import { InputError } from '../platform/errors.js';
+import { chainsVersionOf } from '../sampling/run-state.js';
 import { allChains } from '../sampling/sampler.js';
 import { joinShards } from '../sampling/shards.js';
 import type { SavedRun } from '../store/conversion.js';
@@ -47,7 +48,7 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
   'their priors or constraints': ({ settings }) => settings.specification,
   '--sampler': ({ settings }) => settings.sampler,
   '--engine': ({ settings }) => settings.engine.name,
-  'the release that sampled them': ({ settings }) => settings.chainsVersion,
+  'the release that sampled them': ({ state }) => chainsVersionOf(state),
   'how they number the cultures, as releases may': ({ settings }) => settings.pivot,
   '--chains': ({ state }) => allChains(state.plan),
   '--superchain-size': ({ state }) => state.plan.superchainSize,

@@ -4,11 +4,10 @@ import type { Fit, SampledFit } from '../findings/fit.js';
 import type { FitResult } from '../findings/result.js';
 import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
 import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
-import { CHAINS_VERSION } from '../options/settings.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { BOOLEAN } from '../platform/option-rules.js';
 import { requireMemory, roomForDraws } from '../sampling/memory.js';
-import { extendTo } from '../sampling/run-state.js';
+import { chainsVersionOf, extendTo } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
 import { allChains } from '../sampling/sampler.js';
 import type { SavedRun } from '../store/conversion.js';
@@ -105,11 +104,6 @@ async function planRest(path: string, saved: SavedRun, options: ResumeOptions): 
       `${path} was merged from shards, and has no chains of its own to go on with. Resume each shard with the same --draws, and merge them again.`,
     );
   }
-  if (settings.chainsVersion !== CHAINS_VERSION) {
-    throw new InputError(
-      `The chains in ${path} come from a release that samples differently, so they cannot go on here. Use the release that its run.json names, or fit again.`,
-    );
-  }
   if (settings.shard) refuseTimeLimitOfShard(options);
 
   const { memory } = options;
@@ -139,7 +133,8 @@ async function sampleRest(
   context: Context,
 ): Promise<SampledFit> {
   await writer.refuseChangedResults();
-  const { settings } = saved;
+  const { settings, state } = saved;
+  const [version, hadChains] = [chainsVersionOf(state), saved.chains !== null];
   const name = settings.engine.name as EngineChoice;
   const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
     (error: unknown) => {
@@ -156,8 +151,15 @@ async function sampleRest(
   };
   const run = await sample().finally(() => engine.close());
   const warnings = [...settings.warnings, ...deviceWarnings(settings.engine, engine.device)];
+  if (hadChains && chainsVersionOf(state) !== version) warnings.push(CHAINS_RESTARTED);
   return conclude(model, { ...settings, warnings }, run, context);
 }
+
+const CHAINS_RESTARTED: Warning = {
+  code: 'chains-restarted',
+  message:
+    'The run began in a release that samples differently. Its draws are all kept, and new chains added the rest after a warm-up of their own. It is as sound, but its seed will not repeat it exactly.',
+};
 
 /** WebAssembly and JavaScript round alike on every processor, but GPUs do not. */
 function deviceWarnings({ name, device }: FitResult['engine'], now: string): Warning[] {

@@ -30,7 +30,7 @@ export interface ChosenEngine {
   readonly isHardwareGpu: boolean;
   /** Beside one core of `simd`. It is a constant, so that defaults repeat. */
   readonly speed: number;
-  /** Whether it is one of gpujs's, which give up speed to run any model. */
+  /** Whether it is one of gpujs's, which are slow on a CPU. */
   readonly isGeneral: boolean;
   readonly warnings: Warning[];
 }
@@ -59,13 +59,15 @@ export async function chooseEngine(
   const { device } = setup;
 
   const needs = model ? generalNeeds(model) : [];
-  if (needs.length > 0 && (choice === 'simd' || choice === 'webgpu')) {
+  if (needs.length > 0 && choice === 'webgpu') {
     throw new EngineUnavailableError(
       choice,
-      `only gpujs does ${needs.join(' and ')}`,
-      'Use --engine gpujs, or leave out --engine.',
+      `only simd and gpujs do ${needs.join(' and ')}`,
+      'Use --engine simd or gpujs, or leave out --engine.',
     );
   }
+  // For these, a GPU is no quicker than the same machine's cores, which `gpujs:webgpu` needs as well.
+  if (needs.length > 0 && choice === 'auto' && device === undefined) return open('simd', false);
 
   if (choice !== 'auto' && choice !== 'gpujs') {
     if (choice.endsWith('webgpu')) return open(choice, await hasHardwareGpu(device));
@@ -109,7 +111,7 @@ function gpuWarning(problem: { reason: string; remedy: string }, standIn?: Engin
   };
 }
 
-/** What the model asks for that the fused engines do not do. */
+/** What the model asks for that `webgpu` does not do. */
 function generalNeeds(model: AnyModel): string[] {
   const { specification, sampler } = model;
   const constraints = constraintsOf(specification);

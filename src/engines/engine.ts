@@ -35,14 +35,15 @@ export interface Job<Model extends AnyModel = AnyModel> {
   readonly starts: readonly Position[];
 }
 
-/** For a fused engine, which `chooseEngine` gives no other family. */
-export function gcmJob({ model, ...job }: Job): Job<GcmModel> {
-  if (model.family !== 'gcm') throw new Error(`Only gpujs runs the ${model.family} model.`);
-  return { ...job, model };
+/** Whether the kernels that are written by hand can run it: the paper's models, with common priors. */
+export function isFused(model: AnyModel): model is GcmModel & { readonly isPlain: true } {
+  return model.family === 'gcm' && model.isPlain;
 }
 
 /** A set of running chains. Each call is awaited before the next is made. */
 export interface Chains {
+  /** Of this model's sweep on this engine. Only chains of the same version can restore a state. */
+  readonly version: number;
   /** Sets the proposals of each of the model's groups. It is called before the first block. */
   tune(proposals: readonly Proposals[]): Promise<void>;
   advance(block: Block): Promise<BlockResult>;
@@ -107,7 +108,7 @@ export interface BlockResult {
   readonly hostSeconds?: number;
 }
 
-export const MOVES = ['respondents', 'items', 'shift'] as const;
+export { MOVES } from '../model/sweep/program.js';
 export const MAX_BLOCK_SWEEPS = 1024;
 export const PROBABILITY_UNITS = 2 ** 20;
 

@@ -1,15 +1,11 @@
 /** Spreads a job's chains over threads. Each thread writes its chains' part of shared results. */
-import type { Responses } from '../data/responses.js';
 import { createDrawBlock } from '../models/draws.js';
-import type { GcmModel } from '../models/gcm/model.js';
-import type { ProposalGroup } from '../models/model.js';
 import { sharedArray } from '../platform/shared-memory.js';
 import type { Remote, Service, Threads } from '../platform/threads.js';
 import {
   keptSweeps,
   MOVES,
   triangleSize,
-  type AnyModel,
   type Block,
   type BlockResult,
   type Chains,
@@ -18,16 +14,8 @@ import {
   type Proposals,
 } from './engine.js';
 
-/** A model without its functions and ids, which is cheap to send to a thread. */
-export type PortableModel<Model extends AnyModel = GcmModel> = Model extends AnyModel
-  ? Omit<Model, 'data' | 'groups' | 'drawStart' | 'derive'> & {
-      readonly data: Pick<Responses, 'count' | 'byRespondent' | 'byItem' | 'choices'>;
-      readonly groups: readonly Pick<ProposalGroup, 'units' | 'dimensions'>[];
-    }
-  : never;
-
-export interface SliceSetup<Extra, Model extends AnyModel = GcmModel> {
-  readonly job: Omit<Job, 'model'> & { readonly model: PortableModel<Model> };
+export interface SliceSetup<Extra> {
+  readonly job: Omit<Job, 'model'>;
   /** The slice's chains, counted within the job: from `first`, up to but not including `end`. */
   readonly first: number;
   readonly end: number;
@@ -45,21 +33,25 @@ export interface ChainSlice {
   restore(state: Uint8Array): void | Promise<void>;
 }
 
-export interface SlicePlan<Extra, Model extends AnyModel> {
-  readonly service: Service<SliceSetup<Extra, Model>, ChainSlice>;
+export interface SlicePlan<Extra> {
+  readonly service: Service<SliceSetup<Extra>, ChainSlice>;
   /** Chains to a bundle. A slice is a whole number of bundles. */
   readonly lanes: number;
+  readonly version: Chains['version'];
   readonly extra: Extra;
 }
 
-export function portableModel<Model extends AnyModel>(model: Model): PortableModel<Model> {
-  const { count, byRespondent, byItem, choices } = model.data;
-  const plain = Object.entries(model).filter(([, value]) => typeof value !== 'function');
-  return {
-    ...Object.fromEntries(plain),
-    data: { count, byRespondent, byItem, choices },
-    groups: model.groups.map(({ units, dimensions }) => ({ units, dimensions })),
-  } as unknown as PortableModel<Model>;
+/** From `[entry][lane]` to the job's `[entry][chain]`. Lanes past its last chain are left out. */
+export function copyLanes<Values extends Float32Array | Uint32Array>(
+  own: Values,
+  lanes: number,
+  whole: Values,
+  chains: number,
+  firstChain: number,
+): void {
+  const width = Math.min(lanes, chains - firstChain);
+  for (let from = 0, to = firstChain; to < whole.length; from += lanes, to += chains)
+    for (let lane = 0; lane < width; lane++) whole[to + lane] = own[from + lane];
 }
 
 /** Roughly what a slice holds for each scalar of each chain: its value, moments and proposals. */
@@ -71,16 +63,15 @@ interface RunningSlice {
   readonly endBundle: number;
 }
 
-export async function startThreadedChains<Extra, Model extends AnyModel>(
-  job: Job<Model>,
+export async function startThreadedChains<Extra>(
+  job: Job,
   threads: Threads,
-  { service, lanes, extra }: SlicePlan<Extra, Model>,
+  { service, lanes, version, extra }: SlicePlan<Extra>,
 ): Promise<Chains> {
-  const { model } = job;
+  const { model, ...portableJob } = job;
   const chains = job.starts.length * job.superchainSize;
   const bundles = Math.ceil(chains / lanes);
   const sliceCount = Math.min(threads.count, bundles);
-  const portableJob = { ...job, model: portableModel(model) };
 
   const slices = await Promise.all(
     Array.from({ length: sliceCount }, async (_, thread): Promise<RunningSlice> => {
@@ -97,6 +88,8 @@ export async function startThreadedChains<Extra, Model extends AnyModel>(
   );
 
   return {
+    version,
+
     async tune(proposals): Promise<void> {
       await Promise.all(slices.map(({ remote }) => remote.call('tune', proposals)));
     },

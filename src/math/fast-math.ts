@@ -14,7 +14,11 @@ const CENTRES = Float64Array.from({ length: 256 }, (_, step) => 1 + (step + 0.5)
 const INVERSES = CENTRES.map((centre) => 1 / centre);
 const LOGARITHMS = CENTRES.map(Math.log);
 
-const bits = new DataView(new ArrayBuffer(8));
+const FLOAT = new Float64Array(1);
+const HALVES = new Int32Array(FLOAT.buffer);
+
+/** For code that has these functions written out. */
+export const TABLES = { POWERS, ROOTS, INVERSES, LOGARITHMS, FLOAT, HALVES };
 
 /** eˣ for x up to 700. Below −700 it is 0. */
 export function exp(value: number): number {
@@ -27,8 +31,8 @@ export function exp(value: number): number {
 
 /** log x for x from 1e-300 to 1e300. Its error is absolute, not relative. */
 export function log(value: number): number {
-  bits.setFloat64(0, value, true);
-  const high = bits.getInt32(4, true);
+  FLOAT[0] = value;
+  const high = HALVES[1];
   const exponent = (high >> 20) - EXPONENT_BIAS;
   const step = (high >> 12) & 255;
   const rest = value * POWERS[EXPONENT_BIAS - exponent] * INVERSES[step] - 1;

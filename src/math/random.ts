@@ -36,7 +36,7 @@ export function drawNormal(random: Random): number {
 }
 
 /** The logarithm of a Gamma(shape, 1) draw (Marsaglia & Tsang 2000). Small shapes would underflow. */
-export function drawLogGamma(random: Random, shape: number): number {
+function drawLogGamma(random: Random, shape: number): number {
   if (shape < 1) return drawLogGamma(random, shape + 1) + Math.log(random()) / shape;
   const centre = shape - 1 / 3;
   for (;;) {
@@ -64,10 +64,4 @@ export function drawDirichlet(random: Random, shapes: readonly number[]): number
 export function drawCategory(random: Random, weights: readonly number[]): number {
   let rest = random() * weights.reduce((sum, weight) => sum + weight);
   return weights.findIndex((weight) => (rest -= weight) < 0);
-}
-
-/** Either way, by between a half and one and a half. Leaving out small steps speeds a random walk. */
-export function drawBoxStep(random: Random): number {
-  const centred = random() - 0.5;
-  return 2 * centred + (centred < 0 ? -0.5 : 0.5);
 }

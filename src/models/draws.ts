@@ -26,9 +26,6 @@ export interface DrawBlock {
 
 export type ScalarKind = 'reals' | 'categories';
 
-/** The largest float32 under 1. */
-export const LARGEST_PROBABILITY = 1 - 2 ** -24;
-
 export function createDrawBlock(
   shape: DrawShape,
   chains: number,

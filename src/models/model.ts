@@ -1,6 +1,21 @@
 /** What sampling and diagnostics know of a model. */
 import type { Responses } from '../data/responses.js';
 import type { Random } from '../math/random.js';
+import { nodesOf, valueAt } from '../model/algebra.js';
+import {
+  hasPopulation,
+  informationOf,
+  isCountedShift,
+  posteriorOf,
+  type Block,
+  type Posterior,
+} from '../model/blocks.js';
+import { GLOBAL, ITEMS, RESPONDENTS } from '../model/expression.js';
+import type { Graph, Quantity, Real } from '../model/graph.js';
+import { Kinds } from '../model/kinds.js';
+import { drawStart } from '../model/start.js';
+import { Statement } from '../model/statement.js';
+import type { SamplerName } from '../model/sweep/plan.js';
 import type { DrawBlock, DrawShape } from './draws.js';
 
 export type Axis = 'cultures' | 'labels' | 'respondents' | 'items';
@@ -23,7 +38,6 @@ export interface Variable {
  * coordinates at once. Coordinates are unconstrained (logits).
  */
 export interface ProposalGroup {
-  readonly name: string;
   readonly units: number;
   readonly dimensions: number;
   /** A rough posterior standard deviation, from which tuning starts; 0 if it is fixed. */
@@ -42,12 +56,16 @@ export interface ParameterCounts {
 export interface Model {
   readonly name: string;
   readonly data: Responses;
+  readonly posterior: Posterior;
+  readonly sampler: SamplerName;
   readonly shape: DrawShape;
   /** The real scalars of a draw, in order, ending with `deviance` and `logPosterior`. */
   readonly reals: readonly Variable[];
   readonly parameters: ParameterCounts;
   /** The categorical scalars of a draw, in order. */
   readonly categories: readonly Variable[];
+  /** The probabilities that are averaged over sweeps, in order. */
+  readonly probabilities: readonly Variable[];
   readonly groups: readonly ProposalGroup[];
   /** For each kind of Metropolis move, how many proposals a sweep makes. */
   readonly proposalsPerSweep: Readonly<Record<string, number>>;
@@ -59,13 +77,120 @@ export interface Model {
   derive(block: DrawBlock): void;
 }
 
-/** Lays variables end to end. */
-export function layOut(variables: readonly Omit<Variable, 'offset'>[]): Variable[] {
+/** All of it follows from the statement. */
+export function createModel(
+  name: string,
+  data: Responses,
+  sampler: SamplerName,
+  state: (statement: Statement) => void,
+): Model {
+  const graph = Statement.trace(data, state);
+  const posterior = posteriorOf(graph, new Kinds(graph, data));
+  const { kept } = graph;
+  const fit = ['deviance', 'logPosterior'].map((name): Quantity => ({
+    name,
+    axis: GLOBAL,
+    values: [0],
+  }));
+  const [reals, categories, probabilities] = [
+    [...kept.reals, ...fit],
+    kept.categories,
+    kept.probabilities,
+  ].map((quantities) => layOut(graph, quantities));
+  const sizeOf = (variables: readonly Variable[]): number =>
+    variables.reduce((sum, { size }) => sum + size, 0);
+  const tuned = posterior.blocks.filter((block) => block.reals.length > 0);
+  // The paper's sampler proposes each real alone.
+  const proposalsOn = (side: number): number =>
+    tuned
+      .filter((block) => block.side === side)
+      .flatMap((block) =>
+        sampler === 'adaptive' ? [block.reals] : block.reals.map((real) => [real]),
+      )
+      .reduce((sum, own) => sum + countFree(graph.units[side], own), 0);
+  return {
+    name,
+    data,
+    posterior,
+    sampler,
+    shape: {
+      reals: sizeOf(reals),
+      categories: sizeOf(categories),
+      probabilities: sizeOf(probabilities),
+    },
+    reals,
+    categories,
+    probabilities,
+    parameters: countParameters(graph),
+    groups: tuned.map((block) => proposalGroup(posterior, block)),
+    proposalsPerSweep: {
+      respondents: proposalsOn(RESPONDENTS),
+      items: proposalsOn(ITEMS),
+      shift:
+        sampler === 'adaptive'
+          ? graph.shifts.filter(isCountedShift).reduce((sum, { count }) => sum + count, 0)
+          : 0,
+    },
+    relativeCost: 1,
+    drawStart: (random) => drawStart(posterior, random),
+    derive: () => undefined,
+  };
+}
+
+/** Lays quantities end to end. */
+function layOut({ units }: Graph, quantities: readonly Quantity[]): Variable[] {
   let end = 0;
-  return variables.map((variable) => {
-    end += variable.size;
-    return { ...variable, offset: end - variable.size };
+  return quantities.map(({ axis, values, ...rest }) => {
+    const size = values.length * units[axis];
+    end += size;
+    return {
+      ...rest,
+      over: ([null, 'respondents', 'items'] as const)[axis],
+      size,
+      offset: end - size,
+    };
   });
+}
+
+/** The units at which any of some reals is free. */
+function countFree(units: number, reals: readonly Real[]): number {
+  if (reals.some(({ isFree }) => isFree === 1)) return units;
+  let count = 0;
+  for (let unit = 0; unit < units; unit++)
+    count += Number(reals.some(({ isFree }) => valueAt(isFree, unit) === 1));
+  return count;
+}
+
+/** A total over units is no parameter. */
+function countParameters({ units, reals, kept }: Graph): ParameterCounts {
+  let [free, fixed] = [0, 0];
+  for (const { axis, values } of kept.reals) {
+    for (const nodes of values.map((value) => nodesOf([value]))) {
+      if (nodes.some(({ operation }) => operation === 'total')) continue;
+      const own = countFree(
+        units[axis],
+        reals.filter(({ field }) => nodes.includes(field)),
+      );
+      free += own;
+      fixed += units[axis] - own;
+    }
+  }
+  return { free, fixed };
+}
+
+function proposalGroup(posterior: Posterior, { side, reals }: Block): ProposalGroup {
+  const information = reals.map((real) => informationOf(posterior, real));
+  return {
+    units: posterior.graph.units[side],
+    dimensions: reals.length,
+    roughSpread(unit, dimension) {
+      const real = reals[dimension];
+      // Such proposals are stretched by the rough spread at the population's current scale.
+      if (hasPopulation(real)) return 1;
+      if (valueAt(real.isFree, unit) === 0) return 0;
+      return 1 / Math.sqrt(valueAt(real.precision, unit) + valueAt(information[dimension], unit));
+    },
+  };
 }
 
 /** Each has its own key. */

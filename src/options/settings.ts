@@ -8,12 +8,6 @@ import type { Request } from './request.js';
 import type { Shard } from './save.js';
 import type { Truth } from './truth.js';
 
-/**
- * It rises whenever a sweep, the tuning or the layout of `Chains.save` changes. Runs of an earlier
- * one still open, but their chains cannot go on, nor be merged with later ones.
- */
-export const CHAINS_VERSION = 1;
-
 /** What a family makes its model from, beside the responses. */
 export interface ModelSettings {
   readonly family: AnyModel['family'];
@@ -34,7 +28,6 @@ export interface Settings extends ModelSettings {
 /** Of a fit by MCMC. */
 export interface RunSettings extends Settings {
   readonly engine: { name: string; device: string };
-  readonly chainsVersion: number;
   /** From the choice of engine. */
   readonly warnings: readonly Warning[];
   readonly checks: boolean;

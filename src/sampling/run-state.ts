@@ -12,6 +12,8 @@ import { warmupWindows, type WarmupWindow } from './schedule.js';
 export interface RunState {
   plan: Plan;
   readonly sampler: SamplerState;
+  /** The `version` of the chains that it goes with. The first release's were 1, and did not say so. */
+  chainsVersion?: number;
   /** The warm-up that is still to run, beginning with the window in hand. */
   windows: WarmupWindow[];
   sample: SampleState;
@@ -45,6 +47,22 @@ export function initialRunState(model: Model, plan: Plan): RunState {
 export function plannedSweeps({ sampler, windows, sample, drawsToAdd }: RunState): number {
   const warmup = windows.reduce((sum, { sweeps }) => sum + sweeps, 0);
   return sampler.sweeps - sampler.sweepsInCall + warmup + drawsToAdd * sample.thin;
+}
+
+export function chainsVersionOf({ chainsVersion = 1 }: RunState): number {
+  return chainsVersion;
+}
+
+/**
+ * For new chains, in place of some that they cannot restore. Every draw stays, and the new chains add
+ * theirs after as long a warm-up as the old ones had.
+ */
+export function warmUpAgain(model: Model, state: RunState): void {
+  const { plan, sampler, sample } = state;
+  if (state.windows.length === 0)
+    state.drawsToAdd -= Math.floor(sampler.sweepsInCall / sample.thin);
+  state.windows = warmupWindows(Math.max(plan.warmup, sampler.sweeps - sample.sweeps));
+  Object.assign(sampler, { ...initialSamplerState(model, plan), sweeps: sampler.sweeps });
 }
 
 /** Counts the sample as warm-up, and begins a longer one. Returns the bytes of draws let go. */

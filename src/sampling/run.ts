@@ -98,6 +98,7 @@ export async function continueRun(
   context: RunContext,
 ): Promise<Run> {
   const { threads, signal, checkpointer } = context;
+  state.chainsVersion = chains.version;
   const began = performance.now();
   const deadlineAt = (share: number): number => began + share * (context.deadline - began);
   const deadline = deadlineAt(TIME_SHARES.sampling);

@@ -70,8 +70,8 @@ function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['
   const options = pick(request?.options ?? {}, DESCRIBING_RULES);
   const common = { family, specification, options, request, seed, truth };
   if ('method' in settings) return { ...common, method: settings.method };
-  const { sampler, pivot, engine, chainsVersion, warnings, checks, shard, isMerged } = settings;
-  return { ...common, sampler, pivot, engine, chainsVersion, warnings, checks, shard, isMerged };
+  const { sampler, pivot, engine, warnings, checks, shard, isMerged } = settings;
+  return { ...common, sampler, pivot, engine, warnings, checks, shard, isMerged };
 }
 
 function storedResponses(data: Responses): StoredResponses {

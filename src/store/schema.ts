@@ -56,7 +56,6 @@ export interface StoredRunSettings extends StoredSettings {
   /** `[culture][respondent]` */
   readonly pivot?: readonly number[];
   readonly engine: { readonly name: string; readonly device: string };
-  readonly chainsVersion: number;
   readonly warnings: readonly Warning[];
   readonly checks: boolean;
   readonly shard: { readonly index: number; readonly count: number } | null;
@@ -87,6 +86,8 @@ export interface StoredSpecification {
 }
 
 export interface StoredState {
+  /** Of the engine's bytes and the proposals; 1 if absent. The first release has it among its settings. */
+  chainsVersion?: number;
   plan: Plan;
   sampler: {
     sweeps: number;

@@ -10,7 +10,7 @@ import { MEDICAL_EXACT } from '../support/models.js';
 import { exactPosterior } from '../support/quadrature.js';
 
 const MEDICAL = 'examples/medical.csv';
-const RUN = { seed: 1, threads: 1, checks: false, engine: 'gpujs:webasm' };
+const RUN = { seed: 1, threads: 1, checks: false, engine: 'simd' };
 
 const estimatesOf = ({ respondents, items, baseRate }) => ({
   ability: respondents.map(({ ability }) => ability),
@@ -115,9 +115,13 @@ const CASES = {
 describe.each(Object.entries(CASES))('with %s', (_, options) => {
   let exact;
 
-  test.each(['adaptive', 'uniform'])('the %s sampler agrees with quadrature', async (sampler) => {
+  test.each(
+    ['adaptive', 'uniform'].flatMap((sampler) =>
+      ['simd', 'gpujs:webasm'].map((engine) => [sampler, engine]),
+    ),
+  )('the %s sampler on %s agrees with quadrature', async (sampler, engine) => {
     exact ??= exactPosterior(TINY, options);
-    const run = { ...RUN, sampler, chains: 64, warmup: 100, draws: 300, thin: 2 };
+    const run = { ...RUN, engine, sampler, chains: 64, warmup: 100, draws: 300, thin: 2 };
     const {
       result,
       chains: { model, run: ran },
@@ -174,7 +178,7 @@ describe('eq. 12 as printed', () => {
     return 1 / (1 + odds);
   }
 
-  for (const engine of ['gpujs:cpu', 'gpujs:webasm', 'gpujs:webgpu']) {
+  for (const engine of ['simd', 'gpujs:cpu', 'gpujs:webasm', 'gpujs:webgpu']) {
     test.skipIf(engine.endsWith('webgpu') && !hasAdapter)(
       `is what ${engine} computes`,
       async () => {

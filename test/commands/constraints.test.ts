@@ -54,11 +54,11 @@ test.each([
   ],
   [{ known: { item1: 1 }, truth: { item1: 1 } }, /--known gives every item of --truth/],
   [
-    { engine: 'simd', anchor: 'item1' },
-    /simd engine cannot run: only gpujs.*--anchor.*Use --engine gpujs/,
+    { engine: 'webgpu', anchor: 'item1' },
+    /webgpu engine cannot run: only simd and gpujs.*--anchor.*Use --engine simd/,
   ],
-  [{ engine: 'simd', priors: { key: { item1: 0.2 } } }, /only gpujs does.*--priors/],
-  [{ engine: 'simd', sampler: 'uniform' }, /only gpujs does --sampler uniform/],
+  [{ engine: 'webgpu', priors: { key: { item1: 0.2 } } }, /only simd and gpujs do.*--priors/],
+  [{ engine: 'webgpu', sampler: 'uniform' }, /only simd and gpujs do --sampler uniform/],
   [{ engine: 'webgpu', order: JUDGES, known: { item1: 1 } }, /webgpu.*--order and --known/],
 ])('%j is refused before any sampling', async (options, message) => {
   const phases = [];
@@ -69,10 +69,10 @@ test.each([
   expect(phases.filter((phase) => phase !== 'reading')).toEqual([]);
 });
 
-test('auto takes gpujs only for what the fused engines do not do', async () => {
-  const engineFor = async (options) => (await fit(MEDICAL, { ...brief, ...options })).engine.name;
-  expect(await engineFor({ anchor: 'item1' })).toBe('gpujs:webasm');
-  expect(await engineFor({ model: 'gcm1', anchor: 'item1', fixBias: JUDGES })).toBe('simd');
+test('auto takes simd for constraints, and webgpu takes those that change nothing', async () => {
+  expect((await fit(MEDICAL, { ...brief, anchor: 'item1' })).engine.name).toBe('simd');
+  const idle = { ...brief, model: 'gcm1', anchor: 'item1', fixBias: JUDGES };
+  expect((await runFit(MEDICAL, idle)).chains.model.isPlain).toBe(true);
 });
 
 describe('fixed parameters', () => {

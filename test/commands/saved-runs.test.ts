@@ -167,7 +167,7 @@ describe('resume', () => {
     expect(filesIn(`${out}/draws.zarr`)).toEqual(filesIn(at('whole', 'draws.zarr')));
   });
 
-  test('goes on with constraints on gpujs, and with draws that are not kept', async () => {
+  test('goes on with constraints, and with draws that are not kept', async () => {
     const options = { ...SMALL, anchor: 'item1', draws: 80, memory: 0.3, checks: false };
     await stoppedAt(10, MEDICAL, { ...options, out: at('general') });
     const result = await resume(at('general'));

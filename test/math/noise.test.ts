@@ -1,11 +1,6 @@
 import { expect, test } from 'vitest';
-import {
-  heightOfNoise,
-  heightOfUniform,
-  NOISE_SCALE,
-  noiseDensity,
-  noiseOf,
-} from '../../src/math/noise.js';
+import { NOISE_SCALE } from '../../src/math/noise.js';
+import { heightOfNoise, heightOfUniform, noiseDensity, noiseOf } from '../support/noise.js';
 
 const quantile = (uniform) => noiseOf(uniform, heightOfUniform(uniform));
 

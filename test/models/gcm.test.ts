@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readDraw } from '../../src/checks/subsample.js';
 import { randomStream } from '../../src/math/random.js';
 import { logit } from '../../src/math/special.js';
 import { LOGIT_BOUND, massBeyondBound } from '../../src/models/beta-prior.js';
@@ -6,7 +7,8 @@ import { createDrawBlock } from '../../src/models/draws.js';
 import { NO_CONSTRAINTS } from '../../src/models/gcm/constraints.js';
 import { responseProbability } from '../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
-import { responsesOf, specificationOf } from '../support/models.js';
+import { withEngine } from '../support/engines.js';
+import { responsesOf, sampleOn, specificationOf } from '../support/models.js';
 
 test("a response's probability is that of eqs. 6 and 7", () => {
   const [ability, bias, difficulty] = [0.8, 0.3, 0.6];
@@ -55,7 +57,7 @@ test("the mass beyond the bound is the arcsine law's for Beta(½, ½)", () => {
   );
 });
 
-test("the log posterior takes each unit's own prior, and nothing from what is fixed", () => {
+test("the log posterior takes each unit's own prior, and nothing from what is fixed", async () => {
   const constraints = {
     ...NO_CONSTRAINTS,
     ability: { 0: 0.9, 1: { alpha: 3, beta: 1 } },
@@ -67,11 +69,17 @@ test("the log posterior takes each unit's own prior, and nothing from what is fi
     responsesOf(2, 3, () => 1),
     { ...specification, constraints },
   );
-  const block = createDrawBlock(model.shape, 1, 1, 1);
-  block.reals.set([0.9, 0.25, 0.75, 10]);
-  block.categories.set([1, 0, 1]);
-  model.derive(block);
-  expect(block.reals[4]).toBeCloseTo(-5 + Math.log(3 * 0.25 ** 2 * 0.2 * 0.25 * 0.75), 5);
+  const { blocks } = await withEngine('simd', {}, (engine) =>
+    sampleOn(engine, model, { chains: 1, superchainSize: 1, warmup: 0, draws: 20 }),
+  );
+  for (let draw = 0; draw < 20; draw++) {
+    const [[fixed, ability, rate, deviance, logPosterior], keys] = ['reals', 'categories'].map(
+      (kind) => readDraw(blocks, kind, { chain: 0, draw }),
+    );
+    const ofKeys = (keys[0] ? 0.2 : 0.8) * (1 - rate) * (keys[2] ? rate : 1 - rate);
+    expect([fixed, keys[1]]).toEqual([expect.closeTo(0.9, 6), 0]);
+    expect(logPosterior).toBeCloseTo(-deviance / 2 + Math.log(3 * ability ** 2 * ofKeys), 4);
+  }
 });
 
 test('starts keep fixed values and the order, even against the priors', () => {

@@ -105,7 +105,9 @@ describe('what it says', () => {
     expect(scales.text).toContain('Chance of knowing an average item');
     expect(scales.html).not.toMatch(/Mean (logit )?ability|Ability (location|scale)/);
 
-    const traces = scales.charts['Traces of 4 chains'].panels;
+    // Without groups there are only three kinds of parameter, so each has a trace.
+    await fit(MEDICAL, { ...run, ...model, group: undefined, out: at('traces') });
+    const traces = readReport(at('traces')).charts['Traces of 4 chains'].panels;
     const values = traces
       .filter(({ title }) => /^(Ability|Median ability)/.test(title))
       .flatMap(({ layers }) => layers[0].points.flatMap(([, ...band]) => band));

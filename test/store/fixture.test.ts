@@ -16,7 +16,8 @@ const read = (path) => readFileSync(path, 'utf8');
 const json = (path) => JSON.parse(read(path));
 
 cpSync('test/fixtures/runs', at('kept'), { recursive: true });
-execFileSync('tar', ['-xzf', 'format-1.tar.gz'], { cwd: at('kept') });
+for (const archive of ['format-1', 'chains-2'])
+  execFileSync('tar', ['-xzf', `${archive}.tar.gz`], { cwd: at('kept') });
 
 let copies = 0;
 function copyOf(name) {
@@ -36,7 +37,12 @@ const RUNS = {
   'format-1-simd': [MEDICAL, { ...BRIEF, baseRatePrior: [2, 2], truth: { item1: 1, item2: 0 } }],
   'format-1-gpujs': [MEDICAL, { ...BRIEF, anchor: 'item1', order: ['professor', 'actor'] }],
   'format-1-extended': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, hierarchical: true }],
+  'chains-2-simd': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, hierarchical: true }],
+  'chains-2-gpujs': [MEDICAL, { ...BRIEF, engine: 'gpujs:webasm', order: ['professor', 'actor'] }],
 };
+
+/** Their kernels are gone, so new chains take their place. */
+const OUTDATED = ['cultures', 'format-1-gpujs', 'format-1-extended'];
 
 /** Later releases may add to a result, and may round its last digits differently. */
 function roughly(value) {
@@ -59,33 +65,41 @@ function findingsOf(name) {
   });
 }
 
-function versionsOf(run) {
-  const { formatVersion, setup } = json(`${run}/run.json`);
-  const { chainsVersion } = json(`${run}/state/${setup.file}`).settings;
-  return { formatVersion, chainsVersion };
-}
+const formatOf = (run) => json(`${run}/run.json`).formatVersion;
 
-test('there is a run of the versions that are written now', async () => {
+test('there is a run of the format that is written now', async () => {
   await fit(MEDICAL, { ...SMALL, checks: false, out: at('now') });
-  // If this fails, add runs of the new version beside the others, which must still go on.
-  expect(Object.keys(RUNS).map((name) => versionsOf(at('kept', name)))).toContainEqual(
-    versionsOf(at('now')),
+  // If this fails, add runs of the new format beside the others, which must still go on.
+  expect(Object.keys(RUNS).map((name) => formatOf(at('kept', name)))).toContain(
+    formatOf(at('now')),
   );
 });
 
 test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
   const run = copyOf(name);
   const before = filesIn(run);
+  // A new report adds a line to it.
+  delete before['state/checksums.txt'];
   expect(await resume(run)).toMatchObject(findingsOf(name));
   expect(read((await report(run)).out)).toContain('Findings');
   const { rows } = await exportDraws(run, { out: at(`${name}.csv`) });
   expect(rows).toBe(options.chains * options.draws);
   expect(filesIn(run)).toMatchObject(before);
 
-  // If the two differ, the sampler has changed: raise CHAINS_VERSION, and convert the older chains.
   const draws = options.draws + 8;
-  const { items } = await resume(run, { draws });
-  expect(items).toEqual((await fit(source, { ...options, draws })).items);
+  const { items, warnings } = await resume(run, { draws });
+  await exportDraws(run, { out: at(`${name}-longer.csv`) });
+  const [stored, longer] = [name, `${name}-longer`].map((each) =>
+    parse(read(at(`${each}.csv`)), { columns: true }),
+  );
+  expect(longer).toHaveLength(options.chains * draws);
+  const valuesOf = (rows) => rows.map((row) => [row.chain, row.deviance].join());
+  expect(valuesOf(longer)).toEqual(expect.arrayContaining(valuesOf(stored)));
+
+  // If either fails, a sampler has changed: raise its version, and add runs of the new one.
+  expect(warnings.some(({ code }) => code === 'chains-restarted')).toBe(OUTDATED.includes(name));
+  if (!OUTDATED.includes(name))
+    expect(items).toEqual((await fit(source, { ...options, draws })).items);
 });
 
 test('the unfinished run finishes', async () => {

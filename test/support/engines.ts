@@ -8,13 +8,27 @@ const names = ENGINE_NAMES.filter(
   (name) => process.env.CONDORCET_ENGINES?.split(',').includes(name) ?? true,
 );
 
+/** `simd` with the kernels that it prints, even for a model that has some written by hand. */
+const PRINTED = 'simd, printed';
+
+async function open(name, setup) {
+  if (name !== PRINTED) return openEngine(name, setup);
+  const engine = await openEngine('simd', setup);
+  const printed = (model) => ({ ...model, isPlain: false });
+  return {
+    ...engine,
+    start: (job) => engine.start({ ...job, model: printed(job.model) }),
+    evaluate: (model, probes) => engine.evaluate(printed(model), probes),
+  };
+}
+
 /** Declares the same tests for every engine. `engine()` gives the open engine inside a test. */
 export function describeEngines(title, declare) {
-  for (const name of names) {
+  for (const name of names.includes('simd') ? [...names, PRINTED] : names) {
     describe.skipIf(name.endsWith('webgpu') && !hasAdapter)(`${title} on ${name}`, () => {
       let engine;
       beforeAll(async () => {
-        engine = await openEngine(name, { threads: new Threads(1) });
+        engine = await open(name, { threads: new Threads(1) });
       });
       afterAll(() => engine?.close());
       declare(() => engine, name);
@@ -25,7 +39,7 @@ export function describeEngines(title, declare) {
 /** Opens an engine with a set-up of its own, for the length of `use`. */
 export async function withEngine(name, { threads = 1, ...setup }, use) {
   const pool = new Threads(threads);
-  const engine = await openEngine(name, { threads: pool, ...setup });
+  const engine = await open(name, { threads: pool, ...setup });
   try {
     return await use(engine);
   } finally {

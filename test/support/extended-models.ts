@@ -69,28 +69,3 @@ export function simulatedExtendedModel(
   const data = { ...createResponses(questionnaire, list), ...questionnaire };
   return createExtendedModel(data, specification, findPivot(data, specification, seed));
 }
-
-/** The likelihood sees ability less difficulty, so a culture's location may go with the latter. */
-export function stateOfChain({ state, tables }, chain, difficulties) {
-  const ofChain = (values) => values.filter((_, index) => index % state.chains === chain);
-  const { cultures } = state.model.specification;
-  const items = state.model.data.items.length;
-  const cultureFirst = (valueAt) =>
-    range(cultures).flatMap((culture) =>
-      range(items).map((item) =>
-        valueAt((item * cultures + culture) * state.chains + chain, culture),
-      ),
-    );
-  return {
-    ability: ofChain(state.ability.current.logits),
-    bias: ofChain(tables.guessing.biases),
-    guessRate: ofChain(tables.guessing.rates),
-    difficulty: cultureFirst(
-      (slot, culture) =>
-        (difficulties.logits[slot] ?? 0) - state.ability.locations[culture * state.chains + chain],
-    ),
-    key: cultureFirst((slot) => state.keys[slot]),
-    culture: ofChain(state.memberships),
-    baseRate: ofChain(state.baseRates),
-  };
-}

@@ -9,7 +9,7 @@ import { createDrawBlock, runStart, type DrawBlock } from '../../../src/models/d
 import type { DrawLayout } from '../../../src/models/extended/draw-state.js';
 import type { ExtendedModel } from '../../../src/models/extended/model.js';
 import type { PriorDraw } from '../../../src/models/extended/prior.js';
-import { layOut, type Variable } from '../../../src/models/model.js';
+import { type Variable } from '../../../src/models/model.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { someOf, wholeNumber } from '../../support/flags.js';
 import { extendedProgram, sampledVariables } from '../../support/jags-extended.js';
@@ -36,7 +36,7 @@ const { cases, draws } = program
   .parse()
   .opts<{ cases: CaseName[]; draws: number }>();
 
-const engine = await openEngine('gpujs:webasm', { threads: new Threads(1) });
+const engine = await openEngine('simd', { threads: new Threads(1) });
 const scratch = mkdtempSync(join(tmpdir(), 'condorcet-jags-'));
 try {
   const comparisons: Comparison[] = [];
@@ -90,11 +90,12 @@ async function jagsMeans(model: ExtendedModel, scalars: number, folder: string):
   for (const [chain, own] of folders.entries()) await runJagsChain(job, chain + 1, own);
   const block = readJagsDraws(folders, job.draws);
 
-  const variables = layOut(
-    [...model.reals, ...model.categories].map((variable): Variable =>
-      sampled.includes(variable) ? variable : { ...variable, size: 0 },
-    ),
-  );
+  let end = 0;
+  const variables = [...model.reals, ...model.categories].map((variable): Variable => {
+    const size = sampled.includes(variable) ? variable.size : 0;
+    end += size;
+    return { ...variable, size, offset: end - size };
+  });
   const layout: DrawLayout = { ...model, reals: variables, categories: variables };
   const [quantities, write] = quantityBlock(model, block, scalars);
   forEachDraw(layout, block, write, 'reals');

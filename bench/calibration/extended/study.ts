@@ -19,8 +19,8 @@ const options = program
   .description('Simulation-based calibration. The status is 1 if any case is not as it should be.')
   .addOption(
     new Option('--engine <name>', 'the engine to run')
-      .choices(ENGINE_NAMES.filter((name) => name.startsWith('gpujs')))
-      .default('gpujs:webasm'),
+      .choices(ENGINE_NAMES.filter((name) => name !== 'webgpu'))
+      .default('simd'),
   )
   .option('--cases <names>', 'cases to run', someOf(CASE_NAMES), CASE_NAMES)
   .option('--replicates <count>', 'data sets in each case', wholeNumber, 400)

@@ -154,6 +154,7 @@ class Meter {
   watch(chains: Chains): Chains {
     this.reset();
     return {
+      version: chains.version,
       tune: (proposals) => this.time(() => chains.tune(proposals)),
       takeMoments: () => this.time(() => chains.takeMoments()),
       advance: async (block) => {

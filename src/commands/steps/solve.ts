@@ -2,7 +2,7 @@
 import { chooseEngine } from '../../engines/choice.js';
 import type { EstimatorName } from '../../estimators/registry.js';
 import type { Fit, SampledFit } from '../../findings/fit.js';
-import { CHAINS_VERSION, type RunSettings } from '../../options/settings.js';
+import type { RunSettings } from '../../options/settings.js';
 import { sweepCost } from '../../sampling/cost.js';
 import { expectedWork, planRun } from '../../sampling/plan.js';
 import { initialRunState } from '../../sampling/run-state.js';
@@ -47,7 +47,6 @@ async function sample(
   const settings: RunSettings = {
     ...problem.settings,
     engine: { name: engine.name, device: engine.device },
-    chainsVersion: CHAINS_VERSION,
     warnings,
     checks,
     shard,

@@ -15,6 +15,7 @@ import {
   type Run,
   type RunContext,
 } from '../../sampling/run.js';
+import { chainsVersionOf, warmUpAgain } from '../../sampling/run-state.js';
 import type { SavedCheckpoint } from '../../store/conversion.js';
 import { loadFamily } from '../families/families.js';
 
@@ -57,7 +58,10 @@ export async function sampleOn(
 ): Promise<Run> {
   const chains = await engine.start(createJob(model, seed, state.plan));
   try {
-    if (saved === null) return await continueRun(model, chains, state, context);
+    const isOutdated = chainsVersionOf(state) !== chains.version;
+    // A run that has saved no chains has made no sweeps, but its proposals may be of another shape.
+    if (isOutdated) warmUpAgain(model, state);
+    if (saved === null || isOutdated) return await continueRun(model, chains, state, context);
     if ((await chains.save()).length !== saved.length) {
       throw new InputError(
         `The saved chains do not fit ${engine.name} on ${engine.device}. Resume where the run began, or fit again.`,

@@ -1,16 +1,18 @@
-/** The general engine: gpu.js kernels for the likelihood, TypeScript for the rest. See docs/gpujs.md. */
+/** gpu.js kernels for the loops over responses, and JavaScript for the rest. See docs/gpujs.md. */
+import { planSweep } from '../../model/sweep/plan.js';
+import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { DeviceError } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
 import type { Threads } from '../../platform/threads.js';
 import type { Chains, Engine, EngineSetup, Job } from '../engine.js';
 import { startThreadedChains } from '../threaded-chains.js';
-import { evaluateGcm } from './gcm/evaluate.js';
+import { evaluate } from './evaluate.js';
+import { Kernels } from './kernels.js';
 import { openDevice } from './runtime/device.js';
 import { mostChains } from './runtime/limits.js';
 import { CompiledPasses } from './runtime/passes.js';
 import { Relay } from './runtime/relay.js';
 import { openRuntime, type Mode, type Runtime } from './runtime/runtime.js';
-import { samplerFor } from './samplers.js';
 import { channelName, GpuJsSlice, type SliceOptions } from './slice.js';
 
 /** It leaves room for all of a kernel's arrays in WebAssembly's 4 GiB. */
@@ -19,8 +21,8 @@ const CPU_BUFFER_BYTES = 2 ** 28;
 /** A cache line of float32s, which is what a kernel reads for each response. */
 const COHORT_CHAINS = 16;
 
-/** A GPU's cohort has about this many chains × units, to repay the fixed cost of each call. */
-const GPU_COHORT_SLOTS = 2 ** 17;
+/** A GPU's cohort has about this many chains × numbers in a table, to repay the fixed cost of each call. */
+const GPU_COHORT_SLOTS = 2 ** 19;
 
 const SIMD_LANES = 4;
 
@@ -40,7 +42,8 @@ export async function openGpuJsEngine(mode: Mode, setup: EngineSetup): Promise<E
       const started = await reportingMemory(async () =>
         mode === 'webgpu'
           ? startOnGpu(job, setup.threads, await openRuntime(mode, device), maxBufferBytes)
-          : startSlices(job, setup.threads, maxBufferBytes, { mode, maxBufferBytes }),
+          : (await startSlices(job, setup.threads, maxBufferBytes, { mode, maxBufferBytes }))
+              .slices,
       );
       const chains: Chains = {
         ...started,
@@ -54,7 +57,7 @@ export async function openGpuJsEngine(mode: Mode, setup: EngineSetup): Promise<E
     },
 
     evaluate: async (model, probes) =>
-      evaluateGcm(await openRuntime(mode, device), model, probes, maxBufferBytes),
+      evaluate(await openRuntime(mode, device), model.posterior, probes, maxBufferBytes),
 
     async close(): Promise<void> {
       await Promise.all([...running].map((chains) => chains.close()));
@@ -71,8 +74,11 @@ async function startOnGpu(
   maxBufferBytes: number,
 ): Promise<Chains> {
   const name = crypto.randomUUID();
-  const slices = await startSlices(job, threads, maxBufferBytes, { mode: 'webgpu', relay: name });
-  const passes = new CompiledPasses(runtime, samplerFor(job.model).passes, maxBufferBytes);
+  const { slices, printed } = await startSlices(job, threads, maxBufferBytes, {
+    mode: 'webgpu',
+    relay: name,
+  });
+  const passes = new CompiledPasses(runtime, printed.passes, maxBufferBytes);
 
   // A slice may begin at any bundle.
   const { chains, lanes } = bundling(job);
@@ -96,27 +102,30 @@ async function startOnGpu(
   };
 }
 
-function startSlices(
+async function startSlices(
   job: Job,
   threads: Threads,
   maxBufferBytes: number,
   kernels: SliceOptions['kernels'],
-): Promise<Chains> {
+): Promise<{ slices: Chains; printed: Kernels }> {
   const { chains, lanes } = bundling(job);
-  const table = samplerFor(job.model).largestTable;
+  const program = planSweep(job.model.posterior, job.model.sampler);
+  const printed = new Kernels(program);
+  const table = printed.largestTable;
   // A GPU gets at least two cohorts, so that even one thread has other work while it waits.
   const wanted =
     kernels.mode === 'webgpu'
-      ? Math.min(chains / 2, Math.max(COHORT_CHAINS, Math.floor(GPU_COHORT_SLOTS / table.units)))
+      ? Math.min(chains / 2, Math.max(COHORT_CHAINS, Math.floor(GPU_COHORT_SLOTS / table)))
       : COHORT_CHAINS;
   const size = Math.min(wanted, mostChains(table, maxBufferBytes));
   const cohortSize = size < SIMD_LANES ? Math.ceil(size) : size - (size % SIMD_LANES);
-
-  return startThreadedChains(job, threads, {
+  const slices = await startThreadedChains(job, threads, {
     service: { module: 'engines/gpujs/slice.js', type: GpuJsSlice },
     lanes,
-    extra: { lanes, cohortSize, kernels },
+    version: PROGRAM_VERSION,
+    extra: { program, lanes, cohortSize, kernels },
   });
+  return { slices, printed };
 }
 
 /** Wide bundles make draws quick to write, and narrow ones spread a few chains over more threads. */

@@ -1,22 +1,31 @@
-/** The fused sweep in WebAssembly SIMD: four chains to a vector, and the vectors over threads. */
+/** The whole sweep in WebAssembly SIMD: four chains to a vector, and the vectors over threads. */
 import { simdModule } from '../../platform/assets.js';
 import { EngineUnavailableError, messageOf } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
-import { gcmJob, type Engine, type EngineSetup } from '../engine.js';
+import { isFused, type Engine, type EngineSetup } from '../engine.js';
 import { startThreadedChains } from '../threaded-chains.js';
-import { evaluateProbes } from './evaluate.js';
-import { LANES } from './kernel.js';
-import { SimdSlice } from './slice.js';
+import { evaluateProbes } from './fused/evaluate.js';
+import { fusedModel, LANES } from './fused/kernel.js';
+import { FusedSlice } from './fused/slice.js';
 
 export function openSimdEngine({ threads }: EngineSetup): Engine {
   const module = loadModule();
-  const service = { module: 'engines/simd/slice.js', type: SimdSlice };
   return {
     name: 'simd',
     device: processorName(),
-    start: (job) =>
-      startThreadedChains(gcmJob(job), threads, { service, lanes: LANES, extra: module }),
-    evaluate: (model, probes) => Promise.resolve(evaluateProbes(module, model, probes)),
+    async start(job) {
+      const { model } = job;
+      if (isFused(model)) {
+        const service = { module: 'engines/simd/fused/slice.js', type: FusedSlice };
+        const extra = { module, model: fusedModel(model) };
+        return startThreadedChains(job, threads, { service, lanes: LANES, version: 1, extra });
+      }
+      return (await import('./slice.js')).startProgram(job, threads);
+    },
+    evaluate: async (model, probes) =>
+      isFused(model)
+        ? evaluateProbes(module, model, probes)
+        : (await import('./evaluate.js')).evaluate(model.posterior, probes),
     close: () => Promise.resolve(),
   };
 }

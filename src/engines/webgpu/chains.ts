@@ -66,6 +66,7 @@ export async function startChains(
 }
 
 class WebGpuChains implements Chains {
+  readonly version = 1;
   private readonly device: Device;
   private readonly recorder: Recorder;
   private readonly settle: Dispatch;

@@ -1,5 +1,5 @@
 /** The fused WGSL sweep. docs/webgpu.md describes it. */
-import { gcmJob, type Engine, type EngineSetup } from '../engine.js';
+import { isFused, type Engine, type EngineSetup } from '../engine.js';
 import { startChains } from './chains.js';
 import { openDevice } from './device.js';
 import { evaluateProbes } from './evaluate.js';
@@ -16,7 +16,10 @@ export async function openWebGpuEngine(setup: EngineSetup): Promise<Engine> {
   return {
     name: 'webgpu',
     device: device.name,
-    start: (job) => startChains(device, kernels, gcmJob(job)),
+    start({ model, ...job }) {
+      if (!isFused(model)) throw new Error('The webgpu engine has no kernels for this model.');
+      return startChains(device, kernels, { ...job, model });
+    },
     evaluate: (model, probes) => evaluateProbes(device, kernels, model, probes),
     close: () => {
       device.gpu.destroy();

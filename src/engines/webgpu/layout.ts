@@ -1,6 +1,5 @@
 /** What the host and the shaders must agree on, declared once. The shaders get it as a prelude. */
-import { LOGIT_BOUND } from '../../models/beta-prior.js';
-import { LARGEST_PROBABILITY } from '../../models/draws.js';
+import { LARGEST_PROBABILITY, LOGIT_BOUND } from '../../model/graph.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import { MOVES, PROBABILITY_UNITS, triangleSize, type Moments, type Proposals } from '../engine.js';
 

@@ -1,9 +1,11 @@
 /** The E-step: chains over the respondents and the keys, for given difficulties and base rate. */
 import { isWalk, type Moments, type Proposals } from '../../engines/engine.js';
-import { LANES, RESPONDENTS } from '../../engines/simd/kernel.js';
+import { LANES, RESPONDENTS } from '../../engines/simd/fused/kernel.js';
 import { exp } from '../../math/fast-math.js';
 import { randomStream } from '../../math/random.js';
-import { drawStartingLogits, imposeOrder } from '../../models/gcm/start.js';
+import { imposeOrder } from '../../model/start.js';
+import { isFixed } from '../../models/beta-prior.js';
+import { drawStartingLogits } from '../../models/gcm/start.js';
 import type { Share } from '../particles/crew.js';
 import { orderAmong, priorsByDimension, type Frame } from '../particles/frame.js';
 import { Kernel, type ResponseLines } from '../particles/kernel.js';
@@ -157,7 +159,7 @@ function startBundle(frame: Frame, respondents: number, seed: string, number: nu
   const priors = priorsByDimension(frame, respondents);
   for (let lane = 0; lane < LANES; lane++) {
     const logits = drawStartingLogits(random, priors);
-    imposeOrder(logits, orderAmong(frame, respondents), priors[0]);
+    imposeOrder(logits, orderAmong(frame, respondents), (unit) => !isFixed(priors[0][unit]));
     logits.forEach((value, index) => {
       const vector = bundle.vectorOf(Math.floor(index / respondents), index % respondents);
       bundle.values[bundle.slot(lane, vector)] = value;

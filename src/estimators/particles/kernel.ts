@@ -1,7 +1,7 @@
 /** One instance of kernels/simd/particles. Its memory is all scratch: `Particles` hold the state. */
 import type { Responses } from '../../data/responses.js';
 import { triangleSize, type Moments, type Proposals } from '../../engines/engine.js';
-import { ITEMS, LANES, RESPONDENTS, VECTOR_BYTES } from '../../engines/simd/kernel.js';
+import { ITEMS, LANES, RESPONDENTS, VECTOR_BYTES } from '../../engines/simd/fused/kernel.js';
 import { levelSlope, shiftSpread } from '../../models/gcm/shift.js';
 import { tiltStep } from '../../models/gcm/tilt.js';
 import { simdModule } from '../../platform/assets.js';
@@ -80,7 +80,7 @@ export class Kernel {
     const common = commonPriors(frame, respondents);
     const canTilt = common?.bias && orderAmong(frame, respondents).length === 0;
     exports.defineWholeMoves(
-      common ? shiftSpread(lines, priors) : 0,
+      common ? shiftSpread(priors.ability, priors.difficulty) : 0,
       canTilt ? tiltStep(lines, { ...frame.specification.priors, ...common }) : 0,
     );
     exports.link(lines.count);

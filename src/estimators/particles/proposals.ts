@@ -13,7 +13,6 @@ export type SidePriors = readonly (readonly UnitPrior[])[];
 
 function groupOf(priors: SidePriors): ProposalGroup {
   return {
-    name: 'units',
     units: priors.length,
     dimensions: priors[0].length,
     roughSpread(unit, dimension) {

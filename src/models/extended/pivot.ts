@@ -49,17 +49,6 @@ export function findPivot(
   return best.toPivot();
 }
 
-/** Each respondent's likeliest culture. */
-export function likeliestCultures(pivot: Pivot, respondents: number): Uint8Array {
-  const likeliest = new Uint8Array(respondents);
-  pivot.forEach((chance, index) => {
-    const respondent = index % respondents;
-    if (chance > pivot[likeliest[respondent] * respondents + respondent])
-      likeliest[respondent] = Math.floor(index / respondents);
-  });
-  return likeliest;
-}
-
 /** Respondents in cultures. Each knows an answer with one chance, and otherwise guesses. */
 class Partition {
   private readonly labels: number;

@@ -6,17 +6,6 @@ export const LOCATION_PRIOR_SD = 2;
 /** Each scale is half-normal. */
 export const SCALE_PRIOR_SD = 1.5;
 
-/** A location beyond this, five standard deviations out, is rejected. It keeps kernels in float32. */
-export const LOCATION_BOUND = 10;
-
-/** With fewer responses than this to a key, on average, steps that hold the keys mix too slowly. */
-const SPARSE = 8;
-
-/** Whether each sweep begins with a Hamiltonian step. */
-export function needsToGlide(responses: number, keys: number): boolean {
-  return responses < SPARSE * keys;
-}
-
 /** Named as the model's variables are. */
 export interface Populations {
   /** `[culture]`. */

@@ -1,10 +1,9 @@
 /** What a specification says of single respondents and items. docs/models.md has the meaning. */
 import { YES } from '../../data/responses.js';
 import { logit } from '../../math/special.js';
-import type { BetaPrior, UnitPrior } from '../beta-prior.js';
+import type { BetaPrior, ByUnit, UnitPrior } from '../../model/distributions.js';
 
-/** By a respondent's or an item's index. */
-export type ByUnit<Value> = Readonly<Partial<Record<number, Value>>>;
+export type { ByUnit };
 
 export const UNIT_PARAMETERS = ['ability', 'bias', 'difficulty'] as const;
 

@@ -1,8 +1,8 @@
 import { logBeta } from '../../math/special.js';
-import { isFixed, type BetaPrior, type UnitPrior } from '../beta-prior.js';
+import type { BetaPrior } from '../beta-prior.js';
 import { bundleCount, runStart, type DrawBlock } from '../draws.js';
 import { variableNamed, type Variable } from '../model.js';
-import { constraintsOf, entriesOf, UNIT_PARAMETERS, unitPriors } from './constraints.js';
+import { UNIT_PARAMETERS } from './constraints.js';
 import type { GcmSpecification } from './specification.js';
 
 /** This many probabilities, none under float32's smallest, multiply safely in float64. */
@@ -12,14 +12,13 @@ const BYTE_LIMIT = 255;
 
 /**
  * Fills in log p(responses, key, parameters) of each draw, with densities on the probability scale.
- * A fixed parameter adds nothing, and the constant that normalises an order's prior is left out.
+ * It serves the kernels that are written by hand, which leave that out.
  */
 export function logPosteriorFiller(
   specification: GcmSpecification,
   reals: readonly Variable[],
 ): (block: DrawBlock) => void {
   const scalarsByPrior = groupByPrior(specification, reals);
-  const keyPriors = entriesOf(constraintsOf(specification).keyPriors);
 
   return (block) => {
     const length = block.draws * block.lanes;
@@ -34,17 +33,8 @@ export function logPosteriorFiller(
       for (const [prior, scalars] of scalarsByPrior)
         addBetaLogDensities(total, prior, scalars, run);
 
-      // A key with a prior of its own leaves the count of those at the base rate.
       const yesKeys = countYesKeys(block, bundle);
-      const keys = block.shape.categories - keyPriors.length;
-      for (const [item, probability] of keyPriors) {
-        const start = runStart(block, 'categories', bundle, item);
-        const logPriors = [Math.log1p(-probability), Math.log(probability)];
-        for (let index = 0; index < length; index++) {
-          total[index] += logPriors[block.categories[start + index]];
-          yesKeys[index] -= block.categories[start + index];
-        }
-      }
+      const keys = block.shape.categories;
       const { fixedBaseRate } = specification;
       if (fixedBaseRate === null) addKeysAtLearnedRate(total, yesKeys, keys, runOf('baseRate'));
       else addKeysAtFixedRate(total, yesKeys, keys, fixedBaseRate);
@@ -85,27 +75,17 @@ function addKeysAtLearnedRate(
   }
 }
 
-/** The free scalars that share each prior. A uniform one has a log density of 0, and is left out. */
+/** The scalars that have each prior. A uniform one has a log density of 0, and is left out. */
 function groupByPrior(
-  specification: GcmSpecification,
+  { priors }: GcmSpecification,
   reals: readonly Variable[],
-): Map<BetaPrior, number[]> {
-  const groups = new Map<BetaPrior, number[]>();
-  const add = (prior: UnitPrior, scalar: number): void => {
-    if (isFixed(prior) || (prior.alpha === 1 && prior.beta === 1)) return;
-    const scalars = groups.get(prior);
-    if (scalars) scalars.push(scalar);
-    else groups.set(prior, [scalar]);
-  };
-  for (const parameter of UNIT_PARAMETERS) {
-    const { offset, size } = variableNamed(reals, parameter);
-    unitPriors(specification, parameter, size).forEach((prior, unit) => {
-      add(prior, offset + unit);
+): [BetaPrior, number[]][] {
+  return [...UNIT_PARAMETERS, 'baseRate' as const]
+    .filter((name) => priors[name].alpha !== 1 || priors[name].beta !== 1)
+    .map((name) => {
+      const { offset, size } = variableNamed(reals, name);
+      return [priors[name], Array.from({ length: size }, (_, unit) => offset + unit)];
     });
-  }
-  if (specification.fixedBaseRate === null)
-    add(specification.priors.baseRate, variableNamed(reals, 'baseRate').offset);
-  return groups;
 }
 
 function addBetaLogDensities(

@@ -1,59 +1,37 @@
 /** The shift move adds one number to every free logit ability and difficulty. */
 import { forEachInLine, type Responses } from '../../data/responses.js';
-import { isFixed, logitInformation, type BetaPrior, type UnitPrior } from '../beta-prior.js';
-
-/** Roughly what one response tells about a logit. */
-export const INFORMATION_PER_RESPONSE = 0.05;
-
-/** For a normal target, in standard deviations (Yang & Rodríguez 2013, the box kernel). */
-const BEST_STEP = 2.2;
+import { bestStep, INFORMATION_PER_RESPONSE } from '../../model/blocks.js';
+import { isFixed, logitInformation, type UnitPrior } from '../beta-prior.js';
+import { constraintsOf, entriesOf } from './constraints.js';
+import type { GcmSpecification } from './specification.js';
 
 /** When more of the responses than this feel a shift, the other steps move as far without it. */
 const MOST_FELT_SHARE = 0.5;
 
 type Lines = Pick<Responses, 'count' | 'byRespondent' | 'byItem'>;
 
-export interface ShiftedPriors {
-  readonly ability: readonly UnitPrior[];
-  readonly difficulty: readonly UnitPrior[];
-}
-
-/** Visits the responses whose probability a shift changes: those with just one side fixed. */
-export function forEachFeltResponse(
-  data: Lines,
-  { ability, difficulty }: ShiftedPriors,
-  visit: (respondent: number, item: number, label: number) => void,
-): void {
-  ability.forEach((prior, respondent) => {
-    if (!isFixed(prior)) return;
-    forEachInLine(data.byRespondent, respondent, (item, label) => {
-      if (!isFixed(difficulty[item])) visit(respondent, item, label);
-    });
-  });
-  difficulty.forEach((prior, item) => {
-    if (!isFixed(prior)) return;
-    forEachInLine(data.byItem, item, (respondent, label) => {
-      if (!isFixed(ability[respondent])) visit(respondent, item, label);
-    });
-  });
-}
-
-/** The typical size of the move's step; 0 where it is not worth making. */
-export function shiftSpread(data: Lines, priors: ShiftedPriors): number {
-  if (priors.ability.every(isFixed) || priors.difficulty.every(isFixed)) return 0;
+/** The responses that feel it are those with just one side fixed. */
+export function isWorthShifting(data: Lines, specification: GcmSpecification): boolean {
+  const { ability, difficulty } = constraintsOf(specification);
   let felt = 0;
-  forEachFeltResponse(data, priors, () => felt++);
-  if (felt > MOST_FELT_SHARE * data.count) return 0;
-
-  let information = INFORMATION_PER_RESPONSE * felt;
-  for (const side of [priors.ability, priors.difficulty])
-    for (const prior of side) if (!isFixed(prior)) information += logitInformation(prior);
-  return bestStep(information);
+  for (const [lines, own, other] of [
+    [data.byRespondent, ability, difficulty],
+    [data.byItem, difficulty, ability],
+  ] as const) {
+    const fixed = entriesOf(own).filter(([, prior]) => isFixed(prior));
+    if (fixed.length === lines.count) return false;
+    for (const [line] of fixed)
+      forEachInLine(lines, line, (unit) => (felt += Number(!isFixed(other[unit]))));
+  }
+  return felt <= MOST_FELT_SHARE * data.count;
 }
 
-/** Of a move for a whole chain, whose steps are from a half to one and a half times this, either way. */
-export function bestStep(information: number): number {
-  return BEST_STEP / Math.sqrt(information);
+/** For the kernels that are written by hand: the typical size of the move's step, where no unit is fixed. */
+export function shiftSpread(
+  ability: readonly UnitPrior[],
+  difficulty: readonly UnitPrior[],
+): number {
+  return difficulty.length > 0 ? bestStep(totalInformation([...ability, ...difficulty])) : 0;
 }
 
 /**
@@ -61,9 +39,15 @@ export function bestStep(information: number): number {
  * is known about a typical unit. Under a tight prior, they hardly follow at all.
  */
 export function levelSlope(responses: number, priors: readonly UnitPrior[]): number {
-  const free = priors.filter((prior): prior is BetaPrior => !isFixed(prior));
+  const free = priors.filter((prior) => !isFixed(prior));
   if (free.length === 0) return 0;
   const fromResponses = (INFORMATION_PER_RESPONSE * responses) / priors.length;
-  const fromPrior = free.reduce((sum, prior) => sum + logitInformation(prior), 0) / free.length;
-  return fromResponses / (fromResponses + fromPrior);
+  return fromResponses / (fromResponses + totalInformation(free) / free.length);
+}
+
+function totalInformation(priors: readonly UnitPrior[]): number {
+  return priors.reduce<number>(
+    (sum, prior) => sum + (isFixed(prior) ? 0 : logitInformation(prior)),
+    0,
+  );
 }

@@ -1,7 +1,7 @@
 /** The tilt move raises biases and the difficulty of Yes items, and lowers that of No items. */
 import type { Responses } from '../../data/responses.js';
+import { bestStep } from '../../model/blocks.js';
 import { logitInformation } from '../beta-prior.js';
-import { bestStep } from './shift.js';
 import type { GcmPriors } from './specification.js';
 
 /** What one response still tells about a tilt, since it cancels only roughly. */

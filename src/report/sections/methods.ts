@@ -16,7 +16,7 @@ import {
   sentences,
 } from '../../findings/wording/phrases.js';
 import { drawCount } from '../../models/draws.js';
-import { needsToGlide } from '../../models/extended/population.js';
+import { isSparse } from '../../model/blocks.js';
 import type { Request } from '../../options/request.js';
 import { packageVersion } from '../../platform/assets.js';
 import { paragraph, type Block } from '../document.js';
@@ -59,7 +59,7 @@ export function samplerText({ sampler, data, cultures, population }: FitResult):
   return sentences(
     `We sampled by ${SAMPLERS[sampler ?? ''] ?? 'Markov chain Monte Carlo'}.`,
     population &&
-      needsToGlide(data.responses, (cultures?.length ?? 1) * data.items) &&
+      isSparse(data.responses, (cultures?.length ?? 1) * data.items) &&
       'Each sweep began with a Hamiltonian Monte Carlo step of the continuous parameters, with the key summed out.',
   );
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { crossValidate } from '../../../src/checks/cross-validation/cross-validate.js';
 import { randomStream } from '../../../src/math/random.js';
 import { sigmoid } from '../../../src/math/special.js';
-import { LARGEST_PROBABILITY } from '../../../src/models/draws.js';
+import { LARGEST_PROBABILITY } from '../../../src/model/graph.js';
 import { NO_CONSTRAINTS } from '../../../src/models/gcm/constraints.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';

@@ -16,14 +16,14 @@ for (const name of ['gpujs:webgpu', 'gpujs:webasm', 'gpujs:cpu']) {
   describe.skipIf(name.endsWith('webgpu') && !hasAdapter)(name, () => {
     test.each(['gcm3', 'gcm2d'])('gives the same draws of %s in small buffers', async (variant) => {
       // Columns have two segments. The limit leaves one chain to a cohort, and two pages to a pass.
-      const model = simulatedModel(specificationOf(variant), 600, 4);
+      const model = simulatedModel(specificationOf(variant), 600, 8);
       const draw = (maxBufferBytes) =>
         withEngine(name, { maxBufferBytes }, async (engine) => {
           expect(engine.name).toBe(name);
           const sample = await sampleOn(engine, model, brief);
           return [sample.blocks[0].reals, sample.chainProbabilities()].map((part) => [...part]);
         });
-      expect(await draw(8000)).toEqual(await draw(undefined));
+      expect(await draw(15_000)).toEqual(await draw(undefined));
     });
 
     test('refuses data of which one chain does not fit a buffer', async () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { openDevice, Buffers } from '../../../src/engines/webgpu/device.js';
 import { shaderSource } from '../../../src/engines/webgpu/kernels.js';
 import { submitCommands } from '../../../src/engines/webgpu/submit.js';
-import { heightOfUniform, noiseDensity, noiseOf } from '../../../src/math/noise.js';
+import { heightOfUniform, noiseDensity, noiseOf } from '../../support/noise.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { variableNamed } from '../../../src/models/model.js';

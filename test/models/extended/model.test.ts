@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { linkedLabels, splitLabels } from '../../../src/models/extended/labels.js';
-import { findPivot, likeliestCultures } from '../../../src/models/extended/pivot.js';
+import { linkedLabels, splitLabels } from '../../../src/model/splits.js';
+import { likeliestClasses } from '../../../src/model/start.js';
+import { findPivot } from '../../../src/models/extended/pivot.js';
 import { refuseUnsupported } from '../../../src/models/extended/unsupported.js';
 import { randomStream } from '../../../src/math/random.js';
 import { range } from '../../support/chains.js';
@@ -26,7 +27,7 @@ test.each([0, 8])(
       return random() < 0.9 ? key : 1 - key;
     });
     const pivot = findPivot(data, extendedSpecification({ cultures: 3 }), 'seed');
-    expect([...likeliestCultures(pivot, 32)]).toEqual(
+    expect([...likeliestClasses(pivot, 32)]).toEqual(
       range(32).map((row) => Number(row < minority)),
     );
   },

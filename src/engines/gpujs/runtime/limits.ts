@@ -12,23 +12,17 @@ const CELLS_PER_CALL = 2 ** 29;
 
 const BYTES_PER_NUMBER = Float32Array.BYTES_PER_ELEMENT;
 
-/** The extent of the largest table that a model passes to its kernels, for one chain. */
-export interface TableExtent {
-  readonly units: number;
-  readonly planes: number;
-}
-
-/** The most chains whose tables fit one call. */
-export function mostChains({ units, planes }: TableExtent, maxBufferBytes: number): number {
-  if (units > EXACT_INDICES) {
+/** The most chains whose tables fit one call, when the largest has this many numbers for each. */
+export function mostChains(numbers: number, maxBufferBytes: number): number {
+  if (numbers > EXACT_INDICES) {
     throw new InputError(
-      `The gpujs engine takes at most ${EXACT_INDICES} respondents or items, and the data has ` +
-        `${units}. Use --engine simd.`,
+      `The gpujs engine takes tables of at most ${EXACT_INDICES} numbers, and this data needs one of ` +
+        `${numbers}. Use --engine simd.`,
     );
   }
-  const chainBytes = units * planes * BYTES_PER_NUMBER;
+  const chainBytes = numbers * BYTES_PER_NUMBER;
   requireBuffer(chainBytes, maxBufferBytes);
-  return Math.floor(Math.min(EXACT_INDICES / units, maxBufferBytes / chainBytes));
+  return Math.floor(Math.min(EXACT_INDICES / numbers, maxBufferBytes / chainBytes));
 }
 
 /** The most rows in one call, when each needs `numbers` in the largest buffer. */

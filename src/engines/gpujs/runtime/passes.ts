@@ -1,12 +1,10 @@
 /** A pass runs one kernel along every row or column, for several chains at once. */
-import type { Lines } from '../../../data/responses.js';
 import type { Kernel, KernelSource, Runtime, Value } from './runtime.js';
-import { cutPages } from './segments.js';
+import { cutPages, type Segmented } from './segments.js';
 
-/** A kernel's outputs must add up, or multiply, over the segments of a line. */
-export interface PassPlan extends KernelSource {
+/** A kernel's outputs must add up over the segments of a line. */
+export interface PassPlan extends KernelSource, Segmented {
   readonly name: string;
-  readonly lines: Lines;
 }
 
 export interface PassCall {
@@ -23,20 +21,14 @@ export interface Passes {
 }
 
 /** Kernels keep products between 2 to minus this and 1, so a ratio of two still fits float32. */
-const STEP_BITS = 120;
-
-/** What one step of a product's exponent multiplies it by. */
-export const STEP = 2 ** STEP_BITS;
-
-/** What one step of a product's exponent adds to its logarithm. */
-export const LOG_STEP = STEP_BITS * Math.LN2;
+export const STEP_BITS = 120;
 
 /**
  * How many factors, none under 1, a kernel may multiply between looks at a product's size.
  * Rescaling is exact, and ends in the same place however seldom it is done.
  */
 export function safeRun(largestFactor: number): number {
-  return Math.floor((STEP_BITS - 1) / Math.log2(Math.max(2, largestFactor)));
+  return Math.floor((STEP_BITS - 1) / Math.log2(Math.max(2, largestFactor))) || 1;
 }
 
 /** Compiles each pass when it is first called for a number of chains. */
@@ -71,11 +63,11 @@ export class CompiledPasses implements Passes {
   private compile(name: string, chains: number): Kernel[] {
     const plan = this.plans.find((candidate) => candidate.name === name);
     if (plan === undefined) throw new Error(`The model has no pass named ${name}.`);
-    return cutPages(plan.lines, chains, plan.outputs, this.maxBufferBytes).map((page) =>
+    return cutPages(plan, chains, plan.outputs, this.maxBufferBytes).map((page) =>
       this.runtime.compile(plan, {
         chains,
         rows: page.segments.size[1],
-        constants: { ...page, shrink: 1 / STEP, logStep: LOG_STEP },
+        constants: { ...page, shrink: 2 ** -STEP_BITS },
       }),
     );
   }

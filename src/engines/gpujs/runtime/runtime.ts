@@ -13,7 +13,7 @@ export interface Table {
 
 export type Value = Table | number;
 
-/** A function of `kernels/gpujs`, and how many numbers it returns. */
+/** A function for gpu.js to compile, and how many numbers it returns. */
 export interface KernelSource {
   readonly body: (this: never, ...values: never[]) => number | number[];
   readonly outputs: number;

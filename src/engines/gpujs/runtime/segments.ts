@@ -6,9 +6,16 @@ import type { Table } from './runtime.js';
 /** Short enough to keep a GPU busy on tall data, and float32 precise; long enough to repay a log. */
 const SEGMENT_LENGTH = 512;
 
-/** The `segments` and `others` of kernels/gpujs/context.ts, for a run of segments. */
+export interface Segmented {
+  readonly lines: Lines;
+  readonly segmentLength?: number;
+}
+
+/** A kernel's constants, for a run of segments. */
 export interface Page {
+  /** For each segment: its line, then where in `others` each kind begins, then where it ends. */
   readonly segments: Table;
+  /** For each response, its index on the other side. */
   readonly others: Table;
 }
 
@@ -23,15 +30,16 @@ interface Segment {
  * the limits too, and change no result.
  */
 export function cutPages(
-  lines: Lines,
+  pass: Segmented,
   chains: number,
   outputs: number,
   maxBufferBytes: number,
 ): Page[] {
+  const { lines } = pass;
   const rowLimit = mostRows(Math.max(chains * outputs, lines.labels + 2), maxBufferBytes);
   const pages: Page[] = [];
   let waiting: Segment[] = [];
-  for (const segment of cutSegments(lines)) {
+  for (const segment of cutSegments(pass)) {
     const responseLimit = mostResponses(segment.end - segment.start, chains, maxBufferBytes);
     const start = (waiting.at(0) ?? segment).start;
     if (waiting.length === rowLimit || segment.end - start > responseLimit) {
@@ -44,21 +52,25 @@ export function cutPages(
 }
 
 /** An empty line has one too. */
-export function segmentCount(lines: Lines, line: number): number {
-  return Math.max(1, Math.ceil(lineLength(lines, line) / SEGMENT_LENGTH));
+export function segmentCount(
+  { lines, segmentLength = SEGMENT_LENGTH }: Segmented,
+  line: number,
+): number {
+  return Math.max(1, Math.ceil(lineLength(lines, line) / segmentLength));
 }
 
-export function totalSegments(lines: Lines): number {
+export function totalSegments(pass: Segmented): number {
   let segments = 0;
-  for (let line = 0; line < lines.count; line++) segments += segmentCount(lines, line);
+  for (let line = 0; line < pass.lines.count; line++) segments += segmentCount(pass, line);
   return segments;
 }
 
 /** A line's segments are nearly equal in length. */
-function* cutSegments(lines: Lines): Generator<Segment> {
+function* cutSegments(pass: Segmented): Generator<Segment> {
+  const { lines } = pass;
   for (let line = 0; line < lines.count; line++) {
     const length = lineLength(lines, line);
-    const pieces = segmentCount(lines, line);
+    const pieces = segmentCount(pass, line);
     const cut = (piece: number): number =>
       lines.starts[line * lines.labels] + Math.floor((piece * length) / pieces);
     for (let piece = 0; piece < pieces; piece++)

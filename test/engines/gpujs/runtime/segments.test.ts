@@ -37,15 +37,15 @@ test('lines are cut evenly, and alike whatever the chains and the limit', () => 
     [2, 405, 505, 805],
     [2, 805, 805, 1205],
   ];
-  expect(segmentsOf(cutPages(lines, 1, 4, ROOMY))).toEqual(expected);
-  const tight = cutPages(lines, 64, 4, 2048);
+  expect(segmentsOf(cutPages({ lines }, 1, 4, ROOMY))).toEqual(expected);
+  const tight = cutPages({ lines }, 64, 4, 2048);
   expect(tight.length).toBeGreaterThan(2);
   expect(segmentsOf(tight)).toEqual(expected);
 });
 
 test('no page holds an index that float32 would round', () => {
   const responses = 2 ** 24 + 1001;
-  const pages = cutPages(linesOf([[7, responses - 7]]), 1, 1, ROOMY);
+  const pages = cutPages({ lines: linesOf([[7, responses - 7]]) }, 1, 1, ROOMY);
   expect(pages.map(({ others }) => others.size[0] <= 2 ** 24)).toEqual([true, true]);
   expect(segmentsOf(pages).at(-1).at(-1)).toBe(responses);
 });
@@ -53,12 +53,17 @@ test('no page holds an index that float32 would round', () => {
 test("no page has more rows than WebGPU's workgroups allow", () => {
   const count = 600_000;
   const starts = new Uint32Array(2 * count + 1);
-  const pages = cutPages({ count, labels: 2, starts, others: new Uint32Array(0) }, 1, 1, ROOMY);
+  const pages = cutPages(
+    { lines: { count, labels: 2, starts, others: new Uint32Array(0) } },
+    1,
+    1,
+    ROOMY,
+  );
   expect(pages.map(({ segments }) => segments.size[1])).toEqual([524_280, count - 524_280]);
 });
 
 test('a table is narrowed until its indices are exact, or else refused', () => {
-  expect(mostChains({ units: 1e6, planes: 3 }, ROOMY)).toBe(16);
-  expect(mostChains({ units: 2 ** 24, planes: 3 }, ROOMY)).toBe(1);
-  expect(() => mostChains({ units: 2 ** 24 + 1, planes: 3 }, ROOMY)).toThrow(InputError);
+  expect(mostChains(1e6, ROOMY)).toBe(16);
+  expect(mostChains(2 ** 24, ROOMY)).toBe(1);
+  expect(() => mostChains(2 ** 24 + 1, ROOMY)).toThrow(InputError);
 });

@@ -1,0 +1,62 @@
+/** Takes a program's steps in order. An engine supplies only the actions. */
+import type { Action, Condition, Relabelling, Step } from '../../model/sweep/program.js';
+import { takeTurns } from '../../platform/threads.js';
+import { isWalk, keptSweeps, type Block } from '../engine.js';
+import type { ChainMemory } from './memory.js';
+import { relabeller } from './relabel.js';
+
+/** @param draw Counted within the block. */
+export type Task = (draw: number) => void | Promise<void>;
+
+export class Runner {
+  private readonly tasks = new Map<Action, Task>();
+  /** By the conditions that hold. */
+  private readonly sweeps = new Map<string, Task[]>();
+
+  constructor(
+    private readonly memory: ChainMemory,
+    private readonly compile: (action: Exclude<Action, Relabelling>) => Task,
+  ) {}
+
+  async start(): Promise<void> {
+    for (const task of this.tasksOf(this.memory.program.start, [])) await task(0);
+  }
+
+  async advance(block: Block): Promise<void> {
+    const kept = keptSweeps(block);
+    for (let sweep = 0, draw = 0; sweep < block.sweeps; sweep++) {
+      const isKept = kept.at(draw) === sweep;
+      for (const task of this.sweepOf(block, isWalk(block, sweep), isKept)) {
+        const pending = task(draw);
+        if (pending) await pending;
+      }
+      if (isKept) draw++;
+      await takeTurns();
+    }
+  }
+
+  private sweepOf(block: Block, walks: boolean, isKept: boolean): Task[] {
+    const holding: Condition[] = [walks ? 'walking' : 'jumping'];
+    if (block.gatherMoments) holding.push('tuning');
+    if (!block.holdPopulation) holding.push('released');
+    if (block.keep) holding.push('averaging');
+    if (isKept) holding.push('recording');
+    const name = holding.join();
+    const tasks = this.sweeps.get(name) ?? this.tasksOf(this.memory.program.sweep, holding);
+    this.sweeps.set(name, tasks);
+    return tasks;
+  }
+
+  private tasksOf(steps: readonly Step[], holding: readonly Condition[]): Task[] {
+    const due = steps.filter(({ conditions }) =>
+      conditions.every((each) => holding.includes(each)),
+    );
+    return due.map(({ action }) => {
+      const task =
+        this.tasks.get(action) ??
+        (action.kind === 'relabel' ? relabeller(this.memory, action) : this.compile(action));
+      this.tasks.set(action, task);
+      return task;
+    });
+  }
+}

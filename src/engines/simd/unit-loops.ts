@@ -1,0 +1,123 @@
+/** Prints the loops over units. */
+import { nodesOf } from '../../model/algebra.js';
+import { GLOBAL, type Expression, type Node } from '../../model/expression.js';
+import type { Output, UnitLoop } from '../../model/sweep/program.js';
+import { PROBABILITY_UNITS } from '../engine.js';
+import { RANDOM_WORDS } from '../program/memory.js';
+import { doWhile, f32x4, f64x2, i32, i32x4, v128, type Code, type Local } from './assembler.js';
+import { LANES, VECTOR_BYTES } from './image.js';
+import { ZERO, type Vectors } from './vectors.js';
+
+const bytes = (first: number, length: number): number[] =>
+  Array.from({ length }, (_, at) => first + at);
+const UPPER_HALF = [...bytes(8, 8), ...bytes(8, 8)];
+const LOWER_HALVES = [...bytes(0, 8), ...bytes(16, 8)];
+const LOWEST_BYTES = bytes(0, 16).map((at) => (at % LANES) * 4);
+
+/** Runs what `build` emits for each unit. It is told how far into a field the unit is. */
+export function forEachUnit(out: Vectors, axis: number, build: (unit: Code) => void): void {
+  const unit = out.local('i32');
+  const body = out.nested(() => {
+    build(unit.get);
+    out.emit(unit.set(i32.add(unit.get, i32.constant(VECTOR_BYTES))));
+  });
+  const end = i32.constant(out.image.program.units[axis] * VECTOR_BYTES);
+  out.emit(doWhile(body, i32.less(unit.get, end)));
+}
+
+export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop): void {
+  const { image } = out;
+  const nodes = nodesOf([...stores, ...totals].map(([, value]) => value));
+  const stream = nodes.some(({ operation }) => operation === 'uniform') ? openStream(out) : null;
+  const valueAt = (expression: Expression, unit: Code): Code =>
+    out.value(expression, (node) => {
+      const [first, second] = node.operands;
+      const word = i32.shiftRight(unit, i32.constant(2));
+      if (node.operation === 'field')
+        return v128.load(node.over === GLOBAL ? ZERO : unit, image.field(node));
+      if (node.operation === 'data') return v128.loadSplat(word, image.data(node));
+      if (node.operation === 'uniform' && stream) return stream.draw();
+      if (node.operation === 'gather') {
+        const place =
+          typeof second === 'number'
+            ? i32.constant(second * VECTOR_BYTES)
+            : i32.load(word, image.places(second));
+        return v128.load(place, image.field(first as Node));
+      }
+      const running = out.local();
+      const preceding = out.hold(running.get);
+      out.emit(running.set(f32x4.add(preceding, valueAt(first, unit))));
+      return preceding;
+    });
+
+  for (const node of nodes) if (node.over === GLOBAL) valueAt(node, ZERO);
+  // In float64, two lanes to a vector, so that a million units add up precisely.
+  const sums = totals.map(() => [out.local(), out.local()]);
+  forEachUnit(out, axis, (unit) => {
+    totals.forEach(([, value], index) => {
+      const term = valueAt(value, unit);
+      [term, v128.shuffle(term, term, UPPER_HALF)].forEach((half, which) => {
+        out.emit(sums[index][which].set(f64x2.add(sums[index][which].get, f64x2.fromFloats(half))));
+      });
+    });
+    const values = stores.map(([, value]) => valueAt(value, unit));
+    out.emit(
+      ...stores.map(([target], index) => v128.store(unit, image.field(target), values[index])),
+    );
+  });
+  totals.forEach(([target], index) => {
+    const [lower, upper] = sums[index].map(({ get }) => f64x2.toFloats(get));
+    out.emit(v128.store(ZERO, image.field(target), v128.shuffle(lower, upper, LOWER_HALVES)));
+  });
+  stream?.close();
+}
+
+/** One xoshiro128+ stream in each lane. Only its strong upper bits are used. */
+function openStream(out: Vectors): { draw(): Code; close(): void } {
+  const words = Array.from({ length: RANDOM_WORDS }, () => out.local());
+  const addressOf = (word: number): number => out.image.random + word * VECTOR_BYTES;
+  out.emit(...words.map((word, index) => word.set(v128.load(ZERO, addressOf(index)))));
+  const [first, second, third, fourth] = words;
+  const mix = (target: Local, other: Code): Code => target.set(v128.xor(target.get, other));
+  return {
+    draw() {
+      const fromOneToTwo = out.hold(
+        v128.or(i32x4.shiftRight(i32x4.add(first.get, fourth.get), 9), out.number(1)),
+      );
+      const shifted = out.hold(i32x4.shiftLeft(second.get, 9));
+      out.emit(
+        mix(third, first.get),
+        mix(fourth, second.get),
+        mix(second, third.get),
+        mix(first, fourth.get),
+        mix(third, shifted),
+        fourth.set(v128.or(i32x4.shiftLeft(fourth.get, 11), i32x4.shiftRight(fourth.get, 21))),
+      );
+      // Strictly between 0 and 1, and symmetric about ½.
+      return f32x4.subtract(fromOneToTwo, out.number(1 - 2 ** -24));
+    },
+    close() {
+      out.emit(...words.map((word, index) => v128.store(ZERO, addressOf(index), word.get)));
+    },
+  };
+}
+
+/** The function takes the first unit's address in the target, and the distance to the next's. */
+export function printOutput(out: Vectors, { source, target }: Output): void {
+  const [address, stride] = out.parameters;
+  forEachUnit(out, source.over, (unit) => {
+    const value = v128.load(unit, out.image.field(source));
+    if (target === 'reals') out.emit(v128.store(address.get, 0, value));
+    else if (target === 'categories') {
+      const whole = out.hold(out.round(value));
+      out.emit(v128.storeFirstWord(address.get, v128.shuffle(whole, whole, LOWEST_BYTES)));
+    } else {
+      const count =
+        target === 'accepted'
+          ? i32x4.truncate(value)
+          : out.round(f32x4.multiply(value, out.number(PROBABILITY_UNITS)));
+      out.emit(v128.store(address.get, 0, i32x4.add(v128.load(address.get, 0), count)));
+    }
+    out.emit(address.set(i32.add(address.get, stride.get)));
+  });
+}

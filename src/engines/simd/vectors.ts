@@ -1,0 +1,138 @@
+/** Arithmetic on four chains at a time, in float32. No lane ever affects another. */
+import type { Expression, Node } from '../../model/expression.js';
+import { Assembly, f32x4, i32, i32x4, v128, type Code } from './assembler.js';
+import type { Image } from './image.js';
+
+export const MANTISSA_BITS = 23;
+export const EXPONENT_BIAS = 127;
+
+/** Adding this to a small float leaves its nearest integer in the low bits. */
+const ROUNDING_OFFSET = 1.5 * 2 ** MANTISSA_BITS;
+
+/** ln 2 in two parts. The first has few bits, so its product with an exponent is exact. */
+const LN2 = { high: 0.693359375, low: -2.1219444e-4 };
+
+/** e to minus this comes out as 0. */
+const EXP_LIMIT = 88;
+
+const FLOAT = new Float32Array(1);
+const WORD = new Uint32Array(FLOAT.buffer);
+
+export const ZERO = i32.constant(0);
+
+export class Vectors extends Assembly {
+  /** The nodes that have been worked out. */
+  readonly known = new Map<Node, Code>();
+  private readonly masks = new Map<Node, Code>();
+
+  constructor(readonly image: Image) {
+    super();
+  }
+
+  bits(word: number): Code {
+    return v128.load(ZERO, this.image.constant(word >>> 0));
+  }
+
+  number(value: number): Code {
+    FLOAT[0] = value;
+    return this.bits(WORD[0]);
+  }
+
+  /** @param special Gives the nodes that are no arithmetic. */
+  value(expression: Expression, special: (node: Node) => Code): Code {
+    if (typeof expression === 'number') return this.number(expression);
+    const code = this.known.get(expression) ?? this.hold(this.work(expression, special));
+    this.known.set(expression, code);
+    return code;
+  }
+
+  /** The nearest integers to floats under 2²². */
+  round(value: Code): Code {
+    const offset = this.number(ROUNDING_OFFSET);
+    return i32x4.subtract(f32x4.add(value, offset), offset);
+  }
+
+  /**
+   * log(2^twos × top / bottom), for positive floats and integer `twos`, to about one rounding error.
+   * It is NaN if either is not finite.
+   */
+  logRatio(top: Code, bottom: Code, twos?: Code): Code {
+    const half = this.bits(1 << (MANTISSA_BITS - 1));
+    const gap = this.hold(
+      i32x4.shiftRightSigned(i32x4.add(i32x4.subtract(top, bottom), half), MANTISSA_BITS),
+    );
+    const aligned = this.hold(i32x4.subtract(top, i32x4.shiftLeft(gap, MANTISSA_BITS)));
+    // log(p / q) = 2 atanh((p − q) / (p + q)), and here that argument is within 1/5 of 0.
+    const argument = this.hold(
+      f32x4.divide(f32x4.subtract(aligned, bottom), f32x4.add(aligned, bottom)),
+    );
+    const series = this.polynomial(f32x4.multiply(argument, argument), [
+      2 / 9,
+      2 / 7,
+      2 / 5,
+      2 / 3,
+      2,
+    ]);
+    const exponent = i32x4.toFloats(twos ? i32x4.add(gap, twos) : gap);
+    const whole = f32x4.add(
+      f32x4.multiply(exponent, this.number(Math.LN2)),
+      f32x4.subtract(top, top),
+    );
+    return f32x4.add(whole, f32x4.multiply(series, argument));
+  }
+
+  private exp(value: Code): Code {
+    const limited = this.hold(
+      f32x4.max(f32x4.min(value, this.number(EXP_LIMIT)), this.number(-EXP_LIMIT)),
+    );
+    const offset = this.number(ROUNDING_OFFSET + EXPONENT_BIAS);
+    const rounded = this.hold(f32x4.add(f32x4.multiply(limited, this.number(Math.LOG2E)), offset));
+    const twos = this.hold(f32x4.subtract(rounded, offset));
+    const rest = [LN2.high, LN2.low].reduce(
+      (left, part) => f32x4.subtract(left, f32x4.multiply(twos, this.number(part))),
+      limited,
+    );
+    // Taylor's series, as the rest is within ln 2 / 2 of 0.
+    const series = this.polynomial(rest, [1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1, 1]);
+    return f32x4.multiply(series, i32x4.shiftLeft(rounded, MANTISSA_BITS));
+  }
+
+  /** By Horner's rule, from the highest power. */
+  private polynomial(argument: Code, coefficients: readonly number[]): Code {
+    const held = this.hold(argument);
+    return coefficients
+      .map((coefficient) => this.number(coefficient))
+      .reduce((partial, next) => f32x4.add(f32x4.multiply(partial, held), next));
+  }
+
+  private work(node: Node, special: (node: Node) => Code): Code {
+    const { operation, operands } = node;
+    const each = (): Code[] => operands.map((operand) => this.value(operand, special));
+    switch (operation) {
+      case 'add':
+      case 'subtract':
+      case 'multiply':
+      case 'divide':
+      case 'min':
+      case 'max':
+      case 'sqrt':
+      case 'abs':
+        return f32x4[operation](...(each() as [Code, Code?]));
+      case 'less':
+      case 'equal':
+        this.masks.set(node, this.hold(f32x4[operation](...(each() as [Code, Code]))));
+        return v128.and(this.masks.get(node) as Code, this.number(1));
+      case 'exp':
+        return this.exp(each()[0]);
+      case 'log':
+        return this.logRatio(each()[0], this.number(1));
+      case 'pick': {
+        const [condition, ifNot, ifSo] = each();
+        const mask = this.masks.get(operands[0] as Node);
+        return v128.select(ifSo, ifNot, mask ?? f32x4.notEqual(condition, this.number(0)));
+      }
+      default:
+        return special(node);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+/** Which variables take a step together, and roughly what the responses say of each. */
+import { dependsOn, nodesOf } from './algebra.js';
+import {
+  GLOBAL,
+  ITEMS,
+  multiply,
+  RESPONDENTS,
+  SIDES,
+  type Expression,
+  type Node,
+  type Side,
+} from './expression.js';
+import type { Discrete, Graph, Parts, Real } from './graph.js';
+import type { Kinds } from './kinds.js';
+import { lineTerms } from './likelihood.js';
+
+/** Roughly what one response tells about a logit. */
+export const INFORMATION_PER_RESPONSE = 0.05;
+
+/** For a normal target, in standard deviations (Yang & Rodríguez 2013, the box kernel). */
+const BEST_STEP = 2.2;
+
+/** Of a move for a whole chain, whose steps are from a half to one and a half times this, either way. */
+export function bestStep(precision: number): number {
+  return BEST_STEP / Math.sqrt(precision);
+}
+
+/** An independence proposal in more dimensions than this is seldom accepted. */
+const MOST_DIMENSIONS = 4;
+
+/** With fewer responses than this to a discrete unit, steps that hold those units mix too slowly. */
+const SPARSE = 8;
+
+export function isSparse(responses: number, discreteUnits: number): boolean {
+  return responses < SPARSE * discreteUnits;
+}
+
+/** Each unit proposes its reals at once, with the discrete variable summed out; and then draws that. */
+export interface Block {
+  readonly side: Side;
+  readonly reals: readonly Real[];
+  readonly discrete: Discrete | null;
+}
+
+/** A graph on its responses. */
+export interface Posterior {
+  readonly graph: Graph;
+  readonly kinds: Kinds;
+  /** The terms of a row's and of a column's log-likelihood. */
+  readonly terms: Readonly<Record<Side, readonly Expression[]>>;
+  /** The respondents' come first. */
+  readonly blocks: readonly Block[];
+}
+
+export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
+  const [rows, columns] = SIDES.map((side) => lineTerms(kinds, side));
+  const terms = { [RESPONDENTS]: rows, [ITEMS]: columns };
+  return {
+    graph,
+    kinds,
+    terms,
+    blocks: SIDES.flatMap((side) => blocksOf(graph, side, terms[side])),
+  };
+}
+
+function blocksOf(graph: Graph, side: Side, terms: readonly Expression[]): Block[] {
+  const variables = [...graph.reals, ...graph.discretes].filter(({ axis }) => axis === side);
+  const links = [...terms, ...variables.map(({ logPrior }) => logPrior)];
+  let sets = variables.map(({ field }) => [field]);
+  for (const link of links) {
+    const fields = nodesOf([link]);
+    const joined = sets.filter((set) => set.some((each) => fields.includes(each)));
+    sets = sets.flatMap((set) =>
+      set === joined[0] ? [joined.flat()] : joined.includes(set) ? [] : [set],
+    );
+  }
+  return sets.flatMap((set) => cutIntoBlocks(graph, side, set));
+}
+
+/** Of variables that depend on each other: nearly equal blocks, and one for each further discrete. */
+function cutIntoBlocks(graph: Graph, side: Side, fields: readonly Node[]): Block[] {
+  const reals = graph.reals.filter(({ field }) => fields.includes(field));
+  const discretes = graph.discretes.filter(({ field }) => fields.includes(field));
+  const count = Math.max(1, Math.ceil(reals.length / MOST_DIMENSIONS));
+  const cut = (block: number): number => Math.floor((block * reals.length) / count);
+  return [
+    ...Array.from({ length: count }, (_, block) => ({
+      side,
+      reals: reals.slice(cut(block), cut(block + 1)),
+      discrete: discretes.at(0) ?? null,
+    })),
+    ...discretes.slice(1).map((discrete) => ({ side, reals: [], discrete })),
+  ];
+}
+
+/** Data: roughly the precision that a unit's responses give its coordinate. */
+export function informationOf({ graph, kinds }: Posterior, { field, axis }: Real): Expression {
+  const classes = graph.classes?.fields ?? [];
+  const share = classes.flat().includes(field) ? 1 / classes.length : 1;
+  const felt = kinds.chances.map((chance) => Number(dependsOn(chance, [field])));
+  return multiply(share * INFORMATION_PER_RESPONSE, kinds.count(axis as Side, felt));
+}
+
+/** Whether its normal prior is learned: a population that the units are drawn from. */
+export function hasPopulation({ normal }: Real): boolean {
+  return normal !== undefined && typeof normal.scale !== 'number';
+}
+
+/** Whether its acceptances are reported. One that moves a global variable waits for that. */
+export function isCountedShift({ of }: Parts): boolean {
+  return [...of.keys()].every(({ over }) => over !== GLOBAL);
+}
+
+/** Whether each sweep begins with a step of Hamiltonian Monte Carlo. */
+export function needsHamiltonian({ graph, kinds }: Posterior): boolean {
+  const { reals, discretes, units } = graph;
+  const summed = units[ITEMS] * discretes.filter(({ axis }) => axis === ITEMS).length;
+  return (
+    reals.some(hasPopulation) &&
+    reals.every(({ isFree, order }) => isFree === 1 && !order) &&
+    isSparse(kinds.responses, summed)
+  );
+}

@@ -1,0 +1,114 @@
+/** What a statement leaves behind: a model as plain data. docs/statements.md explains it. */
+import type { Axis, Expression, Node } from './expression.js';
+
+/** A real coordinate stays within this of 0, which keeps a product of two odds inside float32. */
+export const LOGIT_BOUND = 20;
+
+/** The largest float32 under 1. */
+export const LARGEST_PROBABILITY = 1 - 2 ** -24;
+
+/** The logarithm of a chance of 0. Unlike −∞, it can be subtracted, and multiplied by 0. */
+export const IMPOSSIBLE = -1e30;
+
+interface Unknown {
+  /** For messages. The coordinates of a vector share it. */
+  readonly name: string;
+  /** It holds the variable, for each unit of its axis. */
+  readonly field: Node;
+  readonly axis: Axis;
+  /** The log density of the field, with its Jacobian, up to a constant. */
+  readonly logPrior: Expression;
+  /** Its term in a draw's `logPosterior`, on the scale that the variable is read on. */
+  readonly reportedLogPrior: Expression;
+}
+
+/** One unconstrained coordinate, such as a probability's logit. */
+export interface Real extends Unknown {
+  /** A proposal further than this from 0 is rejected, never clamped. */
+  readonly bound: number;
+  /** Data: 0 for a unit that stays at its `centre`. */
+  readonly isFree: Expression;
+  /** Data: roughly the prior's centre and precision. They place the starts and the first steps. */
+  readonly centre: Expression;
+  readonly precision: Expression;
+  /** Where the prior is normal. */
+  readonly normal?: { readonly location: Expression; readonly scale: Expression };
+  /** Units whose values must descend. */
+  readonly order?: readonly number[];
+}
+
+export interface Discrete extends Unknown {
+  /** For each value, a field for its conditional probability when the variable was last drawn. */
+  readonly chances: readonly Node[];
+  /** Where `isDrawn`, the prior is in proportion to `weights`, among the values that are `offered`. */
+  readonly weights: readonly Expression[];
+  readonly offered: readonly Expression[];
+  readonly isDrawn: Expression;
+}
+
+/** Global chances under a Beta or Dirichlet prior. */
+export interface Simplex {
+  readonly chances: readonly Expression[];
+  readonly shapes: readonly number[];
+  /** One logit, or a logarithm for each chance. */
+  readonly reals: readonly Real[];
+  /** Sets of values, such that no unit is offered values of two. */
+  readonly linked: readonly (readonly number[])[];
+}
+
+/** A Metropolis step of many units at once, along a ridge that single units cross slowly. */
+export interface Move {
+  /** The field that stands for the step's size. */
+  readonly step: Node;
+  /** They must keep volume, and the opposite step must undo them. */
+  readonly changes: ReadonlyMap<Node, Expression>;
+}
+
+/** Sets of units, such that nothing in the posterior joins two, and each can have a verdict of its own. */
+export interface Parts {
+  readonly count: number;
+  /** For some fields, the set that each unit is in. */
+  readonly of: ReadonlyMap<Node, Expression>;
+}
+
+/** A respondent's discrete variable whose values are classes that can swap names. */
+export interface Classes {
+  readonly membership: Discrete;
+  /** For each class, the fields that belong to it, in the same order. */
+  readonly fields: readonly (readonly Node[])[];
+  /** `[class][respondent]`: a guess at the chance of belonging. Chains start near it, and take its names. */
+  readonly pivot: readonly number[];
+  /** It may change too, for someone who is alone in a class. */
+  readonly skill: Real;
+}
+
+/** How a quantity's values are laid out, beside its axis. */
+export interface Layout {
+  /** Outermost first. */
+  readonly by?: readonly ('cultures' | 'labels')[];
+  /** Of a category whose values are places on an axis. */
+  readonly indexes?: 'cultures' | 'labels';
+}
+
+/** Something that a run keeps. With no values it is absent, but still has its name. */
+export interface Quantity extends Layout {
+  readonly name: string;
+  readonly axis: Axis;
+  readonly values: readonly Expression[];
+}
+
+export interface Graph {
+  /** How many units each axis has. */
+  readonly units: readonly [1, number, number];
+  readonly reals: readonly Real[];
+  readonly discretes: readonly Discrete[];
+  readonly simplexes: readonly Simplex[];
+  /** The chance of each label. */
+  readonly response: readonly Expression[];
+  /** The likelihood stays the same when one number is added to all of a part's coordinates. */
+  readonly shifts: readonly Parts[];
+  readonly moves: readonly Move[];
+  readonly classes: Classes | null;
+  /** Draws hold the first two, and the last are averaged over sweeps. */
+  readonly kept: Readonly<Record<'reals' | 'categories' | 'probabilities', readonly Quantity[]>>;
+}

@@ -1,0 +1,115 @@
+/** The responses sorted into kinds, each with its own formula, so that no kernel branches on one. */
+import { forEachInLine, groupLines, type Lines, type Responses } from '../data/responses.js';
+import { nodesOf, substitution, valueAt } from './algebra.js';
+import {
+  data,
+  is,
+  ITEMS,
+  RESPONDENTS,
+  type Expression,
+  type Node,
+  type Side,
+} from './expression.js';
+import type { Graph } from './graph.js';
+
+export type BothLines = Readonly<Record<Side, Lines>>;
+
+/** Each kind costs a little in every line, and its own code. */
+const MOST = { strata: 32, kindsByItem: 160 };
+
+/** A side's units, sorted by the data that a response's chance reads of them, such as a known group. */
+interface Strata {
+  readonly ofUnit: Uint8Array;
+  /** For each stratum, that data's values. */
+  readonly values: readonly (readonly [Node, number])[][];
+}
+
+/** A kind is a label, from a stratum of respondents to a stratum of items. */
+export class Kinds {
+  /** The chance of a response of each kind. */
+  readonly chances: readonly Expression[];
+  /** With kinds in place of labels. */
+  readonly lines: BothLines;
+  readonly responses: number;
+  private readonly counts = new Map<string, Expression>();
+
+  constructor(graph: Graph, { byRespondent, byItem }: Responses) {
+    const { response } = graph;
+    this.responses = byItem.others.length;
+    this.chances = response;
+    this.lines = { [RESPONDENTS]: byRespondent, [ITEMS]: byItem };
+
+    const rows = stratify(graph, RESPONDENTS);
+    let columns = stratify(graph, ITEMS);
+    if (rows.values.length === 1 && columns.values.length === 1) return;
+    const codeOf = (row: number, column: number, label: number): number =>
+      (rows.ofUnit[row] * MOST.strata + columns.ofUnit[column]) * response.length + label;
+    const findCodes = (): number[] => {
+      const found = new Set<number>();
+      for (let row = 0; row < byRespondent.count; row++)
+        forEachInLine(byRespondent, row, (column, label) => found.add(codeOf(row, column, label)));
+      return [...found].sort((first, second) => first - second);
+    };
+    if (findCodes().length > MOST.kindsByItem) columns = oneStratum(byItem.count);
+
+    const codes = findCodes();
+    const kindOf = new Map(codes.map((code, kind) => [code, kind]));
+    this.chances = codes.map((code) => {
+      const both = Math.floor(code / response.length);
+      const known = [
+        ...rows.values[Math.floor(both / MOST.strata)],
+        ...columns.values[both % MOST.strata],
+      ];
+      return substitution(new Map(known))(response[code % response.length]);
+    });
+    const regroup = (lines: Lines): Lines =>
+      groupLines(lines.count, codes.length, this.responses, (visit) => {
+        for (let line = 0; line < lines.count; line++) {
+          forEachInLine(lines, line, (other, label) => {
+            const code = lines === byItem ? codeOf(other, line, label) : codeOf(line, other, label);
+            visit(line, other, kindOf.get(code) as number);
+          });
+        }
+      });
+    this.lines = { [RESPONDENTS]: regroup(byRespondent), [ITEMS]: regroup(byItem) };
+  }
+
+  /** For each unit, how many responses it has, when each kind counts by its weight. */
+  count(side: Side, weights: readonly number[]): Expression {
+    const key = `${side} ${weights.join()}`;
+    const counts = this.counts.get(key) ?? data(side, weighedCounts(this.lines[side], weights));
+    this.counts.set(key, counts);
+    return counts;
+  }
+}
+
+function oneStratum(units: number): Strata {
+  return { ofUnit: new Uint8Array(units), values: [[]] };
+}
+
+/** Data that takes too many values stays in the formula. */
+function stratify({ response, units }: Graph, side: Side): Strata {
+  const known = nodesOf(response).filter((node) => is(node, 'data') && node.over === side);
+  const { ofUnit } = oneStratum(units[side]);
+  const strata = new Map<string, number>();
+  const values: Strata['values'][number][] = [];
+  for (let unit = 0; known.length > 0 && unit < ofUnit.length; unit++) {
+    const own = known.map((node) => valueAt(node, unit));
+    ofUnit[unit] =
+      strata.get(own.join()) ?? values.push(known.map((node, at) => [node, own[at]])) - 1;
+    strata.set(own.join(), ofUnit[unit]);
+    if (values.length > MOST.strata) break;
+  }
+  return values.length > 0 && values.length <= MOST.strata
+    ? { ofUnit, values }
+    : oneStratum(units[side]);
+}
+
+function weighedCounts({ count, labels, starts }: Lines, weights: readonly number[]): Float64Array {
+  const counts = new Float64Array(count);
+  weights.forEach((weight, kind) => {
+    for (let line = 0, at = kind; weight !== 0 && line < count; line++, at += labels)
+      counts[line] += weight * (starts[at + 1] - starts[at]);
+  });
+  return counts;
+}

@@ -1,0 +1,213 @@
+/** The tuned proposals of docs/sampler.md, and the moments from which warm-up fits them. */
+import { given } from '../algebra.js';
+import { hasPopulation, informationOf, type Block } from '../blocks.js';
+import {
+  add,
+  choose,
+  divide,
+  equal,
+  exp,
+  log,
+  max,
+  multiply,
+  otherSide,
+  pick,
+  sqrt,
+  square,
+  subtract,
+  total,
+  uniform,
+  type Expression,
+  type Node,
+} from '../expression.js';
+import { IMPOSSIBLE, type Real } from '../graph.js';
+import { blockStep } from './block-step.js';
+import type { Builder } from './builder.js';
+import type { Assignment, Group } from './program.js';
+import { drawNoise, noiseDensity } from './random.js';
+import { isInside, meanOver, type Sweep } from './ratios.js';
+
+export function placeGroup(builder: Builder, { side, reals }: Block): Group {
+  const { length } = reals;
+  const triangle = (length * (length + 1)) / 2;
+  return {
+    coordinates: reals.map(({ field }) => field),
+    proposals: {
+      location: builder.fields('proposals', side, length),
+      spread: builder.fields('proposals', side, triangle),
+      step: builder.fields('proposals', side, triangle),
+    },
+    moments: {
+      sums: builder.fields('state', side, length),
+      products: builder.fields('state', side, triangle),
+    },
+  };
+}
+
+/** Of a lower triangle by rows. */
+function rowOf(matrix: readonly Node[], row: number): Node[] {
+  const first = (row * (row + 1)) / 2;
+  return matrix.slice(first, first + row + 1);
+}
+
+function dot(weights: readonly Expression[], values: readonly Expression[]): Expression {
+  return add(...weights.map((weight, index) => multiply(weight, values[index])));
+}
+
+/** Where a coordinate's proposal is centred, and what multiplies its noise. */
+interface Frame {
+  readonly centre: Expression;
+  readonly stretch: Expression;
+}
+
+export function adaptiveStep(
+  sweep: Sweep,
+  block: Block,
+  group: Group,
+  setsLikelihood: boolean,
+): void {
+  const { builder } = sweep;
+  const { side, reals } = block;
+  const pulls = builder.stage(reals.map((real) => pullOn(sweep, block, real)));
+  const frames = reals.map((real, row) =>
+    frameOf(sweep, block, real, pulls[row], group.proposals.location[row]),
+  );
+
+  const values = reals.map(({ field }) => builder.twin(field));
+  const [threshold] = builder.fields('scratch', side, 1);
+  const propose = ({ candidates, hastings }: Candidates): void => {
+    const isAdmitted = multiply(
+      max(...reals.map(({ isFree }) => isFree)),
+      ...reals.map((real, row) => choose(real.isFree, isInside(real, candidates[row]), 1)),
+    );
+    builder.assign([
+      // No kernel sees a value beyond the bound.
+      ...reals.map(({ field, isFree }, row): Assignment => [
+        values[row],
+        choose(multiply(isAdmitted, isFree), candidates[row], field),
+      ]),
+      [threshold, choose(isAdmitted, log(multiply(uniform(side), hastings)), -IMPOSSIBLE)],
+    ]);
+  };
+  builder.when('walking', () => {
+    propose(randomWalk(block, group, frames));
+  });
+  builder.when('jumping', () => {
+    propose(independenceProposal(block, group, frames));
+  });
+
+  blockStep(sweep, block, { values, threshold }, setsLikelihood);
+  builder.when('tuning', () => {
+    builder.assign(gatherMoments(block, group, frames));
+  });
+}
+
+interface Candidates {
+  readonly candidates: readonly Expression[];
+  /** The proposal's density at the candidates, over that at the current values. */
+  readonly hastings: Expression;
+}
+
+function randomWalk({ side, reals }: Block, { proposals }: Group, frames: Frame[]): Candidates {
+  const noises = reals.map(({ isFree }) => multiply(isFree, drawNoise(side).noise));
+  const candidates = reals.map(({ field }, row) =>
+    add(field, multiply(frames[row].stretch, dot(rowOf(proposals.step, row), noises))),
+  );
+  return { candidates, hastings: 1 };
+}
+
+function independenceProposal(
+  { side, reals }: Block,
+  { proposals }: Group,
+  frames: Frame[],
+): Candidates {
+  // The noise that was drawn, and that which would give the current values. A fixed row has none.
+  const [noises, residuals]: Expression[][] = [[], []];
+  let hastings: Expression = 1;
+  const candidates = reals.map(({ field, isFree }, row) => {
+    const { centre, stretch } = frames[row];
+    const spread = rowOf(proposals.spread, row);
+    const { noise, density } = drawNoise(side);
+    const explained = dot(spread.slice(0, row), residuals);
+    const deviation = divide(subtract(field, centre), stretch);
+    const residual = divide(subtract(deviation, explained), spread[row]);
+    noises.push(multiply(isFree, noise));
+    residuals.push(choose(isFree, residual, 0));
+    hastings = multiply(hastings, choose(isFree, divide(density, noiseDensity(residual)), 1));
+    return add(centre, multiply(stretch, dot(spread, noises)));
+  });
+  return { candidates, hastings };
+}
+
+function gatherMoments({ reals }: Block, { moments }: Group, frames: Frame[]): Assignment[] {
+  const deviations = reals.map(({ field, isFree }, row) =>
+    choose(isFree, divide(subtract(field, frames[row].centre), frames[row].stretch), 0),
+  );
+  return deviations.flatMap((deviation, row): Assignment[] => [
+    [moments.sums[row], add(moments.sums[row], deviation)],
+    ...rowOf(moments.products, row).map((product, column): Assignment => [
+      product,
+      add(product, multiply(deviation, deviations[column])),
+    ]),
+  ]);
+}
+
+/** How far the declared shifts carry a coordinate with the other side: by that side's mean. */
+function pullOn({ graph }: Sweep, { side }: Block, { field }: Real): Expression {
+  const other = otherSide(side);
+  return add(
+    ...graph.shifts.flatMap(({ count, of }) => {
+      const others = [...of].filter(([each]) => each.over === other);
+      const means = Array.from({ length: count }, (_, part) => {
+        const areIn = others.map(([, own]) => equal(own, part));
+        return divide(
+          total(
+            other,
+            dot(
+              areIn,
+              others.map(([each]) => each),
+            ),
+          ),
+          max(total(other, add(...areIn)), 1),
+        );
+      });
+      return of.has(field) ? [pick(of.get(field) ?? 0, means)] : [];
+    }),
+  );
+}
+
+/**
+ * Were a coordinate's likelihood normal with precision I about m, and its prior with precision P about
+ * μ, its posterior would have the mean (I·m + P·μ) / (I + P) and the variance 1 / (I + P). Here m moves
+ * by the pull, and in a population P and μ move too. All are held by the step, so it stays valid.
+ */
+function frameOf(
+  sweep: Sweep,
+  { discrete }: Block,
+  real: Real,
+  pull: Expression,
+  location: Node,
+): Frame {
+  const information = informationOf(sweep, real);
+  const precision = real.normal ? divide(1, square(real.normal.scale)) : real.precision;
+  const variance = divide(1, add(information, precision));
+  const level = add(
+    multiply(information, variance, pull),
+    multiply(real.normal?.location ?? 0, precision, variance),
+  );
+  // A variable that is summed out is not held, so the proposal takes its mean under the prior.
+  const held = (value: Expression): Expression => {
+    if (discrete === null) return value;
+    const { field, chances, logPrior } = discrete;
+    return meanOver(
+      field,
+      chances.map((_, each) => exp(given(field, each)(logPrior))),
+      value,
+    );
+  };
+  if (!hasPopulation(real)) return { centre: add(held(level), location), stretch: 1 };
+  return {
+    centre: held(add(level, multiply(sqrt(information), variance, location))),
+    stretch: held(sqrt(variance)),
+  };
+}

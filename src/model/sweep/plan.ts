@@ -1,0 +1,234 @@
+/** From a posterior to its sweep. docs/sampler.md describes the steps. */
+import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
+import { isCountedShift, needsHamiltonian, type Block, type Posterior } from '../blocks.js';
+import {
+  add,
+  exp,
+  GLOBAL,
+  ITEMS,
+  multiply,
+  pick,
+  RESPONDENTS,
+  total,
+  type Axis,
+  type Expression,
+  type Node,
+  type Side,
+} from '../expression.js';
+import type { Move, Parts, Quantity } from '../graph.js';
+import { adaptiveStep, placeGroup } from './adaptive-step.js';
+import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
+import { Builder } from './builder.js';
+import { relabelStep, transferStep } from './class-steps.js';
+import { globalStep } from './global-steps.js';
+import { hamiltonianStep } from './hamiltonian-step.js';
+import { jointStep, jointWalk } from './joint-step.js';
+import { paperSteps } from './paper-steps.js';
+import type { Group, Output, Program } from './program.js';
+import type { Sweep } from './ratios.js';
+
+/** docs/sampler.md defines the first, and docs/paper.md the others. */
+export type SamplerName = 'adaptive' | 'uniform' | 'published';
+
+/** Roughly what a response tells about a declared move, which it hardly feels. */
+const INFORMATION_PER_RESPONSE = 0.012;
+
+/** Gives each variable its place. */
+export function beginSweep(posterior: Posterior): Sweep {
+  const { units, reals, discretes, response } = posterior.graph;
+  const builder = new Builder(units);
+  const nodes = new Set<Expression>(
+    nodesOf([...response, ...reals.map(({ logPrior }) => logPrior)]),
+  );
+  for (const { field } of [...reals, ...discretes]) builder.place('state', field);
+  for (const { field } of reals)
+    if (nodes.has(exp(field))) builder.cacheExponential('state', field);
+  for (const chance of discretes.flatMap(({ chances }) => chances))
+    builder.place('scratch', chance);
+  const [rowLogLikelihood] = builder.fields('scratch', RESPONDENTS, 1);
+  return { ...posterior, builder, rowLogLikelihood };
+}
+
+export function planSweep(posterior: Posterior, sampler: SamplerName): Program {
+  const sweep = beginSweep(posterior);
+  const { graph, builder, blocks } = sweep;
+  const groups = new Map(
+    blocks
+      .filter(({ reals }) => reals.length > 0)
+      .map((block) => [block, placeGroup(builder, block)]),
+  );
+  builder.refreshExponentials();
+  const start = builder.takeSteps();
+
+  if (sampler === 'adaptive') {
+    unitSteps(sweep, groups);
+    for (const move of graph.moves)
+      addStep(sweep, move.changes, () => {
+        moveStep(sweep, move);
+      });
+    for (const parts of graph.shifts)
+      addStep(sweep, parts.of, () => {
+        shiftStep(sweep, parts);
+      });
+  } else {
+    paperSteps(sweep, sampler === 'published');
+    average(sweep, ITEMS);
+    builder.when('recording', () => {
+      weighRows(sweep);
+    });
+  }
+  globalSteps(sweep);
+  record(sweep);
+
+  return {
+    units: graph.units,
+    lines: sweep.kinds.lines,
+    groups: [...groups.values()],
+    otherStarts: graph.classes ? [graph.classes.membership.field] : [],
+    start,
+    sweep: builder.takeSteps(),
+    memory: builder.memory(),
+  };
+}
+
+/** Steps that sum the items' discrete variables out come before the items, which draw them again. */
+function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
+  const { graph, builder, blocks } = sweep;
+  const { classes } = graph;
+  const stepsOf = (side: Side): void => {
+    // The last row step gives the likelihood too, which costs least in the first block: it reads the most.
+    const own = blocks.filter((block) => block.side === side).reverse();
+    for (const block of own) {
+      const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
+      builder.scope(() => {
+        if (group) adaptiveStep(sweep, block, group, isLastRow);
+        else blockStep(sweep, block, NO_PROPOSAL, isLastRow);
+      });
+    }
+    if (side === RESPONDENTS && own.length === 0) weighRows(sweep);
+  };
+
+  if (needsHamiltonian(sweep)) {
+    builder.when('released', () => {
+      hamiltonianStep(sweep);
+    });
+  }
+  if (classes) {
+    builder.scope(() => {
+      transferStep(sweep, classes);
+    });
+  }
+  stepsOf(ITEMS);
+  average(sweep, ITEMS);
+  stepsOf(RESPONDENTS);
+  if (classes) relabelStep(sweep, classes);
+  average(sweep, RESPONDENTS);
+}
+
+function weighRows({ builder, rowLogLikelihood, terms }: Sweep): void {
+  builder.assign([[rowLogLikelihood, addLogarithms(terms[RESPONDENTS])]]);
+}
+
+function moveStep(sweep: Sweep, { step, changes }: Move): void {
+  const precision =
+    INFORMATION_PER_RESPONSE * sweep.kinds.responses + priorPrecision(sweep, changes);
+  const { drawStep, tune } = jointWalk(sweep, precision);
+  const atStep = substitution(new Map([[step, drawStep()]]));
+  const values = new Map([...changes].map(([field, value]) => [field, atStep(value)]));
+  tune(jointStep(sweep, values, 'conditional')[0].chance);
+}
+
+function shiftStep(sweep: Sweep, parts: Parts): void {
+  const precision = priorPrecision(sweep, parts.of) / parts.count;
+  const walks = Array.from({ length: parts.count }, () => jointWalk(sweep, precision));
+  const steps = walks.map(({ drawStep }) => drawStep());
+  const changes = new Map(
+    [...parts.of].map(([field, part]) => [field, add(field, pick(part, steps))]),
+  );
+  // The responses feel a shift that leaves a unit behind.
+  const isFelt = sweep.graph.reals.some(({ field, isFree }) => changes.has(field) && isFree !== 1);
+  const verdicts = jointStep(sweep, changes, isFelt ? 'conditional' : 'unchanged', { parts });
+  verdicts.forEach(({ chance }, part) => {
+    walks[part].tune(chance);
+  });
+  if (isCountedShift(parts))
+    countAccepted(sweep, 'shift', add(...verdicts.map(({ isAccepted }) => isAccepted)));
+}
+
+/** A step that moves a global variable waits until those are released. */
+function addStep({ builder }: Sweep, moved: ReadonlyMap<Node, unknown>, build: () => void): void {
+  if ([...moved.keys()].some(({ over }) => over === GLOBAL)) builder.when('released', build);
+  else builder.scope(build);
+}
+
+/** Roughly what the priors of some fields together know of a step of 1 in each unit. */
+function priorPrecision({ graph }: Sweep, moved: ReadonlyMap<Node, unknown>): number {
+  let sum = 0;
+  for (const { axis, precision } of graph.reals.filter(({ field }) => moved.has(field)))
+    for (let unit = 0; unit < graph.units[axis]; unit++) sum += valueAt(precision, unit);
+  return sum;
+}
+
+/**
+ * They wait in the first part of warm-up, or they would adapt to units that are still far off, and be
+ * slow to come back. The classes' shares do not, so that a surplus class drains from the start.
+ */
+function globalSteps(sweep: Sweep): void {
+  const { graph, builder } = sweep;
+  const globals = graph.reals.filter(({ axis }) => axis === GLOBAL);
+  const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
+  for (const name of new Set(globals.map((real) => real.name))) {
+    const reals = globals.filter((real) => real.name === name);
+    const build = (): void => {
+      globalStep(sweep, reals);
+    };
+    if (shares.includes(reals[0].field)) builder.scope(build);
+    else builder.when('released', build);
+  }
+}
+
+/** Hands over the quantities of some axes. Each takes its place among them all. */
+function output(
+  { graph, builder }: Sweep,
+  target: Output['target'],
+  quantities: readonly Pick<Quantity, 'axis' | 'values'>[],
+  axes: readonly Axis[],
+): void {
+  let end = 0;
+  const outputs = quantities.flatMap(({ axis, values }) =>
+    values.map((value) => ({
+      axis,
+      value,
+      offset: (end += graph.units[axis]) - graph.units[axis],
+    })),
+  );
+  const wanted = outputs.filter(({ axis }) => axes.includes(axis));
+  const sources = wanted.map(({ axis }) => builder.fields('scratch', axis, 1)[0]);
+  builder.assign(wanted.map(({ value }, index) => [sources[index], value]));
+  wanted.forEach(({ offset }, index) => {
+    builder.add({ kind: 'output', source: sources[index], target, offset });
+  });
+}
+
+function average(sweep: Sweep, side: Side): void {
+  sweep.builder.when('averaging', () => {
+    output(sweep, 'probabilities', sweep.graph.kept.probabilities, [side]);
+  });
+}
+
+/** A draw's reals end with its deviance and its log posterior. */
+function record(sweep: Sweep): void {
+  const { graph, builder } = sweep;
+  const logLikelihood = total(RESPONDENTS, sweep.rowLogLikelihood);
+  const logPriors = [...graph.reals, ...graph.discretes].map(({ axis, reportedLogPrior }) =>
+    total(axis, reportedLogPrior),
+  );
+  const fit = {
+    axis: GLOBAL,
+    values: [multiply(-2, logLikelihood), add(logLikelihood, ...logPriors)],
+  } as const;
+  builder.when('recording', () => {
+    output(sweep, 'reals', [...graph.kept.reals, fit], [GLOBAL, RESPONDENTS, ITEMS]);
+    output(sweep, 'categories', graph.kept.categories, [RESPONDENTS, ITEMS]);
+  });
+}

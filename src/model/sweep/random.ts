@@ -1,0 +1,98 @@
+/** Random values, from uniform draws alone. None has a loop, so all chains keep in step. */
+import {
+  abs,
+  add,
+  choose,
+  divide,
+  exp,
+  GLOBAL,
+  less,
+  log,
+  max,
+  multiply,
+  negate,
+  sqrt,
+  square,
+  subtract,
+  uniform,
+  type Axis,
+  type Expression,
+} from '../expression.js';
+
+/** The proposals' noise, as src/math/noise.ts defines it, and its density there. */
+export function drawNoise(axis: Axis): { noise: Expression; density: Expression } {
+  const drawn = uniform(axis);
+  const height = sqrt(sqrt(multiply(4, drawn, subtract(1, drawn))));
+  return { noise: divide(subtract(add(drawn, drawn), 1), height), density: densityAt(height) };
+}
+
+export function noiseDensity(noise: Expression): Expression {
+  const squared = square(noise);
+  return densityAt(sqrt(divide(2, add(squared, sqrt(add(square(squared), 4))))));
+}
+
+function densityAt(height: Expression): Expression {
+  const power = square(square(height));
+  return divide(multiply(height, power), add(1, power));
+}
+
+/** Either way, by between a half and one and a half. Leaving out small steps speeds a random walk. */
+export function drawBoxStep(): Expression {
+  const centred = subtract(uniform(GLOBAL), 0.5);
+  return add(centred, centred, choose(less(centred, 0), -0.5, 0.5));
+}
+
+/** Box and Muller's method. The sine is Taylor's series, which is within 1e-9 up to a right angle. */
+export function drawNormal(axis: Axis): Expression {
+  const angle = multiply(Math.PI, subtract(uniform(axis), 0.5));
+  const series = [13, 11, 9, 7, 5, 3].reduce<Expression>(
+    (rest, power) => subtract(1, multiply(1 / (power * (power - 1)), square(angle), rest)),
+    1,
+  );
+  return multiply(sqrt(multiply(-2, log(uniform(axis)))), angle, series);
+}
+
+/**
+ * The logarithm of a Gamma(shape, 1) draw (Marsaglia & Tsang 2000). It gives up after two tries, at
+ * most once in 400 times. That depends on the shape alone, so the step that wanted it can be skipped.
+ */
+export function drawLogGamma(shape: Expression): { value: Expression; isDrawn: Expression } {
+  // Of shape + 1, which serves any shape.
+  const centre = add(shape, 2 / 3);
+  const [first, second] = [0, 1].map(() => {
+    const root = max(add(1, divide(drawNormal(GLOBAL), sqrt(multiply(9, centre)))), 1e-9);
+    // Their test, arranged so that a large shape loses no precision.
+    const step = subtract(root, 1);
+    const series = multiply(step, add(3, multiply(step, subtract(step, 1.5))));
+    const logRoot = multiply(3, log(root));
+    return {
+      logRoot,
+      isDrawn: less(log(uniform(GLOBAL)), multiply(centre, subtract(logRoot, series))),
+    };
+  });
+  const logRoot = choose(first.isDrawn, first.logRoot, second.logRoot);
+  return {
+    value: add(log(centre), logRoot, divide(log(uniform(GLOBAL)), shape)),
+    isDrawn: max(first.isDrawn, second.isDrawn),
+  };
+}
+
+/** Weights from their logarithms, over e to the `top`, which is the largest. */
+export function relativeWeights(logs: readonly Expression[]): {
+  weights: Expression[];
+  top: Expression;
+} {
+  const top = max(...logs);
+  if (logs.length !== 2) return { weights: logs.map((each) => exp(subtract(each, top))), top };
+  const lesser = exp(negate(abs(subtract(logs[0], logs[1]))));
+  const isSecond = less(logs[0], logs[1]);
+  return { weights: [choose(isSecond, lesser, 1), choose(isSecond, 1, lesser)], top };
+}
+
+/** An index, with a chance in proportion to its weight. */
+export function drawCategory(axis: Axis, weights: readonly Expression[]): Expression {
+  const point = multiply(uniform(axis), add(...weights));
+  return add(
+    ...weights.slice(1).map((_, value) => less(add(...weights.slice(0, value + 1)), point)),
+  );
+}

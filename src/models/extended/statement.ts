@@ -1,0 +1,170 @@
+/** Cultures, multiple choice, hierarchical priors and "don't know". docs/extensions.md has the model. */
+import { offers, YES } from '../../data/responses.js';
+import { beta, categorical, dirichlet, halfNormal, normal } from '../../model/distributions.js';
+import * as math from '../../model/expression.js';
+import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
+import { linkedLabels, logWeightsOf, splitLabels } from '../../model/splits.js';
+import type { Pair, Statement } from '../../model/statement.js';
+import { UNIFORM_PRIOR } from '../beta-prior.js';
+import { answerChance, declareTilt, keyConstraints, ownPrior } from '../gcm/parts.js';
+import { isWorthShifting } from '../gcm/shift.js';
+import { GCM_VARIANTS } from '../gcm/specification.js';
+import type { Pivot } from './pivot.js';
+import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from './population.js';
+import type { ExtendedSpecification as Specification } from './specification.js';
+
+const { add, bothChances, divide, equal, exp, multiply, pick, sigmoid, total } = math;
+
+/** Among many labels, no bias counts for less. That keeps every factor inside float32. */
+const LEAST_BIAS = Math.exp(-25);
+
+/** @param pivot `null` unless cultures are latent. */
+export function stateExtended(model: Statement, spec: Specification, pivot: Pivot | null): void {
+  const { responses } = model;
+  const { hierarchical, priors } = spec;
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[spec.name];
+  const [labels, linked] = [[...responses.labels.keys()], linkedLabels(responses)];
+  const cultures = [...new Array<unknown>(spec.cultures).keys()];
+  const [prior, even] = [ownPrior(spec), (shape: number) => labels.map(() => shape)];
+  const location = (name: string): Expression =>
+    model.global(`${name}Location`, normal(0, LOCATION_PRIOR_SD));
+  /** Under a hierarchical prior, a variable's logits for each of some locations. */
+  const logits = (
+    side: 'respondent' | 'item',
+    name: string,
+    centres: Expression[],
+  ): Expression[] => {
+    const scale = model.global(`${name}Scale`, halfNormal(SCALE_PRIOR_SD));
+    return centres.map((centre) => model[side](name, normal(centre, scale)));
+  };
+
+  const share = pivot ? model.global('share', dirichlet(cultures.map(() => 1))) : [];
+  const culture = pivot
+    ? model.respondent('culture', categorical(share))
+    : math.data(RESPONDENTS, responses.groups?.ofRespondent ?? []);
+  const locations = cultures.map(() => (hierarchical ? location('ability') : 0));
+  const ability = hierarchical
+    ? sigmoid(logits('respondent', 'ability', [pick(culture, locations)])[0])
+    : model.respondent('ability', prior('ability'));
+
+  let guessRate: Expression = 1;
+  if (responses.dontKnow !== undefined && hierarchical)
+    guessRate = sigmoid(logits('respondent', 'guessRate', [location('guessRate')])[0]);
+  else if (responses.dontKnow !== undefined)
+    guessRate = model.respondent('guessRate', beta(UNIFORM_PRIOR));
+
+  let bias: Expression[] = even(1 / labels.length);
+  if (freeBias && hierarchical) {
+    const contrasts = logits(
+      'respondent',
+      'bias',
+      splitLabels(linked).map(() => location('bias')),
+    );
+    const weights = logWeightsOf(linked, contrasts).map(exp);
+    bias = labels.length > 2 ? math.normalised(weights) : bothChances(sigmoid(contrasts[0]));
+  } else if (freeBias && labels.length > 2)
+    bias = model.respondent('bias', dirichlet(even(priors.bias.alpha), linked));
+  else if (freeBias) bias = bothChances(model.respondent('bias', prior('bias')));
+
+  const difficulties =
+    freeDifficulty && hierarchical
+      ? logits(
+          'item',
+          'difficulty',
+          cultures.map(() => 0),
+        ).map(sigmoid)
+      : cultures.map(() => (freeDifficulty ? model.item('difficulty', prior('difficulty')) : 0.5));
+  const baseRate =
+    labels.length > 2
+      ? model.global('baseRate', dirichlet(even(priors.baseRate.alpha), linked))
+      : bothChances(spec.fixedBaseRate ?? model.global('baseRate', beta(priors.baseRate)));
+  const offered = labels.map((label) =>
+    math.data(
+      ITEMS,
+      responses.items.map((_, item) => Number(offers(responses, item, label))),
+    ),
+  );
+  const items = difficulties.map((difficulty, index) => {
+    const constraints = keyConstraints(spec, labels.length, index > 0);
+    return {
+      difficulty,
+      key: model.item('key', categorical(baseRate, { offered, ...constraints })),
+    };
+  });
+
+  const weights = bias.map((chance) => (labels.length > 2 ? math.max(chance, LEAST_BIAS) : chance));
+  const guesses = weights.map((weight, label) => {
+    const rivals = weights.map((each, rival) =>
+      rival === label ? 0 : multiply(offered[rival], each),
+    );
+    return divide(multiply(guessRate, weight), responses.choices ? add(weight, add(...rivals)) : 1);
+  });
+  model.response((label) => {
+    const [answer, guess] =
+      label in labels ? [label, guesses[label]] : [null, bothChances(guessRate)[0]];
+    return pick(
+      culture,
+      items.map((item) => answerChance({ ability, ...item }, answer, guess)),
+    );
+  });
+
+  if (labels.length === 2 && freeBias && freeDifficulty)
+    declareTilt(model, spec, ability, bias[YES], items);
+  if (freeDifficulty && isWorthShifting(responses, spec)) {
+    const owned = hierarchical ? [difficulties, locations] : [difficulties];
+    const parts = owned.flatMap((each) => each.map((variable, index): Pair => [variable, index]));
+    model.shift([[ability, culture], ...parts], cultures.length);
+  }
+  const owned = cultures.map((at) => [share[at], items[at].key, difficulties[at], locations[at]]);
+  if (pivot) model.exchangeable(culture, owned, pivot, ability);
+
+  /** The members' mean chance of knowing an item of mean logit difficulty; with none, everyone's. */
+  const meanAbility = (index: number): Expression => {
+    const sum = freeDifficulty ? total(ITEMS, model.coordinate(difficulties[index])) : 0;
+    const knowing = divide(
+      math.odds(ability),
+      add(math.odds(ability), exp(divide(sum, responses.items.length))),
+    );
+    const counts = math.max(
+      equal(culture, index),
+      math.not(total(RESPONDENTS, equal(culture, index))),
+    );
+    return divide(total(RESPONDENTS, multiply(counts, knowing)), total(RESPONDENTS, counts));
+  };
+  const areSeveral = cultures.length > 1;
+  const byCulture = areSeveral ? (['cultures'] as const) : [];
+  // Without it, a bias, a base rate or a key's probability is that of Yes.
+  const byLabel = spec.multipleChoice ? (['labels'] as const) : [];
+  const shown = (all: readonly Expression[]): Expression[] =>
+    all.slice(spec.multipleChoice ? 0 : YES);
+  const centres = model.declared('biasLocation');
+  const biasLocation =
+    spec.multipleChoice && hierarchical && freeBias ? logWeightsOf(linked, centres) : centres;
+
+  model.keepChances('ability', RESPONDENTS, [ability]);
+  model.keepChances('bias', RESPONDENTS, shown(bias), { by: byLabel });
+  model.keepChances('guessRate', RESPONDENTS, [guessRate]);
+  model.keepChances('difficulty', ITEMS, difficulties, { by: byCulture });
+  model.keepChances('baseRate', GLOBAL, shown(baseRate), { by: byLabel });
+  model.keepChances('share', GLOBAL, share, { by: byCulture });
+  model.keepChances('meanAbility', GLOBAL, areSeveral ? cultures.map(meanAbility) : [], {
+    by: byCulture,
+  });
+  model.keep('abilityLocation', GLOBAL, locations, { by: byCulture });
+  model.keep('abilityScale', GLOBAL, model.declared('abilityScale'));
+  model.keep('biasLocation', GLOBAL, biasLocation, { by: byLabel });
+  for (const name of ['biasScale', 'guessRateLocation', 'guessRateScale', 'difficultyScale'])
+    model.keep(name, GLOBAL, model.declared(name));
+
+  const [keys, indexes] = [model.declared('key'), byLabel.at(0)];
+  const chances = keys.map((key) => model.chancesOf(key));
+  model.keepCategories('key', ITEMS, keys, { by: byCulture, indexes });
+  model.keepCategories('culture', RESPONDENTS, model.declared('culture'), { indexes: 'cultures' });
+  model.average('key', ITEMS, chances.flatMap(shown), { by: [...byCulture, ...byLabel] });
+  // As drawn, since the names depend on the draw, and so conditional probabilities have none.
+  const memberships = share.map((_, index) => equal(culture, index));
+  model.average('culture', RESPONDENTS, memberships, { by: byCulture });
+  // Given the rest, the cultures' keys are independent.
+  const allAgree = add(...labels.map((label) => multiply(...chances.map((own) => own[label]))));
+  model.average('keysDiffer', ITEMS, areSeveral ? [math.max(0, math.subtract(1, allAgree))] : []);
+}

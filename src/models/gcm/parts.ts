@@ -1,0 +1,92 @@
+/** What the statements of the paper's models and of the extended one share. */
+import { beta, type CategoricalOptions, type Distribution } from '../../model/distributions.js';
+import {
+  add,
+  divide,
+  equal,
+  multiply,
+  odds,
+  sqrt,
+  square,
+  subtract,
+  type Expression,
+} from '../../model/expression.js';
+import type { Pair, Statement } from '../../model/statement.js';
+import { constraintsOf, entriesOf, UNIT_PARAMETERS, type UnitParameter } from './constraints.js';
+import type { GcmSpecification } from './specification.js';
+
+/** An item as one culture sees it. */
+interface Item {
+  readonly difficulty: Expression;
+  readonly key: Expression;
+}
+
+/** The respondent knows the answer (eq. 7), or else gives the label with the chance `guess` (eq. 6). */
+export function answerChance(
+  { ability, difficulty, key }: Item & { readonly ability: Expression },
+  label: number | null,
+  guess: Expression,
+): Expression {
+  const knowing = divide(odds(ability), odds(difficulty));
+  const isKey = label === null ? 0 : equal(key, label);
+  return divide(add(multiply(knowing, isKey), guess), add(knowing, 1));
+}
+
+/** A parameter's Beta prior, with the units' own priors, fixed values and order. */
+export function ownPrior(
+  specification: GcmSpecification,
+): (parameter: UnitParameter) => Distribution {
+  const constraints = constraintsOf(specification);
+  return (parameter) =>
+    beta(specification.priors[parameter], {
+      own: constraints[parameter],
+      order: parameter === 'ability' ? constraints.order : [],
+    });
+}
+
+/** @param isCopy Of a further culture. A known answer is every culture's, and counts once towards the base rate. */
+export function keyConstraints(
+  specification: GcmSpecification,
+  labels = 2,
+  isCopy = false,
+): CategoricalOptions {
+  const { known, keyPriors } = constraintsOf(specification);
+  const own = entriesOf(keyPriors).map(([item, yes]) => [item, [1 - yes, yes]] as const);
+  const certain = entriesOf(isCopy ? known : {}).map(
+    ([item, key]) =>
+      [item, Array.from({ length: labels }, (_, label) => Number(label === key))] as const,
+  );
+  return { observed: known, own: Object.fromEntries<readonly number[]>([...own, ...certain]) };
+}
+
+/**
+ * The tilt of docs/sampler.md: Yes items get harder, No items easier, and biases make up for it. The
+ * respondents take a leapfrog step, which keeps volume and is undone by its negative.
+ */
+export function declareTilt(
+  model: Statement,
+  specification: GcmSpecification,
+  ability: Expression,
+  bias: Expression,
+  items: readonly Item[],
+): void {
+  const constraints = constraintsOf(specification);
+  const own = UNIT_PARAMETERS.flatMap((parameter) => Object.values(constraints[parameter]));
+  if (constraints.order.length > 0 || own.some((prior) => typeof prior === 'number')) return;
+  // Close to 2p − 1 for the probability p of a logit, and cheaper.
+  const leaning = (logit: Expression): Expression => divide(logit, sqrt(add(3, square(logit))));
+  model.move((step) => {
+    const halfStep = (from: Expression, logitBias: Expression): Expression =>
+      subtract(from, multiply(0.5, step, leaning(logitBias)));
+    const halfway = halfStep(model.coordinate(ability), model.coordinate(bias));
+    const newBias = add(model.coordinate(bias), multiply(step, add(1, leaning(halfway))));
+    return [
+      [ability, halfStep(halfway, newBias)],
+      [bias, newBias],
+      ...items.map(({ difficulty, key }): Pair => [
+        difficulty,
+        add(model.coordinate(difficulty), multiply(step, subtract(add(key, key), 1))),
+      ]),
+    ];
+  });
+}
