@@ -10,10 +10,9 @@
  * `time` makes 640 sweeps: a tenth of the shortest default fit, with a tenth of its checked draws.
  */
 import { randomStream } from '../src/math/random.js';
-import { responseProbability } from '../src/models/gcm/likelihood.js';
-import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS, type GcmState } from '../src/models/gcm/specification.js';
 import { fit, type FitResult, type RespondentFlag, type Responses } from '../src/index.js';
+import { drawResponses, drawState, responseProbability } from './oracle/gcm.js';
 import { reportAlarms, SMALL } from './support/alarms.js';
 
 const SIDE = 40;

@@ -9,12 +9,12 @@ import type { Chains } from '../src/engines/engine.js';
 import { openEngine } from '../src/engines/registry.js';
 import { randomStream } from '../src/math/random.js';
 import { createGcmModel } from '../src/models/gcm/model.js';
-import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
 import { Threads } from '../src/platform/threads.js';
 import { createJob } from '../src/sampling/job.js';
 import { planRun, type RunRequest } from '../src/sampling/plan.js';
 import { Sampler } from '../src/sampling/sampler.js';
 import { warmupWindows } from '../src/sampling/schedule.js';
+import { drawResponses, drawState } from './oracle/gcm.js';
 
 const HARDWARE = { isHardwareGpu: true, speed: 30 };
 

@@ -5,8 +5,8 @@
  */
 import { fit } from '../src/commands/fit.js';
 import { randomStream } from '../src/math/random.js';
-import { drawResponses, drawState } from '../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS } from '../src/models/gcm/specification.js';
+import { drawResponses, drawState } from './oracle/gcm.js';
 
 const SIZES = [
   [10, 20],

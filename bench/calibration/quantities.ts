@@ -1,12 +1,12 @@
 /** The functions of the parameters and the data whose ranks are tested. */
 import type { Responses } from '../../src/data/responses.js';
 import { logitLogDensity } from '../../src/models/beta-prior.js';
-import { deviance } from '../../src/models/gcm/likelihood.js';
 import {
   GCM_VARIANTS,
   type GcmSpecification,
   type GcmState,
 } from '../../src/models/gcm/specification.js';
+import { deviance } from '../oracle/gcm.js';
 
 /** A replicate gives one value of each, so that a quantity's ranks are independent. */
 export type Quantity = (state: GcmState, data: Responses, replicate: number) => number;

@@ -1,4 +1,5 @@
 /** One data set of the paper's simulation study, and how well GCM3 recovers what made it. */
+import { itemId } from '../../src/data/questionnaire.js';
 import { runFit } from '../../src/commands/fit.js';
 import { NO, YES } from '../../src/data/responses.js';
 import type { Chains, SampledFit } from '../../src/findings/fit.js';
@@ -7,8 +8,8 @@ import { logit } from '../../src/math/special.js';
 import { drawCount, gatherScalar } from '../../src/models/draws.js';
 import { UNIT_PARAMETERS, type UnitParameter } from '../../src/models/gcm/constraints.js';
 import type { GcmSampler } from '../../src/models/gcm/model.js';
-import { drawResponses, itemId, SIMULATED_LABELS } from '../../src/models/gcm/simulate.js';
 import { variableNamed } from '../../src/models/model.js';
+import { drawResponses } from '../oracle/gcm.js';
 import type { Condition } from './printed.js';
 import { mean, quantile } from './table.js';
 
@@ -53,7 +54,7 @@ export async function runReplicate(
 
   const { result, chains } = (await runFit(data, options)) as SampledFit;
   const { items: keys, convergence } = result;
-  const labels = truth.key.map((label) => SIMULATED_LABELS[label]);
+  const labels = truth.key.map((label) => String(label));
   return {
     recovery: UNIT_PARAMETERS.map((name) => recoveryOf(chains, name, truth[name])),
     rightKeys: keys.filter(({ answer }, item) => answer === labels[item]).length,

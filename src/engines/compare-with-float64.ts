@@ -1,11 +1,11 @@
 /** Sets what an engine's likelihood kernels give beside the model's own float64 figures. */
-import { forEachInLine, lineLength } from '../data/responses.js';
-import {
-  keyLogOdds,
-  marginalColumnLogLikelihood,
-  responseProbability,
-  rowLogLikelihood,
-} from '../models/gcm/likelihood.js';
+import { forEachInLine, lineLength, type Responses } from '../data/responses.js';
+import { logAddExp } from '../math/special.js';
+import { given } from '../model/algebra.js';
+import { ITEMS, RESPONDENTS, type Axis } from '../model/expression.js';
+import type { Graph } from '../model/graph.js';
+import { Point } from '../model/point.js';
+import { logLikelihoods } from '../model/reference.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Engine, Evaluation, Probe } from './engine.js';
 
@@ -29,8 +29,8 @@ export async function compareWithFloat64(
 }
 
 function compareProbe(
-  { data }: GcmModel,
-  { current, proposed }: Probe,
+  { data, posterior: { graph } }: GcmModel,
+  probe: Probe,
   evaluation: Evaluation,
 ): Comparison[] {
   const comparisons: Comparison[] = [];
@@ -44,20 +44,21 @@ function compareProbe(
     comparisons.push({ what, actual, expected, responses, magnitude });
   };
 
-  const newRows = { ...current, ability: proposed.ability, bias: proposed.bias };
+  const current = pointOf(graph, probe);
+  const rows = [current, pointOf(graph, probe, RESPONDENTS)].map((point) =>
+    logLikelihoods(point, data, RESPONDENTS),
+  );
   for (const row of data.respondents.keys()) {
-    const before = rowLogLikelihood(data, current, row);
-    const after = rowLogLikelihood(data, newRows, row);
+    const [before, after] = rows.map((each) => each[row]);
     const length = lineLength(data.byRespondent, row);
     note('rowLogLikelihood', evaluation.rowLogLikelihood[row], before, length, -before);
     note('rowLogRatio', evaluation.rowLogRatio[row], after - before, length, -before - after);
   }
 
-  const newColumns = { ...current, difficulty: proposed.difficulty };
+  const columns = [current, pointOf(graph, probe, ITEMS)].map((point) => jointOf(point, data));
   for (const item of data.items.keys()) {
-    const before = marginalColumnLogLikelihood(data, current, item);
-    const after = marginalColumnLogLikelihood(data, newColumns, item);
-    const logOdds = keyLogOdds(data, current, item);
+    const [before, after] = columns.map(([no, yes]) => logAddExp(no[item], yes[item]));
+    const logOdds = columns[0][1][item] - columns[0][0][item];
     const length = lineLength(data.byItem, item);
     const size = Math.abs(logOdds) - before;
     note('keyLogOdds', evaluation.keyLogOdds[item], logOdds, length, size);
@@ -67,9 +68,34 @@ function compareProbe(
   const cells = evaluation.responseProbability;
   for (let row = 0, cell = 0; cells && row < data.respondents.length; row++) {
     forEachInLine(data.byRespondent, row, (item, label) => {
-      const expected = Math.log(responseProbability(current, row, item, label, current.key[item]));
+      const expected = Math.log(current.reader(graph.response[label])(row, item));
       note('responseProbability', Math.log(cells[cell++]), expected, 1, 0);
     });
   }
   return comparisons;
+}
+
+/** @param moved The side that takes its proposed values. */
+function pointOf(graph: Graph, probe: Probe, moved?: Axis): Point {
+  const point = new Point(graph);
+  for (const { name, field, axis } of [...graph.reals, ...graph.discretes]) {
+    const state = new Map<string, number | ArrayLike<number>>(
+      Object.entries({ ...probe.current, ...(axis === moved && probe.proposed) }),
+    );
+    const values = state.get(name) ?? [];
+    point.set(field, Float64Array.from(typeof values === 'number' ? [values] : values));
+  }
+  return point;
+}
+
+/** `[value][item]`: the log probability of the items' discrete variable, together with their responses. */
+function jointOf(point: Point, data: Responses): Float64Array[] {
+  const { response, discretes } = point.graph;
+  const [{ field, logPrior, chances }] = discretes;
+  return chances.map((_, value) => {
+    const fixed = given(field, value);
+    const prior = point.reader(fixed(logPrior));
+    const columns = logLikelihoods(point, data, ITEMS, response.map(fixed));
+    return columns.map((sum, item) => sum + prior(0, item));
+  });
 }

@@ -1,11 +1,11 @@
 /** Turns a run into what it says about the items, the respondents and the model's fit. */
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
 import type { AnyModel } from '../engines/engine.js';
-import { logit } from '../math/special.js';
+import { Point, type Values } from '../model/point.js';
+import { deviance } from '../model/reference.js';
 import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
-import { deviance } from '../models/gcm/likelihood.js';
 import type { GcmModel } from '../models/gcm/model.js';
-import { variableNamed } from '../models/model.js';
+import { variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
 import type { Estimate, Figure, FitResult, ItemResult, RespondentResult } from './result.js';
 import { describeItem, likeliest } from './answer-key.js';
@@ -53,13 +53,11 @@ export function findingsFrom(
   const { data } = model;
   centre(ability, difficulty);
   const key = Array.from(probabilitiesYes, (yes) => [1 - yes, yes]);
-  const devianceAtEstimate = deviance(data, {
-    ability: meanLogits(ability, data.respondents.length),
-    bias: meanLogits(bias, data.respondents.length),
-    difficulty: meanLogits(difficulty, data.items.length),
-    key: key.map(likeliest),
-    baseRate: 0,
-  });
+  const devianceAtEstimate = devianceAt(
+    model,
+    { ability, bias, difficulty },
+    { key: key.map(likeliest) },
+  );
   return {
     items: describeItems(model, key, difficulty),
     respondents: ability.map((own, respondent) =>
@@ -74,9 +72,16 @@ export function findingsFrom(
   };
 }
 
-/** A parameter that the model lacks is ½. */
-export function meanLogits(estimates: readonly Estimate[], length: number): Float64Array {
-  return Float64Array.from({ length }, (_, unit) => logit(estimates.at(unit)?.mean ?? 0.5));
+/** At the posterior means of a draw's reals, and at its likeliest categories. */
+export function devianceAt(
+  { posterior, data }: Model,
+  reals: Record<string, readonly Estimate[]>,
+  categories: Values,
+): number {
+  const means = Object.entries(reals).map(
+    ([name, estimates]) => [name, estimates.map(({ mean }) => mean)] as const,
+  );
+  return deviance(Point.at(posterior.graph, { ...Object.fromEntries(means), ...categories }), data);
 }
 
 /** @param key `[item][label]`: the probabilities. */

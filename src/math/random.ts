@@ -36,7 +36,7 @@ export function drawNormal(random: Random): number {
 }
 
 /** The logarithm of a Gamma(shape, 1) draw (Marsaglia & Tsang 2000). Small shapes would underflow. */
-function drawLogGamma(random: Random, shape: number): number {
+export function drawLogGamma(random: Random, shape: number): number {
   if (shape < 1) return drawLogGamma(random, shape + 1) + Math.log(random()) / shape;
   const centre = shape - 1 / 3;
   for (;;) {

@@ -57,7 +57,7 @@ const LOG_CHANCE_BOUND = 80;
 function declare(
   { name, axis, reals }: Site,
   coordinate: Node,
-  rest: Pick<Real, 'logPrior' | 'reportedLogPrior'> & Partial<Real>,
+  rest: Pick<Real, 'law' | 'logPrior' | 'reportedLogPrior'> & Partial<Real>,
 ): Real {
   const defaults = { bound: LOGIT_BOUND, isFree: 1, centre: 0, precision: 1 };
   const real = { name, axis, field: coordinate, ...defaults, ...rest };
@@ -108,6 +108,10 @@ export function beta(common: BetaPrior, { own = {}, order = [] }: BetaOptions = 
         ),
       );
     const real = declare(site, coordinate, {
+      law: {
+        family: 'logitBeta',
+        parameters: [each(({ alpha }) => alpha), each(({ beta }) => beta)],
+      },
       logPrior: logDensity(1),
       reportedLogPrior: subtract(
         logDensity(0),
@@ -152,6 +156,7 @@ function byLogarithms(
   const reals = coordinates.map((coordinate, value) => {
     const [shape, logChance] = [shapes[value], subtract(coordinate, logTotal)];
     return declare(site, coordinate, {
+      law: { family: 'logGamma', parameters: [shape] },
       logPrior: multiply(shape, logChance),
       reportedLogPrior: add(multiply(shape - 1, logChance), constant - logGamma(shape)),
       bound: LOG_CHANCE_BOUND,
@@ -185,7 +190,8 @@ export function normal(location: Expression, scale: Expression): Distribution {
       square(subtract(coordinate, location)),
     );
     const logPrior = subtract(reportedLogPrior, log(scale));
-    declare(site, coordinate, { logPrior, reportedLogPrior, normal: { location, scale } });
+    const law = { family: 'normal', parameters: [location, scale] } as const;
+    declare(site, coordinate, { law, logPrior, reportedLogPrior, normal: { location, scale } });
     return coordinate;
   };
 }
@@ -194,7 +200,12 @@ export function halfNormal(scale: number): Distribution {
   return (site) => {
     const coordinate = field(site.axis);
     const reportedLogPrior = multiply(-0.5 / scale ** 2, square(exp(coordinate)));
-    declare(site, coordinate, { logPrior: add(reportedLogPrior, coordinate), reportedLogPrior });
+    const law = { family: 'logHalfNormal', parameters: [scale] } as const;
+    declare(site, coordinate, {
+      law,
+      logPrior: add(reportedLogPrior, coordinate),
+      reportedLogPrior,
+    });
     return exp(coordinate);
   };
 }

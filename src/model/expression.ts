@@ -18,7 +18,7 @@ export function otherSide(side: Side): Side {
   return side === RESPONDENTS ? ITEMS : RESPONDENTS;
 }
 
-const ARITHMETIC = {
+export const ARITHMETIC = {
   add: (left: number, right: number) => left + right,
   subtract: (left: number, right: number) => left - right,
   multiply: (left: number, right: number) => left * right,

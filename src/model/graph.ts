@@ -22,8 +22,15 @@ interface Unknown {
   readonly reportedLogPrior: Expression;
 }
 
+/** The distribution of a coordinate, by which to draw it. */
+export interface Law {
+  readonly family: 'logitBeta' | 'logGamma' | 'logHalfNormal' | 'normal';
+  readonly parameters: readonly Expression[];
+}
+
 /** One unconstrained coordinate, such as a probability's logit. */
 export interface Real extends Unknown {
+  readonly law: Law;
   /** A proposal further than this from 0 is rejected, never clamped. */
   readonly bound: number;
   /** Data: 0 for a unit that stays at its `centre`. */

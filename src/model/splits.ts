@@ -47,12 +47,29 @@ export function logWeightsOf(
   coordinates: readonly Expression[],
 ): Expression[] {
   const logWeights: Expression[] = sets.flat().fill(0);
-  splitLabels(sets).forEach(({ left, right }, split) => {
-    const norm = Math.sqrt(2 * left.length * right.length * (left.length + right.length));
-    for (const label of [...left, ...right]) {
-      const contrast = (right.includes(label) ? left.length : -right.length) / norm;
-      logWeights[label] = add(logWeights[label], multiply(contrast, coordinates[split]));
-    }
+  contrastsOf(sets).forEach((contrast, split) => {
+    for (const [label, weight] of contrast)
+      logWeights[label] = add(logWeights[label], multiply(weight, coordinates[split]));
   });
   return logWeights;
+}
+
+/** The inverse, which cannot see a number that is added to all. A contrast's squares add up to ½. */
+export function coordinatesOf(
+  sets: readonly (readonly number[])[],
+  logWeights: readonly number[],
+): number[] {
+  return contrastsOf(sets).map((contrast) =>
+    contrast.reduce((sum, [label, weight]) => sum + 2 * weight * logWeights[label], 0),
+  );
+}
+
+function contrastsOf(sets: readonly (readonly number[])[]): [label: number, weight: number][][] {
+  return splitLabels(sets).map(({ left, right }) => {
+    const norm = Math.sqrt(2 * left.length * right.length * (left.length + right.length));
+    return [...left, ...right].map((label) => [
+      label,
+      (right.includes(label) ? left.length : -right.length) / norm,
+    ]);
+  });
 }

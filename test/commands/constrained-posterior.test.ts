@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { PRINTED_PROBABILITIES_YES, TABLE_3 } from '../../bench/paper/printed.js';
 import { pickDraws, readDraw } from '../../src/checks/subsample.js';
 import { fit, runFit } from '../../src/commands/fit.js';
-import { deviance } from '../../src/models/gcm/likelihood.js';
+import { deviance } from '../../bench/oracle/gcm.js';
 import { stateAt } from '../checks/support.js';
 import { hasAdapter } from '../support/adapter.js';
 import { MEDICAL_EXACT } from '../support/models.js';

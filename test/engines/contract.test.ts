@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { MOVES, PROBABILITY_UNITS } from '../../src/engines/engine.js';
 import { logit } from '../../src/math/special.js';
 import { LOGIT_BOUND } from '../../src/models/beta-prior.js';
-import { deviance } from '../../src/models/gcm/likelihood.js';
 import { variableNamed } from '../../src/models/model.js';
 import { createJob } from '../../src/sampling/job.js';
+import { deviance } from '../../bench/oracle/gcm.js';
 import { range, record, run, startTuned } from '../support/chains.js';
 import { describeEngines, withEngine } from '../support/engines.js';
 import {

@@ -5,8 +5,8 @@ import { logit } from '../../src/math/special.js';
 import { LOGIT_BOUND, massBeyondBound } from '../../src/models/beta-prior.js';
 import { createDrawBlock } from '../../src/models/draws.js';
 import { NO_CONSTRAINTS } from '../../src/models/gcm/constraints.js';
-import { responseProbability } from '../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
+import { responseProbability } from '../../bench/oracle/gcm.js';
 import { withEngine } from '../support/engines.js';
 import { responsesOf, sampleOn, specificationOf } from '../support/models.js';
 

@@ -1,10 +1,10 @@
 import { createResponses } from '../../src/data/responses.js';
 import { drawCategory, randomStream } from '../../src/math/random.js';
-import { responseProbability } from '../../src/models/extended/likelihood.js';
 import { createExtendedModel } from '../../src/models/extended/model.js';
 import { findPivot } from '../../src/models/extended/pivot.js';
-import { drawFromPrior } from '../../src/models/extended/prior.js';
 import { NO_CONSTRAINTS } from '../../src/models/gcm/constraints.js';
+import { responseProbability } from '../../bench/oracle/extended-likelihood.js';
+import { drawFromPrior } from '../../bench/oracle/extended-prior.js';
 import { range } from './chains.js';
 import { specificationOf } from './models.js';
 

@@ -3,8 +3,8 @@ import { createResponses } from '../../src/data/responses.js';
 import { randomStream } from '../../src/math/random.js';
 import { gatherScalar, drawCount } from '../../src/models/draws.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
-import { drawResponses, drawState } from '../../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS } from '../../src/models/gcm/specification.js';
+import { drawResponses, drawState } from '../../bench/oracle/gcm.js';
 
 export { sampleOn } from '../../bench/support/sample-on.js';
 

@@ -1,17 +1,12 @@
 /** Small cases of the extended `gcm3`, and data drawn from their priors. */
-import { createResponses, type Responses } from '../../../src/data/responses.js';
+import type { Questionnaire } from '../../../src/data/questionnaire.js';
 import type { Random } from '../../../src/math/random.js';
 import { createExtendedModel, type ExtendedModel } from '../../../src/models/extended/model.js';
 import { findPivot } from '../../../src/models/extended/pivot.js';
-import {
-  drawFromPrior,
-  type PriorDraw,
-  type Questionnaire,
-} from '../../../src/models/extended/prior.js';
-import { designOf } from '../../../src/models/extended/simulate.js';
 import type { ExtendedSpecification } from '../../../src/models/extended/specification.js';
-import { drawList } from '../../../src/models/gcm/simulate.js';
 import { DEFAULT_PRIORS, type GcmPriors } from '../../../src/models/gcm/specification.js';
+import { drawResponses } from '../../oracle/extended-likelihood.js';
+import { drawFromPrior, type PriorDraw } from '../../oracle/extended-prior.js';
 import { PRIORS } from '../calibrate.js';
 
 interface Case {
@@ -63,8 +58,7 @@ export function drawReplicate(
 ): Replicate {
   const [questionnaire, right] = [questionnaireOf(CASES[name]), specificationOf(CASES[name])];
   const truth = drawFromPrior(random, questionnaire, right);
-  const list = drawList(designOf(questionnaire, truth.state), DENSITY, random);
-  const data: Responses = { ...questionnaire, ...createResponses(questionnaire, list) };
+  const data = drawResponses(questionnaire, truth.state, DENSITY, random);
   const specification = { ...right, priors: distort(right.priors) };
   const pivot = findPivot(data, specification, String(random()));
   return { truth, model: createExtendedModel(data, specification, pivot) };

@@ -1,11 +1,10 @@
 /** Functions of the extended model's unknowns that do not depend on the names of latent cultures. */
 import { offers } from '../../../src/data/responses.js';
 import { logit, sigmoid } from '../../../src/math/special.js';
-import { deviance } from '../../../src/models/extended/likelihood.js';
 import type { ExtendedModel } from '../../../src/models/extended/model.js';
-import type { Populations } from '../../../src/models/extended/population.js';
-import type { PriorDraw } from '../../../src/models/extended/prior.js';
-import type { ExtendedState } from '../../../src/models/extended/specification.js';
+import type { ExtendedState } from '../../oracle/extended-state.js';
+import { deviance } from '../../oracle/extended-likelihood.js';
+import type { Populations, PriorDraw } from '../../oracle/extended-prior.js';
 import { sum } from '../uniformity.js';
 
 /** By name: a value for each of some units, such as the respondents. */

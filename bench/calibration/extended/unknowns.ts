@@ -1,9 +1,8 @@
 /** Reads draws, ours or JAGS's, into the form that a draw from the prior has. */
 import { gatherScalar, type DrawBlock, type ScalarKind } from '../../../src/models/draws.js';
-import { stateOfDraw, type DrawLayout } from '../../../src/models/extended/draw-state.js';
-import type { Populations } from '../../../src/models/extended/population.js';
-import type { PriorDraw } from '../../../src/models/extended/prior.js';
 import { variableNamed } from '../../../src/models/model.js';
+import { stateOfDraw, type DrawLayout } from '../../oracle/extended-state.js';
+import type { Populations, PriorDraw } from '../../oracle/extended-prior.js';
 
 /**
  * Visits every draw of every chain.

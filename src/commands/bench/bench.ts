@@ -3,7 +3,6 @@ import { chooseEngine, type ChosenEngine, type EngineChoice } from '../../engine
 import { ENGINE_NAMES } from '../../engines/registry.js';
 import { pickSeed, randomStream } from '../../math/random.js';
 import { createGcmModel, type GcmModel } from '../../models/gcm/model.js';
-import { drawResponses, drawState } from '../../models/gcm/simulate.js';
 import type { GcmSpecification } from '../../models/gcm/specification.js';
 import { threadsThatFit } from '../../platform/address-space.js';
 import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
@@ -18,6 +17,7 @@ import { checkEngine, wrongResults } from './check.js';
 import { runSteps, stepsFor } from './full/run.js';
 import { checkBenchOptions, dimensionsOf, type BenchOptions } from './options.js';
 import type { BenchResult, EngineBench, Measurements, Timing } from './result.js';
+import { simulateGcm } from './simulated.js';
 import { timeEngine, type Trial } from './timing.js';
 
 /** A row is skipped if the rows before it say that one sweep would take this many times `time`. */
@@ -131,7 +131,7 @@ async function dataSets(
   return (options.sizes ?? ['40x40', '1000x100']).map((size) => {
     const [respondents, items] = dimensionsOf(size);
     const random = randomStream(seed, `simulation ${respondents} ${items}`);
-    return drawResponses(drawState(specification, respondents, items, random), 1, random);
+    return simulateGcm(specification, respondents, items, random).responses();
   });
 }
 

@@ -7,8 +7,7 @@ import { readTextAsset, assetPath } from '../../platform/assets.js';
 import type { Warning } from '../../platform/errors.js';
 import { variableNamed } from '../../models/model.js';
 import { createGcmModel } from '../../models/gcm/model.js';
-import { drawResponses, drawState } from '../../models/gcm/simulate.js';
-import type { GcmSpecification, GcmState } from '../../models/gcm/specification.js';
+import type { GcmSpecification } from '../../models/gcm/specification.js';
 import { createJob } from '../../sampling/job.js';
 import { planRun } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
@@ -16,6 +15,7 @@ import { estimatesOf, figure } from '../../findings/estimates.js';
 import { specify } from '../../options/model.js';
 import type { Figure } from '../../findings/result.js';
 import type { EngineCheck } from './result.js';
+import { simulateGcm, type Simulated } from './simulated.js';
 
 /** Checks always use this seed, so that an engine passes or fails for its own reasons. */
 const SEED = 'check';
@@ -54,12 +54,13 @@ export async function checkLongColumns(
 ): Promise<{ passed: boolean; error: Figure }> {
   const specification = specify({ model: 'gcm3' });
   const random = randomStream(SEED, 'long columns');
-  const current = inFloat32(drawState(specification, respondents, items, random));
+  const truth = simulateGcm(specification, respondents, items, random);
+  const current = truth.state();
   const moved = (logits: ArrayLike<number>): Float32Array =>
     Float32Array.from(logits, (logit) => logit + LONG_COLUMN_STEP * drawNormal(random));
   const { ability, bias, difficulty } = current;
   const proposed = { ability: moved(ability), bias: moved(bias), difficulty: moved(difficulty) };
-  const model = createGcmModel(drawResponses(current, 1, random), specification);
+  const model = createGcmModel(truth.responses(), specification);
   const comparisons = await compareWithFloat64(engine, model, [{ current, proposed }]);
   const error = largestError(comparisons.filter(({ what }) => what.endsWith('Ratio')));
   return { passed: error < RATIO_TOLERANCE, error: figure(error) };
@@ -78,22 +79,13 @@ async function largestLikelihoodError(
   specification: GcmSpecification,
 ): Promise<number> {
   const random = randomStream(SEED, 'probes');
-  const draw = (): GcmState => inFloat32(drawState(specification, 701, 13, random));
-  const probes = Array.from({ length: 5 }, () => ({ current: draw(), proposed: draw() }));
-  const data = drawResponses(probes[0].current, 0.9, random);
+  const draw = (): Simulated => simulateGcm(specification, 701, 13, random);
+  const truths = Array.from({ length: 5 }, draw);
+  const probes = truths.map((truth) => ({ current: truth.state(), proposed: draw().state() }));
+  const data = truths[0].responses(0.9);
   return largestError(
     await compareWithFloat64(engine, createGcmModel(data, specification), probes),
   );
-}
-
-function inFloat32({ ability, bias, difficulty, key, baseRate }: GcmState): GcmState {
-  return {
-    ability: Float32Array.from(ability),
-    bias: Float32Array.from(bias),
-    difficulty: Float32Array.from(difficulty),
-    key,
-    baseRate: Math.fround(baseRate),
-  };
 }
 
 function largestError(comparisons: readonly Comparison[]): number {

@@ -1,5 +1,5 @@
 /** However few the responses, every respondent and item has true parameters to draw. */
-import type { PriorDraw } from '../../models/extended/prior.js';
+import type { Values } from '../../model/point.js';
 import { runOnWorker } from '../../platform/threads.js';
 import { settleSetting, type SettingOptions, type Side } from './given-parameters.js';
 import { settleTruth, type Truth } from './given-state.js';
@@ -26,18 +26,18 @@ export async function drawTruth(
   );
   const request = { given, options: Object.fromEntries(plain), size, seed };
   const service = { module: 'commands/simulate/draw-truth.js', type: TruthDrawer };
-  const drawn =
+  const values =
     size.respondents + size.items < MANY_UNITS
       ? new TruthDrawer(request).run()
       : await runOnWorker(service, request, signal);
   // Ids are quicker to make again than to send.
-  return { ...settleSetting(given, all, size), ...drawn };
+  return { ...settleSetting(given, all, size), values };
 }
 
 export class TruthDrawer {
   constructor(private readonly request: Request) {}
 
-  run(): PriorDraw {
+  run(): Values {
     const { given, options, size, seed } = this.request;
     return settleTruth(given, settleSetting(given, options, size), seed);
   }

@@ -1,9 +1,9 @@
 /** Joins given parameters to a simulation's options. */
 import { counted, quote } from '../../data/phrases.js';
+import { itemId, respondentId } from '../../data/questionnaire.js';
 import type { Responses } from '../../data/responses.js';
 import { poleOf, valueKey } from '../../data/values.js';
 import { refuseUnsupported } from '../../models/extended/unsupported.js';
-import { itemId, respondentId } from '../../models/gcm/simulate.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf } from '../../platform/option-rules.js';
 import type { ExtensionOptions } from '../../options/extensions.js';

@@ -1,11 +1,7 @@
 /** Reports a simulation's true parameters. */
-import { choicesOf, NO, YES } from '../../data/responses.js';
-import { sigmoid } from '../../math/special.js';
-import type { Populations } from '../../models/extended/population.js';
-import { GCM_VARIANTS } from '../../models/gcm/specification.js';
+import { choicesOf } from '../../data/responses.js';
 import { takeTurns } from '../../platform/threads.js';
-import { givenOfCulture, givenValue, type Truth } from './given-state.js';
-import type { GivenParameters } from './parameters-file.js';
+import { cultureOf, keyOf, type Truth } from './given-state.js';
 import type { SimulatedItem, SimulatedPopulation, SimulateResult } from './result.js';
 
 /** Responses so far, in all and by respondent, item and kind. */
@@ -22,10 +18,10 @@ type Parameters = Pick<
 >;
 
 /** For each culture, how many belong to it. */
-export function memberCounts({ state, specification }: Truth): number[] {
-  const counts = new Array<number>(specification.cultures).fill(0);
-  for (let respondent = 0; respondent < state.culture.length; respondent++)
-    counts[state.culture[respondent]]++;
+export function memberCounts(truth: Truth): number[] {
+  const counts = new Array<number>(truth.specification.cultures).fill(0);
+  for (const respondent of truth.questionnaire.respondents.keys())
+    counts[cultureOf(truth, respondent)]++;
   return counts;
 }
 
@@ -34,56 +30,46 @@ export function largestCulture(truth: Truth): number {
   return counts.indexOf(Math.max(...counts));
 }
 
-/** A given value is reported as it was given: it would not come back from its logit to the last digit. */
 export async function trueParameters(
   truth: Truth,
-  given: GivenParameters,
   tally: Tally,
   signal?: AbortSignal,
 ): Promise<Parameters> {
-  const { specification, questionnaire, state, populations } = truth;
-  const { name, cultures, multipleChoice, fixedBaseRate } = specification;
-  const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
-  const { respondents, items, labels, dontKnow, choices } = questionnaire;
+  const { specification, questionnaire, values } = truth;
+  const { cultures, hierarchical, fixedBaseRate } = specification;
+  const { respondents, items, labels, choices } = questionnaire;
 
   const itemsOf = (culture: number): Promise<SimulatedItem[]> =>
-    mapInTurns(items, signal, (id, item) => {
-      const column = culture * items.length + item;
-      const difficulty = givenOfCulture(given, 'difficulty', culture, item);
-      return {
-        id,
-        responses: tally.items[item],
-        answer: labels[state.key[column]],
-        difficulty: freeDifficulty ? (difficulty ?? sigmoid(state.difficulty[column])) : null,
-        choices: choices ? choicesOf(questionnaire, item) : null,
-      };
-    });
+    mapInTurns(items, signal, (id, item) => ({
+      id,
+      responses: tally.items[item],
+      answer: labels[keyOf(truth, culture, item)],
+      difficulty: values.difficulty?.[culture * items.length + item] ?? null,
+      choices: choices ? choicesOf(questionnaire, item) : null,
+    }));
   const byCulture = await Promise.all(
     memberCounts(truth).map(async (members, culture) => ({
-      share: state.share[culture],
+      share: values.share?.[culture] ?? 1,
       respondents: members,
       items: await itemsOf(culture),
     })),
   );
 
   return {
-    baseRate: multipleChoice ? null : (fixedBaseRate ?? state.baseRate[YES]),
-    baseRateByLabel: byLabel(truth, (label) => state.baseRate[label]),
+    baseRate: fixedBaseRate ?? ofYes(truth, 'baseRate'),
+    baseRateByLabel: byLabel(truth, 'baseRate'),
     items: byCulture[largestCulture(truth)].items,
-    respondents: await mapInTurns(respondents, signal, (id, respondent) => {
-      const biasOf = (label: number): number => state.bias[label * respondents.length + respondent];
-      return {
-        id,
-        responses: tally.respondents[respondent],
-        ability: givenValue(given.ability, respondent) ?? sigmoid(state.ability[respondent]),
-        bias: freeBias && !multipleChoice ? biasOf(YES) : null,
-        biasByLabel: freeBias ? byLabel(truth, biasOf) : null,
-        guessRate: dontKnow === undefined ? null : state.guessRate[respondent],
-        culture: cultures > 1 ? state.culture[respondent] + 1 : null,
-      };
-    }),
+    respondents: await mapInTurns(respondents, signal, (id, respondent) => ({
+      id,
+      responses: tally.respondents[respondent],
+      ability: values.ability?.[respondent] as number,
+      bias: ofYes(truth, 'bias', respondent),
+      biasByLabel: byLabel(truth, 'bias', respondent),
+      guessRate: values.guessRate?.[respondent] ?? null,
+      culture: cultures > 1 ? cultureOf(truth, respondent) + 1 : null,
+    })),
     cultures: cultures > 1 ? byCulture : null,
-    population: populations && describePopulation(truth, populations),
+    population: hierarchical ? describePopulation(truth) : null,
   };
 }
 
@@ -102,27 +88,31 @@ async function mapInTurns<Result>(
   return results;
 }
 
-function byLabel(
-  { specification, questionnaire }: Truth,
-  valueOf: (label: number) => number,
-): Record<string, number> | null {
-  if (!specification.multipleChoice) return null;
-  return Object.fromEntries(questionnaire.labels.map((name, label) => [name, valueOf(label)]));
+function ofYes({ specification, values }: Truth, name: string, unit = 0): number | null {
+  return specification.multipleChoice ? null : (values[name]?.[unit] ?? null);
 }
 
-function describePopulation(truth: Truth, populations: Populations): SimulatedPopulation {
-  const { name, multipleChoice } = truth.specification;
-  const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
-  const hasDontKnow = truth.questionnaire.dontKnow !== undefined;
-  const { biasLocation } = populations;
+function byLabel(
+  { specification, questionnaire: { labels }, values }: Truth,
+  name: string,
+  unit = 0,
+): Record<string, number> | null {
+  const rows = values[name];
+  if (!specification.multipleChoice || rows === undefined) return null;
+  const units = rows.length / labels.length;
+  return Object.fromEntries(labels.map((label, row) => [label, rows[row * units + unit]]));
+}
+
+function describePopulation(truth: Truth): SimulatedPopulation {
+  const single = (name: string): number | null => truth.values[name]?.[0] ?? null;
   return {
-    abilityLocation: Array.from(populations.abilityLocation),
-    abilityScale: populations.abilityScale,
-    biasLocation: freeBias && !multipleChoice ? biasLocation[YES] - biasLocation[NO] : null,
-    biasLocationByLabel: freeBias ? byLabel(truth, (label) => biasLocation[label]) : null,
-    biasScale: freeBias ? populations.biasScale : null,
-    guessRateLocation: hasDontKnow ? populations.guessRateLocation : null,
-    guessRateScale: hasDontKnow ? populations.guessRateScale : null,
-    difficultyScale: freeDifficulty ? populations.difficultyScale : null,
+    abilityLocation: Array.from(truth.values.abilityLocation ?? []),
+    abilityScale: single('abilityScale') as number,
+    biasLocation: ofYes(truth, 'biasLocation'),
+    biasLocationByLabel: byLabel(truth, 'biasLocation'),
+    biasScale: single('biasScale'),
+    guessRateLocation: single('guessRateLocation'),
+    guessRateScale: single('guessRateScale'),
+    difficultyScale: single('difficultyScale'),
   };
 }

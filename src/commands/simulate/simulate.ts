@@ -2,6 +2,7 @@
 import { groupsFromList } from '../../data/groups.js';
 import { MEANING_RULES } from '../../data/options.js';
 import { grouped, quote } from '../../data/phrases.js';
+import { drawBatches, drawList } from '../../data/questionnaire.js';
 import {
   createResponses,
   MOST_LABELS,
@@ -11,8 +12,6 @@ import {
 import { valueKey } from '../../data/values.js';
 import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
 import { pickSeed, randomStream, type Random } from '../../math/random.js';
-import { designOf } from '../../models/extended/simulate.js';
-import { drawBatches, drawList } from '../../models/gcm/simulate.js';
 import { EXTENSION_RULES } from '../../options/extensions.js';
 import { SEED } from '../../options/fit.js';
 import { MODEL_RULES, priorWarnings } from '../../options/model.js';
@@ -35,7 +34,7 @@ import { takeTurns } from '../../platform/threads.js';
 import { claimFile } from '../../store/destination.js';
 import { drawTruth } from './draw-truth.js';
 import { settleCount, type SettingOptions, type Side } from './given-parameters.js';
-import type { Truth } from './given-state.js';
+import { cultureOf, designOf, type Truth } from './given-state.js';
 import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
 import { trueParameters, type Tally } from './parameters.js';
 import type { SimulateResult } from './result.js';
@@ -109,7 +108,7 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
   const { specification, questionnaire } = truth;
   const { labels, dontKnow } = questionnaire;
   if (group !== undefined) checkGroupColumn(group, questionnaire.items);
-  const design = designOf(questionnaire, truth.state);
+  const design = designOf(truth);
   const responseStream = (): Random => randomStream(seed, 'simulated responses');
 
   const tally: Tally = {
@@ -147,7 +146,7 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
       group: group ?? null,
       truth: options.truth ?? null,
     },
-    ...(await trueParameters(truth, given, tally, signal)),
+    ...(await trueParameters(truth, tally, signal)),
     warnings: [...priorWarnings(specification), ...absenceWarnings(truth, tally)],
   };
   let responses: Responses | undefined;
@@ -163,10 +162,10 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
 
 /** As they would be read back, with the flags that made them. */
 function responsesOf(truth: Truth, list: ResponseList, hasGroups: boolean): Responses {
-  const { specification, questionnaire, state } = truth;
+  const { specification, questionnaire } = truth;
   const { multipleChoice } = specification;
   const { choices } = questionnaire;
-  const names = Array.from(state.culture, cultureName);
+  const names = questionnaire.respondents.map((_, row) => cultureName(cultureOf(truth, row)));
   return {
     ...createResponses(questionnaire, list),
     ...(multipleChoice && { multipleChoice }),

@@ -1,7 +1,7 @@
 /** Simulated data as CSV, in pieces. */
 import { responseNames, type ResponseList } from '../../data/responses.js';
 import { csvField, csvHeader } from '../../store/csv.js';
-import type { Truth } from './given-state.js';
+import { cultureOf, keyOf, type Truth } from './given-state.js';
 import { largestCulture } from './parameters.js';
 
 export function cultureName(culture: number): string {
@@ -21,10 +21,10 @@ function headerOf({ questionnaire }: Truth, headings: readonly string[], group?:
 }
 
 /** Each respondent's fields in the columns that describe them. */
-function leadsOf({ questionnaire, state }: Truth, group?: string): string[] {
-  const ids = questionnaire.respondents.map(csvField);
+function leadsOf(truth: Truth, group?: string): string[] {
+  const ids = truth.questionnaire.respondents.map(csvField);
   if (group === undefined) return ids;
-  return ids.map((id, row) => `${id},${cultureName(state.culture[row])}`);
+  return ids.map((id, row) => `${id},${cultureName(cultureOf(truth, row))}`);
 }
 
 /** @param batches Every cell, by respondent and then by item. */
@@ -72,7 +72,7 @@ export function* truthTable(truth: Truth): Generator<string> {
   const columns = [largestCulture(truth), ...listed];
   yield csvHeader(['item', 'answer', ...listed.map(cultureName)], items, labels);
   for (const [item, id] of items.entries()) {
-    const answers = columns.map((culture) => cells[truth.state.key[culture * items.length + item]]);
+    const answers = columns.map((culture) => cells[keyOf(truth, culture, item)]);
     yield `${csvField(id)}${answers.join('')}\n`;
   }
 }

@@ -4,7 +4,7 @@ import { LANES } from '../../engines/simd/fused/kernel.js';
 import { randomStream } from '../../math/random.js';
 import { logit, normalize } from '../../math/special.js';
 import { isFixed } from '../../models/beta-prior.js';
-import { drawPriorLogit } from '../../models/gcm/simulate.js';
+import { drawPriorLogit } from '../../model/simulate.js';
 import type { Share } from '../particles/crew.js';
 import type { Frame } from '../particles/frame.js';
 import { Kernel } from '../particles/kernel.js';

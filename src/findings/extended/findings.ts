@@ -1,8 +1,7 @@
 /** Turns a run of the extended model into its result. */
 import { intervalOf } from '../../checks/predictive/comparison.js';
-import { createResponses, listResponses, NO, YES, type Responses } from '../../data/responses.js';
+import { createResponses, listResponses, NO, type Responses } from '../../data/responses.js';
 import { drawCount, gatherScalar } from '../../models/draws.js';
-import { deviance } from '../../models/extended/likelihood.js';
 import type { ExtendedModel } from '../../models/extended/model.js';
 import { constraintsOf, type ByUnit } from '../../models/gcm/constraints.js';
 import type { UnitPrior } from '../../models/beta-prior.js';
@@ -15,7 +14,7 @@ import {
   describeFit,
   describeItems,
   describeRespondent,
-  meanLogits,
+  devianceAt,
   type Findings,
 } from '../findings.js';
 import type { Differences, Estimate, Population } from '../result.js';
@@ -51,17 +50,11 @@ export function extendedFindings(model: ExtendedModel, run: Run): Findings {
     const own = cultures.length > 1 ? responsesOf(data, (who) => homes[who] === culture) : data;
     return describeItems({ data: own, specification }, keys[culture], difficulty.at(culture) ?? []);
   });
-  const devianceAtEstimate = deviance(data, {
-    ability: meanLogits(ability, ability.length),
-    bias: meanGuesses(model, bias),
-    guessRate: ability.map((_, respondent) => guessRate.at(respondent)?.mean ?? 1),
-    difficulty: meanLogits(difficulty.flat(), cultures.length * data.items.length),
-    key: keys.flat().map(likeliest),
-    culture: homes,
-    // The deviance is conditional on what these are the priors of.
-    baseRate: [],
-    share: [],
-  });
+  const devianceAtEstimate = devianceAt(
+    model,
+    { ability, bias: bias.flat(), guessRate, difficulty: difficulty.flat() },
+    { key: keys.flat().map(likeliest), culture: homes },
+  );
 
   const hasCultures = cultures.length > 1;
   const [shares, meanAbility] = [rows('share').flat(), rows('meanAbility').flat()];
@@ -150,17 +143,6 @@ function membershipsOf(model: ExtendedModel, probabilities: Float64Array): numbe
         ? Number(culture === home)
         : probabilities[offset + culture * model.homes.length + respondent],
     ),
-  );
-}
-
-/** `[label][respondent]`, whether the model has a bias for each label, one for Yes, or none. */
-function meanGuesses({ data, specification }: ExtendedModel, bias: Estimate[][]): number[] {
-  return data.labels.flatMap((_, label) =>
-    data.respondents.map((_, respondent) => {
-      if (bias.length === 0) return 1 / data.labels.length;
-      if (specification.multipleChoice) return bias[label][respondent].mean;
-      return label === YES ? bias[0][respondent].mean : 1 - bias[0][respondent].mean;
-    }),
   );
 }
 

@@ -15,23 +15,3 @@ export interface ExtendedSpecification extends GcmSpecification {
   readonly multipleChoice: boolean;
   readonly hierarchical: boolean;
 }
-
-/** One value of every unknown that the likelihood holds. */
-export interface ExtendedState {
-  /** `[respondent]`, as logits. */
-  readonly ability: ArrayLike<number>;
-  /** `[label][respondent]`: the chance of each label in a guess among them all. */
-  readonly bias: ArrayLike<number>;
-  /** `[respondent]`: the chance of guessing, not saying "don't know". 1 without such a label. */
-  readonly guessRate: ArrayLike<number>;
-  /** `[culture][item]`, as logits. */
-  readonly difficulty: ArrayLike<number>;
-  /** `[culture][item]`: a label. */
-  readonly key: ArrayLike<number>;
-  /** `[respondent]`, from 0. */
-  readonly culture: ArrayLike<number>;
-  /** `[label]`: the chance of each as the key, for an item that offers them all. */
-  readonly baseRate: ArrayLike<number>;
-  /** `[culture]`. Unused where groups are known. */
-  readonly share: ArrayLike<number>;
-}

@@ -81,7 +81,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const offered = labels.map((label) =>
     math.data(
       ITEMS,
-      responses.items.map((_, item) => Number(offers(responses, item, label))),
+      responses.choices?.map((_, item) => Number(offers(responses, item, label))) ?? [1],
     ),
   );
   const items = difficulties.map((difficulty, index) => {

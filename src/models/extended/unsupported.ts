@@ -1,9 +1,9 @@
+import type { Questionnaire } from '../../data/questionnaire.js';
 import { offers } from '../../data/responses.js';
 import { InputError } from '../../platform/errors.js';
 import type { BetaPrior } from '../beta-prior.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../gcm/constraints.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
-import type { Questionnaire } from './prior.js';
 import type { ExtendedSpecification } from './specification.js';
 
 /** @throws InputError for options that make no sense together, or that the sampler does not do. */

@@ -1,6 +1,6 @@
 import { forEachInLine } from '../../../src/data/responses.js';
 import { createDrawBlock, runStart } from '../../../src/models/draws.js';
-import { marginalColumnLogLikelihood } from '../../../src/models/gcm/likelihood.js';
+import { marginalColumnLogLikelihood } from '../../../bench/oracle/gcm.js';
 import { responsesOf } from '../../support/models.js';
 
 /** One chain, with `valueOf(scalar, draw)` for each real. */

@@ -1,8 +1,8 @@
 /** Every statistic, written plainly from its definition, on a list of cells. */
 import { forEachInLine } from '../../../src/data/responses.js';
 import { sigmoid } from '../../../src/math/special.js';
-import * as extended from '../../../src/models/extended/likelihood.js';
-import * as gcm from '../../../src/models/gcm/likelihood.js';
+import * as extended from '../../../bench/oracle/extended-likelihood.js';
+import * as gcm from '../../../bench/oracle/gcm.js';
 import { mean } from '../../support/models.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);

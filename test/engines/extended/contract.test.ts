@@ -2,10 +2,10 @@
 import { describe, expect, test } from 'vitest';
 import { readDraw } from '../../../src/checks/subsample.js';
 import { chooseEngine } from '../../../src/engines/choice.js';
-import { stateOfDraw } from '../../../src/models/extended/draw-state.js';
-import { deviance } from '../../../src/models/extended/likelihood.js';
 import { variableNamed } from '../../../src/models/model.js';
 import { createJob } from '../../../src/sampling/job.js';
+import { stateOfDraw } from '../../../bench/oracle/extended-state.js';
+import { deviance } from '../../../bench/oracle/extended-likelihood.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { range, record, run, startTuned } from '../../support/chains.js';
 import { withEngine } from '../../support/engines.js';

@@ -13,12 +13,12 @@ import { GLOBAL, RESPONDENTS, rebuild } from '../../../src/model/expression.js';
 import { findSlopes } from '../../../src/model/sweep/hamiltonian-step.js';
 import { beginSweep } from '../../../src/model/sweep/plan.js';
 import { planProbe } from '../../../src/model/sweep/probe.js';
-import { stateOfDraw } from '../../../src/models/extended/draw-state.js';
+import { stateOfDraw } from '../../../bench/oracle/extended-state.js';
 import {
   columnLogLikelihood,
   keyPrior,
   rowLogLikelihood,
-} from '../../../src/models/extended/likelihood.js';
+} from '../../../bench/oracle/extended-likelihood.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { range } from '../../support/chains.js';
 import { simulatedExtendedModel } from '../../support/extended-models.js';

@@ -4,8 +4,7 @@ import { evaluate } from '../../../src/engines/gpujs/evaluate.js';
 import { openDevice } from '../../../src/engines/gpujs/runtime/device.js';
 import { openRuntime } from '../../../src/engines/gpujs/runtime/runtime.js';
 import { randomStream } from '../../../src/math/random.js';
-import { responseProbability } from '../../../src/models/gcm/likelihood.js';
-import { drawState } from '../../../src/models/gcm/simulate.js';
+import { drawState, responseProbability } from '../../../bench/oracle/gcm.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { simulatedModel, specificationOf } from '../../support/models.js';
 

@@ -1,8 +1,8 @@
 /** Sweeps on data large enough to need segments and a tree of tallies. */
 import { describe, expect, test } from 'vitest';
 import { logit } from '../../../src/math/special.js';
-import { deviance } from '../../../src/models/gcm/likelihood.js';
 import { variableNamed } from '../../../src/models/model.js';
+import { deviance } from '../../../bench/oracle/gcm.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { withEngine } from '../../support/engines.js';
 import { drawsOf, sampleOn, simulatedModel, specificationOf } from '../../support/models.js';

@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { runFit } from '../../../src/commands/fit.js';
 import { Optima } from '../../../src/estimators/climbing/optima.js';
 import { logit } from '../../../src/math/special.js';
-import { deviance } from '../../../src/models/gcm/likelihood.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { summarizeFit } from '../../../src/report/terminal/fit.js';
 import { renderPage } from '../../../src/report/terminal/page.js';
 import { fit, readResponses } from '../../../src/index.js';
+import { deviance } from '../../../bench/oracle/gcm.js';
 import {
   MEDICAL_EXACT,
   MODEL_NAMES,

@@ -2,7 +2,6 @@
 import { chooseEngine, type ChosenEngine } from '../../../engines/choice.js';
 import { randomStream } from '../../../math/random.js';
 import { createGcmModel } from '../../../models/gcm/model.js';
-import { drawResponses, drawState } from '../../../models/gcm/simulate.js';
 import { joinPath } from '../../../platform/disk.js';
 import { peakMemory } from '../../../platform/machine.js';
 import type { Workplace } from '../../../platform/subprocess.js';
@@ -17,6 +16,7 @@ import { checkEngine, checkLongColumns } from '../check.js';
 import type { BenchStep, EngineBench, SweepSpeed, WholeFit } from '../result.js';
 import { timeSweeps } from '../timing.js';
 import type { PlannedStep } from './plan.js';
+import { simulateGcm } from '../simulated.js';
 
 export interface StepRequest {
   readonly step: Omit<PlannedStep, 'weight'>;
@@ -65,8 +65,8 @@ async function timeSpeed(
   note('simulating');
   const specification = specify({ model: step.model });
   const random = randomStream(seed, 'sweeps');
-  const truth = drawState(specification, step.respondents, step.items, random);
-  const model = createGcmModel(drawResponses(truth, step.density, random), specification);
+  const truth = simulateGcm(specification, step.respondents, step.items, random);
+  const model = createGcmModel(truth.responses(step.density), specification);
 
   note('sweeping');
   const chains = step.chains ?? 1;

@@ -1,8 +1,28 @@
-import { NO, YES } from '../../data/responses.js';
-import { logit } from '../../math/special.js';
-import { variableNamed } from '../model.js';
-import type { ExtendedModel } from './model.js';
-import type { ExtendedState } from './specification.js';
+/** The extended model's unknowns, as the hand-written likelihood and prior have them. */
+import { NO, YES } from '../../src/data/responses.js';
+import { logit } from '../../src/math/special.js';
+import { variableNamed } from '../../src/models/model.js';
+import type { ExtendedModel } from '../../src/models/extended/model.js';
+
+/** One value of every unknown that the likelihood holds. */
+export interface ExtendedState {
+  /** `[respondent]`, as logits. */
+  readonly ability: ArrayLike<number>;
+  /** `[label][respondent]`: the chance of each label in a guess among them all. */
+  readonly bias: ArrayLike<number>;
+  /** `[respondent]`: the chance of guessing, not saying "don't know". 1 without such a label. */
+  readonly guessRate: ArrayLike<number>;
+  /** `[culture][item]`, as logits. */
+  readonly difficulty: ArrayLike<number>;
+  /** `[culture][item]`: a label. */
+  readonly key: ArrayLike<number>;
+  /** `[respondent]`, from 0. */
+  readonly culture: ArrayLike<number>;
+  /** `[label]`: the chance of each as the key, for an item that offers them all. */
+  readonly baseRate: ArrayLike<number>;
+  /** `[culture]`. Unused where groups are known. */
+  readonly share: ArrayLike<number>;
+}
 
 /** What it takes to read a draw. It is plain data, so it can go to a thread. */
 export type DrawLayout = Pick<

@@ -1,32 +1,39 @@
-/** Draws every unknown of the extended model from its prior. */
-import { NO, offers, YES, type Responses } from '../../data/responses.js';
-import { drawCategory, drawDirichlet, drawNormal, type Random } from '../../math/random.js';
-import { logit, sigmoid } from '../../math/special.js';
-import { isFixed, UNIFORM_PRIOR, type BetaPrior, type UnitPrior } from '../beta-prior.js';
-import { constraintsOf, unitPriors } from '../gcm/constraints.js';
-import { drawPriorLogit } from '../gcm/simulate.js';
-import { GCM_VARIANTS } from '../gcm/specification.js';
-import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD, type Populations } from './population.js';
-import type { ExtendedSpecification, ExtendedState } from './specification.js';
+/** Draws every unknown of the extended model from its prior, by hand. */
+import type { Questionnaire } from '../../src/data/questionnaire.js';
+import { NO, offers, YES } from '../../src/data/responses.js';
+import { drawCategory, drawDirichlet, drawNormal, type Random } from '../../src/math/random.js';
+import { logit, sigmoid } from '../../src/math/special.js';
+import {
+  isFixed,
+  UNIFORM_PRIOR,
+  type BetaPrior,
+  type UnitPrior,
+} from '../../src/models/beta-prior.js';
+import { constraintsOf, unitPriors } from '../../src/models/gcm/constraints.js';
+import { drawPriorLogit } from '../../src/model/simulate.js';
+import { GCM_VARIANTS } from '../../src/models/gcm/specification.js';
+import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../src/models/extended/population.js';
+import type { ExtendedSpecification } from '../../src/models/extended/specification.js';
+import type { ExtendedState } from './extended-state.js';
 
-/** All of the responses but who said what. */
-export type Questionnaire = Pick<
-  Responses,
-  'respondents' | 'items' | 'labels' | 'dontKnow' | 'choices' | 'groups'
->;
+/** Named as the model's variables are. */
+export interface Populations {
+  /** `[culture]`. */
+  readonly abilityLocation: ArrayLike<number>;
+  readonly abilityScale: number;
+  /** `[label]`: mean log weights, which add up to 0. The logit of Yes is Yes's less No's. */
+  readonly biasLocation: ArrayLike<number>;
+  /** The standard deviation of the log ratio of any two labels' weights. */
+  readonly biasScale: number;
+  readonly guessRateLocation: number;
+  readonly guessRateScale: number;
+  readonly difficultyScale: number;
+}
 
 export interface PriorDraw {
   readonly state: ExtendedState;
   /** `null` unless the model is hierarchical. Those of parameters that are fixed go unused. */
   readonly populations: Populations | null;
-}
-
-/** Values to put in place of draws that the others depend on. */
-export interface Premises {
-  readonly share?: readonly number[];
-  readonly cultureOf?: (respondent: number) => number | null;
-  readonly baseRate?: readonly number[] | null;
-  readonly populations?: Partial<Populations>;
 }
 
 /** The respondents' and items' real parameters. */
@@ -40,24 +47,17 @@ export function drawFromPrior(
   random: Random,
   data: Questionnaire,
   specification: ExtendedSpecification,
-  premises: Premises = {},
 ): PriorDraw {
   const { name, cultures, hierarchical, fixedBaseRate, priors } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
   const [respondents, labels] = [data.respondents.length, data.labels.length];
 
-  const share = premises.share ?? drawDirichlet(random, new Array<number>(cultures).fill(1));
+  const share = drawDirichlet(random, new Array<number>(cultures).fill(1));
   const culture =
     data.groups?.ofRespondent ??
-    Uint8Array.from({ length: respondents }, (_, respondent) => {
-      const drawn = drawCategory(random, share);
-      return premises.cultureOf?.(respondent) ?? drawn;
-    });
-  const drawnBaseRate = drawOverLabels(random, fixedBaseRate ?? priors.baseRate, labels);
-  const baseRate = premises.baseRate ?? drawnBaseRate;
-  const populations = hierarchical
-    ? { ...drawPopulations(random, cultures, labels), ...premises.populations }
-    : null;
+    Uint8Array.from({ length: respondents }, () => drawCategory(random, share));
+  const baseRate = drawOverLabels(random, fixedBaseRate ?? priors.baseRate, labels);
+  const populations = hierarchical ? drawPopulations(random, cultures, labels) : null;
   const units = populations
     ? drawFromPopulations(random, populations, culture, cultures * data.items.length)
     : drawFromBetas(random, data, specification);

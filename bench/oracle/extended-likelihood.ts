@@ -1,7 +1,15 @@
-/** The likelihood in plain float64: the statement that every kernel is tested against. */
-import { forEachInLine, offers, type Responses } from '../../data/responses.js';
-import { sigmoid } from '../../math/special.js';
-import type { ExtendedState } from './specification.js';
+/** The extended model's likelihood, written by hand. Whatever comes from its statement is tested against this. */
+import { drawList, type Questionnaire } from '../../src/data/questionnaire.js';
+import {
+  createResponses,
+  forEachInLine,
+  offers,
+  responseNames,
+  type Responses,
+} from '../../src/data/responses.js';
+import { drawCategory, type Random } from '../../src/math/random.js';
+import { sigmoid } from '../../src/math/special.js';
+import type { ExtendedState } from './extended-state.js';
 
 /** What a response's probability is conditional on, beside the state's real parameters. */
 export interface Cell {
@@ -13,7 +21,7 @@ export interface Cell {
 
 /** The respondent knows the answer (eq. 7); or else guesses among the item's choices, or abstains. */
 export function responseProbability(
-  data: Responses,
+  data: Questionnaire,
   state: ExtendedState,
   { respondent, item, culture, key }: Cell,
   response: number,
@@ -29,6 +37,25 @@ export function responseProbability(
   return (response === key ? sigmoid(advantage) : 0) + sigmoid(-advantage) * guess;
 }
 
+export function drawResponses(
+  data: Questionnaire,
+  state: ExtendedState,
+  density: number,
+  random: Random,
+): Responses {
+  const [respondents, items] = [data.respondents.length, data.items.length];
+  const respond = (respondent: number, item: number): number => {
+    const culture = state.culture[respondent];
+    const cell = { respondent, item, culture, key: state.key[culture * items + item] };
+    const chances = responseNames(data).map((_, kind) =>
+      responseProbability(data, state, cell, kind),
+    );
+    return chances.length - 1 - drawCategory(random, chances.reverse());
+  };
+  const list = drawList({ respondents, items, respond }, density, random);
+  return { ...data, ...createResponses(data, list) };
+}
+
 /** The chance that an item's key is `label`, before its responses are seen. */
 export function keyPrior(
   data: Responses,
@@ -40,7 +67,7 @@ export function keyPrior(
 }
 
 function shareAmongChoices(
-  data: Responses,
+  data: Questionnaire,
   item: number,
   label: number,
   weightOf: (label: number) => number,

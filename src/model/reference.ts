@@ -1,0 +1,32 @@
+/** The likelihood just as it was stated, in float64. Kernels are checked against it. */
+import { forEachInLine, type Responses } from '../data/responses.js';
+import { RESPONDENTS, type Expression, type Side } from './expression.js';
+import type { Point } from './point.js';
+
+/**
+ * Of each row, or of each column.
+ *
+ * @param response The chance of each label, if not as the graph has it.
+ */
+export function logLikelihoods(
+  point: Point,
+  data: Responses,
+  side: Side,
+  response: readonly Expression[] = point.graph.response,
+): Float64Array {
+  const chances = response.map((chance) => point.reader(chance));
+  const lines = side === RESPONDENTS ? data.byRespondent : data.byItem;
+  const sums = new Float64Array(lines.count);
+  for (let line = 0; line < lines.count; line++) {
+    forEachInLine(lines, line, (other, label) => {
+      const chance = chances[label];
+      sums[line] += Math.log(side === RESPONDENTS ? chance(line, other) : chance(other, line));
+    });
+  }
+  return sums;
+}
+
+/** Eq. 21: conditional on the discrete variables too. */
+export function deviance(point: Point, data: Responses): number {
+  return -2 * logLikelihoods(point, data, RESPONDENTS).reduce((sum, row) => sum + row, 0);
+}
