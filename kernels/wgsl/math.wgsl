@@ -44,10 +44,14 @@ fn preciseLog(x: vec4f) -> vec4f {
   let exponent = (bits - ROOT_HALF_BITS) >> vec4u(EXPONENT_SHIFT);
   let mantissa = bitcast<vec4f>(bits - (exponent << vec4u(EXPONENT_SHIFT)));
   let ratio = (mantissa - 1) / (mantissa + 1);
-  let square = ratio * ratio;
+  return vec4f(exponent) * LN_2 + ratio * atanhSeries(ratio);
+}
+
+// 2 atanh(x) / x, for x within 1/5 of 0.
+fn atanhSeries(x: vec4f) -> vec4f {
+  let square = x * x;
   let tail = 2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9));
-  let series = 2 + square * (2.0 / 3 + square * tail);
-  return vec4f(exponent) * LN_2 + ratio * series;
+  return 2 + square * (2.0 / 3 + square * tail);
 }
 
 // e^−|x|, kept above float32's smallest number.

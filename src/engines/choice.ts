@@ -1,8 +1,7 @@
 /** From what the user asked for to an open engine. The choice never depends on timing or threads. */
-import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { findAdapter, findUnusableGpu } from '../platform/webgpu.js';
-import type { AnyModel, Engine, EngineSetup } from './engine.js';
+import { isFused, type AnyModel, type Engine, type EngineSetup } from './engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from './registry.js';
 
 /** `gpujs` is `gpujs:webgpu` where there is a hardware GPU, and else `gpujs:webasm`. */
@@ -25,6 +24,12 @@ const SPEEDS: Record<EngineName, number> = {
 };
 const SOFTWARE_ADAPTER_SPEED = 0.05;
 
+/**
+ * `webgpu` with the kernels that it prints. They are many to compile, and have not been timed on a
+ * GPU, so `auto` takes them only for a job of many minutes, and plans are made for a modest speed.
+ */
+const PRINTED_ON_GPU = { worthyWork: 100 * GPU_WORTHY_WORK, speed: 5 };
+
 export interface ChosenEngine {
   readonly engine: Engine;
   readonly isHardwareGpu: boolean;
@@ -37,7 +42,7 @@ export interface ChosenEngine {
 
 /**
  * @param work The job's size in response-sweeps, at the chain count that a GPU would run.
- * @param model Without it, the choice is for a model that every engine can run.
+ * @param model Without it, the choice is for the paper's models.
  */
 export async function chooseEngine(
   choice: EngineChoice,
@@ -45,6 +50,8 @@ export async function chooseEngine(
   setup: EngineSetup,
   model?: AnyModel,
 ): Promise<ChosenEngine> {
+  const isPrinted = model !== undefined && !isFused(model);
+  const speeds = isPrinted ? { ...SPEEDS, webgpu: PRINTED_ON_GPU.speed } : SPEEDS;
   const open = async (
     name: EngineName,
     isHardwareGpu: boolean,
@@ -52,22 +59,11 @@ export async function chooseEngine(
   ): Promise<ChosenEngine> => ({
     engine: await openEngine(name, setup),
     isHardwareGpu,
-    speed: name.endsWith('webgpu') && !isHardwareGpu ? SOFTWARE_ADAPTER_SPEED : SPEEDS[name],
+    speed: name.endsWith('webgpu') && !isHardwareGpu ? SOFTWARE_ADAPTER_SPEED : speeds[name],
     isGeneral: name.startsWith('gpujs'),
     warnings,
   });
   const { device } = setup;
-
-  const needs = model ? generalNeeds(model) : [];
-  if (needs.length > 0 && choice === 'webgpu') {
-    throw new EngineUnavailableError(
-      choice,
-      `only simd and gpujs do ${needs.join(' and ')}`,
-      'Use --engine simd or gpujs, or leave out --engine.',
-    );
-  }
-  // For these, a GPU is no quicker than the same machine's cores, which `gpujs:webgpu` needs as well.
-  if (needs.length > 0 && choice === 'auto' && device === undefined) return open('simd', false);
 
   if (choice !== 'auto' && choice !== 'gpujs') {
     if (choice.endsWith('webgpu')) return open(choice, await hasHardwareGpu(device));
@@ -79,14 +75,12 @@ export async function chooseEngine(
   }
 
   const [onGpu, onCpu] =
-    choice === 'auto' && needs.length === 0
-      ? (['webgpu', 'simd'] as const)
-      : (['gpujs:webgpu', 'gpujs:webasm'] as const);
+    choice === 'auto' ? (['webgpu', 'simd'] as const) : (['gpujs:webgpu', 'gpujs:webasm'] as const);
   if (device !== undefined) {
     await requireHardwareGpu(onGpu, device);
     return open(onGpu, true);
   }
-  const isSmall = work < GPU_WORTHY_WORK * SPEEDS[onCpu];
+  const isSmall = work < (isPrinted ? PRINTED_ON_GPU.worthyWork : GPU_WORTHY_WORK);
   if (choice === 'auto' && isSmall) return open(onCpu, false);
   if (!(await hasHardwareGpu())) return open(onCpu, false, await unusableGpuWarnings(onCpu));
   try {
@@ -109,28 +103,6 @@ function gpuWarning(problem: { reason: string; remedy: string }, standIn?: Engin
     code: 'gpu-unavailable',
     message: `This machine's GPU could not be used (${problem.reason})${outcome}. ${problem.remedy}`,
   };
-}
-
-/** What the model asks for that `webgpu` does not do. */
-function generalNeeds(model: AnyModel): string[] {
-  const { specification, sampler } = model;
-  const constraints = constraintsOf(specification);
-  const isUsed = (part: keyof typeof constraints): boolean =>
-    Object.keys(constraints[part]).length > 0;
-  const features: [string, boolean][] = [
-    [
-      '--cultures, --group, --multiple-choice, --hierarchical or --dont-know',
-      model.family === 'extended',
-    ],
-    [`--sampler ${sampler}`, sampler !== 'adaptive'],
-    [
-      'fixed values or priors for single respondents or items (--anchor, --fix-bias, --priors)',
-      UNIT_PARAMETERS.some(isUsed) || isUsed('keyPriors'),
-    ],
-    ['--order', isUsed('order')],
-    ['--known', isUsed('known')],
-  ];
-  return features.filter(([, isNeeded]) => isNeeded).map(([feature]) => feature);
 }
 
 async function hasHardwareGpu(device?: string): Promise<boolean> {

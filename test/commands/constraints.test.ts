@@ -2,7 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compare } from '../../src/commands/compare/compare.js';
 import { fit, runFit } from '../../src/commands/fit.js';
+import { variableNamed } from '../../src/models/model.js';
 import { InputError } from '../../src/platform/errors.js';
+import { hasAdapter } from '../support/adapter.js';
 import { condorcet, expectRefusal, flowed, scratchFolder } from '../support/command.js';
 import { drawsOf, mean } from '../support/models.js';
 
@@ -53,13 +55,6 @@ test.each([
     /--order puts "professor" above "student", but --priors fixes their abilities at 0.4 and 0.4/,
   ],
   [{ known: { item1: 1 }, truth: { item1: 1 } }, /--known gives every item of --truth/],
-  [
-    { engine: 'webgpu', anchor: 'item1' },
-    /webgpu engine cannot run: only simd and gpujs.*--anchor.*Use --engine simd/,
-  ],
-  [{ engine: 'webgpu', priors: { key: { item1: 0.2 } } }, /only simd and gpujs do.*--priors/],
-  [{ engine: 'webgpu', sampler: 'uniform' }, /only simd and gpujs do --sampler uniform/],
-  [{ engine: 'webgpu', order: JUDGES, known: { item1: 1 } }, /webgpu.*--order and --known/],
 ])('%j is refused before any sampling', async (options, message) => {
   const phases = [];
   const onProgress = ({ phase }) => phases.push(phase);
@@ -69,10 +64,25 @@ test.each([
   expect(phases.filter((phase) => phase !== 'reading')).toEqual([]);
 });
 
-test('auto takes simd for constraints, and webgpu takes those that change nothing', async () => {
+test('auto takes simd for a small job, and constraints that change nothing leave a model plain', async () => {
   expect((await fit(MEDICAL, { ...brief, anchor: 'item1' })).engine.name).toBe('simd');
   const idle = { ...brief, model: 'gcm1', anchor: 'item1', fixBias: JUDGES };
   expect((await runFit(MEDICAL, idle)).chains.model.isPlain).toBe(true);
+});
+
+test.skipIf(!hasAdapter)('webgpu keeps an order, an anchor and a known answer', async () => {
+  const constraints = { order: JUDGES, anchor: 'item1', known: { item2: 0 } };
+  const { chains } = await runFit(MEDICAL, { ...brief, ...constraints, engine: 'webgpu' });
+  const [{ model }, { blocks }] = [chains, chains.run.sample];
+  const drawsFor = (name, unit) =>
+    drawsOf(blocks, 'reals', variableNamed(model.reals, name).offset + unit);
+  const [first, second, third] = JUDGES.map((id) =>
+    drawsFor('ability', model.data.respondents.indexOf(id)),
+  );
+  expect(new Set(second).size).toBeGreaterThan(brief.chains);
+  expect(second.every((value, at) => first[at] >= value && value >= third[at])).toBe(true);
+  expect(new Set(drawsFor('difficulty', 0))).toEqual(new Set([0.5]));
+  expect(new Set(drawsOf(blocks, 'categories', 1))).toEqual(new Set([0]));
 });
 
 describe('fixed parameters', () => {

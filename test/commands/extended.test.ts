@@ -174,7 +174,6 @@ describe('refuses', () => {
     [{ multipleChoice: true, baseRate: 0.3 }, /`baseRate` fixes.*`multipleChoice`/],
     [{ hierarchical: true, sampler: 'uniform' }, /`sampler` uniform.*`hierarchical`/],
     [{ hierarchical: true, biasPrior: [1, 1] }, /`hierarchical` learns.*`biasPrior`/],
-    [{ cultures: 2, engine: 'webgpu' }, /only simd and gpujs do `cultures`/],
     [{ group, method: 'em' }, /`group` is for `method` mcmc/],
   ])('%j', async (options, message) => {
     expect(await refusal(fit(MEDICAL, options))).toMatch(message);

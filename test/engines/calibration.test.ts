@@ -27,7 +27,7 @@ function casesOf(name) {
 const FALSE_ALARM_RATE = 0.001;
 const BOUND = FALSE_ALARM_RATE / ENGINE_NAMES.flatMap(casesOf).length;
 
-describeEngines('calibration', (engine, name) => {
+function declare(engine, name) {
   async function worstIn({ replicates, ...cell }, samplerPriors) {
     return worstOf(await calibrate(engine(), cell, { ...RUN, replicates }, samplerPriors));
   }
@@ -44,7 +44,9 @@ describeEngines('calibration', (engine, name) => {
     const { pValue } = await worstIn(casesOf(name)[0], withoutJacobian(PRIORS));
     expect(pValue).toBeLessThan(BOUND);
   });
-});
+}
+
+describeEngines('calibration', declare, { isLong: true });
 
 describe('the test of uniformity', () => {
   // Three bins give three sets: the first bin, the first two, and the outer two.

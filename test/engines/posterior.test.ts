@@ -31,7 +31,7 @@ function expectClose(name, actual, expected, bound) {
   });
 }
 
-describeEngines('the posterior', (engine, name) => {
+function declare(engine, name) {
   // The slowest mean has an sd of 0.25 and about 0.04 effective draws a sweep, so this many give
   // it a standard error of 0.0035; 0.015 is over four of those.
   const run = { chains: 256, superchainSize: 16, warmup: 150, draws: 250, thin: 2 };
@@ -82,4 +82,6 @@ describeEngines('the posterior', (engine, name) => {
       ).toBeLessThan(error * Math.sqrt(3));
     }
   });
-});
+}
+
+describeEngines('the posterior', declare, { isLong: true });

@@ -9,7 +9,7 @@ import { planSweep } from '../../src/model/sweep/plan.js';
 import { createModel, variableNamed } from '../../src/models/model.js';
 import { InputError } from '../../src/platform/errors.js';
 import { range } from '../support/chains.js';
-import { withEngine } from '../support/engines.js';
+import { printingEngines, withEngine } from '../support/engines.js';
 import { drawsOf, mean, responsesOf, sampleOn } from '../support/models.js';
 
 const { GLOBAL, ITEMS, RESPONDENTS } = math;
@@ -147,6 +147,8 @@ const CASES = {
 const errorOf = (values) =>
   Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)) / (values.length - 1));
 
+const ENGINES = printingEngines({ isLong: true });
+
 describe.each(Object.entries(CASES))('%s', (_, { state, draw }) => {
   const random = randomStream('importance', 'prior');
   const batches = range(30).map(() =>
@@ -161,7 +163,7 @@ describe.each(Object.entries(CASES))('%s', (_, { state, draw }) => {
     }),
   );
 
-  test.each(['simd', 'gpujs:webasm'])('agrees with importance sampling on %s', async (name) => {
+  test.each(ENGINES)('agrees with importance sampling on %s', async (name) => {
     const model = modelOf(state);
     const run = { chains: 32, superchainSize: 8, warmup: 100, draws: 400 };
     const { blocks } = await withEngine(name, {}, (engine) => sampleOn(engine, model, run));

@@ -8,12 +8,21 @@ const names = ENGINE_NAMES.filter(
   (name) => process.env.CONDORCET_ENGINES?.split(',').includes(name) ?? true,
 );
 
-/** `simd` with the kernels that it prints, even for a model that has some written by hand. */
-const PRINTED = 'simd, printed';
+/** A software adapter is slow at printed WGSL, so its long tests run only if that names `webgpu`. */
+export const isWebGpuNamed =
+  process.env.CONDORCET_ENGINES !== undefined && names.includes('webgpu');
+
+/** The engines that must agree with an exact answer, for a model that has only printed kernels. */
+export function printingEngines({ isLong = false } = {}) {
+  return ['simd', 'gpujs:webasm', ...(hasAdapter && (isWebGpuNamed || !isLong) ? ['webgpu'] : [])];
+}
+
+/** Engines with the kernels that they print, even for a model that has some written by hand. */
+const PRINTED = { 'simd, printed': 'simd', 'webgpu, printed': 'webgpu' };
 
 async function open(name, setup) {
-  if (name !== PRINTED) return openEngine(name, setup);
-  const engine = await openEngine('simd', setup);
+  if (!(name in PRINTED)) return openEngine(name, setup);
+  const engine = await openEngine(PRINTED[name], setup);
   const printed = (model) => ({ ...model, isPlain: false });
   return {
     ...engine,
@@ -23,9 +32,11 @@ async function open(name, setup) {
 }
 
 /** Declares the same tests for every engine. `engine()` gives the open engine inside a test. */
-export function describeEngines(title, declare) {
-  for (const name of names.includes('simd') ? [...names, PRINTED] : names) {
-    describe.skipIf(name.endsWith('webgpu') && !hasAdapter)(`${title} on ${name}`, () => {
+export function describeEngines(title, declare, { isLong = false } = {}) {
+  const printed = Object.keys(PRINTED).filter((name) => names.includes(PRINTED[name]));
+  for (const name of [...names, ...printed]) {
+    if (name === 'webgpu, printed' && isLong && !isWebGpuNamed) continue;
+    describe.skipIf(name.includes('webgpu') && !hasAdapter)(`${title} on ${name}`, () => {
       let engine;
       beforeAll(async () => {
         engine = await open(name, { threads: new Threads(1) });

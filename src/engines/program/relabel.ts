@@ -5,15 +5,21 @@ import type { ChainMemory } from './memory.js';
 /** What a member adds for each place earlier: where the pivot is silent, larger classes come first. */
 const PREFERENCE_FOR_SIZE = 1e-5;
 
+/** `[name][respondent]`: what it is worth that a respondent's class has a name. */
+export function scoresOf({ fields, pivot }: Relabelling): Float64Array {
+  const respondents = pivot.length / fields.length;
+  return Float64Array.from(
+    pivot,
+    (chance, at) => chance - PREFERENCE_FOR_SIZE * Math.floor(at / respondents),
+  );
+}
+
 /** Gives each chain's classes the names that match the pivot best. */
 export function relabeller(memory: ChainMemory, relabelling: Relabelling): () => void {
   const { membership, isDue, fields, lots, pivot } = relabelling;
   const { values, strides } = memory;
   const respondents = pivot.length / fields.length;
-  const scores = Float64Array.from(
-    pivot,
-    (chance, at) => chance - PREFERENCE_FOR_SIZE * Math.floor(at / respondents),
-  );
+  const scores = scoresOf(relabelling);
   const overlaps = fields.map(() => new Float64Array(fields.length));
   const places = new Float64Array(fields.length);
 

@@ -8,6 +8,23 @@ import { relabeller } from './relabel.js';
 /** @param draw Counted within the block. */
 export type Task = (draw: number) => void | Promise<void>;
 
+/** What holds in a block's sweep, which is counted from 0. */
+export function conditionsOf(block: Block, sweep: number, isKept: boolean): Condition[] {
+  const holding: Condition[] = [isWalk(block, sweep) ? 'walking' : 'jumping'];
+  if (block.gatherMoments) holding.push('tuning');
+  if (!block.holdPopulation) holding.push('released');
+  if (block.keep) holding.push('averaging');
+  if (isKept) holding.push('recording');
+  return holding;
+}
+
+export function dueSteps<Own extends Pick<Step, 'conditions'>>(
+  steps: readonly Own[],
+  holding: readonly Condition[],
+): Own[] {
+  return steps.filter(({ conditions }) => conditions.every((each) => holding.includes(each)));
+}
+
 export class Runner {
   private readonly tasks = new Map<Action, Task>();
   /** By the conditions that hold. */
@@ -26,7 +43,7 @@ export class Runner {
     const kept = keptSweeps(block);
     for (let sweep = 0, draw = 0; sweep < block.sweeps; sweep++) {
       const isKept = kept.at(draw) === sweep;
-      for (const task of this.sweepOf(block, isWalk(block, sweep), isKept)) {
+      for (const task of this.sweepOf(conditionsOf(block, sweep, isKept))) {
         const pending = task(draw);
         if (pending) await pending;
       }
@@ -35,12 +52,7 @@ export class Runner {
     }
   }
 
-  private sweepOf(block: Block, walks: boolean, isKept: boolean): Task[] {
-    const holding: Condition[] = [walks ? 'walking' : 'jumping'];
-    if (block.gatherMoments) holding.push('tuning');
-    if (!block.holdPopulation) holding.push('released');
-    if (block.keep) holding.push('averaging');
-    if (isKept) holding.push('recording');
+  private sweepOf(holding: readonly Condition[]): Task[] {
     const name = holding.join();
     const tasks = this.sweeps.get(name) ?? this.tasksOf(this.memory.program.sweep, holding);
     this.sweeps.set(name, tasks);
@@ -48,10 +60,7 @@ export class Runner {
   }
 
   private tasksOf(steps: readonly Step[], holding: readonly Condition[]): Task[] {
-    const due = steps.filter(({ conditions }) =>
-      conditions.every((each) => holding.includes(each)),
-    );
-    return due.map(({ action }) => {
+    return dueSteps(steps, holding).map(({ action }) => {
       const task =
         this.tasks.get(action) ??
         (action.kind === 'relabel' ? relabeller(this.memory, action) : this.compile(action));

@@ -1,7 +1,6 @@
 /** Running chains: the order of a sweep's kernels, and what goes to and from the device. */
 import { chainKey } from '../../math/random.js';
 import { logit } from '../../math/special.js';
-import { createDrawBlock } from '../../models/draws.js';
 import { InputError } from '../../platform/errors.js';
 import type { GcmModel } from '../../models/gcm/model.js';
 import {
@@ -17,7 +16,7 @@ import {
 import type { Device } from './device.js';
 import type { Kernels } from './kernels.js';
 import { BLOCK, spanning, WORD_BYTES, type Span } from './layout.js';
-import { Recorder } from './recorder.js';
+import { Recorder, type Leg } from './recorder.js';
 import { openStretch, type Stretch } from './stretch.js';
 import type { Dispatch } from './submit.js';
 import type { Table } from './tables.js';
@@ -34,15 +33,6 @@ const KERNELS = [
   'settle',
   'record',
 ] as const;
-
-/** A block's sweeps from `first` up to `end`, for one cohort. `record` follows those in `keep`. */
-interface Leg {
-  readonly cohort: number;
-  readonly first: number;
-  readonly end: number;
-  readonly keep: readonly number[];
-  readonly record: readonly Dispatch[];
-}
 
 export async function startChains(
   device: Device,
@@ -81,11 +71,14 @@ class WebGpuChains implements Chains {
     private readonly workspace: Workspace,
     pipelines: Record<(typeof KERNELS)[number], GPUComputePipeline>,
   ) {
-    const { device, model, chains } = workspace.setup;
+    const { device, kernels, model, chains } = workspace.setup;
     const { state, rows } = workspace.layout;
     const respondents = model.data.respondents.length;
     this.device = device;
-    this.recorder = new Recorder(workspace, pipelines.record);
+    this.recorder = new Recorder(device, model.shape, workspace.division, (target) => ({
+      ...workspace.overUnits(pipelines.record, Math.max(model.shape.reals, model.shape.categories)),
+      extra: kernels.bind('output', [target]),
+    }));
     this.settle = workspace.overUnits(
       pipelines.settle,
       Math.max(respondents, state.itemLogits.count),
@@ -131,7 +124,7 @@ class WebGpuChains implements Chains {
   }
 
   async advance(block: Block): Promise<BlockResult> {
-    const { state, layout, setup, division } = this.workspace;
+    const { state, layout, setup } = this.workspace;
     const rows = layout.state;
     const sums = block.keep ? spanning(rows.accepted, rows.probabilitySums) : rows.accepted;
     await this.device.checked(() => {
@@ -141,22 +134,9 @@ class WebGpuChains implements Chains {
     if (block.stream) this.stretch ??= await openStretch(this.workspace);
 
     const kept = keptSweeps(block);
-    const draws = createDrawBlock(setup.model.shape, setup.chains, division.width, kept.length);
-    for (const cohort of division.cohorts.keys()) {
-      let first = 0;
-      for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.recorder.capacity) {
-        const keep = kept.slice(firstDraw, firstDraw + this.recorder.capacity);
-        const end = keep[keep.length - 1] + 1;
-        await this.recorder.take(draws, { cohort, firstDraw, draws: keep.length }, (record) => {
-          this.submitSweeps(block, { cohort, first, end, keep, record: [record] });
-        });
-        first = end;
-      }
-      await this.device.checked(() => {
-        this.submitSweeps(block, { cohort, first, end: block.sweeps, keep: [], record: [] });
-      });
-    }
-    await this.recorder.finish(draws);
+    const draws = await this.recorder.record(setup.chains, kept, block.sweeps, (leg) => {
+      this.submitSweeps(block, leg);
+    });
 
     const words = await state.read(sums);
     const moves = rows.accepted.count * setup.chains;

@@ -15,7 +15,7 @@ const SUBMISSION_WORK = { hardware: 2 ** 30, software: 2 ** 26 };
 /** The standard's flags. Its names for them are globals, which Node.js lacks and we do not add. */
 const USAGE = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, uniform: 0x40, storage: 0x80 };
 const MAP_MODE_READ = 0x1;
-export const COMPUTE_STAGE = 0x4;
+const COMPUTE_STAGE = 0x4;
 
 const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
@@ -77,6 +77,26 @@ export class Device {
     } finally {
       buffer.unmap();
     }
+  }
+
+  /** @param groups What each kind of bind group holds, in the order of the shaders' `@binding`s. */
+  layouts<Group extends string>(
+    groups: Record<Group, GPUBufferBindingType[]>,
+  ): Record<Group, GPUBindGroupLayout> {
+    const layouts = Object.entries<GPUBufferBindingType[]>(groups).map(([group, types]) => {
+      const entries = types.map((type, binding) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer: { type },
+      }));
+      return [group, this.gpu.createBindGroupLayout({ entries })];
+    });
+    return Object.fromEntries(layouts) as Record<Group, GPUBindGroupLayout>;
+  }
+
+  bind(layout: GPUBindGroupLayout, buffers: readonly GPUBuffer[]): GPUBindGroup {
+    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+    return this.gpu.createBindGroup({ layout, entries });
   }
 
   private async closeScopes(): Promise<void> {

@@ -1,6 +1,6 @@
 /** Compiles the entry points of kernels/wgsl, each once for each variant that is needed. */
 import { readTextAsset } from '../../platform/assets.js';
-import { COMPUTE_STAGE, type Device } from './device.js';
+import type { Device } from './device.js';
 import { wgslPrelude } from './layout.js';
 
 /** WGSL has no imports, so these make one module. */
@@ -67,21 +67,8 @@ export class Kernels {
   private readonly compiled = new Map<string, Promise<GPUComputePipeline>>();
 
   constructor(private readonly device: Device) {
-    const layout = (group: Group): GPUBindGroupLayout =>
-      device.gpu.createBindGroupLayout({
-        entries: BINDINGS[group].map((type, binding) => ({
-          binding,
-          visibility: COMPUTE_STAGE,
-          buffer: { type },
-        })),
-      });
     this.module = device.gpu.createShaderModule({ code: shaderSource() });
-    this.layouts = {
-      cohort: layout('cohort'),
-      page: layout('page'),
-      tier: layout('tier'),
-      output: layout('output'),
-    };
+    this.layouts = device.layouts(BINDINGS);
   }
 
   /** They compile side by side, on the driver's threads. */
@@ -97,10 +84,7 @@ export class Kernels {
 
   /** @param buffers In the order of the shaders' `@binding`s. */
   bind(group: Group, buffers: readonly GPUBuffer[]): GPUBindGroup {
-    return this.device.gpu.createBindGroup({
-      layout: this.layouts[group],
-      entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
-    });
+    return this.device.bind(this.layouts[group], buffers);
   }
 
   private pipeline(variant: Variant, entryPoint: EntryPoint): Promise<GPUComputePipeline> {

@@ -2,49 +2,93 @@
  * Carries draws from the device into a `DrawBlock`, in batches. The host copies one batch while
  * the device makes the next.
  */
-import { runStart, type DrawBlock } from '../../models/draws.js';
-import { Buffers } from './device.js';
+import { createDrawBlock, runStart, type DrawBlock, type DrawShape } from '../../models/draws.js';
+import type { Division } from './cohorts.js';
+import { Buffers, type Device } from './device.js';
 import { WORD_BYTES } from './layout.js';
 import { submitCommands, type Dispatch } from './submit.js';
 import { copyRows } from './tables.js';
-import type { Workspace } from './workspace.js';
 
 /** Large enough that a batch's fixed costs vanish, and small enough that a block has several. */
 const BATCH_BYTES = 2 ** 25;
 
 /** Consecutive draws of one cohort. */
-export interface Batch {
+interface Batch {
   readonly cohort: number;
   readonly firstDraw: number;
   readonly draws: number;
 }
 
+/** A block's sweeps from `first` up to `end`, for one cohort. `record` follows those in `keep`. */
+export interface Leg {
+  readonly cohort: number;
+  readonly first: number;
+  readonly end: number;
+  readonly keep: readonly number[];
+  readonly record: readonly Dispatch[];
+}
+
 export class Recorder {
   /** The most draws in a batch. */
-  readonly capacity: number;
+  private readonly capacity: number;
   private readonly drawBytes: number;
   private readonly buffers: Buffers;
   private held?: { draws: number; target: GPUBuffer; staging: GPUBuffer[]; record: Dispatch };
   private waiting?: { batch: Batch; staging: GPUBuffer };
 
+  /** @param recordInto Gives the dispatch that writes a draw into a batch's buffer. */
   constructor(
-    private readonly workspace: Workspace,
-    private readonly pipeline: GPUComputePipeline,
+    private readonly device: Device,
+    private readonly shape: DrawShape,
+    private readonly division: Division,
+    private readonly recordInto: (target: GPUBuffer) => Dispatch,
   ) {
-    const { device, model } = workspace.setup;
-    const { reals, categories } = model.shape;
     this.buffers = new Buffers(device);
-    this.drawBytes = (reals * WORD_BYTES + categories) * workspace.division.width;
+    this.drawBytes = (shape.reals * WORD_BYTES + shape.categories) * division.width;
     const bytes = Math.min(BATCH_BYTES, device.maxBufferBytes);
     this.capacity = Math.max(1, Math.floor(bytes / this.drawBytes));
+  }
+
+  /** Has every cohort make a block's `sweeps`, leg by leg, and gives the draws of those `kept`. */
+  async record(
+    chains: number,
+    kept: readonly number[],
+    sweeps: number,
+    submitLeg: (leg: Leg) => void,
+  ): Promise<DrawBlock> {
+    const draws = createDrawBlock(this.shape, chains, this.division.width, kept.length);
+    for (const cohort of this.division.cohorts.keys()) {
+      let first = 0;
+      for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.capacity) {
+        const keep = kept.slice(firstDraw, firstDraw + this.capacity);
+        const end = keep[keep.length - 1] + 1;
+        await this.take(draws, { cohort, firstDraw, draws: keep.length }, (record) => {
+          submitLeg({ cohort, first, end, keep, record: [record] });
+        });
+        first = end;
+      }
+      await this.device.checked(() => {
+        submitLeg({ cohort, first, end: sweeps, keep: [], record: [] });
+      });
+    }
+    await this.finish(draws);
+    return draws;
+  }
+
+  free(): void {
+    this.buffers.free();
   }
 
   /**
    * Fills a batch of `block`, or leaves that to the next call or to `finish`.
    * @param sweep Submits the batch's sweeps, with `record` after each that is kept.
    */
-  async take(block: DrawBlock, batch: Batch, sweep: (record: Dispatch) => void): Promise<void> {
-    const { device } = this.workspace.setup;
+  private async take(
+    block: DrawBlock,
+    batch: Batch,
+    sweep: (record: Dispatch) => void,
+  ): Promise<void> {
+    const { device } = this;
     const bytes = batch.draws * this.drawBytes;
     const next = await device.checked(() => {
       const { target, staging, record } = this.reserve(Math.min(this.capacity, block.draws));
@@ -63,12 +107,12 @@ export class Recorder {
     this.waiting = next;
   }
 
-  async finish(block: DrawBlock): Promise<void> {
+  private async finish(block: DrawBlock): Promise<void> {
     if (!this.waiting) return;
     const { batch, staging } = this.waiting;
     this.waiting = undefined;
     const run = batch.draws * block.lanes;
-    await this.workspace.setup.device.read(staging, batch.draws * this.drawBytes, (data) => {
+    await this.device.read(staging, batch.draws * this.drawBytes, (data) => {
       const reals = new Float32Array(data, 0, block.shape.reals * run);
       const sources = { reals, categories: new Uint8Array(data, reals.byteLength) };
       for (const kind of ['reals', 'categories'] as const) {
@@ -78,25 +122,16 @@ export class Recorder {
     });
   }
 
-  free(): void {
-    this.buffers.free();
-  }
-
   private reserve(draws: number): NonNullable<Recorder['held']> {
     if (this.held && this.held.draws >= draws) return this.held;
-    const { kernels, model } = this.workspace.setup;
     const bytes = draws * this.drawBytes;
     this.buffers.free();
     const target = this.buffers.storage(bytes);
-    const scalars = Math.max(model.shape.reals, model.shape.categories);
     this.held = {
       draws,
       target,
       staging: [this.buffers.staging(bytes), this.buffers.staging(bytes)],
-      record: {
-        ...this.workspace.overUnits(this.pipeline, scalars),
-        extra: kernels.bind('output', [target]),
-      },
+      record: this.recordInto(target),
     };
     return this.held;
   }

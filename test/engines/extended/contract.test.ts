@@ -1,14 +1,13 @@
 /** What src/engines/engine.ts promises, for the extended model. */
 import { describe, expect, test } from 'vitest';
 import { readDraw } from '../../../src/checks/subsample.js';
-import { chooseEngine } from '../../../src/engines/choice.js';
 import { variableNamed } from '../../../src/models/model.js';
 import { createJob } from '../../../src/sampling/job.js';
 import { stateOfDraw } from '../../../bench/oracle/extended-state.js';
 import { deviance } from '../../../bench/oracle/extended-likelihood.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { range, record, run, startTuned } from '../../support/chains.js';
-import { withEngine } from '../../support/engines.js';
+import { isWebGpuNamed, withEngine } from '../../support/engines.js';
 import { simulatedExtendedModel } from '../../support/extended-models.js';
 import { drawsOf, sampleOn } from '../../support/models.js';
 
@@ -22,12 +21,14 @@ const everything = simulatedExtendedModel({
   dontKnow: true,
   hierarchical: true,
 });
+const twoCultures = simulatedExtendedModel({ ...size, name: 'gcm2g', cultures: 2 });
 
 // gpu.js compiles each kernel again for each job, so it takes models that have fewer.
 for (const [name, model] of [
   ['simd', everything],
+  ['webgpu', isWebGpuNamed ? everything : twoCultures],
   ['gpujs:webasm', simulatedExtendedModel({ ...size, cultures: 2, labels: 3, hierarchical: true })],
-  ['gpujs:webgpu', simulatedExtendedModel({ ...size, name: 'gcm2g', cultures: 2 })],
+  ['gpujs:webgpu', twoCultures],
 ]) {
   describe.skipIf(name.endsWith('webgpu') && !hasAdapter)(`the extended model on ${name}`, () => {
     test('does not depend on blocks, threads, the other chains or being saved', async () => {
@@ -103,10 +104,4 @@ test('locations and scales are held with the base rate, and freed with it', asyn
     }
     await chains.close();
   });
-});
-
-test('webgpu declines the model by name', async () => {
-  await expect(chooseEngine('webgpu', 1, {}, everything)).rejects.toThrow(
-    /only simd and gpujs do --cultures/,
-  );
 });

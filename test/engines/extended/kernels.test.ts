@@ -6,6 +6,9 @@ import { openDevice } from '../../../src/engines/gpujs/runtime/device.js';
 import { CompiledPasses } from '../../../src/engines/gpujs/runtime/passes.js';
 import { openRuntime } from '../../../src/engines/gpujs/runtime/runtime.js';
 import { Machine } from '../../../src/engines/simd/machine.js';
+import { openDevice as openWebGpu } from '../../../src/engines/webgpu/device.js';
+import { runStart } from '../../../src/engines/webgpu/printed/evaluate.js';
+import { Pipelines } from '../../../src/engines/webgpu/printed/pipelines.js';
 import { drawNormal, randomStream } from '../../../src/math/random.js';
 import { logAddExp } from '../../../src/math/special.js';
 import { recursion } from '../../../src/model/algebra.js';
@@ -21,6 +24,7 @@ import {
 } from '../../../bench/oracle/extended-likelihood.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { range } from '../../support/chains.js';
+import { isWebGpuNamed } from '../../support/engines.js';
 import { simulatedExtendedModel } from '../../support/extended-models.js';
 
 const CHAINS = 4;
@@ -134,15 +138,21 @@ function checkBlock(model, block, { logRatio, logLikelihood, logOdds }, before, 
   });
 }
 
-for (const mode of ['simd', 'webgpu', 'webasm', 'cpu']) {
-  describe.skipIf(mode === 'webgpu' && !hasAdapter)(`the extended kernels in ${mode}`, () => {
-    let device;
+for (const mode of ['simd', 'wgsl', 'webgpu', 'webasm', 'cpu']) {
+  const needsAdapter = mode === 'wgsl' || mode === 'webgpu';
+  describe.skipIf(needsAdapter && !hasAdapter)(`the extended kernels in ${mode}`, () => {
+    let device, pipelines;
     beforeAll(async () => {
       device = mode === 'webgpu' ? await openDevice(undefined) : undefined;
+      pipelines = mode === 'wgsl' ? new Pipelines(await openWebGpu({})) : undefined;
     });
-    afterAll(() => device?.release());
+    afterAll(() => {
+      device?.release();
+      pipelines?.device.gpu.destroy();
+    });
 
     async function run(program, write) {
+      if (mode === 'wgsl') return runStart(pipelines, program, CHAINS, write);
       if (mode === 'simd') {
         const { memory, runner } = new Machine(program);
         write(memory);
@@ -163,7 +173,8 @@ for (const mode of ['simd', 'webgpu', 'webasm', 'cpu']) {
     }
 
     // A software adapter takes long to compile many kernels.
-    test.each(mode === 'webgpu' ? CASES.slice(0, 2) : CASES)(
+    const isSlow = mode === 'webgpu' || (mode === 'wgsl' && !isWebGpuNamed);
+    test.each(isSlow ? CASES.slice(0, 2) : CASES)(
       'match float64 with %s',
       async (name, options, reach, otherReach) => {
         const model = simulatedExtendedModel(options);

@@ -11,7 +11,7 @@ import { stateOfDraw } from '../../../bench/oracle/extended-state.js';
 import { deviance, keyPrior } from '../../../bench/oracle/extended-likelihood.js';
 import { drawFromPrior } from '../../../bench/oracle/extended-prior.js';
 import { range } from '../../support/chains.js';
-import { withEngine } from '../../support/engines.js';
+import { printingEngines, withEngine } from '../../support/engines.js';
 import { extendedSpecification, simulatedExtendedModel } from '../../support/extended-models.js';
 import { drawsOf, mean, MEDICAL_EXACT, sampleOn } from '../../support/models.js';
 
@@ -20,8 +20,6 @@ const EFFORT = Number(process.env.CONDORCET_EFFORT ?? 1);
 
 /** Over some 200 comparisons, with errors that are themselves estimates. */
 const STANDARD_ERRORS = 4.5;
-
-const ENGINES = ['simd', 'gpujs:webasm'];
 
 const sample = (model, run, name = 'simd') =>
   withEngine(name, {}, (engine) =>
@@ -33,7 +31,7 @@ function standardError(values) {
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
 }
 
-test.each(ENGINES)(
+test.each(printingEngines())(
   'multiple choice with two labels has the exact yes/no posterior of medical.csv on %s',
   async (engine) => {
     const exact = MEDICAL_EXACT.find(({ flags }) => flags === '--model gcm3');
@@ -168,7 +166,7 @@ test.each([
     const model = simulatedExtendedModel(options);
     const [chains, draws] = [32, 100 * EFFORT];
     const reference = importanceSample(model, 40, 500 * EFFORT);
-    for (const engine of ENGINES) {
+    for (const engine of printingEngines({ isLong: options.hierarchical && options.labels > 2 })) {
       const { blocks } = await sample(model, { chains, draws, thin: 2 }, engine);
       const byChain = range(chains).map((chain) =>
         range(draws).map((draw) => {

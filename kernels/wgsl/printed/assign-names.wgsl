@@ -1,0 +1,83 @@
+// Finds each class the name that matches the pivot best, as src/engines/program/relabel.ts does.
+
+// Ties must not be broken by the old names. So classes queue by their first members, or by lot.
+fn placeInQueue(own: u32) -> u32 {
+  let first = load(input(FIRST_MEMBERS) + own);
+  let lot = load(input(LOTS) + own);
+  var place = 0u;
+  for (var other = 0u; other < CLASSES; other++) {
+    let itsFirst = load(input(FIRST_MEMBERS) + other);
+    let itsLot = load(input(LOTS) + other);
+    let winsLot = itsLot < lot || (itsLot == lot && other < own);
+    place += u32(itsFirst < first || (itsFirst == first && winsLot));
+  }
+  return place;
+}
+
+// The Hungarian method, as in src/math/assignment.ts. A row is a class, and a column a name.
+fn assignNames() {
+  const SPARE = CLASSES;
+  const NOBODY = CLASSES;
+  var queue: array<u32, CLASSES>;
+  var rowPrices: array<f32, CLASSES>;
+  var columnPrices: array<f32, CLASSES + 1>;
+  var rowIn: array<u32, CLASSES + 1>;
+  for (var own = 0u; own < CLASSES; own++) {
+    queue[placeInQueue(own)] = own;
+    rowIn[own] = NOBODY;
+  }
+
+  for (var place = 0u; place < CLASSES; place++) {
+    var slack: array<f32, CLASSES + 1>;
+    var cameFrom: array<u32, CLASSES>;
+    // The standard zeroes a `var` each time round a loop, but Dawn in webgpu 0.4.0 must be told to.
+    var isReached = array<bool, CLASSES + 1>();
+    var column = SPARE;
+    rowIn[SPARE] = queue[place];
+    while rowIn[column] != NOBODY {
+      isReached[column] = true;
+      let row = rowIn[column];
+      var nearest = SPARE;
+      for (var other = 0u; other < CLASSES; other++) {
+        if isReached[other] {
+          continue;
+        }
+        let cost = -load(input(OVERLAPS) + row * CLASSES + other) - rowPrices[row] - columnPrices[other];
+        if column == SPARE || cost < slack[other] {
+          slack[other] = cost;
+          cameFrom[other] = column;
+        }
+        if nearest == SPARE || slack[other] < slack[nearest] {
+          nearest = other;
+        }
+      }
+      let least = slack[nearest];
+      for (var other = 0u; other <= CLASSES; other++) {
+        if isReached[other] {
+          rowPrices[rowIn[other]] += least;
+          columnPrices[other] -= least;
+        } else {
+          slack[other] -= least;
+        }
+      }
+      column = nearest;
+    }
+    for (; column != SPARE; column = cameFrom[column]) {
+      rowIn[column] = rowIn[cameFrom[column]];
+    }
+  }
+
+  for (var name = 0u; name < CLASSES; name++) {
+    store(input(NAMES) + rowIn[name], f32(name));
+  }
+}
+
+fn run(task: u32) {
+  if load(input(IS_DUE)) != 0 {
+    assignNames();
+    return;
+  }
+  for (var own = 0u; own < CLASSES; own++) {
+    store(input(NAMES) + own, f32(own));
+  }
+}
