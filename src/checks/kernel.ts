@@ -1,10 +1,11 @@
-/** An instance of `kernels/simd/checks`, and the loading of draws into it. */
-import { YES, type Lines } from '../data/responses.js';
-import { readDraw, type PickedDraws } from './subsample.js';
+/** An instance of `kernels/simd/checks`, and the passing of a draw's distributions to it. */
+import type { DescribedDraws } from './distribution.js';
+import { CELLS_AT_ONCE, CellsOfDraw } from './formulas/cells.js';
+import type { Cells } from './formulas/print.js';
 
 export interface KernelSetup {
   readonly module: WebAssembly.Module;
-  readonly subsample: PickedDraws;
+  readonly subsample: DescribedDraws;
 }
 
 interface Routines {
@@ -12,11 +13,9 @@ interface Routines {
     respondents: number,
     items: number,
     cultures: number,
-    labels: number,
     kinds: number,
-    hasChoices: boolean,
+    cellsAtOnce: number,
   ): void;
-  prepareLines(responses: number): void;
   prepareReplicates(
     responses: number,
     probabilityUnits: number,
@@ -24,50 +23,36 @@ interface Routines {
     fewestResponses: number,
     tie: number,
   ): void;
-  replicate(firstKey: number, secondKey: number, lowerCut: number, upperCut: number): number;
+  beginReplicate(lowerCut: number, upperCut: number): void;
+  replicate(first: number, end: number, firstKey: number, secondKey: number): void;
+  endReplicate(): number;
   preparePairs(slots: number, pairs: number, sharedItems: number): void;
-  correlateAll(firstKey: number, secondKey: number): void;
-  prepareMemberships(): void;
-  weighMemberships(): void;
+  findResiduals(first: number, end: number, firstKey: number, secondKey: number): void;
+  correlateAll(): void;
 }
 
 export type ArrayType<View> = new (buffer: ArrayBuffer, offset: number, length: number) => View;
 
 export class CheckKernel {
   readonly routines: Routines;
-  /** As odds. */
-  readonly ability: Float64Array;
-  private readonly difficulty: Float64Array;
-  private readonly guesses: Float64Array;
-  private readonly key: Uint8Array;
-  private readonly culture: Uint8Array;
-
-  private readonly subsample: PickedDraws;
+  readonly distribution: CellsOfDraw;
+  private readonly figures: readonly Float64Array[];
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private readonly exports: WebAssembly.Exports;
 
   /** @param prepare Must do all other allocating, since memory that grows leaves its views empty. */
-  constructor(
-    { module, subsample }: KernelSetup,
-    byItem: Lines | null,
-    prepare: (routines: Routines) => void,
-  ) {
-    const { respondents, items, cultures, labels, kinds, choices, groups } = subsample.layout;
-    this.subsample = subsample;
+  constructor({ module, subsample }: KernelSetup, prepare: (routines: Routines) => void) {
+    const { respondents, items, cultures, kinds } = subsample.layout;
     this.exports = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
-    const routines = (this.routines = this.exports as unknown as Routines);
-    routines.prepareDistribution(respondents, items, cultures, labels, kinds, Boolean(choices));
-    if (byItem) routines.prepareLines(byItem.others.length);
-    prepare(routines);
+    this.routines = this.exports as unknown as Routines;
+    this.routines.prepareDistribution(respondents, items, cultures, kinds, CELLS_AT_ONCE);
+    prepare(this.routines);
 
-    this.ability = this.view('ability', Float64Array, respondents);
-    this.difficulty = this.view('difficulty', Float64Array, cultures * items).fill(1);
-    this.guesses = this.view('guesses', Float64Array, respondents * kinds);
-    this.key = this.view('key', Uint8Array, cultures * items);
-    this.culture = this.view('culture', Uint8Array, respondents);
-    if (groups) this.culture.set(groups);
-    if (choices) this.write('choices', choices);
-    if (byItem) for (const name of ['starts', 'others'] as const) this.write(name, byItem[name]);
+    this.distribution = new CellsOfDraw(subsample.distribution, subsample);
+    const figures = this.view('figures', Float64Array, (kinds + 2) * CELLS_AT_ONCE);
+    this.figures = Array.from({ length: kinds + 2 }, (_, row) =>
+      figures.subarray(row * CELLS_AT_ONCE, (row + 1) * CELLS_AT_ONCE),
+    );
   }
 
   view<View>(name: string, type: ArrayType<View>, length: number): View {
@@ -79,44 +64,10 @@ export class CheckKernel {
     this.view(name, Uint32Array, values.length).set(values);
   }
 
-  /** Makes the kernel's distribution that of one of the picked draws, and returns the draw's reals. */
-  load(draw: number): Float32Array {
-    const { blocks, picks, layout } = this.subsample;
-    const reals = readDraw(blocks, 'reals', picks[draw]);
-    const categories = readDraw(blocks, 'categories', picks[draw]);
-    for (const name of ['key', 'culture'] as const) {
-      const { offset, size } = layout.categories[name];
-      this[name].set(categories.subarray(offset, offset + size));
-    }
-    for (const name of ['ability', 'difficulty'] as const) {
-      const [{ offset, size }, odds] = [layout.reals[name], this[name]];
-      for (let unit = 0; unit < size; unit++)
-        odds[unit] = reals[offset + unit] / (1 - reals[offset + unit]);
-    }
-    this.loadGuesses(reals);
-    return reals;
-  }
-
-  private loadGuesses(reals: Float32Array): void {
-    const { guesses } = this;
-    const { layout } = this.subsample;
-    const { respondents, labels, kinds } = layout;
-    const { bias, guessRate } = layout.reals;
-    const weightOf = (respondent: number, label: number): number => {
-      if (bias.size === 0) return 1;
-      if (bias.size > respondents) return reals[bias.offset + label * respondents + respondent];
-      const yes = reals[bias.offset + respondent];
-      return label === YES ? yes : 1 - yes;
-    };
-    for (let respondent = 0; respondent < respondents; respondent++) {
-      const start = respondent * kinds;
-      const rate = kinds > labels ? reals[guessRate.offset + respondent] : 1;
-      // In float32 the weights may not add up to 1.
-      let total = 0;
-      for (let label = 0; label < labels; label++)
-        total += guesses[start + label] = weightOf(respondent, label);
-      for (let label = 0; label < labels; label++) guesses[start + label] *= rate / total;
-      if (kinds > labels) guesses[start + labels] = 1 - rate;
-    }
+  /** Calls a routine on some of the cells at a time, with their distributions in the kernel. */
+  forCells(cells: Cells, routine: 'replicate' | 'findResiduals', keys: readonly number[]): void {
+    this.distribution.run(0, cells, this.figures, (first, end) => {
+      this.routines[routine](first, end, keys[0], keys[1]);
+    });
   }
 }

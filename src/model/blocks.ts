@@ -1,6 +1,7 @@
 /** Which variables take a step together, and roughly what the responses say of each. */
 import { dependsOn, nodesOf } from './algebra.js';
 import {
+  add,
   GLOBAL,
   ITEMS,
   multiply,
@@ -91,6 +92,12 @@ function cutIntoBlocks(graph: Graph, side: Side, fields: readonly Node[]): Block
     })),
     ...discretes.slice(1).map((discrete) => ({ side, reals: [], discrete })),
   ];
+}
+
+/** All that the priors say of a unit's variable, given the rest: its own, and its children's. */
+export function logConditional({ reals, discretes }: Graph, field: Node): Expression {
+  const logPriors = [...reals, ...discretes].map(({ logPrior }) => logPrior);
+  return add(...logPriors.filter((logPrior) => dependsOn(logPrior, [field])));
 }
 
 /** Data: roughly the precision that a unit's responses give its coordinate. */

@@ -89,6 +89,19 @@ export interface Classes {
   readonly skill: Real;
 }
 
+/** What the checks hold a response against. */
+export interface Scoring {
+  /** The label that is right for a respondent on an item. */
+  readonly answer: Expression;
+  /** The chance that they know it, and need not guess. */
+  readonly knowing: Expression;
+  /** It ranks the respondents. */
+  readonly skill: Expression;
+  /** A respondent's class, from 0: a discrete variable, or data. Items are checked in each. */
+  readonly membership: Expression;
+  readonly classes: number;
+}
+
 /** How a quantity's values are laid out, beside its axis. */
 export interface Layout {
   /** Outermost first. */
@@ -116,6 +129,7 @@ export interface Graph {
   readonly shifts: readonly Parts[];
   readonly moves: readonly Move[];
   readonly classes: Classes | null;
+  readonly scoring: Scoring;
   /** Draws hold the first two, and the last are averaged over sweeps. */
   readonly kept: Readonly<Record<'reals' | 'categories' | 'probabilities', readonly Quantity[]>>;
 }

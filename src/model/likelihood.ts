@@ -93,6 +93,11 @@ function multiplyOut(factors: Factors): Expression {
   return multiply(part([GLOBAL, RESPONDENTS]), part([ITEMS]), part([RESPONSES]));
 }
 
+/** The same value, without the factors that stand both above and below the line. */
+export function cancelled(expression: Expression): Expression {
+  return multiplyOut(factorsOf(expression));
+}
+
 function isPositive(expression: Expression): boolean {
   if (typeof expression === 'number') return expression > 0;
   const { operation, operands } = expression;

@@ -1,11 +1,16 @@
 /** One value of a graph's unknowns, at which any of its expressions can be read in float64. */
-import { nodesOf } from './algebra.js';
+import { nodesOf, type Rewrite } from './algebra.js';
 import {
   ARITHMETIC,
+  GLOBAL,
   is,
   ITEMS,
+  log,
+  max,
+  min,
   odds,
   RESPONDENTS,
+  type Arithmetic,
   type Expression,
   type Node,
 } from './expression.js';
@@ -21,8 +26,8 @@ export type Reader = (respondent: number, item: number) => number;
 export const FARTHEST_LOGIT = 100;
 
 export class Point {
-  private readonly known = new Map<Node, ArrayLike<number>>();
-  private readonly readers = new Map<Node, Reader>();
+  private readonly known = new Map<Node, Float64Array>();
+  private readonly terms = new Map<Expression, Term>();
 
   constructor(readonly graph: Graph) {}
 
@@ -51,16 +56,17 @@ export class Point {
       : values;
     this.known.set(expression, merged);
 
-    const [operand] = expression.operands;
-    if (is(expression, 'exp')) this.set(operand, values.map(Math.log));
-    else if (odds(expression) === operand) this.set(operand, values.map(finiteOdds));
+    const inverse = implication(expression);
+    if (inverse)
+      this.set(
+        expression.operands[0],
+        values.map((value) => inverse(value) as number),
+      );
   }
 
   reader(expression: Expression): Reader {
-    if (typeof expression === 'number') return () => expression;
-    const reader = this.readers.get(expression) ?? this.createReader(expression);
-    this.readers.set(expression, reader);
-    return reader;
+    const term = this.termOf(expression);
+    return (respondent, item) => term.moveTo(respondent, item).value;
   }
 
   /** What `at` takes. */
@@ -76,61 +82,81 @@ export class Point {
     return Object.fromEntries(entries);
   }
 
-  private createReader(node: Node): Reader {
-    const table = node.values ?? this.known.get(node);
-    if (table === undefined) return this.compute(node);
-    const lookUp: Reader =
-      node.over === RESPONDENTS
-        ? (respondent) => table[respondent]
-        : node.over === ITEMS
-          ? (_, item) => table[item]
-          : () => table[0];
-    if (!Array.prototype.includes.call(table, NaN)) return lookUp;
-    const computed = this.compute(node);
-    return (respondent, item) => {
-      const value = lookUp(respondent, item);
-      return Number.isNaN(value) ? computed(respondent, item) : value;
-    };
+  private termOf(expression: Expression): Term {
+    const term = this.terms.get(expression) ?? this.createTerm(expression);
+    this.terms.set(expression, term);
+    return term;
   }
 
-  private compute(node: Node): Reader {
-    const { operation, over } = node;
-    const [first, ...rest] = node.operands.map((operand) => this.reader(operand));
-    // Only the option that is picked is read, so a response costs no more among many classes.
-    if (operation === 'pick')
-      return (respondent, item) => rest[first(respondent, item)](respondent, item);
-    if (!(operation in ARITHMETIC)) throw new Error(`${this.describe(node)} has no value.`);
-
-    const apply: (left: number, right: number) => number =
-      ARITHMETIC[operation as keyof typeof ARITHMETIC];
-    const second = rest.at(0);
-    const [byRespondent, byItem] = [over & RESPONDENTS, over & ITEMS].map((bit) => bit && -1);
-    // The latest value is kept, so what several expressions share is computed once.
-    const latest = { respondent: -1, item: -1, value: NaN };
-    return (respondent, item) => {
-      if ((respondent & byRespondent) !== latest.respondent || (item & byItem) !== latest.item) {
-        latest.value = apply(first(respondent, item), second ? second(respondent, item) : 0);
-        latest.respondent = respondent & byRespondent;
-        latest.item = item & byItem;
-      }
-      return latest.value;
-    };
-  }
-
-  private describe(node: Node): string {
+  private createTerm(expression: Expression): Term {
+    if (typeof expression === 'number')
+      return new Term('data', GLOBAL, Float64Array.of(expression), []);
+    const { operation, over, operands } = expression;
+    const known = expression.values ?? this.known.get(expression);
+    if (known?.includes(NaN) === false) return new Term('data', over, known, []);
+    if (operation === 'pick' || operation in ARITHMETIC)
+      return new Term(
+        operation,
+        over,
+        known,
+        operands.map((operand) => this.termOf(operand)),
+      );
     const { reals, discretes } = this.graph;
-    const variable = [...reals, ...discretes].find(({ field }) => field === node);
-    return variable?.name ?? `A ${node.operation}`;
+    const variable = [...reals, ...discretes].find(({ field }) => field === expression);
+    throw new Error(`${variable?.name ?? `A ${operation}`} has no value.`);
   }
 }
 
-function finiteOdds(chance: number): number {
+/** A node with its latest value, so that what several expressions share is computed once. */
+class Term {
+  value = NaN;
+  private respondent = -1;
+  private item = -1;
+
+  /** @param known By unit. Where it is NaN, the operands give the value. */
+  constructor(
+    private readonly operation: Node['operation'],
+    private readonly over: number,
+    private readonly known: Float64Array | undefined,
+    private readonly operands: readonly Term[],
+  ) {}
+
+  moveTo(anyRespondent: number, anyItem: number): this {
+    const respondent = this.over & RESPONDENTS ? anyRespondent : 0;
+    const item = this.over & ITEMS ? anyItem : 0;
+    if (respondent === this.respondent && item === this.item) return this;
+    this.respondent = respondent;
+    this.item = item;
+    this.value = this.known === undefined ? NaN : this.known[respondent + item];
+    if (Number.isNaN(this.value)) this.compute();
+    return this;
+  }
+
+  private compute(): void {
+    const { operation, operands, respondent, item } = this;
+    const left = operands[0].moveTo(respondent, item).value;
+    // Only the option that is picked is read, so a response costs no more among many classes.
+    const second = operation === 'pick' ? 1 + left : operands.length - 1;
+    const right = operands[second].moveTo(respondent, item).value;
+    // The commonest are written out, since V8 boxes the numbers in a call that it cannot foresee.
+    if (operation === 'multiply') this.value = left * right;
+    else if (operation === 'add') this.value = left + right;
+    else if (operation === 'divide') this.value = left / right;
+    else if (operation === 'pick') this.value = right;
+    else this.value = ARITHMETIC[operation as Arithmetic](left, right);
+  }
+}
+
+/** How a value gives its first operand's: a chance its odds, and those their logarithm. */
+export function implication(node: Node): Rewrite | null {
+  if (is(node, 'exp')) return log;
+  if (odds(node) !== node.operands[0]) return null;
   const [least, most] = [Math.exp(-FARTHEST_LOGIT), Math.exp(FARTHEST_LOGIT)];
-  return Math.max(least, Math.min(most, chance / (1 - chance)));
+  return (chance) => max(least, min(most, odds(chance)));
 }
 
 /** What a draw keeps, but for totals over units, and with no chance rounded down for float32. */
-function parametersOf({ kept }: Graph): Quantity[] {
+export function parametersOf({ kept }: Graph): Quantity[] {
   const unrounded = (value: Expression): Expression =>
     is(value, 'min') && value.operands[1] === LARGEST_PROBABILITY ? value.operands[0] : value;
   return [...kept.reals, ...kept.categories]

@@ -24,6 +24,7 @@ import {
   type Parts,
   type Quantity,
   type Real,
+  type Scoring,
   type Simplex,
 } from './graph.js';
 
@@ -49,6 +50,7 @@ export class Statement {
   private readonly values = new Map<string, Expression[]>();
   private chances: Expression[] = [];
   private classes: Graph['classes'] = null;
+  private scoring: Scoring = { answer: 1, knowing: 1, skill: 0, membership: 0, classes: 1 };
 
   private constructor(readonly responses: Responses) {
     this.units = [1, responses.byRespondent.count, responses.byItem.count];
@@ -59,7 +61,16 @@ export class Statement {
     state(model);
     const { units, reals, discretes, simplexes, chances, shifts, moves, classes, kept } = model;
     if (chances.length === 0) throw new InputError('The model states no response.');
-    return { units, reals, discretes, simplexes, response: chances, shifts, moves, classes, kept };
+    const variables = { units, reals, discretes, simplexes };
+    return {
+      ...variables,
+      response: chances,
+      shifts,
+      moves,
+      classes,
+      scoring: model.scoring,
+      kept,
+    };
   }
 
   global<Value extends Declared>(name: string, prior: Distribution<Value>): Value {
@@ -84,6 +95,11 @@ export class Statement {
     this.chances = Array.from({ length: this.responses.byItem.labels }, (_, label) =>
       chanceOf(label),
     );
+  }
+
+  /** Tells the checks what is right. By default label 1 is, and respondents are all of one rank and class. */
+  score(scoring: Partial<Scoring>): void {
+    this.scoring = { ...this.scoring, ...scoring };
   }
 
   /**

@@ -2,33 +2,29 @@
  * The checks' work on each response, at one draw. `distribution.ts` is all that the rest know of a
  * model. The host calls `prepareDistribution` and one other `prepare…`, and finds arrays by name.
  */
-export {
-  ability,
-  choices,
-  culture,
-  difficulty,
-  guesses,
-  key,
-  prepareDistribution,
-} from './distribution';
-export { others, prepareLines, starts } from './lines';
-export { likelihoods, prepareMemberships, weighMemberships } from './memberships';
+export { figures, prepareDistribution } from './distribution';
 export {
   correlateAll,
   correlations,
+  findResiduals,
   preparePairs,
   sharedCounts,
   sharedSlots,
   slotCells,
 } from './pairs';
 export {
+  beginReplicate,
+  endReplicate,
   itemDeviance,
   itemMisfit,
   itemResponses,
+  others,
   prepareReplicates,
   replicas,
   replicate,
   respondentDeviance,
   responseProbability,
+  starts,
 } from './replicate';
 export { discrimination, ignorance } from './scores';
+export { culture, skill } from './thirds';

@@ -2,7 +2,7 @@
  * Yen's Q (eq. 23): correlations of pairs of respondents' residuals. A vector holds one slot's
  * residual in the data and in the replicate, as two float64 lanes, so one pass serves both.
  */
-import { chanceOf, guessesAt, ignoranceOf, key, ownColumn } from './distribution';
+import { answerAt, chanceOf } from './distribution';
 import { allocate, later } from './span';
 import { uniformAt } from './uniform';
 
@@ -12,7 +12,7 @@ const VECTOR_BYTES: usize = 16;
 const CONSTANT = 1e-9;
 
 // Addresses of the arrays, which the host reads by name.
-/** For each slot: its respondent, item, kind of response, and place among the random numbers. */
+/** For each slot: its kind of response, and its place among the random numbers. */
 export let slotCells = later<i32>();
 /** For each item that a pair shares, the two respondents' slots; one pair after another. */
 export let sharedSlots: usize;
@@ -23,21 +23,18 @@ export let correlations: usize;
 
 /** A vector for each slot: whether the response is right, less its chance of that. */
 let residuals: usize;
-let slotCount: i32;
 let pairCount: i32;
 
 export function preparePairs(slots: i32, pairs: i32, sharedItems: i32): void {
-  slotCount = slots;
   pairCount = pairs;
-  slotCells = allocate<i32>(4 * slots);
+  slotCells = allocate<i32>(2 * slots);
   residuals = heap.alloc(<usize>slots * VECTOR_BYTES);
   sharedSlots = heap.alloc(<usize>sharedItems * 2 * sizeof<u32>());
   sharedCounts = heap.alloc(<usize>pairs * sizeof<u32>());
   correlations = heap.alloc(<usize>pairs * VECTOR_BYTES);
 }
 
-export function correlateAll(firstKey: u32, secondKey: u32): void {
-  findResiduals(firstKey, secondKey);
+export function correlateAll(): void {
   let slots = sharedSlots;
   for (let pair = 0; pair < pairCount; pair++) {
     const count = load<u32>(sharedCounts + <usize>pair * sizeof<u32>());
@@ -47,16 +44,13 @@ export function correlateAll(firstKey: u32, secondKey: u32): void {
   }
 }
 
-function findResiduals(firstKey: u32, secondKey: u32): void {
-  for (let slot = 0; slot < slotCount; slot++) {
-    const respondent = slotCells[4 * slot];
-    const item = slotCells[4 * slot + 1];
-    const column = ownColumn(respondent, item);
-    const answer = <i32>key[column];
-    const wrong =
-      1 - chanceOf(answer, answer, ignoranceOf(respondent, column), guessesAt(respondent, item));
-    const isWrong = slotCells[4 * slot + 2] != answer;
-    const isReplicaWrong = uniformAt(firstKey, secondKey, slotCells[4 * slot + 3]) < wrong;
+/** Of the slots whose distributions the host has just filled in. */
+export function findResiduals(first: i32, end: i32, firstKey: u32, secondKey: u32): void {
+  for (let slot = first; slot < end; slot++) {
+    const answer = answerAt(slot - first);
+    const wrong = 1 - chanceOf(answer, slot - first);
+    const isWrong = slotCells[2 * slot] != answer;
+    const isReplicaWrong = uniformAt(firstKey, secondKey, slotCells[2 * slot + 1]) < wrong;
     const address = residuals + <usize>slot * VECTOR_BYTES;
     store<f64>(address, wrong - f64(isWrong));
     store<f64>(address, wrong - f64(isReplicaWrong), sizeof<f64>());

@@ -1,23 +1,30 @@
 /** Draws a replicate of the observed responses (eqs. 18, 19), and compares the two. */
 import {
+  answerAt,
   chanceOf,
-  culture,
   cultures,
-  guessesAt,
-  ignoranceOf,
   items,
-  key,
   kinds,
-  ownColumn,
+  knowingAt,
   replicaOf,
   respondents,
 } from './distribution';
-import { others, starts } from './lines';
 import { createProducts, multiply, takeLog } from './log-products';
 import { prepareScores, score, tallyScores } from './scores';
 import { allocate, later } from './span';
-import { countInThird, divideIntoThirds, prepareThirds, responsesIn, takeMisfit } from './thirds';
+import {
+  countInThird,
+  culture,
+  divideIntoThirds,
+  prepareThirds,
+  responsesIn,
+  takeMisfit,
+} from './thirds';
 import { uniformAt } from './uniform';
+
+/** The responses by item, as `Lines` in src/data/responses.ts has them. */
+export let starts = later<i32>();
+export let others = later<i32>();
 
 /** The latest replicate, in the order of the responses. */
 export let replicas = later<u8>();
@@ -32,6 +39,10 @@ export let itemResponses = later<f64>();
 /** The replicate's likelihood over the data's: by respondent, and by culture for one item. */
 let rowRatios = later<f64>();
 let columnRatios = later<f64>();
+
+/** How far the replicate has come, as an index into `starts`; and its excess deviance so far. */
+let group: i32;
+let excessDeviance: f64;
 
 let probabilityUnits: f64;
 let misfitUnits: f64;
@@ -49,6 +60,8 @@ export function prepareReplicates(
   misfitUnits = unitsOfMisfit;
   fewestResponses = fewestForMisfit;
   tie = widthOfTie;
+  starts = allocate<i32>(items * kinds + 1);
+  others = allocate<i32>(responses);
   replicas = allocate<u8>(responses);
   responseProbability = allocate<u32>(responses);
   respondentDeviance = allocate<u16>(respondents);
@@ -61,41 +74,57 @@ export function prepareReplicates(
   prepareThirds();
 }
 
-/** Returns the replicate's deviance less the data's. The cuts divide ability's odds into thirds. */
-export function replicate(firstKey: u32, secondKey: u32, lowerCut: f64, upperCut: f64): f64 {
+/** The cuts divide the respondents' skills into thirds. */
+export function beginReplicate(lowerCut: f64, upperCut: f64): void {
   divideIntoThirds(lowerCut, upperCut);
-  let excess: f64 = 0;
-  for (let item = 0; item < items; item++) {
-    for (let kind = 0; kind < kinds; kind++) replicateGroup(item, kind, firstKey, secondKey);
-    for (let each = 0; each < cultures; each++) excess += tallyColumn(each, item);
+  group = 0;
+  excessDeviance = 0;
+}
+
+/** The next responses, whose distributions the host has just filled in. */
+export function replicate(first: i32, end: i32, firstKey: u32, secondKey: u32): void {
+  for (let from = first; from < end; from = starts[group + 1]) {
+    advanceTo(from);
+    replicateGroup(from, min(end, starts[group + 1]), first, firstKey, secondKey);
   }
+}
+
+/** Returns the replicate's deviance less the data's. */
+export function endReplicate(): f64 {
+  advanceTo(starts[items * kinds]);
   for (let respondent = 0; respondent < respondents; respondent++) {
     respondentDeviance[respondent] += u16(-2 * takeLog(rowRatios, respondent) >= -tie);
     tallyScores(respondent);
   }
-  return excess;
+  return excessDeviance;
 }
 
-/** An item's responses of one kind. */
-function replicateGroup(item: i32, kind: i32, firstKey: u32, secondKey: u32): void {
-  const end = starts[item * kinds + kind + 1];
-  for (let response = starts[item * kinds + kind]; response < end; response++) {
+/** Tallies each item that is left behind. */
+function advanceTo(response: i32): void {
+  while (group < items * kinds && starts[group + 1] <= response) {
+    if (++group % kinds != 0) continue;
+    for (let each = 0; each < cultures; each++)
+      excessDeviance += tallyColumn(each, group / kinds - 1);
+  }
+}
+
+/** Some of an item's responses of one kind. */
+function replicateGroup(from: i32, to: i32, first: i32, firstKey: u32, secondKey: u32): void {
+  const kind = group % kinds;
+  for (let response = from; response < to; response++) {
     const respondent = others[response];
-    const column = ownColumn(respondent, item);
-    const answer = <i32>key[column];
-    const ignorance = ignoranceOf(respondent, column);
-    const guess = guessesAt(respondent, item);
-    const uniform = uniformAt(firstKey, secondKey, response);
-    const replica = replicaOf(kind, answer, ignorance, guess, uniform);
-    const given = chanceOf(kind, answer, ignorance, guess);
-    const ratio = chanceOf(replica, answer, ignorance, guess) / given;
+    const cell = response - first;
+    const answer = answerAt(cell);
+    const replica = replicaOf(kind, cell, uniformAt(firstKey, secondKey, response));
+    const given = chanceOf(kind, cell);
+    const ratio = chanceOf(replica, cell) / given;
 
     replicas[response] = <u8>replica;
     responseProbability[response] += <u32>(<i32>(given * probabilityUnits + 0.5));
     multiply(columnRatios, culture[respondent], ratio);
     multiply(rowRatios, respondent, ratio);
-    score(respondent, answer, kind, replica, 1 - ignorance);
-    countInThird(respondent, kind == answer, chanceOf(answer, answer, ignorance, guess));
+    score(respondent, answer, kind, replica, knowingAt(cell));
+    countInThird(respondent, kind == answer, chanceOf(answer, cell));
   }
 }
 

@@ -1,10 +1,14 @@
 /** Whether the ablest, middle and least able thirds get an item right as often as the model expects. */
-import { ability, culture, cultures, respondents } from './distribution';
+import { cultures, respondents } from './distribution';
 import { allocate, later } from './span';
 
 const THIRDS = 3;
 /** A count that is found by subtraction could be rounded to 0. */
 const LEAST_EXPECTED = 1e-15;
+
+/** By respondent. The host writes them. */
+export let skill = later<f64>();
+export let culture = later<u8>();
 
 /** For each respondent: `culture × THIRDS + third`. */
 let cellOf = later<i32>();
@@ -14,6 +18,8 @@ let right = later<i32>();
 let expectedRight = later<f64>();
 
 export function prepareThirds(): void {
+  skill = allocate<f64>(respondents);
+  culture = allocate<u8>(respondents);
   cellOf = allocate<i32>(respondents);
   responses = allocate<i32>(cultures * THIRDS);
   right = allocate<i32>(cultures * THIRDS);
@@ -22,7 +28,7 @@ export function prepareThirds(): void {
 
 export function divideIntoThirds(lower: f64, upper: f64): void {
   for (let respondent = 0; respondent < respondents; respondent++) {
-    const third = i32(ability[respondent] >= lower) + i32(ability[respondent] >= upper);
+    const third = i32(skill[respondent] >= lower) + i32(skill[respondent] >= upper);
     cellOf[respondent] = <i32>culture[respondent] * THIRDS + third;
   }
 }

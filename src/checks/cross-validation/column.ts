@@ -1,175 +1,161 @@
 /**
- * The pointwise term, p(response | the other responses, parameters), with the item's keys summed
- * out, and so too the respondent's culture if that is not known.
+ * The pointwise term, p(response | the other responses, parameters), with the item's discrete variable
+ * summed out, and so too the respondent's class if that is not known.
  */
 import { forEachInLine, type Lines } from '../../data/responses.js';
 import { exp, log } from '../../math/fast-math.js';
-import type { Layout } from '../layout.js';
-import type { ParameterDraws } from './parameter-draws.js';
+import { createRows } from '../formulas/rows.js';
+import type { Supports } from './supports.js';
 
-/**
- * One response multiplies a key's weight by under 1e27 if it is yes or no, and else by under 1e55,
- * so this many fit in a float64.
- */
-const FACTORS_PER_LOGARITHM = { yesOrNo: 11, other: 5 };
+/** Far enough inside float64's range that no one factor can leave it. */
+const [SMALLEST, LARGEST] = [1e-150, 1e150];
 
-/**
- * One item in every draw. With `knowing` the odds of knowing it (eq. 7), a label is
- * `support` = 1 + knowing × rarity times as likely when it is the key as when it is not.
- *
- * Arrays are `[culture][draw]`.
- */
+/** One item in every draw. Its rows are `[class][draw]`. */
 export class Column {
-  private item = 0;
-  private readonly ease: Float64Array;
+  /** By value: its probability, given all the responses. */
+  private readonly posterior: Float64Array[];
+  private readonly logWeights: Float64Array[];
+  /** The same by case, for responses of one kind. */
+  private readonly ofCase: Float64Array[];
+  private kind = -1;
   private readonly scratch: Float64Array[];
-  /** By kind: the probabilities that it is the key and that it is not, given all the responses. */
-  private readonly isKey: Float64Array[];
-  private readonly isNotKey: Float64Array[];
-  private readonly drawnKeys: Uint8Array;
   /** Those who answered the item more than once. */
   private readonly repeaters = new Set<number>();
 
-  /** @param memberships From `findMemberships`; `null` unless cultures are latent. */
+  /** @param memberships From `findMemberships`; `null` unless classes are latent. */
   constructor(
     private readonly byItem: Lines,
-    private readonly layout: Layout,
-    private readonly draws: ParameterDraws,
+    private readonly supports: Supports,
     private readonly memberships: Float32Array | null,
   ) {
-    const length = layout.cultures * draws.count;
-    const arrays = (count: number, value: number): Float64Array[] =>
-      Array.from({ length: count }, () => new Float64Array(length).fill(value));
-    this.ease = new Float64Array(length);
-    this.scratch = arrays(2, 0);
-    // "Don't know" keeps these values.
-    this.isKey = arrays(layout.kinds, 0);
-    this.isNotKey = arrays(layout.kinds, 1);
-    this.drawnKeys = new Uint8Array(length);
+    const { classes, draws, formulas } = supports;
+    const rows = (count: number): Float64Array[] => createRows(count, classes * draws);
+    this.posterior = rows(formulas.values);
+    this.logWeights = rows(formulas.values);
+    this.ofCase = rows(Math.max(...formulas.cases.map(({ length }) => length)));
+    this.scratch = rows(4);
   }
 
   moveTo(item: number): void {
-    const { draws } = this;
-    this.item = item;
-    draws.readEase(item, this.ease);
-    for (let label = 0; label < this.layout.labels; label++) {
-      draws.readKeyPrior(item, label, this.isKey[label]);
-      this.addEvidence(label, this.isKey[label]);
-    }
-    this.normalize();
-    if (this.memberships === null) return;
-
-    draws.readKeys(item, this.drawnKeys);
+    const { supports, posterior } = this;
+    supports.moveTo(item);
+    posterior.forEach((weights, value) => {
+      supports.readPrior(value, weights);
+      this.logWeights[value].fill(0);
+    });
     const seen = new Set<number>();
     this.repeaters.clear();
-    forEachInLine(this.byItem, item, (respondent) =>
-      (seen.has(respondent) ? this.repeaters : seen).add(respondent),
-    );
+    forEachInLine(this.byItem, item, (respondent, kind) => {
+      this.addEvidence(respondent, kind);
+      if (this.memberships) (seen.has(respondent) ? this.repeaters : seen).add(respondent);
+    });
+    this.normalize();
+    this.kind = -1;
   }
 
   /** The reciprocal of a response's pointwise term, which is the importance ratio for leaving it out. */
   fillRatios(respondent: number, kind: number, ratios: Float64Array): void {
-    const { ease, draws, memberships } = this;
-    const own = draws.ofRespondent(respondent);
-    const { abilityOdds, culture } = own;
-    const rarity = draws.rarityAt(own, this.item, kind);
-    const [isKey, isNotKey] = [this.isKey[kind], this.isNotKey[kind]];
-    // In the drawn culture: the mean of 1 / P(response | key) over the key, given all responses.
-    for (let draw = 0; draw < ratios.length; draw++) {
-      const cell = culture[draw] * ratios.length + draw;
-      const knowing = abilityOdds[draw] * ease[cell];
-      const support = 1 + knowing * rarity[draw];
-      ratios[draw] = (1 + knowing) * rarity[draw] * (isNotKey[cell] + isKey[cell] / support);
+    const { supports, ofCase, memberships } = this;
+    const cases = supports.formulas.cases[kind].length;
+    if (kind !== this.kind) this.sumByCase(kind);
+    const [rows, own] = [supports.of(respondent, kind), supports.cellsOf(respondent)];
+    const [rarity, first, draws] = [rows[0], ofCase[0], ratios.length];
+    // In the drawn class: the mean of 1 / P(response | value) over the values, given all responses.
+    for (let draw = 0; draw < draws; draw++) ratios[draw] = rarity[draw] * first[own[draw]];
+    for (let at = 1; at < cases; at++) {
+      const [support, chance] = [rows[at], ofCase[at]];
+      for (let draw = 0; draw < draws; draw++)
+        ratios[draw] += (rarity[draw] * chance[own[draw]]) / support[draw];
     }
-    // That ratio is valid as it is, only noisier. A repeat would have to change cultures with it.
+    // That ratio is valid as it is, only noisier. A repeat would have to change classes with it.
     if (memberships && !this.repeaters.has(respondent))
-      this.sumOutCulture(respondent, kind, rarity, memberships, ratios);
+      this.sumOutClass(respondent, kind, memberships, ratios);
   }
 
-  /** Averages each culture's prediction, by its probability given the respondent's other responses. */
-  private sumOutCulture(
+  /** Averages each class's prediction, by its probability given the respondent's other responses. */
+  private sumOutClass(
     respondent: number,
     kind: number,
-    rarity: Float32Array,
     memberships: Float32Array,
     ratios: Float64Array,
   ): void {
-    const { ease, drawnKeys } = this;
-    const { abilityOdds, culture: drawnCulture } = this.draws.ofRespondent(respondent);
-    const [isKey, isNotKey] = [this.isKey[kind], this.isNotKey[kind]];
-    const first = respondent * ease.length;
-    for (let draw = 0; draw < ratios.length; draw++) {
-      let weights = 0;
-      let predicted = 0;
-      for (let culture = 0, cell = draw; cell < ease.length; culture++, cell += ratios.length) {
-        const knowing = abilityOdds[draw] * ease[cell];
-        const support = 1 + knowing * rarity[draw];
-        const unlessKey = 1 / ((1 + knowing) * rarity[draw]);
-        const asDrawn = drawnKeys[cell] === kind ? unlessKey * support : unlessKey;
-        const weight = memberships[first + cell] / asDrawn;
-        weights += weight;
-        // Another culture's key has not seen this response.
-        predicted +=
-          culture === drawnCulture[draw]
-            ? weight / ratios[draw]
-            : weight * unlessKey * (isNotKey[cell] + isKey[cell] * support);
+    const { supports, ofCase } = this;
+    const { classes, draws } = supports;
+    const [cases, caseOf] = [supports.formulas.cases[kind].length, supports.caseOf[kind]];
+    const own = supports.cellsOf(respondent);
+    const [weights, predicted, shares, means] = this.scratch;
+    for (const sums of [weights, predicted]) sums.fill(0, 0, draws);
+    for (let each = 0; each < classes; each++) {
+      const [rows, drawn] = [supports.of(respondent, kind, each), supports.drawnIn(each)];
+      const [rarity, start, first] = [rows[0], each * draws, (respondent * classes + each) * draws];
+      // The membership without this response's support as it was drawn, and that support's mean.
+      shares.set(memberships.subarray(first, first + draws));
+      means.set(ofCase[0].subarray(start, start + draws));
+      for (let at = 1; at < cases; at++) {
+        const [support, chance] = [rows[at], ofCase[at]];
+        for (let draw = 0; draw < draws; draw++) {
+          means[draw] += chance[start + draw] * support[draw];
+          if (caseOf[drawn[draw] | 0] === at) shares[draw] /= support[draw];
+        }
       }
-      ratios[draw] = weights / predicted;
+      for (let draw = 0; draw < draws; draw++) {
+        const weight = shares[draw] * rarity[draw];
+        weights[draw] += weight;
+        // Another class's variable has not seen this response.
+        predicted[draw] +=
+          own[draw] === start + draw ? weight / ratios[draw] : shares[draw] * means[draw];
+      }
+    }
+    for (let draw = 0; draw < draws; draw++) ratios[draw] = weights[draw] / predicted[draw];
+  }
+
+  /** Multiplies the values' weights by a response's support, in the respondent's own class. */
+  private addEvidence(respondent: number, kind: number): void {
+    const { supports } = this;
+    const cases = supports.formulas.cases[kind];
+    if (cases.length === 1) return;
+    const [rows, own] = [supports.of(respondent, kind), supports.cellsOf(respondent)];
+    for (let at = 1; at < cases.length; at++) {
+      for (const value of cases[at]) {
+        const [support, products, logs] = [rows[at], this.posterior[value], this.logWeights[value]];
+        for (let draw = 0; draw < own.length; draw++) {
+          const cell = own[draw];
+          const product = (products[cell] *= support[draw]);
+          if (product < LARGEST && product > SMALLEST) continue;
+          logs[cell] += Math.log(product);
+          products[cell] = 1;
+        }
+      }
     }
   }
 
-  /** Adds the log support of all who gave `label`, each in their own culture. */
-  private addEvidence(label: number, logWeights: Float64Array): void {
-    const [products] = this.scratch;
-    const { starts, others, labels: kinds } = this.byItem;
-    const group = this.item * kinds + label;
-    const step = FACTORS_PER_LOGARITHM[kinds === 2 ? 'yesOrNo' : 'other'];
-    for (let first = starts[group]; first < starts[group + 1]; first += step) {
-      const end = Math.min(first + step, starts[group + 1]);
-      products.fill(1);
-      for (let index = first; index < end; index++) this.multiplyIn(others[index], label, products);
-      for (let cell = 0; cell < products.length; cell++) logWeights[cell] += log(products[cell]);
-    }
-  }
-
-  private multiplyIn(respondent: number, label: number, products: Float64Array): void {
-    const { ease, draws } = this;
-    const own = draws.ofRespondent(respondent);
-    const { abilityOdds, culture } = own;
-    const rarity = draws.rarityAt(own, this.item, label);
-    for (let draw = 0; draw < culture.length; draw++) {
-      const cell = culture[draw] * culture.length + draw;
-      products[cell] *= 1 + abilityOdds[draw] * ease[cell] * rarity[draw];
-    }
-  }
-
-  /** From log weights in `isKey`. Nothing is found by subtraction, which would lose a tiny probability. */
+  /** From the products in `posterior`, and the logarithms that were moved out of them. */
   private normalize(): void {
-    const { labels } = this.layout;
-    const [largest, sums] = this.scratch;
-    largest.set(this.isKey[0]);
-    for (const logs of this.isKey.slice(1, labels))
+    const { posterior, logWeights } = this;
+    const [largest, sums] = [this.scratch[0].fill(-Infinity), this.scratch[1].fill(0)];
+    logWeights.forEach((logs, value) => {
+      const products = posterior[value];
+      for (let cell = 0; cell < logs.length; cell++) {
+        logs[cell] += products[cell] > 0 ? log(products[cell]) : -Infinity;
+        largest[cell] = Math.max(largest[cell], logs[cell]);
+      }
+    });
+    logWeights.forEach((logs, value) => {
+      const weights = posterior[value];
       for (let cell = 0; cell < logs.length; cell++)
-        if (logs[cell] > largest[cell]) largest[cell] = logs[cell];
+        sums[cell] += weights[cell] = exp(logs[cell] - largest[cell]);
+    });
+    for (const weights of posterior)
+      for (let cell = 0; cell < weights.length; cell++) weights[cell] /= sums[cell];
+  }
 
-    // A label's rivals are those before it, and then those after it.
-    sums.fill(0);
-    for (let label = 0; label < labels; label++) {
-      const [weights, rivals] = [this.isKey[label], this.isNotKey[label]];
-      for (let cell = 0; cell < sums.length; cell++) {
-        rivals[cell] = sums[cell];
-        sums[cell] += weights[cell] = exp(weights[cell] - largest[cell]);
-      }
-    }
-    const after = largest.fill(0);
-    for (let label = labels - 1; label >= 0; label--) {
-      const [weights, rivals] = [this.isKey[label], this.isNotKey[label]];
-      for (let cell = 0; cell < sums.length; cell++) {
-        const scale = 1 / sums[cell];
-        rivals[cell] = (rivals[cell] + after[cell]) * scale;
-        after[cell] += weights[cell];
-        weights[cell] *= scale;
-      }
-    }
+  /** Nothing is found by subtraction, which would lose a tiny probability. */
+  private sumByCase(kind: number): void {
+    this.kind = kind;
+    this.supports.formulas.cases[kind].forEach((values, at) => {
+      const sums = this.ofCase[at].fill(0);
+      for (const chances of values.map((value) => this.posterior[value]))
+        for (let cell = 0; cell < sums.length; cell++) sums[cell] += chances[cell];
+    });
   }
 }

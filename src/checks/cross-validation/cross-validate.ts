@@ -1,11 +1,10 @@
 /** How well a fit predicts each response from all the others, by PSIS-LOO and WAIC. */
 import type { DrawBlock } from '../../models/draws.js';
-import { constraintsOf } from '../../models/gcm/constraints.js';
-import type { GcmSpecification } from '../../models/gcm/specification.js';
 import type { Model } from '../../models/model.js';
 import { layoutOf } from '../layout.js';
 import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
+import { printSumming } from './formulas.js';
 import { findMemberships } from './memberships.js';
 import { createPredictions, Validator, type Predictions } from './validator.js';
 
@@ -24,19 +23,18 @@ const RESPONSES_PER_CHUNK = 500;
 
 /** Each response is predicted alone, so the result does not depend on the threads. */
 export async function crossValidate(
-  model: Model & { readonly specification: GcmSpecification },
+  model: Model,
   blocks: readonly DrawBlock[],
   { threads, signal, onProgress }: CheckContext,
 ): Promise<CrossValidation> {
-  const { data, specification } = model;
+  const { data } = model;
   const picks = pickDraws(blocks, MOST_DRAWS);
   const picked = { blocks, picks, layout: layoutOf(model) };
   const setup = {
     ...picked,
     byItem: data.byItem,
-    fixedBaseRate: specification.fixedBaseRate,
-    constraints: constraintsOf(specification),
-    memberships: await findMemberships(data.byItem, picked, { threads, signal }),
+    formulas: printSumming(model),
+    memberships: await findMemberships(model, picked, { threads, signal }),
   };
   const predictions = createPredictions(data.count);
   const shares = Math.min(threads.count, Math.ceil(data.count / RESPONSES_PER_CHUNK));

@@ -1,8 +1,15 @@
-/** Each respondent's probability of each culture, given everything else in a draw. */
-import type { Lines } from '../../data/responses.js';
-import { simdModule } from '../../platform/assets.js';
+/** Each respondent's probability of each class, given everything else in a draw. */
+import { groupLines, listResponses, type Lines } from '../../data/responses.js';
+import { logConditional } from '../../model/blocks.js';
+import { is, ITEMS, RESPONDENTS } from '../../model/expression.js';
+import type { Model } from '../../models/model.js';
 import { sharedArray } from '../../platform/shared-memory.js';
-import { CheckKernel, type KernelSetup } from '../kernel.js';
+import { byClass } from '../distribution.js';
+import { CELLS_AT_ONCE, CellsOfDraw } from '../formulas/cells.js';
+import { keptOf } from '../formulas/kept.js';
+import type { Cells } from '../formulas/print.js';
+import { createRows } from '../formulas/rows.js';
+import { stageFormulas, type Formulas } from '../formulas/stage.js';
 import {
   BYTES_PER_LINE,
   COST_PER_LINE,
@@ -13,64 +20,85 @@ import {
 } from '../share-draws.js';
 import type { PickedDraws } from '../subsample.js';
 
-interface WeigherSetup extends KernelSetup {
-  readonly byItem: Lines;
+interface WeigherSetup extends PickedDraws {
+  /** A kind's loop gives its chance in each class. The respondents' first rows are each class's log prior. */
+  readonly formulas: Formulas;
+  /** By kind. */
+  readonly responses: readonly Cells[];
   readonly memberships: Float32Array;
 }
 
+/** Far enough inside float64's range that no one chance can take a product out of it. */
+const SMALLEST_PRODUCT = 1e-150;
+
 export class MembershipWeigher extends DrawChecker {
-  private readonly kernel: CheckKernel;
-  /** `[respondent][culture]`. The kernel fills in the log-likelihoods. */
-  private readonly logWeights: Float64Array;
+  private readonly cells: CellsOfDraw;
+  /** These are all by class. The last two are by respondent. */
+  private readonly chances: Float64Array[];
+  private readonly products: Float64Array[];
+  private readonly logWeights: Float64Array[];
 
   constructor(private readonly setup: WeigherSetup) {
     super();
-    const { respondents, cultures } = setup.subsample.layout;
-    this.kernel = new CheckKernel(setup, setup.byItem, (routines) => {
-      routines.prepareMemberships();
-    });
-    this.logWeights = this.kernel.view('likelihoods', Float64Array, respondents * cultures);
+    const { respondents, cultures } = setup.layout;
+    this.cells = new CellsOfDraw(setup.formulas, setup);
+    this.chances = createRows(cultures, CELLS_AT_ONCE);
+    this.products = createRows(cultures, respondents);
+    this.logWeights = createRows(cultures, respondents);
   }
 
   protected checkDraw(draw: number): void {
-    const { logWeights } = this;
-    const { memberships, subsample } = this.setup;
-    const { respondents, cultures } = subsample.layout;
-    const reals = this.kernel.load(draw);
-    this.kernel.routines.weighMemberships();
-    for (let respondent = 0; respondent < respondents; respondent++) {
-      const first = respondent * cultures;
+    const { cells, products, logWeights } = this;
+    const { responses, memberships, layout, picks } = this.setup;
+    cells.load(draw);
+    logWeights.forEach((logs, each) => {
+      logs.set(cells.respondents.rows[each]);
+      products[each].fill(1);
+    });
+    responses.forEach((own, kind) => {
+      cells.run(kind, own, this.chances, (first, end) => {
+        for (const each of products.keys()) this.multiply(each, own, first, end);
+      });
+    });
+    for (let row = 0, cell = 0; row < layout.respondents; row++) {
       let largest = -Infinity;
-      for (let culture = 0; culture < cultures; culture++) {
-        logWeights[first + culture] += this.logPrior(reals, respondent, culture);
-        largest = Math.max(largest, logWeights[first + culture]);
-      }
-      for (let cell = first; cell < first + cultures; cell++)
-        memberships[cell * subsample.picks.length + draw] = Math.exp(logWeights[cell] - largest);
+      for (let each = 0; each < products.length; each++)
+        largest = Math.max(largest, (logWeights[each][row] += Math.log(products[each][row])));
+      for (const logs of logWeights)
+        memberships[cell++ * picks.length + draw] = Math.exp(logs[row] - largest);
     }
   }
 
-  /** Where each culture has its own population of abilities, an ability tells of the culture. */
-  private logPrior(reals: Float32Array, respondent: number, culture: number): number {
-    const { share, abilityLocation, abilityScale } = this.setup.subsample.layout.reals;
-    const logShare = Math.log(reals[share.offset + culture]);
-    if (abilityLocation.size === 0) return logShare;
-    const distance =
-      Math.log(this.kernel.ability[respondent]) - reals[abilityLocation.offset + culture];
-    return logShare - (distance / reals[abilityScale.offset]) ** 2 / 2;
+  private multiply(each: number, { respondent }: Cells, first: number, end: number): void {
+    const [chances, products] = [this.chances[each], this.products[each]];
+    for (let at = first; at < end; at++) {
+      const row = respondent[at];
+      if ((products[row] *= chances[at - first]) > SMALLEST_PRODUCT) continue;
+      this.logWeights[each][row] += Math.log(products[row]);
+      products[row] = 1;
+    }
   }
 }
 
 const WEIGHER = { module: 'checks/cross-validation/memberships.js', type: MembershipWeigher };
 
-/** `[respondent][culture][draw]`, relative to the likeliest culture; `null` unless cultures are latent. */
+/** `[respondent][class][draw]`, relative to the likeliest class; `null` unless classes are latent. */
 export async function findMemberships(
-  byItem: Lines,
-  subsample: PickedDraws,
+  model: Model,
+  picked: PickedDraws,
   context: CheckContext,
 ): Promise<Float32Array | null> {
-  const { layout, picks } = subsample;
-  if (layout.categories.culture.size === 0) return null;
+  const { graph } = model.posterior;
+  const { membership } = graph.scoring;
+  if (!is(membership, 'field')) return null;
+  const kept = keptOf(model);
+  const logPriors = byClass(graph, logConditional(graph, membership));
+  const formulas = stageFormulas(kept, {
+    loops: graph.response.map((chance) => byClass(graph, chance).map(kept.rewrite)),
+    rows: { [RESPONDENTS]: logPriors.map(kept.rewrite), [ITEMS]: [] },
+    over: 'cells',
+  });
+  const { layout, picks } = picked;
   const memberships = sharedArray(
     Float32Array,
     layout.respondents * layout.cultures * picks.length,
@@ -78,13 +106,28 @@ export async function findMemberships(
   const lines = weighLines(layout);
   await shareDraws(
     WEIGHER,
-    { module: simdModule('checks'), subsample, byItem, memberships },
+    { ...picked, formulas, responses: listByKind(model.data.byItem), memberships },
     {
       draws: picks.length,
-      costPerDraw: layout.cultures * byItem.others.length + COST_PER_LINE * lines,
-      bytesPerThread: byItem.others.byteLength + BYTES_PER_LINE * lines,
+      costPerDraw: layout.cultures * model.data.count + COST_PER_LINE * lines,
+      bytesPerThread: BYTES_PER_LINE * lines,
     },
     context,
   );
   return memberships;
+}
+
+function listByKind(byItem: Lines): Cells[] {
+  const { respondent, item, label } = listResponses(byItem);
+  const [respondents, items] = [respondent, item].map((values) =>
+    groupLines(1, byItem.labels, label.length, (visit) => {
+      for (let at = 0; at < label.length; at++) visit(0, values[at], label[at]);
+    }),
+  );
+  const part = ({ starts, others }: Lines, kind: number): Uint32Array =>
+    others.subarray(starts[kind], starts[kind + 1]);
+  return Array.from({ length: byItem.labels }, (_, kind) => ({
+    respondent: part(respondents, kind),
+    item: part(items, kind),
+  }));
 }

@@ -1,13 +1,16 @@
 /** One thread's share of cross-validation. */
 import type { Lines } from '../../data/responses.js';
+import type { PickedDraws } from '../subsample.js';
 import { Column } from './column.js';
-import { ParameterDraws, type ParameterSetup } from './parameter-draws.js';
+import type { SummingFormulas } from './formulas.js';
 import { Predictor, type Prediction } from './predictor.js';
+import { Supports } from './supports.js';
 
 /** For each response, in the order of `byItem`. */
 export type Predictions = Readonly<Record<keyof Prediction, Float64Array>>;
 
-export interface ValidatorSetup extends ParameterSetup {
+export interface ValidatorSetup extends PickedDraws {
+  readonly formulas: SummingFormulas;
   readonly byItem: Lines;
   readonly memberships: Float32Array | null;
 }
@@ -28,12 +31,7 @@ export class Validator {
 
   constructor(setup: ValidatorSetup) {
     this.byItem = setup.byItem;
-    this.column = new Column(
-      setup.byItem,
-      setup.layout,
-      new ParameterDraws(setup),
-      setup.memberships,
-    );
+    this.column = new Column(setup.byItem, new Supports(setup.formulas, setup), setup.memberships);
     this.predictor = new Predictor(setup.picks.length);
     this.ratios = new Float64Array(setup.picks.length);
   }

@@ -45,7 +45,7 @@ const REPLICATOR = { module: 'checks/predictive/replicator.js', type: Replicator
 const LEADING_EIGENVALUES = 10;
 /** A correlation, with its part in finding the eigenvalues, takes as long as this many responses. */
 const COST_PER_CORRELATION = 3;
-const BYTES_PER_RESPONSE = 9;
+const BYTES_PER_RESPONSE = 14;
 
 export async function checkResponses(
   data: Responses,

@@ -1,11 +1,11 @@
 /** A replicate's random numbers follow from its draw's keys alone, so any thread can make them. */
 import { randomStream } from '../../math/random.js';
-import type { PickedDraws } from '../subsample.js';
+import type { DescribedDraws } from '../distribution.js';
 
 type DrawKeys = readonly [number, number];
 
 /** The draws that are checked, and their random streams. */
-export interface Subsample extends PickedDraws {
+export interface Subsample extends DescribedDraws {
   readonly keys: readonly DrawKeys[];
 }
 

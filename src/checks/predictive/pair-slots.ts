@@ -6,7 +6,9 @@ import type { Pair } from './pair-search.js';
 /** The pairs' respondents have their responses laid end to end, and each response is a slot. */
 export interface PairSlots {
   readonly slots: number;
-  /** For each slot: its respondent, item, kind of response, and index in `byRespondent`. */
+  readonly respondent: Uint32Array;
+  readonly item: Uint32Array;
+  /** For each slot: its kind of response, and its index in `byRespondent`. */
   readonly slotCells: Uint32Array;
   /** For each pair, how many items it shares. */
   readonly sharedCounts: Uint32Array;
@@ -49,18 +51,26 @@ export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly 
       sharedSlots[end++] = slot;
     });
   });
-  const slotCells = listCells(byRespondent, offsets.keys(), slots);
-  return { slots, slotCells, sharedCounts, sharedSlots };
+  return { slots, ...listCells(byRespondent, offsets.keys(), slots), sharedCounts, sharedSlots };
 }
 
-function listCells(byRespondent: Lines, respondents: Iterable<number>, slots: number): Uint32Array {
-  const cells = sharedArray(Uint32Array, 4 * slots);
-  let end = 0;
-  for (const respondent of respondents) {
-    let index = byRespondent.starts[byRespondent.labels * respondent];
-    forEachInLine(byRespondent, respondent, (item, kind) => {
-      for (const field of [respondent, item, kind, index++]) cells[end++] = field;
+function listCells(
+  byRespondent: Lines,
+  respondents: Iterable<number>,
+  slots: number,
+): Pick<PairSlots, 'respondent' | 'item' | 'slotCells'> {
+  const [respondent, item, slotCells] = [1, 1, 2].map((width) =>
+    sharedArray(Uint32Array, width * slots),
+  );
+  let slot = 0;
+  for (const row of respondents) {
+    let index = byRespondent.starts[byRespondent.labels * row];
+    forEachInLine(byRespondent, row, (column, kind) => {
+      respondent[slot] = row;
+      item[slot] = column;
+      slotCells[2 * slot] = kind;
+      slotCells[2 * slot++ + 1] = index++;
     });
   }
-  return cells;
+  return { respondent, item, slotCells };
 }

@@ -1,5 +1,5 @@
 /** One thread's replicates of the observed responses. */
-import type { Lines } from '../../data/responses.js';
+import { listResponses, type Lines, type ResponseList } from '../../data/responses.js';
 import { CheckKernel, type ArrayType, type KernelSetup } from '../kernel.js';
 import { DrawChecker } from '../share-draws.js';
 import { TIE } from './comparison.js';
@@ -32,15 +32,22 @@ export class Replicator extends DrawChecker {
   private readonly kernel: CheckKernel;
   /** The latest replicate, in the order of `byItem`. */
   private readonly replicas: Uint8Array;
+  private readonly responses: ResponseList;
+  private readonly skill: Float64Array;
+  private readonly classes: Uint8Array;
   private readonly correlations: Correlations | null;
 
   constructor(private readonly setup: ReplicatorSetup) {
     super();
     const { subsample, byItem, panel } = setup;
     const responses = byItem.others.length;
-    this.kernel = new CheckKernel(setup, byItem, (routines) => {
+    this.kernel = new CheckKernel(setup, (routines) => {
       routines.prepareReplicates(responses, PROBABILITY_UNITS, MISFIT_UNITS, FEWEST_RESPONSES, TIE);
     });
+    for (const name of ['starts', 'others'] as const) this.kernel.write(name, byItem[name]);
+    this.responses = listResponses(byItem);
+    this.skill = this.kernel.view('skill', Float64Array, subsample.layout.respondents);
+    this.classes = this.kernel.view('culture', Uint8Array, subsample.layout.respondents);
     this.replicas = this.kernel.view('replicas', Uint8Array, responses);
     this.correlations = panel && new Correlations(panel, subsample.layout);
   }
@@ -48,11 +55,14 @@ export class Replicator extends DrawChecker {
   protected checkDraw(draw: number): void {
     const { kernel, replicas } = this;
     const { subsample, byItem, replicated } = this.setup;
-    kernel.load(draw);
-    replicated.excessDeviance[draw] = kernel.routines.replicate(
-      ...subsample.keys[draw],
-      ...cutIntoThirds(kernel.ability),
-    );
+    const { distribution, routines } = kernel;
+    distribution.load(draw);
+    const [classes, skill] = distribution.respondents.rows;
+    this.classes.set(classes);
+    this.skill.set(skill);
+    routines.beginReplicate(...cutIntoThirds(this.skill));
+    kernel.forCells(this.responses, 'replicate', subsample.keys[draw]);
+    replicated.excessDeviance[draw] = routines.endReplicate();
     replicated.itemVariance[draw] = varianceOfItemVariances(byItem, replicas);
     replicated.eigenvalueRatio[draw] = this.correlations?.ratio(replicas) ?? NaN;
   }

@@ -1,6 +1,7 @@
 /** The posterior predictive checks of one run, from choosing the draws to the last statistic. */
 import type { Model } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
+import { printDistribution } from '../distribution.js';
 import { layoutOf } from '../layout.js';
 import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
@@ -30,12 +31,13 @@ export async function runChecks(
 ): Promise<CheckFindings> {
   const { data } = model;
   const { blocks } = sample;
-  const layout = layoutOf(model);
+  const [layout, distribution] = [layoutOf(model), printDistribution(model)];
   const plan = planChecks(data, sample.chains * (warmup + sample.sweeps));
   const picks = pickDraws(blocks, plan.draws);
   const subsample = (stream: string): Subsample => ({
     blocks,
     layout,
+    distribution,
     picks,
     keys: createDrawKeys(seed, stream, picks.length),
   });

@@ -6,7 +6,13 @@ import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/express
 import { linkedLabels, logWeightsOf, splitLabels } from '../../model/splits.js';
 import type { Pair, Statement } from '../../model/statement.js';
 import { UNIFORM_PRIOR } from '../beta-prior.js';
-import { answerChance, declareTilt, keyConstraints, ownPrior } from '../gcm/parts.js';
+import {
+  answerChance,
+  declareTilt,
+  keyConstraints,
+  knowingChance,
+  ownPrior,
+} from '../gcm/parts.js';
 import { isWorthShifting } from '../gcm/shift.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
 import type { Pivot } from './pivot.js';
@@ -107,6 +113,18 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
       items.map((item) => answerChance({ ability, ...item }, answer, guess)),
     );
   });
+  const [keys, classes] = [model.declared('key'), cultures.length];
+  const knowing = pick(
+    culture,
+    difficulties.map((own) => knowingChance(ability, own)),
+  );
+  model.score({
+    answer: pick(culture, keys),
+    knowing,
+    skill: ability,
+    membership: culture,
+    classes,
+  });
 
   if (labels.length === 2 && freeBias && freeDifficulty)
     declareTilt(model, spec, ability, bias[YES], items);
@@ -156,7 +174,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   for (const name of ['biasScale', 'guessRateLocation', 'guessRateScale', 'difficultyScale'])
     model.keep(name, GLOBAL, model.declared(name));
 
-  const [keys, indexes] = [model.declared('key'), byLabel.at(0)];
+  const indexes = byLabel.at(0);
   const chances = keys.map((key) => model.chancesOf(key));
   model.keepCategories('key', ITEMS, keys, { by: byCulture, indexes });
   model.keepCategories('culture', RESPONDENTS, model.declared('culture'), { indexes: 'cultures' });

@@ -32,6 +32,12 @@ export function answerChance(
   return divide(add(multiply(knowing, isKey), guess), add(knowing, 1));
 }
 
+/** Eq. 7. */
+export function knowingChance(ability: Expression, difficulty: Expression): Expression {
+  const knowing = divide(odds(ability), odds(difficulty));
+  return divide(knowing, add(knowing, 1));
+}
+
 /** A parameter's Beta prior, with the units' own priors, fixed values and order. */
 export function ownPrior(
   specification: GcmSpecification,

@@ -2,7 +2,7 @@
 import { beta, categorical } from '../../model/distributions.js';
 import { bothChances, GLOBAL, ITEMS, RESPONDENTS } from '../../model/expression.js';
 import type { Statement } from '../../model/statement.js';
-import { answerChance, declareTilt, keyConstraints, ownPrior } from './parts.js';
+import { answerChance, declareTilt, keyConstraints, knowingChance, ownPrior } from './parts.js';
 import { isWorthShifting } from './shift.js';
 import { GCM_VARIANTS, type GcmSpecification } from './specification.js';
 
@@ -17,6 +17,7 @@ export function stateGcm(model: Statement, spec: GcmSpecification): void {
 
   const guesses = bothChances(bias);
   model.response((label) => answerChance({ ability, difficulty, key }, label, guesses[label]));
+  model.score({ answer: key, knowing: knowingChance(ability, difficulty), skill: ability });
 
   if (freeBias && freeDifficulty) declareTilt(model, spec, ability, bias, [{ difficulty, key }]);
   if (freeDifficulty && isWorthShifting(model.responses, spec))

@@ -1,0 +1,93 @@
+/** Prints expressions as a JavaScript loop, in float64. No name in a model reaches the source. */
+import { evaluateSource, FORMULAS } from '../../engines/gpujs/host-loops.js';
+import { nodesOf } from '../../model/algebra.js';
+import { is, type Expression, type Node } from '../../model/expression.js';
+
+export type Row = Float32Array | Float64Array;
+
+/** Some responses, or cells that could have one. */
+export interface Cells {
+  readonly respondent: ArrayLike<number>;
+  readonly item: ArrayLike<number>;
+}
+
+/** Fills `count` places of each output, from the inputs' rows. */
+export type Loop = (
+  inputs: readonly Row[],
+  outputs: readonly Row[],
+  count: number,
+  cells?: Cells,
+  firstCell?: number,
+) => void;
+
+/** Where an input's row is read: in step with the outputs, or at a cell's respondent or item. */
+export type Index = 'place' | keyof Cells;
+
+export function printLoop(
+  inputs: readonly Expression[],
+  outputs: readonly Expression[],
+  indexOf: (input: Node) => Index = () => 'place',
+): string {
+  const rows = new Map<Expression, string>(
+    inputs.flatMap((input, at) => (typeof input === 'number' ? [] : [[input, `inputs[${at}]`]])),
+  );
+  const nodes = nodesOf(outputs, (node) => rows.has(node));
+  const numbers = new Map(nodes.map((node, at) => [node, at]));
+  const name = (value: Expression): string =>
+    typeof value === 'number' ? `(${value})` : `v${numbers.get(value) as number}`;
+
+  const before = outputs.map((_, at) => `const output${at} = outputs[${at}];`);
+  const lines = new Map<Node, string>();
+  /** Prints a node's line, after those of the operands that it reads. */
+  const read = (value: Expression): string => {
+    if (typeof value !== 'number' && !lines.has(value)) lines.set(value, formulaOf(value));
+    return name(value);
+  };
+  const formulaOf = (node: Node): string => {
+    const [first, ...rest] = node.operands;
+    const table = `table${name(node)}`;
+    if (rows.has(node)) {
+      before.push(`const ${table} = ${rows.get(node) as string};`);
+      return `${table}[${indexOf(node)}]`;
+    }
+    if (is(node, 'pick')) {
+      const indices = new Set(rest.map((option) => rows.has(option) && indexOf(option as Node)));
+      const [index] = indices;
+      if (indices.size > 1 || !index)
+        return rest
+          .map(read)
+          .reduce((others, own, at) => `${read(first)} === ${at} ? ${own} : ${others}`);
+      // Only the row that is picked is read.
+      before.push(`const ${table} = [${rest.map((option) => rows.get(option)).join()}];`);
+      return `${table}[${read(first)} | 0][${index}]`;
+    }
+    // This takes no branch, which the processor could not foresee.
+    if (is(node, 'equal')) return `+(${read(first)} === ${read(rest[0])})`;
+    const formula = FORMULAS[node.operation];
+    if (formula === undefined) throw new Error(`A check cannot compute a ${node.operation}.`);
+    return formula(...node.operands.map(read));
+  };
+  const stores = outputs.map((output, at) => `output${at}[place] = ${read(output)};`);
+
+  const sides = [...new Set(nodes.filter((node) => rows.has(node)).map(indexOf))].filter(
+    (index) => index !== 'place',
+  );
+  return `return (inputs, outputs, count, cells, firstCell) => {
+    ${before.join('\n')}
+    ${sides.map((side) => `const ${side}s = cells.${side};`).join('\n')}
+    for (let place = 0; place < count; place++) {
+      ${sides.map((side) => `const ${side} = ${side}s[firstCell + place];`).join('\n')}
+      ${[...lines].map(([node, formula]) => `const ${name(node)} = ${formula};`).join('\n')}
+      ${stores.join('\n')}
+    }
+  };`;
+}
+
+const compiled = new Map<string, Loop>();
+
+/** Equal loops share their code, so V8 optimises it once. */
+export function compileLoop(source: string): Loop {
+  const loop = compiled.get(source) ?? (evaluateSource(source) as Loop);
+  compiled.set(source, loop);
+  return loop;
+}
