@@ -101,9 +101,12 @@ const CASES = [
   ['long columns', { respondents: 1100, items: 1, name: 'gcm2g', cultures: 2 }, 3, 3],
 ];
 
-/** As in ../kernels.test.ts. */
+/**
+ * A response has two factors, in up to two states, each with about four roundings of 6e-8. Summing
+ * out a discrete variable in float32 rounds the logarithms themselves as often.
+ */
 function expectNear(actual, expected, responses, magnitude) {
-  const bound = 2e-5 + 5e-6 * responses + 1e-6 * Math.abs(magnitude);
+  const bound = 1e-6 * (1 + responses) + 4 * 6e-8 * Math.abs(magnitude);
   assert(Math.abs(actual - expected) < bound, `${actual} is not ${expected}`);
 }
 
