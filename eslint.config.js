@@ -41,7 +41,10 @@ const ZONES = [
   { target: 'src/index.ts', from: 'src/cli' },
   { target: 'src', from: ['bench', 'test'] },
   { target: 'kernels', from: ['src', 'bench', 'test'] },
-].map((zone) => ({ ...zone, message: 'Imports point down the layers: see docs/architecture.md.' }));
+].map((zone) => ({
+  ...zone,
+  message: 'Imports point down the layers: see docs/internals/architecture.md.',
+}));
 
 export default defineConfig(
   { ignores: ['dist', '.*/'] },

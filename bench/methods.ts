@@ -1,5 +1,5 @@
 /**
- * The tables of docs/methods.md: `node dist/bench/methods.js FOLDER`. Each real data set is a folder
+ * The tables of docs/guide/methods.md: `node dist/bench/methods.js FOLDER`. Each real data set is a folder
  * in FOLDER with `label.csv` and `truth.csv`. Every fit has its defaults, one thread and no checks.
  */
 import { join } from 'node:path';

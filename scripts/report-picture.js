@@ -1,4 +1,4 @@
-// Remakes docs/report.png from examples/medical.csv. Run it after `npm run build`.
+// Remakes docs/guide/report.png from examples/medical.csv. Run it after `npm run build`.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -20,7 +20,7 @@ try {
   });
   const { y, height } = await (await page.$('figure svg')).boundingBox();
   const clip = { x: 0, y: 0, width: WIDTH, height: Math.ceil(y + height) + 20 };
-  await page.screenshot({ path: 'docs/report.png', clip });
+  await page.screenshot({ path: 'docs/guide/report.png', clip });
 } finally {
   await browser.close();
   rmSync(out, { recursive: true });

@@ -1,7 +1,7 @@
 /**
  * Simulation-based calibration. A replicate draws parameters from the priors and responses from
  * them. Those parameters are then one draw from the posterior, so if the sampler is right, their
- * rank among its independent draws is uniform. See docs/validation.md.
+ * rank among its independent draws is uniform. See docs/reference/validation.md.
  */
 import type { Engine } from '../../src/engines/engine.js';
 import { randomStream } from '../../src/math/random.js';

@@ -1,4 +1,4 @@
-/** The calibration study of docs/validation.md: `node dist/bench/calibration/study.js --help`. */
+/** The calibration study of docs/reference/validation.md: `node dist/bench/calibration/study.js --help`. */
 import { program } from 'commander';
 import { ENGINE_NAMES, openEngine, type EngineName } from '../../src/engines/registry.js';
 import { Threads } from '../../src/platform/threads.js';

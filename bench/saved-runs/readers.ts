@@ -1,5 +1,5 @@
 /**
- * Runs the Python and R examples of docs/saved-runs.md as they are written, sets their R-hat and
+ * Runs the Python and R examples of docs/guide/saved-runs.md as they are written, sets their R-hat and
  * nested R-hat against ours, and has each language read ids with accents.
  */
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -60,7 +60,7 @@ interface Reading {
 const read = (path: string): string => readFileSync(repositoryPath(path), 'utf8');
 
 function exampleIn(language: string): string {
-  return read('docs/saved-runs.md').split(`\`\`\`${language}\n`)[1].split('```')[0];
+  return read('docs/guide/saved-runs.md').split(`\`\`\`${language}\n`)[1].split('```')[0];
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'condorcet-readers-'));

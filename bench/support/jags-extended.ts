@@ -1,5 +1,5 @@
 /**
- * The extended `gcm3` of docs/extensions.md in JAGS's language, with a learned base rate. It has only
+ * The extended `gcm3` of docs/internals/extensions.md in JAGS's language, with a learned base rate. It has only
  * the nodes that its options need, and its variables have the names and layouts of ours.
  */
 import { forEachInLine, offers } from '../../src/data/responses.js';

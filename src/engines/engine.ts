@@ -1,5 +1,5 @@
 /**
- * The contract between the sampler's host and an engine. docs/sampler.md defines a sweep.
+ * The contract between the sampler's host and an engine. docs/internals/sampler.md defines a sweep.
  *
  * An engine does not schedule warm-up, fit proposals, choose starting points, judge convergence or
  * summarise. For one seed and device, what it returns must not depend on how the sweeps are cut

@@ -1,4 +1,4 @@
-/** The contract between `fit` and the methods other than MCMC. docs/methods.md describes them. */
+/** The contract between `fit` and the methods other than MCMC. docs/guide/methods.md describes them. */
 import type { EngineChoice } from '../engines/choice.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { Warning } from '../platform/errors.js';

@@ -1,4 +1,4 @@
-/** What a statement leaves behind: a model as plain data. docs/statements.md explains it. */
+/** What a statement leaves behind: a model as plain data. docs/internals/statements.md explains it. */
 import type { Axis, Expression, Node } from './expression.js';
 
 /** A real coordinate stays within this of 0, which keeps a product of two odds inside float32. */

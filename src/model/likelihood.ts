@@ -1,7 +1,7 @@
 /**
  * A row's or a column's log-likelihood, in the form that is cheapest to compute. A response's chance
  * is cut into factors. Those that vary over one side leave the loop over responses, and those of the
- * form 1 + x are multiplied, so that a line takes one logarithm. docs/statements.md has an example.
+ * form 1 + x are multiplied, so that a line takes one logarithm. docs/internals/statements.md has an example.
  */
 import { given, nodesOf } from './algebra.js';
 import {

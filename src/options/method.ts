@@ -7,7 +7,7 @@ import { flagOf, oneOf, wholeNumber, type Rules } from '../platform/option-rules
 export type Method = 'mcmc' | EstimatorName;
 
 export interface MethodOptions {
-  /** docs/methods.md says which to use when. Default: `mcmc`. */
+  /** docs/guide/methods.md says which to use when. Default: `mcmc`. */
   readonly method?: Method;
   /** Starting points, for a method that climbs. Each has its own default. */
   readonly starts?: number;

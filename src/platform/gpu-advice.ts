@@ -1,4 +1,4 @@
-/** Why there is no WebGPU adapter, and what to do about it. docs/engines.md says the same at length. */
+/** Why there is no WebGPU adapter, and what to do about it. docs/guide/engines.md says the same at length. */
 import { assetPath } from './assets.js';
 import { messageOf } from './errors.js';
 import type { Maker } from './gpu-cards.js';

@@ -1,4 +1,4 @@
-/** Whether a command may write where it is told to. docs/saved-runs.md has the rules. */
+/** Whether a command may write where it is told to. docs/guide/saved-runs.md has the rules. */
 import {
   ancestry,
   checksumOf,

@@ -1,4 +1,4 @@
-/** A run's folder, and `run.json`, which says what in it counts. docs/saved-runs.md is the format. */
+/** A run's folder, and `run.json`, which says what in it counts. docs/guide/saved-runs.md is the format. */
 import { packageVersion } from '../platform/assets.js';
 import { fileSize, joinPath, listFolder, readText } from '../platform/disk.js';
 import { explainingFailure } from '../platform/disk-failure.js';

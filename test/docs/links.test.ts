@@ -34,7 +34,7 @@ test('the library exports what its page documents, and no more', () => {
   const exported = [...index.matchAll(/^export (?:type )?\{([^}]*)\}/gm)].flatMap(([, names]) =>
     names.match(/\w+/g).filter((name) => name !== 'type'),
   );
-  const { prose } = PAGES.find(({ path }) => path === 'docs/library.md');
+  const { prose } = PAGES.find(({ path }) => path === 'docs/reference/library.md');
   const table = prose.slice(prose.indexOf('## Exports'));
   const documented = [...table.matchAll(/`(\w+)`/g)].map(([, name]) => name);
   expect(documented.toSorted()).toEqual(exported.toSorted());
@@ -47,7 +47,7 @@ test('every warning code is documented', () => {
       ...readFileSync(join('src', name), 'utf8').matchAll(/(?:code: |warn\w*\(\s*)'([a-z-]+)'/g),
     ])
     .map(([, code]) => code);
-  const { prose } = PAGES.find(({ path }) => path === 'docs/results.md');
+  const { prose } = PAGES.find(({ path }) => path === 'docs/reference/results.md');
   expect(codes).toContain('not-converged');
   expect(codes.filter((code) => !prose.includes(`\`${code}\``))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 /**
- * The evidence lower bound, with a Beta factor for each free parameter: docs/estimators.md.
+ * The evidence lower bound, with a Beta factor for each free parameter: docs/internals/estimators.md.
  * Coordinates 2j and 2j + 1 are the logit of the jth factor's mean and the log of its size, α + β,
  * both taken of what the shapes have over `leastShape`.
  */

@@ -1,5 +1,5 @@
 /**
- * The loop in which a fit spends its time. Rows and columns have the same form (docs/sampler.md):
+ * The loop in which a fit spends its time. Rows and columns have the same form (docs/internals/sampler.md):
  * for each response, multiply by (match + addend) and by (total + addend), at the current and at
  * the proposed addends. That is eight operations, with no division, logarithm or branch.
  */

@@ -1,4 +1,4 @@
-/** One sweep of the bundle in use, as docs/sampler.md defines it. */
+/** One sweep of the bundle in use, as docs/internals/sampler.md defines it. */
 import {
   compareDifficulties,
   keyDecay,

@@ -1,5 +1,5 @@
 /**
- * The tilt of docs/sampler.md: one step for a whole chain, along the direction in which biases
+ * The tilt of docs/internals/sampler.md: one step for a whole chain, along the direction in which biases
  * and difficulties make up for each other. Single units cross it only slowly.
  */
 import { hasYesKey, tabulateEasiness } from './columns';

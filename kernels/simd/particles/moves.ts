@@ -1,4 +1,4 @@
-/** The steps of docs/sampler.md's sweep, one by one, with each tile's own priors. */
+/** The steps of docs/internals/sampler.md's sweep, one by one, with each tile's own priors. */
 import {
   compareDifficulties,
   keyDecay,

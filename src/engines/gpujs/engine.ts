@@ -1,4 +1,4 @@
-/** gpu.js kernels for the loops over responses, and JavaScript for the rest. See docs/gpujs.md. */
+/** gpu.js kernels for the loops over responses, and JavaScript for the rest. See docs/internals/gpujs.md. */
 import { planSweep } from '../../model/sweep/plan.js';
 import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { DeviceError } from '../../platform/errors.js';

@@ -1,6 +1,6 @@
 /**
  * Prints the loops over responses as gpu.js kernels: one thread for each chain (`thread.x`) and segment
- * of a row or column (`thread.y`). docs/gpujs.md explains the idioms. Only numbers reach the source.
+ * of a row or column (`thread.y`). docs/internals/gpujs.md explains the idioms. Only numbers reach the source.
  */
 import { nodesOf } from '../../model/algebra.js';
 import {

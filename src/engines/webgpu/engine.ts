@@ -1,4 +1,4 @@
-/** The whole sweep in WGSL: by hand for the paper's models, and else printed. See docs/webgpu.md. */
+/** The whole sweep in WGSL: by hand for the paper's models, and else printed. See docs/internals/webgpu.md. */
 import { isFused, type Engine, type EngineSetup } from '../engine.js';
 import { startChains } from './chains.js';
 import { openDevice } from './device.js';

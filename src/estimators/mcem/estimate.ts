@@ -1,4 +1,4 @@
-/** Monte Carlo EM, as docs/estimators.md describes it. */
+/** Monte Carlo EM, as docs/internals/estimators.md describes it. */
 import { momentsOfEvents } from '../../diagnostics/chain-moments.js';
 import { findModes } from '../../diagnostics/modes.js';
 import { LANES } from '../../engines/simd/fused/kernel.js';

@@ -1,4 +1,4 @@
-/** The particle filter of docs/particle-filter.md. A batch run and a live one are both this. */
+/** The particle filter of docs/internals/particle-filter.md. A batch run and a live one are both this. */
 import { LANES } from '../../engines/simd/fused/kernel.js';
 import { normalize } from '../../math/special.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';

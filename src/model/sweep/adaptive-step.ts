@@ -1,4 +1,4 @@
-/** The tuned proposals of docs/sampler.md, and the moments from which warm-up fits them. */
+/** The tuned proposals of docs/internals/sampler.md, and the moments from which warm-up fits them. */
 import { given } from '../algebra.js';
 import { hasPopulation, informationOf, type Block } from '../blocks.js';
 import {

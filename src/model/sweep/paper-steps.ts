@@ -1,4 +1,4 @@
-/** The sampler of Karabatsos & Batchelder 2003 (eqs. 12 to 15). See docs/paper.md. */
+/** The sampler of Karabatsos & Batchelder 2003 (eqs. 12 to 15). See docs/reference/paper.md. */
 import { given } from '../algebra.js';
 import type { Block } from '../blocks.js';
 import {

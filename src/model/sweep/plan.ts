@@ -1,4 +1,4 @@
-/** From a posterior to its sweep. docs/sampler.md describes the steps. */
+/** From a posterior to its sweep. docs/internals/sampler.md describes the steps. */
 import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
 import { isCountedShift, needsHamiltonian, type Block, type Posterior } from '../blocks.js';
 import {
@@ -27,7 +27,7 @@ import { paperSteps } from './paper-steps.js';
 import type { Group, Output, Program } from './program.js';
 import type { Sweep } from './ratios.js';
 
-/** docs/sampler.md defines the first, and docs/paper.md the others. */
+/** docs/internals/sampler.md defines the first, and docs/reference/paper.md the others. */
 export type SamplerName = 'adaptive' | 'uniform' | 'published';
 
 /** Roughly what a response tells about a declared move, which it hardly feels. */

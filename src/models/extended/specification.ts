@@ -1,6 +1,6 @@
 /**
  * The model beyond the paper's: several cultures, multiple choice, hierarchical priors and
- * "don't know", in any combination. docs/extensions.md states it.
+ * "don't know", in any combination. docs/internals/extensions.md states it.
  */
 import type { GcmSpecification } from '../gcm/specification.js';
 

@@ -1,4 +1,4 @@
-/** Cultures, multiple choice, hierarchical priors and "don't know". docs/extensions.md has the model. */
+/** Cultures, multiple choice, hierarchical priors and "don't know". docs/internals/extensions.md has the model. */
 import { offers, YES } from '../../data/responses.js';
 import { beta, categorical, dirichlet, halfNormal, normal } from '../../model/distributions.js';
 import * as math from '../../model/expression.js';

@@ -1,4 +1,4 @@
-/** What a specification says of single respondents and items. docs/models.md has the meaning. */
+/** What a specification says of single respondents and items. docs/guide/models.md has the meaning. */
 import { YES } from '../../data/responses.js';
 import { logit } from '../../math/special.js';
 import type { BetaPrior, ByUnit, UnitPrior } from '../../model/distributions.js';

@@ -66,7 +66,7 @@ export function keyConstraints(
 }
 
 /**
- * The tilt of docs/sampler.md: Yes items get harder, No items easier, and biases make up for it. The
+ * The tilt of docs/internals/sampler.md: Yes items get harder, No items easier, and biases make up for it. The
  * respondents take a leapfrog step, which keeps volume and is undone by its negative.
  */
 export function declareTilt(

@@ -65,7 +65,7 @@ it.each([
 });
 
 // The blocks leave out how single units are coupled, so no bound holds for every error, and these
-// are not derived: they guard the accuracy that docs/estimators.md reports. The base rate's is exact.
+// are not derived: they guard the accuracy that docs/internals/estimators.md reports. The base rate's is exact.
 it.each([
   ['dense', 60, 80, 1],
   ['sparse', 60, 400, 0.1],

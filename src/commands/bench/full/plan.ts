@@ -1,4 +1,4 @@
-/** The steps of `bench --full`: every figure that docs/performance.md gives for an engine. */
+/** The steps of `bench --full`: every figure that docs/reference/performance.md gives for an engine. */
 import type { EngineName } from '../../../engines/registry.js';
 import type { StepSubject } from '../result.js';
 
