@@ -30,8 +30,8 @@ export class Column {
   ) {
     const { classes, draws, formulas } = supports;
     const rows = (count: number): Float64Array[] => createRows(count, classes * draws);
-    this.posterior = rows(formulas.values);
-    this.logWeights = rows(formulas.values);
+    this.posterior = rows(formulas.priorRows.length);
+    this.logWeights = rows(formulas.priorRows.length);
     this.ofCase = rows(Math.max(...formulas.cases.map(({ length }) => length)));
     this.scratch = rows(4);
   }
@@ -149,13 +149,27 @@ export class Column {
       for (let cell = 0; cell < weights.length; cell++) weights[cell] /= sums[cell];
   }
 
-  /** Nothing is found by subtraction, which would lose a tiny probability. */
   private sumByCase(kind: number): void {
-    this.kind = kind;
-    this.supports.formulas.cases[kind].forEach((values, at) => {
-      const sums = this.ofCase[at].fill(0);
-      for (const chances of values.map((value) => this.posterior[value]))
-        for (let cell = 0; cell < sums.length; cell++) sums[cell] += chances[cell];
+    const [base, ...others] = this.supports.formulas.cases[kind].map((values) =>
+      values.map((value) => this.posterior[value]),
+    );
+    const rest = this.ofCase[0].fill(1);
+    others.forEach((rows, at) => {
+      const sums = this.ofCase[at + 1].fill(0);
+      for (const chances of rows) {
+        for (let cell = 0; cell < sums.length; cell++) {
+          sums[cell] += chances[cell];
+          rest[cell] -= chances[cell];
+        }
+      }
     });
+    // Subtraction would lose a tiny probability, but saves a long sum for all kinds but the likeliest.
+    for (let cell = 0; cell < rest.length; cell++) {
+      if (rest[cell] > 0.5) continue;
+      let sum = 0;
+      for (const chances of base) sum += chances[cell];
+      rest[cell] = sum;
+    }
+    this.kind = kind;
   }
 }

@@ -1,15 +1,7 @@
 /** What cross-validation needs of a model, from its statement. */
 import { dependsOn, given, nodesOf, substitution } from '../../model/algebra.js';
 import { logConditional } from '../../model/blocks.js';
-import {
-  divide,
-  exp,
-  field,
-  ITEMS,
-  pick,
-  RESPONDENTS,
-  type Expression,
-} from '../../model/expression.js';
+import { divide, exp, field, ITEMS, pick, RESPONDENTS } from '../../model/expression.js';
 import type { Discrete, Graph } from '../../model/graph.js';
 import { cancelled } from '../../model/likelihood.js';
 import type { Model } from '../../models/model.js';
@@ -18,15 +10,15 @@ import { keptOf } from '../formulas/kept.js';
 import { stageFormulas, type Formulas } from '../formulas/stage.js';
 
 /**
- * The respondents' first row is their class. The items' first are `[class][value]`, the prior weights
- * of the variable that is summed out; and then `[class]`, that variable as it was drawn.
+ * The respondents' first row is their class. The items' first are, for each class, the variable that is
+ * summed out, as it was drawn.
  *
  * For each kind of response, the loop gives 1 over its chance in the first case, and then for each
  * other case its **support**: how many times as likely it is there.
  */
 export interface SummingFormulas extends Formulas {
-  /** How many the summed variable has. */
-  readonly values: number;
+  /** `[value][class]`: the items' row that has its prior weight. Classes often share one. */
+  readonly priorRows: readonly (readonly number[])[];
   /** `[kind][case]`: the values that give a response the same chance. The first has the most, or is simplest. */
   readonly cases: readonly (readonly (readonly number[])[])[];
 }
@@ -54,22 +46,26 @@ export function printSumming(model: Model): SummingFormulas {
     return { cases, outputs };
   });
 
-  const none = byClass(graph, 0);
-  const weights = none.flatMap((_, at): Expression[] => {
-    const own = summed.at(at)?.field;
-    return values.map((value) => (own ? exp(given(own, value)(logConditional(graph, own))) : 1));
-  });
-  const drawn = none.map((zero, at) => summed.at(at)?.field ?? zero);
+  const drawn = byClass(graph, 0).map((none, at) => summed.at(at)?.field ?? none);
+  const weights = values.map((value) =>
+    drawn.map((own) =>
+      typeof own === 'number'
+        ? 1
+        : kept.rewrite(exp(given(own, value)(logConditional(graph, own)))),
+    ),
+  );
+  const itemRows = [...drawn.map(kept.rewrite), ...new Set(weights.flat())];
   const formulas = stageFormulas(kept, {
     anyClass,
     loops: kinds.map(({ outputs }) => outputs),
     rows: {
       [RESPONDENTS]: [kept.rewrite(graph.scoring.membership)],
-      [ITEMS]: [...weights, ...drawn].map(kept.rewrite),
+      [ITEMS]: itemRows,
     },
     over: 'draws',
   });
-  return { ...formulas, values: values.length, cases: kinds.map(({ cases }) => cases) };
+  const priorRows = weights.map((each) => each.map((weight) => itemRows.indexOf(weight)));
+  return { ...formulas, priorRows, cases: kinds.map(({ cases }) => cases) };
 }
 
 /**

@@ -34,17 +34,17 @@ export class Supports {
     readonly formulas: SummingFormulas,
     picked: PickedDraws,
   ) {
-    const { stages, loops, cases, values } = formulas;
+    const { stages, loops, cases, priorRows } = formulas;
     const draws = (this.draws = picked.picks.length);
     this.classes = picked.layout.cultures;
     this.caseOf = cases.map((own) =>
-      new Uint8Array(values).map((_, value) => own.findIndex((each) => each.includes(value))),
+      Uint8Array.from(priorRows, (_, value) => own.findIndex((each) => each.includes(value))),
     );
     this.loops = loops.map(compileLoop);
     this.respondents = new DrawsOfUnit(stages[RESPONDENTS], picked);
     this.items = new DrawsOfUnit(stages[ITEMS], picked);
     this.itemRows = createRows(stages[ITEMS].rows, draws);
-    this.outputs = createRows(values, draws);
+    this.outputs = createRows(priorRows.length, draws);
     this.throughout = Array.from({ length: this.classes }, (_, each) =>
       new Float32Array(draws).fill(each),
     );
@@ -58,12 +58,12 @@ export class Supports {
 
   /** `[class][draw]`. */
   readPrior(value: number, target: Float64Array): void {
-    for (let each = 0; each < this.classes; each++)
-      target.set(this.itemRows[each * this.formulas.values + value], each * this.draws);
+    for (const [each, row] of this.formulas.priorRows[value].entries())
+      target.set(this.itemRows[row], each * this.draws);
   }
 
   drawnIn(each: number): Float64Array {
-    return this.itemRows[this.classes * this.formulas.values + each];
+    return this.itemRows[each];
   }
 
   /** For each draw, the respondent's place in a row of `[class][draw]`. */
