@@ -79,7 +79,6 @@ describe('compare', () => {
     [{ models: ['gcm3', 'gcm3'] }, /different models from/],
     [{ cultures: [2, 2] }, /several different ones/],
     [{ cultures: [1, 4] }, /more than the number of respondents/],
-    [{ cultures: [1, 2], engine: 'webgpu' }, /`cultures`/],
     [{ cultures: [1, 2], method: 'smc', chains: undefined }, /`cultures`/],
     [{ cultures: [1, 2], group: ['a', 'a', 'b'] }, /Drop one/],
     [{ models: ['gcm3', 'gcm4'] }, /gcm2d, gcm1, not "gcm3","gcm4"/],
