@@ -1,6 +1,6 @@
 /** An instance of `kernels/simd/checks`, and the passing of a draw's distributions to it. */
 import type { DescribedDraws } from './distribution.js';
-import { CELLS_AT_ONCE, CellsOfDraw } from './formulas/cells.js';
+import { CELLS_AT_ONCE, CellsOfDraw, type Pass } from './formulas/cells.js';
 import type { Cells } from './formulas/print.js';
 
 export interface KernelSetup {
@@ -36,12 +36,16 @@ export type ArrayType<View> = new (buffer: ArrayBuffer, offset: number, length: 
 export class CheckKernel {
   readonly routines: Routines;
   readonly distribution: CellsOfDraw;
-  private readonly figures: readonly Float64Array[];
+  private readonly pass: Pass;
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private readonly exports: WebAssembly.Exports;
 
   /** @param prepare Must do all other allocating, since memory that grows leaves its views empty. */
-  constructor({ module, subsample }: KernelSetup, prepare: (routines: Routines) => void) {
+  constructor(
+    { module, subsample }: KernelSetup,
+    cells: Cells,
+    prepare: (routines: Routines) => void,
+  ) {
     const { respondents, items, cultures, kinds } = subsample.layout;
     this.exports = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
     this.routines = this.exports as unknown as Routines;
@@ -50,9 +54,10 @@ export class CheckKernel {
 
     this.distribution = new CellsOfDraw(subsample.distribution, subsample);
     const figures = this.view('figures', Float64Array, (kinds + 2) * CELLS_AT_ONCE);
-    this.figures = Array.from({ length: kinds + 2 }, (_, row) =>
+    const rows = Array.from({ length: kinds + 2 }, (_, row) =>
       figures.subarray(row * CELLS_AT_ONCE, (row + 1) * CELLS_AT_ONCE),
     );
+    this.pass = this.distribution.passOver(0, cells, rows);
   }
 
   view<View>(name: string, type: ArrayType<View>, length: number): View {
@@ -65,8 +70,8 @@ export class CheckKernel {
   }
 
   /** Calls a routine on some of the cells at a time, with their distributions in the kernel. */
-  forCells(cells: Cells, routine: 'replicate' | 'findResiduals', keys: readonly number[]): void {
-    this.distribution.run(0, cells, this.figures, (first, end) => {
+  forCells(routine: 'replicate' | 'findResiduals', keys: readonly number[]): void {
+    this.pass((first, end) => {
       this.routines[routine](first, end, keys[0], keys[1]);
     });
   }

@@ -5,7 +5,7 @@ import { is, ITEMS, RESPONDENTS } from '../../model/expression.js';
 import type { Model } from '../../models/model.js';
 import { sharedArray } from '../../platform/shared-memory.js';
 import { byClass } from '../distribution.js';
-import { CELLS_AT_ONCE, CellsOfDraw } from '../formulas/cells.js';
+import { CELLS_AT_ONCE, CellsOfDraw, type Pass } from '../formulas/cells.js';
 import { keptOf } from '../formulas/kept.js';
 import type { Cells } from '../formulas/print.js';
 import { createRows } from '../formulas/rows.js';
@@ -33,6 +33,7 @@ const SMALLEST_PRODUCT = 1e-150;
 
 export class MembershipWeigher extends DrawChecker {
   private readonly cells: CellsOfDraw;
+  private readonly passes: readonly Pass[];
   /** These are all by class. The last two are by respondent. */
   private readonly chances: Float64Array[];
   private readonly products: Float64Array[];
@@ -43,6 +44,7 @@ export class MembershipWeigher extends DrawChecker {
     const { respondents, cultures } = setup.layout;
     this.cells = new CellsOfDraw(setup.formulas, setup);
     this.chances = createRows(cultures, CELLS_AT_ONCE);
+    this.passes = setup.responses.map((own, kind) => this.cells.passOver(kind, own, this.chances));
     this.products = createRows(cultures, respondents);
     this.logWeights = createRows(cultures, respondents);
   }
@@ -56,7 +58,7 @@ export class MembershipWeigher extends DrawChecker {
       products[each].fill(1);
     });
     responses.forEach((own, kind) => {
-      cells.run(kind, own, this.chances, (first, end) => {
+      this.passes[kind]((first, end) => {
         for (const each of products.keys()) this.multiply(each, own, first, end);
       });
     });

@@ -75,7 +75,7 @@ export class Supports {
   of(respondent: number, kind: number, inClass?: number): readonly Float64Array[] {
     const { rows } = this.load(respondent);
     const classes = inClass === undefined ? rows[0] : this.throughout[inClass];
-    this.loops[kind]([classes, ...rows, ...this.itemRows], this.outputs, this.draws);
+    this.loops[kind]([classes, ...rows, ...this.itemRows], this.outputs)(this.draws);
     return this.outputs;
   }
 

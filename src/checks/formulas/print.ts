@@ -11,14 +11,10 @@ export interface Cells {
   readonly item: ArrayLike<number>;
 }
 
-/** Fills `count` places of each output, from the inputs' rows. */
-export type Loop = (
-  inputs: readonly Row[],
-  outputs: readonly Row[],
-  count: number,
-  cells?: Cells,
-  firstCell?: number,
-) => void;
+/** Fills `count` places of each output. */
+export type Fill = (count: number, firstCell?: number) => void;
+
+export type Loop = (inputs: readonly Row[], outputs: readonly Row[], cells?: Cells) => Fill;
 
 /** Where an input's row is read: in step with the outputs, or at a cell's respondent or item. */
 export type Index = 'place' | keyof Cells;
@@ -72,22 +68,23 @@ export function printLoop(
   const sides = [...new Set(nodes.filter((node) => rows.has(node)).map(indexOf))].filter(
     (index) => index !== 'place',
   );
-  return `return (inputs, outputs, count, cells, firstCell) => {
+  return `return (inputs, outputs, cells) => {
     ${before.join('\n')}
     ${sides.map((side) => `const ${side}s = cells.${side};`).join('\n')}
-    for (let place = 0; place < count; place++) {
+    return (count, firstCell) => { for (let place = 0; place < count; place++) {
       ${sides.map((side) => `const ${side} = ${side}s[firstCell + place];`).join('\n')}
       ${[...lines].map(([node, formula]) => `const ${name(node)} = ${formula};`).join('\n')}
       ${stores.join('\n')}
-    }
+    } };
   };`;
 }
 
-const compiled = new Map<string, Loop>();
+let loopsCompiled = 0;
 
-/** Equal loops share their code, so V8 optimises it once. */
+/**
+ * V8 takes the rows as constants if a loop is given them only once. The number keeps it from sharing
+ * the code of an equal source, which would count as a second time.
+ */
 export function compileLoop(source: string): Loop {
-  const loop = compiled.get(source) ?? (evaluateSource(source) as Loop);
-  compiled.set(source, loop);
-  return loop;
+  return evaluateSource(`${source} // ${loopsCompiled++}`) as Loop;
 }

@@ -1,7 +1,7 @@
 /** A side's staged rows, filled from the picked draws: for every unit of a draw, or every draw of a unit. */
 import type { ScalarKind } from '../../models/draws.js';
 import { locateDraw, type PickedDraws } from '../subsample.js';
-import { compileLoop, type Loop, type Row } from './print.js';
+import { compileLoop, type Fill, type Loop, type Row } from './print.js';
 import type { Stage } from './stage.js';
 
 export function createRows(rows: number, length: number): Float64Array[] {
@@ -11,7 +11,7 @@ export function createRows(rows: number, length: number): Float64Array[] {
 export class UnitsOfDraw {
   readonly rows: Float64Array[];
   private readonly inputs: Float64Array[];
-  private readonly loop: Loop;
+  private readonly fill: Fill;
 
   constructor(
     private readonly stage: Stage,
@@ -20,7 +20,7 @@ export class UnitsOfDraw {
   ) {
     this.rows = createRows(stage.rows, units);
     this.inputs = stage.inputs.map((input) => ('kind' in input ? new Float64Array(units) : input));
-    this.loop = compileLoop(stage.source);
+    this.fill = compileLoop(stage.source)(this.inputs, this.rows);
   }
 
   load(draw: number): void {
@@ -32,7 +32,7 @@ export class UnitsOfDraw {
       const step = input.isGlobal ? 0 : stride;
       for (let unit = 0; unit < row.length; unit++) row[unit] = source[first + unit * step];
     });
-    this.loop(this.inputs, this.rows, this.units);
+    this.fill(this.units);
   }
 }
 
@@ -62,7 +62,7 @@ export class DrawsOfUnit {
       if (!('kind' in input)) this.inputs[at].fill(input[unit]);
       else if (!input.isGlobal) this.gather(input.kind, input.offset + unit, this.inputs[at]);
     });
-    this.loop(this.inputs, rows, this.locations.reals.length);
+    this.loop(this.inputs, rows)(this.locations.reals.length);
   }
 
   private gather(kind: ScalarKind, scalar: number, row: Float64Array): void {

@@ -1,5 +1,5 @@
 /** One thread's replicates of the observed responses. */
-import { listResponses, type Lines, type ResponseList } from '../../data/responses.js';
+import { listResponses, type Lines } from '../../data/responses.js';
 import { CheckKernel, type ArrayType, type KernelSetup } from '../kernel.js';
 import { DrawChecker } from '../share-draws.js';
 import { TIE } from './comparison.js';
@@ -32,7 +32,6 @@ export class Replicator extends DrawChecker {
   private readonly kernel: CheckKernel;
   /** The latest replicate, in the order of `byItem`. */
   private readonly replicas: Uint8Array;
-  private readonly responses: ResponseList;
   private readonly skill: Float64Array;
   private readonly classes: Uint8Array;
   private readonly correlations: Correlations | null;
@@ -41,11 +40,10 @@ export class Replicator extends DrawChecker {
     super();
     const { subsample, byItem, panel } = setup;
     const responses = byItem.others.length;
-    this.kernel = new CheckKernel(setup, (routines) => {
+    this.kernel = new CheckKernel(setup, listResponses(byItem), (routines) => {
       routines.prepareReplicates(responses, PROBABILITY_UNITS, MISFIT_UNITS, FEWEST_RESPONSES, TIE);
     });
     for (const name of ['starts', 'others'] as const) this.kernel.write(name, byItem[name]);
-    this.responses = listResponses(byItem);
     this.skill = this.kernel.view('skill', Float64Array, subsample.layout.respondents);
     this.classes = this.kernel.view('culture', Uint8Array, subsample.layout.respondents);
     this.replicas = this.kernel.view('replicas', Uint8Array, responses);
@@ -61,7 +59,7 @@ export class Replicator extends DrawChecker {
     this.classes.set(classes);
     this.skill.set(skill);
     routines.beginReplicate(...cutIntoThirds(this.skill));
-    kernel.forCells(this.responses, 'replicate', subsample.keys[draw]);
+    kernel.forCells('replicate', subsample.keys[draw]);
     replicated.excessDeviance[draw] = routines.endReplicate();
     replicated.itemVariance[draw] = varianceOfItemVariances(byItem, replicas);
     replicated.eigenvalueRatio[draw] = this.correlations?.ratio(replicas) ?? NaN;

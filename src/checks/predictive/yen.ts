@@ -18,7 +18,7 @@ export class YenCorrelator extends DrawChecker {
   constructor(private readonly setup: YenSetup) {
     super();
     const { slots, sharedCounts, sharedSlots } = setup.pairs;
-    this.kernel = new CheckKernel(setup, (routines) => {
+    this.kernel = new CheckKernel(setup, setup.pairs, (routines) => {
       routines.preparePairs(slots, sharedCounts.length, sharedSlots.length / 2);
     });
     for (const name of ['slotCells', 'sharedCounts', 'sharedSlots'] as const)
@@ -28,9 +28,8 @@ export class YenCorrelator extends DrawChecker {
 
   protected checkDraw(draw: number): void {
     const { kernel, correlations } = this;
-    const { pairs, subsample } = this.setup;
     kernel.distribution.load(draw);
-    kernel.forCells(pairs, 'findResiduals', subsample.keys[draw]);
+    kernel.forCells('findResiduals', this.setup.subsample.keys[draw]);
     kernel.routines.correlateAll();
     this.setup.correlations.set(correlations, draw * correlations.length);
   }
