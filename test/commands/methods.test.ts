@@ -25,8 +25,8 @@ vi.mock('../../src/estimators/registry.ts', async (original) => ({
     return {
       engine: { name: 'made-up', device: 'paper' },
       ability: point(model.data.respondents.map(() => 0.75)),
-      bias: null,
-      difficulty: null,
+      bias: /gcm(2d|3)/.test(model.name) ? point(model.data.respondents.map(() => 0.5)) : null,
+      difficulty: /gcm(2g|3)/.test(model.name) ? point(model.data.items.map(() => 0.5)) : null,
       baseRate: point([0.4]),
       probabilityYes: Float64Array.from(model.data.items, (_, item) => (item % 2 ? 0.1 : 0.8)),
       meanDeviance: null,
