@@ -16,3 +16,6 @@ export const numbered = (stem, count) =>
   Array.from({ length: count }, (_, index) => `${stem}${index + 1}`);
 export const flip = (rows) => rows[0].map((_, column) => rows.map((row) => row[column]));
 export const yesNo = (cell) => (cell ? 'Yes' : 'No');
+
+export const FOODS = 'tea rice fig kale plum leek corn nut yam oat pea ham'.split(' ');
+export const JUDGES = ['ann', 'bob', 'cy', 'di', 'ed'];

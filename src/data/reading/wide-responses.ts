@@ -15,7 +15,7 @@ export function claimResponses(
   ticked: ReadonlySet<number>,
   transpose: boolean,
 ): void {
-  const { table, census, tool } = evidence;
+  const { table, census, tool, options } = evidence;
   const { names, header } = table;
   // Without a header, nothing tells a column of notes from a column of faulty responses.
   if (header.kind === 'none') {
@@ -29,6 +29,7 @@ export function claimResponses(
     ticked.size > 0
       ? ticked.has(column) || census.isYesNo(column)
       : vocabulary.holdsResponses(column);
+  if (options.multipleChoice) refuseOwnChoices(evidence, filled(), holdsResponses);
   roles.claim(
     filled().filter((column) => !holdsResponses(column)),
     'other',
@@ -53,7 +54,7 @@ export function claimResponses(
 
   const responses = filled();
   const empty = roles.open((column) => census.isEmpty(column) && names[column] !== '');
-  const pattern = (column: number): string => names[column].replace(/\d+/g, '#');
+  const pattern = (column: number): string => patternOf(names[column]);
   const patterns = new Set(responses.map(pattern));
   // A survey has notes and headings between its questions.
   const mayBeItem = 2 * patterns.size > responses.length && !tool;
@@ -75,6 +76,41 @@ export function claimResponses(
   );
   roles.claim(roles.open(), 'other', 'it is empty');
   refuseMirroredRuns(evidence, responses);
+}
+
+function patternOf(name: string): string {
+  return name.replace(/\d+/g, '#');
+}
+
+/** A question that is numbered as the items are, with choices of its own, may be one or be background. */
+function refuseOwnChoices(
+  { table, census }: Evidence,
+  columns: readonly number[],
+  holdsResponses: (column: number) => boolean,
+): void {
+  const responses = columns.filter(holdsResponses);
+  const patterns = new Set(responses.map((column) => patternOf(table.names[column])));
+  const others = columns.filter(
+    (column) =>
+      !holdsResponses(column) &&
+      census.isCategorical(column) &&
+      census.counts(column).size > 1 &&
+      patterns.has(patternOf(table.names[column])),
+  );
+  if (others.length === 0) return;
+  throw new AmbiguityError(
+    `${table.sheet.file.name}: ${quoteSome(others.map((column) => table.title(column)))} are numbered as the items are, but have other choices`,
+    [
+      [
+        'they are items too',
+        {
+          items: table.references([...responses, ...others].sort((a, b) => a - b)),
+          choices: 'seen',
+        },
+      ],
+      ['they are not', { items: table.references(responses) }],
+    ],
+  );
 }
 
 function isAmong(columns: readonly number[], column: number): boolean {
