@@ -14,10 +14,10 @@ export interface Cells {
 /** Fills `count` places of each output. */
 export type Fill = (count: number, firstCell?: number) => void;
 
-export type Loop = (inputs: readonly Row[], outputs: readonly Row[], cells?: Cells) => Fill;
+type Loop = (inputs: readonly Row[], outputs: readonly Row[], cells?: Cells) => Fill;
 
-/** Where an input's row is read: in step with the outputs, or at a cell's respondent or item. */
-export type Index = 'place' | keyof Cells;
+/** Where an input's row is read: in step with the outputs, at the cell, or at its respondent or item. */
+export type Index = 'place' | 'cell' | keyof Cells;
 
 export function printLoop(
   inputs: readonly Expression[],
@@ -65,14 +65,14 @@ export function printLoop(
   };
   const stores = outputs.map((output, at) => `output${at}[place] = ${read(output)};`);
 
-  const sides = [...new Set(nodes.filter((node) => rows.has(node)).map(indexOf))].filter(
-    (index) => index !== 'place',
-  );
+  const indices = nodes.filter((node) => rows.has(node)).map(indexOf);
+  const sides = (['respondent', 'item'] as const).filter((side) => indices.includes(side));
   return `return (inputs, outputs, cells) => {
     ${before.join('\n')}
     ${sides.map((side) => `const ${side}s = cells.${side};`).join('\n')}
-    return (count, firstCell) => { for (let place = 0; place < count; place++) {
-      ${sides.map((side) => `const ${side} = ${side}s[firstCell + place];`).join('\n')}
+    return (count, firstCell = 0) => { for (let place = 0; place < count; place++) {
+      const cell = firstCell + place;
+      ${sides.map((side) => `const ${side} = ${side}s[cell];`).join('\n')}
       ${[...lines].map(([node, formula]) => `const ${name(node)} = ${formula};`).join('\n')}
       ${stores.join('\n')}
     } };

@@ -1,7 +1,7 @@
 /** A side's staged rows, filled from the picked draws: for every unit of a draw, or every draw of a unit. */
 import type { ScalarKind } from '../../models/draws.js';
 import { locateDraw, type PickedDraws } from '../subsample.js';
-import { compileLoop, type Fill, type Loop, type Row } from './print.js';
+import { compileLoop, type Fill } from './print.js';
 import type { Stage } from './stage.js';
 
 export function createRows(rows: number, length: number): Float64Array[] {
@@ -39,9 +39,10 @@ export class UnitsOfDraw {
 type Location = ReturnType<typeof locateDraw>;
 
 export class DrawsOfUnit {
+  readonly rows: Float64Array[];
   private readonly locations: Record<ScalarKind, Location[]>;
   private readonly inputs: Float64Array[];
-  private readonly loop: Loop;
+  private readonly fill: Fill;
 
   constructor(
     private readonly stage: Stage,
@@ -51,18 +52,19 @@ export class DrawsOfUnit {
       picks.map((pick) => locateDraw(blocks, kind, pick));
     this.locations = { reals: locate('reals'), categories: locate('categories') };
     this.inputs = createRows(stage.inputs.length, picks.length);
-    this.loop = compileLoop(stage.source);
+    this.rows = createRows(stage.rows, picks.length);
+    this.fill = compileLoop(stage.source)(this.inputs, this.rows);
     stage.inputs.forEach((input, at) => {
       if ('kind' in input && input.isGlobal) this.gather(input.kind, input.offset, this.inputs[at]);
     });
   }
 
-  fill(unit: number, rows: readonly Row[]): void {
+  load(unit: number): void {
     this.stage.inputs.forEach((input, at) => {
       if (!('kind' in input)) this.inputs[at].fill(input[unit]);
       else if (!input.isGlobal) this.gather(input.kind, input.offset + unit, this.inputs[at]);
     });
-    this.loop(this.inputs, rows)(this.locations.reals.length);
+    this.fill(this.locations.reals.length);
   }
 
   private gather(kind: ScalarKind, scalar: number, row: Float64Array): void {

@@ -41,7 +41,10 @@ interface Wanted {
   readonly loops: readonly (readonly Expression[])[];
   /** They come first among a side's rows. */
   readonly rows: Readonly<Record<Side, readonly Expression[]>>;
-  /** Whether a loop goes over the cells of one draw, or over the draws of one cell. */
+  /**
+   * Whether a loop goes over the cells of one draw, or over the draws of one cell. Then the respondents'
+   * rows may hold several respondents, and are read from `firstCell` on.
+   */
   readonly over: 'cells' | 'draws';
 }
 
@@ -66,8 +69,10 @@ export function stageFormulas({ places }: Kept, wanted: Wanted): Formulas {
     const inputs = leaves.map((leaf) => leaf.values ?? places.get(leaf) ?? unkept());
     return { inputs, source: printLoop(leaves, rows), rows: rows.length };
   };
-  const indexOf = (input: Node): Index =>
-    over === 'draws' ? 'place' : sideOf(input) === RESPONDENTS ? 'respondent' : 'item';
+  const indexOf = (input: Node): Index => {
+    if (over === 'cells') return sideOf(input) === RESPONDENTS ? 'respondent' : 'item';
+    return sideOf(input) === RESPONDENTS && input !== anyClass ? 'cell' : 'place';
+  };
   const inputs = [anyClass, ...rowsOf(RESPONDENTS), ...rowsOf(ITEMS)];
   return {
     stages: { [RESPONDENTS]: stageOf(RESPONDENTS), [ITEMS]: stageOf(ITEMS) },
