@@ -23,7 +23,7 @@ export interface EstimatorSetup {
   readonly onProgress?: ((fraction: number) => void) | undefined;
 }
 
-/** One parameter of each unit, as a probability. `null` or NaN where a method has no such figure. */
+/** The scalars of one variable, in the order of a draw. `null` or NaN where a method has no such figure. */
 export interface Marginals {
   readonly estimate: Float64Array;
   readonly sd: Float64Array | null;
@@ -34,16 +34,30 @@ export interface Marginals {
   readonly mcse: Float64Array | null;
 }
 
+export type ByName<Value> = Readonly<Partial<Record<string, Value>>>;
+
+/** The estimates at one optimum, without errors. */
+export interface Mode {
+  readonly reals: ByName<Float64Array>;
+  readonly probabilities: Float64Array;
+}
+
 export interface Estimation {
   /** What really ran. */
   readonly engine: { readonly name: string; readonly device: string };
-  readonly ability: Marginals;
-  /** `null` where the model fixes all of them. */
-  readonly bias: Marginals | null;
-  readonly difficulty: Marginals | null;
-  readonly baseRate: Marginals | null;
-  /** For each item. */
-  readonly probabilityYes: Float64Array;
+  /** By the name of a variable in `model.reals`. One that the model fixes as a whole is absent. */
+  readonly reals: ByName<Marginals>;
+  /** Laid out as `model.probabilities` is. */
+  readonly probabilities: Float64Array;
+  /**
+   * By the name of a discrete variable, as `[culture][value][unit]`, with every value. They keep
+   * their digits where a probability rounds to 0 or 1. Absent from a method that averages draws.
+   */
+  readonly logProbabilities?: ByName<Float64Array>;
+  /** What was found at each of the first few of `search.optima`, in the same order. */
+  readonly modes?: readonly Mode[];
+  /** From a method that maximises a marginal or conditional likelihood. */
+  readonly likelihood?: { readonly logLikelihood: number; readonly parameters: number };
   readonly meanDeviance: number | null;
   readonly search: Search | null;
   readonly filter: Filter | null;

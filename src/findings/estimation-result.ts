@@ -22,14 +22,14 @@ export function resultOfEstimation(
   estimation: Estimation,
   seconds: number,
 ): FitResult {
-  const { engine, probabilityYes, meanDeviance, search, filter } = estimation;
+  const { engine, reals, probabilities, meanDeviance, search, filter } = estimation;
   const constraints = constraintsOf(model.specification);
   const findings = findingsFrom(model, {
-    ability: estimatesFrom(estimation.ability, constraints.ability),
-    bias: estimatesFrom(estimation.bias, constraints.bias),
-    difficulty: estimatesFrom(estimation.difficulty, constraints.difficulty),
-    baseRate: estimatesFrom(estimation.baseRate),
-    probabilitiesYes: probabilityYes,
+    ability: estimatesFrom(reals.ability, constraints.ability),
+    bias: estimatesFrom(reals.bias, constraints.bias),
+    difficulty: estimatesFrom(reals.difficulty, constraints.difficulty),
+    baseRate: estimatesFrom(reals.baseRate),
+    probabilitiesYes: probabilities,
     meanDeviance,
   });
   findings.fit.logEvidence = filter && figure(filter.logEvidence);
@@ -42,15 +42,18 @@ export function resultOfEstimation(
       ...model.data.warnings,
       ...(SAMPLING_METHODS.includes(method) ? priorWarnings(model.specification) : []),
       ...estimation.warnings,
-      ...constantEstimateWarnings(model, probabilityYes),
+      ...constantEstimateWarnings(model, probabilities),
     ],
   };
   addScore(result, truth);
   return result;
 }
 
-function estimatesFrom(marginals: Marginals | null, priors: ByUnit<UnitPrior> = {}): Estimate[] {
-  if (marginals === null) return [];
+function estimatesFrom(
+  marginals: Marginals | undefined,
+  priors: ByUnit<UnitPrior> = {},
+): Estimate[] {
+  if (marginals === undefined) return [];
   return Array.from(marginals.estimate, (mean, unit) => {
     const prior = priors[unit];
     if (isFixed(prior)) return fixedAt(prior);

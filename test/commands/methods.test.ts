@@ -24,11 +24,15 @@ vi.mock('../../src/estimators/registry.ts', async (original) => ({
     });
     return {
       engine: { name: 'made-up', device: 'paper' },
-      ability: point(model.data.respondents.map(() => 0.75)),
-      bias: /gcm(2d|3)/.test(model.name) ? point(model.data.respondents.map(() => 0.5)) : null,
-      difficulty: /gcm(2g|3)/.test(model.name) ? point(model.data.items.map(() => 0.5)) : null,
-      baseRate: point([0.4]),
-      probabilityYes: Float64Array.from(model.data.items, (_, item) => (item % 2 ? 0.1 : 0.8)),
+      reals: Object.fromEntries(
+        model.reals
+          .filter(({ name, size }) => size > 0 && !['deviance', 'logPosterior'].includes(name))
+          .map(({ name, size }) => [
+            name,
+            point(Array(size).fill({ ability: 0.75, baseRate: 0.4 }[name] ?? 0.5)),
+          ]),
+      ),
+      probabilities: Float64Array.from(model.data.items, (_, item) => (item % 2 ? 0.1 : 0.8)),
       meanDeviance: null,
       search: SEARCH,
       filter: null,
@@ -97,7 +101,7 @@ describe('a method other than MCMC', () => {
 
   it('warns of a constant key', async () => {
     const matrix = [0, 1, 2].map(() => Array.from({ length: 20 }, (_, item) => item % 2));
-    const changes = { probabilityYes: new Float64Array(20).fill(0.99) };
+    const changes = { probabilities: new Float64Array(20).fill(0.99) };
     const { warnings } = await estimate({}, changes, matrix);
     expect(warnings.map(({ code }) => code)).toEqual(['constant-key']);
   });

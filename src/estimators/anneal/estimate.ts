@@ -15,5 +15,5 @@ const ANNEAL: ClimbingMethod = {
 
 export const estimateByAnnealing: Estimator = async (model, setup) => {
   const { problem, point, estimation } = await search(ANNEAL, model, setup);
-  return { ...estimation, ...pointTable(problem, point).byKind(model) };
+  return { ...estimation, reals: pointTable(problem, point).byKind(model) };
 };

@@ -51,7 +51,7 @@ export class MarginalTable {
     }
   }
 
-  byKind(model: GcmModel): Pick<Estimation, 'ability' | 'bias' | 'difficulty' | 'baseRate'> {
+  byKind(model: GcmModel): Estimation['reals'] {
     const between = (from: number, to?: number): Marginals => {
       const [estimate, sd, lower, median, upper] = this.columns.map((all) => all.slice(from, to));
       return { estimate, sd, lower, median, upper, mcse: null };
@@ -59,10 +59,10 @@ export class MarginalTable {
     const { difficulty, bias, baseRate } = offsetsOf(this.problem);
     return {
       ability: between(0, difficulty),
-      difficulty: model.freeDifficulty ? between(difficulty, bias) : null,
-      bias: model.freeBias ? between(bias, baseRate) : null,
+      ...(model.freeDifficulty && { difficulty: between(difficulty, bias) }),
+      ...(model.freeBias && { bias: between(bias, baseRate) }),
       // One that was to be learned, but had to be held, is reported like any fixed parameter.
-      baseRate: model.specification.fixedBaseRate === null ? between(baseRate) : null,
+      ...(model.specification.fixedBaseRate === null && { baseRate: between(baseRate) }),
     };
   }
 }

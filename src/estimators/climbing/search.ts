@@ -27,7 +27,7 @@ export interface Found {
   /** Where the best start ended. */
   readonly point: Float64Array;
   /** All but the parameters. */
-  readonly estimation: Omit<Estimation, 'ability' | 'bias' | 'difficulty' | 'baseRate'>;
+  readonly estimation: Omit<Estimation, 'reals'>;
 }
 
 /** The default is halved, down to the fewest, while starts × a sweep's cost is over this. */
@@ -70,7 +70,7 @@ export async function search(
     point: best.point,
     estimation: {
       engine,
-      probabilityYes: best.probabilityYes,
+      probabilities: best.probabilityYes,
       meanDeviance: null,
       search: {
         converged: best.converged,

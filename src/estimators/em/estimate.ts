@@ -44,5 +44,5 @@ export const estimateByEm: Estimator = async (model, setup) => {
   // A search that stopped short has been warned of, and need not be where the posterior curves down.
   const isFlat = variances === null && estimation.search?.converged === true;
   const warnings = [...estimation.warnings, ...(isFlat ? [NO_ERRORS] : [])];
-  return { ...estimation, ...table.byKind(model), warnings };
+  return { ...estimation, reals: table.byKind(model), warnings };
 };

@@ -39,9 +39,11 @@ export const estimateByJml: Estimator = async (model, setup) => {
   centre(problem, point, boundary);
   return {
     ...estimation,
-    ...pointTable(problem, point).byKind(model),
-    baseRate:
-      model.specification.fixedBaseRate === null ? shareOf(estimation.probabilityYes) : null,
+    reals: {
+      ...pointTable(problem, point).byKind(model),
+      baseRate:
+        model.specification.fixedBaseRate === null ? shareOf(estimation.probabilities) : undefined,
+    },
     warnings: [
       INCONSISTENT,
       ...boundaryWarnings(problem, boundary),

@@ -78,11 +78,13 @@ export const estimateByMcem: Estimator = async ({ data, specification }, setup) 
     const keys = modes.map((mode) => meanOf(mode.map(({ probabilityYes }) => probabilityYes)));
     return {
       engine,
-      ability: marginals(0),
-      bias: frame.dimensions > 1 ? marginals(1) : null,
-      difficulty: difficulty.length > 0 ? pointsAt(difficulty) : null,
-      baseRate: specification.fixedBaseRate === null ? pointsAt([baseRate]) : null,
-      probabilityYes: keys[0].map((probability) => Math.min(1, probability)),
+      reals: {
+        ability: marginals(0),
+        ...(frame.dimensions > 1 && { bias: marginals(1) }),
+        ...(difficulty.length > 0 && { difficulty: pointsAt(difficulty) }),
+        ...(specification.fixedBaseRate === null && { baseRate: pointsAt([baseRate]) }),
+      },
+      probabilities: keys[0].map((probability) => Math.min(1, probability)),
       meanDeviance: null,
       search: {
         converged,

@@ -94,11 +94,15 @@ export class ParticleFilter {
     const error = evidenceError(reports.map(({ logEvidence }) => logEvidence));
     return {
       engine: this.engine,
-      ability: marginals('ability', respondents),
-      bias: frame.dimensions > 1 ? marginals('bias', respondents) : null,
-      difficulty: frame.difficultyPriors.length > 0 ? marginals('difficulty', frame.items) : null,
-      baseRate: frame.specification.fixedBaseRate === null ? marginals('baseRate', 1) : null,
-      probabilityYes,
+      reals: {
+        ability: marginals('ability', respondents),
+        ...(frame.dimensions > 1 && { bias: marginals('bias', respondents) }),
+        ...(frame.difficultyPriors.length > 0 && {
+          difficulty: marginals('difficulty', frame.items),
+        }),
+        ...(frame.specification.fixedBaseRate === null && { baseRate: marginals('baseRate', 1) }),
+      },
+      probabilities: probabilityYes,
       meanDeviance: reports.reduce((sum, report, at) => sum + weights[at] * report.meanDeviance, 0),
       search: null,
       filter: {

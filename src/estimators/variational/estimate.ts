@@ -32,5 +32,5 @@ export const estimateVariationally: Estimator = async (model, setup) => {
   });
   const kernel = new Kernel(simdModule('climb'), problem, 'bound');
   table.setIntegrated(kernel.difficultyMomentsAt(new Site(point, POSTERIOR)));
-  return { ...estimation, ...table.byKind(model), warnings: [...estimation.warnings, NARROW] };
+  return { ...estimation, reals: table.byKind(model), warnings: [...estimation.warnings, NARROW] };
 };

@@ -8,7 +8,8 @@ import { MODEL_NAMES, simulatedModel, specificationOf } from '../../support/mode
 export async function estimate(method, model, setup = {}) {
   const estimator = await loadEstimator(method);
   const defaults = { seed: '1', engine: 'auto', threads: new Threads(1), deadline: Infinity };
-  return estimator(model, { ...defaults, ...setup });
+  const found = await estimator(model, { ...defaults, ...setup });
+  return { ...found, ...found.reals, probabilityYes: found.probabilities };
 }
 
 export function constrained({ data, specification }, constraints) {
