@@ -36,6 +36,8 @@ export function unanswered(questionnaire: Questionnaire): Responses {
 export interface Design {
   readonly respondents: number;
   readonly items: number;
+  /** Whether `respond` gives the number itself, and not a label's index. */
+  readonly areNumbers?: boolean;
   respond(respondent: number, item: number, random: Random): number;
 }
 
@@ -54,7 +56,7 @@ export function* drawBatches(
     density < 1 ? Math.floor(Math.log(random()) / Math.log1p(-density)) : 0;
 
   for (let cell = gap(); cell < cells;) {
-    const batch = emptyList(BATCH_RESPONSES);
+    const batch = emptyList(BATCH_RESPONSES, design.areNumbers);
     let count = 0;
     for (; cell < cells && count < BATCH_RESPONSES; cell += 1 + gap()) {
       const respondent = Math.floor(cell / items);
@@ -74,17 +76,23 @@ export function* drawBatches(
 /** The responses of `drawBatches`, all in memory. */
 export function drawList(design: Design, density: number, random: Random): ResponseList {
   const batches = [...drawBatches(design, density, random)];
-  const list = emptyList(batches.reduce((count, { label }) => count + label.length, 0));
+  const list = emptyList(
+    batches.reduce((count, { label }) => count + label.length, 0),
+    design.areNumbers,
+  );
   for (const [index, batch] of batches.entries())
     for (const column of ['respondent', 'item', 'label'] as const)
       list[column].set(batch[column], index * BATCH_RESPONSES);
   return list;
 }
 
-function emptyList(length: number): Record<keyof ResponseList, Uint32Array | Uint8Array> {
+function emptyList(
+  length: number,
+  areNumbers = false,
+): Record<keyof ResponseList, Uint32Array | Uint8Array | Float64Array> {
   return {
     respondent: new Uint32Array(length),
     item: new Uint32Array(length),
-    label: new Uint8Array(length),
+    label: areNumbers ? new Float64Array(length) : new Uint8Array(length),
   };
 }

@@ -15,6 +15,8 @@ export interface Lines {
   readonly starts: Uint32Array;
   /** For each response, its index on the other side. */
   readonly others: Uint32Array;
+  /** The responses themselves, if they are numbers. They then count as having one label. */
+  readonly numbers?: Float64Array;
 }
 
 /**
@@ -25,7 +27,7 @@ export interface Lines {
 export interface Responses {
   readonly respondents: readonly string[];
   readonly items: readonly string[];
-  /** For yes/no data: No, then Yes. */
+  /** For yes/no data: No, then Yes. Levels are in order, and numbers have none. */
   readonly labels: readonly string[];
   readonly count: number;
   /** @internal Private: it may change in any release. */
@@ -60,6 +62,7 @@ export interface Groups {
 export interface ResponseList {
   readonly respondent: ArrayLike<number>;
   readonly item: ArrayLike<number>;
+  /** Where there are no labels, the number itself. */
   readonly label: ArrayLike<number>;
 }
 
@@ -76,17 +79,24 @@ export function createResponses(
   warnings: readonly Warning[] = [],
 ): Responses {
   const { respondents, items, labels, dontKnow } = names;
-  const kinds = labels.length + Number(dontKnow !== undefined);
+  const areNumbers = hasNumbers(names);
+  const kinds = areNumbers ? 1 : responseNames(names).length;
   const count = list.label.length;
   const unsorted = groupLines(respondents.length, kinds, count, (visit) => {
-    for (let index = 0; index < count; index++)
-      visit(list.respondent[index], list.item[index], list.label[index]);
+    for (let index = 0; index < count; index++) {
+      if (areNumbers) visit(list.respondent[index], list.item[index], 0, list.label[index]);
+      else visit(list.respondent[index], list.item[index], list.label[index]);
+    }
   });
   // Transposing sorts, so a result never depends on the order of a file's rows.
   const byItem = transpose(unsorted, items.length);
   const byRespondent = transpose(byItem, respondents.length);
   const data = { respondents, items, labels, count, byRespondent, byItem, warnings };
   return dontKnow === undefined ? data : { ...data, dontKnow };
+}
+
+export function hasNumbers({ labels }: Pick<Responses, 'labels'>): boolean {
+  return labels.length === 0;
 }
 
 export function offers(
@@ -97,8 +107,13 @@ export function offers(
   return choices === undefined || ((choices[item] >>> label) & 1) === 1;
 }
 
+/** The labels that an item offers, by index. */
+export function levelsOf(data: Pick<Responses, 'labels' | 'choices'>, item: number): number[] {
+  return [...data.labels.keys()].filter((label) => offers(data, item, label));
+}
+
 export function choicesOf(data: Pick<Responses, 'labels' | 'choices'>, item: number): string[] {
-  return data.labels.filter((_, label) => offers(data, item, label));
+  return levelsOf(data, item).map((label) => data.labels[label]);
 }
 
 /** All that a response can be, as `Lines` number them: the labels, and then "don't know". */
@@ -110,14 +125,19 @@ export function responseNames({
 }
 
 /** In the order of `byItem`. */
-export function listResponses({ labels, starts, others }: Omit<Lines, 'count'>): ResponseList {
+export function listResponses({
+  labels,
+  starts,
+  others,
+  numbers,
+}: Omit<Lines, 'count'>): ResponseList {
   const item = new Uint32Array(others.length);
   const label = new Uint8Array(others.length);
   for (let group = 0; group + 1 < starts.length; group++) {
     item.fill(Math.floor(group / labels), starts[group], starts[group + 1]);
     label.fill(group % labels, starts[group], starts[group + 1]);
   }
-  return { respondent: others, item, label };
+  return { respondent: others, item, label: numbers ?? label };
 }
 
 /** The same responses among more labels. */
@@ -158,22 +178,22 @@ export function majorityLabel({ labels, byItem }: Responses, item: number): numb
 export function forEachInLine(
   lines: Lines,
   line: number,
-  visit: (other: number, label: number) => void,
+  visit: (other: number, label: number, number?: number) => void,
 ): void {
   for (let label = 0; label < lines.labels; label++) {
     const group = line * lines.labels + label;
     for (let index = lines.starts[group]; index < lines.starts[group + 1]; index++)
-      visit(lines.others[index], label);
+      visit(lines.others[index], label, lines.numbers?.[index]);
   }
 }
 
-type Visit = (line: number, other: number, label: number) => void;
+type Visit = (line: number, other: number, label: number, number?: number) => void;
 
 function transpose(lines: Lines, count: number): Lines {
   return groupLines(count, lines.labels, lines.others.length, (visit) => {
     for (let line = 0; line < lines.count; line++) {
-      forEachInLine(lines, line, (other, label) => {
-        visit(other, line, label);
+      forEachInLine(lines, line, (other, label, number) => {
+        visit(other, line, label, number);
       });
     }
   });
@@ -195,8 +215,11 @@ export function groupLines(
 
   const others = allocate(responses);
   const next = starts.slice();
-  scan((line, other, label) => {
-    others[next[line * labels + label]++] = other;
+  let numbers: Float64Array | undefined;
+  scan((line, other, label, number) => {
+    const at = next[line * labels + label]++;
+    others[at] = other;
+    if (number !== undefined) (numbers ??= sharedArray(Float64Array, responses))[at] = number;
   });
-  return { count, labels, starts, others };
+  return { count, labels, starts, others, ...(numbers && { numbers }) };
 }

@@ -44,7 +44,7 @@ export function nodesOf(
 const fieldsWithin = new WeakMap<Node, ReadonlySet<Node>>();
 
 /** The fields that an expression reads. */
-function fieldsOf(expression: Expression): ReadonlySet<Node> {
+export function fieldsOf(expression: Expression): ReadonlySet<Node> {
   if (typeof expression === 'number') return new Set();
   const fields =
     fieldsWithin.get(expression) ??

@@ -118,13 +118,24 @@ export function isCountedShift({ of }: Parts): boolean {
   return [...of.keys()].every(({ over }) => over !== GLOBAL);
 }
 
+/** Whether items have discrete variables that are independent given the rest, so each can be summed out alone. */
+export function sumsOutItems({ graph, terms }: Posterior): boolean {
+  const fields = graph.discretes.filter(({ axis }) => axis === ITEMS).map(({ field }) => field);
+  const priors = [...graph.reals, ...graph.discretes].map(({ logPrior }) => logPrior);
+  const joinsTwo = (term: Expression): boolean =>
+    fields.filter((field) => dependsOn(term, [field])).length > 1;
+  return fields.length > 0 && ![...terms[ITEMS], ...priors].some(joinsTwo);
+}
+
 /** Whether each sweep begins with a step of Hamiltonian Monte Carlo. */
-export function needsHamiltonian({ graph, kinds }: Posterior): boolean {
+export function needsHamiltonian(posterior: Posterior): boolean {
+  const { graph, kinds } = posterior;
   const { reals, discretes, units } = graph;
   const summed = units[ITEMS] * discretes.filter(({ axis }) => axis === ITEMS).length;
   return (
     reals.some(hasPopulation) &&
     reals.every(({ isFree, order }) => isFree === 1 && !order) &&
-    isSparse(kinds.responses, summed)
+    isSparse(kinds.responses, summed) &&
+    sumsOutItems(posterior)
   );
 }

@@ -1,5 +1,7 @@
-/** Priors. Each declares the coordinates of a variable, and gives its value in terms of them. */
-import { logBeta, logGamma, logit } from '../math/special.js';
+/** Distributions. Each declares the coordinates of a variable, and gives its value in terms of them. */
+import { logit } from '../math/special.js';
+import { InputError } from '../platform/errors.js';
+import { fieldsOf, substitution } from './algebra.js';
 import {
   add,
   bothChances,
@@ -20,6 +22,7 @@ import {
   type Expression,
   type Node,
 } from './expression.js';
+import { logGamma } from './functions.js';
 import { IMPOSSIBLE, LOGIT_BOUND, type Discrete, type Real, type Simplex } from './graph.js';
 import { splitLabels } from './splits.js';
 
@@ -28,12 +31,28 @@ export interface Site {
   readonly name: string;
   readonly axis: Axis;
   readonly units: number;
+  /** Of a normal variable. */
+  readonly bound: number;
   readonly reals: Real[];
   readonly discretes: Discrete[];
   readonly simplexes: Simplex[];
 }
 
-export type Distribution<Value = Expression> = (site: Site) => Value;
+export interface Distribution<Value = Expression> {
+  declare(site: Site): Value;
+}
+
+/** A distribution that responses can have, if they are labels. */
+export interface OverLabels {
+  readonly chances: readonly Expression[];
+}
+
+/** The same, if they are numbers. */
+export interface OverNumbers {
+  logDensity(value: Expression): Expression;
+  /** A response, from standard normal noise. */
+  draw(noise: Expression): Expression;
+}
 
 export interface BetaPrior {
   readonly alpha: number;
@@ -54,29 +73,56 @@ export function logitInformation({ alpha, beta }: BetaPrior): number {
 /** A global chance may be as small as float32 allows, since no kernel multiplies by it. */
 const LOG_CHANCE_BOUND = 80;
 
+/** A draw holds a discrete variable in a byte. */
+const MOST_VALUES = 256;
+
 function declare(
-  { name, axis, reals }: Site,
+  site: Site,
   coordinate: Node,
   rest: Pick<Real, 'law' | 'logPrior' | 'reportedLogPrior'> & Partial<Real>,
 ): Real {
-  const defaults = { bound: LOGIT_BOUND, isFree: 1, centre: 0, precision: 1 };
-  const real = { name, axis, field: coordinate, ...defaults, ...rest };
+  const { name, axis, reals, discretes } = site;
+  const typical = substitution(
+    new Map([
+      ...reals.map(({ field, centre }) => [field, centre] as const),
+      ...discretes.map(({ field }) => [field, 0] as const),
+    ]),
+  );
+  const [centre, precision] = [rest.centre ?? 0, rest.precision ?? 1].map(typical);
+  const defaults = { bound: LOGIT_BOUND, isFree: 1 };
+  const real = { name, axis, field: coordinate, ...defaults, ...rest, centre, precision };
   reals.push(real);
   return real;
 }
 
-/** Data that has one value, but at the units that have an exception. */
+function requirePositive({ name }: Site, parameters: Record<string, Expression>): void {
+  for (const [parameter, value] of Object.entries(parameters)) {
+    if (typeof value === 'number' && !(value > 0 && value < Infinity))
+      throw new InputError(`The prior of ${name} needs a positive ${parameter}, not ${value}.`);
+  }
+}
+
+/** A density's constant is left out, unless it changes with another variable. */
+function unlessConstant(term: Expression): Expression {
+  return fieldsOf(term).size > 0 ? term : 0;
+}
+
+/** One value, but at the units that have an exception. */
 function withExceptions<Value>(
   { axis, units }: Site,
-  usual: number,
+  usual: Expression,
   exceptions: ByUnit<Value>,
   valueOf: (exception: Value) => number,
 ): Expression {
-  const entries = Object.entries(exceptions);
-  if (entries.length === 0) return usual;
-  const values = new Float64Array(units).fill(usual);
-  for (const [unit, exception] of entries) values[Number(unit)] = valueOf(exception as Value);
-  return data(axis, values);
+  const table = (filling: number, of: typeof valueOf): Expression => {
+    const values = new Float64Array(units).fill(filling);
+    for (const [unit, each] of Object.entries(exceptions)) values[Number(unit)] = of(each as Value);
+    return data(axis, values);
+  };
+  if (Object.keys(exceptions).length === 0) return usual;
+  if (typeof usual === 'number') return table(usual, valueOf);
+  const isException = table(0, () => 1);
+  return choose(isException, table(0, valueOf), usual);
 }
 
 export interface BetaOptions {
@@ -86,62 +132,71 @@ export interface BetaOptions {
   readonly order?: readonly number[];
 }
 
-export function beta(common: BetaPrior, { own = {}, order = [] }: BetaOptions = {}): Distribution {
-  return (site) => {
-    const each = (
-      ofFree: (prior: BetaPrior) => number,
-      ofFixed: (value: number) => number = () => 0,
-    ): Expression =>
-      withExceptions(site, ofFree(common), own, (prior) =>
-        typeof prior === 'number' ? ofFixed(prior) : ofFree(prior),
+/** A probability, sampled as its logit. */
+export function beta(
+  alpha: Expression,
+  beta: Expression,
+  { own = {}, order = [] }: BetaOptions = {},
+): Distribution {
+  return {
+    declare(site) {
+      requirePositive(site, { alpha, beta });
+      const each = (
+        ofFree: (alpha: Expression, beta: Expression) => Expression,
+        ofFixed: (value: number) => number = () => 0,
+      ): Expression =>
+        withExceptions(site, ofFree(alpha, beta), own, (prior) =>
+          typeof prior === 'number' ? ofFixed(prior) : (ofFree(prior.alpha, prior.beta) as number),
+        );
+      const coordinate = field(site.axis);
+      const logDensity = (jacobian: number): Expression => {
+        const ofOdds = each((alpha) => add(alpha, jacobian - 1));
+        const ofTotal = each((alpha, beta) => add(alpha, beta, 2 * jacobian - 2));
+        return subtract(
+          multiply(ofOdds, coordinate),
+          multiply(ofTotal, log(add(1, exp(coordinate)))),
+        );
+      };
+      const logBeta = each((alpha, beta) =>
+        subtract(add(logGamma(alpha), logGamma(beta)), logGamma(add(alpha, beta))),
       );
-    const coordinate = field(site.axis);
-    const logDensity = (jacobian: number): Expression =>
-      subtract(
-        multiply(
-          each(({ alpha }) => alpha - 1 + jacobian),
-          coordinate,
-        ),
-        multiply(
-          each(({ alpha, beta }) => alpha + beta - 2 + 2 * jacobian),
-          log(add(1, exp(coordinate))),
-        ),
-      );
-    const real = declare(site, coordinate, {
-      law: {
-        family: 'logitBeta',
-        parameters: [each(({ alpha }) => alpha), each(({ beta }) => beta)],
-      },
-      logPrior: logDensity(1),
-      reportedLogPrior: subtract(
-        logDensity(0),
-        each(({ alpha, beta }) => logBeta(alpha, beta)),
-      ),
-      isFree: each(() => 1),
-      centre: each(({ alpha, beta }) => Math.log(alpha / beta), logit),
-      precision: each(logitInformation),
-      ...(order.length > 1 && { order }),
-    });
-    const chance = sigmoid(coordinate);
-    if (site.axis === GLOBAL) {
-      const shapes = [common.beta, common.alpha];
-      site.simplexes.push({
-        chances: bothChances(chance),
-        shapes,
-        reals: [real],
-        linked: [[0, 1]],
+      const real = declare(site, coordinate, {
+        law: { family: 'logitBeta', parameters: [each((alpha) => alpha), each((_, beta) => beta)] },
+        logPrior: subtract(logDensity(1), unlessConstant(logBeta)),
+        reportedLogPrior: subtract(logDensity(0), logBeta),
+        isFree: each(() => 1),
+        centre: each((alpha, beta) => log(divide(alpha, beta)), logit),
+        precision: each((alpha, beta) => divide(multiply(alpha, beta), add(alpha, beta, 1))),
+        ...(order.length > 1 && { order }),
       });
-    }
-    return chance;
+      const [chance, shapes] = [sigmoid(coordinate), [beta, alpha]];
+      const chances = bothChances(chance);
+      if (site.axis === GLOBAL && areNumbers(shapes))
+        site.simplexes.push({ chances, shapes, reals: [real], linked: [[0, 1]] });
+      return chance;
+    },
   };
 }
 
-/** @param linked Sets of values, such that no unit is offered values of two. */
+function areNumbers(values: readonly Expression[]): values is readonly number[] {
+  return values.every((value) => typeof value === 'number');
+}
+
+/**
+ * Chances that add up to 1.
+ *
+ * @param linked Sets of values, such that no unit is offered values of two.
+ */
 export function dirichlet(
-  shapes: readonly number[],
+  shapes: readonly Expression[],
   linked: readonly (readonly number[])[] = [[...shapes.keys()]],
 ): Distribution<Expression[]> {
-  return (site) => (site.axis === GLOBAL ? byLogarithms : bySplits)(site, shapes, linked);
+  return {
+    declare: (site) =>
+      site.axis === GLOBAL && areNumbers(shapes)
+        ? byLogarithms(site, shapes, linked)
+        : bySplits(site, shapes, linked),
+  };
 }
 
 /** Every value is treated alike, so they can swap names. Their common factor is free. */
@@ -152,13 +207,14 @@ function byLogarithms(
 ): Expression[] {
   const coordinates = shapes.map(() => field(GLOBAL));
   const logTotal = log(add(...coordinates.map(exp)));
-  const constant = logGamma(shapes.reduce((sum, shape) => sum + shape)) / shapes.length;
+  const constant = divide(logGamma(add(...shapes)), shapes.length);
   const reals = coordinates.map((coordinate, value) => {
     const [shape, logChance] = [shapes[value], subtract(coordinate, logTotal)];
+    requirePositive(site, { shape });
     return declare(site, coordinate, {
-      law: { family: 'logGamma', parameters: [shape] },
+      law: { family: 'logGamma', parameters: [shape, 1] },
       logPrior: multiply(shape, logChance),
-      reportedLogPrior: add(multiply(shape - 1, logChance), constant - logGamma(shape)),
+      reportedLogPrior: add(multiply(shape - 1, logChance), subtract(constant, logGamma(shape))),
       bound: LOG_CHANCE_BOUND,
     });
   });
@@ -168,12 +224,16 @@ function byLogarithms(
 }
 
 /** The splits of a binary tree are independent Betas, and stay nearly so in a posterior. */
-function bySplits(site: Site, shapes: readonly number[], linked: Simplex['linked']): Expression[] {
+function bySplits(
+  site: Site,
+  shapes: readonly Expression[],
+  linked: Simplex['linked'],
+): Expression[] {
   const chances: Expression[] = shapes.map(() => 1);
-  const shapeOf = (values: readonly number[]): number =>
-    values.reduce((sum, value) => sum + shapes[value], 0);
+  const shapeOf = (values: readonly number[]): Expression =>
+    add(...values.map((value) => shapes[value]));
   for (const { left, right } of splitLabels(linked)) {
-    const shares = bothChances(beta({ alpha: shapeOf(right), beta: shapeOf(left) })(site));
+    const shares = bothChances(beta(shapeOf(right), shapeOf(left)).declare(site));
     [left, right].forEach((values, side) => {
       for (const value of values) chances[value] = multiply(chances[value], shares[side]);
     });
@@ -181,33 +241,117 @@ function bySplits(site: Site, shapes: readonly number[], linked: Simplex['linked
   return chances;
 }
 
-export function normal(location: Expression, scale: Expression): Distribution {
-  return (site) => {
-    const coordinate = field(site.axis);
-    // Standardised, so that a small scale does not swamp a draw's `logPosterior`.
-    const reportedLogPrior = multiply(
-      divide(-0.5, square(scale)),
-      square(subtract(coordinate, location)),
-    );
-    const logPrior = subtract(reportedLogPrior, log(scale));
-    const law = { family: 'normal', parameters: [location, scale] } as const;
-    declare(site, coordinate, { law, logPrior, reportedLogPrior, normal: { location, scale } });
-    return coordinate;
+export interface NormalOptions {
+  /** Data: 0 for a unit that is fixed at the location. */
+  readonly isFree?: Expression;
+  /** Where chains start, if not about the location. */
+  readonly start?: Expression;
+}
+
+export function normal(
+  location: Expression,
+  scale: Expression,
+  { isFree = 1, start = location }: NormalOptions = {},
+): Distribution & OverNumbers {
+  const exponentAt = (value: Expression): Expression =>
+    multiply(divide(-0.5, square(scale)), square(subtract(value, location)));
+  return {
+    logDensity: (value) =>
+      subtract(exponentAt(value), log(multiply(Math.sqrt(2 * Math.PI), scale))),
+    draw: (noise) => add(location, multiply(scale, noise)),
+    declare(site) {
+      requirePositive(site, { scale });
+      const coordinate = field(site.axis);
+      return declare(site, coordinate, {
+        law: { family: 'normal', parameters: [location, scale] },
+        logPrior: multiply(isFree, subtract(exponentAt(coordinate), log(scale))),
+        // Standardised, so that a small scale does not swamp a draw's `logPosterior`.
+        reportedLogPrior: multiply(isFree, exponentAt(coordinate)),
+        bound: site.bound,
+        isFree,
+        centre: choose(isFree, start, location),
+        precision: divide(1, square(scale)),
+        ...(isFree === 1 && { normal: { location, scale } }),
+      }).field;
+    },
   };
 }
 
-export function halfNormal(scale: number): Distribution {
-  return (site) => {
-    const coordinate = field(site.axis);
-    const reportedLogPrior = multiply(-0.5 / scale ** 2, square(exp(coordinate)));
-    const law = { family: 'logHalfNormal', parameters: [scale] } as const;
-    declare(site, coordinate, {
-      law,
-      logPrior: add(reportedLogPrior, coordinate),
-      reportedLogPrior,
-    });
-    return exp(coordinate);
+/** A positive value, whose logarithm is `normal` with these arguments. */
+export function logNormal(...ofLogarithm: Parameters<typeof normal>): Distribution & OverNumbers {
+  const inner = normal(...ofLogarithm);
+  return {
+    logDensity: (value) => subtract(inner.logDensity(log(value)), log(value)),
+    draw: (noise) => exp(inner.draw(noise)),
+    declare: (site) => exp(inner.declare({ ...site, bound: LOGIT_BOUND })),
   };
+}
+
+/** A positive value, sampled as its logarithm. */
+export function halfNormal(scale: Expression): Distribution {
+  return {
+    declare(site) {
+      requirePositive(site, { scale });
+      const coordinate = field(site.axis);
+      const reportedLogPrior = multiply(divide(-0.5, square(scale)), square(exp(coordinate)));
+      declare(site, coordinate, {
+        law: { family: 'logHalfNormal', parameters: [scale] },
+        logPrior: subtract(add(reportedLogPrior, coordinate), unlessConstant(log(scale))),
+        reportedLogPrior,
+        centre: log(multiply(2 / 3, scale)),
+      });
+      return exp(coordinate);
+    },
+  };
+}
+
+/** A positive value with the mean shape / rate, sampled as its logarithm. */
+export function gamma(shape: Expression, rate: Expression): Distribution {
+  return {
+    declare(site) {
+      requirePositive(site, { shape, rate });
+      const coordinate = field(site.axis);
+      const logPrior = add(
+        subtract(multiply(shape, coordinate), multiply(rate, exp(coordinate))),
+        subtract(multiply(shape, log(rate)), logGamma(shape)),
+      );
+      declare(site, coordinate, {
+        law: { family: 'logGamma', parameters: [shape, rate] },
+        logPrior,
+        reportedLogPrior: subtract(logPrior, coordinate),
+        centre: log(divide(shape, rate)),
+        precision: shape,
+      });
+      return exp(coordinate);
+    },
+  };
+}
+
+/** @param priorOf It may use the values before its own. */
+export function vector(
+  length: number,
+  priorOf: (index: number, earlier: readonly Expression[]) => Distribution,
+): Distribution<Expression[]> {
+  return {
+    declare(site) {
+      const values: Expression[] = [];
+      while (values.length < length) values.push(priorOf(values.length, [...values]).declare(site));
+      return values;
+    },
+  };
+}
+
+/** Values that rise: the first, and then a positive gap to each of the others. */
+export function ordered(
+  length: number,
+  first: Distribution,
+  gapTo: (index: number) => Distribution,
+): Distribution<Expression[]> {
+  return vector(length, (index, earlier) =>
+    index === 0
+      ? first
+      : { declare: (site) => add(earlier[index - 1], gapTo(index).declare(site)) },
+  );
 }
 
 export interface CategoricalOptions {
@@ -219,29 +363,64 @@ export interface CategoricalOptions {
   readonly observed?: ByUnit<number>;
 }
 
+/** A whole number from 0, with chances in proportion to the weights. */
 export function categorical(
   weights: readonly Expression[],
   { offered = weights.map(() => 1), own = {}, observed = {} }: CategoricalOptions = {},
-): Distribution {
-  return (site) => {
-    const { name, axis } = site;
-    const isDrawn = withExceptions(site, 1, own, () => 0);
-    const logOffered = offered.every((each) => each === 1)
-      ? 0
-      : log(add(...weights.map((weight, value) => multiply(offered[value], weight))));
-    const logChances = weights.map((weight, value) =>
-      add(
-        multiply(isDrawn, subtract(log(weight), logOffered)),
-        withExceptions(site, 0, own, (chances) => Math.max(IMPOSSIBLE, Math.log(chances[value]))),
-        withExceptions(site, 0, observed, (seen) => (seen === value ? 0 : IMPOSSIBLE)),
-        choose(offered[value], 0, IMPOSSIBLE),
-      ),
-    );
-    const variable = field(axis);
-    const logPrior = pick(variable, logChances);
-    const chances = weights.map(() => field(axis));
-    const prior = { logPrior, reportedLogPrior: logPrior, weights, offered, isDrawn };
-    site.discretes.push({ name, axis, field: variable, chances, ...prior });
-    return variable;
+): Distribution & OverLabels {
+  const areGiven = (chances: readonly Expression[]): boolean =>
+    weights.every((weight, value) => offered[value] === 1 && weight === chances[value]);
+  const isBinary = weights.length === 2 && areGiven(bothChances(weights[1]));
+  const sum = isBinary ? 1 : add(...weights.map((each, value) => multiply(offered[value], each)));
+  return {
+    chances: weights.map((weight) => divide(weight, sum)),
+    declare(site) {
+      const { name, axis, simplexes } = site;
+      if (weights.length > MOST_VALUES)
+        throw new InputError(`${name} has ${weights.length} values; the most is ${MOST_VALUES}.`);
+      const isDrawn = withExceptions(site, 1, own, () => 0);
+      const logSum = simplexes.some(({ chances }) => areGiven(chances)) ? 0 : log(sum);
+      const logOf = (chance: number): number => Math.max(IMPOSSIBLE, Math.log(chance));
+      const logChances = weights.map((weight, value) =>
+        add(
+          multiply(isDrawn, weight === 0 ? IMPOSSIBLE : subtract(log(weight), logSum)),
+          withExceptions(site, 0, own, (chances) => logOf(chances[value])),
+          withExceptions(site, 0, observed, (seen) => logOf(Number(seen === value))),
+          choose(offered[value], 0, IMPOSSIBLE),
+        ),
+      );
+      const variable = field(axis);
+      const logPrior = pick(variable, logChances);
+      const chances = weights.map(() => field(axis));
+      const prior = { logPrior, reportedLogPrior: logPrior, weights, offered, isDrawn };
+      site.discretes.push({ name, axis, field: variable, chances, ...prior });
+      return variable;
+    },
+  };
+}
+
+/** 1 with this chance, and else 0. */
+export function bernoulli(
+  chance: Expression,
+  options?: CategoricalOptions,
+): Distribution & OverLabels {
+  return categorical(bothChances(chance), options);
+}
+
+/**
+ * A few values of 0 or 1 that are summed out and drawn together.
+ *
+ * @param weights For each pattern, whose lowest bit is the first value.
+ */
+export function patterns(weights: readonly Expression[]): Distribution<Expression[]> {
+  return {
+    declare(site) {
+      const length = Math.log2(weights.length);
+      if (!Number.isInteger(length))
+        throw new InputError(`${site.name} needs a weight for each pattern: 2, 4, 8 or more.`);
+      const pattern = categorical(weights).declare(site);
+      const bitsAt = (place: number): number[] => weights.map((_, each) => (each >> place) & 1);
+      return Array.from({ length }, (_, place) => pick(pattern, bitsAt(place)));
+    },
   };
 }

@@ -35,8 +35,11 @@ export const ARITHMETIC = {
 
 export type Arithmetic = keyof typeof ARITHMETIC;
 
-/** A `field` is stored for each chain, `data` is the same in all, and a `uniform` is drawn afresh. */
-type Leaf = 'field' | 'data' | 'uniform';
+/**
+ * A `field` is stored for each chain, `data` is the same in all, a `uniform` is drawn afresh, and a
+ * `number` is the response itself.
+ */
+type Leaf = 'field' | 'data' | 'uniform' | 'number';
 
 /** Each has a function below, which says what it is. */
 type Structure = 'pick' | 'gather' | 'total' | 'preceding' | 'sum' | 'product' | 'logQuotient';
@@ -95,6 +98,10 @@ export function field(over: Axis): Node {
 /** Strictly between 0 and 1, and independent for each unit. */
 export function uniform(over: Axis): Node {
   return intern('uniform', [], over);
+}
+
+export function responseNumber(): Node {
+  return intern('number', [], RESPONSES);
 }
 
 /** A number for each unit. If they are all the same, it is that number. */

@@ -4,6 +4,9 @@ import type { Axis, Expression, Node } from './expression.js';
 /** A real coordinate stays within this of 0, which keeps a product of two odds inside float32. */
 export const LOGIT_BOUND = 20;
 
+/** Where responses are numbers, a normal variable may be in their units. Its square still fits float32. */
+export const NUMBER_BOUND = 1e15;
+
 /** The largest float32 under 1. */
 export const LARGEST_PROBABILITY = 1 - 2 ** -24;
 
@@ -67,8 +70,17 @@ export interface Simplex {
 export interface Move {
   /** The field that stands for the step's size. */
   readonly step: Node;
-  /** They must keep volume, and the opposite step must undo them. */
+  /** The opposite step must undo them. */
   readonly changes: ReadonlyMap<Node, Expression>;
+  readonly logJacobian: Expression;
+  /** Whether it changes the likelihood. If not, it needs no pass over the responses. */
+  readonly isFelt: boolean;
+}
+
+/** Coordinates that can all change sign. A draw has the sign at which `orientation` is positive. */
+export interface Sign {
+  readonly fields: readonly Node[];
+  readonly orientation: Expression;
 }
 
 /** Sets of units, such that nothing in the posterior joins two, and each can have a verdict of its own. */
@@ -86,7 +98,7 @@ export interface Classes {
   /** `[class][respondent]`: a guess at the chance of belonging. Chains start near it, and take its names. */
   readonly pivot: readonly number[];
   /** It may change too, for someone who is alone in a class. */
-  readonly skill: Real;
+  readonly skill: Real | null;
 }
 
 /** What the checks hold a response against. */
@@ -104,10 +116,10 @@ export interface Scoring {
 
 /** How a quantity's values are laid out, beside its axis. */
 export interface Layout {
-  /** Outermost first. */
-  readonly by?: readonly ('cultures' | 'labels')[];
+  /** Further axes, outermost first: `labels`, or any that the model names. */
+  readonly by?: readonly string[];
   /** Of a category whose values are places on an axis. */
-  readonly indexes?: 'cultures' | 'labels';
+  readonly indexes?: string;
 }
 
 /** Something that a run keeps. With no values it is absent, but still has its name. */
@@ -115,6 +127,8 @@ export interface Quantity extends Layout {
   readonly name: string;
   readonly axis: Axis;
   readonly values: readonly Expression[];
+  /** It follows from the other quantities, and so is no parameter. */
+  readonly isDerived?: boolean;
 }
 
 export interface Graph {
@@ -123,13 +137,20 @@ export interface Graph {
   readonly reals: readonly Real[];
   readonly discretes: readonly Discrete[];
   readonly simplexes: readonly Simplex[];
-  /** The chance of each label. */
+  /** The chance of each label; or just the density of a number. */
   readonly response: readonly Expression[];
+  /** Of numbers: a response, if standard normal noise stands in for the `number`. */
+  readonly draw: Expression | null;
   /** The likelihood stays the same when one number is added to all of a part's coordinates. */
   readonly shifts: readonly Parts[];
   readonly moves: readonly Move[];
+  readonly signs: readonly Sign[];
   readonly classes: Classes | null;
+  /** Fields whose priors count in marginal maximum likelihood too. */
+  readonly regularized: readonly Node[];
   readonly scoring: Scoring;
+  /** Those that layouts name, each with its ids or its length. */
+  readonly axes: Readonly<Record<string, number | readonly string[]>>;
   /** Draws hold the first two, and the last are averaged over sweeps. */
   readonly kept: Readonly<Record<'reals' | 'categories' | 'probabilities', readonly Quantity[]>>;
 }

@@ -1,15 +1,7 @@
 /** The responses sorted into kinds, each with its own formula, so that no kernel branches on one. */
 import { forEachInLine, groupLines, type Lines, type Responses } from '../data/responses.js';
 import { nodesOf, substitution, valueAt } from './algebra.js';
-import {
-  data,
-  is,
-  ITEMS,
-  RESPONDENTS,
-  type Expression,
-  type Node,
-  type Side,
-} from './expression.js';
+import { data, ITEMS, RESPONDENTS, type Expression, type Node, type Side } from './expression.js';
 import type { Graph } from './graph.js';
 
 export type BothLines = Readonly<Record<Side, Lines>>;
@@ -65,9 +57,9 @@ export class Kinds {
     const regroup = (lines: Lines): Lines =>
       groupLines(lines.count, codes.length, this.responses, (visit) => {
         for (let line = 0; line < lines.count; line++) {
-          forEachInLine(lines, line, (other, label) => {
+          forEachInLine(lines, line, (other, label, number) => {
             const code = lines === byItem ? codeOf(other, line, label) : codeOf(line, other, label);
-            visit(line, other, kindOf.get(code) as number);
+            visit(line, other, kindOf.get(code) as number, number);
           });
         }
       });
@@ -87,9 +79,11 @@ function oneStratum(units: number): Strata {
   return { ofUnit: new Uint8Array(units), values: [[]] };
 }
 
-/** Data that takes too many values stays in the formula. */
+/** Data that takes too many values stays in the formula, and so do measurements. */
 function stratify({ response, units }: Graph, side: Side): Strata {
-  const known = nodesOf(response).filter((node) => is(node, 'data') && node.over === side);
+  const known = nodesOf(response).filter(
+    ({ over, values }) => over === side && values?.every(Number.isInteger),
+  );
   const { ofUnit } = oneStratum(units[side]);
   const strata = new Map<string, number>();
   const values: Strata['values'][number][] = [];

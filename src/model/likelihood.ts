@@ -110,7 +110,7 @@ function isPositive(expression: Expression): boolean {
 function isNeverNegative(expression: Expression): boolean {
   if (typeof expression === 'number') return expression >= 0;
   const { operation, operands, values } = expression;
-  if (['add', 'multiply', 'divide', 'max'].includes(operation))
+  if (['add', 'multiply', 'divide', 'min', 'max'].includes(operation))
     return operands.every(isNeverNegative);
   if (values) return values.every((value) => value >= 0);
   return ['exp', 'abs', 'sqrt', 'less', 'equal'].includes(operation);
@@ -149,7 +149,9 @@ export function lineTerms(kinds: Kinds, side: Side): Expression[] {
 
     for (const [factor, power] of factorsOf(chance)) {
       const others = leavesOf([factor]).filter(({ over }) => over === otherSide(side));
-      if (others.length === 0) count(factor, power);
+      if (nodesOf([factor]).some((node) => is(node, 'number')))
+        terms.push(sumOf(multiply(power, log(factor))));
+      else if (others.length === 0) count(factor, power);
       else if (others.length === 1 && is(others[0], 'equal')) {
         // The factor takes two values, so the line needs only how often it takes each.
         const [ifNot, ifSo] = [0, 1].map((value) => given(others[0], value)(factor));

@@ -10,6 +10,7 @@ import {
   min,
   odds,
   RESPONDENTS,
+  RESPONSES,
   type Arithmetic,
   type Expression,
   type Node,
@@ -20,7 +21,7 @@ import { LARGEST_PROBABILITY, type Graph, type Quantity } from './graph.js';
 export type Values = Readonly<Partial<Record<string, ArrayLike<number>>>>;
 
 /** An index that the expression does not vary over is ignored. */
-export type Reader = (respondent: number, item: number) => number;
+export type Reader = (respondent: number, item: number, number?: number) => number;
 
 /** A logit this far out is as good as certain, and yet products of a few such odds are finite. */
 export const FARTHEST_LOGIT = 100;
@@ -66,7 +67,7 @@ export class Point {
 
   reader(expression: Expression): Reader {
     const term = this.termOf(expression);
-    return (respondent, item) => term.moveTo(respondent, item).value;
+    return (respondent, item, number = 0) => term.moveTo(respondent, item, number).value;
   }
 
   /** What `at` takes. */
@@ -94,7 +95,7 @@ export class Point {
     const { operation, over, operands } = expression;
     const known = expression.values ?? this.known.get(expression);
     if (known?.includes(NaN) === false) return new Term('data', over, known, []);
-    if (operation === 'pick' || operation in ARITHMETIC)
+    if (operation === 'pick' || operation === 'number' || operation in ARITHMETIC)
       return new Term(
         operation,
         over,
@@ -112,6 +113,7 @@ class Term {
   value = NaN;
   private respondent = -1;
   private item = -1;
+  private number = 0;
 
   /** @param known By unit. Where it is NaN, the operands give the value. */
   constructor(
@@ -121,23 +123,26 @@ class Term {
     private readonly operands: readonly Term[],
   ) {}
 
-  moveTo(anyRespondent: number, anyItem: number): this {
+  moveTo(anyRespondent: number, anyItem: number, anyNumber: number): this {
     const respondent = this.over & RESPONDENTS ? anyRespondent : 0;
     const item = this.over & ITEMS ? anyItem : 0;
-    if (respondent === this.respondent && item === this.item) return this;
+    const number = this.over === RESPONSES ? anyNumber : 0;
+    if (respondent === this.respondent && item === this.item && number === this.number) return this;
     this.respondent = respondent;
     this.item = item;
+    this.number = number;
     this.value = this.known === undefined ? NaN : this.known[respondent + item];
-    if (Number.isNaN(this.value)) this.compute();
+    if (this.operation === 'number') this.value = number;
+    else if (Number.isNaN(this.value)) this.compute();
     return this;
   }
 
   private compute(): void {
-    const { operation, operands, respondent, item } = this;
-    const left = operands[0].moveTo(respondent, item).value;
+    const { operation, operands, respondent, item, number } = this;
+    const left = operands[0].moveTo(respondent, item, number).value;
     // Only the option that is picked is read, so a response costs no more among many classes.
     const second = operation === 'pick' ? 1 + left : operands.length - 1;
-    const right = operands[second].moveTo(respondent, item).value;
+    const right = operands[second].moveTo(respondent, item, number).value;
     // The commonest are written out, since V8 boxes the numbers in a call that it cannot foresee.
     if (operation === 'multiply') this.value = left * right;
     else if (operation === 'add') this.value = left + right;
@@ -155,11 +160,12 @@ export function implication(node: Node): Rewrite | null {
   return (chance) => max(least, min(most, odds(chance)));
 }
 
-/** What a draw keeps, but for totals over units, and with no chance rounded down for float32. */
+/** What a draw keeps, but for what is derived or holds a total over units, and with no chance rounded down for float32. */
 export function parametersOf({ kept }: Graph): Quantity[] {
   const unrounded = (value: Expression): Expression =>
     is(value, 'min') && value.operands[1] === LARGEST_PROBABILITY ? value.operands[0] : value;
   return [...kept.reals, ...kept.categories]
-    .filter(({ values }) => values.length > 0 && !nodesOf(values).some((node) => is(node, 'total')))
+    .filter(({ values, isDerived }) => values.length > 0 && !isDerived)
+    .filter(({ values }) => !nodesOf(values).some((node) => is(node, 'total')))
     .map((quantity) => ({ ...quantity, values: quantity.values.map(unrounded) }));
 }

@@ -1,6 +1,6 @@
 /** The likelihood just as it was stated, in float64. Kernels are checked against it. */
 import { forEachInLine, type Responses } from '../data/responses.js';
-import { RESPONDENTS, type Expression, type Side } from './expression.js';
+import { log, RESPONDENTS, type Expression, type Side } from './expression.js';
 import type { Point } from './point.js';
 
 /**
@@ -14,13 +14,13 @@ export function logLikelihoods(
   side: Side,
   response: readonly Expression[] = point.graph.response,
 ): Float64Array {
-  const chances = response.map((chance) => point.reader(chance));
+  const logs = response.map((chance) => point.reader(log(chance)));
   const lines = side === RESPONDENTS ? data.byRespondent : data.byItem;
   const sums = new Float64Array(lines.count);
   for (let line = 0; line < lines.count; line++) {
-    forEachInLine(lines, line, (other, label) => {
-      const chance = chances[label];
-      sums[line] += Math.log(side === RESPONDENTS ? chance(line, other) : chance(other, line));
+    forEachInLine(lines, line, (other, label, number) => {
+      const read = logs[label];
+      sums[line] += side === RESPONDENTS ? read(line, other, number) : read(other, line, number);
     });
   }
   return sums;

@@ -7,6 +7,7 @@ import type { BetaPrior } from './distributions.js';
 import { exp } from './expression.js';
 import { LOGIT_BOUND, type Discrete, type Law, type Real } from './graph.js';
 import { FARTHEST_LOGIT, type Point } from './point.js';
+import { within } from './start.js';
 
 /**
  * Fills in all that the point leaves open. What is set already is drawn too, and the draw is thrown
@@ -25,11 +26,20 @@ export function drawFromPriors(point: Point, random: Random): Point {
   return point;
 }
 
-/** Each response takes one random number. */
+/** Each label takes one random number. */
 export function designAt(point: Point, questionnaire: Questionnaire): Design {
   const chances = point.graph.response.map((chance) => point.reader(chance));
   const labels = questionnaire.labels.length;
   const [, respondents, items] = point.graph.units;
+  if (point.graph.draw !== null) {
+    const draw = point.reader(point.graph.draw);
+    return {
+      respondents,
+      items,
+      areNumbers: true,
+      respond: (respondent, item, random) => draw(respondent, item, drawNormal(random)),
+    };
+  }
   function respond(respondent: number, item: number, random: Random): number {
     let [rest, label] = [random(), -1];
     // The first label takes what is left, and so its chance is never needed.
@@ -57,11 +67,12 @@ function drawWithin(bound: number, draw: () => number): number {
 
 const LAWS: Record<Law['family'], (random: Random, bound: number, ...rest: number[]) => number> = {
   logitBeta: (random, _, alpha, beta) => drawPriorLogit(random, { alpha, beta }),
-  logGamma: (random, bound, shape) => drawWithin(bound, () => drawLogGamma(random, shape)),
+  logGamma: (random, bound, shape, rate) =>
+    drawWithin(bound, () => drawLogGamma(random, shape) - Math.log(rate)),
   logHalfNormal: (random, _, scale) => Math.log(scale * Math.abs(drawNormal(random))),
   // Not cut off: a location that was given may lie beyond any bound.
-  normal: (random, _, location, scale) =>
-    Math.max(-FARTHEST_LOGIT, Math.min(FARTHEST_LOGIT, location + scale * drawNormal(random))),
+  normal: (random, bound, location, scale) =>
+    within(Math.max(bound, FARTHEST_LOGIT), location + scale * drawNormal(random)),
 };
 
 type Drawer = (unit: number, random: Random) => number;

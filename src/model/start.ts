@@ -25,22 +25,29 @@ export function drawStart({ graph, blocks }: Posterior, random: Random): Float32
       return values;
     });
   if (classes === null) return start;
-  return [
-    ...start,
-    scatter(random, likeliestClasses(classes.pivot, units[RESPONDENTS]), classes.fields.length),
-  ];
+  const { pivot, fields } = classes;
+  const homes = likeliestClasses(pivot, units[RESPONDENTS]);
+  if (pivot.some(Boolean)) return [...start, scatter(random, homes, fields.length)];
+  return [...start, Float32Array.from(homes, () => Math.floor(random() * fields.length))];
 }
 
-export function drawNear(random: Random, centre: number, precision: number): number {
+export function drawNear(
+  random: Random,
+  centre: number,
+  precision: number,
+  bound = LOGIT_BOUND,
+): number {
   const radius = START_RADIUS * Math.min(1, 1 / Math.sqrt(precision));
-  return within(LOGIT_BOUND - 2 * START_RADIUS, centre) + radius * (2 * random() - 1);
+  return within(bound - 2 * START_RADIUS, centre) + radius * (2 * random() - 1);
 }
 
 function fillStarts(values: Float32Array, real: Real, random: Random): void {
   const isFree = (unit: number): boolean => valueAt(real.isFree, unit) === 1;
   for (let unit = 0; unit < values.length; unit++) {
     const centre = valueAt(real.centre, unit);
-    values[unit] = isFree(unit) ? drawNear(random, centre, valueAt(real.precision, unit)) : centre;
+    values[unit] = isFree(unit)
+      ? drawNear(random, centre, valueAt(real.precision, unit), real.bound)
+      : centre;
   }
   imposeOrder(values, real.order ?? [], isFree);
 }
@@ -71,7 +78,7 @@ export function imposeOrder(
   endRun(0);
 }
 
-function within(limit: number, value: number): number {
+export function within(limit: number, value: number): number {
   return Math.max(-limit, Math.min(limit, value));
 }
 

@@ -1,22 +1,30 @@
 /** A model is stated once, as a function. Tracing runs it, and leaves a graph. */
-import type { Responses } from '../data/responses.js';
+import { hasNumbers, levelsOf, type Responses } from '../data/responses.js';
 import { InputError } from '../platform/errors.js';
-import { nodesOf } from './algebra.js';
-import type { Distribution } from './distributions.js';
+import { fieldsOf, nodesOf } from './algebra.js';
+import type { Distribution, OverLabels, OverNumbers } from './distributions.js';
 import {
+  add,
+  data,
+  exp,
   field,
   GLOBAL,
+  is,
   ITEMS,
-  min,
+  multiply,
   overOf,
+  pick,
   RESPONDENTS,
+  responseNumber,
+  total,
   type Axis,
   type Expression,
   type Node,
   type Side,
 } from './expression.js';
 import {
-  LARGEST_PROBABILITY,
+  LOGIT_BOUND,
+  NUMBER_BOUND,
   type Discrete,
   type Graph,
   type Layout,
@@ -25,15 +33,23 @@ import {
   type Quantity,
   type Real,
   type Scoring,
+  type Sign,
   type Simplex,
 } from './graph.js';
+import { leavesBehind, logJacobianOf, type Moved } from './moves.js';
+import { lengthOf, Quantities, requireWithin, roundedDown } from './quantities.js';
 
 /** A variable, and what a move says of it. */
 export type Pair = readonly [variable: Expression, value: Expression];
 
 type Declared = Expression | Expression[];
 
-const AXIS_NAMES = ['global', 'by respondent', 'by item', 'by respondent and item'];
+export interface ClassOptions {
+  /** `[class][respondent]`: a guess at the chance of belonging. Without one, larger classes come first. */
+  readonly pivot?: readonly number[];
+  /** A respondent's variable that means something else for someone alone in a class. */
+  readonly skill?: Expression;
+}
 
 export class Statement {
   private readonly units: Graph['units'];
@@ -42,62 +58,116 @@ export class Statement {
   private readonly simplexes: Simplex[] = [];
   private readonly shifts: Parts[] = [];
   private readonly moves: Move[] = [];
-  private readonly kept: Record<keyof Graph['kept'], Quantity[]> = {
-    reals: [],
-    categories: [],
-    probabilities: [],
-  };
-  private readonly values = new Map<string, Expression[]>();
-  private chances: Expression[] = [];
+  private readonly signs: Sign[] = [];
+  private readonly regularized: Node[] = [];
+  private readonly quantities = new Quantities();
+  private readonly variables = new Map<string, Quantity>();
+  private outcome: Pick<Graph, 'response' | 'draw'> | null = null;
   private classes: Graph['classes'] = null;
-  private scoring: Scoring = { answer: 1, knowing: 1, skill: 0, membership: 0, classes: 1 };
+  private scoring: Partial<Scoring> = {};
 
   private constructor(readonly responses: Responses) {
     this.units = [1, responses.byRespondent.count, responses.byItem.count];
+    this.axis('labels', responses.labels);
   }
 
   static trace(responses: Responses, state: (model: Statement) => void): Graph {
     const model = new Statement(responses);
     state(model);
-    const { units, reals, discretes, simplexes, chances, shifts, moves, classes, kept } = model;
-    if (chances.length === 0) throw new InputError('The model states no response.');
-    const variables = { units, reals, discretes, simplexes };
-    return {
-      ...variables,
-      response: chances,
+    const { units, reals, discretes, simplexes, shifts, moves, signs, classes, regularized } =
+      model;
+    if (model.outcome === null) throw new InputError('The model states no response.');
+    const graph = {
+      units,
+      reals,
+      discretes,
+      simplexes,
       shifts,
       moves,
+      signs,
       classes,
-      scoring: model.scoring,
-      kept,
+      regularized,
     };
+    for (const variable of model.variables.values()) model.quantities.addVariable(variable, graph);
+    const { kept, axes } = model.quantities;
+    const scoring = { ...model.usualScoring(), ...model.scoring };
+    return { ...graph, ...model.outcome, scoring, kept, axes: Object.fromEntries(axes) };
   }
 
-  global<Value extends Declared>(name: string, prior: Distribution<Value>): Value {
-    return this.declare(name, GLOBAL, prior);
+  /** Declares a variable. Each draw keeps it, on the axes of `layout`. */
+  global<Value extends Declared>(name: string, prior: Distribution<Value>, layout?: Layout): Value {
+    return this.declare(name, GLOBAL, prior, layout);
   }
 
-  respondent<Value extends Declared>(name: string, prior: Distribution<Value>): Value {
-    return this.declare(name, RESPONDENTS, prior);
+  respondent<Value extends Declared>(
+    name: string,
+    prior: Distribution<Value>,
+    layout?: Layout,
+  ): Value {
+    return this.declare(name, RESPONDENTS, prior, layout);
   }
 
-  item<Value extends Declared>(name: string, prior: Distribution<Value>): Value {
-    return this.declare(name, ITEMS, prior);
+  item<Value extends Declared>(name: string, prior: Distribution<Value>, layout?: Layout): Value {
+    return this.declare(name, ITEMS, prior, layout);
   }
 
   /** All that has been declared under a name. */
   declared(name: string): Expression[] {
-    return this.values.get(name) ?? [];
+    return [...(this.variables.get(name)?.values ?? [])];
   }
 
-  /** @param chanceOf The chance of a label, for an item that offers it. "Don't know" comes last. */
-  response(chanceOf: (label: number) => Expression): void {
-    this.chances = Array.from({ length: this.responses.byItem.labels }, (_, label) =>
-      chanceOf(label),
+  /** Names an axis for layouts, by its length or its ids. @returns Its indices. */
+  axis(name: string, ids: number | readonly string[]): number[] {
+    this.quantities.axes.set(name, ids);
+    return Array.from({ length: lengthOf(ids) }, (_, index) => index);
+  }
+
+  /**
+   * @param outcome A distribution; or the chance of a label, for an item that offers it. "Don't know"
+   *   comes last.
+   */
+  response(outcome: OverLabels | OverNumbers | ((label: number) => Expression)): void {
+    const { responses } = this;
+    const length = responses.byItem.labels;
+    if ('logDensity' in outcome !== hasNumbers(responses)) {
+      const [given, stated] = hasNumbers(responses) ? ['numbers', 'labels'] : ['labels', 'numbers'];
+      throw new InputError(`The responses are ${given}, but the model's are ${stated}.`);
+    }
+    if ('logDensity' in outcome) {
+      const value = responseNumber();
+      this.outcome = { response: [exp(outcome.logDensity(value))], draw: outcome.draw(value) };
+    } else {
+      const response =
+        'chances' in outcome ? outcome.chances : Array.from({ length }, (_, at) => outcome(at));
+      if (response.length !== length)
+        throw new InputError(
+          `The model has ${response.length} labels, but the responses ${length}.`,
+        );
+      this.outcome = { response, draw: null };
+    }
+    requireNoTotal(this.outcome.response, 'The response');
+  }
+
+  /** For labels that are in order. Items may differ in their `count` of levels, which start at 0. */
+  levels(chanceOf: (level: number, count: number) => Expression): void {
+    const ofItem = this.responses.items.map((_, item) => levelsOf(this.responses, item));
+    const scales = new Map(ofItem.map((labels) => [labels.join(), labels]));
+    const names = [...scales.keys()];
+    const scale = data(
+      ITEMS,
+      ofItem.map((labels) => names.indexOf(labels.join())),
+    );
+    this.response((label) =>
+      pick(
+        scale,
+        [...scales.values()].map((own) =>
+          own.includes(label) ? chanceOf(own.indexOf(label), own.length) : 0,
+        ),
+      ),
     );
   }
 
-  /** Tells the checks what is right. By default label 1 is, and respondents are all of one rank and class. */
+  /** Tells the checks what is right, for a model that has a key. */
   score(scoring: Partial<Scoring>): void {
     this.scoring = { ...this.scoring, ...scoring };
   }
@@ -107,62 +177,105 @@ export class Statement {
    * variable comes with the part that its units are in, of `count` parts that can shift apart.
    */
   shift(parts: readonly Pair[], count = 1): void {
-    this.shifts.push({ count, of: this.byCoordinate(parts) });
+    this.shifts.push({ count, of: byField(this.byReal(parts)) });
   }
 
-  /** Declares new coordinates for a step of some size. They must keep volume, and −step undo them. */
+  /** The same, when each variable is multiplied by one number to its own power. */
+  stretch(powers: readonly Pair[]): void {
+    this.invariance((step) =>
+      powers.flatMap(([variable, power]) =>
+        [...fieldsOf(variable)].map((each): Pair => {
+          const isLogarithm = nodesOf([variable]).includes(exp(each) as Node);
+          const growth = multiply(power, step);
+          return [each, isLogarithm ? add(each, growth) : multiply(each, exp(growth))];
+        }),
+      ),
+    );
+  }
+
+  /** The same, for any new coordinates at a step of some size. −step must undo them. */
+  invariance(changesAt: (step: Expression) => readonly Pair[]): void {
+    const step = field(GLOBAL);
+    const moved = this.byReal(changesAt(step));
+    const [logJacobian, isFelt] = [logJacobianOf(moved), leavesBehind(moved, this.units)];
+    this.moves.push({ step, changes: byField(moved), logJacobian, isFelt });
+  }
+
+  /** Declares a ridge that the likelihood does feel. The changes must keep volume, and −step undo them. */
   move(changesAt: (step: Expression) => readonly Pair[]): void {
     const step = field(GLOBAL);
-    this.moves.push({ step, changes: this.byCoordinate(changesAt(step)) });
+    const changes = byField(this.byReal(changesAt(step)));
+    this.moves.push({ step, changes, logJacobian: 0, isFelt: true });
+  }
+
+  /**
+   * Declares that the posterior stays the same when some coordinates all change sign. Each draw takes
+   * the sign that makes `positive` so, in total over its units.
+   */
+  sign(variables: readonly Expression[], positive: Expression): void {
+    const fields = variables.map((variable) => this.real(variable).field);
+    this.signs.push({ fields, orientation: total(overOf(positive) as Axis, positive) });
   }
 
   /**
    * Declares that the values of `membership` can swap names.
    *
    * @param owned For each class, its variables. Constants are passed over.
-   * @param pivot `[class][respondent]`: a guess at the chance of belonging.
-   * @param skill A respondent's variable that means something else for someone alone in a class.
    */
   exchangeable(
     membership: Expression,
     owned: readonly (readonly Expression[])[],
-    pivot: readonly number[],
-    skill: Expression,
+    { pivot, skill }: ClassOptions = {},
   ): void {
+    const fields = owned.map((own) => [...new Set(own.flatMap((each) => this.coordinates(each)))]);
+    const discrete = this.discrete(membership);
+    if (discrete.axis !== RESPONDENTS || discrete.chances.length !== fields.length)
+      throw new InputError(`${discrete.name} must be by respondent, with a value for each class.`);
     this.classes = {
-      membership: this.discrete(membership),
-      fields: owned.map((variables) =>
-        variables
-          .filter((each) => typeof each !== 'number')
-          .map((variable) => this.coordinate(variable)),
-      ),
-      pivot,
-      skill: this.real(skill),
+      membership: discrete,
+      fields,
+      pivot: pivot ?? new Array<number>(fields.length * this.units[RESPONDENTS]).fill(0),
+      skill: skill === undefined ? null : this.real(skill),
     };
   }
 
-  /** Adds a quantity to each draw. One that is constant is left out. */
+  /** Declares variables whose priors marginal maximum likelihood must keep, to have a finite maximum. */
+  regularize(...variables: Expression[]): void {
+    this.regularized.push(...variables.flatMap((variable) => this.coordinates(variable)));
+  }
+
+  /** Adds to each draw a quantity that follows from the variables. It may hold totals over units. */
+  derive(name: string, value: Expression | readonly Expression[], layout?: Layout): void {
+    const values = [value].flat();
+    const axis = ([RESPONDENTS, ITEMS] as const).find((side) =>
+      values.some((each) => overOf(each) & side),
+    );
+    this.quantities.add('reals', {
+      name,
+      axis: axis ?? GLOBAL,
+      values,
+      ...layout,
+      isDerived: true,
+    });
+  }
+
+  /** Keeps a variable in another form than it was declared in. One that is constant is left out. */
   keep(name: string, axis: Axis, values: readonly Expression[], layout?: Layout): void {
-    this.addQuantity('reals', { name, axis, values, ...layout });
+    this.quantities.add('reals', { name, axis, values, ...layout });
   }
 
   /** The same for probabilities, which are never rounded up to 1. */
   keepChances(name: string, axis: Axis, values: readonly Expression[], layout?: Layout): void {
-    this.keep(
-      name,
-      axis,
-      values.map((value) => min(value, LARGEST_PROBABILITY)),
-      layout,
-    );
+    this.keep(name, axis, values.map(roundedDown), layout);
   }
 
   keepCategories(name: string, axis: Side, values: readonly Expression[], layout?: Layout): void {
-    this.addQuantity('categories', { name, axis, values, ...layout });
+    this.quantities.add('categories', { name, axis, values, ...layout });
   }
 
   /** Adds probabilities that are averaged over all sweeps, instead of being kept. */
   average(name: string, axis: Side, values: readonly Expression[], layout?: Layout): void {
-    this.addQuantity('probabilities', { name, axis, values, ...layout });
+    this.quantities.add('probabilities', { name, axis, values, ...layout });
   }
 
   /** A discrete variable's probabilities given all else. Their average is better than its draws'. */
@@ -172,41 +285,59 @@ export class Statement {
 
   /** What a variable is sampled as: a probability's logit, a scale's logarithm, or itself. */
   coordinate(variable: Expression): Node {
-    const fields = nodesOf([variable]).filter(({ operation }) => operation === 'field');
-    const simplex = this.simplexes.find(({ chances }) => chances.includes(variable));
-    if (simplex && fields.length > 1) return simplex.reals[simplex.chances.indexOf(variable)].field;
+    const fields = this.coordinates(variable);
     if (fields.length === 1) return fields[0];
     throw new InputError(`One variable is needed here, and this is ${this.describe(variable)}.`);
+  }
+
+  private coordinates(variable: Expression): Node[] {
+    const fields = [...fieldsOf(variable)];
+    const simplex = this.simplexes.find(({ chances }) => chances.includes(variable));
+    if (simplex === undefined || fields.length === 1) return fields;
+    return [simplex.reals[simplex.chances.indexOf(variable)].field];
   }
 
   private declare<Value extends Declared>(
     name: string,
     axis: Axis,
     prior: Distribution<Value>,
+    layout?: Layout,
   ): Value {
     const { reals, discretes, simplexes } = this;
-    const value = prior({ name, axis, units: this.units[axis], reals, discretes, simplexes });
-    for (const variable of [...reals, ...discretes].filter((each) => each.name === name))
-      requireWithin(axis, variable.logPrior, `${name} is`, 'its prior');
+    if ((this.variables.get(name)?.axis ?? axis) !== axis)
+      throw new InputError(`Two variables are named ${name}.`);
+    const bound = hasNumbers(this.responses) ? NUMBER_BOUND : LOGIT_BOUND;
+    const site = { name, axis, units: this.units[axis], bound, reals, discretes, simplexes };
+    const value = prior.declare(site);
+    for (const { logPrior } of [...reals, ...discretes].filter((each) => each.name === name)) {
+      requireWithin(axis, logPrior, `${name} is`, 'its prior');
+      requireNoTotal([logPrior], `The prior of ${name}`);
+    }
     if (axis === GLOBAL && discretes.some((each) => each.name === name))
       throw new InputError(`${name} is discrete, so it must be by respondent or by item.`);
-    this.values.set(name, this.declared(name).concat(value));
+    this.variables.set(name, { name, axis, values: this.declared(name).concat(value), ...layout });
     return value;
   }
 
-  private addQuantity(kind: keyof Graph['kept'], quantity: Quantity): void {
-    const { name, axis, values } = quantity;
-    for (const value of values) requireWithin(axis, value, `${name} is kept`, 'its value');
-    const isConstant = values.every((value) => typeof value === 'number');
-    this.kept[kind].push(isConstant ? { ...quantity, values: [] } : quantity);
+  /** With no key, the last label is right, and the first of the respondents' reals ranks them. */
+  private usualScoring(): Scoring {
+    const { responses, classes, reals } = this;
+    const first = reals.find(({ axis }) => axis === RESPONDENTS);
+    return {
+      answer: Math.max(0, responses.labels.length - 1),
+      knowing: 1,
+      skill: first ? this.declared(first.name)[0] : 0,
+      membership: classes?.membership.field ?? 0,
+      classes: classes?.fields.length ?? 1,
+    };
   }
 
-  private byCoordinate(pairs: readonly Pair[]): Map<Node, Expression> {
+  private byReal(pairs: readonly Pair[]): Moved {
     return new Map(
       pairs.map(([variable, value]) => {
-        const { field, axis, name } = this.real(variable);
-        requireWithin(axis, value, `${name} is`, 'its move');
-        return [field, value];
+        const real = this.real(variable);
+        requireWithin(real.axis, value, `${real.name} is`, 'its move');
+        return [real, value];
       }),
     );
   }
@@ -224,15 +355,19 @@ export class Statement {
   }
 
   private describe(expression: Expression): string {
-    const nodes = nodesOf([expression]);
-    const within = [...this.reals, ...this.discretes].filter((each) => nodes.includes(each.field));
+    const fields = fieldsOf(expression);
+    const within = [...this.reals, ...this.discretes].filter(({ field }) => fields.has(field));
     const names = [...new Set(within.map(({ name }) => name))];
     return names.length > 1 ? `made of ${names.join(' and ')}` : (names.at(0) ?? 'a constant');
   }
 }
 
-function requireWithin(axis: number, value: Expression, subject: string, part: string): void {
-  const over = overOf(value) | axis;
-  if (over === axis) return;
-  throw new InputError(`${subject} ${AXIS_NAMES[axis]}, but ${part} varies ${AXIS_NAMES[over]}.`);
+function byField(moved: Moved): Map<Node, Expression> {
+  return new Map([...moved].map(([{ field }, value]) => [field, value]));
+}
+
+/** Units are sampled side by side, so nothing in the posterior may join two of one side. */
+function requireNoTotal(expressions: readonly Expression[], subject: string): void {
+  if (nodesOf(expressions).some((node) => is(node, 'total')))
+    throw new InputError(`${subject} holds a total over units. Use a global variable instead.`);
 }

@@ -11,24 +11,20 @@ import {
   type Posterior,
 } from '../model/blocks.js';
 import { GLOBAL, ITEMS, RESPONDENTS } from '../model/expression.js';
-import type { Graph, Quantity, Real } from '../model/graph.js';
+import type { Graph, Layout, Quantity, Real } from '../model/graph.js';
 import { Kinds } from '../model/kinds.js';
+import { parametersOf } from '../model/point.js';
+import { lengthOf } from '../model/quantities.js';
 import { drawStart } from '../model/start.js';
 import { Statement } from '../model/statement.js';
 import type { SamplerName } from '../model/sweep/plan.js';
 import type { DrawBlock, DrawShape } from './draws.js';
 
-export type Axis = 'cultures' | 'labels' | 'respondents' | 'items';
-
 /** A named run of the scalars in a draw, such as all abilities. */
-export interface Variable {
+export interface Variable extends Layout {
   readonly name: string;
   /** Whose ids name the scalars; `null` for a single number. */
   readonly over: 'respondents' | 'items' | null;
-  /** Further axes, outermost first, each outside `over`. */
-  readonly by?: readonly ('cultures' | 'labels')[];
-  /** Of a category whose values are places on an axis. */
-  readonly indexes?: Axis;
   readonly offset: number;
   readonly size: number;
 }
@@ -161,12 +157,11 @@ function countFree(units: number, reals: readonly Real[]): number {
   return count;
 }
 
-/** A total over units is no parameter. */
-function countParameters({ units, reals, kept }: Graph): ParameterCounts {
+function countParameters(graph: Graph): ParameterCounts {
+  const { units, reals, kept } = graph;
   let [free, fixed] = [0, 0];
-  for (const { axis, values } of kept.reals) {
+  for (const { axis, values } of parametersOf({ ...graph, kept: { ...kept, categories: [] } })) {
     for (const nodes of values.map((value) => nodesOf([value]))) {
-      if (nodes.some(({ operation }) => operation === 'total')) continue;
       const own = countFree(
         units[axis],
         reals.filter(({ field }) => nodes.includes(field)),
@@ -198,14 +193,16 @@ export function cultureCount({ categories, data }: Model): number {
   return variableNamed(categories, 'key').size / data.items.length;
 }
 
-/** A variable's axes, outermost first. */
+/** A variable's axes, outermost first. One that is only counted has no ids. */
 export function axesOf(
-  model: Model,
+  { data, posterior }: Model,
   { by = [], over }: Variable,
-): { axis: Axis; length: number }[] {
-  return [...by, ...(over ? [over] : [])].map((axis) => ({
+): { axis: string; length: number; ids?: readonly string[] }[] {
+  const axes = by.map((axis) => [axis, posterior.graph.axes[axis]] as const);
+  return [...axes, ...(over ? [[over, data[over]] as const] : [])].map(([axis, ids]) => ({
     axis,
-    length: axis === 'cultures' ? cultureCount(model) : model.data[axis].length,
+    length: lengthOf(ids),
+    ...(typeof ids !== 'number' && { ids }),
   }));
 }
 

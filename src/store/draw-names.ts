@@ -1,6 +1,6 @@
 /** What the draws' variables and chains are called outside, in Zarr and in CSV alike. */
 import type { ScalarKind } from '../models/draws.js';
-import { axesOf, type Axis, type Model, type Variable } from '../models/model.js';
+import { axesOf, type Model, type Variable } from '../models/model.js';
 import type { Plan } from '../sampling/plan.js';
 import { chainNumber } from '../sampling/sampler.js';
 
@@ -44,9 +44,4 @@ export function snakeCase(name: string): string {
 /** From 1, and in a shard as the whole run has them. */
 export function chainNumbers(plan: Plan): Int32Array {
   return Int32Array.from({ length: plan.chains }, (_, chain) => chainNumber(plan, chain));
-}
-
-/** Cultures that were inferred have none. */
-export function idsOn({ data }: Model, axis: Axis): readonly string[] | undefined {
-  return axis === 'cultures' ? data.groups?.names : data[axis];
 }

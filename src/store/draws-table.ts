@@ -4,13 +4,7 @@ import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import type { RunState } from '../sampling/run-state.js';
 import { csvHeader } from './csv.js';
-import {
-  chainNumbers,
-  idsOn,
-  namedVariables,
-  snakeCase,
-  type NamedVariable,
-} from './draw-names.js';
+import { chainNumbers, namedVariables, snakeCase, type NamedVariable } from './draw-names.js';
 
 /** As many as bring a float32 back exactly. */
 export const FLOAT32_DIGITS = 9;
@@ -88,9 +82,9 @@ function stanName({ name }: NamedVariable): string {
 function headingsOf(model: Model, variable: NamedVariable, byId: boolean): string[] {
   if (variable.axes.length === 0) return [stanName(variable)];
   const indices = variable.axes.reduce<(string | number)[][]>(
-    (outer, { axis, length }) => {
+    (outer, { ids: own, length }) => {
       // `posterior` would take a comma for the start of another index.
-      const ids = byId ? idsOn(model, axis)?.map((id) => id.replaceAll(',', ';')) : undefined;
+      const ids = byId ? own?.map((id) => id.replaceAll(',', ';')) : undefined;
       return outer.flatMap((start) =>
         Array.from({ length }, (_, place) => [...start, ids?.[place] ?? place + 1]),
       );

@@ -1,9 +1,9 @@
 /** A run's draws in the groups, dimensions and coordinates that ArviZ expects. */
 import { gatherScalar, type DrawBlock } from '../models/draws.js';
-import type { Axis, Model } from '../models/model.js';
+import type { Model } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
-import { chainNumbers, idsOn, namedVariables, type NamedVariable } from './draw-names.js';
+import { chainNumbers, namedVariables, snakeCase, type NamedVariable } from './draw-names.js';
 import {
   evenChunkLength,
   integerVector,
@@ -15,12 +15,16 @@ import {
 /** A chunk holds this many values, or else the draws of one scalar. */
 const CHUNK_VALUES = 1 << 21;
 
-const DIMENSIONS: Record<Axis, string> = {
+const SINGULARS: Partial<Record<string, string>> = {
   cultures: 'culture',
   labels: 'label',
   respondents: 'respondent',
   items: 'item',
 };
+
+function dimensionOf(axis: string): string {
+  return SINGULARS[axis] ?? snakeCase(axis);
+}
 
 export function inferenceData(
   model: Model,
@@ -56,8 +60,7 @@ export function inferenceData(
       };
       for (const variable of members) {
         arrays[variable.name] = drawsArray(variable, blocks, chains.length, sweeps.length);
-        for (const { axis, length } of variable.axes)
-          arrays[DIMENSIONS[axis]] = coordinates(model, axis, length);
+        for (const each of variable.axes) arrays[dimensionOf(each.axis)] = coordinates(each);
       }
       return { arrays, attributes };
     };
@@ -77,11 +80,10 @@ export function inferenceData(
   };
 }
 
-function coordinates(model: Model, axis: Axis, length: number): ZarrArray {
-  const names = idsOn(model, axis);
-  if (names) return textVector(DIMENSIONS[axis], names);
+function coordinates({ axis, length, ids }: NamedVariable['axes'][number]): ZarrArray {
+  if (ids) return textVector(dimensionOf(axis), ids);
   return integerVector(
-    DIMENSIONS[axis],
+    dimensionOf(axis),
     Int32Array.from({ length }, (_, place) => place + 1),
   );
 }
@@ -113,7 +115,7 @@ function drawsArray(
     return chunk;
   };
   return {
-    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => DIMENSIONS[axis])],
+    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => dimensionOf(axis))],
     shape: [chains, draws, ...lengths],
     dtype: kind === 'reals' ? '<f4' : '|u1',
     chunkLength: axes.length > 0 ? width : draws,

@@ -178,9 +178,10 @@ function printKind(
   const definitions = nodes.map((node) => {
     const value =
       node.over === RESPONSES
-        ? FORMULAS[node.operation]?.(...node.operands.map(nameOf))
+        ? (FORMULAS[node.operation]?.(...node.operands.map(nameOf)) ??
+          'this.constants.numbers[entry]')
         : `other[at${kind} + this.output.x * ${other.indexOf(node)}]`;
-    return `const ${nameOf(node)} = ${value ?? ''};`;
+    return `const ${nameOf(node)} = ${value};`;
   });
   const updates = active.map(
     (line) =>

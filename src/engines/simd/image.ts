@@ -57,6 +57,12 @@ export class Image {
     };
   }
 
+  /** A float32 for each response, in step with `others`. */
+  numbers(side: Side): number {
+    const { numbers = [] } = this.program.lines[side];
+    return this.once(numbers, () => Float32Array.from(numbers));
+  }
+
   private once(key: unknown, create: () => Float32Array | Uint32Array): number {
     let address = this.placed.get(key);
     if (address === undefined) {

@@ -68,7 +68,9 @@ function printKind(
   const { starts, others } = out.image.lines(side);
   const [cursor, pause, end, other] = [0, 1, 2, 3].map(() => out.local('i32'));
   const load = (leaf: Node): Code =>
-    v128.load(leaf.over === side ? unit : other.get, out.image.field(leaf));
+    is(leaf, 'number')
+      ? v128.loadSplat(cursor.get, out.image.numbers(side))
+      : v128.load(leaf.over === side ? unit : other.get, out.image.field(leaf));
 
   const whole = out.nested(() => {
     out.known.clear();

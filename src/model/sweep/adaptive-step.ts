@@ -1,5 +1,5 @@
 /** The tuned proposals of docs/internals/sampler.md, and the moments from which warm-up fits them. */
-import { given } from '../algebra.js';
+import { given, substitution } from '../algebra.js';
 import { hasPopulation, informationOf, type Block } from '../blocks.js';
 import {
   add,
@@ -20,6 +20,7 @@ import {
   type Expression,
   type Node,
 } from '../expression.js';
+import { dot } from '../functions.js';
 import { IMPOSSIBLE, type Real } from '../graph.js';
 import { blockStep } from './block-step.js';
 import type { Builder } from './builder.js';
@@ -48,10 +49,6 @@ export function placeGroup(builder: Builder, { side, reals }: Block): Group {
 function rowOf(matrix: readonly Node[], row: number): Node[] {
   const first = (row * (row + 1)) / 2;
   return matrix.slice(first, first + row + 1);
-}
-
-function dot(weights: readonly Expression[], values: readonly Expression[]): Expression {
-  return add(...weights.map((weight, index) => multiply(weight, values[index])));
 }
 
 /** Where a coordinate's proposal is centred, and what multiplies its noise. */
@@ -183,7 +180,7 @@ function pullOn({ graph }: Sweep, { side }: Block, { field }: Real): Expression 
  */
 function frameOf(
   sweep: Sweep,
-  { discrete }: Block,
+  { reals, discrete }: Block,
   real: Real,
   pull: Expression,
   location: Node,
@@ -195,15 +192,13 @@ function frameOf(
     multiply(information, variance, pull),
     multiply(real.normal?.location ?? 0, precision, variance),
   );
-  // A variable that is summed out is not held, so the proposal takes its mean under the prior.
+  // The block's own variables are not held, so the proposal takes them at their priors' centres.
+  const centred = substitution(new Map(reals.map(({ field, centre }) => [field, centre])));
   const held = (value: Expression): Expression => {
-    if (discrete === null) return value;
+    if (discrete === null) return centred(value);
     const { field, chances, logPrior } = discrete;
-    return meanOver(
-      field,
-      chances.map((_, each) => exp(given(field, each)(logPrior))),
-      value,
-    );
+    const weights = chances.map((_, each) => exp(given(field, each)(logPrior)));
+    return centred(meanOver(field, weights, value));
   };
   if (!hasPopulation(real)) return { centre: add(held(level), location), stretch: 1 };
   return {

@@ -58,10 +58,8 @@ export function transferStep(sweep: Sweep, classes: Classes): void {
   const isMember = equal(field, from);
   const rank = preceding(RESPONDENTS, isMember);
   const isChosen = multiply(isMember, not(less(place, rank)), less(place, add(rank, 1)));
-  const changes = new Map([
-    [field, choose(isChosen, to, field)],
-    [skill.field, choose(isChosen, add(skill.field, jump), skill.field)],
-  ]);
+  const changes = new Map([[field, choose(isChosen, to, field)]]);
+  if (skill) changes.set(skill.field, choose(isChosen, add(skill.field, jump), skill.field));
   const [{ isAccepted }] = jointStep(sweep, changes, 'marginal', { logHastings });
   relabelStep(sweep, classes, isAccepted);
 }

@@ -49,13 +49,18 @@ export function globalStep(sweep: Sweep, reals: readonly Real[]): void {
   }
   // With the children held, a draw mixes where the responses pin them down. The walk carries them
   // along, and mixes where they do not (Yu & Meng 2011).
+  const fields = reals.map(({ field }) => field);
+  const carried = graph.reals.filter(
+    ({ field, normal }) =>
+      normal && !fields.includes(field) && dependsOn(add(normal.location, normal.scale), fields),
+  );
   for (const real of reals) {
     builder.scope(() => {
-      drawLocation(sweep, real);
-      drawScale(sweep, real);
+      const isDrawn = drawLocation(sweep, real) || drawScale(sweep, real);
+      if (!isDrawn && children && carried.length > 0) walk(sweep, [real], []);
     });
   }
-  walk(sweep, reals);
+  walk(sweep, reals, carried);
 }
 
 /** Takes new values unless one is beyond its bound. */
@@ -131,21 +136,22 @@ function drawWaits(
 }
 
 /** Where the log posterior is quadratic in a coordinate, draws it from that normal. */
-function drawLocation(sweep: Sweep, real: Real): void {
+function drawLocation(sweep: Sweep, real: Real): boolean {
   const children = childrenOf(sweep.graph, [real]);
-  if (children === null) return;
+  if (children === null) return false;
   const byReal = derivative(real.field);
   const slope = byReal(
     add(...[real, ...children].map(({ axis, logPrior }) => total(axis, logPrior))),
   );
   const precision = negate(byReal(slope));
-  if (byReal(precision) !== 0) return;
+  if (byReal(precision) !== 0) return false;
   const step = add(divide(slope, precision), divide(drawNormal(GLOBAL), sqrt(precision)));
   takeIf(sweep, 1, [real], [add(real.field, step)]);
+  return true;
 }
 
 /** Where it is the logarithm of normal children's scale, proposes from their likelihood. */
-function drawScale(sweep: Sweep, real: Real): void {
+function drawScale(sweep: Sweep, real: Real): boolean {
   const { field, logPrior } = real;
   const children = childrenOf(sweep.graph, [real]) ?? [];
   const squares = children.flatMap((child) =>
@@ -155,16 +161,17 @@ function drawScale(sweep: Sweep, real: Real): void {
       ? [total(child.axis, square(subtract(child.field, child.normal.location)))]
       : [],
   );
-  if (children.length === 0 || squares.length < children.length) return;
+  if (children.length === 0 || squares.length < children.length) return false;
   const count = add(...children.map(({ axis }) => sweep.graph.units[axis]));
   const { value, isDrawn } = drawLogGamma(divide(count, 2));
   const proposed = multiply(0.5, subtract(log(multiply(0.5, add(...squares))), value));
   const change = difference(substitution(new Map([[field, proposed]]))(logPrior), logPrior);
   takeIf(sweep, multiply(isDrawn, less(log(uniform(GLOBAL)), change)), [real], [proposed]);
+  return true;
 }
 
-/** Normal children keep their standardised values. A scale walks as itself, reflected at 0. */
-function walk(sweep: Sweep, reals: readonly Real[]): void {
+/** The normal children that are `carried` keep their standardised values. A scale walks as itself, reflected at 0. */
+function walk(sweep: Sweep, reals: readonly Real[], carried: readonly Real[]): void {
   const { graph, kinds } = sweep;
   const fields = reals.map(({ field }) => field);
   const precision = INFORMATION_PER_RESPONSE * kinds.responses + 1;
@@ -176,14 +183,15 @@ function walk(sweep: Sweep, reals: readonly Real[]): void {
     return isScale ? subtract(field, changes.get(field) ?? 0) : 0;
   });
 
-  const after = substitution(new Map(changes));
-  for (const { field, axis, normal } of graph.reals) {
-    if (!normal || changes.has(field) || !dependsOn(add(normal.location, normal.scale), fields))
-      continue;
-    const { location, scale } = normal;
+  for (const { field, axis, normal } of carried) {
+    const { location = 0, scale = 1 } = normal ?? {};
+    // Parents come first, and may have been carried themselves.
+    const after = substitution(new Map(changes));
     const stretch = after(scale) === scale ? 1 : divide(after(scale), scale);
     changes.set(field, add(after(location), multiply(stretch, subtract(field, location))));
     jacobians.push(total(axis, log(stretch)));
   }
-  tune(jointStep(sweep, changes, 'conditional', { logHastings: add(...jacobians) })[0].chance);
+  const isFelt = graph.response.some((chance) => dependsOn(chance, [...changes.keys()]));
+  const logHastings = add(...jacobians);
+  tune(jointStep(sweep, changes, isFelt ? 'conditional' : 'unchanged', { logHastings })[0].chance);
 }

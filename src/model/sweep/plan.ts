@@ -1,11 +1,19 @@
 /** From a posterior to its sweep. docs/internals/sampler.md describes the steps. */
 import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
-import { isCountedShift, needsHamiltonian, type Block, type Posterior } from '../blocks.js';
+import {
+  isCountedShift,
+  needsHamiltonian,
+  sumsOutItems,
+  type Block,
+  type Posterior,
+} from '../blocks.js';
 import {
   add,
+  choose,
   exp,
   GLOBAL,
   ITEMS,
+  less,
   multiply,
   pick,
   RESPONDENTS,
@@ -15,7 +23,7 @@ import {
   type Node,
   type Side,
 } from '../expression.js';
-import type { Move, Parts, Quantity } from '../graph.js';
+import type { Graph, Move, Parts, Quantity } from '../graph.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
@@ -57,6 +65,8 @@ export function planSweep(posterior: Posterior, sampler: SamplerName): Program {
       .filter(({ reals }) => reals.length > 0)
       .map((block) => [block, placeGroup(builder, block)]),
   );
+  const globals = graph.reals.filter(({ axis }) => axis === GLOBAL);
+  builder.assign(globals.map(({ field, centre }) => [field, centre]));
   builder.refreshExponentials();
   const start = builder.takeSteps();
 
@@ -78,6 +88,9 @@ export function planSweep(posterior: Posterior, sampler: SamplerName): Program {
     });
   }
   globalSteps(sweep);
+  builder.when('tuning', () => {
+    builder.assign([...oriented(graph)]);
+  });
   record(sweep);
 
   return {
@@ -113,7 +126,7 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       hamiltonianStep(sweep);
     });
   }
-  if (classes) {
+  if (classes && sumsOutItems(sweep)) {
     builder.scope(() => {
       transferStep(sweep, classes);
     });
@@ -129,13 +142,13 @@ function weighRows({ builder, rowLogLikelihood, terms }: Sweep): void {
   builder.assign([[rowLogLikelihood, addLogarithms(terms[RESPONDENTS])]]);
 }
 
-function moveStep(sweep: Sweep, { step, changes }: Move): void {
-  const precision =
-    INFORMATION_PER_RESPONSE * sweep.kinds.responses + priorPrecision(sweep, changes);
-  const { drawStep, tune } = jointWalk(sweep, precision);
+function moveStep(sweep: Sweep, { step, changes, logJacobian, isFelt }: Move): void {
+  const felt = isFelt ? INFORMATION_PER_RESPONSE * sweep.kinds.responses : 0;
+  const { drawStep, tune } = jointWalk(sweep, felt + priorPrecision(sweep, changes));
   const atStep = substitution(new Map([[step, drawStep()]]));
   const values = new Map([...changes].map(([field, value]) => [field, atStep(value)]));
-  tune(jointStep(sweep, values, 'conditional')[0].chance);
+  const likelihood = isFelt ? 'conditional' : 'unchanged';
+  tune(jointStep(sweep, values, likelihood, { logHastings: atStep(logJacobian) })[0].chance);
 }
 
 function shiftStep(sweep: Sweep, parts: Parts): void {
@@ -187,6 +200,19 @@ function globalSteps(sweep: Sweep): void {
   }
 }
 
+/**
+ * The coordinates at their declared signs. Warm-up gives the state these, so that all chains suit one
+ * proposal. After that only draws take them, since a proposal that is not symmetric would bias the state.
+ */
+function oriented({ signs }: Graph): Map<Node, Expression> {
+  const values = new Map<Node, Expression>();
+  for (const { fields, orientation } of signs) {
+    const sign = choose(less(orientation, 0), -1, 1);
+    for (const field of fields) values.set(field, multiply(sign, values.get(field) ?? field));
+  }
+  return values;
+}
+
 /** Hands over the quantities of some axes. Each takes its place among them all. */
 function output(
   { graph, builder }: Sweep,
@@ -204,7 +230,8 @@ function output(
   );
   const wanted = outputs.filter(({ axis }) => axes.includes(axis));
   const sources = wanted.map(({ axis }) => builder.fields('scratch', axis, 1)[0]);
-  builder.assign(wanted.map(({ value }, index) => [sources[index], value]));
+  const orient = substitution(oriented(graph));
+  builder.assign(wanted.map(({ value }, index) => [sources[index], orient(value)]));
   wanted.forEach(({ offset }, index) => {
     builder.add({ kind: 'output', source: sources[index], target, offset });
   });

@@ -5,9 +5,9 @@ import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { linkedLabels, logWeightsOf, splitLabels } from '../../model/splits.js';
 import type { Pair, Statement } from '../../model/statement.js';
-import { UNIFORM_PRIOR } from '../beta-prior.js';
 import {
   answerChance,
+  declareBaseRate,
   declareTilt,
   keyConstraints,
   knowingChance,
@@ -30,7 +30,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const { hierarchical, priors } = spec;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[spec.name];
   const [labels, linked] = [[...responses.labels.keys()], linkedLabels(responses)];
-  const cultures = [...new Array<unknown>(spec.cultures).keys()];
+  const cultures = model.axis('cultures', responses.groups?.names ?? spec.cultures);
   const [prior, even] = [ownPrior(spec), (shape: number) => labels.map(() => shape)];
   const location = (name: string): Expression =>
     model.global(`${name}Location`, normal(0, LOCATION_PRIOR_SD));
@@ -56,8 +56,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   let guessRate: Expression = 1;
   if (responses.dontKnow !== undefined && hierarchical)
     guessRate = sigmoid(logits('respondent', 'guessRate', [location('guessRate')])[0]);
-  else if (responses.dontKnow !== undefined)
-    guessRate = model.respondent('guessRate', beta(UNIFORM_PRIOR));
+  else if (responses.dontKnow !== undefined) guessRate = model.respondent('guessRate', beta(1, 1));
 
   let bias: Expression[] = even(1 / labels.length);
   if (freeBias && hierarchical) {
@@ -83,7 +82,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const baseRate =
     labels.length > 2
       ? model.global('baseRate', dirichlet(even(priors.baseRate.alpha), linked))
-      : bothChances(spec.fixedBaseRate ?? model.global('baseRate', beta(priors.baseRate)));
+      : bothChances(declareBaseRate(model, spec));
   const offered = labels.map((label) =>
     math.data(
       ITEMS,
@@ -134,7 +133,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
     model.shift([[ability, culture], ...parts], cultures.length);
   }
   const owned = cultures.map((at) => [share[at], items[at].key, difficulties[at], locations[at]]);
-  if (pivot) model.exchangeable(culture, owned, pivot, ability);
+  if (pivot) model.exchangeable(culture, owned, { pivot, skill: ability });
 
   /** The members' mean chance of knowing an item of mean logit difficulty; with none, everyone's. */
   const meanAbility = (index: number): Expression => {

@@ -44,10 +44,18 @@ export function ownPrior(
 ): (parameter: UnitParameter) => Distribution {
   const constraints = constraintsOf(specification);
   return (parameter) =>
-    beta(specification.priors[parameter], {
+    beta(specification.priors[parameter].alpha, specification.priors[parameter].beta, {
       own: constraints[parameter],
       order: parameter === 'ability' ? constraints.order : [],
     });
+}
+
+/** The chance that a key is Yes. */
+export function declareBaseRate(
+  model: Statement,
+  { fixedBaseRate, priors: { baseRate } }: GcmSpecification,
+): Expression {
+  return fixedBaseRate ?? model.global('baseRate', beta(baseRate.alpha, baseRate.beta));
 }
 
 /** @param isCopy Of a further culture. A known answer is every culture's, and counts once towards the base rate. */

@@ -1,16 +1,23 @@
 /** The four General Condorcet Models (Karabatsos & Batchelder 2003). */
-import { beta, categorical } from '../../model/distributions.js';
+import { bernoulli } from '../../model/distributions.js';
 import { bothChances, GLOBAL, ITEMS, RESPONDENTS } from '../../model/expression.js';
 import type { Statement } from '../../model/statement.js';
-import { answerChance, declareTilt, keyConstraints, knowingChance, ownPrior } from './parts.js';
+import {
+  answerChance,
+  declareBaseRate,
+  declareTilt,
+  keyConstraints,
+  knowingChance,
+  ownPrior,
+} from './parts.js';
 import { isWorthShifting } from './shift.js';
 import { GCM_VARIANTS, type GcmSpecification } from './specification.js';
 
 export function stateGcm(model: Statement, spec: GcmSpecification): void {
   const { freeBias, freeDifficulty } = GCM_VARIANTS[spec.name];
   const prior = ownPrior(spec);
-  const baseRate = spec.fixedBaseRate ?? model.global('baseRate', beta(spec.priors.baseRate));
-  const key = model.item('key', categorical(bothChances(baseRate), keyConstraints(spec)));
+  const baseRate = declareBaseRate(model, spec);
+  const key = model.item('key', bernoulli(baseRate, keyConstraints(spec)));
   const ability = model.respondent('ability', prior('ability'));
   const bias = freeBias ? model.respondent('bias', prior('bias')) : 0.5;
   const difficulty = freeDifficulty ? model.item('difficulty', prior('difficulty')) : 0.5;

@@ -17,6 +17,7 @@ export interface Page {
   readonly segments: Table;
   /** For each response, its index on the other side. */
   readonly others: Table;
+  readonly numbers?: Table;
 }
 
 interface Segment {
@@ -78,7 +79,10 @@ function* cutSegments(pass: Segmented): Generator<Segment> {
   }
 }
 
-function layOutPage({ labels, starts, others }: Lines, segments: readonly Segment[]): Page {
+function layOutPage(
+  { labels, starts, others, numbers }: Lines,
+  segments: readonly Segment[],
+): Page {
   const first = segments[0].start;
   const last = segments[segments.length - 1].end;
   const width = labels + 2;
@@ -95,5 +99,11 @@ function layOutPage({ labels, starts, others }: Lines, segments: readonly Segmen
   return {
     segments: { values, size: [width, segments.length] },
     others: { values: responses, size: [responses.length] },
+    ...(numbers && {
+      numbers: {
+        values: Float32Array.from(responses, (_, at) => numbers[first + at]),
+        size: [responses.length],
+      },
+    }),
   };
 }

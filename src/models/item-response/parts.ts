@@ -1,0 +1,112 @@
+/** What the item response models share. docs/guide/item-response.md has the models. */
+import { forEachInLine, levelsOf, type Responses } from '../../data/responses.js';
+import { halfNormal, logNormal, normal, vector } from '../../model/distributions.js';
+import * as math from '../../model/expression.js';
+import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
+import type { Pair, Statement } from '../../model/statement.js';
+
+const { add, data, less, pick } = math;
+
+/** A normal prior's mean and standard deviation, or a Beta's two shapes. */
+type Parameters = readonly [number, number];
+
+export interface ItemPriors {
+  /** Of `rasch`. */
+  readonly difficulty: Parameters;
+  readonly discrimination: Parameters;
+  /** Of the log odds at an ability of 0. */
+  readonly intercept: Parameters;
+  readonly guessing: Parameters;
+}
+
+export const ITEM_PRIORS: ItemPriors = {
+  difficulty: [0, 3],
+  discrimination: [0, 2],
+  intercept: [0, 3],
+  guessing: [2, 8],
+};
+
+export interface Abilities {
+  readonly ability: Expression;
+  /** Those of the groups that are unknown. */
+  readonly means: readonly Expression[];
+  readonly spreads: readonly Expression[];
+}
+
+/** The first group, or everyone, has a mean of 0; and a spread of 1, unless the items set the scale. */
+export function declareAbilities(model: Statement, { hasUnitSpread = true } = {}): Abilities {
+  const { groups } = model.responses;
+  const { length } = model.axis('groups', groups?.names ?? 1);
+  const means = model.global(
+    'abilityMean',
+    vector(length - 1, () => normal(0, 2)),
+  );
+  const spreads = model.global(
+    'abilitySd',
+    hasUnitSpread
+      ? vector(length - 1, () => logNormal(0, 0.5))
+      : vector(length, () => halfNormal(2)),
+  );
+  const byGroup = { abilityMean: [0, ...means], abilitySd: [1, ...spreads].slice(-length) };
+  const group = data(RESPONDENTS, groups?.ofRespondent ?? []);
+  const [mean, spread] = Object.entries(byGroup).map(([name, values]) => {
+    model.keep(name, GLOBAL, values, { by: groups ? ['groups'] : [] });
+    return pick(group, values);
+  });
+  const start = data(RESPONDENTS, roughAbilities(model.responses));
+  return { ability: model.respondent('ability', normal(mean, spread, { start })), means, spreads };
+}
+
+/** The logit of each respondent's share of the top score. Chains that start near it find the right sign. */
+function roughAbilities({ respondents, labels, byRespondent }: Responses): number[] {
+  return respondents.map((_, respondent) => {
+    let [gained, lost] = [labels.length, labels.length];
+    forEachInLine(byRespondent, respondent, (_item, label) => {
+      gained += label;
+      lost += labels.length - 1 - label;
+    });
+    return Math.log(gained / lost);
+  });
+}
+
+/** It may be negative, as a miskeyed item's is. Abilities and discriminations can stretch, and flip. */
+export function declareDiscrimination(
+  model: Statement,
+  { ability, means, spreads }: Abilities,
+  [mean, sd]: Parameters,
+): Expression {
+  const discrimination = model.item('discrimination', normal(mean, sd, { start: mean || 1 }));
+  const grown = [ability, ...means, ...spreads].map((variable): Pair => [variable, 1]);
+  model.stretch([...grown, [discrimination, -1]]);
+  if (mean === 0) model.sign([ability, ...means, discrimination], discrimination);
+  return discrimination;
+}
+
+/** All abilities can rise by a step, if the items make up for it. */
+export function declareShift(
+  model: Statement,
+  { ability, means }: Abilities,
+  itemsAt: (step: Expression) => Pair[],
+): void {
+  model.invariance((step) => [
+    ...[ability, ...means].map((variable): Pair => [variable, add(variable, step)]),
+    ...itemsAt(step),
+  ]);
+}
+
+/** One for each step from a level to the next. `isUsed` is 0 for an item that has too few levels. */
+export function declareIntercepts(
+  model: Statement,
+  [mean, sd]: Parameters,
+): { intercepts: Expression[]; isUsed: Expression[] } {
+  const { responses } = model;
+  const counts = data(
+    ITEMS,
+    responses.items.map((_, item) => levelsOf(responses, item).length),
+  );
+  const isUsed = model
+    .axis('steps', responses.labels.length - 1)
+    .map((step) => less(step + 1, counts));
+  const prior = vector(isUsed.length, (step) => normal(mean, sd, { isFree: isUsed[step] }));
+  return { intercepts: model.item('intercepts', prior, { by: ['steps'] }), isUsed };
+}
