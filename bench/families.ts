@@ -13,7 +13,13 @@ import { fitTree, type Group } from '../src/estimators/families/tree.js';
 import { readResponses, simulate, type SimulateOptions } from '../src/index.js';
 import { plantFamilies, type Planting } from './support/planted-families.js';
 
-const JUDGES: Planting = { items: 1000, labels: 3, families: [[4, 0.55, 0.85]], judges: [0.8, 0.8, 0.8], crowd: [20, 0.03] };
+const JUDGES: Planting = {
+  items: 1000,
+  labels: 3,
+  families: [[4, 0.55, 0.85]],
+  judges: [0.8, 0.8, 0.8],
+  crowd: [20, 0.03],
+};
 
 const CASES: Record<string, Partial<Planting>> = {
   judges: {},
@@ -28,8 +34,19 @@ const CASES: Record<string, Partial<Planting>> = {
   'binary-pair': { labels: 2, families: [[2, 0.5, 0.9]] },
   good: { families: [[3, 0.82, 0.9]] },
   twelve: { families: [[12, 0.55, 0.85]] },
-  two: { families: [[4, 0.55, 0.85], [3, 0.6, 0.9]] },
-  'two-no-crowd': { families: [[4, 0.55, 0.85], [3, 0.6, 0.9]], crowd: [0, 0] },
+  two: {
+    families: [
+      [4, 0.55, 0.85],
+      [3, 0.6, 0.9],
+    ],
+  },
+  'two-no-crowd': {
+    families: [
+      [4, 0.55, 0.85],
+      [3, 0.6, 0.9],
+    ],
+    crowd: [0, 0],
+  },
   'no-judges': { judges: [], crowd: [30, 0.1] },
   'no-crowd': { crowd: [0, 0] },
   'twelve-no-crowd': { families: [[12, 0.55, 0.85]], crowd: [0, 0] },
@@ -56,7 +73,8 @@ function accuracyOf(data: Responses, families: readonly Group[], key: readonly n
   const [chances] = fitTree(data, families, CONFUSED_LABELS).answers;
   const labels = data.labels.length;
   const isRight = (label: number, item: number): boolean =>
-    chances[item * labels + label] === Math.max(...chances.subarray(item * labels, (item + 1) * labels));
+    chances[item * labels + label] ===
+    Math.max(...chances.subarray(item * labels, (item + 1) * labels));
   return key.filter(isRight).length / key.length;
 }
 
@@ -67,7 +85,8 @@ function planted(dataSets: number, names: string[]): void {
     for (let seed = 1; seed <= dataSets; seed++) {
       const { data, key, families } = plantFamilies({ ...JUDGES, ...CASES[name] }, seed);
       const found = searchFamilies(data);
-      const isWithin = (group: Group): boolean => families.some((family) => group.every((member) => family.includes(member)));
+      const isWithin = (group: Group): boolean =>
+        families.some((family) => group.every((member) => family.includes(member)));
       if (found.undecided) outcomes.undecided++;
       else if (found.families.length === 0) outcomes.nothing++;
       else if (found.families.join(';') === families.join(';')) outcomes.exact++;
@@ -77,7 +96,9 @@ function planted(dataSets: number, names: string[]): void {
       accuracy.hidden += accuracyOf(data, families, key);
     }
     const counts = Object.entries(outcomes).map(([outcome, count]) => `${outcome} ${count}`);
-    const percents = Object.entries(accuracy).map(([way, sum]) => `${way} ${((100 * sum) / dataSets).toFixed(1)}%`);
+    const percents = Object.entries(accuracy).map(
+      ([way, sum]) => `${way} ${((100 * sum) / dataSets).toFixed(1)}%`,
+    );
     console.log(`${name}: ${counts.join(', ')}; right with the family ${percents.join(', ')}`);
   }
 }
@@ -85,7 +106,11 @@ function planted(dataSets: number, names: string[]): void {
 async function falseAlarms(dataSets: number): Promise<void> {
   let alarms = 0;
   for (let seed = 0; seed < dataSets; seed++) {
-    const options = { ...SHAPES[seed % SHAPES.length], ...MODELS[Math.floor(seed / SHAPES.length) % MODELS.length], seed };
+    const options = {
+      ...SHAPES[seed % SHAPES.length],
+      ...MODELS[Math.floor(seed / SHAPES.length) % MODELS.length],
+      seed,
+    };
     const { families, undecided } = searchFamilies((await simulate(options)).responses);
     if (families.length === 0 && undecided === null) continue;
     alarms++;
@@ -99,7 +124,9 @@ async function time(files: string[]): Promise<void> {
     const data = await readResponses(file, { multipleChoice: true, duplicates: 'last' });
     const began = process.cpuUsage();
     const found = searchFamilies(data);
-    console.log(`${file}: ${(process.cpuUsage(began).user / 1e6).toFixed(2)} s, ${JSON.stringify(found)}`);
+    console.log(
+      `${file}: ${(process.cpuUsage(began).user / 1e6).toFixed(2)} s, ${JSON.stringify(found)}`,
+    );
   }
 }
 

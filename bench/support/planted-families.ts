@@ -40,10 +40,18 @@ export function plantFamilies(planting: Planting, seed: number): Planted {
   const rows = [
     ...planting.families.flatMap(([members, rate, fidelity], family) => {
       const shared = follow(key, rate);
-      return Array.from({ length: members }, () => ({ family, density, answers: follow(shared, fidelity) }));
+      return Array.from({ length: members }, () => ({
+        family,
+        density,
+        answers: follow(shared, fidelity),
+      }));
     }),
     ...judges.map((rate) => ({ family: -1, density, answers: follow(key, rate) })),
-    ...Array.from({ length: crowd[0] }, () => ({ family: -1, density: crowd[1], answers: follow(key, 0.2 + 0.5 * random()) })),
+    ...Array.from({ length: crowd[0] }, () => ({
+      family: -1,
+      density: crowd[1],
+      answers: follow(key, 0.2 + 0.5 * random()),
+    })),
   ]
     .map((row) => ({ ...row, place: random() }))
     .sort((first, second) => first.place - second.place);
@@ -59,7 +67,11 @@ export function plantFamilies(planting: Planting, seed: number): Planted {
   });
   const named = (prefix: string, length: number): string[] =>
     Array.from({ length }, (_, index) => `${prefix}${index + 1}`);
-  const names = { respondents: named('r', rows.length), items: named('q', items), labels: named('', labels) };
+  const names = {
+    respondents: named('r', rows.length),
+    items: named('q', items),
+    labels: named('', labels),
+  };
   return {
     data: { ...createResponses(names, list), multipleChoice: labels > 2 },
     key,

@@ -71,7 +71,10 @@ test('each planted fault gets its flag, nothing else does, and threads change no
 });
 
 test('two cultures and unequal difficulty are warned of, and a fitting model is not', async () => {
-  expect(checkWarnings(await fit('examples/two-camps.csv', brief))).toContain('second-factor');
+  const camps = await fit('examples/two-camps.csv', brief);
+  expect(checkWarnings(camps)).toContain('second-factor');
+  // A camp's members share "mistakes" with the whole camp, and none of them copies.
+  expect(camps.respondents.flatMap(({ flags }) => flags)).not.toContain('copying');
   const uneven = answers(30, 40, (_, item) => (item < 20 ? 0.95 : 0.2));
   expect(checkWarnings(await fit(uneven, { ...brief, model: 'gcm2d' }))).toContain(
     'unequal-difficulty',

@@ -14,6 +14,7 @@ import {
   isCopying,
   type CopyingWeights,
 } from './copying.js';
+import { evidenceBeyondLookAlikes } from './look-alikes.js';
 import { FEWEST_RESPONSES, type CheckPlan } from './plan.js';
 
 export interface Pair {
@@ -76,12 +77,17 @@ export function searchPairs(
     }
   });
 
+  const rowOf = new Map(searched.map((respondent, row) => [respondent, row]));
+  const secondLook = ({ first, second, shared, matches }: Pair): number => {
+    const rows = [first, second].map((respondent) => rowOf.get(respondent) as number);
+    return evidenceBeyondLookAlikes(part, partProbabilities, rows, shared - matches);
+  };
   return {
     respondents: searched.length,
     pairs,
     closest: closest.sort(byCloseness).slice(0, plan.pairs),
     copying: [...new Set(likeliest.values())]
-      .filter(({ evidence }) => isCopying(evidence, bar))
+      .filter((pair) => isCopying(pair.evidence, bar) && isCopying(secondLook(pair), bar))
       .sort((left, right) => right.evidence - left.evidence),
   };
 }

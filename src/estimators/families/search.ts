@@ -59,7 +59,6 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
   const ranked = candidates
     .filter((group) => gain([], group) > DECISIVE)
     .sort((first, second) => gain([], second) - gain([], first));
-  if (process.env.DBG) for (const g of ranked) console.log('  cand', g.length, g.slice(0,6).join(), gain([], g).toFixed(0), gain([], g, HARD_ITEMS).toFixed(0), sharedErrors(data, fit([g]), g).toFixed(2), fidelity(data, fit([g]), g).toFixed(2));
   let families: Group[] = [];
   for (const group of ranked) {
     const isApart = !families.flat().some((member) => group.includes(member));
@@ -123,7 +122,10 @@ function sharedErrors({ labels }: Responses, { counts }: Tree, members: Group): 
   for (const member of members.map((each) => counts[each])) {
     own += spread((given, answer) => member[given * size + answer]);
     whole += spread((given, key) =>
-      sum((answer) => (member[given * size + answer] * family[answer * size + key]) / byAnswer[answer]),
+      sum(
+        (answer) =>
+          (member[given * size + answer] * family[answer * size + key]) / byAnswer[answer],
+      ),
     );
   }
   return 1 - own / whole;
@@ -135,7 +137,13 @@ function sharedErrors({ labels }: Responses, { counts }: Tree, members: Group): 
  *
  * @param origins Each item's place among all the items.
  */
-function chooseRoot(data: Responses, tree: Tree, group: Group, origins: Group, known: ByUnit<number>): Search {
+function chooseRoot(
+  data: Responses,
+  tree: Tree,
+  group: Group,
+  origins: Group,
+  known: ByUnit<number>,
+): Search {
   const labels = data.labels.length;
   const rest = [...data.respondents.keys()].filter(
     (each) => !group.includes(each) && lineLength(data.byRespondent, each) > 0,
@@ -154,8 +162,8 @@ function chooseRoot(data: Responses, tree: Tree, group: Group, origins: Group, k
     const at = item * labels + label;
     logOdds += Math.log((key[at] + KNOWN_ERROR) / (answer[at] + KNOWN_ERROR));
   });
-  if (process.env.DBG) console.log('  odds', Math.exp(logOdds));
-  if (Math.abs(logOdds) > STRONG) return { families: [logOdds > 0 ? group : rest], undecided: null };
+  if (Math.abs(logOdds) > STRONG)
+    return { families: [logOdds > 0 ? group : rest], undecided: null };
 
   const apart = new Float64Array(data.items.length);
   key.forEach((chance, at) => (apart[Math.floor(at / labels)] += Math.abs(chance - answer[at])));

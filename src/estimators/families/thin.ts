@@ -1,5 +1,10 @@
 /** Some of a large table's items tell as much about a family as all of them. */
-import { createResponses, forEachInLine, lineLength, type Responses } from '../../data/responses.js';
+import {
+  createResponses,
+  forEachInLine,
+  lineLength,
+  type Responses,
+} from '../../data/responses.js';
 import { randomStream } from '../../math/random.js';
 import type { ByUnit } from '../../model/distributions.js';
 import type { Group } from './tree.js';

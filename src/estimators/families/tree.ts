@@ -109,7 +109,9 @@ class TreeFit implements Tree {
     const items = this.data.items.length;
     const total = (items + levels) * (items + labels);
     for (let state = 0; state < prior.length; state++)
-      prior[state] = Math.log((byLevel[Math.floor(state / labels)] * byLabel[state % labels]) / total);
+      prior[state] = Math.log(
+        (byLevel[Math.floor(state / labels)] * byLabel[state % labels]) / total,
+      );
   }
 
   /** Leaves the log-likelihood of each node's own respondents in its belief. */
