@@ -8,6 +8,7 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   'cli',
   'commands',
+  'definitions',
   'report',
   'findings',
   'store',

@@ -15,7 +15,7 @@ export {
   startFilter,
 } from './commands/door.js';
 
-export type { FitOptions, Progress } from './options/fit.js';
+export type { FitOptions, ModelFitOptions, Progress } from './options/fit.js';
 export type { Method } from './options/method.js';
 export type { Filter, FilterStep, Search } from './estimators/estimator.js';
 export type { Priors } from './options/constraints.js';
@@ -28,6 +28,9 @@ export type {
   FitResult,
   ItemResult,
   Mode,
+  ModelItem,
+  ModelRespondent,
+  ModelResult,
   Population,
   RespondentResult,
   Score,

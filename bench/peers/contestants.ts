@@ -3,7 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Estimate, FitResult } from '../../src/findings/result.js';
 import { summarize } from '../../src/diagnostics/summary/summarize.js';
-import type { AnyModel } from '../../src/engines/engine.js';
+import type { ExtendedModel } from '../../src/models/extended/model.js';
+import type { GcmModel } from '../../src/models/gcm/model.js';
 import { createDrawBlock, type DrawBlock } from '../../src/models/draws.js';
 import { Threads } from '../../src/platform/threads.js';
 import { runCondorcet } from '../support/command.js';
@@ -21,7 +22,7 @@ export interface Length {
 
 export interface Entry extends Length {
   readonly file: string;
-  readonly model: AnyModel;
+  readonly model: GcmModel | ExtendedModel;
   /** Those of `fit` that ask for the model. */
   readonly flags: readonly string[];
   /** An empty folder. */

@@ -3,8 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { chooseFamily, loadFamily } from '../../src/commands/families/families.js';
-import { specify } from '../../src/options/model.js';
+import { loadDefinition } from '../../src/definitions/registry.js';
 import type { FitResult } from '../../src/findings/result.js';
 import { readResponses } from '../../src/data/read.js';
 import { processorName } from '../../src/platform/machine.js';
@@ -154,13 +153,10 @@ async function modelOf(
 ): Promise<Pick<Entry, 'file' | 'model' | 'flags'>> {
   const file = await fileOf(name, program.args[0], scratch, options.dataSeed);
   const data = await readResponses(file, { multipleChoice: asked.multipleChoice ?? false });
-  const family = await loadFamily(chooseFamily(data, asked));
-  const settings = family.specify(data, {
-    specification: specify(asked),
-    options: asked,
-    seed: '1',
-  });
-  return { file, model: family.create(data, settings), flags: flagsOf(asked) };
+  const definition = await loadDefinition();
+  const request = { options: asked, constraints: undefined, seed: '1' };
+  const model = definition.create(data, { specification: await definition.specify(data, request) });
+  return { file, model: model as Entry['model'], flags: flagsOf(asked) };
 }
 
 function emptyFolder(): string {

@@ -1,4 +1,5 @@
-import type { AnyModel, Engine } from '../../src/engines/engine.js';
+import type { Engine } from '../../src/engines/engine.js';
+import type { Model } from '../../src/models/model.js';
 import { createJob } from '../../src/sampling/job.js';
 import type { Sample } from '../../src/sampling/sample.js';
 import { Sampler, type ChainLayout } from '../../src/sampling/sampler.js';
@@ -14,7 +15,7 @@ export interface FixedRun extends ChainLayout {
 /** A run of fixed length, with a fit's own starts and warm-up but none of its diagnostics. */
 export async function sampleOn(
   engine: Engine,
-  model: AnyModel,
+  model: Model,
   { seed = 'run', warmup, draws, thin = 1, ...layout }: FixedRun,
 ): Promise<Sample> {
   const chains = await engine.start(createJob(model, seed, layout));

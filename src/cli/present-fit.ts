@@ -1,5 +1,5 @@
 /** Prints a fit, whether new, resumed or merged, and says how to go on with one that is stopped. */
-import type { Fit } from '../findings/fit.js';
+import type { ModelFit } from '../findings/fit.js';
 import { shellPath } from '../platform/shell.js';
 import { printable } from '../report/terminal/printable.js';
 import { EXIT, patiently } from './exit.js';
@@ -18,20 +18,20 @@ interface Folder {
 
 export async function presentFit<Flags extends FitFlags>(
   { strict, ...flags }: Flags & { readonly signal: AbortSignal },
-  work: (options: Omit<Flags, 'strict'>, onCheckpoint: () => void) => Promise<Fit>,
+  work: (options: Omit<Flags, 'strict'>, onCheckpoint: () => void) => Promise<ModelFit>,
   { out, isSaved = false }: Folder,
 ): Promise<void> {
   const { signal } = flags;
   const run = { isSaved };
   const onCheckpoint = (): void => void (run.isSaved = true);
-  let fit: Fit;
+  let fit: ModelFit;
   try {
     const { convergence, search, warnings } = await present(
       flags,
       async (options) =>
         (fit = await patiently(work(options, onCheckpoint), () => run.isSaved)).result,
       async (result) => [
-        ...(await import('../report/terminal/fit.js')).summarizeFit(fit),
+        ...(await (await import('../commands/steps/present.js')).summaryOf(fit)),
         ...(out === undefined
           ? []
           : (await import('./summary/saved.js')).savedSection(result, out)),

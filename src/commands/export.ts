@@ -1,3 +1,4 @@
+import { loadDefinition } from '../definitions/registry.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES } from '../options/fit.js';
 import { InputError, type Warning } from '../platform/errors.js';
@@ -8,7 +9,6 @@ import type { SavedRun } from '../store/conversion.js';
 import { claimFile } from '../store/destination.js';
 import { drawsTable, type DrawChoice } from '../store/draws-table.js';
 import { successorWarnings } from '../store/manifest.js';
-import { loadFamily } from './families/families.js';
 import { checkArguments, readFinishedRun, reopenFit, type WorkOptions } from './steps/reopen.js';
 
 export interface ExportOptions extends WorkOptions, DrawChoice {
@@ -66,13 +66,13 @@ export async function exportDraws(path: string, options: ExportOptions): Promise
 }
 
 async function tableOfDraws(saved: SavedRun, choice: DrawChoice): Promise<Table> {
-  const family = await loadFamily(saved.settings.family);
-  const model = family.create(saved.data, saved.settings);
+  const definition = await loadDefinition(saved.settings.specification.name);
+  const model = definition.create(saved.data, saved.settings);
   const { keepEvery } = saved.state.sample;
   const message = `The run's draws did not fit in --memory, so only one in ${keepEvery} of them was kept. Its own estimates used all.`;
   return {
     table: 'draws',
-    ...drawsTable(model, family.arrange(model, saved.state), choice),
+    ...drawsTable(model, definition.arrange?.(model, saved.state) ?? saved.state, choice),
     warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
   };
 }

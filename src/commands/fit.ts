@@ -1,11 +1,12 @@
 /** A fit, step by step. */
-import type { Fit } from '../findings/fit.js';
-import type { FitResult } from '../findings/result.js';
-import { READING, type FitOptions } from '../options/fit.js';
+import { loadDefinition } from '../definitions/registry.js';
+import type { ModelFit } from '../findings/fit.js';
+import type { FitResult, ModelResult } from '../findings/result.js';
+import { READING, type FitOptions, type ModelFitOptions } from '../options/fit.js';
 import type { ResponseSource } from '../options/load.js';
 import { parseFit } from '../options/parse.js';
 import { requestOf } from '../options/request.js';
-import { poseProblem, readStudy } from './steps/problem.js';
+import { poseProblem, readStudy, refuseUntaken } from './steps/problem.js';
 import { solve, workOf } from './steps/solve.js';
 import { withThreads } from './steps/stages.js';
 
@@ -15,19 +16,27 @@ import { withThreads } from './steps/stages.js';
  *
  * @throws InputError for bad responses or options, or an engine that cannot run here.
  */
-export async function fit(source: ResponseSource, options: FitOptions = {}): Promise<FitResult> {
+export function fit(source: ResponseSource, options?: FitOptions): Promise<FitResult>;
+/** Fits any other model. */
+export function fit(source: ResponseSource, options: ModelFitOptions): Promise<ModelResult>;
+export async function fit(
+  source: ResponseSource,
+  options: ModelFitOptions = {},
+): Promise<ModelResult> {
   return (await runFit(source, options)).result;
 }
 
 /** The same, with what the result was made from. */
-export async function runFit(source: ResponseSource, options: FitOptions): Promise<Fit> {
+export async function runFit(source: ResponseSource, options: ModelFitOptions): Promise<ModelFit> {
   const began = performance.now();
   const { input, model, method, control, output } = parseFit(source, options);
+  const definition = await loadDefinition(options.model);
+  refuseUntaken(definition, options);
   const saver = output && (await (await import('./steps/saving.js')).Saver.claim(output));
 
   control.onProgress?.(READING);
-  const study = await readStudy(input, model.specification.name);
-  const problem = await poseProblem(study, model, method, requestOf(source, options));
+  const study = await readStudy(input, definition);
+  const problem = await poseProblem(study, definition, model, method, requestOf(source, options));
 
   return withThreads(workOf(problem), began, control, async (context) => {
     const solved = await solve(problem, context, saver);

@@ -1,5 +1,5 @@
 import { counted } from '../data/phrases.js';
-import type { Fit } from '../findings/fit.js';
+import type { ModelFit } from '../findings/fit.js';
 import type { FitResult } from '../findings/result.js';
 import type { ExtendedSpecification } from '../models/extended/specification.js';
 import { parseOutput, SAVE_RULES, type SaveOptions } from '../options/save.js';
@@ -45,11 +45,12 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
     (settings.specification as Partial<ExtendedSpecification>).hierarchical ?? false,
   '--multiple-choice': ({ data }) => data.multipleChoice ?? false,
   '--choices': ({ data }) => data.choices,
-  'their priors or constraints': ({ settings }) => settings.specification,
+  'their priors or constraints': ({ settings }) => ({ ...settings.specification, pivot: null }),
   '--sampler': ({ settings }) => settings.sampler,
   '--engine': ({ settings }) => settings.engine.name,
   'the release that sampled them': ({ state }) => chainsVersionOf(state),
-  'how they number the cultures, as releases may': ({ settings }) => settings.pivot,
+  'how they number the cultures, as releases may': ({ settings }) =>
+    (settings.specification as Partial<ExtendedSpecification>).pivot,
   '--chains': ({ state }) => allChains(state.plan),
   '--superchain-size': ({ state }) => state.plan.superchainSize,
   '--warmup': ({ state }) => state.plan.warmup,
@@ -68,10 +69,10 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
  * @throws InputError if a shard is missing, repeated, unfinished, or of other data or options.
  */
 export async function merge(paths: readonly string[], options: MergeOptions): Promise<FitResult> {
-  return (await mergeFit(paths, options)).result;
+  return (await mergeFit(paths, options)).result as FitResult;
 }
 
-export async function mergeFit(paths: readonly string[], options: MergeOptions): Promise<Fit> {
+export async function mergeFit(paths: readonly string[], options: MergeOptions): Promise<ModelFit> {
   const began = performance.now();
   checkArguments(paths, options, { out: SAVE_RULES.out, force: SAVE_RULES.force });
   const { out } = options as Partial<MergeOptions>;

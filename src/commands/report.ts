@@ -1,4 +1,4 @@
-import type { Fit } from '../findings/fit.js';
+import type { ModelFit } from '../findings/fit.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { isSamePath, joinPath } from '../platform/disk.js';
 import type { Warning } from '../platform/errors.js';
@@ -16,6 +16,7 @@ import {
   reopenFit,
   type WorkOptions,
 } from './steps/reopen.js';
+import { reportOf } from './steps/present.js';
 
 export interface ReportOptions extends WorkOptions {
   /** An HTML file. Default: `report.html` in the run's folder. */
@@ -49,8 +50,7 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   const file = (await isSamePath(out, own))
     ? null
     : await claimFile('--out', out, { force }, { folder: path, kind: 'report' });
-  const subject = (await readComparison(path)) ?? (await readFit(path, options));
-  const content = { pieces: [(await import('../report/text.js')).reportText(subject)] };
+  const content = { pieces: [await pageOf(path, options)] };
 
   const folder = new ResultFolder(path, force);
   if (file) await writeOutputs([{ ...file, ...content }], signal);
@@ -63,7 +63,13 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   return { formatVersion: FORMAT_VERSION, out, warnings };
 }
 
-async function readFit(path: string, options: WorkOptions): Promise<Fit> {
+async function pageOf(path: string, options: WorkOptions): Promise<string> {
+  const comparison = await readComparison(path);
+  if (comparison) return (await import('./compare/saving.js')).comparisonPage(comparison);
+  return (await reportOf(await readFit(path, options)))();
+}
+
+async function readFit(path: string, options: WorkOptions): Promise<ModelFit> {
   const estimate = await readEstimate(path, options.signal);
   if (estimate) return estimatedFit(estimate);
   return reopenFit(await readFinishedRun(path, options), performance.now(), options);

@@ -1,6 +1,6 @@
 import { chooseEngine, type EngineChoice } from '../engines/choice.js';
-import type { AnyModel } from '../engines/engine.js';
-import type { Fit, SampledFit } from '../findings/fit.js';
+import type { Model } from '../models/model.js';
+import type { ModelFit, SampledFit } from '../findings/fit.js';
 import type { FitResult } from '../findings/result.js';
 import { READING, RUN_RULES, type RunOptions } from '../options/fit.js';
 import { refuseTimeLimitOfShard, SAVE_RULES, type SaveOptions } from '../options/save.js';
@@ -49,10 +49,10 @@ const RULES = { draws, device, timeLimit, memory, force, abandon: BOOLEAN, onChe
  * @throws InputError if the run is damaged or in use, or its engine cannot run here.
  */
 export async function resume(path: string, options: ResumeOptions = {}): Promise<FitResult> {
-  return (await resumeFit(path, options)).result;
+  return (await resumeFit(path, options)).result as FitResult;
 }
 
-export async function resumeFit(path: string, options: ResumeOptions): Promise<Fit> {
+export async function resumeFit(path: string, options: ResumeOptions): Promise<ModelFit> {
   const began = performance.now();
   checkArguments([path], options, RULES);
   const onlyMends = await hasNothingToAdd(path, options);
@@ -67,7 +67,7 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<F
   const { writer, run: saved } = opened;
   try {
     if ('result' in saved) {
-      const fit = estimatedFit(saved);
+      const fit = await estimatedFit(saved);
       if (options.draws === undefined && (await saveResults(writer, fit, { began }))) return fit;
       throw lacksChains(path, saved.settings.method);
     }
@@ -126,7 +126,7 @@ async function planRest(path: string, saved: SavedRun, options: ResumeOptions): 
 }
 
 async function sampleRest(
-  model: AnyModel,
+  model: Model,
   saved: SavedRun,
   writer: RunWriter,
   { device, draws }: ResumeOptions,

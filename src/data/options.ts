@@ -72,6 +72,12 @@ export interface ReadOptions extends MeaningOptions {
   readonly signal?: AbortSignal;
 }
 
+/** What the model tells the reader. */
+export interface Purpose {
+  /** Respondents who share a key agree, which shows on which side of a table they are. Default: `true`. */
+  readonly hasKey?: boolean;
+}
+
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);
 const isColumn: Test = (value) => typeof value === 'string' || Number.isInteger(value);
 

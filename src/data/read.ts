@@ -7,7 +7,7 @@ import { Collector } from './collector.js';
 import { describeResponses } from './describe.js';
 import { loadSheets } from './formats/load.js';
 import { Dictionary, type Sheet } from './formats/sheet.js';
-import { checkReadOptions, READ_RULES, type ReadOptions } from './options.js';
+import { checkReadOptions, READ_RULES, type Purpose, type ReadOptions } from './options.js';
 import { quoteSome } from './phrases.js';
 import { fileIds, readByFile } from './reading/by-file.js';
 import { collect } from './reading/collect.js';
@@ -48,6 +48,7 @@ export async function readResponses(
 export async function readTables(
   source: TableSource,
   options: ReadOptions,
+  { hasKey = true }: Purpose = {},
 ): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
   checkReadOptions(options);
   // Every function takes `onProgress`, though reading has no steps to report.
@@ -59,7 +60,7 @@ export async function readTables(
   const { warnings } = collector;
   const sheets = await load(source, dictionary, options, warnings);
   const all = sheets.map((sheet) => gatherEvidence(sheet, options, warnings));
-  const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one));
+  const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one, hasKey));
   const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));
 
   const names = sheets.map(({ file }) => file.name);

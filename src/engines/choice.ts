@@ -1,7 +1,8 @@
 /** From what the user asked for to an open engine. The choice never depends on timing or threads. */
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { findAdapter, findUnusableGpu } from '../platform/webgpu.js';
-import { isFused, type AnyModel, type Engine, type EngineSetup } from './engine.js';
+import { isFused, type Engine, type EngineSetup } from './engine.js';
+import type { Model } from '../models/model.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from './registry.js';
 
 /** `gpujs` is `gpujs:webgpu` where there is a hardware GPU, and else `gpujs:webasm`. */
@@ -48,7 +49,7 @@ export async function chooseEngine(
   choice: EngineChoice,
   work: number,
   setup: EngineSetup,
-  model?: AnyModel,
+  model?: Model,
 ): Promise<ChosenEngine> {
   const isPrinted = model !== undefined && !isFused(model);
   const speeds = isPrinted ? { ...SPEEDS, webgpu: PRINTED_ON_GPU.speed } : SPEEDS;

@@ -6,13 +6,10 @@
  * into blocks, on which other chains run beside a chain, on threads or on buffer limits.
  */
 import type { DrawBlock } from '../models/draws.js';
-import type { ExtendedModel } from '../models/extended/model.js';
 import type { GcmModel } from '../models/gcm/model.js';
 import type { GcmState } from '../models/gcm/specification.js';
-import type { Position } from '../models/model.js';
+import type { Model, Position } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
-
-export type AnyModel = GcmModel | ExtendedModel;
 
 export interface Engine {
   /** What really runs, such as `gpujs:webasm`. */
@@ -25,8 +22,8 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export interface Job<Model extends AnyModel = AnyModel> {
-  readonly model: Model;
+export interface Job<Own extends Model = Model> {
+  readonly model: Own;
   readonly seed: string;
   /** The run-wide number, from 0, of the first of these chains. It selects their random streams. */
   readonly firstChain: number;
@@ -36,8 +33,8 @@ export interface Job<Model extends AnyModel = AnyModel> {
 }
 
 /** Whether the kernels that are written by hand can run it: the paper's models, with common priors. */
-export function isFused(model: AnyModel): model is GcmModel & { readonly isPlain: true } {
-  return model.family === 'gcm' && model.isPlain;
+export function isFused(model: Model): model is GcmModel & { readonly isPlain: true } {
+  return 'isPlain' in model && model.isPlain === true;
 }
 
 /** A set of running chains. Each call is awaited before the next is made. */

@@ -1,39 +1,51 @@
+/** From what a method found to a result. */
 import type { Responses } from '../data/responses.js';
-import type { AnyModel } from '../engines/engine.js';
-import { priorWarnings } from '../options/model.js';
-import type { RunSettings } from '../options/settings.js';
+import type { Model } from '../models/model.js';
+import type { RunSettings, Settings } from '../options/settings.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
-import type { Findings } from './findings.js';
-import { FORMAT_VERSION, type FitResult } from './result.js';
+import { estimatesOf, type Estimates } from './estimates.js';
+import { describeFindings } from './findings.js';
+import { FORMAT_VERSION, type ModelResult } from './result.js';
 import { convergenceWarnings } from './verdict.js';
 
-/** What a family of models makes of a run. */
-export interface Interpreter<Model extends AnyModel> {
-  findings(model: Model, run: Run): Findings;
-  warnings(model: Model, findings: Findings, run: Run): Warning[];
+/** What a result was made from. */
+export interface Evidence {
+  readonly model: Model;
+  readonly estimates: Estimates;
+  /** Absent for the methods other than MCMC. */
+  readonly run?: Run;
 }
 
-export function assembleResult(
-  family: Interpreter<AnyModel>,
-  model: AnyModel,
-  { seed, engine, shard, warnings }: RunSettings,
+export interface Interpreter {
+  /** Adds to the result, and to its warnings, what only this model has to say. */
+  findings?(result: ModelResult, evidence: Evidence): void;
+}
+
+export function resultOfRun(
+  interpreter: Interpreter,
+  model: Model,
+  settings: RunSettings,
   run: Run,
-): FitResult {
-  const { data } = model;
-  const findings = family.findings(model, run);
+): ModelResult {
+  const { engine, shard, warnings } = settings;
+  const evidence = { model, estimates: estimatesOf(model, run), run };
+  const result = plainResult(
+    interpreter,
+    evidence,
+    { ...settings, method: 'mcmc', engine },
+    run.seconds,
+  );
   return {
-    ...plainResult(model, { method: 'mcmc', seed, engine }, findings, run.seconds),
+    ...result,
     sampler: model.sampler,
     shard,
     convergence: describeConvergence(model, run),
     warnings: [
       ...shardWarnings(shard, run),
-      ...data.warnings,
-      ...priorWarnings(model.specification),
-      ...family.warnings(model, findings, run),
+      ...result.warnings,
       ...warnings,
       ...convergenceWarnings(model, run),
       ...constantKeyWarnings(model, run),
@@ -43,12 +55,16 @@ export function assembleResult(
 
 /** What every method's result has, with the rest left empty. */
 export function plainResult(
-  { name, data }: AnyModel,
-  { method, seed, engine }: Pick<FitResult, 'method' | 'seed' | 'engine'>,
-  { fit, ...estimates }: Findings,
+  interpreter: Interpreter,
+  evidence: Evidence,
+  { method, seed, engine, specification }: Settings & Pick<ModelResult, 'method' | 'engine'>,
   seconds: number,
-): FitResult {
-  return {
+): ModelResult {
+  const { name, data } = evidence.model;
+  const { fit, ...estimates } = describeFindings(evidence.model, evidence.estimates);
+  for (const item of Object.keys(specification.constraints?.known ?? {}))
+    estimates.items[Number(item)].known = true;
+  const result: ModelResult = {
     formatVersion: FORMAT_VERSION,
     model: name,
     method,
@@ -58,18 +74,25 @@ export function plainResult(
     shard: null,
     data: describeData(data),
     ...estimates,
+    baseRate: null,
+    baseRateByLabel: null,
+    cultures: null,
+    differences: null,
+    population: null,
     convergence: null,
     search: null,
     filter: null,
     fit,
     score: null,
     checks: null,
-    warnings: [],
+    warnings: [...data.warnings],
     seconds: { total: seconds, sampling: seconds },
   };
+  interpreter.findings?.(result, evidence);
+  return result;
 }
 
-export function describeData(data: Responses): FitResult['data'] {
+export function describeData(data: Responses): ModelResult['data'] {
   return {
     respondents: data.respondents.length,
     items: data.items.length,
@@ -81,7 +104,7 @@ export function describeData(data: Responses): FitResult['data'] {
   };
 }
 
-function shardWarnings(shard: FitResult['shard'], { plan }: Run): Warning[] {
+function shardWarnings(shard: ModelResult['shard'], { plan }: Run): Warning[] {
   if (shard === null || !plan.shard) return [];
   const { firstChain, allChains } = plan.shard;
   const message =

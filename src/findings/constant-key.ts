@@ -1,18 +1,18 @@
 /** Warns of a key that has run away to one answer: see models/constant-key.ts. */
 import { counted } from '../data/phrases.js';
-import type { AnyModel } from '../engines/engine.js';
 import { countMajorities, isSuspect } from '../models/constant-key.js';
-import { cultureCount } from '../models/model.js';
+import { cultureCount, type Model } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { steadyBaseRate } from './advice.js';
+import { isGcm } from '../models/gcm/model.js';
 
 /** It is warned of if this share of the chains have one. */
 const CHAIN_SHARE = 0.25;
 
 /** Each chain is tried alone: an all-Yes and an all-No key would average to a mixed one. */
-export function constantKeyWarnings(model: AnyModel, { assessment }: Run): Warning[] {
-  if (model.specification.fixedBaseRate !== null) return [];
+export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[] {
+  if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const { chains, means } = assessment.events;
   const majorities = countMajorities(model.data);
   let constant = 0;
@@ -25,11 +25,8 @@ export function constantKeyWarnings(model: AnyModel, { assessment }: Run): Warni
 }
 
 /** For a method that gives one key. */
-export function constantEstimateWarnings(
-  model: AnyModel,
-  probabilitiesYes: Float64Array,
-): Warning[] {
-  if (model.specification.fixedBaseRate !== null) return [];
+export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64Array): Warning[] {
+  if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const keys = countKeys(model, (item) => probabilitiesYes[item]);
   const majorities = countMajorities(model.data);
   return isSuspect(keys, majorities, model.data.items.length)
@@ -37,7 +34,7 @@ export function constantEstimateWarnings(
     : [];
 }
 
-function warningOf(subject: string, model: AnyModel, majorities: readonly number[]): Warning {
+function warningOf(subject: string, model: Model, majorities: readonly number[]): Warning {
   const votes = model.data.labels
     .map((name, label) => ({ name, items: majorities[label] }))
     .reverse()
@@ -53,7 +50,7 @@ function warningOf(subject: string, model: AnyModel, majorities: readonly number
  * By label, the items whose key it is. They are expected counts, since a key that leans one way on
  * unsure items has not run away; and means over the cultures, which share the base rate.
  */
-function countKeys(model: AnyModel, probabilityAt: (index: number) => number): number[] {
+function countKeys(model: Model, probabilityAt: (index: number) => number): number[] {
   const { items, labels, multipleChoice } = model.data;
   const cultures = cultureCount(model);
   // The rows are as `keyProbabilities` reads them.

@@ -1,4 +1,3 @@
-import type { AnyModel } from '../engines/engine.js';
 import { variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
 import { chainNumber } from '../sampling/sampler.js';
@@ -7,7 +6,7 @@ import { figure } from './estimates.js';
 import { describeModes } from './mode-differences.js';
 import { verdictOf } from './verdict.js';
 
-export function describeConvergence(model: AnyModel, run: Run): Convergence {
+export function describeConvergence(model: Model, run: Run): Convergence {
   const { plan, sample, assessment } = run;
   const { summaries, census } = assessment;
   // A lag is undefined for a constant, which is harmless, or because it never came.

@@ -1,23 +1,24 @@
-import type { Summaries } from '../diagnostics/summary/summarize.js';
-import { isFixed, type UnitPrior } from '../models/beta-prior.js';
-import type { ByUnit } from '../models/gcm/constraints.js';
-import type { Variable } from '../models/model.js';
+import { nodesOf, valueAt } from '../model/algebra.js';
+import { parametersOf, Point } from '../model/point.js';
+import { variableNamed, type Model } from '../models/model.js';
+import type { Run } from '../sampling/run.js';
 import type { Estimate, Figure } from './result.js';
+
+/** What any method found. */
+export interface Estimates {
+  /** By scalar, as `model.reals` lays them out; `null` where the method gives none. */
+  readonly reals: readonly (Estimate | null)[];
+  /** As `model.probabilities` lays them out. */
+  readonly probabilities: Float64Array;
+  readonly meanDeviance: Figure;
+}
 
 export function figure(value: number): Figure {
   return Number.isFinite(value) ? value : null;
 }
 
-/** One for each scalar of a variable; none if the model fixes it. */
-export function estimatesOf(
-  { offset, size }: Pick<Variable, 'offset' | 'size'>,
-  summaries: Summaries,
-  priors: ByUnit<UnitPrior> = {},
-): Estimate[] {
-  return Array.from({ length: size }, (_, unit) => {
-    const prior = priors[unit];
-    if (isFixed(prior)) return fixedAt(prior);
-    const scalar = offset + unit;
+export function estimatesOf(model: Model, { sample, assessment: { summaries } }: Run): Estimates {
+  const reals = Array.from(summaries.mean, (_, scalar): Estimate => {
     return {
       mean: summaries.mean[scalar],
       sd: figure(summaries.sd[scalar]),
@@ -34,9 +35,40 @@ export function estimatesOf(
       centered: null,
     };
   });
+  const meanDeviance = summaries.mean[variableNamed(model.reals, 'deviance').offset];
+  return { reals, probabilities: sample.probabilities(), meanDeviance };
 }
 
-/** As it was given: its draws have only float32's digits. */
+/** A fixed value comes back through its logit, which costs it a few of float64's digits. */
+const GIVEN_DIGITS = 13;
+
+/** Puts each unit that the model fixes at the value that was given: its draws have only float32's digits. */
+export function holdFixed(model: Model, estimates: Estimates['reals']): Estimates['reals'] {
+  const { graph } = model.posterior;
+  const held = [...estimates];
+  for (const { name, axis, values } of parametersOf(graph)) {
+    const length = graph.units[axis];
+    values.forEach((value, row) => {
+      const fields = nodesOf([value]).filter(({ operation }) => operation === 'field');
+      const own = graph.reals.filter(({ field, isFree }) => isFree !== 1 && fields.includes(field));
+      if (own.length === 0 || own.length < fields.length) return;
+      const point = new Point(graph);
+      for (const { field, centre } of own)
+        point.set(
+          field,
+          Float64Array.from({ length }, (_, unit) => valueAt(centre, unit)),
+        );
+      const [read, { offset }] = [point.reader(value), variableNamed(model.reals, name)];
+      for (let unit = 0; unit < length; unit++)
+        if (own.every(({ isFree }) => valueAt(isFree, unit) === 0))
+          held[offset + row * length + unit] = fixedAt(
+            Number(read(unit, unit).toPrecision(GIVEN_DIGITS)),
+          );
+    });
+  }
+  return held;
+}
+
 export function fixedAt(value: number): Estimate {
   return {
     mean: value,

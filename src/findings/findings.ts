@@ -1,117 +1,125 @@
-/** Turns a run into what it says about the items, the respondents and the model's fit. */
+/** What a fit by any method says of the items, the respondents and the model, variable by variable. */
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
-import type { AnyModel } from '../engines/engine.js';
 import { Point, type Values } from '../model/point.js';
 import { deviance } from '../model/reference.js';
-import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
-import type { GcmModel } from '../models/gcm/model.js';
-import { variableNamed, type Model } from '../models/model.js';
-import type { Run } from '../sampling/run.js';
-import type { Estimate, Figure, FitResult, ItemResult, RespondentResult } from './result.js';
-import { describeItem, likeliest } from './answer-key.js';
-import { centre } from './centring.js';
-import { estimatesOf } from './estimates.js';
+import { axesOf, keyOf, type Model, type Variable } from '../models/model.js';
+import { describeItem, keyProbabilities, likeliest } from './answer-key.js';
+import { holdFixed, type Estimates } from './estimates.js';
+import type { Figure, ModelItem, ModelRespondent, ModelResult, Nested } from './result.js';
 
-export type Findings = Pick<
-  FitResult,
-  | 'items'
-  | 'respondents'
-  | 'baseRate'
-  | 'baseRateByLabel'
-  | 'cultures'
-  | 'differences'
-  | 'population'
-  | 'fit'
->;
+export type Findings = Pick<ModelResult, 'items' | 'respondents' | 'parameters' | 'fit'>;
 
-/** By any method. A parameter that the model fixes as a whole has an empty list. */
-interface Estimates extends Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Estimate[]> {
-  readonly probabilitiesYes: Float64Array;
-  readonly meanDeviance: Figure;
-}
+/** They describe a draw, and are no parameters. */
+const STATISTICS = ['deviance', 'logPosterior'];
 
-export function describeFindings(model: GcmModel, { sample, assessment }: Run): Findings {
-  const { summaries } = assessment;
-  const constraints = constraintsOf(model.specification);
-  const [ability, bias, difficulty] = UNIT_PARAMETERS.map((name) =>
-    estimatesOf(variableNamed(model.reals, name), summaries, constraints[name]),
-  );
-  const [baseRate, deviances] = ['baseRate', 'deviance'].map((name) =>
-    estimatesOf(variableNamed(model.reals, name), summaries),
-  );
-  return findingsFrom(model, {
-    ...{ ability, bias, difficulty, baseRate },
-    probabilitiesYes: sample.probabilities(),
-    meanDeviance: deviances[0].mean,
-  });
-}
-
-export function findingsFrom(
-  model: GcmModel,
-  { ability, bias, difficulty, baseRate, probabilitiesYes, meanDeviance }: Estimates,
-): Findings {
+export function describeFindings(model: Model, estimates: Estimates): Findings {
   const { data } = model;
-  centre(ability, difficulty);
-  const key = Array.from(probabilitiesYes, (yes) => [1 - yes, yes]);
-  const devianceAtEstimate = devianceAt(
-    model,
-    { ability, bias, difficulty },
-    { key: key.map(likeliest) },
+  const { probabilities, meanDeviance } = estimates;
+  const reals = holdFixed(model, estimates.reals);
+  const key = keyOf(model);
+  const rows = {
+    items: describeItems(data, key && probabilities),
+    respondents: data.respondents.map((_, respondent) => describeRespondent(data, respondent)),
+    parameters: [{}],
+  };
+  const place = (variable: Variable, values: ArrayLike<unknown>): void => {
+    const valueOf = readerOf(model, variable, values);
+    (rows[variable.over ?? 'parameters'] as Record<string, unknown>[]).forEach((row, unit) => {
+      row[variable.name] = valueOf(unit);
+    });
+  };
+  for (const variable of model.reals)
+    if (!STATISTICS.includes(variable.name)) place(variable, reals);
+  for (const variable of model.probabilities) if (variable !== key) place(variable, probabilities);
+
+  const means = model.reals.map(
+    ({ name, offset, size }) =>
+      [name, reals.slice(offset, offset + size).map((estimate) => estimate?.mean ?? NaN)] as const,
   );
+  const point = Point.at(model.posterior.graph, {
+    ...Object.fromEntries(means),
+    ...likeliestCategories(model, probabilities),
+  });
   return {
-    items: describeItems(model, key, difficulty),
-    respondents: ability.map((own, respondent) =>
-      describeRespondent(data, respondent, own, bias.at(respondent) ?? null),
-    ),
-    baseRate: baseRate.at(0) ?? null,
-    baseRateByLabel: null,
-    cultures: null,
-    differences: null,
-    population: null,
-    fit: describeFit(devianceAtEstimate, meanDeviance),
+    ...rows,
+    parameters: rows.parameters[0],
+    fit: describeFit(deviance(point, data), meanDeviance),
   };
 }
 
-/** At the posterior means of a draw's reals, and at its likeliest categories. */
-export function devianceAt(
-  { posterior, data }: Model,
-  reals: Record<string, readonly Estimate[]>,
-  categories: Values,
-): number {
-  const means = Object.entries(reals).map(
-    ([name, estimates]) => [name, estimates.map(({ mean }) => mean)] as const,
-  );
-  return deviance(Point.at(posterior.graph, { ...Object.fromEntries(means), ...categories }), data);
+/** Reads a unit's share of a variable: a record along the labels, and a list along any other axis. */
+function readerOf<Value>(
+  model: Model,
+  variable: Variable,
+  values: ArrayLike<Value>,
+): (unit: number) => Nested<Value> | null {
+  const { over, offset, size } = variable;
+  if (size === 0) return () => null;
+  const units = over ? model.data[over].length : 1;
+  const axes = axesOf(model, variable).slice(0, over ? -1 : undefined);
+  const read = (depth: number, row: number, unit: number): Nested<Value> => {
+    if (depth === axes.length) return values[offset + row * units + unit];
+    const { axis, length } = axes[depth];
+    const list = Array.from({ length }, (_, place) => read(depth + 1, row * length + place, unit));
+    if (axis !== 'labels') return list;
+    return Object.fromEntries(list.map((value, label) => [model.data.labels[label], value]));
+  };
+  return (unit) => read(0, 0, unit);
 }
 
-/** @param key `[item][label]`: the probabilities. */
+/** A category's probabilities go by its name, with or without `Probabilities`. A lone one is that of 1. */
+function likeliestCategories(model: Model, probabilities: Float64Array): Values {
+  const entries = model.categories.flatMap(({ name, over, size }) => {
+    const own = model.probabilities.find((each) =>
+      [name, `${name}Probabilities`].includes(each.name),
+    );
+    if (own === undefined || over === null) return [];
+    const [units, length] = [model.data[over].length, own.size / size];
+    const values = Array.from({ length: size }, (_, scalar) => {
+      const first = own.offset + Math.floor(scalar / units) * length * units + (scalar % units);
+      const chances = Array.from({ length }, (_, value) => probabilities[first + value * units]);
+      return likeliest(length === 1 ? [1 - chances[0], chances[0]] : chances);
+    });
+    return [[name, values] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** @param probabilities A model's, which begin with its keys'; `null` if it has no key. */
 export function describeItems(
-  { data, specification }: Pick<AnyModel, 'data' | 'specification'>,
-  key: readonly (readonly number[])[],
-  difficulty: readonly Estimate[],
-): ItemResult[] {
-  const { known } = constraintsOf(specification);
-  return key.map((probabilities, item) => ({
-    ...describeItem(data, item, probabilities),
+  data: Responses,
+  probabilities: Float64Array | null,
+  culture = 0,
+): ModelItem[] {
+  return data.items.map((id, item) => ({
+    ...(probabilities
+      ? describeItem(
+          data,
+          item,
+          keyProbabilities(data, (at) => probabilities[at], culture, item),
+        )
+      : {
+          id,
+          text: data.itemTexts?.[item] ?? null,
+          responses: lineLength(data.byItem, item),
+          answer: null,
+          probabilities: null,
+          majority: null,
+        }),
     choices: data.choices ? choicesOf(data, item) : null,
-    known: known[item] !== undefined,
-    difficulty: difficulty.at(item) ?? null,
+    known: false,
+    difficulty: null,
     pValue: null,
     flags: [],
   }));
 }
 
-export function describeRespondent(
-  data: Responses,
-  respondent: number,
-  ability: Estimate,
-  bias: Estimate | null,
-): RespondentResult {
+function describeRespondent(data: Responses, respondent: number): ModelRespondent {
   return {
     id: data.respondents[respondent],
     responses: lineLength(data.byRespondent, respondent),
-    ability,
-    bias,
+    ability: null,
+    bias: null,
     biasByLabel: null,
     guessRate: null,
     pValue: null,
@@ -126,7 +134,7 @@ export function describeRespondent(
 }
 
 /** Eq. 24. */
-export function describeFit(devianceAtEstimate: number, meanDeviance: Figure): FitResult['fit'] {
+function describeFit(devianceAtEstimate: number, meanDeviance: Figure): ModelResult['fit'] {
   const penalty = meanDeviance === null ? null : meanDeviance - devianceAtEstimate;
   return {
     devianceAtEstimate,

@@ -1,25 +1,34 @@
 /** A finished fit: all that its summary, its report and its files are made from. */
 import type { Responses } from '../data/responses.js';
-import type { AnyModel } from '../engines/engine.js';
+import type { Model } from '../models/model.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
 import type { Run } from '../sampling/run.js';
-import type { FitResult } from './result.js';
+import type { Description } from './description.js';
+import type { FitResult, ModelResult } from './result.js';
 
-export interface Fit {
-  readonly result: FitResult;
+/** What was fitted to what, and what came of it. */
+export interface Subject<Result = FitResult> {
+  readonly result: Result;
   readonly data: Responses;
   readonly settings: RunSettings | EstimateSettings;
+}
+
+export interface Fit<Result = FitResult> extends Subject<Result> {
+  readonly description: Description;
   /** Absent for the methods other than MCMC. */
   readonly chains?: Chains;
 }
 
-export interface SampledFit extends Fit {
+/** Of any model. */
+export type ModelFit = Fit<ModelResult>;
+
+export interface SampledFit extends ModelFit {
   readonly settings: RunSettings;
   readonly chains: Chains;
 }
 
 export interface Chains {
-  readonly model: AnyModel;
+  readonly model: Model;
   readonly run: Run;
   /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
   readonly responsePValues: Float32Array | null;

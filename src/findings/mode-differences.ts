@@ -1,7 +1,7 @@
 /** Says what sets the modes apart, in the user's own ids. */
 import type { Assessment } from '../diagnostics/assess.js';
 import { poolChains } from '../diagnostics/chain-moments.js';
-import { cultureCount, variableNamed, type Model } from '../models/model.js';
+import { cultureCount, keyOf, variableNamed, type Model } from '../models/model.js';
 import type { Mode } from './result.js';
 import { keyProbabilities, likeliest } from './answer-key.js';
 import { figure } from './estimates.js';
@@ -15,7 +15,10 @@ const ABILITY_GAP = 1;
 export function describeModes(model: Model, { census, reals, events }: Assessment): Mode[] {
   const { data } = model;
   const logPosterior = variableNamed(model.reals, 'logPosterior').offset;
-  const ability = variableNamed(model.reals, 'ability').offset;
+  const ability = model.reals.find(
+    ({ name, over, size }) =>
+      name === 'ability' && over === 'respondents' && size === data.respondents.length,
+  )?.offset;
   const modes = census.modes.map((chains): Mode => ({
     chains: chains.length,
     meanLogPosterior: figure(poolChains(reals, logPosterior, chains).mean),
@@ -28,7 +31,7 @@ export function describeModes(model: Model, { census, reals, events }: Assessmen
   // A few stray chains must not blur what the main modes disagree about.
   const compared = census.mainModes > 1 ? census.mainModes : modes.length;
 
-  const cultures = cultureCount(model);
+  const cultures = keyOf(model) ? cultureCount(model) : 0;
   for (let culture = 0; culture < cultures; culture++) {
     data.items.forEach((id, item) => {
       const keys = census.modes.map((chains) =>
@@ -51,6 +54,7 @@ export function describeModes(model: Model, { census, reals, events }: Assessmen
     });
   }
 
+  if (ability === undefined) return modes;
   data.respondents.forEach((id, respondent) => {
     const abilities = census.modes.map((chains) => poolChains(reals, ability + respondent, chains));
     const contenders = abilities.slice(0, compared);

@@ -10,7 +10,36 @@ export type { Figure };
 
 export const FORMAT_VERSION = 1;
 
-export interface FitResult {
+/** Of the General Condorcet Model. */
+export interface FitResult extends KeyedResult {
+  respondents: RespondentResult[];
+}
+
+/** Of a model with an answer key. */
+export interface KeyedResult extends ModelResult {
+  items: ItemResult[];
+}
+
+export function hasKey(result: ModelResult): result is KeyedResult {
+  return result.items[0].answer !== null;
+}
+
+/** A variable's values: a record along the labels, and a list along any other axis. */
+export type Nested<Value> = Value | Nested<Value>[] | { [label: string]: Nested<Value> };
+
+/** It also has each variable that the model keeps by item, under that variable's name. */
+export interface ModelItem extends Omit<ItemResult, 'answer' | 'probabilities'> {
+  answer: string | null;
+  probabilities: Record<string, number> | null;
+}
+
+/** It also has each variable that the model keeps by respondent. */
+export interface ModelRespondent extends Omit<RespondentResult, 'ability'> {
+  ability: Estimate | null;
+}
+
+/** Of any model. */
+export interface ModelResult {
   formatVersion: number;
   model: string;
   method: Method;
@@ -27,8 +56,10 @@ export interface FitResult {
     source: Source | null;
   };
   /** In the order of the file. */
-  items: ItemResult[];
-  respondents: RespondentResult[];
+  items: ModelItem[];
+  respondents: ModelRespondent[];
+  /** The model's global variables, by name; `null` for one that was fixed. */
+  parameters: Record<string, Nested<Estimate> | null>;
   /** The share of items whose answer is Yes; `null` if it was fixed. */
   baseRate: Estimate | null;
   /** It takes the place of `baseRate` with `multipleChoice`. */

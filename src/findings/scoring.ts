@@ -1,17 +1,20 @@
 /** Scores a key against true answers that the fit never saw. */
 import type { Truth } from '../options/truth.js';
-import type { FitResult, ItemResult, Score } from './result.js';
+import type { FitResult, ItemResult, ModelItem, Score } from './result.js';
 
 const CONFIDENCE_BANDS = [0.5, 0.7, 0.9, 0.99];
 
 type Answered = Pick<ItemResult, 'answer' | 'probabilities'>;
 
 export function addScore(
-  result: Pick<FitResult, 'score' | 'warnings'> & { items: readonly Answered[] },
+  result: Pick<FitResult, 'score' | 'warnings'> & {
+    items: readonly Pick<ModelItem, keyof Answered>[];
+  },
   truth: Truth | null,
 ): void {
+  // Only a model with a key is given true answers.
   if (truth === null) return;
-  result.score = scoreKey(result.items, truth);
+  result.score = scoreKey(result.items as Answered[], truth);
   result.warnings.push(...truth.warnings);
 }
 

@@ -1,7 +1,7 @@
 /** The verdict on a run, in one plain sentence that says what to do next. */
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
-import type { AnyModel } from '../engines/engine.js';
+import type { Model } from '../models/model.js';
 import { drawCount } from '../models/draws.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -14,7 +14,7 @@ import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
 const MARGIN = 1.5;
 const MOST_NAMED_CHAINS = 5;
 
-export function verdictOf(model: AnyModel, run: Run): string {
+export function verdictOf(model: Model, run: Run): string {
   const { problem } = run.assessment;
   const hasConstantKey = constantKeyWarnings(model, run).length > 0;
   if (problem !== null) {
@@ -52,7 +52,7 @@ function causeOf(run: Run, problem: Problem): string {
   }
 }
 
-function remedyFor(model: AnyModel, run: Run, problem: Problem): string {
+function remedyFor(model: Model, run: Run, problem: Problem): string {
   if (problem === 'modes' && run.assessment.isSettled) {
     return run.stoppedBy === 'modes'
       ? `more sweeps will not help, so read each mode's key, and ${remedyForModes(model)}`
@@ -86,7 +86,7 @@ function nameChains({ plan }: Run, chains: readonly number[]): string {
   return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
 }
 
-export function convergenceWarnings(model: AnyModel, run: Run): Warning[] {
+export function convergenceWarnings(model: Model, run: Run): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
     problem === null ? [] : [{ code: 'not-converged', message: verdictOf(model, run) }];

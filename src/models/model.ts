@@ -19,6 +19,7 @@ import { drawStart } from '../model/start.js';
 import { Statement } from '../model/statement.js';
 import type { SamplerName } from '../model/sweep/plan.js';
 import type { DrawBlock, DrawShape } from './draws.js';
+import type { GcmConstraints } from './gcm/constraints.js';
 
 /** A named run of the scalars in a draw, such as all abilities. */
 export interface Variable extends Layout {
@@ -47,6 +48,13 @@ export type Position = readonly Float32Array[];
 export interface ParameterCounts {
   readonly free: number;
   readonly fixed: number;
+}
+
+/** What a model is made from, beside the responses. It is plain data, which a saved run holds. */
+export interface Specification {
+  readonly name: string;
+  /** Absent when there are none. */
+  readonly constraints?: GcmConstraints;
 }
 
 export interface Model {
@@ -188,9 +196,14 @@ function proposalGroup(posterior: Posterior, { side, reals }: Block): ProposalGr
   };
 }
 
-/** Each has its own key. */
-export function cultureCount({ categories, data }: Model): number {
-  return variableNamed(categories, 'key').size / data.items.length;
+/** Each has its own key, if the model has keys. */
+export function cultureCount({ posterior }: Model): number {
+  return posterior.graph.scoring.classes;
+}
+
+/** The probabilities of the key, which come before all others; `null` if the model has none. */
+export function keyOf({ probabilities }: Model): Variable | null {
+  return probabilities.at(0)?.name === 'key' ? probabilities[0] : null;
 }
 
 /** A variable's axes, outermost first. One that is only counted has no ids. */

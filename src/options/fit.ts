@@ -1,4 +1,4 @@
-import type { ReadOptions } from '../data/options.js';
+import { MEANING_RULES, type ReadOptions } from '../data/options.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../engines/choice.js';
 import { GCM_SAMPLERS, type GcmSampler } from '../models/gcm/model.js';
 import {
@@ -19,6 +19,7 @@ import { METHOD_RULES, type MethodOptions } from './method.js';
 import { MODEL_RULES, type ModelOptions } from './model.js';
 import type { SaveOptions } from './save.js';
 import { SCORING_RULES, type ScoringOptions } from './truth.js';
+import type { GcmName } from '../models/gcm/specification.js';
 
 export type { Progress };
 
@@ -65,15 +66,24 @@ export interface RunOptions extends MethodOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface FitOptions
+/** `Choice` is what `model` may be. */
+export interface FitOptions<Choice = GcmName>
   extends
     ReadOptions,
-    ModelOptions,
+    Omit<ModelOptions, 'model'>,
     ExtensionOptions,
     ConstraintOptions,
     RunOptions,
     SaveOptions,
-    ScoringOptions {}
+    ScoringOptions {
+  /** One of those that `models` lists. Default: `gcm3`. */
+  readonly model?: Choice;
+}
+
+/** For any model. */
+export type ModelFitOptions = FitOptions<string>;
+
+const MODEL: Rule = [TEXT[0], "a model's name"];
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;
@@ -105,5 +115,11 @@ export const RUN_RULES: Rules<RunOptions> = {
 /** Of those that describe the model. */
 export const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
 
+/** Each model says which of these it takes. */
+export const OWN_OPTION_NAMES: readonly string[] = [
+  ...Object.keys({ ...DESCRIBING_RULES, ...MEANING_RULES }).filter((name) => name !== 'model'),
+  'sampler',
+];
+
 /** Of any fit, saved or not. */
-export const FIT_RULES = { ...DESCRIBING_RULES, ...RUN_RULES, ...SCORING_RULES };
+export const FIT_RULES = { ...DESCRIBING_RULES, model: MODEL, ...RUN_RULES, ...SCORING_RULES };

@@ -5,13 +5,13 @@ import {
   groupColumn,
   MEANING_RULES,
   READ_RULES,
+  type Purpose,
   type ReadOptions,
 } from '../data/options.js';
 import type { TableSource } from '../data/read.js';
 import type { Responses } from '../data/responses.js';
 import { valueKey } from '../data/values.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
-import type { GcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
@@ -27,9 +27,12 @@ export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)
 export async function loadResponses(
   source: ResponseSource,
   options: ReadOptions,
+  purpose?: Purpose,
 ): Promise<Responses> {
   if (isPaths(source) || isRecords(source))
-    return (await import('../data/read.js')).readResponses(source, pick(options, READ_RULES));
+    return (
+      await (await import('../data/read.js')).readTables(source, pick(options, READ_RULES), purpose)
+    ).responses;
 
   const unused = READ_OPTION_NAMES.find(
     (name) => options[name] !== undefined && !(name in MEANING_RULES),
@@ -75,7 +78,7 @@ function isRecords(source: unknown): source is TableSource {
  * @throws InputError for an unknown id, or for constraints that contradict each other or `model`.
  */
 export async function loadConstraints(
-  model: GcmName,
+  model: string,
   data: Responses,
   options: ConstraintOptions & { readonly signal?: AbortSignal },
 ): Promise<GcmConstraints | undefined> {

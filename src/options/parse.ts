@@ -2,14 +2,13 @@
 import { READ_RULES, type ReadOptions } from '../data/options.js';
 import type { EngineChoice } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
-import type { GcmSpecification } from '../models/gcm/specification.js';
 import type { RunRequest } from '../sampling/plan.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
-import { FIT_RULES, type FitOptions, type RunOptions } from './fit.js';
+import { FIT_RULES, type ModelFitOptions, type RunOptions } from './fit.js';
 import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { refuseOptionsOfOtherMethods, type Method } from './method.js';
-import { MODEL_RULES, specify, type ModelOptions } from './model.js';
+import { MODEL_RULES, type ModelOptions } from './model.js';
 import { checkAllOptions, pick } from './rules.js';
 import {
   checkSaveOptions,
@@ -37,11 +36,11 @@ export interface Input extends ScoringOptions {
   readonly constraints: ConstraintOptions;
 }
 
-export interface ChosenModel {
-  /** Without its constraints, which need the responses. */
-  readonly specification: GcmSpecification;
-  readonly options: ModelOptions & ExtensionOptions & Pick<RunOptions, 'sampler'>;
-}
+/** The options that describe the model, but for those that need the responses. */
+export type ChosenModel = Pick<
+  ModelFitOptions,
+  keyof ModelOptions | keyof ExtensionOptions | 'sampler'
+>;
 
 /** How to fit it. */
 export interface ChosenMethod extends Pick<RunOptions, 'starts' | 'particles' | 'device'> {
@@ -58,7 +57,7 @@ export interface ChosenMethod extends Pick<RunOptions, 'starts' | 'particles' | 
 export type Control = Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>;
 
 /** @throws InputError for an option that is unknown, or bad, or at odds with another. */
-export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit {
+export function parseFit(source: ResponseSource, options: ModelFitOptions): ParsedFit {
   checkAllOptions(options, { ...FIT_RULES, ...SAVE_RULES }, READ_OPTION_NAMES);
   refuseOptionsOfOtherMethods(options);
   checkSaveOptions(options);
@@ -85,10 +84,7 @@ export function parseFit(source: ResponseSource, options: FitOptions): ParsedFit
       constraints: pick(options, CONSTRAINT_RULES),
       truth: options.truth,
     },
-    model: {
-      specification: specify(options),
-      options: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },
-    },
+    model: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },
     method: {
       name,
       seed,

@@ -5,7 +5,7 @@ import { quote, quoteSome } from '../data/phrases.js';
 import type { Responses } from '../data/responses.js';
 import { isFixed, type UnitPrior } from '../models/beta-prior.js';
 import type { ByUnit, GcmConstraints, UnitParameter } from '../models/gcm/constraints.js';
-import { GCM_VARIANTS, type GcmName } from '../models/gcm/specification.js';
+import { GCM_VARIANTS, isGcmName } from '../models/gcm/specification.js';
 import { InputError } from '../platform/errors.js';
 import type { ConstraintOptions, Priors } from './constraints.js';
 import { loadPriors } from './priors-file.js';
@@ -20,7 +20,7 @@ interface Claim {
 const NEUTRAL = 0.5;
 
 export async function resolveConstraints(
-  model: GcmName,
+  model: string,
   data: Responses,
   options: ConstraintOptions & { readonly signal?: AbortSignal },
 ): Promise<GcmConstraints> {
@@ -107,14 +107,15 @@ function claimsIn(
   }));
 }
 
-function isFree(model: GcmName, parameter: UnitParameter): boolean {
+function isFree(model: string, parameter: UnitParameter): boolean {
+  if (!isGcmName(model)) return true;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[model];
   return { ability: true, bias: freeBias, difficulty: freeDifficulty }[parameter];
 }
 
 /** To fix a parameter twice at one value is no contradiction, so one command suits every variant. */
 function reconcile(
-  model: GcmName,
+  model: string,
   parameter: UnitParameter,
   ids: Ids,
   claims: readonly Claim[],

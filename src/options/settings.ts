@@ -1,20 +1,16 @@
 /** All that decides a run's result, beside its responses and its plan. */
-import type { AnyModel } from '../engines/engine.js';
 import type { EstimatorName } from '../estimators/registry.js';
-import type { Pivot } from '../models/extended/pivot.js';
-import type { GcmSampler } from '../models/gcm/model.js';
+import type { SamplerName } from '../model/sweep/plan.js';
+import type { Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Request } from './request.js';
 import type { Shard } from './save.js';
 import type { Truth } from './truth.js';
 
-/** What a family makes its model from, beside the responses. */
+/** What a definition makes its model from, beside the responses. */
 export interface ModelSettings {
-  readonly family: AnyModel['family'];
-  readonly specification: AnyModel['specification'];
-  readonly sampler: GcmSampler;
-  /** What chains number their cultures after, where those are inferred. */
-  readonly pivot?: Pivot;
+  readonly specification: Specification;
+  readonly sampler?: SamplerName;
 }
 
 /** Of a fit by any method. */
@@ -27,6 +23,7 @@ export interface Settings extends ModelSettings {
 
 /** Of a fit by MCMC. */
 export interface RunSettings extends Settings {
+  readonly sampler: SamplerName;
   readonly engine: { name: string; device: string };
   /** From the choice of engine. */
   readonly warnings: readonly Warning[];
@@ -36,6 +33,6 @@ export interface RunSettings extends Settings {
 }
 
 /** Of a fit by another method. */
-export interface EstimateSettings extends Omit<Settings, 'sampler' | 'pivot'> {
+export interface EstimateSettings extends Settings {
   readonly method: EstimatorName;
 }

@@ -23,7 +23,7 @@ export function* cellRows(fitted: SampledFit): Generator<string> {
   yield csvHeader(cellColumns(fitted), data.respondents, data.items, responseNames(data));
   let response = 0;
   for (const [index, item] of data.items.map(csvField).entries()) {
-    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer));
+    const answers = (cultures ?? [{ items }]).map((key) => csvField(key.items[index].answer ?? ''));
     let rows = '';
     forEachInLine(data.byItem, index, (respondent, label) => {
       const { culture } = respondents[respondent];

@@ -2,32 +2,40 @@
 import { STATISTICS } from '../diagnostics/summary/statistics.js';
 import { csvTable, type Column } from '../store/csv.js';
 import { snakeCase } from '../store/draw-names.js';
-import type {
-  Estimate,
-  Figure,
-  FitResult,
-  ItemResult,
-  RespondentResult,
+import { measuresOf } from '../findings/measures.js';
+import {
+  hasKey,
+  type Estimate,
+  type Figure,
+  type ModelItem,
+  type ModelRespondent,
+  type ModelResult,
 } from '../findings/result.js';
+import { isGcmName } from '../models/gcm/specification.js';
 
 /** An item, as one culture has it. */
-interface ItemRow extends ItemResult {
+interface ItemRow extends ModelItem {
   readonly culture: number;
   readonly index: number;
 }
 
-const RATE_COLUMNS: Column<RespondentResult>[] = [
+const RATE_COLUMNS: Column<ModelRespondent>[] = [
   ['hit_rate', ({ hitRate }) => hitRate],
   ['false_alarm_rate', ({ falseAlarmRate }) => falseAlarmRate],
 ];
 
-const AGREEMENT_COLUMNS: Column<RespondentResult>[] = [
+const AGREEMENT_COLUMNS: Column<ModelRespondent>[] = [
   ['agreement_rate', ({ agreement }) => agreement?.rate ?? null],
   ['agreement_chance', ({ agreement }) => agreement?.chance ?? null],
 ];
 
+const DISCRIMINATION: Column<ModelRespondent> = [
+  'discrimination_p_value',
+  (row) => row.discriminationPValue,
+];
+
 /** Without the tables that have a row for each item or respondent. */
-export function summaryText(result: FitResult): string {
+export function summaryText(result: ModelResult): string {
   const { cultures, differences } = result;
   const summary = {
     ...result,
@@ -40,27 +48,17 @@ export function summaryText(result: FitResult): string {
 }
 
 /** With cultures, each one's items in turn. */
-export function itemsTable(result: FitResult): Iterable<string> {
-  const { items, data, cultures, differences } = result;
-  const probabilities = data.multipleChoice
-    ? data.labels.map((label) => [`probability_${label}`, label])
-    : [['probability_yes', data.labels[1]]];
+export function itemsTable(result: ModelResult): Iterable<string> {
+  const { items, cultures } = result;
   const columns: Column<ItemRow>[] = [
     ['id', ({ id }) => id],
     ...cultureColumns<ItemRow>(result),
     ['text', ({ text }) => text],
     ['responses', ({ responses }) => responses],
-    ['answer', ({ answer }) => answer],
-    ['probability', ({ probabilities, answer }) => probabilities[answer]],
-    ...probabilities.map(([name, label]): Column<ItemRow> => [
-      name,
-      (row) => row.probabilities[label],
-    ]),
-    ...(differences
-      ? [['keys_differ', ({ index }) => differences.items[index].probability] as Column<ItemRow>]
-      : []),
-    ['majority', ({ majority }) => majority],
-    ...estimateColumns<ItemResult>('difficulty', ({ difficulty }) => difficulty),
+    ...(hasKey(result) ? keyColumns(result) : []),
+    ...(isGcmName(result.model)
+      ? estimateColumns<ItemRow>('difficulty', ({ difficulty }) => difficulty)
+      : measureColumns(items)),
     ['p_value', ({ pValue }) => pValue],
     ['flags', ({ flags }) => flags.join(' ')],
   ];
@@ -70,37 +68,71 @@ export function itemsTable(result: FitResult): Iterable<string> {
   return csvTable(columns, rows);
 }
 
-export function respondentsTable(result: FitResult): Iterable<string> {
+function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {
+  const probabilities = data.multipleChoice
+    ? data.labels.map((label) => [`probability_${label}`, label])
+    : [['probability_yes', data.labels[1]]];
+  const chanceOf = (row: ItemRow, label: string | null): Figure =>
+    row.probabilities?.[label ?? ''] ?? null;
+  return [
+    ['answer', ({ answer }) => answer],
+    ['probability', (row) => chanceOf(row, row.answer)],
+    ...probabilities.map(([name, label]): Column<ItemRow> => [name, (row) => chanceOf(row, label)]),
+    ...(differences
+      ? [['keys_differ', ({ index }) => differences.items[index].probability] as Column<ItemRow>]
+      : []),
+    ['majority', ({ majority }) => majority],
+  ];
+}
+
+export function respondentsTable(result: ModelResult): Iterable<string> {
   const { respondents, cultures, data } = result;
   const inferred = cultures?.filter(({ group }) => group === null) ?? [];
-  const estimates = (
-    name: string,
-    of: (row: RespondentResult) => Estimate | null,
-  ): Column<RespondentResult>[] => estimateColumns(name, of, []);
-  const columns: Column<RespondentResult>[] = [
+  const columns: Column<ModelRespondent>[] = [
     ['id', ({ id }) => id],
-    ...cultureColumns<RespondentResult>(result),
-    ...inferred.map((_, culture): Column<RespondentResult> => [
+    ...cultureColumns<ModelRespondent>(result),
+    ...inferred.map((_, culture): Column<ModelRespondent> => [
       `probability_culture_${culture + 1}`,
       (row) => row.cultureProbabilities?.[culture] ?? null,
     ]),
     ['responses', ({ responses }) => responses],
-    ...estimateColumns<RespondentResult>('ability', ({ ability }) => ability),
-    ...(data.multipleChoice
-      ? data.labels.flatMap((label) =>
-          estimates(`bias_${label}`, (row) => row.biasByLabel?.[label] ?? null),
-        )
-      : estimates('bias', ({ bias }) => bias)),
-    ...(data.dontKnow === null ? [] : estimates('guess_rate', ({ guessRate }) => guessRate)),
+    ...(isGcmName(result.model) ? gcmColumns(result) : measureColumns(respondents)),
     ['p_value', ({ pValue }) => pValue],
-    ...(data.multipleChoice ? AGREEMENT_COLUMNS : RATE_COLUMNS),
-    ['discrimination_p_value', ({ discriminationPValue }) => discriminationPValue],
+    ...(hasKey(result)
+      ? [...(data.multipleChoice ? AGREEMENT_COLUMNS : RATE_COLUMNS), DISCRIMINATION]
+      : []),
     ['flags', ({ flags }) => flags.join(' ')],
   ];
   return csvTable(columns, respondents);
 }
 
-function cultureColumns<Row extends { culture: Figure }>({ cultures }: FitResult): Column<Row>[] {
+/** Every variant has the same, though they are blank for what it fixes. */
+function gcmColumns({ data }: ModelResult): Column<ModelRespondent>[] {
+  return [
+    ...estimateColumns<ModelRespondent>('ability', ({ ability }) => ability),
+    ...(data.multipleChoice
+      ? data.labels.flatMap((label) =>
+          estimateColumns<ModelRespondent>(
+            `bias_${label}`,
+            (row) => row.biasByLabel?.[label] ?? null,
+            [],
+          ),
+        )
+      : estimateColumns<ModelRespondent>('bias', ({ bias }) => bias, [])),
+    ...(data.dontKnow === null
+      ? []
+      : estimateColumns<ModelRespondent>('guess_rate', (row) => row.guessRate, [])),
+  ];
+}
+
+function measureColumns(rows: readonly object[]): Column<object>[] {
+  return measuresOf(rows).flatMap(({ variable, places, isProbability, of }): Column<object>[] => {
+    const name = [snakeCase(variable), ...places].join('_');
+    return isProbability ? [[name, (row) => of(row)?.mean ?? null]] : estimateColumns(name, of, []);
+  });
+}
+
+function cultureColumns<Row extends { culture: Figure }>({ cultures }: ModelResult): Column<Row>[] {
   if (cultures === null) return [];
   const columns: Column<Row>[] = [['culture', ({ culture }) => culture]];
   if (cultures[0].group !== null)

@@ -2,7 +2,7 @@
 import { joinPath, readText } from '../platform/disk.js';
 import { explainingFailure } from '../platform/disk-failure.js';
 import { isObject } from '../platform/option-rules.js';
-import type { Assumptions } from '../findings/wording/model.js';
+import type { Assumptions } from '../findings/description.js';
 import { COMPARISON } from '../store/manifest.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import type { Request } from '../options/request.js';

@@ -1,10 +1,11 @@
-import type { AnyModel, Job } from '../engines/engine.js';
+import type { Job } from '../engines/engine.js';
+import type { Model } from '../models/model.js';
 import { randomStream } from '../math/random.js';
 import type { ChainLayout } from './sampler.js';
 
 /** Gives each superchain its own dispersed start, which depends only on the seed and its number. */
 export function createJob(
-  model: AnyModel,
+  model: Model,
   seed: string,
   { chains, superchainSize, shard }: ChainLayout,
 ): Job {

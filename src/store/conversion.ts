@@ -6,7 +6,6 @@ import {
   type Responses,
 } from '../data/responses.js';
 import type { Source } from '../data/source.js';
-import type { ExtendedSpecification } from '../models/extended/specification.js';
 import { DESCRIBING_RULES } from '../options/fit.js';
 import type { Request } from '../options/request.js';
 import { pick } from '../options/rules.js';
@@ -20,7 +19,6 @@ import type {
   StoredRunSettings,
   StoredSettings,
   StoredSetup,
-  StoredSpecification,
   StoredState,
 } from './schema.js';
 
@@ -56,22 +54,22 @@ export function restoreRun(
   checkpoint: StoredCheckpoint,
 ): SavedRun | SavedEstimate {
   const data = restoreResponses(setup.data);
-  return 'result' in checkpoint
-    ? { data, settings: setup.settings as StoredEstimateSettings, result: checkpoint.result }
-    : { data, settings: setup.settings as StoredRunSettings, ...checkpoint };
+  if ('result' in checkpoint)
+    return { data, settings: setup.settings as StoredEstimateSettings, result: checkpoint.result };
+  const { pivot, ...settings } = setup.settings as StoredRunSettings;
+  const specification = { ...settings.specification, ...(pivot && { pivot }) };
+  return { data, settings: { ...settings, specification }, ...checkpoint };
 }
 
 function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['settings'] {
-  const { family, seed } = settings;
-  const specification: Unchanged<ExtendedSpecification, StoredSpecification> =
-    settings.specification;
+  const { specification, seed } = settings;
   const request: Unchanged<Request | undefined, StoredSettings['request']> = settings.request;
   const truth: Unchanged<Truth | null, StoredSettings['truth']> = settings.truth;
   const options = pick(request?.options ?? {}, DESCRIBING_RULES);
-  const common = { family, specification, options, request, seed, truth };
+  const common = { specification, options, request, seed, truth };
   if ('method' in settings) return { ...common, method: settings.method };
-  const { sampler, pivot, engine, warnings, checks, shard, isMerged } = settings;
-  return { ...common, sampler, pivot, engine, warnings, checks, shard, isMerged };
+  const { sampler, engine, warnings, checks, shard, isMerged } = settings;
+  return { ...common, sampler, engine, warnings, checks, shard, isMerged };
 }
 
 function storedResponses(data: Responses): StoredResponses {

@@ -34,7 +34,6 @@ export interface StoredResponses {
 }
 
 export interface StoredSettings {
-  readonly family: 'gcm' | 'extended';
   readonly specification: StoredSpecification;
   /** Those of the request that describe the model. */
   readonly options: object;
@@ -53,7 +52,7 @@ export interface StoredSettings {
 
 export interface StoredRunSettings extends StoredSettings {
   readonly sampler: 'adaptive' | 'uniform' | 'published';
-  /** `[culture][respondent]` */
+  /** The first release has it here, and later ones in the specification. */
   readonly pivot?: readonly number[];
   readonly engine: { readonly name: string; readonly device: string };
   readonly warnings: readonly Warning[];
@@ -66,23 +65,9 @@ export interface StoredEstimateSettings extends StoredSettings {
   readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc';
 }
 
+/** Each model has further members of its own. */
 export interface StoredSpecification {
-  readonly name: 'gcm3' | 'gcm2g' | 'gcm2d' | 'gcm1';
-  readonly priors: Readonly<Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Beta>>;
-  readonly fixedBaseRate: number | null;
-  readonly constraints?: {
-    /** A prior of a unit's own, or the value that it is fixed at. */
-    readonly ability: ByIndex<Beta | number>;
-    readonly bias: ByIndex<Beta | number>;
-    readonly difficulty: ByIndex<Beta | number>;
-    readonly keyPriors: ByIndex<number>;
-    readonly known: ByIndex<number>;
-    readonly order: readonly number[];
-  };
-  /** The extended family has these three. */
-  readonly cultures?: number;
-  readonly multipleChoice?: boolean;
-  readonly hierarchical?: boolean;
+  readonly name: string;
 }
 
 export interface StoredState {
@@ -152,8 +137,4 @@ interface Block {
   categories: Uint8Array;
 }
 
-type Beta = Readonly<Record<'alpha' | 'beta', number>>;
 type Warning = Readonly<Record<'code' | 'message', string>>;
-
-/** By a respondent's or an item's index, from 0. */
-type ByIndex<Value> = Readonly<Partial<Record<number, Value>>>;

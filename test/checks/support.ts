@@ -1,6 +1,5 @@
 /** Models and draws on which to set the checks against the float64 likelihoods. */
-import { chooseFamily, loadFamily } from '../../src/commands/families/families.js';
-import { specify } from '../../src/options/model.js';
+import { defineGcm } from '../../src/definitions/gcm.js';
 import { readDraw } from '../../src/checks/subsample.js';
 import { createResponses, offers } from '../../src/data/responses.js';
 import { drawCategory, drawDirichlet, randomStream } from '../../src/math/random.js';
@@ -26,12 +25,10 @@ export function stateAt(blocks, { reals, fixedBaseRate }, index) {
   };
 }
 
-const FAMILIES = { gcm: await loadFamily('gcm'), extended: await loadFamily('extended') };
-
 export function modelOf(data, options, constraints) {
-  const specification = { ...specify(options), constraints };
-  const family = FAMILIES[chooseFamily(data, options)];
-  return family.create(data, family.specify(data, { specification, options, seed: 'model' }));
+  const { specify, create } = defineGcm(options.model ?? 'gcm3');
+  const specification = specify(data, { options, constraints, seed: 'model' });
+  return create(data, { specification, sampler: options.sampler });
 }
 
 /** The same questionnaire, with other responses. */

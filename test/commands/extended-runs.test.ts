@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { EXTENDED_FAMILY } from '../../src/commands/families/extended.js';
+import { largestFirst } from '../../src/findings/gcm/largest-first.js';
 import { modelOf } from '../../src/commands/steps/reopen.js';
 import { exportDraws, fit, merge, resume } from '../../src/index.js';
 import { RunWriter } from '../../src/store/run-writer.js';
@@ -81,7 +81,7 @@ test('every output lists the largest culture first, whatever the pivot', async (
   await resume(at('run'));
   const { cultures, respondents } = await resume(at('run'), { draws: 30 });
   const saved = await readRun(at('run'));
-  expect(EXTENDED_FAMILY.arrange(await modelOf(saved), saved.state)).not.toBe(saved.state);
+  expect(largestFirst(await modelOf(saved), saved.state)).not.toBe(saved.state);
   expect(respondents.map(({ culture }) => culture).join('')).toBe('1111112222');
   expect(cultures[0].shareEstimate.mean).toBeGreaterThan(0.5);
 

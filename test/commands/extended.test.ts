@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { runFit } from '../../src/commands/fit.js';
-import { cultureWarnings } from '../../src/findings/extended/culture-warnings.js';
+import { cultureWarnings } from '../../src/findings/gcm/culture-warnings.js';
 import { randomStream } from '../../src/math/random.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
+import { gcmSummary } from '../../src/report/terminal/gcm.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { bench, fit, readResponses, simulate } from '../../src/index.js';
 import { codesOf, refusal } from '../data/helpers.js';
@@ -14,7 +15,7 @@ const mean = (values) => values.reduce((sum, value) => sum + value) / values.len
 
 async function fitAndPrint(source, options) {
   const whole = await runFit(source, options);
-  const page = renderPage(summarizeFit(whole), { width: 80, bold: false });
+  const page = renderPage(summarizeFit(whole, gcmSummary), { width: 80, bold: false });
   expect(page).not.toMatch(/undefined|NaN|null|^.{81}/m);
   return { result: whole.result, page };
 }

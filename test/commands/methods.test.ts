@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { summarizeComparison } from '../../src/report/terminal/comparison.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
+import { gcmSummary } from '../../src/report/terminal/gcm.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { readEstimate } from '../../src/store/saved-run.js';
 // The sources, since only what Vitest loads can be mocked.
@@ -68,7 +69,7 @@ function estimate(options = {}, changes = {}, matrix = MATRIX) {
 async function page(options = {}, changes = {}) {
   fake.changes = changes;
   const whole = await runFit(MATRIX, { method: 'em', model: 'gcm1', ...options });
-  return renderPage(summarizeFit(whole), { width: 1000, bold: false });
+  return renderPage(summarizeFit(whole, gcmSummary), { width: 1000, bold: false });
 }
 
 describe('a method other than MCMC', () => {

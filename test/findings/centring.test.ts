@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { centre } from '../../src/findings/centring.js';
+import { centre } from '../../src/findings/gcm/centring.js';
 import { fit } from '../../src/index.js';
 import { sigmoid } from '../../src/math/special.js';
 

@@ -5,6 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { runFit } from '../../src/commands/fit.js';
 import { findingsOf } from '../../src/findings/wording/questions.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
+import { gcmSummary } from '../../src/report/terminal/gcm.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { compare, fit, merge, report, resume, simulate } from '../../src/index.js';
 import { readReport } from './support.js';
@@ -329,7 +330,7 @@ describe('its findings', () => {
         out: at('both'),
         force: true,
       });
-      const printed = renderPage(summarizeFit(run), { width: 10_000, bold: false });
+      const printed = renderPage(summarizeFit(run, gcmSummary), { width: 10_000, bold: false });
       const page = readReport(at('both')).text.replaceAll('\u00a0', ' ');
       const shared = options.group
         ? /The chance of knowing an average item.*|Each of 2 known.*|The first’s.*/g

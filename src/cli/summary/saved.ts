@@ -1,5 +1,5 @@
 /** Where things were written. */
-import type { FitResult } from '../../findings/result.js';
+import type { ModelResult } from '../../findings/result.js';
 import type { ExportResult } from '../../commands/export.js';
 import { counted } from '../../data/phrases.js';
 import { joinPath } from '../../platform/disk.js';
@@ -7,7 +7,7 @@ import { STANDARD_OUTPUT } from '../../platform/output.js';
 import { REPORT } from '../../store/manifest.js';
 import { facts, heading, note, paragraph, type Block } from '../../report/terminal/page.js';
 
-export function savedSection({ shard, method, warnings }: FitResult, out: string): Block[] {
+export function savedSection({ shard, method, warnings }: ModelResult, out: string): Block[] {
   return [
     heading('Saved'),
     facts(

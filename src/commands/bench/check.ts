@@ -16,6 +16,7 @@ import { specify } from '../../options/model.js';
 import type { Figure } from '../../findings/result.js';
 import type { EngineCheck } from './result.js';
 import { simulateGcm, type Simulated } from './simulated.js';
+import type { Estimate } from '../../findings/result.js';
 
 /** Checks always use this seed, so that an engine passes or fails for its own reasons. */
 const SEED = 'check';
@@ -114,17 +115,17 @@ async function compareWithExactPosterior(
 
   const plan = planRun(model, POSTERIOR_RUN, { isHardwareGpu: false, speed: 1 });
   const chains = await engine.start(createJob(model, SEED, plan));
-  const { assessment } = await runChains(model, chains, plan, context).finally(() =>
-    chains.close(),
-  );
+  const run = await runChains(model, chains, plan, context).finally(() => chains.close());
+  const { reals } = estimatesOf(model, run);
 
   const comparisons = (['ability', 'bias', 'difficulty', 'baseRate'] as const).flatMap((name) =>
-    estimatesOf(variableNamed(model.reals, name), assessment.summaries).map(
-      ({ mean, mcse }, unit) => ({
-        error: Math.abs(mean - [exact[name]].flat()[unit]),
+    [exact[name]].flat().map((value, unit) => {
+      const { mean, mcse } = reals[variableNamed(model.reals, name).offset + unit] as Estimate;
+      return {
+        error: Math.abs(mean - value),
         tolerance: POSTERIOR_TOLERANCE.errors * (mcse ?? 0) + POSTERIOR_TOLERANCE.reference,
-      }),
-    ),
+      };
+    }),
   );
   return {
     error: Math.max(...comparisons.map(({ error }) => error)),

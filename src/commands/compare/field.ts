@@ -2,14 +2,14 @@
 import { crossValidate } from '../../checks/cross-validation/cross-validate.js';
 import { traitsOf } from '../../findings/compare/names.js';
 import type { Candidate } from '../../findings/compare/ranking.js';
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Context } from '../steps/stages.js';
 import type { CompareOptions } from './options.js';
 
 export class Field {
   /** Without their draws. */
-  readonly fits: Fit[] = [];
+  readonly fits: ModelFit[] = [];
   /** Those of MCMC, cross-validated. */
   readonly candidates: Candidate[] = [];
   readonly warnings: Warning[] = [];
@@ -17,7 +17,11 @@ export class Field {
   constructor(private readonly onProgress: CompareOptions['onProgress']) {}
 
   /** @param name What progress calls it. */
-  async add({ chains, ...fit }: Fit, name: string, { threads, signal }: Context): Promise<void> {
+  async add(
+    { chains, ...fit }: ModelFit,
+    name: string,
+    { threads, signal }: Context,
+  ): Promise<void> {
     this.fits.push(fit);
     if (!chains) return;
     const validation = await crossValidate(chains.model, chains.run.sample.blocks, {

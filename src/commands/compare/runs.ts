@@ -40,7 +40,7 @@ export async function reopenRuns(
     const { data } = field.fits.at(0) ?? read;
     requireSameResponses([paths[0], path], data, read.data);
     if ('result' in read) {
-      field.fits.push(estimatedFit({ ...read, data }));
+      field.fits.push(await estimatedFit({ ...read, data }));
       continue;
     }
     const { name } = read.settings.specification;

@@ -1,13 +1,13 @@
 /** Saves a comparison, with its report. */
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import type { RunOutput } from '../../options/save.js';
 import {
   readComparison,
   type Comparison,
   type SavedComparison,
 } from '../../report/saved-comparison.js';
-import { accountOf } from '../../report/sections/comparison.js';
-import { reportText } from '../../report/text.js';
+import { accountOf, comparisonReport } from '../../report/sections/comparison.js';
+import { renderReport } from '../../report/html.js';
 import { checkFolder, claimFolder, type FolderKind } from '../../store/destination.js';
 import { COMPARISON, REPORT } from '../../store/manifest.js';
 import { ResultFolder } from '../../store/result-folder.js';
@@ -21,9 +21,13 @@ const COMPARISON_FOLDER: FolderKind = {
 
 type Save = (
   result: Comparison,
-  fits: readonly Fit[],
+  fits: readonly ModelFit[],
   request: SavedComparison['request'],
 ) => Promise<void>;
+
+export function comparisonPage(saved: SavedComparison): string {
+  return renderReport(comparisonReport(saved));
+}
 
 /** Refuses a bad `out` at once. The folder is touched only by the function that this returns. */
 export async function claimComparison({ out, force, inputs }: RunOutput): Promise<Save> {
@@ -35,7 +39,7 @@ export async function claimComparison({ out, force, inputs }: RunOutput): Promis
       await folder.forgetExports();
       await folder.save({
         [COMPARISON]: () => ({ pieces: [`${JSON.stringify(saved, null, 2)}\n`] }),
-        [REPORT]: () => ({ pieces: [reportText(saved)] }),
+        [REPORT]: () => ({ pieces: [comparisonPage(saved)] }),
       });
       await lock.release();
     });

@@ -5,7 +5,7 @@ import { particleCount, ParticleFilter } from '../../estimators/smc/filter.js';
 import { refuseHugeFilter } from '../../estimators/smc/size.js';
 import { resultOfEstimation } from '../../findings/estimation-result.js';
 import type { FitResult } from '../../findings/result.js';
-import { createGcmModel } from '../../models/gcm/model.js';
+import { loadDefinition } from '../../definitions/registry.js';
 import { loadConstraints } from '../../options/load.js';
 import { specify } from '../../options/model.js';
 import { loadPriors } from '../../options/priors-file.js';
@@ -42,7 +42,6 @@ export class OpenFilter implements LiveFilter {
     signal?.throwIfAborted();
 
     const settings: EstimateSettings = {
-      family: 'gcm',
       specification,
       method: 'smc',
       seed,
@@ -73,8 +72,15 @@ export class OpenFilter implements LiveFilter {
       if (data.count === 0)
         throw new InputError('The filter has no responses yet. Add a respondent first.');
       const estimation = await this.timed(() => this.filter.estimate());
-      const model = createGcmModel(data, this.settings.specification);
-      return resultOfEstimation(model, this.settings, estimation, this.seconds);
+      const definition = await loadDefinition(this.settings.specification.name);
+      const model = definition.create(data, this.settings);
+      return resultOfEstimation(
+        definition,
+        model,
+        this.settings,
+        estimation,
+        this.seconds,
+      ) as FitResult;
     });
   }
 

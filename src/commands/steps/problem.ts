@@ -1,15 +1,18 @@
 /** From what a fit names to a model of its responses. */
+import { listed } from '../../data/phrases.js';
 import type { Responses } from '../../data/responses.js';
-import type { AnyModel } from '../../engines/engine.js';
+import type { Definition } from '../../definitions/definition.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
-import type { GcmName } from '../../models/gcm/specification.js';
+import type { Model } from '../../models/model.js';
 import { refuseExtensions } from '../../options/extensions.js';
+import { OWN_OPTION_NAMES, type ModelFitOptions } from '../../options/fit.js';
 import { loadConstraints, loadResponses } from '../../options/load.js';
 import type { ChosenMethod, ChosenModel, Input } from '../../options/parse.js';
 import type { Request } from '../../options/request.js';
 import type { Settings } from '../../options/settings.js';
 import { loadTruth, type Truth } from '../../options/truth.js';
-import { chooseFamily, loadFamily } from '../families/families.js';
+import { InputError } from '../../platform/errors.js';
+import { flagOf } from '../../platform/option-rules.js';
 
 /** All that is read. */
 export interface Study {
@@ -20,15 +23,50 @@ export interface Study {
 
 /** A model of some responses, and how to fit it. */
 export interface Problem {
-  readonly model: AnyModel;
+  readonly definition: Definition;
+  readonly model: Model;
   readonly settings: Settings;
   readonly method: ChosenMethod;
 }
 
+export function takes(
+  { options, responses, kind }: Definition,
+  option: keyof ModelFitOptions,
+): boolean {
+  if (option === 'truth') return kind === 'consensus';
+  if (option === 'multipleChoice' && responses === 'labels') return true;
+  return options.includes(option) || !OWN_OPTION_NAMES.includes(option);
+}
+
+/** An option that would be passed over must not seem to have had an effect. */
+export function refuseUntaken(definition: Definition, options: ModelFitOptions): void {
+  const { name, methods } = definition;
+  const { method = 'mcmc' } = options;
+  const untaken = (Object.keys(options) as (keyof ModelFitOptions)[]).find(
+    (option) =>
+      options[option] !== undefined && options[option] !== false && !takes(definition, option),
+  );
+  if (untaken)
+    throw new InputError(
+      `--model ${name} does not take ${flagOf(untaken)}. Drop it, or change the model.`,
+    );
+  if (!methods.includes(method))
+    throw new InputError(
+      `--model ${name} is fitted by --method ${listed(methods, 'or')}, not ${method}.`,
+    );
+}
+
 /** @param variant The model that the constraints must suit. */
-export async function readStudy(input: Input, variant: GcmName): Promise<Study> {
+export async function readStudy(
+  input: Input,
+  { name, responses, kind }: Definition,
+  variant = name,
+): Promise<Study> {
   const { signal } = input.reading;
-  const data = await loadResponses(input.source, input.reading);
+  const hasLabels = responses === 'labels' || responses === 'levels';
+  const isYesNo = input.reading.yes !== undefined || input.reading.blankIs === 'no';
+  const reading = { ...(hasLabels && !isYesNo && { multipleChoice: true }), ...input.reading };
+  const data = await loadResponses(input.source, reading, { hasKey: kind === 'consensus' });
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
   return { data, constraints, truth };
@@ -37,17 +75,23 @@ export async function readStudy(input: Input, variant: GcmName): Promise<Study> 
 /** @throws InputError if the model or the method does not suit the responses. */
 export async function poseProblem(
   { data, constraints, truth }: Study,
-  { specification, options }: ChosenModel,
+  definition: Definition,
+  options: ChosenModel,
   method: ChosenMethod,
   request?: Request,
 ): Promise<Problem> {
   const { name, seed } = method;
-  if (name !== 'mcmc') refuseExtensions(data, `--method ${name}`, 'Use --method mcmc for these.');
-  const family = await loadFamily(chooseFamily(data, options));
-  const own = family.specify(data, {
-    specification: { ...specification, constraints },
-    options,
-    seed,
+  const { multipleChoice, dontKnow, groups } = data;
+  // Responses that were read beforehand bring the options that they were read with.
+  refuseUntaken(definition, {
+    method: name,
+    multipleChoice: multipleChoice && definition.responses === 'binary',
+    dontKnow,
+    group: groups?.names,
   });
-  return { model: family.create(data, own), settings: { ...own, request, seed, truth }, method };
+  if (name !== 'mcmc' && definition.options.includes('cultures'))
+    refuseExtensions(data, `--method ${name}`, 'Use --method mcmc for these.');
+  const specification = await definition.specify(data, { options, constraints, seed });
+  const settings = { specification, sampler: options.sampler ?? 'adaptive', request, seed, truth };
+  return { definition, model: definition.create(data, settings), settings, method };
 }

@@ -1,7 +1,8 @@
 /** From a saved run back to a model, and to the fit that it was. */
-import type { AnyModel } from '../../engines/engine.js';
-import type { Fit, SampledFit } from '../../findings/fit.js';
-import type { FitResult } from '../../findings/result.js';
+import type { Model } from '../../models/model.js';
+import { loadDefinition } from '../../definitions/registry.js';
+import type { ModelFit, SampledFit } from '../../findings/fit.js';
+import type { ModelResult } from '../../findings/result.js';
 import { READING, RUN_RULES } from '../../options/fit.js';
 import type { Control } from '../../options/parse.js';
 import { checkAllOptions } from '../../options/rules.js';
@@ -14,8 +15,7 @@ import { reassess } from '../../sampling/run.js';
 import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { readManifest } from '../../store/manifest.js';
 import { readRun } from '../../store/saved-run.js';
-import { loadFamily } from '../families/families.js';
-import { conclude, withThreads, type Context } from './stages.js';
+import { conclude, described, withThreads, type Context } from './stages.js';
 
 /** What every command takes that works on a saved run. */
 export type WorkOptions = Omit<Control, 'timeLimit'>;
@@ -48,8 +48,11 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
 }
 
 /** The result that a method other than MCMC saved is the one that it returned. */
-export function estimatedFit(saved: SavedEstimate): Fit {
-  return { ...saved, result: saved.result as FitResult };
+export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
+  // The first release had no `parameters`.
+  const result = { parameters: {}, ...saved.result } as ModelResult;
+  const definition = await loadDefinition(saved.settings.specification.name);
+  return described(definition, { ...saved, result });
 }
 
 /** The fit that a finished run of MCMC was. */
@@ -61,7 +64,7 @@ export function withModel<Result>(
   { data, settings, state }: SavedRun,
   began: number,
   control: Control,
-  use: (model: AnyModel, context: Context) => Promise<Result>,
+  use: (model: Model, context: Context) => Promise<Result>,
 ): Promise<Result> {
   const work = state.plan.chains * plannedSweeps(state) * sweepCost(data);
   // The sampling time includes that of earlier commands, and so the total must too.
@@ -74,13 +77,13 @@ export function withModel<Result>(
 export async function modelOf({
   data,
   settings,
-}: Pick<SavedRun, 'data' | 'settings'>): Promise<AnyModel> {
-  return (await loadFamily(settings.family)).create(data, settings);
+}: Pick<SavedRun, 'data' | 'settings'>): Promise<Model> {
+  return (await loadDefinition(settings.specification.name)).create(data, settings);
 }
 
 /** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */
 export async function concludeSaved(
-  model: AnyModel,
+  model: Model,
   { settings, state }: SavedRun,
   context: Context,
 ): Promise<SampledFit> {

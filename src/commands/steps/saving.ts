@@ -1,5 +1,5 @@
 /** Saves a fit. This, and the store, are loaded only when there is one to save. */
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import type { RunOutput } from '../../options/save.js';
 import { itemsTable, respondentsTable, summaryText } from '../../report/result-tables.js';
 import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
@@ -9,6 +9,7 @@ import { REPORT } from '../../store/manifest.js';
 import type { Results } from '../../store/result-folder.js';
 import { RunWriter } from '../../store/run-writer.js';
 import { zarrFiles } from '../../store/zarr.js';
+import { reportOf } from './present.js';
 import type { Context } from './stages.js';
 
 /** A new run's folder, which is not touched until there is something to put in it. */
@@ -28,7 +29,7 @@ export class Saver {
   }
 
   /** A method without chains has no checkpoints, so its run begins only now. */
-  async finish(fit: Fit, context: Context): Promise<void> {
+  async finish(fit: ModelFit, context: Context): Promise<void> {
     await saveResults(this.writer ?? (await this.begin(fit as SavedEstimate)), fit, context);
   }
 
@@ -40,16 +41,16 @@ export class Saver {
 /** @returns Whether there was anything to write. */
 export async function saveResults(
   writer: RunWriter,
-  fit: Fit,
+  fit: ModelFit,
   { signal, began }: Pick<Context, 'signal' | 'began'>,
 ): Promise<boolean> {
   const { result, chains } = fit;
-  const { reportText } = await import('../../report/text.js');
+  const reportText = await reportOf(fit);
   const results: Results = {
     'summary.json': () => ({ pieces: [summaryText(result)] }),
     'items.csv': () => ({ pieces: itemsTable(result) }),
     'respondents.csv': () => ({ pieces: respondentsTable(result) }),
-    [REPORT]: () => ({ pieces: [reportText(fit)] }),
+    [REPORT]: () => ({ pieces: [reportText()] }),
     ...(chains && {
       'draws.zarr': () => ({
         files: zarrFiles(inferenceData(chains.model, chains.run.state, result.seed)),

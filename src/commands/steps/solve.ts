@@ -1,7 +1,7 @@
 /** Fits a model by its method. */
 import { chooseEngine } from '../../engines/choice.js';
 import type { EstimatorName } from '../../estimators/registry.js';
-import type { Fit, SampledFit } from '../../findings/fit.js';
+import type { ModelFit, SampledFit } from '../../findings/fit.js';
 import type { RunSettings } from '../../options/settings.js';
 import { sweepCost } from '../../sampling/cost.js';
 import { expectedWork, planRun } from '../../sampling/plan.js';
@@ -28,7 +28,11 @@ export function workOf({ model, method: { name, size } }: Problem): number {
 }
 
 /** @param saver Takes the checkpoints of a method that has any. */
-export async function solve(problem: Problem, context: Context, saver: Saver | null): Promise<Fit> {
+export async function solve(
+  problem: Problem,
+  context: Context,
+  saver: Saver | null,
+): Promise<ModelFit> {
   const { name } = problem.method;
   if (name === 'mcmc') return sample(problem, context, saver);
   return (await import('./estimate.js')).estimate(name, problem, context);
@@ -46,6 +50,7 @@ async function sample(
   const { engine, warnings } = chosen;
   const settings: RunSettings = {
     ...problem.settings,
+    sampler: model.sampler,
     engine: { name: engine.name, device: engine.device },
     warnings,
     checks,

@@ -1,7 +1,12 @@
 /** The stages that a fit shares with the commands that take up a saved one. */
-import type { AnyModel, Engine } from '../../engines/engine.js';
-import { assembleResult } from '../../findings/assemble.js';
-import type { SampledFit } from '../../findings/fit.js';
+import type { Engine } from '../../engines/engine.js';
+import type { Model } from '../../models/model.js';
+import type { Definition } from '../../definitions/definition.js';
+import { loadDefinition } from '../../definitions/registry.js';
+import { resultOfRun } from '../../findings/assemble.js';
+import { plainDescription } from '../../findings/description.js';
+import type { ModelResult } from '../../findings/result.js';
+import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
 import { addScore } from '../../findings/scoring.js';
 import type { Control } from '../../options/parse.js';
 import type { RunSettings } from '../../options/settings.js';
@@ -17,7 +22,6 @@ import {
 } from '../../sampling/run.js';
 import { chainsVersionOf, warmUpAgain } from '../../sampling/run-state.js';
 import type { SavedCheckpoint } from '../../store/conversion.js';
-import { loadFamily } from '../families/families.js';
 
 export interface Context extends RunContext {
   /** Whence the total time counts, on the clock of `performance.now()`. */
@@ -51,7 +55,7 @@ export async function withThreads<Result>(
 /** Runs the chains from a checkpoint, or from their starts, until there is a reason to stop. */
 export async function sampleOn(
   engine: Engine,
-  model: AnyModel,
+  model: Model,
   seed: string,
   { state, chains: saved }: SavedCheckpoint,
   context: RunContext,
@@ -75,16 +79,16 @@ export async function sampleOn(
 
 /** From the draws to the whole result, scored and checked. */
 export async function conclude(
-  model: AnyModel,
+  model: Model,
   settings: RunSettings,
   sampled: Run,
   context: Context,
 ): Promise<SampledFit> {
-  const family = await loadFamily(model.family);
-  const state = family.arrange(model, sampled.state);
+  const definition = await loadDefinition(settings.specification.name);
+  const state = definition.arrange?.(model, sampled.state) ?? sampled.state;
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
-  const result = assembleResult(family, model, settings, run);
+  const result = resultOfRun(definition, model, settings, run);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
   if (settings.checks) {
@@ -92,5 +96,16 @@ export async function conclude(
     responsePValues = await addChecks(result, model, run, context);
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
-  return { result, data: model.data, settings, chains: { model, run, responsePValues } };
+  return {
+    ...described(definition, { result, data: model.data, settings }),
+    settings,
+    chains: { model, run, responsePValues },
+  };
+}
+
+export function described(definition: Definition, fit: Subject<ModelResult>): ModelFit {
+  return {
+    ...fit,
+    description: { ...plainDescription(fit.result), ...definition.describe?.(fit) },
+  };
 }

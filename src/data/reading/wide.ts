@@ -20,7 +20,7 @@ const DOUBTFUL = -1;
 /** The flatter a table, the more it takes to doubt that its rows are respondents. */
 const PER_FLATNESS = 6;
 
-export function readAsWide(evidence: Evidence): Reading {
+export function readAsWide(evidence: Evidence, hasKey = true): Reading {
   const { table, tool, group, options } = evidence;
   if (options.transpose) return finish(evidence, true, '--transpose says so');
   if (tool?.added) return finish(evidence, false, `it is an export of ${tool.name}`);
@@ -35,7 +35,7 @@ export function readAsWide(evidence: Evidence): Reading {
   if (down.length > 0 && across.length === 0) return straight(down[0]);
 
   const columns = roles.columns('response');
-  const odds = oddsOfSecond(sample(evidence, columns));
+  const odds = hasKey ? oddsOfSecond(sample(evidence, columns)) : -Infinity;
   const agreement = 'the columns agree with each other as respondents do';
   const signs = odds > CLEAR ? [...across, agreement] : across;
   if (down.length === 0 && signs.length >= 2) return finish(evidence, true, signs.join('; '));

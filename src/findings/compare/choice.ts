@@ -1,7 +1,7 @@
 /** Which model to use, in words. LOO decides, since DIC has no standard error and WAIC no alarm. */
 import { listed } from '../../data/phrases.js';
 import { steadyBaseRate } from '../advice.js';
-import type { Figure, FitResult } from '../result.js';
+import type { Figure, ModelResult } from '../result.js';
 import type { ComparedModel, ModelChoice } from './result.js';
 
 /** A difference is too small to tell if it is within this many standard errors ... */
@@ -39,7 +39,7 @@ export function needsLongerRun(
 export function chooseModel(
   models: readonly ComparedModel[],
   suspects: readonly string[],
-  data: FitResult['data'],
+  data: ModelResult['data'],
 ): ModelChoice {
   const [chosen] = models;
   const isSetAside = ({ model }: ComparedModel): boolean =>
@@ -126,7 +126,7 @@ function dissent(models: readonly ComparedModel[]): string[] {
 function doubtsAbout(
   models: readonly ComparedModel[],
   suspects: readonly string[],
-  data: FitResult['data'],
+  data: ModelResult['data'],
 ): string[] {
   const namesOf = (test: (model: ComparedModel) => boolean): string =>
     listed(

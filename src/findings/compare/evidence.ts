@@ -3,7 +3,7 @@ import { listed } from '../../data/phrases.js';
 import type { Filter } from '../../estimators/estimator.js';
 import { normalize } from '../../math/special.js';
 import { figure } from '../estimates.js';
-import type { Figure, FitResult } from '../result.js';
+import type { Figure, ModelResult } from '../result.js';
 import type { CompareResult, ModelChoice } from './result.js';
 import { mergeWarnings } from './warnings.js';
 
@@ -18,7 +18,7 @@ export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choi
 /** Logarithms are natural, and errors are Monte Carlo standard errors. */
 export interface WeighedModel
   extends
-    Pick<FitResult, 'model' | 'engine' | 'fit' | 'score'>,
+    Pick<ModelResult, 'model' | 'engine' | 'fit' | 'score'>,
     Pick<Filter, 'particles' | 'logEvidence' | 'logEvidenceError'> {
   /** For the chosen model against this one; `null` if it is too large for a number. */
   bayesFactor: Figure;
@@ -35,9 +35,9 @@ const TIE_ERRORS = 2;
 
 /** @param results Of `smc`, on the same responses. */
 export function rankByEvidence(
-  results: readonly FitResult[],
+  results: readonly ModelResult[],
 ): Pick<EvidenceComparison, 'method' | 'choice' | 'models' | 'warnings'> {
-  const filterOf = ({ filter }: FitResult): Filter => filter as Filter;
+  const filterOf = ({ filter }: ModelResult): Filter => filter as Filter;
   const ranked = results.toSorted((a, b) => filterOf(b).logEvidence - filterOf(a).logEvidence);
   const best = filterOf(ranked[0]);
   const { weights } = normalize(ranked.map((result) => filterOf(result).logEvidence));
@@ -59,7 +59,7 @@ export function rankByEvidence(
 
 function choose(
   models: readonly WeighedModel[],
-  results: readonly FitResult[],
+  results: readonly ModelResult[],
 ): EvidenceComparison['choice'] {
   const [{ model }, ...rivals] = models;
   const ties = rivals

@@ -1,6 +1,6 @@
 /** What a comparison calls its fits. */
 import { counted } from '../../data/phrases.js';
-import type { FitResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 
 /** What fits of the same responses can differ in, beside their priors and constraints. */
 export interface Traits {
@@ -10,7 +10,7 @@ export interface Traits {
   readonly hierarchical?: boolean;
 }
 
-export function traitsOf({ model, cultures, population }: FitResult): Required<Traits> {
+export function traitsOf({ model, cultures, population }: ModelResult): Required<Traits> {
   return {
     variant: model,
     cultures: cultures?.length ?? 1,

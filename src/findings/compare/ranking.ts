@@ -3,7 +3,7 @@ import type { CrossValidation } from '../../checks/cross-validation/cross-valida
 import { paretoLimit } from '../../checks/cross-validation/predictor.js';
 import { totalDeviance } from '../../checks/cross-validation/totals.js';
 import { figure } from '../estimates.js';
-import type { Convergence, FitResult } from '../result.js';
+import type { Convergence, ModelResult } from '../result.js';
 import { chooseModel, hasTooFewCultures, isTie } from './choice.js';
 import type { Traits } from './names.js';
 import type { ComparedModel, CompareResult, Criterion } from './result.js';
@@ -11,7 +11,7 @@ import { mergeWarnings, paretoWarnings } from './warnings.js';
 
 export interface Candidate {
   /** Its `model` is the fit's name in the comparison. */
-  readonly result: FitResult;
+  readonly result: ModelResult;
   readonly traits: Required<Traits>;
   readonly validation: CrossValidation;
 }

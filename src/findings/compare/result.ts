@@ -1,6 +1,6 @@
 /** What `compare` returns, and `condorcet compare --json` prints. These names are a promise. */
 import type { Warning } from '../../platform/errors.js';
-import type { Convergence, Figure, FitResult } from '../result.js';
+import type { Convergence, Figure, ModelResult } from '../result.js';
 
 export interface CompareResult {
   formatVersion: number;
@@ -8,7 +8,7 @@ export interface CompareResult {
   method: 'mcmc';
   /** Every fit had it, so `fit` with this seed repeats any one of them. Saved runs' are listed. */
   seed: string;
-  data: FitResult['data'];
+  data: ModelResult['data'];
   choice: ModelChoice;
   /** The chosen model, then the others from best to worst. */
   models: ComparedModel[];
@@ -30,7 +30,7 @@ export interface ModelChoice {
 }
 
 /** DIC, LOO and WAIC are all on the scale of a deviance, where lower is better. */
-export interface ComparedModel extends Pick<FitResult, 'engine' | 'fit' | 'checks' | 'score'> {
+export interface ComparedModel extends Pick<ModelResult, 'engine' | 'fit' | 'checks' | 'score'> {
   /** The variant, and whatever else sets it apart here, as in "gcm3 with 2 cultures". */
   model: string;
   /** As `--model` takes it. */

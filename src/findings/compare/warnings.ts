@@ -1,7 +1,7 @@
 /** What a comparison warns of. */
 import { counted, grouped } from '../../data/phrases.js';
 import type { Warning } from '../../platform/errors.js';
-import type { FitResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 import type { ComparedModel } from './result.js';
 
 /** That a model which lost does not fit needs no warning: its checks are in the result. */
@@ -15,7 +15,7 @@ const MISFIT_CODES = [
 ];
 
 /** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
-export function mergeWarnings(results: readonly FitResult[]): Warning[] {
+export function mergeWarnings(results: readonly ModelResult[]): Warning[] {
   const merged = new Map<string, { code: string; models: Set<string> }>();
   for (const { model, warnings } of results) {
     for (const { code, message } of warnings) {

@@ -5,10 +5,10 @@ import { fewestMatrixRespondents } from '../../checks/predictive/matrix-panel.js
 import { FEWEST_RESPONSES } from '../../checks/predictive/plan.js';
 import { runChecks, type CheckFindings } from '../../checks/predictive/run-checks.js';
 import type { Responses } from '../../data/responses.js';
-import type { AnyModel } from '../../engines/engine.js';
+import type { Model } from '../../models/model.js';
 import type { Run, RunContext } from '../../sampling/run.js';
 import { figure } from '../estimates.js';
-import type { FitResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 import { judgeRespondents } from './respondents.js';
 import type { Check, Checks, PairChecks } from './result.js';
 import { checkWarnings } from './warnings.js';
@@ -24,8 +24,8 @@ const reasonsToSkip = (cultures: number): Record<Checks['skipped'][number]['chec
 
 /** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
 export async function addChecks(
-  result: FitResult,
-  model: AnyModel,
+  result: ModelResult,
+  model: Model,
   run: Run,
   { threads, signal, onProgress }: RunContext,
 ): Promise<Float32Array> {
@@ -48,7 +48,7 @@ export async function addChecks(
   return findings.responsePValues;
 }
 
-function judgeItems(result: FitResult, findings: CheckFindings): void {
+function judgeItems(result: ModelResult, findings: CheckFindings): void {
   const { itemResponses, itemMisfits, itemPValues } = findings;
   const misfitting = findMisfittingItems(itemResponses, itemMisfits);
   (result.cultures ?? [result]).forEach(({ items }, culture) => {

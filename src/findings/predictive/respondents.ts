@@ -10,7 +10,7 @@ import {
 import type { CheckFindings } from '../../checks/predictive/run-checks.js';
 import { YES, type Responses } from '../../data/responses.js';
 import { figure } from '../estimates.js';
-import type { FitResult, RespondentResult } from '../result.js';
+import { hasKey, type ModelResult, type RespondentResult } from '../result.js';
 
 const ONE_CULTURE = [1];
 
@@ -25,20 +25,22 @@ interface Rating {
 }
 
 export function judgeRespondents(
-  result: FitResult,
+  result: ModelResult,
   data: Responses,
   findings: CheckFindings,
 ): void {
   const { respondents } = result;
   const copiers = new Set(findings.search.copying.flatMap(({ first, second }) => [first, second]));
   // As `[culture][label][item]`.
-  const keys = (result.cultures ?? [result]).map(({ items }) =>
+  const keys = (result.cultures ?? (hasKey(result) ? [result] : [])).map(({ items }) =>
     data.labels.map((label) => Float64Array.from(items, (item) => item.probabilities[label])),
   );
   const inferred = data.groups || keys.length === 1 ? [] : keys;
 
   respondents.forEach((respondent, index) => {
     if (respondent.responses === 0) return;
+    respondent.pValue = findings.respondentPValues[index];
+    if (keys.length === 0) return;
     const memberships = respondent.cultureProbabilities ?? ONE_CULTURE;
     const { rates, isRated, judge } = rateAgainst(data, index, (item, label) => {
       let probability = 0;
@@ -60,7 +62,6 @@ export function judgeRespondents(
       ? 'contrarian'
       : judge(findings.ignorance[index], respondents.length);
 
-    respondent.pValue = findings.respondentPValues[index];
     if (isRated) respondent.discriminationPValue = findings.discriminationPValues[index];
     if (habit !== null) respondent.flags.push(habit);
     if (copiers.has(index)) respondent.flags.push('copying');

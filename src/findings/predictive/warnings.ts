@@ -1,15 +1,16 @@
 /** Warnings are about the model as a whole. Respondents and items get flags, which never warn. */
 import type { CheckFindings } from '../../checks/predictive/run-checks.js';
-import type { AnyModel } from '../../engines/engine.js';
+import { keyOf, type Model } from '../../models/model.js';
 import type { Warning } from '../../platform/errors.js';
 import { remedyForCamps } from '../advice.js';
+import { isGcm } from '../../models/gcm/model.js';
 
 /** For each of three checks. */
 const LEVEL = 0.005;
 
 export function checkWarnings(
   { draws, cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
-  model: AnyModel,
+  model: Model,
 ): Warning[] {
   // The data counts as one of its replicates, so that a few draws can never raise a warning.
   const fails = (share: number): boolean => (share * draws + 1) / (draws + 1) <= LEVEL;
@@ -18,7 +19,7 @@ export function checkWarnings(
     const { observed, median } = eigenvalues.ratio;
     const finding =
       cultures === 1
-        ? 'The respondents may not share one answer key: the ratio of the first two eigenvalues of their correlations'
+        ? `The respondents may ${keyOf(model) ? 'not share one answer key' : 'differ in more ways than the model allows'}: the ratio of the first two eigenvalues of their correlations`
         : `There may be more than ${cultures} answer keys: the ratio of eigenvalues 1 and ${cultures + 1} of the respondents' correlations`;
     warnings.push({
       code: 'second-factor',
@@ -27,7 +28,7 @@ export function checkWarnings(
         `${Number.isFinite(median) ? `about ${median.toFixed(1)}` : 'far more'}. To see, ${remedyForCamps(model)}.`,
     });
   }
-  if (itemVariance && !model.freeDifficulty && fails(itemVariance.pValue)) {
+  if (itemVariance && isGcm(model) && !model.freeDifficulty && fails(itemVariance.pValue)) {
     warnings.push({
       code: 'unequal-difficulty',
       message:

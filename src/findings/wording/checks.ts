@@ -2,7 +2,7 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { Checks, RespondentFlag } from '../predictive/result.js';
-import type { FitResult } from '../result.js';
+import { hasKey, type ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { allAnswers, distinct } from './key.js';
 import { clauses, named, pValue, sentences } from './phrases.js';
@@ -27,7 +27,7 @@ export const CHECKS_MEANING =
   'Each check sets the data against replicates drawn from the fitted model, and a small p means that the model seldom gives such data. ' +
   'If the model is right, up to one p in ten is still under 0.10; and as the fit has seen the data, a large p is only weak evidence for it.';
 
-export function checksOverview({ fit, data, cultures }: FitResult, checks: Checks): string {
+export function checksOverview({ fit, data, cultures }: ModelResult, checks: Checks): string {
   const { draws, misfits, skipped } = checks;
   const items = cultures
     ? `the ${grouped(data.items * cultures.length)} items of all keys`
@@ -53,7 +53,7 @@ function describePairs({ pairs, misfits }: Checks, respondents: number): string 
   return `${text}.`;
 }
 
-export function misfitFinding(result: FitResult): Finding {
+export function misfitFinding(result: ModelResult): Finding {
   const { checks, respondents, method } = result;
   const question = 'Who doesn’t fit?';
   if (checks === null) {
@@ -61,7 +61,9 @@ export function misfitFinding(result: FitResult): Finding {
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
   const flagged = respondents.filter(({ flags }) => flags.length > 0).length;
-  const items = distinct(allAnswers(result).filter(({ flags }) => flags.length > 0));
+  const items = distinct(
+    (hasKey(result) ? allAnswers(result) : result.items).filter(({ flags }) => flags.length > 0),
+  );
   const byFlag = RESPONDENT_FLAGS.map((flag) => {
     const own = respondents.filter(({ flags }) => flags.includes(flag));
     return own.length > 0 && `${named(own, 'Respondent')} ${FLAG_MEANINGS[flag]}.`;

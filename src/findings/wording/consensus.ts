@@ -3,7 +3,7 @@ import { fixed, percent } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { certainty, SETTLED } from '../answer-key.js';
 import type { Fit } from '../fit.js';
-import type { Culture, FitResult } from '../result.js';
+import type { Culture, KeyedResult } from '../result.js';
 import { isolated } from './direction.js';
 import type { Finding } from './finding.js';
 import { differingItems, keysOverview } from './key.js';
@@ -25,7 +25,7 @@ type Verdict = Omit<Finding, 'question'>;
 /** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
 const DOUBTFUL = 0.05;
 
-export function consensusOf({ result, chains }: Fit): Verdict {
+export function consensusOf({ result, chains }: Fit<KeyedResult>): Verdict {
   const { convergence, cultures, checks, items } = result;
   const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
     answer,
@@ -89,7 +89,7 @@ export function consensusOf({ result, chains }: Fit): Verdict {
   return { answer: 'Yes.', detail: sentences(support, 'Nothing points to a second key.', ratio) };
 }
 
-function describeRatio(result: FitResult): string {
+function describeRatio(result: KeyedResult): string {
   const { checks } = result;
   if (!checks?.eigenvalueRatio) return '';
   const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
@@ -97,7 +97,7 @@ function describeRatio(result: FitResult): string {
   return `The first eigenvalue of ${correlations(result)} is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
 }
 
-function describeCultures(result: FitResult, occupied: readonly Culture[]): Verdict {
+function describeCultures(result: KeyedResult, occupied: readonly Culture[]): Verdict {
   const sizes = (result.cultures ?? []).flatMap(({ respondents, share }, culture) =>
     respondents === 0
       ? []

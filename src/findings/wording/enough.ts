@@ -2,7 +2,7 @@
 import { counted, grouped } from '../../data/phrases.js';
 import type { Filter } from '../../estimators/estimator.js';
 import { SETTLED } from '../answer-key.js';
-import type { FitResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { sentences } from './phrases.js';
 
@@ -11,7 +11,7 @@ const NEARLY_ALL = 0.95;
 /** Hardly an answer settles until three can outvote one, so fewer say nothing of later gains. */
 const FEWEST_FOR_TREND = 4;
 
-export function enoughFindings({ filter, data }: FitResult): Finding[] {
+export function enoughFindings({ filter, data }: ModelResult): Finding[] {
   if (filter === null || filter.steps.length === 0) return [];
   const held = countHeld(filter.steps);
   const explanation = sentences(

@@ -2,7 +2,7 @@
 import { fixed, probability } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { certainty, isOverturned, SETTLED } from '../answer-key.js';
-import type { FitResult, ItemResult } from '../result.js';
+import type { KeyedResult, ItemResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { isUnconverged, missesPosterior, named, picksKey, quoted, sentences } from './phrases.js';
 import { PROBABILITY_MEANING } from './terms.js';
@@ -11,7 +11,7 @@ import { PROBABILITY_MEANING } from './terms.js';
 export function keyOverview(result: {
   readonly method: string;
   readonly items: readonly Pick<ItemResult, 'answer' | 'probabilities'>[];
-  readonly data: FitResult['data'];
+  readonly data: KeyedResult['data'];
 }): string {
   const { items, data } = result;
   const labels = data.multipleChoice ? data.labels : data.labels.toReversed();
@@ -26,14 +26,14 @@ export function keyOverview(result: {
   );
 }
 
-export function probabilityTerms(result: FitResult): string {
+export function probabilityTerms(result: KeyedResult): string {
   return picksKey(result)
     ? 'This method picks an answer for each item, and its probabilities say nothing of the evidence.'
     : doubtOfProbabilities(result) || PROBABILITY_MEANING;
 }
 
 /** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
-function doubtOfProbabilities(result: FitResult): string {
+function doubtOfProbabilities(result: KeyedResult): string {
   if (missesPosterior(result)) return 'The probabilities are not those of the posterior.';
   if ((result.convergence?.modes.length ?? 1) > 1)
     return 'The probabilities are averages over the modes, and say how the chains divided.';
@@ -41,16 +41,16 @@ function doubtOfProbabilities(result: FitResult): string {
 }
 
 /** An item has an answer in each key, and is named once. */
-export function distinct(answers: readonly ItemResult[]): { id: string }[] {
+export function distinct(answers: readonly { id: string }[]): { id: string }[] {
   return [...new Set(answers.map(({ id }) => id))].map((id) => ({ id }));
 }
 
 /** Of the keys that have any members. */
-export function allAnswers({ cultures, items }: FitResult): ItemResult[] {
+export function allAnswers({ cultures, items }: KeyedResult): ItemResult[] {
   return cultures?.flatMap((culture) => (culture.respondents > 0 ? culture.items : [])) ?? items;
 }
 
-export function uncertaintyFinding(result: FitResult): Finding {
+export function uncertaintyFinding(result: KeyedResult): Finding {
   const answers = allAnswers(result);
   const open = answers
     .filter((item) => certainty(item) < SETTLED)
@@ -81,7 +81,7 @@ export function uncertaintyFinding(result: FitResult): Finding {
   };
 }
 
-export function overturnFinding(result: FitResult): Finding {
+export function overturnFinding(result: KeyedResult): Finding {
   const question = 'Where does the model overturn the majority?';
   const overturned = allAnswers(result)
     .filter(isOverturned)
@@ -113,7 +113,7 @@ export function overturnFinding(result: FitResult): Finding {
 }
 
 /** The items on which the keys clearly differ. That of a culture without members is only the prior. */
-export function differingItems({ cultures, differences }: FitResult): { id: string }[] {
+export function differingItems({ cultures, differences }: KeyedResult): { id: string }[] {
   const occupied = cultures?.filter(({ respondents }) => respondents > 0) ?? [];
   return (differences?.items ?? []).filter(
     ({ probability: chance }, item) =>
@@ -121,7 +121,7 @@ export function differingItems({ cultures, differences }: FitResult): { id: stri
   );
 }
 
-export function keysOverview(result: FitResult): string {
+export function keysOverview(result: KeyedResult): string {
   const agreed = result.differences?.items.filter((item) => item.probability <= 1 - SETTLED) ?? [];
   const differing = differingItems(result);
   return `With a probability of ${SETTLED} or more, the keys agree on ${grouped(agreed.length)} of ${counted(result.items.length, 'item')}, and differ on ${grouped(differing.length)}${differing.length > 0 ? `: ${named(differing, 'item')}` : ''}.`;

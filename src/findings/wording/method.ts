@@ -3,7 +3,7 @@ import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Filter, Search } from '../../estimators/estimator.js';
 import type { EstimatorName } from '../../estimators/registry.js';
-import type { FitResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { sentences } from './phrases.js';
 
@@ -40,7 +40,7 @@ export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string 
 };
 
 /** The starts of `mcem` are chains that share one estimate, so they cannot end at several optima. */
-export function sharesEstimate({ method }: FitResult): boolean {
+export function sharesEstimate({ method }: ModelResult): boolean {
   return method === 'mcem';
 }
 
@@ -48,7 +48,7 @@ export function logEvidenceOf({ logEvidence, logEvidenceError: error }: Filter):
   return `${fixed(logEvidence, 2)}${error === null ? '' : ` (Monte Carlo standard error ${fixed(error, 2)})`}`;
 }
 
-export function searchFindings(result: FitResult): Finding[] {
+export function searchFindings(result: ModelResult): Finding[] {
   if (result.search === null) return [];
   const { converged, iterations } = result.search;
   const detail = sentences(
@@ -59,7 +59,7 @@ export function searchFindings(result: FitResult): Finding[] {
   return [{ question: 'Did the search converge?', answer, detail, isConcern: !converged }];
 }
 
-function describeStarts(result: FitResult, { starts, optima }: Search): string {
+function describeStarts(result: ModelResult, { starts, optima }: Search): string {
   const found = optima.at(0)?.starts ?? starts;
   if (sharesEstimate(result))
     return `Its ${counted(starts, 'chain')} shared one estimate, and ${grouped(found)} of them gave the key.`;

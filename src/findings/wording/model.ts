@@ -1,58 +1,39 @@
-/** The model and its priors, as a paper would state them. */
+/** The General Condorcet Model and its priors, as a paper would state them. */
 import { fixed } from '../../data/figures.js';
 import { counted, listed } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.js';
 import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
-import { GCM_VARIANTS } from '../../models/gcm/specification.js';
-import type { Fit } from '../fit.js';
+import { GCM_VARIANTS, type GcmSpecification } from '../../models/gcm/specification.js';
+import type { Assumptions, Description } from '../description.js';
+import type { Subject } from '../fit.js';
 import { isolated } from './direction.js';
-import { isWarned, named, names, quoted, sentences } from './phrases.js';
+import { isWarned, named, names, quoted } from './phrases.js';
 
-/** Plain data, which a comparison saves for each of its fits. */
-export interface Assumptions {
-  /** Whole sentences, each of which begins with a word of ours. */
-  readonly structure: readonly string[];
-  /** By parameter, in words. */
-  readonly priors: Readonly<Record<string, string>>;
-  readonly constraints: readonly string[];
-}
+type GcmFit = Subject & { readonly settings: { readonly specification: GcmSpecification } };
 
-export function assumptionsOf(fit: Fit): Assumptions {
+export const GCM_CITATION = '(Batchelder & Romney, 1988; Karabatsos & Batchelder, 2003)';
+
+export function describeGcm(fit: GcmFit): Description {
+  const { freeBias, freeDifficulty } = GCM_VARIANTS[fit.settings.specification.name];
   // Maximum likelihood keeps what was fixed, and takes no prior.
   const hasPriors = fit.result.method !== 'jml';
+  const constraints = [...(hasPriors ? baseRateOf(fit) : []), ...constraintsIn(fit, hasPriors)];
   return {
-    structure: structureOf(fit).filter((text) => text !== false),
-    priors: hasPriors ? priorsOf(fit) : {},
-    constraints: [...(hasPriors ? baseRateOf(fit) : []), ...constraintsIn(fit, hasPriors)].filter(
-      (text) => text !== false,
-    ),
+    title: 'Consensus analysis',
+    model: 'the General Condorcet Model',
+    source: ` ${GCM_CITATION}, in which a respondent either knows an item’s answer or guesses`,
+    estimands: `the answer key${freeDifficulty ? ', each item’s difficulty,' : ''} and each respondent’s ability${freeBias ? ' and guessing bias' : ''}`,
+    assumptions: {
+      structure: structureOf(fit).filter((text) => text !== false),
+      priors: hasPriors ? priorsOf(fit) : {},
+      constraints: constraints.filter((text) => text !== false),
+    },
   };
 }
 
-export function estimandsOf({ settings }: Fit): string {
-  const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
-  return `the answer key${freeDifficulty ? ', each item’s difficulty,' : ''} and each respondent’s ability${freeBias ? ' and guessing bias' : ''}`;
-}
-
-export function assumptionText(fit: Fit): string {
-  const { structure, priors, constraints } = assumptionsOf(fit);
-  const list = priorList(priors);
-  return sentences(...structure, list && `Priors were ${list}.`, ...constraints);
-}
-
-/** Such as "Beta(2, 2) for ability; Beta(1, 1) for bias and difficulty". */
-export function priorList(priors: Assumptions['priors']): string {
-  const parameters = Object.keys(priors).sort();
-  const clause = (prior: string): string => {
-    const own = parameters.filter((parameter) => priors[parameter] === prior);
-    return `${prior} for ${listed(own, 'and')}`;
-  };
-  return [...new Set(parameters.map((parameter) => priors[parameter]))].map(clause).join('; ');
-}
-
-function structureOf(fit: Fit): (string | false)[] {
+function structureOf(fit: GcmFit): (string | false)[] {
   const { result, data, settings } = fit;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[settings.specification.name];
   const { cultures, population } = result;
@@ -78,7 +59,7 @@ function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
 }
 
 /** For each free parameter of the respondents and the items. */
-function unitPriorsOf({ data, settings: { specification } }: Fit): Assumptions['priors'] {
+function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumptions['priors'] {
   const { priors } = specification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
   return {
@@ -89,7 +70,7 @@ function unitPriorsOf({ data, settings: { specification } }: Fit): Assumptions['
   };
 }
 
-function priorsOf(fit: Fit): Assumptions['priors'] {
+function priorsOf(fit: GcmFit): Assumptions['priors'] {
   const { result, data, settings } = fit;
   const { priors, fixedBaseRate } = settings.specification;
   return {
@@ -103,7 +84,7 @@ function priorsOf(fit: Fit): Assumptions['priors'] {
   };
 }
 
-function baseRateOf({ result, data, settings }: Fit): (string | false)[] {
+function baseRateOf({ result, data, settings }: GcmFit): (string | false)[] {
   const { fixedBaseRate } = settings.specification;
   const yes = quoted(data.labels[YES]);
   return [
@@ -113,7 +94,7 @@ function baseRateOf({ result, data, settings }: Fit): (string | false)[] {
   ];
 }
 
-function constraintsIn({ data, settings }: Fit, hasPriors: boolean): (string | false)[] {
+function constraintsIn({ data, settings }: GcmFit, hasPriors: boolean): (string | false)[] {
   const constraints = constraintsOf(settings.specification);
   const ofUnits = UNIT_PARAMETERS.flatMap((parameter) => {
     const ids = parameter === 'difficulty' ? data.items : data.respondents;

@@ -1,7 +1,7 @@
 /** How findings write names, lists and figures. */
 import { fixed, pValue as plainPValue, type Figure } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import type { Culture, Estimate, FitResult, ItemResult } from '../result.js';
+import type { Culture, Estimate, ModelResult, ItemResult } from '../result.js';
 import { isolated } from './direction.js';
 
 const LISTS = { mostNames: 12, mostCharacters: 300 };
@@ -47,7 +47,7 @@ export function pValue(share: number, draws: number): string {
 }
 
 /** The eigenvalue that the first is set against: with K cultures, number K + 1. */
-export function laterEigenvalue({ cultures }: FitResult): string {
+export function laterEigenvalue({ cultures }: ModelResult): string {
   const number = (cultures?.length ?? 1) + 1;
   return (
     ['the second', 'the third', 'the fourth', 'the fifth'].at(number - 2) ?? `number ${number}`
@@ -55,21 +55,21 @@ export function laterEigenvalue({ cultures }: FitResult): string {
 }
 
 /** The check of eigenvalues takes only some of the respondents, if they are many or share few items. */
-export function correlations({ checks, data }: FitResult): string {
+export function correlations({ checks, data }: ModelResult): string {
   const taken = checks?.eigenvalueRatio?.respondents ?? data.respondents;
   return `the correlations among ${taken < data.respondents ? `${grouped(taken)} of ` : ''}the respondents`;
 }
 
 /** By `--sampler published`, wherever a bias is not ½. */
-export function missesPosterior(result: FitResult): boolean {
+export function missesPosterior(result: ModelResult): boolean {
   return isWarned(result, 'published-sampler');
 }
 
-export function isWarned({ warnings }: FitResult, code: string): boolean {
+export function isWarned({ warnings }: ModelResult, code: string): boolean {
   return warnings.some((warning) => warning.code === code);
 }
 
-export function isUnconverged({ convergence, search }: FitResult): boolean {
+export function isUnconverged({ convergence, search }: ModelResult): boolean {
   return (convergence ?? search)?.converged === false;
 }
 
@@ -80,13 +80,13 @@ export function picksKey({ method }: { readonly method: string }): boolean {
 
 /** @param culture From 0. */
 export function cultureName(
-  { cultures }: Partial<Pick<FitResult, 'cultures'>>,
+  { cultures }: Partial<Pick<ModelResult, 'cultures'>>,
   culture: number,
 ): string {
   return cultures?.[culture].group ?? `Culture ${culture + 1}`;
 }
 
-export function dataSize({ respondents, items, responses }: FitResult['data']): string {
+export function dataSize({ respondents, items, responses }: ModelResult['data']): string {
   return `${counted(responses, 'response')} of ${counted(respondents, 'respondent')} to ${counted(items, 'item')}`;
 }
 

@@ -1,6 +1,6 @@
 /** What a reader wants to know first, in plain sentences. */
-import type { Fit } from '../fit.js';
-import type { FitResult } from '../result.js';
+import type { ModelFit } from '../fit.js';
+import { hasKey, type ModelResult } from '../result.js';
 import { misfitFinding } from './checks.js';
 import { consensusOf } from './consensus.js';
 import { enoughFindings } from './enough.js';
@@ -10,10 +10,12 @@ import { searchFindings } from './method.js';
 import { capitalised } from './phrases.js';
 import { scoreFindings } from './score.js';
 
-export function findingsOf(fit: Fit): Finding[] {
+export function findingsOf(fit: ModelFit): Finding[] {
   const { result } = fit;
+  if (!hasKey(result))
+    return [...chainAgreement(result), ...searchFindings(result), misfitFinding(result)];
   return [
-    { question: 'Is there a consensus?', ...consensusOf(fit) },
+    { question: 'Is there a consensus?', ...consensusOf({ ...fit, result }) },
     ...chainAgreement(result),
     ...searchFindings(result),
     uncertaintyFinding(result),
@@ -24,7 +26,7 @@ export function findingsOf(fit: Fit): Finding[] {
   ];
 }
 
-function chainAgreement({ convergence }: FitResult): Finding[] {
+function chainAgreement({ convergence }: ModelResult): Finding[] {
   if (convergence === null) return [];
   const { converged, verdict, chains, superchains, modes } = convergence;
   const isUsable = converged && !verdict.startsWith('Converged, but');

@@ -1,13 +1,13 @@
 /** The key against true answers. */
 import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
-import type { FitResult, Score } from '../result.js';
+import type { KeyedResult, Score } from '../result.js';
 import { isolated } from './direction.js';
 import type { Finding } from './finding.js';
 import { cultureName, percentage } from './phrases.js';
 
 /** Of a fit, or of a classical consensus analysis. */
-export type Scored = Pick<FitResult, 'score' | 'data'> & Partial<Pick<FitResult, 'cultures'>>;
+export type Scored = Pick<KeyedResult, 'score' | 'data'> & Partial<Pick<KeyedResult, 'cultures'>>;
 
 export function scorePhrases(
   { data, cultures }: Scored,

@@ -14,4 +14,6 @@ export interface ExtendedSpecification extends GcmSpecification {
   /** Bias and base rate are reported by label, even if there are only two. */
   readonly multipleChoice: boolean;
   readonly hierarchical: boolean;
+  /** `[culture][respondent]`: what chains number their cultures after, where those are inferred. */
+  readonly pivot?: readonly number[];
 }

@@ -183,5 +183,5 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   model.average('culture', RESPONDENTS, memberships, { by: byCulture });
   // Given the rest, the cultures' keys are independent.
   const allAgree = add(...labels.map((label) => multiply(...chances.map((own) => own[label]))));
-  model.average('keysDiffer', ITEMS, areSeveral ? [math.max(0, math.subtract(1, allAgree))] : []);
+  if (areSeveral) model.average('keysDiffer', ITEMS, [math.max(0, math.subtract(1, allAgree))]);
 }

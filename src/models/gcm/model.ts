@@ -4,7 +4,7 @@ import { createModel, type Model } from '../model.js';
 import { constraintsOf, unitPriors } from './constraints.js';
 import { logPosteriorFiller } from './log-posterior.js';
 import { levelSlope, shiftSpread } from './shift.js';
-import { GCM_VARIANTS, type GcmSpecification } from './specification.js';
+import { GCM_VARIANTS, isGcmName, type GcmSpecification } from './specification.js';
 import { stateGcm } from './statement.js';
 
 export const GCM_SAMPLERS = ['adaptive', 'uniform', 'published'] as const satisfies SamplerName[];
@@ -26,6 +26,13 @@ export interface GcmModel extends Model {
   readonly shiftSpread: number;
   /** A proposal's level is this times the other side's mean logit. */
   readonly levelSlopes: { readonly ability: number; readonly difficulty: number };
+}
+
+/** The paper's models, and those that extend them. */
+export function isGcm(
+  model: Model,
+): model is Model & Pick<GcmModel, 'specification' | 'freeBias' | 'freeDifficulty'> {
+  return isGcmName(model.name);
 }
 
 export function createGcmModel(

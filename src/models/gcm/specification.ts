@@ -12,6 +12,10 @@ export const GCM_VARIANTS = {
 
 export type GcmName = keyof typeof GCM_VARIANTS;
 
+export function isGcmName(name: string): name is GcmName {
+  return Object.hasOwn(GCM_VARIANTS, name);
+}
+
 export interface GcmPriors {
   readonly ability: BetaPrior;
   readonly bias: BetaPrior;

@@ -1,7 +1,7 @@
 /** The predictive checks, and the key against true answers. */
 import { fixed } from '../../data/figures.js';
 import type { Check, Checks, PairChecks } from '../../findings/predictive/result.js';
-import type { FitResult, Score } from '../../findings/result.js';
+import type { ModelResult, Score } from '../../findings/result.js';
 import { CHECK_NAMES } from '../../findings/wording/checks.js';
 import {
   correlations,
@@ -16,7 +16,7 @@ import { numberColumn, textColumn, type Column, type Listing } from '../columns.
 type Statistic = Check & { readonly title: string; readonly digits: number };
 type Pair = PairChecks['notable'][number];
 
-export function statisticsListing(result: FitResult, checks: Checks): Listing<Statistic> {
+export function statisticsListing(result: ModelResult, checks: Checks): Listing<Statistic> {
   const { eigenvalueRatio, itemVariance, draws } = checks;
   const title = `The first eigenvalue over ${laterEigenvalue(result)}`;
   return {

@@ -2,7 +2,13 @@
 import { fixed } from '../../data/figures.js';
 import { YES } from '../../data/responses.js';
 import type { Search } from '../../estimators/estimator.js';
-import type { Estimate, Figure, FitResult, Population } from '../../findings/result.js';
+import {
+  hasKey,
+  type Estimate,
+  type Figure,
+  type ModelResult,
+  type Population,
+} from '../../findings/result.js';
 import { isolated, withoutIsolates } from '../../findings/wording/direction.js';
 import { cultureName, quoted, sentences } from '../../findings/wording/phrases.js';
 import { logit, sigmoid } from '../../math/special.js';
@@ -15,6 +21,7 @@ import {
   type Column,
   type Listing,
 } from '../columns.js';
+import { parameterRows } from './estimates.js';
 
 type Row = readonly [title: string, value: Bounded | Figure, scale?: Estimate | null];
 
@@ -43,7 +50,7 @@ const COLUMNS: readonly Column<Row>[] = [
   }),
 ];
 
-export function overallListing(result: FitResult): Listing<Row> {
+export function overallListing(result: ModelResult): Listing<Row> {
   const { baseRate, baseRateByLabel, fit, data } = result;
   const rows: Row[] = [
     [`Base rate of ${quoted(data.labels[YES])}`, baseRate],
@@ -57,12 +64,20 @@ export function overallListing(result: FitResult): Listing<Row> {
   const guide = sentences(
     (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
     fit.dic === null
-      ? 'Deviance is −2 times the log likelihood, given the key.'
+      ? `Deviance is −2 times the log likelihood${hasKey(result) ? ', given the key' : ''}.`
       : (fit.penalty ?? 0) < 0
         ? 'A negative number of parameters makes DIC unreliable.'
         : `Of two models of the same data${result.cultures ? ' and as many keys' : ''}, the one with the lower DIC is preferred, but "condorcet compare" chooses more surely.`,
   );
   return listingOf('The model as a whole', guide, rows);
+}
+
+export function parametersListing(result: ModelResult): Listing<Row> {
+  return listingOf(
+    'Parameters',
+    'They are shared by all respondents and items.',
+    parameterRows(result),
+  );
 }
 
 function listingOf(title: string, guide: string, rows: readonly Row[]): Listing<Row> {
@@ -85,7 +100,7 @@ function medianAt(location: Estimate | null): Bounded | null {
 }
 
 /** What `--hierarchical` learned. */
-export function populationListing(result: FitResult, population: Population): Listing<Row> {
+export function populationListing(result: ModelResult, population: Population): Listing<Row> {
   const { abilityScale, biasScale, guessRateScale, difficultyScale } = population;
   const guide =
     'Each parameter is normal on the logit scale, over the respondents or the items, and the last column spans the middle 95% of them. ' +

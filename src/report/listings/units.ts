@@ -2,7 +2,12 @@
 import { probability, type Figure } from '../../data/figures.js';
 import { certainty } from '../../findings/answer-key.js';
 import type { ConsensusItem } from '../../findings/consensus/result.js';
-import type { FitResult, ItemResult, RespondentResult } from '../../findings/result.js';
+import type {
+  FitResult,
+  ItemResult,
+  ModelRespondent,
+  RespondentResult,
+} from '../../findings/result.js';
 import {
   capitalised,
   cultureName,
@@ -33,11 +38,11 @@ export const RESPONDENT = {
   ability: estimateColumn<RespondentResult>('Ability', ({ ability }) => ability),
   bias: estimateColumn<RespondentResult>('Bias', ({ bias }) => bias),
   guessRate: estimateColumn<RespondentResult>('Guess rate', ({ guessRate }) => guessRate),
-  flags: textColumn<RespondentResult>('Flags', ({ flags }) => flags.join(', ')),
+  flags: textColumn<ModelRespondent>('Flags', ({ flags }) => flags.join(', ')),
 };
 
 /** How well a respondent follows the key. */
-export const RATES: readonly Column<RespondentResult>[] = [
+export const RATES: readonly Column<ModelRespondent>[] = [
   numberColumn('Hit rate', ({ hitRate }) => hitRate, 2),
   numberColumn('False alarms', ({ falseAlarmRate }) => falseAlarmRate, 2),
   numberColumn('With the key', ({ agreement }) => agreement?.rate, 2),

@@ -2,7 +2,7 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Checks } from '../../findings/predictive/result.js';
-import type { FitResult } from '../../findings/result.js';
+import type { ModelResult } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { sentences } from '../../findings/wording/phrases.js';
@@ -19,7 +19,7 @@ import { longTable, table } from './table.js';
 
 const MOST_POINTS = 1500;
 
-export function checkBlocks(result: FitResult): Block[] {
+export function checkBlocks(result: ModelResult): Block[] {
   const { checks, population, score } = result;
   return [
     ...(checks ? predictiveBlocks(result, checks) : []),
@@ -29,7 +29,7 @@ export function checkBlocks(result: FitResult): Block[] {
   ];
 }
 
-function predictiveBlocks(result: FitResult, checks: Checks): Block[] {
+function predictiveBlocks(result: ModelResult, checks: Checks): Block[] {
   const statistics = statisticsListing(result, checks);
   return [
     paragraph(sentences(CHECKS_MEANING, checksOverview(result, checks))),
@@ -59,7 +59,7 @@ function scree({ eigenvalueRatio }: Checks): Block[] {
   ];
 }
 
-function discrimination(result: FitResult): Block[] {
+function discrimination(result: ModelResult): Block[] {
   const { respondents, data } = result;
   const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, agreement, flags }) => {
     const [x, y] = agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
@@ -93,7 +93,7 @@ function discrimination(result: FitResult): Block[] {
   ];
 }
 
-function pValues({ respondents, items, cultures }: FitResult, { misfits }: Checks): Block {
+function pValues({ respondents, items, cultures }: ModelResult, { misfits }: Checks): Block {
   const panel = (units: readonly { pValue: number | null }[], noun: string): Panel =>
     histogram(
       units.map((unit) => unit.pValue ?? NaN),

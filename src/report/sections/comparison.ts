@@ -1,7 +1,8 @@
 /** The report of `compare`: which model to use, and the figures behind that. */
 import { counted, listed } from '../../data/phrases.js';
-import type { Fit } from '../../findings/fit.js';
-import { assumptionsOf, priorList } from '../../findings/wording/model.js';
+import type { ModelFit } from '../../findings/fit.js';
+import { priorList } from '../../findings/description.js';
+import { GCM_CITATION } from '../../findings/wording/model.js';
 import { dataSize, sentences } from '../../findings/wording/phrases.js';
 import { paragraph, type Block, type Report } from '../document.js';
 import { VARIANTS_MEANING } from '../listings/comparison.js';
@@ -9,13 +10,13 @@ import type { FitAccount, SavedComparison } from '../saved-comparison.js';
 import { titleOf } from './captions.js';
 import { release, samplerText } from './methods.js';
 import { rankingByEvidence, rankingByLoo } from './rankings.js';
-import { MODEL_CITATION, withReferences } from './references.js';
+import { withReferences } from './references.js';
 import { repetition } from './repeat.js';
 
-export function accountOf(fit: Fit): FitAccount {
+export function accountOf(fit: ModelFit): FitAccount {
   const { result } = fit;
   const sampling = result.convergence ? [samplerText(result)] : [];
-  return { model: result.model, ...assumptionsOf(fit), sampling };
+  return { model: result.model, ...fit.description.assumptions, sampling };
 }
 
 export function comparisonReport(comparison: SavedComparison): Report {
@@ -29,7 +30,7 @@ export function comparisonReport(comparison: SavedComparison): Report {
     (a, b) => models.indexOf(a.model) - models.indexOf(b.model),
   );
   const methods = sentences(
-    `We fitted ${models.length} versions of the General Condorcet Model ${MODEL_CITATION} to ${dataSize(data)}: ${listed(models, 'and')}.`,
+    `We fitted ${models.length} versions of the General Condorcet Model ${GCM_CITATION} to ${dataSize(data)}: ${listed(models, 'and')}.`,
     'In it, a respondent either knows an item’s answer, as their ability and its difficulty allow, or guesses with some bias.',
     ...whereTheyHold(fits, ({ structure }) => structure),
     ...priorSentences(fits),

@@ -2,7 +2,7 @@
 import { counted, grouped } from '../../data/phrases.js';
 import { FEWEST_DRAWS_TO_JUDGE } from '../../diagnostics/census.js';
 import { HARMLESS_NESTED_RHAT } from '../../diagnostics/thresholds.js';
-import type { Chains, Fit } from '../../findings/fit.js';
+import type { Chains, ModelFit } from '../../findings/fit.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { RHAT_MEANING } from '../../findings/wording/terms.js';
 import { chainNumber } from '../../sampling/sampler.js';
@@ -16,7 +16,7 @@ import { oddChains, slowestSeries } from './series.js';
 const PICKED_COLOURS = [COLOURS.accent, COLOURS.ink, seriesColour(2)];
 const MOST_RANK_LINES = 32;
 
-export function convergenceBlocks({ result, chains }: Fit): Block[] {
+export function convergenceBlocks({ result, chains }: ModelFit): Block[] {
   if (!chains || result.convergence === null) return [];
   const verdict = paragraph(result.convergence.verdict);
   const series = slowestSeries(chains, result);

@@ -1,6 +1,6 @@
 /** What a method other than MCMC saw on its way. */
 import type { Filter, FilterStep } from '../../estimators/estimator.js';
-import type { FitResult } from '../../findings/result.js';
+import type { ModelResult } from '../../findings/result.js';
 import { sharesEstimate } from '../../findings/wording/method.js';
 import type { Axis, Panel, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
@@ -11,7 +11,7 @@ import { table } from './table.js';
 
 const MOST_STEPS = 400;
 
-export function estimatorBlocks(result: FitResult): Block[] {
+export function estimatorBlocks(result: ModelResult): Block[] {
   const { filter, search, data } = result;
   return [
     ...(filter?.steps.length ? [certaintyCurve(filter, data.items)] : []),

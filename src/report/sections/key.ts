@@ -4,7 +4,7 @@ import { grouped } from '../../data/phrases.js';
 import { labelCount, YES, type Responses } from '../../data/responses.js';
 import { certainty, isOverturned, SETTLED } from '../../findings/answer-key.js';
 import type { Fit } from '../../findings/fit.js';
-import type { FitResult, ItemResult } from '../../findings/result.js';
+import type { KeyedResult, ItemResult } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { keyOverview, probabilityTerms } from '../../findings/wording/key.js';
 import { cultureName, quoted, sentences } from '../../findings/wording/phrases.js';
@@ -32,7 +32,7 @@ interface Row {
   readonly isMarked: boolean;
 }
 
-export function keyBlocks({ result, data }: Fit): Block[] {
+export function keyBlocks({ result, data }: Fit<KeyedResult>): Block[] {
   if (result.cultures) return [cultureKeys(result, result.cultures)];
   const { items } = result;
   const isNamed = items.length <= 2 * MOST_ROWS;
@@ -44,7 +44,7 @@ export function keyBlocks({ result, data }: Fit): Block[] {
   return [paragraph(sentences(keyOverview(result), probabilityTerms(result))), figures];
 }
 
-function rowsOf(result: FitResult, data: Responses): Row[] {
+function rowsOf(result: KeyedResult, data: Responses): Row[] {
   return result.items.map((item, index) => {
     const label = result.data.multipleChoice ? data.labels.indexOf(item.answer) : YES;
     const votes = data.labels.map((_, each) => labelCount(data.byItem, index, each));
@@ -59,11 +59,11 @@ function rowsOf(result: FitResult, data: Responses): Row[] {
   });
 }
 
-function subjectOf(result: FitResult): string {
+function subjectOf(result: KeyedResult): string {
   return result.data.multipleChoice ? 'the answer' : quoted(result.data.labels[YES]);
 }
 
-function probabilityAxis(result: FitResult): Axis {
+function probabilityAxis(result: KeyedResult): Axis {
   return { label: `Probability of ${subjectOf(result)}`, domain: UNIT };
 }
 
@@ -71,7 +71,7 @@ function dotLegend(label: string, hasOverturned: boolean): LegendEntry[] {
   return [{ mark: 'dot', colour: COLOURS.main, label }, ...(hasOverturned ? [OVERTURNED] : [])];
 }
 
-function rowPanel(rows: readonly Row[], result: FitResult): Panel {
+function rowPanel(rows: readonly Row[], result: KeyedResult): Panel {
   const placed = rows.map((row, place) => ({ ...row, place }));
   const voted = placed.flatMap(({ vote, ...row }) => (vote === null ? [] : { ...row, vote }));
   const spans = voted.map(({ vote, place, ...row }): Span => [vote, place, row.probability, place]);
@@ -92,7 +92,7 @@ function tooltip(row: Row): string {
   return `${isolated(row.id)}: ${probability(row.probability)}`;
 }
 
-function byItem(result: FitResult, data: Responses): Figure {
+function byItem(result: KeyedResult, data: Responses): Figure {
   const rows = rowsOf(result, data).sort(
     (a, b) => b.probability - a.probability || (b.vote ?? 0) - (a.vote ?? 0),
   );
@@ -111,7 +111,7 @@ function byItem(result: FitResult, data: Responses): Figure {
   );
 }
 
-function againstVote(result: FitResult, data: Responses): Figure {
+function againstVote(result: KeyedResult, data: Responses): Figure {
   const rows = rowsOf(result, data).filter(({ vote }) => vote !== null);
   const shown = evenlySpaced(rows, MOST_POINTS);
   const scatter: Panel = {
@@ -167,7 +167,7 @@ export function labelLegend(labels: readonly string[]): LegendEntry[] {
   }));
 }
 
-function byLabel({ items, data: { labels } }: FitResult): Figure {
+function byLabel({ items, data: { labels } }: KeyedResult): Figure {
   const sorted = items.toSorted((a, b) => certainty(b) - certainty(a));
   return figure(
     'The answer key',
@@ -180,7 +180,7 @@ function byLabel({ items, data: { labels } }: FitResult): Figure {
 }
 
 /** Side by side, on the items where they differ most. */
-function cultureKeys(result: FitResult, cultures: NonNullable<FitResult['cultures']>): Figure {
+function cultureKeys(result: KeyedResult, cultures: NonNullable<KeyedResult['cultures']>): Figure {
   const { labels } = result.data;
   // Rounded, so that items of one answer stay together.
   const difference = (item: number): number =>

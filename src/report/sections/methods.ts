@@ -2,10 +2,10 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import type { EstimatorName } from '../../estimators/registry.js';
-import type { Chains, Fit } from '../../findings/fit.js';
-import type { Convergence, FitResult } from '../../findings/result.js';
+import type { Chains, ModelFit } from '../../findings/fit.js';
+import type { Convergence, ModelResult } from '../../findings/result.js';
 import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
-import { assumptionText, estimandsOf } from '../../findings/wording/model.js';
+import { assumptionText } from '../../findings/description.js';
 import {
   correlations,
   dataSize,
@@ -20,7 +20,7 @@ import { isSparse } from '../../model/blocks.js';
 import type { Request } from '../../options/request.js';
 import { packageVersion } from '../../platform/assets.js';
 import { paragraph, type Block } from '../document.js';
-import { MODEL_CITATION, withReferences } from './references.js';
+import { withReferences } from './references.js';
 
 const SAMPLERS: Partial<Record<string, string>> = {
   adaptive:
@@ -35,13 +35,13 @@ const ENDINGS: Partial<Record<Convergence['stoppedBy'], string>> = {
   'time-limit': 'A time limit ended the run.',
 };
 
-export function methodBlocks(fit: Fit): Block[] {
-  const { result, settings, chains } = fit;
+export function methodBlocks(fit: ModelFit): Block[] {
+  const { result, settings, chains, description } = fit;
   const { method, convergence, engine, seed } = result;
   const text = sentences(
-    `We analysed ${dataSize(result.data)} with the General Condorcet Model ${MODEL_CITATION}, in which a respondent either knows an item’s answer or guesses.`,
-    `We estimated ${estimandsOf(fit)}.`,
-    assumptionText(fit),
+    `We analysed ${dataSize(result.data)} with ${description.model}${description.source}.`,
+    `We estimated ${description.estimands}.`,
+    assumptionText(description.assumptions),
     convergence && chains && chainText(result, convergence, chains),
     method !== 'mcmc' && estimatorText(method, result),
     checkText(result),
@@ -55,7 +55,7 @@ export function release(request?: Request): string {
   return `condorcet ${request?.release ?? packageVersion()}`;
 }
 
-export function samplerText({ sampler, data, cultures, population }: FitResult): string {
+export function samplerText({ sampler, data, cultures, population }: ModelResult): string {
   return sentences(
     `We sampled by ${SAMPLERS[sampler ?? ''] ?? 'Markov chain Monte Carlo'}.`,
     population &&
@@ -64,7 +64,7 @@ export function samplerText({ sampler, data, cultures, population }: FitResult):
   );
 }
 
-function chainText(result: FitResult, convergence: Convergence, { run }: Chains): string {
+function chainText(result: ModelResult, convergence: Convergence, { run }: Chains): string {
   const { chains, superchains, warmup, draws, thin, stoppedBy } = convergence;
   const { shard, cultures } = result;
   const hasAllDraws = run.sample.running === null;
@@ -115,7 +115,7 @@ function diagnosticText(convergence: Convergence, hasAllDraws: boolean): string 
   );
 }
 
-function estimatorText(method: EstimatorName, result: FitResult): string {
+function estimatorText(method: EstimatorName, result: ModelResult): string {
   const { search, filter } = result;
   const { finds, meaning } = ESTIMATORS[method];
   const starts = (count: number): string =>
@@ -132,7 +132,7 @@ function estimatorText(method: EstimatorName, result: FitResult): string {
   );
 }
 
-function checkText(result: FitResult): string {
+function checkText(result: ModelResult): string {
   const { checks, fit } = result;
   if (checks === null || fit.pValue === null) return '';
   const { draws, eigenvalueRatio } = checks;

@@ -1,7 +1,7 @@
 /** The modes side by side, where the chains found more than one. */
 import { fixed, probability } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import type { Convergence, Mode } from '../../findings/result.js';
 import { CAMP_MEANING, modeItemName, modesOverview } from '../../findings/wording/modes.js';
 import { names, quoted, sentences } from '../../findings/wording/phrases.js';
@@ -17,7 +17,7 @@ import { table } from './table.js';
 const MOST_DRAWN = 4;
 const MOST_CHAINS = 1024;
 
-export function modeBlocks({ result: { convergence, data }, chains }: Fit): Block[] {
+export function modeBlocks({ result: { convergence, data }, chains }: ModelFit): Block[] {
   if (convergence === null || convergence.modes.length === 1) return [];
   const { modes } = convergence;
   const isSettled = chains?.run.assessment.isSettled ?? false;

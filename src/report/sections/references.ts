@@ -40,8 +40,6 @@ const WORKS: Record<string, Work> = {
   },
 };
 
-export const MODEL_CITATION = '(Batchelder & Romney, 1988; Karabatsos & Batchelder, 2003)';
-
 /** The text to copy, and then just the works that it cites. */
 export function withReferences(text: string): Block[] {
   const works = Object.entries(WORKS).flatMap(([cited, work]) =>

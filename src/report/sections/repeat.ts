@@ -2,13 +2,13 @@
 import { paragraph, type Block } from '../document.js';
 import type { Request } from '../../options/request.js';
 import { callOf, commandOf, hasCommand } from './command.js';
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import { sentences } from '../../findings/wording/phrases.js';
 
 /** For a run that needs a folder. */
 const FOLDER = 'repeated';
 
-export function repeatBlocks({ result, settings, chains }: Fit): Block[] {
+export function repeatBlocks({ result, settings, chains }: ModelFit): Block[] {
   const { request } = settings;
   if (request === undefined) return [];
   const { seed, engine, shard } = result;

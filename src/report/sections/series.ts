@@ -1,6 +1,6 @@
 /** Chooses the scalars and the chains that the convergence figures follow, for any model. */
 import type { Chains } from '../../findings/fit.js';
-import type { FitResult } from '../../findings/result.js';
+import type { ModelResult } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { capitalised, cultureName, named, quoted } from '../../findings/wording/phrases.js';
 import { KNOWING } from '../../findings/wording/terms.js';
@@ -20,7 +20,7 @@ const RESTATED: Partial<Record<string, { words: string; convert?: (value: number
 };
 
 /** The log posterior, and then the slowest scalar of each of the variables that mix worst. */
-export function slowestSeries({ model, run }: Chains, result: FitResult): Series[] {
+export function slowestSeries({ model, run }: Chains, result: ModelResult): Series[] {
   const { essBulk, sd } = run.assessment.summaries;
   const effective = (scalar: number): number => essBulk[scalar] || 0;
   const slowest = model.reals
@@ -67,7 +67,7 @@ export function oddChains({ model, run }: Chains): { chain: number; reason: stri
 }
 
 /** Such as "Bias of Ann, “dog”". */
-function scalarName(variable: Variable, index: number, result: FitResult): string {
+function scalarName(variable: Variable, index: number, result: ModelResult): string {
   const { over, by = [] } = variable;
   const words =
     RESTATED[variable.name]?.words ??

@@ -1,32 +1,29 @@
 /** The summary of a fit, a section at a time. A section with nothing to say gives no blocks. */
-import type { Fit } from '../../findings/fit.js';
-import type { FitResult } from '../../findings/result.js';
+import type { ModelFit } from '../../findings/fit.js';
+import type { ModelResult } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
-import { assumptionText, estimandsOf } from '../../findings/wording/model.js';
+import { assumptionText } from '../../findings/description.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { statisticsListing } from '../listings/checks.js';
-import { overallListing, populationListing } from '../listings/overall.js';
-import { cultureSections } from './cultures.js';
+import { overallListing } from '../listings/overall.js';
 import { dataSection } from './data.js';
-import { keySections, scoreSection } from './key.js';
-import { cutTable, listingBlocks, listingSection } from './layout.js';
-import { enoughSection, methodSection } from './method.js';
+import { estimateBlocks } from './estimates.js';
+import { cutTable, listingBlocks } from './layout.js';
+import { methodSection } from './method.js';
 import { modesSection } from './modes.js';
 import { heading, note, paragraph, type Block } from './page.js';
-import { flagsSection, respondentsSection } from './respondents.js';
+import { flagsSection } from './respondents.js';
 import { trustSection } from './trust.js';
 
-export function summarizeFit(fit: Fit): Block[] {
+/** What a model shows of its estimates. */
+export type OwnSummary = (fit: ModelFit) => Block[];
+
+export function summarizeFit(fit: ModelFit, own: OwnSummary = estimateBlocks): Block[] {
   const { result } = fit;
-  const { cultures, population } = result;
   return [
     ...dataSection(result),
     ...modesSection(fit),
-    ...(cultures ? cultureSections(result, cultures) : keySections(result)),
-    ...scoreSection(result),
-    ...enoughSection(result),
-    ...respondentsSection(result),
-    ...(population ? listingSection(populationListing(result, population)) : []),
+    ...own(fit),
     ...flagsSection(result),
     ...modelSection(fit),
     ...checksSection(result),
@@ -35,15 +32,20 @@ export function summarizeFit(fit: Fit): Block[] {
   ];
 }
 
-function modelSection(fit: Fit): Block[] {
+function modelSection({ result, description }: ModelFit): Block[] {
   return [
     heading('Model and fit'),
-    paragraph(sentences(`${fit.result.model} estimates ${estimandsOf(fit)}.`, assumptionText(fit))),
-    ...listingBlocks(overallListing(fit.result)),
+    paragraph(
+      sentences(
+        `${result.model} estimates ${description.estimands}.`,
+        assumptionText(description.assumptions),
+      ),
+    ),
+    ...listingBlocks(overallListing(result)),
   ];
 }
 
-function checksSection(result: FitResult): Block[] {
+function checksSection(result: ModelResult): Block[] {
   const { checks } = result;
   if (checks === null) return [];
   const statistics = statisticsListing(result, checks);

@@ -1,6 +1,6 @@
 /** The answer key, against a vote and against the true answers. */
 import { certainty, isOverturned } from '../../findings/answer-key.js';
-import type { FitResult } from '../../findings/result.js';
+import type { KeyedResult } from '../../findings/result.js';
 import { withoutIsolates } from '../../findings/wording/direction.js';
 import { keyOverview, overturnFinding, probabilityTerms } from '../../findings/wording/key.js';
 import { sentences } from '../../findings/wording/phrases.js';
@@ -26,8 +26,12 @@ const COLUMNS: readonly Column<Item>[] = [
   ITEM.question,
 ];
 
-export function keySections(result: FitResult): Block[] {
-  const { items } = result;
+/** @param hasDifficulty Whether an item's difficulty is the General Condorcet Model's. */
+export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
+  const items = hasDifficulty
+    ? whole.items
+    : whole.items.map((item) => ({ ...item, difficulty: null }));
+  const result = { ...whole, items };
   const terms = sentences(probabilityTerms(result), items[0].difficulty && DIFFICULTY_MEANING);
   const rows = items.filter(isOverturned).sort((a, b) => certainty(b) - certainty(a));
   const overturned =
@@ -38,12 +42,12 @@ export function keySections(result: FitResult): Block[] {
   ];
 }
 
-export function keyTitle(title: string, { convergence }: FitResult): string {
+export function keyTitle(title: string, { convergence }: KeyedResult): string {
   return convergence && convergence.modes.length > 1 ? `${title}, averaged over the modes` : title;
 }
 
 export function keySection(
-  result: { items: readonly Item[]; method: string } & Pick<FitResult, 'data'>,
+  result: { items: readonly Item[]; method: string } & Pick<KeyedResult, 'data'>,
   title: string,
   terms: string,
 ): Block[] {

@@ -1,6 +1,6 @@
 /** What a method other than MCMC found on its way. */
 import { fixed, probability } from '../../data/figures.js';
-import type { FitResult } from '../../findings/result.js';
+import type { ModelResult } from '../../findings/result.js';
 import { enoughFindings } from '../../findings/wording/enough.js';
 import {
   ESTIMATORS,
@@ -18,7 +18,7 @@ import { facts, heading, note, table, type Block } from './page.js';
 const MOST_OPTIMA = 5;
 const MOST_STEPS = 8;
 
-export function methodSection(result: FitResult): Block[] {
+export function methodSection(result: ModelResult): Block[] {
   const { method, search, filter } = result;
   if (method === 'mcmc') return [];
   const { finds, meaning } = ESTIMATORS[method];
@@ -45,7 +45,7 @@ export function methodSection(result: FitResult): Block[] {
   ];
 }
 
-export function enoughSection(result: FitResult): Block[] {
+export function enoughSection(result: ModelResult): Block[] {
   const steps = numbered(result.filter?.steps ?? []);
   const count = Math.min(MOST_STEPS, steps.length);
   const rows = Array.from(

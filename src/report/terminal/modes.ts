@@ -1,7 +1,7 @@
 /** When the chains ended at different answers: which answers, and whose they are. */
 import { fixed, probability } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
-import type { Fit } from '../../findings/fit.js';
+import type { ModelFit } from '../../findings/fit.js';
 import type { Mode } from '../../findings/result.js';
 import { CAMP_MEANING, modeItemName, modesOverview } from '../../findings/wording/modes.js';
 import { clauses } from '../../findings/wording/phrases.js';
@@ -14,7 +14,7 @@ const MOST_MODES = 4;
 const MOST_ITEMS = 30;
 const MOST_RESPONDENTS = 10;
 
-export function modesSection({ result: { convergence }, chains }: Fit): Block[] {
+export function modesSection({ result: { convergence }, chains }: ModelFit): Block[] {
   if (convergence === null || convergence.modes.length < 2) return [];
   const { modes } = convergence;
   const shown = modes.slice(0, MOST_MODES);

@@ -1,4 +1,10 @@
-import type { Estimate, FitResult, RespondentResult } from '../../findings/result.js';
+import type {
+  Estimate,
+  FitResult,
+  ModelRespondent,
+  ModelResult,
+  RespondentResult,
+} from '../../findings/result.js';
 import { misfitFinding, RESPONDENT_FLAGS } from '../../findings/wording/checks.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { rateTerms, respondentTerms } from '../../findings/wording/terms.js';
@@ -41,10 +47,10 @@ function usualGuess({ biasByLabel }: RespondentResult): [string, Estimate] | und
     .at(0);
 }
 
-export function flagsSection(result: FitResult): Block[] {
+export function flagsSection(result: ModelResult): Block[] {
   const { checks, respondents } = result;
   if (checks === null) return [];
-  const gravity = ({ flags }: RespondentResult): number =>
+  const gravity = ({ flags }: ModelRespondent): number =>
     RESPONDENT_FLAGS.findIndex((flag) => flags.includes(flag));
   const rows = respondents
     .filter(({ flags }) => flags.length > 0)

@@ -1,13 +1,19 @@
 /** Whether to trust the run, and what is needed to repeat it. */
 import { fixed, percent } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
-import type { Convergence, Figure, FitResult } from '../../findings/result.js';
+import type { Convergence, Figure, ModelResult } from '../../findings/result.js';
 import { clauses } from '../../findings/wording/phrases.js';
 import { RHAT_MEANING } from '../../findings/wording/terms.js';
 import { facts, heading, note, paragraph, type Block, type Fact } from './page.js';
 import { names } from './wording.js';
 
-export function trustSection({ convergence, engine, sampler, seed, seconds }: FitResult): Block[] {
+export function trustSection({
+  convergence,
+  engine,
+  sampler,
+  seed,
+  seconds,
+}: ModelResult): Block[] {
   const run: Fact[] = [
     ['Engine', `${engine.name} on ${engine.device}`],
     ['Sampler', sampler === 'adaptive' ? '' : (sampler ?? '')],

@@ -5,6 +5,7 @@ import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { summarizeFit } from '../../../src/report/terminal/fit.js';
+import { gcmSummary } from '../../../src/report/terminal/gcm.js';
 import { renderPage } from '../../../src/report/terminal/page.js';
 import { fit, readResponses } from '../../../src/index.js';
 import { deviance } from '../../../bench/oracle/gcm.js';
@@ -111,7 +112,7 @@ describe('a constant key on mixed responses', () => {
       data.items.map((_, item) => data.labels[item % 2]),
     );
     expect(result.baseRate).toMatchObject({ mean: 0.5, sd: 0 });
-    const page = renderPage(summarizeFit(whole), { width: 1000, bold: false });
+    const page = renderPage(summarizeFit(whole, gcmSummary), { width: 1000, bold: false });
     expect(page).toContain('so it was held at 0.50');
   });
 });

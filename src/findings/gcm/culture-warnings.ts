@@ -2,8 +2,7 @@
 import { counted, quote, quoteSome } from '../../data/phrases.js';
 import { forEachInLine, type Responses } from '../../data/responses.js';
 import type { Warning } from '../../platform/errors.js';
-import type { Findings } from '../findings.js';
-import type { Culture, ItemResult } from '../result.js';
+import type { Culture, FitResult, ItemResult } from '../result.js';
 
 /** Two respondents who disagree cannot outvote each other. */
 const FEWEST_MEMBERS = 3;
@@ -11,7 +10,7 @@ const FEWEST_MEMBERS = 3;
 /** Two keys differ on an item if they do with this probability. */
 const CLEAR_DIFFERENCE = 0.9;
 
-export function cultureWarnings({ cultures }: Findings, isConverged: boolean): Warning[] {
+export function cultureWarnings({ cultures }: FitResult, isConverged: boolean): Warning[] {
   if (cultures === null) return [];
   return cultures[0].group === null
     ? surplusCultures(cultures, isConverged)
@@ -21,7 +20,7 @@ export function cultureWarnings({ cultures }: Findings, isConverged: boolean): W
 /** Such an item still shows a key for the group, and a probability that the keys differ. */
 export function unansweredInGroups(
   { groups, byItem, labels }: Responses,
-  { items }: Findings,
+  { items }: FitResult,
 ): Warning[] {
   if (groups === undefined) return [];
   const gaps = groups.names.map((): string[] => []);

@@ -2,7 +2,7 @@
  * Eq. 17. The likelihood sees only ratios of odds, so dividing every odds by the median item's
  * changes no probability of knowing, and puts that item's difficulty at ½.
  */
-import type { Estimate, Figure } from './result.js';
+import type { Estimate, Figure } from '../result.js';
 
 /** Of an even number of items, the easier of the middle two. With none, every difficulty is ½. */
 function medianDifficulty(difficulties: readonly Estimate[]): number {

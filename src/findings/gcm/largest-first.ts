@@ -3,27 +3,20 @@
  * by size, which is known only once the run has ended.
  */
 import { bundleCount, createDrawBlock, runStart, type DrawBlock } from '../../models/draws.js';
-import type { ExtendedModel } from '../../models/extended/model.js';
-import { variableNamed, type Variable } from '../../models/model.js';
+import { cultureCount, variableNamed, type Model, type Variable } from '../../models/model.js';
 import type { RunState } from '../../sampling/run-state.js';
 import { Sample } from '../../sampling/sample.js';
 
-/** For each culture, the number of its members that the posterior expects. */
-export function expectedMembers(model: ExtendedModel, probabilities: Float64Array): number[] {
-  const { data, knownCultures, specification } = model;
+/** The same state if its cultures are in order already, as groups always are. */
+export function largestFirst(model: Model, state: RunState): RunState {
+  if (model.posterior.graph.classes === null) return state;
+  const probabilities = new Sample(state.sample).probabilities();
   const { offset } = variableNamed(model.probabilities, 'culture');
-  const respondents = data.respondents.length;
-  return Array.from({ length: specification.cultures }, (_, culture) => {
-    if (knownCultures) return knownCultures.filter((own) => own === culture).length;
+  const respondents = model.data.respondents.length;
+  const sizes = Array.from({ length: cultureCount(model) }, (_, culture) => {
     const first = offset + culture * respondents;
     return probabilities.subarray(first, first + respondents).reduce((sum, each) => sum + each, 0);
   });
-}
-
-/** The same state if its cultures are in order already, as groups always are. */
-export function largestFirst(model: ExtendedModel, state: RunState): RunState {
-  if (model.pivot === null) return state;
-  const sizes = expectedMembers(model, new Sample(state.sample).probabilities());
   const order = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first]);
   if (order.every((culture, place) => culture === place)) return state;
 
@@ -58,7 +51,7 @@ export function largestFirst(model: ExtendedModel, state: RunState): RunState {
   };
 }
 
-function reorderBlock(model: ExtendedModel, block: DrawBlock, order: readonly number[]): DrawBlock {
+function reorderBlock(model: Model, block: DrawBlock, order: readonly number[]): DrawBlock {
   const copy = createDrawBlock(block.shape, block.chains, block.lanes, block.draws);
   copy.reals.set(block.reals);
   copy.categories.set(block.categories);

@@ -1,0 +1,80 @@
+/** All that the commands know of a model. docs/internals/architecture.md says how to add one. */
+import type { Responses } from '../data/responses.js';
+import type { Interpreter } from '../findings/assemble.js';
+import type { Description } from '../findings/description.js';
+import type { Subject } from '../findings/fit.js';
+import type { ModelResult } from '../findings/result.js';
+import type { Statement } from '../model/statement.js';
+import { createModel, type Model, type Specification } from '../models/model.js';
+import type { FitOptions } from '../options/fit.js';
+import type { Method } from '../options/method.js';
+import type { ChosenModel } from '../options/parse.js';
+import type { ModelSettings } from '../options/settings.js';
+import type { OwnSections } from '../report/sections/fit-report.js';
+import type { OwnSummary } from '../report/terminal/fit.js';
+import type { RunState } from '../sampling/run-state.js';
+
+export const RESPONSE_KINDS = ['binary', 'labels', 'levels', 'numbers'] as const;
+
+export type ResponseKind = (typeof RESPONSE_KINDS)[number];
+
+export interface ModelRequest {
+  readonly options: ChosenModel;
+  readonly constraints: Specification['constraints'];
+  readonly seed: string;
+}
+
+export interface Definition extends Interpreter {
+  readonly name: string;
+  /** What it tells a user, as they would ask it. */
+  readonly question: string;
+  readonly responses: ResponseKind;
+  /** A consensus model infers what is right. In a test, the responses come scored. */
+  readonly kind: 'consensus' | 'test';
+  /** Those that it takes of the options that describe a model. The rest are refused. */
+  readonly options: readonly (keyof FitOptions)[];
+  readonly methods: readonly Method[];
+  /** @throws InputError for options that are at odds with each other, or with the responses. */
+  specify(data: Responses, request: ModelRequest): Specification | Promise<Specification>;
+  /** From what `specify` gave, now or when a saved run began. */
+  create(data: Responses, settings: ModelSettings): Model;
+  /** A finished run's draws as every output shows them. It may be the same state. */
+  arrange?(model: Model, state: RunState): RunState;
+  /** Words for a paper, in place of those that follow from the statement. */
+  describe?(fit: Subject<ModelResult>): Partial<Description>;
+  /** Loads what a terminal shows in place of `estimateBlocks`. */
+  readonly summary?: () => Promise<OwnSummary>;
+  /** Loads what a report shows in place of `estimateSections`. */
+  readonly sections?: () => Promise<OwnSections>;
+}
+
+type Defaulted = 'options' | 'methods';
+
+interface Parts<Own>
+  extends Omit<Definition, Defaulted | 'specify' | 'create'>, Partial<Pick<Definition, Defaulted>> {
+  /** Plain data for `state`, which is saved with the run. */
+  readonly specify?: (data: Responses, request: ModelRequest) => Own | Promise<Own>;
+  readonly state: (model: Statement, specification: Specification & Own) => void;
+}
+
+export function defineModel<Own extends object = object>({
+  specify,
+  state,
+  ...parts
+}: Parts<Own>): Definition {
+  const { name } = parts;
+  return {
+    options: [],
+    methods: ['mcmc'],
+    ...parts,
+    specify: async (data, request) => ({
+      name,
+      constraints: request.constraints,
+      ...(await specify?.(data, request)),
+    }),
+    create: (data, { specification }) =>
+      createModel(name, data, 'adaptive', (model) => {
+        state(model, specification as Specification & Own);
+      }),
+  };
+}

@@ -1,0 +1,96 @@
+/** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
+import type { Responses } from '../data/responses.js';
+import { steadyBaseRate } from '../findings/advice.js';
+import { addGcmFindings } from '../findings/gcm/findings.js';
+import { largestFirst } from '../findings/gcm/largest-first.js';
+import { describeGcm } from '../findings/wording/model.js';
+import { createExtendedModel } from '../models/extended/model.js';
+import { findPivot } from '../models/extended/pivot.js';
+import type { ExtendedSpecification } from '../models/extended/specification.js';
+import { refuseUnsupported } from '../models/extended/unsupported.js';
+import { UNIT_PARAMETERS } from '../models/gcm/constraints.js';
+import { createGcmModel } from '../models/gcm/model.js';
+import type { GcmName, GcmSpecification } from '../models/gcm/specification.js';
+import { extensionFlags } from '../options/extensions.js';
+import { specify } from '../options/model.js';
+import type { ChosenModel } from '../options/parse.js';
+import { InputError } from '../platform/errors.js';
+import type { Definition, ModelRequest } from './definition.js';
+
+const QUESTIONS: Record<GcmName, string> = {
+  gcm3: 'What is the answer key, who knows it, and which items are hard?',
+  gcm2g: 'The same, if nobody leans to one answer when guessing',
+  gcm2d: 'The same, if the items are equally hard',
+  gcm1: 'The same, if nobody leans and the items are equally hard',
+};
+
+export function defineGcm(name: GcmName): Definition {
+  return {
+    name,
+    question: QUESTIONS[name],
+    responses: 'binary',
+    kind: 'consensus',
+    options: [
+      ...(['baseRate', 'baseRatePrior', 'abilityPrior', 'biasPrior', 'difficultyPrior'] as const),
+      ...(['anchor', 'order', 'fixBias', 'known', 'priors', 'sampler'] as const),
+      ...(['cultures', 'hierarchical', 'group', 'multipleChoice', 'choices', 'dontKnow'] as const),
+    ],
+    methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
+    specify: (data, request) => specifyGcm(name, data, request),
+    create(data, { specification, sampler }) {
+      const own = specification as GcmSpecification | ExtendedSpecification;
+      return 'cultures' in own
+        ? createExtendedModel(data, own, own.pivot)
+        : createGcmModel(data, own, sampler);
+    },
+    arrange: largestFirst,
+    findings: addGcmFindings,
+    describe: describeGcm,
+    summary: async () => (await import('../report/terminal/gcm.js')).gcmSummary,
+    sections: async () => (await import('../report/sections/gcm.js')).gcmSections,
+  };
+}
+
+function specifyGcm(
+  name: GcmName,
+  data: Responses,
+  { options, constraints, seed }: ModelRequest,
+): GcmSpecification | ExtendedSpecification {
+  const paper = { ...specify({ ...options, model: name }), constraints };
+  if (extensionFlags(data, options).length === 0) return paper;
+  const specification = extend(paper, data, options);
+  return { ...specification, pivot: findPivot(data, specification, seed) };
+}
+
+function extend(
+  shared: GcmSpecification,
+  data: Responses,
+  options: ChosenModel,
+): ExtendedSpecification {
+  const { sampler = 'adaptive', hierarchical = false } = options;
+  const { multipleChoice = false, groups } = data;
+  const prior = UNIT_PARAMETERS.find((parameter) => options[`${parameter}Prior`]);
+  if (groups && options.cultures !== undefined)
+    throw new InputError(
+      '--cultures infers who belongs to which culture, and --group says so. Drop one of them.',
+    );
+  if (sampler !== 'adaptive')
+    throw new InputError(
+      `--sampler ${sampler} is for the paper's models, and ${extensionFlags(data, options)[0]} goes beyond them. Drop one of them.`,
+    );
+  // Between two labels, a half means the same whichever of them is Yes.
+  const isEven = data.labels.length === 2 && shared.fixedBaseRate === 0.5;
+  if (multipleChoice && shared.fixedBaseRate !== null && !isEven)
+    throw new InputError(
+      `--base-rate fixes the share of Yes, and --multiple-choice has no Yes. Drop it, or hold the labels' rates equal with ${steadyBaseRate({ data })}.`,
+    );
+  if (hierarchical && prior)
+    throw new InputError(
+      `--hierarchical learns the prior that --${prior}-prior gives. Drop one of them.`,
+    );
+
+  const cultures = groups?.names.length ?? options.cultures ?? 1;
+  const specification = { ...shared, cultures, multipleChoice, hierarchical };
+  refuseUnsupported(specification, data);
+  return specification;
+}

@@ -1,0 +1,27 @@
+/** Any model's estimates, as tables. */
+import { inWords, measuresOf, type Measure } from '../../findings/measures.js';
+import type { ModelResult } from '../../findings/result.js';
+import { isolated } from '../../findings/wording/direction.js';
+import { capitalised } from '../../findings/wording/phrases.js';
+import { estimateColumn, numberColumn, type Column } from '../columns.js';
+
+/** Such as "Thresholds 2". */
+export function measureTitle({ variable, places }: Measure): string {
+  return [capitalised(inWords(variable)), places.map(isolated).join(', ')].join(' ').trim();
+}
+
+export function measureColumn(measure: Measure): Column<object> {
+  return measure.isProbability
+    ? numberColumn(measureTitle(measure), (row) => measure.of(row)?.mean, 2)
+    : estimateColumn(measureTitle(measure), measure.of);
+}
+
+/** Ablest first, where the model has an ability. */
+export function rankRespondents({ respondents }: ModelResult): ModelResult['respondents'] {
+  return respondents.toSorted((a, b) => (b.ability?.mean ?? 0) - (a.ability?.mean ?? 0));
+}
+
+/** Those that are global, by their titles. */
+export function parameterRows({ parameters }: ModelResult): [string, ReturnType<Measure['of']>][] {
+  return measuresOf([parameters]).map((measure) => [measureTitle(measure), measure.of(parameters)]);
+}
