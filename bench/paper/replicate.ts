@@ -12,6 +12,7 @@ import { variableNamed } from '../../src/models/model.js';
 import { drawResponses } from '../oracle/gcm.js';
 import type { Condition } from './printed.js';
 import { mean, quantile } from './table.js';
+import type { FitResult } from '../../src/findings/result.js';
 
 type Truth = Record<UnitParameter | 'key', number[]>;
 
@@ -53,7 +54,7 @@ export async function runReplicate(
   const options = { ...RUN, seed, sampler, baseRate: 0.5, anchor: itemId((items - 1) / 2) };
 
   const { result, chains } = (await runFit(data, options)) as SampledFit;
-  const { items: keys, convergence } = result;
+  const { items: keys, convergence } = result as FitResult;
   const labels = truth.key.map((label) => String(label));
   return {
     recovery: UNIT_PARAMETERS.map((name) => recoveryOf(chains, name, truth[name])),

@@ -16,6 +16,7 @@ import { specify } from '../options/model.js';
 import type { ChosenModel } from '../options/parse.js';
 import { InputError } from '../platform/errors.js';
 import type { Definition, ModelRequest } from './definition.js';
+import type { StoredGcm } from '../models/gcm/stored.js';
 
 const QUESTIONS: Record<GcmName, string> = {
   gcm3: 'What is the answer key, who knows it, and which items are hard?',
@@ -38,10 +39,9 @@ export function defineGcm(name: GcmName): Definition {
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
     specify: (data, request) => specifyGcm(name, data, request),
     create(data, { specification, sampler }) {
-      const own = specification as GcmSpecification | ExtendedSpecification;
-      return 'cultures' in own
-        ? createExtendedModel(data, own, own.pivot)
-        : createGcmModel(data, own, sampler);
+      const { cultures, multipleChoice = false, hierarchical = false, pivot, ...paper } = specification as StoredGcm;
+      return cultures === undefined
+ ? createGcmModel(data, paper, sampler) : createExtendedModel(data, { ...paper, cultures, multipleChoice, hierarchical }, pivot);
     },
     arrange: largestFirst,
     findings: addGcmFindings,
@@ -55,7 +55,7 @@ function specifyGcm(
   name: GcmName,
   data: Responses,
   { options, constraints, seed }: ModelRequest,
-): GcmSpecification | ExtendedSpecification {
+): StoredGcm {
   const paper = { ...specify({ ...options, model: name }), constraints };
   if (extensionFlags(data, options).length === 0) return paper;
   const specification = extend(paper, data, options);

@@ -8,7 +8,7 @@ import { MEDICAL, QUIZ } from './support.js';
 const at = scratchFolder();
 const read = (path) => readFileSync(path, 'utf8');
 const manual = read(PAGES.find(({ path }) => path.endsWith('saved-runs.md')).path);
-const schema = read('src/store/schema.ts');
+const schema = read('src/store/schema.ts') + read('src/models/gcm/stored.ts');
 
 const BRIEF = { seed: 1, chains: 4, superchainSize: 2, warmup: 20, draws: 12, checks: false };
 

@@ -1,7 +1,7 @@
 /** The predictive checks, and the key against true answers. */
 import { fixed } from '../../data/figures.js';
 import type { Check, Checks, PairChecks } from '../../findings/predictive/result.js';
-import type { ModelResult, Score } from '../../findings/result.js';
+import { hasKey, type ModelResult, type Score } from '../../findings/result.js';
 import { CHECK_NAMES } from '../../findings/wording/checks.js';
 import {
   correlations,
@@ -23,7 +23,7 @@ export function statisticsListing(result: ModelResult, checks: Checks): Listing<
     title: 'Checks of the whole table',
     guide: sentences(
       eigenvalueRatio &&
-        `The eigenvalues are of ${correlations(result)}, and a low ratio suggests more keys than the model has.`,
+        `The eigenvalues are of ${correlations(result)}, and a low ratio suggests more ${hasKey(result) ? 'keys' : 'dimensions'} than the model has.`,
       itemVariance && 'A high variance suggests items more unequal than the model allows.',
     ),
     rows: [
