@@ -39,9 +39,16 @@ export function defineGcm(name: GcmName): Definition {
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
     specify: (data, request) => specifyGcm(name, data, request),
     create(data, { specification, sampler }) {
-      const { cultures, multipleChoice = false, hierarchical = false, pivot, ...paper } = specification as StoredGcm;
+      const {
+        cultures,
+        multipleChoice = false,
+        hierarchical = false,
+        pivot,
+        ...paper
+      } = specification as StoredGcm;
       return cultures === undefined
- ? createGcmModel(data, paper, sampler) : createExtendedModel(data, { ...paper, cultures, multipleChoice, hierarchical }, pivot);
+        ? createGcmModel(data, paper, sampler)
+        : createExtendedModel(data, { ...paper, cultures, multipleChoice, hierarchical }, pivot);
     },
     arrange: largestFirst,
     findings: addGcmFindings,

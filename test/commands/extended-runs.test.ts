@@ -63,10 +63,13 @@ async function startReversed(name, options) {
   const onCheckpoint = () => stop.abort();
   await fit(QUIZ, { ...options, out: at(name), signal: stop.signal, onCheckpoint }).catch(() => 0);
   const run = await readRun(at(name));
-  const { pivot } = run.settings;
+  const { pivot } = run.settings.specification;
   const settings = {
     ...run.settings,
-    pivot: [...pivot.slice(QUIZ.length), ...pivot.slice(0, QUIZ.length)],
+    specification: {
+      ...run.settings.specification,
+      pivot: [...pivot.slice(QUIZ.length), ...pivot.slice(0, QUIZ.length)],
+    },
   };
   const writer = await RunWriter.create(
     at(name),
