@@ -56,16 +56,16 @@ export class GpuJsCohort {
       chain,
       unit: 1,
     });
-    this.runner = new Runner(this.memory, (action) => {
-      if (action.kind === 'units') return compiled.loopOf(action)(this.memory);
-      if (action.kind === 'output') return this.outputTask(action);
-      const calls = (compiled.kernels.calls.get(action) ?? []).map((call) =>
-        kernelTask(this.memory, call, this.workspace),
-      );
-      return async () => {
-        for (const call of calls) await call(this.passes as Passes);
-      };
-    });
+    this.runner = new Runner(this.memory, (actions) =>
+      actions.flatMap((action): Task[] => {
+        if (action.kind === 'units') return [compiled.loopOf(action)(this.memory)];
+        if (action.kind === 'output') return [this.outputTask(action)];
+        return (compiled.kernels.calls.get(action) ?? []).map((call) => {
+          const task = kernelTask(this.memory, call, this.workspace);
+          return async () => void (await task(this.passes as Passes));
+        });
+      }),
+    );
   }
 
   /** @param passes Only a probe's start has any. */

@@ -8,6 +8,9 @@ import { relabeller } from './relabel.js';
 /** @param draw Counted within the block. */
 export type Task = (draw: number) => void | Promise<void>;
 
+/** No more sets of conditions than this can hold. */
+export const KINDS_OF_SWEEP = 32;
+
 /** What holds in a block's sweep, which is counted from 0. */
 export function conditionsOf(block: Block, sweep: number, isKept: boolean): Condition[] {
   const holding: Condition[] = [isWalk(block, sweep) ? 'walking' : 'jumping'];
@@ -25,25 +28,32 @@ export function dueSteps<Own extends Pick<Step, 'conditions'>>(
   return steps.filter(({ conditions }) => conditions.every((each) => holding.includes(each)));
 }
 
+type Printed = Exclude<Action, Relabelling>;
+
 export class Runner {
-  private readonly tasks = new Map<Action, Task>();
   /** By the conditions that hold. */
   private readonly sweeps = new Map<string, Task[]>();
+  private opening: Task[] | undefined;
 
+  /** @param compile Is given actions that follow each other. */
   constructor(
     private readonly memory: ChainMemory,
-    private readonly compile: (action: Exclude<Action, Relabelling>) => Task,
+    private readonly compile: (actions: readonly Printed[]) => Task[],
   ) {}
 
   async start(): Promise<void> {
-    for (const task of this.tasksOf(this.memory.program.start, [])) await task(0);
+    this.opening ??= this.tasksOf(this.memory.program.start);
+    for (const task of this.opening) await task(0);
   }
 
   async advance(block: Block): Promise<void> {
     const kept = keptSweeps(block);
+    // Only these two things tell a block's sweeps apart.
+    const tasks: Task[][] = [];
     for (let sweep = 0, draw = 0; sweep < block.sweeps; sweep++) {
       const isKept = kept.at(draw) === sweep;
-      for (const task of this.sweepOf(conditionsOf(block, sweep, isKept))) {
+      const kind = 2 * Number(isKept) + Number(isWalk(block, sweep));
+      for (const task of (tasks[kind] ??= this.sweepOf(conditionsOf(block, sweep, isKept)))) {
         const pending = task(draw);
         if (pending) await pending;
       }
@@ -54,18 +64,19 @@ export class Runner {
 
   private sweepOf(holding: readonly Condition[]): Task[] {
     const name = holding.join();
-    const tasks = this.sweeps.get(name) ?? this.tasksOf(this.memory.program.sweep, holding);
+    const tasks =
+      this.sweeps.get(name) ?? this.tasksOf(dueSteps(this.memory.program.sweep, holding));
     this.sweeps.set(name, tasks);
     return tasks;
   }
 
-  private tasksOf(steps: readonly Step[], holding: readonly Condition[]): Task[] {
-    return dueSteps(steps, holding).map(({ action }) => {
-      const task =
-        this.tasks.get(action) ??
-        (action.kind === 'relabel' ? relabeller(this.memory, action) : this.compile(action));
-      this.tasks.set(action, task);
-      return task;
-    });
+  private tasksOf(steps: readonly Step[]): Task[] {
+    const [tasks, waiting]: [Task[], Printed[]] = [[], []];
+    for (const action of [...steps.map((step) => step.action), null]) {
+      if (action && action.kind !== 'relabel') waiting.push(action);
+      else if (waiting.length > 0) tasks.push(...this.compile(waiting.splice(0)));
+      if (action?.kind === 'relabel') tasks.push(relabeller(this.memory, action));
+    }
+    return tasks;
   }
 }

@@ -44,6 +44,7 @@ export const i32 = {
   less: plain(0x49),
   isZero: plain(0x45),
   add: plain(0x6a),
+  multiply: plain(0x6c),
   and: plain(0x71),
   shiftRight: plain(0x76),
   /** Of two values and then a condition. */
@@ -63,18 +64,21 @@ export const v128 = {
     vector(0x0d)(first, second) + bytes(...picks),
   and: vector(0x4e),
   or: vector(0x50),
+  not: vector(0x4d),
   xor: vector(0x51),
   /** Of two values and then a mask. */
   select: vector(0x52),
 };
 
 export const i32x4 = {
+  lessUnsigned: vector(0x3a),
   allTrue: vector(0xa3),
   shiftLeft: shifting(vector(0xab)),
   shiftRightSigned: shifting(vector(0xac)),
   shiftRight: shifting(vector(0xad)),
   add: vector(0xae),
   subtract: vector(0xb1),
+  maxUnsigned: vector(0xb9),
   truncate: vector(0xf8),
   toFloats: vector(0xfa),
 };
@@ -118,6 +122,11 @@ export function when(condition: Code, body: Code): Code {
   return condition + IF + body + END;
 }
 
+/** Calls the module's function of this index. */
+export function call(index: Code, first: Code, second: Code): Code {
+  return first + second + index + bytes(0x11, 0, 0);
+}
+
 /** It starts at 0. */
 export interface Local {
   readonly get: Code;
@@ -133,6 +142,7 @@ const PARAMETERS = 2;
 export class Assembly {
   readonly parameters = Array.from({ length: PARAMETERS }, (_, index) => localAt(index));
   private readonly locals: Code[] = [];
+  private opening = '';
   private code = '';
 
   local(type: keyof typeof TYPES = 'v128'): Local {
@@ -150,6 +160,13 @@ export class Assembly {
     return local.get;
   }
 
+  /** Works a vector out as the function begins. */
+  holdThroughout(value: Code): Code {
+    const local = this.local();
+    this.opening += local.set(value);
+    return local.get;
+  }
+
   /** What `build` emits, to be put inside a loop or a branch. */
   nested(build: () => void): Code {
     const outer = this.code;
@@ -161,7 +178,7 @@ export class Assembly {
   }
 
   body(): Code {
-    return sized(list(this.locals) + this.code + END);
+    return sized(list(this.locals) + this.opening + this.code + END);
   }
 }
 
@@ -185,14 +202,19 @@ export function assemble(functions: readonly Assembly[]): Uint8Array<ArrayBuffer
       3,
       functions.map(() => bytes(0)),
     ),
+    // A table of them all, for `call`.
+    section(4, [bytes(0x70, 0) + unsigned(functions.length)]),
     section(
       7,
       functions.map((_, index) => sized(String(index)) + bytes(0) + unsigned(index)),
     ),
+    section(9, [bytes(0) + i32.constant(0) + END + list([...functions.keys()].map(unsigned))]),
     section(
       10,
       functions.map((each) => each.body()),
     ),
   ].join('');
-  return new Uint8Array(code.length).map((_, index) => code.charCodeAt(index));
+  const binary = new Uint8Array(code.length);
+  for (let at = 0; at < binary.length; at++) binary[at] = code.charCodeAt(at);
+  return binary;
 }

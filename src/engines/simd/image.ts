@@ -7,12 +7,16 @@ export const LANES = 4;
 export const VECTOR_BYTES = 16;
 export const WORD_BYTES = 4;
 
+/** What the host says of a block: how many draws it keeps, and where each of its results begins. */
+export const BLOCK_WORDS = ['draws', 'probabilities', 'accepted', 'reals', 'categories'] as const;
+
 export class Image {
   /** The first address that is free. */
   end = 0;
   /** What is to be in memory before anything runs. */
   readonly contents: [address: number, values: Float32Array | Uint32Array][] = [];
   readonly random = this.reserve(RANDOM_WORDS * VECTOR_BYTES);
+  readonly block = this.reserve(BLOCK_WORDS.length * WORD_BYTES);
   readonly values: number;
   private readonly placed = new Map<unknown, number>();
 

@@ -1,28 +1,20 @@
 /** A program as an instance of WebAssembly, with room for one bundle of four chains. */
-import {
-  actionsOf,
-  MOVES,
-  type Action,
-  type Output,
-  type Program,
-} from '../../model/sweep/program.js';
+import { actionsOf, MOVES, type Action, type Program } from '../../model/sweep/program.js';
 import type { DrawShape } from '../../models/draws.js';
 import { beyondThreadMemory } from '../../platform/address-space.js';
 import { InputError } from '../../platform/errors.js';
 import { ChainMemory, RANDOM_WORDS } from '../program/memory.js';
-import { Runner } from '../program/runner.js';
-import { assemble } from './assembler.js';
-import { Image, LANES, VECTOR_BYTES } from './image.js';
+import { KINDS_OF_SWEEP, Runner } from '../program/runner.js';
+import { assemble, Assembly, call, doWhile, i32 } from './assembler.js';
+import { Image, LANES, WORD_BYTES } from './image.js';
 import { printResponseLoop } from './response-loops.js';
 import { printOutput, printUnitLoop } from './unit-loops.js';
-import { Vectors } from './vectors.js';
+import { Vectors, ZERO } from './vectors.js';
 
 const PAGE_BYTES = 2 ** 16;
 const STRIDES = { chain: 1, unit: LANES };
 
-type Functions = Record<number, (address?: number, stride?: number) => void>;
-
-/** What a block leaves for the host: draws as `[scalar][draw][lane]`, and sums as `[entry][lane]`. */
+/** What a block leaves for the host, as `printOutput` lays it out. */
 export interface Results {
   readonly reals: Float32Array;
   readonly categories: Uint8Array;
@@ -39,30 +31,34 @@ export function createBundle(program: Program): ChainMemory {
 export class Machine {
   private readonly image: Image;
   private readonly heap = new WebAssembly.Memory({ initial: 0 });
-  private readonly actions: readonly Action[];
-  private readonly functions: Functions;
-  private results: Results | undefined;
-  private draws = 0;
+  /** Each action's function. */
+  private readonly indexes: ReadonlyMap<Action, number>;
+  /** Where there is room for the lists that `callAll` takes. */
+  private readonly lists: number;
+  private readonly callAll: (list: number, draw: number) => void;
   /** Both are made anew when memory grows, which detaches its views. */
   memory!: ChainMemory;
   runner!: Runner;
 
   constructor(program: Program) {
     const image = (this.image = new Image(program));
-    this.actions = actionsOf(program);
-    const printed = this.actions.map((action) => {
+    const actions = actionsOf(program);
+    this.indexes = new Map(actions.map((action, at) => [action, at + 1]));
+    const printed = actions.map((action) => {
       const out = new Vectors(image);
       if (action.kind === 'units') printUnitLoop(out, action);
       if (action.kind === 'responses') printResponseLoop(out, action);
       if (action.kind === 'output') printOutput(out, action);
       return out;
     });
+    const steps = program.start.length + KINDS_OF_SWEEP * program.sweep.length;
+    this.lists = image.reserve((steps + 1 + KINDS_OF_SWEEP) * WORD_BYTES);
     this.growTo(image.end);
     for (const [address, { buffer }] of image.contents.splice(0))
       new Uint8Array(this.heap.buffer, address, buffer.byteLength).set(new Uint8Array(buffer));
-    const module = new WebAssembly.Module(assemble(printed));
+    const module = new WebAssembly.Module(assemble([printCallAll(), ...printed]));
     const { exports } = new WebAssembly.Instance(module, { host: { memory: this.heap } });
-    this.functions = exports as unknown as Functions;
+    this.callAll = exports[0] as typeof this.callAll;
   }
 
   /** Puts a bundle in memory for the length of `work`. */
@@ -86,14 +82,14 @@ export class Machine {
     );
     this.growTo(end + shape.categories * draws * LANES);
     const { buffer } = this.heap;
-    this.draws = draws;
-    this.results = {
+    const words = [draws, probabilities, accepted, reals, end];
+    new Uint32Array(buffer, this.image.block).set(words);
+    return {
       probabilities: new Uint32Array(buffer, probabilities, lengths[0]).fill(0),
       accepted: new Uint32Array(buffer, accepted, lengths[1]).fill(0),
-      reals: new Float32Array(buffer, reals, lengths[2]).fill(0),
+      reals: new Float32Array(buffer, reals, lengths[2]),
       categories: new Uint8Array(buffer, end, shape.categories * draws * LANES),
     };
-    return this.results;
   }
 
   private growTo(bytes: number): void {
@@ -111,21 +107,22 @@ export class Machine {
       new Uint32Array(this.heap.buffer, random, RANDOM_WORDS * LANES),
       STRIDES,
     );
-    this.runner = new Runner(this.memory, (action) => {
-      const run = this.functions[this.actions.indexOf(action)];
-      return action.kind === 'output'
-        ? (draw) => {
-            run(...this.placeOf(action, draw));
-          }
-        : run;
+    let free = this.lists;
+    this.runner = new Runner(this.memory, (actions) => {
+      const [list, indexes] = [free, actions.map((action) => this.indexes.get(action) as number)];
+      new Uint32Array(this.heap.buffer, list).set([...indexes, 0]);
+      free += (indexes.length + 1) * WORD_BYTES;
+      return [this.callAll.bind(null, list)];
     });
   }
+}
 
-  private placeOf({ target, offset }: Output, draw: number): [address: number, stride: number] {
-    const { byteOffset } = (this.results as Results)[target];
-    if (target === 'probabilities' || target === 'accepted')
-      return [byteOffset + offset * VECTOR_BYTES, VECTOR_BYTES];
-    const size = target === 'reals' ? VECTOR_BYTES : LANES;
-    return [byteOffset + (offset * this.draws + draw) * size, this.draws * size];
-  }
+/** Calls the functions of a list that ends in 0. A call from JavaScript costs as much as a small loop. */
+function printCallAll(): Assembly {
+  const out = new Assembly();
+  const [list, draw] = out.parameters;
+  const next = i32.load(list.get, 0);
+  const advance = list.set(i32.add(list.get, i32.constant(WORD_BYTES)));
+  out.emit(doWhile(call(next, draw.get, ZERO) + advance, next));
+  return out;
 }

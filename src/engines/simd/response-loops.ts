@@ -1,25 +1,46 @@
 /** Prints the loops over responses, in which a fit spends its time. */
-import { is, otherSide, partsOf, type Node } from '../../model/expression.js';
+import type { Lines } from '../../data/responses.js';
+import { is, partsOf, type Node, type Side } from '../../model/expression.js';
 import { leavesOf } from '../../model/likelihood.js';
 import { linesOf, type ResponseLoop } from '../../model/sweep/program.js';
 import { doWhile, f32x4, i32, i32x4, v128, when, type Code, type Local } from './assembler.js';
 import { WORD_BYTES } from './image.js';
 import { forEachUnit } from './unit-loops.js';
-import { EXPONENT_BIAS, MANTISSA_BITS, type Vectors } from './vectors.js';
+import { MANTISSA_BITS, type Vectors } from './vectors.js';
 
-/**
- * A product's exponent is moved out after this many factors. If it overflows first, the line is
- * taken again in runs a quarter as long. Moving it is exact, so the run never changes a result.
- */
-const FIRST_RUN = 16;
+/** Responses go this many at a time, where the average line has as many of their kind. */
+const GROUP = 4;
 
-/** A product is `running × 2^carried`. A sum is `running + carried`, which keeps rounding errors small. */
+/** How many responses pass between carries. */
+const RUN = { product: 16, sum: 256 };
+
+/** No factor is under 1. So a product starts at these bits, and has all the exponents to climb. */
+const LEAST_FLOAT = 1 << MANTISSA_BITS;
+
+/** A product is `running × 2^(carried + 126)`. A sum is `running + carried`, which keeps rounding errors small. */
 interface Accumulator {
   readonly line: Node;
   readonly running: Local;
   readonly carried: Local;
 }
 
+/** The line in hand. */
+interface Scan {
+  readonly side: Side;
+  readonly unit: Code;
+  readonly accumulators: readonly Accumulator[];
+  /** How far into `starts` it is. */
+  readonly bounds: Local;
+  /** The bytes of `others` between carries. */
+  readonly run: Local;
+  /** The bits of the largest product so far, which tell of an overflow. */
+  readonly highest: Local;
+}
+
+/**
+ * If a product overflows, the line is taken again with a carry after each response. That rounds
+ * otherwise, so only the lanes that overflowed take the new result. It is NaN if they do so again.
+ */
 export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
   const { side, stores } = loop;
   const { image } = out;
@@ -28,67 +49,88 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
     running: out.local(),
     carried: out.local(),
   }));
-  const products = accumulators.filter(({ line }) => is(line, 'product'));
+  const hasProducts = accumulators.some(({ line }) => is(line, 'product'));
   const kinds = image.program.lines[side].labels;
-  const [run, bounds] = [out.local('i32'), out.local('i32')];
+  const [bounds, run, lastRun] = [0, 1, 2].map(() => out.local('i32'));
+  const [highest, isSettled] = [out.local(), out.local()];
 
   forEachUnit(out, side, (unit) => {
-    out.emit(run.set(i32.constant(WORD_BYTES * FIRST_RUN * (products.length > 0 ? 1 : FIRST_RUN))));
     const attempt = out.nested(() => {
-      for (const { line, running, carried } of accumulators)
-        out.emit(running.set(out.number(is(line, 'product') ? 1 : 0)), carried.set(out.number(0)));
+      out.emit(highest.set(out.bits(0)));
+      for (const { line, running, carried } of accumulators) {
+        const start = out.bits(is(line, 'product') ? LEAST_FLOAT : 0);
+        out.emit(running.set(start), carried.set(out.bits(0)));
+      }
       for (let kind = 0; kind < kinds; kind++)
-        printKind(out, loop, accumulators, { kind, unit, run, bounds });
-      out.emit(run.set(i32.shiftRight(run.get, i32.constant(2))));
+        printKind(out, kind, { side, unit, accumulators, bounds, run, highest });
+      const isFinite = out.hold(i32x4.lessUnsigned(highest.get, out.number(Infinity)));
+      for (const [target, value] of stores) {
+        const result = v128.or(resultOf(out, value, accumulators), v128.not(isFinite));
+        const kept = v128.select(v128.load(unit, image.field(target)), result, isSettled.get);
+        out.emit(v128.store(unit, image.field(target), kept));
+      }
+      out.emit(isSettled.set(isFinite), lastRun.set(run.get), run.set(i32.constant(WORD_BYTES)));
     });
-    const mayShorten = i32.less(i32.constant(WORD_BYTES - 1), run.get);
+    const hasOverflowed = i32.isZero(i32x4.allTrue(isSettled.get));
     out.emit(
-      products.length > 0
-        ? doWhile(attempt, i32.and(hasOverflowed(out, products), mayShorten))
-        : attempt,
+      run.set(i32.constant(WORD_BYTES * RUN[hasProducts ? 'product' : 'sum'])),
+      isSettled.set(out.bits(0)),
+      doWhile(attempt, i32.and(hasOverflowed, i32.less(run.get, lastRun.get))),
+      bounds.set(i32.add(bounds.get, i32.constant(kinds * WORD_BYTES))),
     );
-
-    for (const [target, value] of stores)
-      out.emit(v128.store(unit, image.field(target), resultOf(out, value, accumulators)));
-    out.emit(bounds.set(i32.add(bounds.get, i32.constant(kinds * WORD_BYTES))));
   });
 }
 
-/** The responses of one kind in the line in hand. `bounds` is how far into `starts` that line is. */
-function printKind(
-  out: Vectors,
-  { side }: ResponseLoop,
-  accumulators: readonly Accumulator[],
-  { kind, unit, run, bounds }: { kind: number; unit: Code; run: Local; bounds: Local },
-): void {
-  const active = accumulators.filter(
+/** The responses of one kind. */
+function printKind(out: Vectors, kind: number, scan: Scan): void {
+  const { side, unit, bounds, run, highest } = scan;
+  const { image } = out;
+  const active = scan.accumulators.filter(
     ({ line }) => line.operands[kind] !== (is(line, 'product') ? 1 : 0),
   );
   if (active.length === 0) return;
-  const { starts, others } = out.image.lines(side);
-  const [cursor, pause, end, other] = [0, 1, 2, 3].map(() => out.local('i32'));
-  const load = (leaf: Node): Code =>
-    is(leaf, 'number')
-      ? v128.loadSplat(cursor.get, out.image.numbers(side))
-      : v128.load(leaf.over === side ? unit : other.get, out.image.field(leaf));
+  const terms = active.map(({ line }) => line.operands[kind]);
+  const { starts, others } = image.lines(side);
+  const [cursor, pause, end] = [0, 1, 2].map(() => out.local('i32'));
+  const past = (responses: number): Code =>
+    i32.add(cursor.get, i32.constant(responses * WORD_BYTES));
 
   const whole = out.nested(() => {
-    out.known.clear();
-    for (const leaf of leavesOf(active.map(({ line }) => line.operands[kind])))
-      if (leaf.over !== otherSide(side)) out.value(leaf, load);
-    const response = out.nested(() => {
-      out.emit(other.set(i32.load(cursor.get, others)));
-      for (const { line, running } of active) {
-        const combine = is(line, 'product') ? f32x4.multiply : f32x4.add;
-        out.emit(running.set(combine(running.get, out.value(line.operands[kind], load))));
-      }
-      out.emit(cursor.set(i32.add(cursor.get, i32.constant(WORD_BYTES))));
-    });
+    out.knowOnly([]);
+    for (const leaf of leavesOf(terms))
+      if (leaf.over === side) out.value(leaf, () => v128.load(unit, image.field(leaf)));
+    const own = [...out.known];
+
+    /** Takes `size` responses at a time, for as long as the run has that many. */
+    const take = (size: number): Code => {
+      const body = out.nested(() => {
+        const values = Array.from({ length: size }, (_, response) => {
+          const other = out.local('i32');
+          out.emit(other.set(i32.load(cursor.get, others + response * WORD_BYTES)));
+          out.knowOnly(own);
+          const load = (leaf: Node): Code =>
+            is(leaf, 'number')
+              ? v128.loadSplat(cursor.get, image.numbers(side) + response * WORD_BYTES)
+              : v128.load(other.get, image.field(leaf));
+          return terms.map((term) => out.value(term, load));
+        });
+        active.forEach(({ line, running }, at) => {
+          const combine = is(line, 'product') ? f32x4.multiply : f32x4.add;
+          const group = values.map((each) => each[at]);
+          out.emit(running.set(combine(running.get, inPairs(group, combine))));
+        });
+        out.emit(cursor.set(past(size)));
+      });
+      const hasEnough = i32.less(past(size - 1), pause.get);
+      return when(hasEnough, doWhile(body, hasEnough));
+    };
+
     const oneRun = [
       pause.set(i32.add(cursor.get, run.get)),
       pause.set(i32.select(pause.get, end.get, i32.less(pause.get, end.get))),
-      doWhile(response, i32.less(cursor.get, pause.get)),
-      ...active.map((accumulator) => carry(out, accumulator)),
+      meanCount(image.program.lines[side], kind) >= GROUP ? take(GROUP) : '',
+      take(1),
+      ...active.map((accumulator) => carry(out, accumulator, highest)),
     ].join('');
     out.emit(doWhile(oneRun, i32.less(cursor.get, end.get)));
   });
@@ -99,44 +141,44 @@ function printKind(
   );
 }
 
-/** Brings a product back to [1, 2), unless it has overflowed; or a sum back to 0. */
-function carry(out: Vectors, { line, running, carried }: Accumulator): Code {
-  if (!is(line, 'product'))
-    return carried.set(f32x4.add(carried.get, running.get)) + running.set(out.number(0));
-  const exponent = i32x4.subtract(
-    i32x4.shiftRight(running.get, MANTISSA_BITS),
-    out.bits(EXPONENT_BIAS),
-  );
-  const power = v128.and(running.get, out.bits(0xff << MANTISSA_BITS));
-  const inverse = i32x4.subtract(out.bits((2 * EXPONENT_BIAS) << MANTISSA_BITS), power);
-  return (
-    carried.set(i32x4.add(carried.get, exponent)) +
-    running.set(f32x4.multiply(running.get, inverse))
-  );
+function meanCount({ count, labels, starts }: Lines, kind: number): number {
+  let sum = 0;
+  for (let at = kind; at < count * labels; at += labels) sum += starts[at + 1] - starts[at];
+  return sum / count;
 }
 
-/** After an overflow, a mantissa is infinite, 0 or NaN. */
-function hasOverflowed(out: Vectors, products: readonly Accumulator[]): Code {
-  const areSound = products
-    .map(({ running }) =>
-      v128.and(
-        f32x4.lessOrEqual(out.number(1), running.get),
-        f32x4.less(running.get, out.number(2)),
-      ),
-    )
-    .reduce((all, next) => v128.and(all, next));
-  return i32.isZero(i32x4.allTrue(areSound));
+/** As a tree, whose branches need not wait for each other. */
+function inPairs(values: readonly Code[], combine: (left: Code, right: Code) => Code): Code {
+  const half = values.length >> 1;
+  if (half === 0) return values[0];
+  return combine(inPairs(values.slice(0, half), combine), inPairs(values.slice(half), combine));
+}
+
+/** Moves a product's exponent out, which is exact; or brings a sum back to 0. */
+function carry(out: Vectors, { line, running, carried }: Accumulator, highest: Local): Code {
+  if (!is(line, 'product'))
+    return carried.set(f32x4.add(carried.get, running.get)) + running.set(out.bits(0));
+  const least = out.bits(LEAST_FLOAT);
+  const exponent = i32x4.shiftRight(i32x4.subtract(running.get, least), MANTISSA_BITS);
+  return (
+    highest.set(i32x4.maxUnsigned(highest.get, running.get)) +
+    carried.set(i32x4.add(carried.get, exponent)) +
+    running.set(v128.or(v128.and(running.get, out.bits(LEAST_FLOAT - 1)), least))
+  );
 }
 
 function resultOf(out: Vectors, value: Node, accumulators: readonly Accumulator[]): Code {
   const of = (line: Node): Accumulator =>
     accumulators.find((each) => each.line === line) as Accumulator;
   if (is(value, 'sum')) return of(value).carried.get;
-  const [above, below] = partsOf(value).map((lines) => ({
-    mantissa: out.hold(
-      lines.reduce((all, line) => f32x4.multiply(all, of(line).running.get), out.number(1)),
-    ),
-    twos: lines.reduce((all, line) => i32x4.add(all, of(line).carried.get), out.bits(0)),
-  }));
+  const [above, below] = partsOf(value).map((lines) => {
+    if (lines.length === 0) return { mantissa: out.number(1), twos: out.bits(0) };
+    const mantissas = lines.map((line) => v128.or(of(line).running.get, out.number(1)));
+    const twos = lines.map((line) => of(line).carried.get);
+    return {
+      mantissa: out.hold(inPairs(mantissas, f32x4.multiply)),
+      twos: inPairs(twos, i32x4.add),
+    };
+  });
   return out.logRatio(above.mantissa, below.mantissa, i32x4.subtract(above.twos, below.twos));
 }

@@ -5,7 +5,7 @@ import type { Output, UnitLoop } from '../../model/sweep/program.js';
 import { PROBABILITY_UNITS } from '../engine.js';
 import { RANDOM_WORDS } from '../program/memory.js';
 import { doWhile, f32x4, f64x2, i32, i32x4, v128, type Code, type Local } from './assembler.js';
-import { LANES, VECTOR_BYTES } from './image.js';
+import { BLOCK_WORDS, LANES, VECTOR_BYTES, WORD_BYTES } from './image.js';
 import { ZERO, type Vectors } from './vectors.js';
 
 const bytes = (first: number, length: number): number[] =>
@@ -102,9 +102,19 @@ function openStream(out: Vectors): { draw(): Code; close(): void } {
   };
 }
 
-/** The function takes the first unit's address in the target, and the distance to the next's. */
-export function printOutput(out: Vectors, { source, target }: Output): void {
-  const [address, stride] = out.parameters;
+/** The function takes the draw. Draws lie as `[scalar][draw][lane]`, and sums as `[entry][lane]`. */
+export function printOutput(out: Vectors, { source, target, offset }: Output): void {
+  const [draw] = out.parameters;
+  const [address, stride] = [out.local('i32'), out.local('i32')];
+  const isDraw = target === 'reals' || target === 'categories';
+  const size = i32.constant(target === 'categories' ? LANES : VECTOR_BYTES);
+  const read = (word: (typeof BLOCK_WORDS)[number]): Code =>
+    i32.load(ZERO, out.image.block + BLOCK_WORDS.indexOf(word) * WORD_BYTES);
+  out.emit(
+    stride.set(isDraw ? i32.multiply(read('draws'), size) : size),
+    address.set(i32.add(read(target), i32.multiply(i32.constant(offset), stride.get))),
+    isDraw ? address.set(i32.add(address.get, i32.multiply(draw.get, size))) : '',
+  );
   forEachUnit(out, source.over, (unit) => {
     const value = v128.load(unit, out.image.field(source));
     if (target === 'reals') out.emit(v128.store(address.get, 0, value));

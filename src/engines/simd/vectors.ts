@@ -1,5 +1,5 @@
 /** Arithmetic on four chains at a time, in float32. No lane ever affects another. */
-import type { Expression, Node } from '../../model/expression.js';
+import { is, type Expression, type Node } from '../../model/expression.js';
 import { Assembly, f32x4, i32, i32x4, v128, type Code } from './assembler.js';
 import type { Image } from './image.js';
 
@@ -9,11 +9,13 @@ export const EXPONENT_BIAS = 127;
 /** Adding this to a small float leaves its nearest integer in the low bits. */
 const ROUNDING_OFFSET = 1.5 * 2 ** MANTISSA_BITS;
 
-/** ln 2 in two parts. The first has few bits, so its product with an exponent is exact. */
-const LN2 = { high: 0.693359375, low: -2.1219444e-4 };
-
-/** e to minus this comes out as 0. */
-const EXP_LIMIT = 88;
+/** Minimax polynomials, from the highest power. Each is within 1e-7 of what it stands for. */
+const SERIES = {
+  /** 2ˣ, for x within ½ of 0. */
+  power: [0.00132645877, 0.00967152286, 0.0555073427, 0.240222419, 0.693146977, 1],
+  /** 2 atanh(x) / x in terms of x², for x within ⅕ of 0. */
+  atanh: [0.417676305, 0.666418741, 2],
+};
 
 const FLOAT = new Float32Array(1);
 const WORD = new Uint32Array(FLOAT.buffer);
@@ -22,15 +24,26 @@ export const ZERO = i32.constant(0);
 
 export class Vectors extends Assembly {
   /** The nodes that have been worked out. */
-  readonly known = new Map<Node, Code>();
+  known = new Map<Node, Code>();
   private readonly masks = new Map<Node, Code>();
+  private readonly constants = new Map<number, Code>();
 
   constructor(readonly image: Image) {
     super();
   }
 
   bits(word: number): Code {
-    return v128.load(ZERO, this.image.constant(word >>> 0));
+    const code =
+      this.constants.get(word) ??
+      this.holdThroughout(v128.load(ZERO, this.image.constant(word >>> 0)));
+    this.constants.set(word, code);
+    return code;
+  }
+
+  /** Drops all that has been worked out, but for these. */
+  knowOnly(known: Iterable<readonly [Node, Code]>): void {
+    this.known = new Map(known);
+    this.masks.clear();
   }
 
   number(value: number): Code {
@@ -66,13 +79,7 @@ export class Vectors extends Assembly {
     const argument = this.hold(
       f32x4.divide(f32x4.subtract(aligned, bottom), f32x4.add(aligned, bottom)),
     );
-    const series = this.polynomial(f32x4.multiply(argument, argument), [
-      2 / 9,
-      2 / 7,
-      2 / 5,
-      2 / 3,
-      2,
-    ]);
+    const series = this.polynomial(f32x4.multiply(argument, argument), SERIES.atanh);
     const exponent = i32x4.toFloats(twos ? i32x4.add(gap, twos) : gap);
     const whole = f32x4.add(
       f32x4.multiply(exponent, this.number(Math.LN2)),
@@ -81,20 +88,19 @@ export class Vectors extends Assembly {
     return f32x4.add(whole, f32x4.multiply(series, argument));
   }
 
+  /** It stays finite, and e⁻⁸⁸ comes out as 0. */
   private exp(value: Code): Code {
+    const twos = f32x4.multiply(value, this.number(Math.LOG2E));
     const limited = this.hold(
-      f32x4.max(f32x4.min(value, this.number(EXP_LIMIT)), this.number(-EXP_LIMIT)),
+      f32x4.max(f32x4.min(twos, this.number(EXPONENT_BIAS)), this.number(-EXPONENT_BIAS)),
     );
     const offset = this.number(ROUNDING_OFFSET + EXPONENT_BIAS);
-    const rounded = this.hold(f32x4.add(f32x4.multiply(limited, this.number(Math.LOG2E)), offset));
-    const twos = this.hold(f32x4.subtract(rounded, offset));
-    const rest = [LN2.high, LN2.low].reduce(
-      (left, part) => f32x4.subtract(left, f32x4.multiply(twos, this.number(part))),
-      limited,
+    const rounded = this.hold(f32x4.add(limited, offset));
+    const rest = f32x4.subtract(limited, f32x4.subtract(rounded, offset));
+    return f32x4.multiply(
+      this.polynomial(rest, SERIES.power),
+      i32x4.shiftLeft(rounded, MANTISSA_BITS),
     );
-    // Taylor's series, as the rest is within ln 2 / 2 of 0.
-    const series = this.polynomial(rest, [1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1, 1]);
-    return f32x4.multiply(series, i32x4.shiftLeft(rounded, MANTISSA_BITS));
   }
 
   /** By Horner's rule, from the highest power. */
@@ -124,8 +130,10 @@ export class Vectors extends Assembly {
         return v128.and(this.masks.get(node) as Code, this.number(1));
       case 'exp':
         return this.exp(each()[0]);
-      case 'log':
-        return this.logRatio(each()[0], this.number(1));
+      case 'log': {
+        const parts = is(operands[0], 'divide') ? operands[0].operands : [operands[0], 1];
+        return this.logRatio(this.value(parts[0], special), this.value(parts[1], special));
+      }
       case 'pick': {
         const [condition, ifNot, ifSo] = each();
         const mask = this.masks.get(operands[0] as Node);

@@ -8,6 +8,8 @@ import {
   field,
   GLOBAL,
   is,
+  multiply,
+  overOf,
   pick,
   rebuild,
   SIDES,
@@ -103,6 +105,13 @@ export class Builder {
   stage(expressions: readonly Expression[]): Expression[] {
     const ready = innermostReductions(expressions);
     if (ready.length === 0) return [...expressions];
+
+    const constants = ready.filter((node) => is(node, 'total') && overOf(node.operands[0]) === GLOBAL);
+    if (constants.length > 0) {
+      const whole = (node: Node): Expression => multiply(this.units[node.detail], node.operands[0]);
+      const changes = new Map(constants.map((node) => [node, whole(node)]));
+      return this.stage(expressions.map(substitution(changes)));
+    }
 
     const results = new Map(
       ready.map((node) => [node, this.fields('scratch', node.over as Axis, 1)[0]]),
