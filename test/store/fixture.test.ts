@@ -42,7 +42,7 @@ const RUNS = {
 };
 
 /** Their kernels are gone, so new chains take their place. */
-const OUTDATED = ['cultures', 'format-1-gpujs', 'format-1-extended'];
+const OUTDATED = Object.keys(RUNS).filter((name) => !name.startsWith('chains-2'));
 
 /** Later releases may add to a result, and may round its last digits differently. */
 function roughly(value) {
@@ -105,7 +105,8 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [sou
 test('the unfinished run finishes', async () => {
   const run = copyOf('cut');
   const { convergence, respondents } = await resume(run);
-  expect(convergence).toMatchObject({ warmup: 150_000, draws: 500, stoppedBy: 'draws' });
+  // It was cut after 9,000 sweeps, and its new chains take the whole warm-up.
+  expect(convergence).toMatchObject({ warmup: 9000 + 150_000, draws: 500, stoppedBy: 'draws' });
   for (const [index, { ability }] of json(at('kept', 'plain.json')).respondents.entries()) {
     const { mean, mcse } = respondents[index].ability;
     expect(Math.abs(mean - ability.mean)).toBeLessThan(4 * Math.hypot(mcse, ability.mcse));

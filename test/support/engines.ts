@@ -18,7 +18,7 @@ export function printingEngines({ isLong = false } = {}) {
 }
 
 /** Engines with the kernels that they print, even for a model that has some written by hand. */
-const PRINTED = { 'simd, printed': 'simd', 'webgpu, printed': 'webgpu' };
+const PRINTED = { 'webgpu, printed': 'webgpu' };
 
 async function open(name, setup) {
   if (!(name in PRINTED)) return openEngine(name, setup);

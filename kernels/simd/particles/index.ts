@@ -12,8 +12,8 @@ export {
   momentsAddress,
   proposalsAddress,
   randomAddress,
-  useBundle,
-} from '../gcm/index';
+} from '../gcm/layout';
+export { useBundle } from '../gcm/state';
 export { moveBaseRate, moveItems, moveRespondents, moveWhole } from './moves';
 export { scoreItems } from './scores';
 export {

@@ -1,22 +1,10 @@
 /** The chains of one thread. Each bundle runs a whole block in turn, so that it stays in cache. */
-import { planSweep } from '../../model/sweep/plan.js';
-import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { runStart } from '../../models/draws.js';
-import type { Threads } from '../../platform/threads.js';
-import type { Block, BlockResult, Chains, Job } from '../engine.js';
+import type { Block, BlockResult } from '../engine.js';
 import { ProgramSlice, type Cohort, type ProgramSetup } from '../program/slice.js';
-import { copyLanes, startThreadedChains, type SliceSetup } from '../threaded-chains.js';
+import { copyLanes, type SliceSetup } from '../threaded-chains.js';
 import { LANES } from './image.js';
 import { createBundle, Machine } from './machine.js';
-
-export function startProgram(job: Job, threads: Threads): Promise<Chains> {
-  return startThreadedChains(job, threads, {
-    service: { module: 'engines/simd/slice.js', type: SimdSlice },
-    lanes: LANES,
-    version: PROGRAM_VERSION,
-    extra: { program: planSweep(job.model.posterior, job.model.sampler), lanes: LANES },
-  });
-}
 
 export class SimdSlice extends ProgramSlice<ProgramSetup, Cohort> {
   private readonly machine: Machine;

@@ -1,6 +1,7 @@
 /** The E-step: chains over the respondents and the keys, for given difficulties and base rate. */
 import { isWalk, type Moments, type Proposals } from '../../engines/engine.js';
-import { LANES, RESPONDENTS } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
+import { RESPONDENTS } from '../particles/kernel.js';
 import { exp } from '../../math/fast-math.js';
 import { randomStream } from '../../math/random.js';
 import { imposeOrder } from '../../model/start.js';

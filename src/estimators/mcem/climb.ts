@@ -1,6 +1,6 @@
 /** Stochastic EM, averaged over windows that double in length (Polyak & Juditsky 1992). */
 import type { Moments } from '../../engines/engine.js';
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import { sigmoid } from '../../math/special.js';
 import type { EstimatorSetup } from '../estimator.js';
 import type { Crew } from '../particles/crew.js';

@@ -1,7 +1,7 @@
 /** Monte Carlo EM, as docs/internals/estimators.md describes it. */
 import { momentsOfEvents } from '../../diagnostics/chain-moments.js';
 import { findModes } from '../../diagnostics/modes.js';
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import { sigmoid } from '../../math/special.js';
 import type { Warning } from '../../platform/errors.js';
 import { sweepCost } from '../../sampling/cost.js';

@@ -1,5 +1,5 @@
 /** The state of a group of particles, or of chains. The kernel works on four of them at a time. */
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import type { Random } from '../../math/random.js';
 import type { Frame } from './frame.js';
 

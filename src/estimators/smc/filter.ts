@@ -1,5 +1,5 @@
 /** The particle filter of docs/internals/particle-filter.md. A batch run and a live one are both this. */
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import { normalize } from '../../math/special.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';

@@ -1,6 +1,6 @@
 /** Islands of particles. Each is a whole filter, which follows stages that were planned without it. */
 import { isWalk, type Moments, type Proposals } from '../../engines/engine.js';
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import { randomStream } from '../../math/random.js';
 import { logit, normalize } from '../../math/special.js';
 import { isFixed } from '../../models/beta-prior.js';

@@ -1,6 +1,6 @@
 /** Weighing particles by a piece of one respondent's responses: kernels/simd/particles/weights.ts. */
 import type { Proposals } from '../../engines/engine.js';
-import { LANES } from '../../engines/simd/fused/kernel.js';
+import { LANES } from '../../engines/simd/image.js';
 import type { Frame } from '../particles/frame.js';
 import type { Kernel } from '../particles/kernel.js';
 import type { Particles } from '../particles/particles.js';

@@ -106,7 +106,9 @@ export class Builder {
     const ready = innermostReductions(expressions);
     if (ready.length === 0) return [...expressions];
 
-    const constants = ready.filter((node) => is(node, 'total') && overOf(node.operands[0]) === GLOBAL);
+    const constants = ready.filter(
+      (node) => is(node, 'total') && overOf(node.operands[0]) === GLOBAL,
+    );
     if (constants.length > 0) {
       const whole = (node: Node): Expression => multiply(this.units[node.detail], node.operands[0]);
       const changes = new Map(constants.map((node) => [node, whole(node)]));

@@ -1,23 +1,12 @@
-/** The module's interface to src/engines/simd/kernel.ts. A side is 0 for respondents, 1 for items. */
+/** What the host defines, and where it finds things. A side is 0 for respondents, 1 for items. */
 import { exp } from './elementary';
 import { read, write } from './lanes';
 import { Entry, entryOf } from './lines';
-import { acceptances, allocateOutput, probabilitySums } from './output';
-import { chains, items, Prior, respondents, Side } from './state';
+import { chains, items, respondents, Side } from './state';
 import { allocateTilt } from './tilt';
-
-export { beginBlock } from './output';
-export { probeItems, probeRespondents } from './probe';
-export { useBundle } from './state';
-export { sweep } from './sweep';
 
 function sideAt(index: i32): Side {
   return index === 0 ? respondents : items;
-}
-
-function setPrior(prior: Prior, alpha: f32, beta: f32): void {
-  prior.alpha = alpha;
-  prior.beta = beta;
 }
 
 export function allocate(bytes: usize): usize {
@@ -42,23 +31,6 @@ export function defineSide(
   side.table = heap.alloc(<usize>units * offsetof<Entry>());
 }
 
-export function definePrior(index: i32, dimension: i32, alpha: f32, beta: f32): void {
-  setPrior(sideAt(index).prior(dimension), alpha, beta);
-}
-
-export function definePopulation(
-  learnsBaseRate: bool,
-  alpha: f32,
-  beta: f32,
-  shiftSpread: f32,
-  tiltStep: f32,
-): void {
-  chains.learnsBaseRate = learnsBaseRate;
-  setPrior(chains.baseRatePrior, alpha, beta);
-  chains.shiftSpread = shiftSpread;
-  chains.tiltStep = tiltStep;
-}
-
 /** Ends the definitions. Indices become addresses, which saves the hot loop their arithmetic. */
 export function link(responses: i32): void {
   for (let index = 0; index < 2; index++) {
@@ -67,7 +39,6 @@ export function link(responses: i32): void {
       store<usize>(slot, changetype<usize>(entryOf(sideAt(1 - index), load<i32>(slot))));
     }
   }
-  allocateOutput();
   if (chains.tiltStep > 0) allocateTilt();
 }
 
@@ -80,12 +51,9 @@ export function deriveOdds(): void {
   }
 }
 
-// Where the host finds the parts of the bundle in use, and the block's sums.
+// Where the host finds the parts of the bundle in use.
 export function randomAddress(): usize {
   return chains.random;
-}
-export function baseRateAddress(): usize {
-  return chains.baseRateLogit;
 }
 export function logitsAddress(side: i32): usize {
   return sideAt(side).logits;
@@ -97,10 +65,4 @@ export function momentsAddress(side: i32): usize {
 /** Location, then spread, then step. */
 export function proposalsAddress(side: i32): usize {
   return sideAt(side).location;
-}
-export function acceptancesAddress(): usize {
-  return acceptances;
-}
-export function probabilitySumsAddress(): usize {
-  return probabilitySums;
 }
