@@ -35,6 +35,7 @@ export type {
   RespondentResult,
   Score,
 } from './findings/result.js';
+export type { Reason, Trust } from './findings/trust/result.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './findings/predictive/result.js';
 
 export type { FilterOptions, LiveFilter } from './commands/filter/contract.js';

@@ -4,6 +4,7 @@ import type { Interpreter } from '../findings/assemble.js';
 import type { Description } from '../findings/description.js';
 import type { Subject } from '../findings/fit.js';
 import type { ModelResult } from '../findings/result.js';
+import type { Judge } from '../findings/trust/doubt.js';
 import type { Statement } from '../model/statement.js';
 import { createModel, type Model, type Specification } from '../models/model.js';
 import type { FitOptions } from '../options/fit.js';
@@ -40,6 +41,8 @@ export interface Definition extends Interpreter {
   create(data: Responses, settings: ModelSettings): Model;
   /** A finished run's draws as every output shows them. It may be the same state. */
   arrange?(model: Model, state: RunState): RunState;
+  /** Its own reasons not to use the estimates, or to take them as rough. */
+  readonly doubts?: Judge;
   /** Words for a paper, in place of those that follow from the statement. */
   describe?(fit: Subject<ModelResult>): Partial<Description>;
   /** Loads what a terminal shows in place of `estimateBlocks`. */

@@ -1,6 +1,8 @@
 /** Remedies that several messages give, each in the terms of the model that was fitted. */
 import { cultureCount, type Model } from '../models/model.js';
 import { isGcm } from '../models/gcm/model.js';
+import { flagsOf } from '../options/command.js';
+import type { Request } from '../options/request.js';
 
 /** For respondents who share a key in the model, and not in the data. */
 export function remedyForCamps(model: Model): string {
@@ -18,11 +20,17 @@ export function remedyForModes(model: Model): string {
     : remedyForCamps(model);
 }
 
-/** The flag that keeps a learned base rate from running away. */
-export function steadyBaseRate({
-  data,
-}: {
+interface OfData {
   readonly data: { readonly multipleChoice?: boolean };
-}): string {
-  return data.multipleChoice ? '--base-rate-prior 100000,100000' : '--base-rate 0.5';
+}
+
+/** The options that keep a learned base rate from running away. */
+export function steadyBaseRateOptions({ data }: OfData): Request['options'] {
+  return data.multipleChoice
+    ? { baseRatePrior: [100000, 100000] }
+    : { baseRate: 0.5, baseRatePrior: undefined };
+}
+
+export function steadyBaseRate(model: OfData): string {
+  return flagsOf(steadyBaseRateOptions(model));
 }

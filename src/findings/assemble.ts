@@ -9,6 +9,7 @@ import { describeConvergence } from './convergence.js';
 import { estimatesOf, type Estimates } from './estimates.js';
 import { describeFindings } from './findings.js';
 import { FORMAT_VERSION, type ModelResult } from './result.js';
+import { unjudged } from './trust/result.js';
 import { convergenceWarnings } from './verdict.js';
 
 /** What a result was made from. */
@@ -72,6 +73,7 @@ export function plainResult(
     seed,
     engine,
     shard: null,
+    trust: unjudged(),
     data: describeData(data),
     ...estimates,
     baseRate: null,

@@ -16,7 +16,7 @@ export function describeConvergence(model: Model, run: Run): Convergence {
   const decayLag = neverDecays ? null : extreme(summaries.decayLag, Math.max);
   return {
     converged: assessment.problem === null,
-    verdict: verdictOf(model, run),
+    verdict: verdictOf(run),
     stoppedBy: run.stoppedBy,
     chains: plan.chains,
     superchains: plan.chains / plan.superchainSize,

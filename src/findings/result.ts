@@ -5,6 +5,7 @@ import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
 import type { Method } from '../options/method.js';
 import type { Checks, ItemFlag, RespondentFlag } from './predictive/result.js';
+import type { Trust } from './trust/result.js';
 
 export type { Figure };
 
@@ -51,6 +52,8 @@ export interface ModelResult {
   engine: { name: string; device: string };
   /** Which part of a run this is, from 1; `null` for a whole run. */
   shard: { index: number; count: number } | null;
+  /** Whether the estimates can be used, and if not, what to do. */
+  trust: Trust;
   data: DataSummary & {
     /** What was read and how; `null` if the responses did not come from files. */
     source: Source | null;
@@ -207,7 +210,7 @@ export interface Estimate {
 
 export interface Convergence {
   converged: boolean;
-  /** One plain sentence: whether to trust the run, and what to do next. */
+  /** One plain sentence: whether the chains agree. `trust` says whether the estimates can be used. */
   verdict: string;
   /** Why the run ended: `draws` when their number was given. */
   stoppedBy: 'converged' | 'modes' | 'budget' | 'time-limit' | 'draws';

@@ -1,36 +1,26 @@
-/** The verdict on a run, in one plain sentence that says what to do next. */
+/** Whether the chains converged, in one plain sentence. `trust` says whether the estimates can be used. */
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
 import type { Model } from '../models/model.js';
 import { drawCount } from '../models/draws.js';
+import { flagsOf } from '../options/command.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { chainNumber } from '../sampling/sampler.js';
-import { remedyForModes, steadyBaseRate } from './advice.js';
-import { constantKeyWarnings } from './constant-key.js';
-import { drawsFromPosterior, NOT_THE_POSTERIOR } from './sampler-warnings.js';
+import { remedyForModes } from './advice.js';
 
 /** A suggested run is this much longer than the estimated need, and at least twice as long. */
 const MARGIN = 1.5;
 const MOST_NAMED_CHAINS = 5;
 
-export function verdictOf(model: Model, run: Run): string {
+export function verdictOf(run: Run): string {
   const { problem } = run.assessment;
-  const hasConstantKey = constantKeyWarnings(model, run).length > 0;
-  if (problem !== null) {
-    const remedy = hasConstantKey
-      ? `a key came out nearly constant, so fit again with ${steadyBaseRate(model)}`
-      : remedyFor(model, run, problem);
-    return `Not converged: ${causeOf(run, problem)}; ${remedy}.`;
-  }
-  if (!drawsFromPosterior(model)) return NOT_THE_POSTERIOR;
-  if (hasConstantKey)
-    return `Converged, but on a nearly constant key that may not be the consensus, so fit again with ${steadyBaseRate(model)}.`;
+  if (problem !== null) return `Not converged: ${causeOf(run, problem)}; ${remedyFor(run)}.`;
   const { chains, superchainSize } = run.plan;
   if (chains === superchainSize) {
     return 'Converged as far as one starting point can show: the Monte Carlo error is small, but run more chains or superchains to rule out other answers.';
   }
-  return `Converged: ${chains} chains from ${chains / superchainSize} starting points agree and the Monte Carlo error is small, so you can use these estimates.`;
+  return `Converged: ${chains} chains from ${chains / superchainSize} starting points agree, and the Monte Carlo error is small.`;
 }
 
 function causeOf(run: Run, problem: Problem): string {
@@ -52,28 +42,30 @@ function causeOf(run: Run, problem: Problem): string {
   }
 }
 
-function remedyFor(model: Model, run: Run, problem: Problem): string {
-  if (problem === 'modes' && run.assessment.isSettled) {
-    return run.stoppedBy === 'modes'
-      ? `more sweeps will not help, so read each mode's key, and ${remedyForModes(model)}`
-      : `read each mode's key and ${remedyForModes(model)}, or see whether they merge with ${longerRun(run)}`;
-  }
-  if (run.stoppedBy === 'modes')
-    return 'more sweeps will not help, so compare the modes and their log posteriors before using the estimates';
+function remedyFor(run: Run): string {
+  if (run.stoppedBy === 'modes') return 'more sweeps will not help';
   if (run.stoppedBy === 'time-limit') return 'run again with a longer --time-limit';
   if (run.plan.shard) return 'merge the shards, which may be enough together';
   return run.stoppedBy === 'draws'
     ? 'leave out --draws to run until they converge'
-    : `run again with ${longerRun(run)}`;
+    : `run again with ${flagsOf(longerRun(run))}`;
 }
 
-function longerRun({ assessment, sample, warmup }: Run): string {
+export function longerRun({
+  assessment,
+  sample,
+  warmup,
+}: Run): Record<'warmup' | 'draws' | 'thin', number> {
   const isMeaningful = assessment.problem === 'imprecise' && assessment.effectiveDraws > 0;
   const growth = Math.max(
     2,
     isMeaningful ? (MARGIN * assessment.requiredDraws) / assessment.effectiveDraws : 4,
   );
-  return `--warmup ${Math.max(warmup, sample.sweeps)} --draws ${sample.draws} --thin ${Math.ceil(growth * sample.thin)}`;
+  return {
+    warmup: Math.max(warmup, sample.sweeps),
+    draws: sample.draws,
+    thin: Math.ceil(growth * sample.thin),
+  };
 }
 
 function nameChains({ plan }: Run, chains: readonly number[]): string {
@@ -89,7 +81,7 @@ function nameChains({ plan }: Run, chains: readonly number[]): string {
 export function convergenceWarnings(model: Model, run: Run): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
-    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(model, run) }];
+    problem === null ? [] : [{ code: 'not-converged', message: verdictOf(run) }];
   if (run.warmup < run.plan.warmup) {
     warnings.push({
       code: 'warmup-cut',

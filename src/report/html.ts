@@ -64,8 +64,9 @@ function policyFor(script: string): string {
   ].join('; ');
 }
 
-function finding({ question, answer, detail, explanation, isConcern }: Finding): Markup {
-  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(sentences(detail, explanation))}</dd></div>\n`;
+function finding({ question, answer, detail, explanation, command, isConcern }: Finding): Markup {
+  const next = command ? markup`<div class="passage"><pre>${withFlags(command)}</pre></div>` : '';
+  return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(sentences(detail, explanation))}${next}</dd></div>\n`;
 }
 
 /** A warning is worded for a terminal, and has the user's texts in straight quotes. */

@@ -2,6 +2,7 @@
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
 import { resultOfEstimation } from '../../findings/estimation-result.js';
 import type { ModelFit } from '../../findings/fit.js';
+import { addTrust } from '../../findings/trust/trust.js';
 import { READING } from '../../options/fit.js';
 import type { Problem } from './problem.js';
 import { described, type Context } from './stages.js';
@@ -28,5 +29,5 @@ export async function estimate(
   const settings = { ...common, method: name };
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   result.seconds.total = (performance.now() - began) / 1000;
-  return described(definition, { result, data: model.data, settings });
+  return addTrust(described(definition, { result, data: model.data, settings }), definition);
 }

@@ -3,6 +3,7 @@ import type { Model } from '../../models/model.js';
 import { loadDefinition } from '../../definitions/registry.js';
 import type { ModelFit, SampledFit } from '../../findings/fit.js';
 import type { ModelResult } from '../../findings/result.js';
+import { addTrust } from '../../findings/trust/trust.js';
 import { READING, RUN_RULES } from '../../options/fit.js';
 import type { Control } from '../../options/parse.js';
 import { checkAllOptions } from '../../options/rules.js';
@@ -47,12 +48,12 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
   return saved;
 }
 
-/** The result that a method other than MCMC saved is the one that it returned. */
+/** The result that a method other than MCMC saved is the one that it returned, judged afresh. */
 export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
   // The first release had no `parameters`.
   const result = { parameters: {}, ...saved.result } as ModelResult;
   const definition = await loadDefinition(saved.settings.specification.name);
-  return described(definition, { ...saved, result });
+  return addTrust(described(definition, { ...saved, result }), definition);
 }
 
 /** The fit that a finished run of MCMC was. */

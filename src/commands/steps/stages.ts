@@ -8,6 +8,7 @@ import { plainDescription } from '../../findings/description.js';
 import type { ModelResult } from '../../findings/result.js';
 import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
 import { addScore } from '../../findings/scoring.js';
+import { addTrust } from '../../findings/trust/trust.js';
 import type { Control } from '../../options/parse.js';
 import type { RunSettings } from '../../options/settings.js';
 import { InputError } from '../../platform/errors.js';
@@ -96,11 +97,8 @@ export async function conclude(
     responsePValues = await addChecks(result, model, run, context);
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
-  return {
-    ...described(definition, { result, data: model.data, settings }),
-    settings,
-    chains: { model, run, responsePValues },
-  };
+  const fit = described(definition, { result, data: model.data, settings });
+  return addTrust({ ...fit, settings, chains: { model, run, responsePValues } }, definition);
 }
 
 export function described(definition: Definition, fit: Subject<ModelResult>): ModelFit {

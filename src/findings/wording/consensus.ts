@@ -48,6 +48,12 @@ export function consensusOf({ result, chains }: Fit<KeyedResult>): Verdict {
       'Every estimate in this report is an average over them.',
     );
   }
+  const objection = result.trust.reasons.find(
+    ({ about, isDecisive }) => isDecisive && about !== 'computation',
+  );
+  if (objection?.code === 'rival-keys')
+    return concern('Not a single one.', 'There are rival keys.');
+  if (objection) return concern('Not shown.', 'The verdict says why.');
   if (picksKey(result))
     return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };
 

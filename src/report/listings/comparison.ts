@@ -80,7 +80,7 @@ export function looListings(models: readonly ComparedModel[]): Listing<ComparedM
         ]),
     ...scoreListings(models),
     listing(
-      'Can these runs be trusted?',
+      'Do the chains agree?',
       RHAT_MEANING,
       textColumn(
         'Converged',

@@ -1,7 +1,7 @@
 /** The command that repeats a run, and what could keep it from doing so exactly. */
 import { paragraph, type Block } from '../document.js';
 import type { Request } from '../../options/request.js';
-import { callOf, commandOf, hasCommand } from './command.js';
+import { callOf, commandOf, hasCommand } from '../../options/command.js';
 import type { ModelFit } from '../../findings/fit.js';
 import { sentences } from '../../findings/wording/phrases.js';
 

@@ -13,7 +13,7 @@ import { methodSection } from './method.js';
 import { modesSection } from './modes.js';
 import { heading, note, paragraph, type Block } from './page.js';
 import { flagsSection } from './respondents.js';
-import { trustSection } from './trust.js';
+import { runSection, verdictSection } from './trust.js';
 
 /** What a model shows of its estimates. */
 export type OwnSummary = (fit: ModelFit) => Block[];
@@ -21,6 +21,7 @@ export type OwnSummary = (fit: ModelFit) => Block[];
 export function summarizeFit(fit: ModelFit, own: OwnSummary = estimateBlocks): Block[] {
   const { result } = fit;
   return [
+    ...verdictSection(result),
     ...dataSection(result),
     ...modesSection(fit),
     ...own(fit),
@@ -28,7 +29,7 @@ export function summarizeFit(fit: ModelFit, own: OwnSummary = estimateBlocks): B
     ...modelSection(fit),
     ...checksSection(result),
     ...methodSection(result),
-    ...trustSection(result),
+    ...runSection(result),
   ];
 }
 

@@ -7,7 +7,7 @@ import { shortenApart, widthOf, wrap } from './width.js';
 
 export type Block =
   /** A `note` explains; `--quiet` leaves it out. */
-  | { readonly kind: 'heading' | 'paragraph' | 'note'; readonly text: string }
+  | { readonly kind: 'heading' | 'paragraph' | 'note' | 'command'; readonly text: string }
   | { readonly kind: 'facts'; readonly facts: readonly Fact[] }
   | { readonly kind: 'table'; readonly columns: readonly FilledColumn[] };
 
@@ -34,6 +34,8 @@ const WIDEST_TITLE = 18;
 export const heading = (text: string): Block => ({ kind: 'heading', text });
 export const paragraph = (text: string): Block => ({ kind: 'paragraph', text });
 export const note = (text: string): Block => ({ kind: 'note', text });
+/** It stays on one line, however long, so that it can be pasted. */
+export const command = (text: string): Block => ({ kind: 'command', text });
 
 /** Facts with nothing to say are left out. */
 export function facts(...all: Fact[]): Block {
@@ -69,6 +71,7 @@ export function renderPage(blocks: readonly Block[], style: Style): string {
 function renderBlock(block: Block, { width, bold }: Style): string[] {
   if (block.kind === 'heading')
     return [bold ? `\u001b[1m${plain(block.text)}\u001b[22m` : plain(block.text)];
+  if (block.kind === 'command') return [INDENT + printable(block.text)];
   const room = width - INDENT.length;
   const lines =
     block.kind === 'facts'

@@ -1,19 +1,28 @@
-/** Whether to trust the run, and what is needed to repeat it. */
+/** The verdict; and the run's diagnostics, with what is needed to repeat it. */
 import { fixed, percent } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
 import type { Convergence, Figure, ModelResult } from '../../findings/result.js';
-import { clauses } from '../../findings/wording/phrases.js';
+import { clauses, sentences } from '../../findings/wording/phrases.js';
 import { RHAT_MEANING } from '../../findings/wording/terms.js';
-import { facts, heading, note, paragraph, type Block, type Fact } from './page.js';
+import { trustFindings } from '../../findings/wording/trust.js';
+import { command, facts, heading, note, paragraph, type Block, type Fact } from './page.js';
 import { names } from './wording.js';
 
-export function trustSection({
-  convergence,
-  engine,
-  sampler,
-  seed,
-  seconds,
-}: ModelResult): Block[] {
+export function verdictSection(result: ModelResult): Block[] {
+  const [{ question }, ...parts] = trustFindings(result);
+  const { verdict, advice, suggestion } = result.trust;
+  return [
+    heading(question),
+    paragraph(verdict),
+    facts(...parts.map((part): Fact => [part.question, sentences(part.answer, part.detail)]), [
+      'What next?',
+      advice ?? '',
+    ]),
+    ...(suggestion === null ? [] : [command(suggestion)]),
+  ];
+}
+
+export function runSection({ convergence, engine, sampler, seed, seconds }: ModelResult): Block[] {
   const run: Fact[] = [
     ['Engine', `${engine.name} on ${engine.device}`],
     ['Sampler', sampler === 'adaptive' ? '' : (sampler ?? '')],
@@ -25,8 +34,7 @@ export function trustSection({
   ];
   if (convergence === null) return [heading('The run'), facts(...run)];
   return [
-    heading('Can this run be trusted?'),
-    paragraph(convergence.verdict),
+    heading('The run'),
     facts(...chainFacts(convergence), ...diagnosticFacts(convergence), ...run),
     note(
       `${RHAT_MEANING} ESS is the number of independent draws that the run is worth. Each figure is the worst over all parameters.`,

@@ -1,7 +1,7 @@
 /** Writes a request as a command, or as a call of the library where no flag could carry it. */
-import { flagOf } from '../../platform/option-rules.js';
-import { shellPath, shellWord } from '../../platform/shell.js';
-import type { Request } from '../../options/request.js';
+import { flagOf } from '../platform/option-rules.js';
+import { shellPath, shellWord } from '../platform/shell.js';
+import type { Request } from './request.js';
 
 /** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
 const LISTS = /^(items|columns|yes|missing|order|fixBias|models|cultures|\w+Prior)$/;
@@ -13,8 +13,12 @@ export function hasCommand({ files, options }: Request): boolean {
 }
 
 export function commandOf(verb: string, { files, options }: Request): string {
-  const flags = Object.entries(options).flatMap(([name, value]) => wordsOf(name, value));
-  return ['condorcet', verb, ...(files ?? []).map(shellPath), ...flags.map(shellWord)].join(' ');
+  return ['condorcet', verb, ...(files ?? []).map(shellPath), flagsOf(options)].join(' ').trim();
+}
+
+export function flagsOf(options: Request['options']): string {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return given.flatMap(([name, value]) => wordsOf(name, value).map(shellWord)).join(' ');
 }
 
 export function callOf(verb: string, { files, options }: Request): string {

@@ -1,0 +1,86 @@
+/**
+ * Whether labels are the levels of a scale. Then two responses to an item that differ are mostly
+ * neighbours, all along the scale. Among choices, a wrong answer is no nearer to one key than to
+ * another; and choices that get confused form clusters, with a gap between them.
+ */
+import { labelCount, type Responses } from '../../data/responses.js';
+
+/** A label with a smaller share of the responses says too little about its place. */
+const LEAST_SHARE = 0.02;
+/** Of lifts, which are counts of pairs over those of independent responses: neighbours to the rest, */
+const LEAST_NEARNESS = 1.35;
+/** and the weakest link between neighbours to all pairs that differ. */
+const LEAST_LINK = 0.95;
+/** Of three labels, one that is seldom the key lies between the others too. But then those meet most. */
+const LEAST_BRIDGE = 1.1;
+const ITERATIONS = 100;
+
+/** `[label][label]`: how many pairs of responses to one item have these two. */
+type Pairs = readonly (readonly number[])[];
+
+/** The labels from one end of their scale to the other; `null` if they seem to have none. */
+export function findOrder(data: Responses): number[] | null {
+  const all = countPairs(data);
+  const total = sum(all.map(sum));
+  const common = [...all.keys()].filter((label) => sum(all[label]) > LEAST_SHARE * total);
+  if (common.length < 3) return null;
+  const rows = all.map((row) => common.map((label) => row[label]));
+  const axis = firstAxis(common.map((label) => rows[label]));
+  const places = rows.map((row) => weighted(row, axis) / sum(row) || 0);
+  const order = [...all.keys()].sort((first, second) => places[first] - places[second]);
+
+  const levels = order.filter((label) => common.includes(label));
+  if (!isScale(levels.map((row) => levels.map((column) => all[row][column])))) return null;
+  return order[0] < order[order.length - 1] ? order : order.reverse();
+}
+
+function isScale(pairs: Pairs): boolean {
+  const masses = pairs.map(sum);
+  const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
+  const lift = (isCounted: (low: number, distance: number) => boolean): number => {
+    const own = cells.filter(({ low, high }) => high > low && isCounted(low, high - low));
+    const expected = sum(own.map(({ low, high }) => masses[low] * masses[high])) / sum(masses);
+    return sum(own.map(({ count }) => count)) / expected;
+  };
+  const links = masses
+    .slice(1)
+    .map((_, at) => lift((low, distance) => low === at && distance === 1));
+  return (
+    lift((_, distance) => distance === 1) > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
+    Math.min(...links) > LEAST_LINK * lift(() => true) &&
+    (pairs.length > 3 || Math.min(pairs[0][1], pairs[1][2]) > LEAST_BRIDGE * pairs[0][2])
+  );
+}
+
+function countPairs({ labels, byItem }: Responses): Pairs {
+  const pairs = labels.map(() => labels.map(() => 0));
+  for (let item = 0; item < byItem.count; item++) {
+    const votes = labels.map((_, label) => labelCount(byItem, item, label));
+    votes.forEach((own, row) => {
+      if (own === 0) return;
+      votes.forEach(
+        (other, column) => (pairs[row][column] += own * (other - Number(row === column))),
+      );
+    });
+  }
+  return pairs;
+}
+
+/** Of a correspondence analysis, by reciprocal averaging. It is damped, so that no axis of disagreement wins. */
+function firstAxis(pairs: Pairs): number[] {
+  const masses = pairs.map(sum);
+  let places = masses.map((_, label) => Math.sqrt(label));
+  for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+    const means = pairs.map(
+      (row, label) => weighted(row, places) / masses[label] + places[label] / 4,
+    );
+    const centre = weighted(masses, means) / sum(masses);
+    const length = Math.hypot(...means.map((mean) => mean - centre));
+    places = means.map((mean) => (mean - centre) / length);
+  }
+  return places;
+}
+
+const sum = (values: readonly number[]): number => values.reduce((total, each) => total + each, 0);
+const weighted = (weights: readonly number[], values: readonly number[]): number =>
+  sum(weights.map((weight, index) => weight * values[index]));

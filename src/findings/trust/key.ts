@@ -1,0 +1,133 @@
+/** Doubts that there is one key to find. */
+import { findPattern, type Pattern } from '../../checks/patterns/pattern.js';
+import { counted } from '../../data/phrases.js';
+import { createResponses, listResponses, type Responses } from '../../data/responses.js';
+import type { ModelFit } from '../fit.js';
+import { hasKey } from '../result.js';
+import { names, quoted } from '../wording/phrases.js';
+import type { Doubt } from './doubt.js';
+import { moreCultures, readingOf } from './remedies.js';
+
+/** An optimum is a rival if its objective, a logarithm, is this near, and this share of its key differs. */
+const NEAR_OBJECTIVE = 3;
+const RIVAL_SHARE = 0.25;
+
+const UNSUITED = { about: 'model', isDecisive: true } as const;
+
+const NO_INFORMATION: Doubt = {
+  code: 'no-information',
+  about: 'data',
+  isDecisive: true,
+  message:
+    'The responses say nothing about a key: respondents agree no more than guessers with their leanings could by chance.',
+  remedy: {
+    advice: 'See that the file was read as you meant. If so, it takes more or abler respondents.',
+    command: 'inspect',
+    options: readingOf,
+  },
+};
+
+export function doubtKey(fit: ModelFit): Doubt[] {
+  if (!hasKey(fit.result)) return [];
+  const pattern = findPattern(withKnownAnswers(fit));
+  const doubt = (pattern && doubtOf(pattern, fit)) ?? rivalModes(fit) ?? rivalOptima(fit);
+  return doubt ? [doubt] : [];
+}
+
+/** They count as one more respondent, with whom even a single one can be seen to agree. */
+function withKnownAnswers({ data, result }: ModelFit): Responses {
+  const known = result.items.flatMap(({ known, answer }, item) =>
+    known
+      ? [{ item, respondent: data.respondents.length, label: data.labels.indexOf(answer ?? '') }]
+      : [],
+  );
+  if (known.length === 0) return data;
+  const given = listResponses(data.byItem);
+  const [respondent, item, label] = (['respondent', 'item', 'label'] as const).map((column) =>
+    Array.from(given[column]).concat(known.map((each) => each[column])),
+  );
+  const respondents = [...data.respondents, 'the known answers'];
+  return { ...data, ...createResponses({ ...data, respondents }, { respondent, item, label }) };
+}
+
+function doubtOf(pattern: Pattern, fit: ModelFit): Doubt | null {
+  const { data, result } = fit;
+  switch (pattern.kind) {
+    case 'guessing':
+      return NO_INFORMATION;
+    case 'marks':
+      return doubtOfMarks(data.labels[1]);
+    case 'ratings':
+      return doubtOfRatings(pattern.order.map((label) => data.labels[label]));
+    case 'opposed':
+      return result.cultures ? null : rivals(fit, 'respondents agree less than guessers would');
+    case 'camps': {
+      const [first, second] = [0, 1].map((camp) =>
+        names(result.respondents.filter((_, respondent) => pattern.camps[respondent] === camp)),
+      );
+      return result.cultures ? null : rivals(fit, `one camp is ${first}; the other is ${second}`);
+    }
+  }
+}
+
+function doubtOfMarks(mark: string): Doubt {
+  return {
+    code: 'looks-like-scores',
+    ...UNSUITED,
+    message:
+      `The responses look like a test’s scores, marked right or wrong: respondents differ in how often they have ${quoted(mark)}, ` +
+      'and not in how well they tell the items apart. This model would take ability for bias.',
+    remedy: {
+      advice: 'Fit the answers as they were given, before they were marked.',
+      command: 'inspect',
+      options: readingOf,
+    },
+  };
+}
+
+function doubtOfRatings(levels: readonly string[]): Doubt {
+  const yes = levels.slice(Math.ceil(levels.length / 2));
+  return {
+    code: 'looks-like-ratings',
+    ...UNSUITED,
+    message:
+      `The responses look like ordered ratings, on the scale ${levels.map(quoted).join(', ')}: those that differ are mostly neighbours. ` +
+      'This model would count a near miss as wholly wrong.',
+    remedy: {
+      advice: `Cut the scale in two, with --yes for ${yes.map(quoted).join(', ')}.`,
+      options: (asked) => ({
+        ...readingOf(asked),
+        multipleChoice: undefined,
+        choices: undefined,
+        yes,
+      }),
+    },
+  };
+}
+
+/** Chains that are still on their way, or a few strays, show nothing about the respondents. */
+function rivalModes(fit: ModelFit): Doubt | null {
+  const { isSettled, census } = fit.chains?.run.assessment ?? {};
+  const disputed = fit.result.convergence?.modes[0].items.length ?? 0;
+  if (!isSettled || census?.mainModes === 1 || disputed === 0) return null;
+  return rivals(fit, `the chains settled on keys that differ on ${counted(disputed, 'item')}`);
+}
+
+function rivalOptima(fit: ModelFit): Doubt | null {
+  const { search, items } = fit.result;
+  const rival = search?.optima.find(
+    ({ objective, keyDifferences }) =>
+      keyDifferences >= RIVAL_SHARE * items.length &&
+      Math.abs((search.objective ?? NaN) - (objective ?? NaN)) < NEAR_OBJECTIVE,
+  );
+  if (!rival) return null;
+  return rivals(
+    fit,
+    `one that differs on ${counted(rival.keyDifferences, 'item')} fits about as well`,
+  );
+}
+
+function rivals(fit: ModelFit, evidence: string): Doubt {
+  const message = `There are rival keys: ${evidence}.`;
+  return { code: 'rival-keys', ...UNSUITED, message, remedy: moreCultures(fit) };
+}

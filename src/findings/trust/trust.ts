@@ -1,0 +1,53 @@
+/** The one verdict on a fit. Nothing else says whether its estimates can be used. */
+import { listed } from '../../data/phrases.js';
+import { commandOf, hasCommand } from '../../options/command.js';
+import type { Request } from '../../options/request.js';
+import type { ModelFit } from '../fit.js';
+import { withoutIsolates } from '../wording/direction.js';
+import { doubtComputation } from './computation.js';
+import type { Doubt, Judge, Remedy } from './doubt.js';
+import { doubtKey } from './key.js';
+import { doubtFit } from './misfit.js';
+import type { Reason } from './result.js';
+
+/** Causes come before their symptoms, since the first decisive doubt gives the next command. */
+const JUDGES: readonly Judge[] = [doubtKey, doubtFit, doubtComputation];
+
+const FAILURES: Record<Reason['about'], string> = {
+  computation: 'the computation has not settled on the model’s answer',
+  model: 'the model does not suit these responses',
+  data: 'the data cannot say enough',
+};
+
+/** The last step of a fit, since the judges read all the rest of its result. */
+export function addTrust<Judged extends ModelFit>(fit: Judged, own: { readonly doubts?: Judge }): Judged {
+  const doubts = [own.doubts, ...JUDGES].flatMap((judge) => judge?.(fit) ?? []).sort(
+    (first, second) => Number(second.isDecisive) - Number(first.isDecisive),
+  );
+  const decisive = doubts.filter(({ isDecisive }) => isDecisive);
+  const remedy = (decisive.length > 0 ? decisive : doubts).find((each) => each.remedy)?.remedy;
+  fit.result.trust = {
+    usable: decisive.length === 0,
+    verdict: verdictOf(doubts, decisive),
+    reasons: doubts.map(({ code, about, isDecisive, message }) => ({
+      ...{ code, about, isDecisive },
+      message: withoutIsolates(message),
+    })),
+    advice: remedy ? withoutIsolates(remedy.advice) : null,
+    suggestion: remedy ? suggestionOf(remedy, fit.settings.request) : null,
+  };
+  return fit;
+}
+
+function verdictOf(doubts: readonly Doubt[], decisive: readonly Doubt[]): string {
+  const failures = [...new Set(decisive.map(({ about }) => FAILURES[about]))];
+  if (failures.length > 0) return `Do not use these estimates: ${listed(failures, 'and')}.`;
+  if (doubts.length === 0) return 'You can use these estimates.';
+  return `You can use these estimates, with ${doubts.length === 1 ? 'one reservation' : 'some reservations'}.`;
+}
+
+function suggestionOf({ command = 'fit', options }: Remedy, request?: Request): string | null {
+  if (!options || !request || request.files?.includes('-')) return null;
+  const next = { files: request.files, options: options(request.options) };
+  return hasCommand(next) ? commandOf(command, next) : null;
+}
