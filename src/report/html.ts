@@ -65,7 +65,7 @@ function policyFor(script: string): string {
 }
 
 function finding({ question, answer, detail, explanation, command, isConcern }: Finding): Markup {
-  const next = command ? markup`<div class="passage"><pre>${withFlags(command)}</pre></div>` : '';
+  const next = command ? markup`<div class="passage"><p class="command">${command}</p></div>` : '';
   return markup`<div class="${isConcern ? 'concern' : ''}"><dt>${question}</dt><dd><strong>${answer}</strong> ${withFlags(sentences(detail, explanation))}${next}</dd></div>\n`;
 }
 

@@ -65,7 +65,9 @@ describe('medical.csv', () => {
     expectClose('key', probabilitiesYes(result), PRINTED_PROBABILITIES_YES, 0.06);
     expect(result.sampler).toBe('published');
     expect(result.warnings.map(({ code }) => code)).toEqual(['published-sampler']);
-    expect(result.convergence.verdict).toMatch(/not on the posterior/);
+    expect(result.trust.reasons).toContainEqual(
+      expect.objectContaining({ code: 'published-sampler', isDecisive: true }),
+    );
   });
 });
 

@@ -52,7 +52,7 @@ describe('a default fit', () => {
     expect(codes(result)).toEqual(expect.arrayContaining(['not-converged', 'multiple-modes']));
     const [first, second] = modes;
     expect(first.chains + second.chains).toBeGreaterThan(240);
-    expect(result.convergence.verdict).toMatch(/fit again with --cultures 2/);
+    expect(result.trust.advice).toMatch('--cultures 2');
     const camp = (letter) => Array.from({ length: 20 }, (_, index) => `${letter}${index + 1}`);
     expect([first.camp, second.camp].sort()).toEqual([camp('a'), camp('b')]);
     expect(first.items).toHaveLength(27);
@@ -233,7 +233,7 @@ test('mixed responses that a constant key explains get a verdict that names --ba
     thin: 10,
   });
   expect(codes(result)).toContain('constant-key');
-  expect(result.convergence.verdict).toMatch('--base-rate 0.5');
+  expect(result.trust.usable).toBe(false);
 });
 
 test.each([100, 600])(

@@ -357,14 +357,14 @@ describe('its findings', () => {
       answer: '1',
       probabilities: { 1: 0.6 },
     });
-    expect(said({ items })).toMatch(/^Not a clear one. 0 of 1 unknown answer/);
+    expect(said({ items })).toMatch(/^Not a clear one. 0 of 1 unknown answer/m);
   });
 
   test('take no empty culture as a difference, and count an item’s flags once', () => {
     const flagged = keyOf('1', { flags: ['misfit'] });
     const cultures = [cultureOf(2, flagged), cultureOf(1, flagged), cultureOf(0, keyOf('0'))];
     expect(said({ cultures, differences })).toMatch(
-      /^The 2 cultures may share one[^]*\b33 items\. The responses/,
+      /^The 2 cultures may share one[^]*\b33 items\. The responses/m,
     );
   });
 

@@ -69,7 +69,15 @@ function sortIntoCamps(residuals: Residuals, camps: Uint8Array, isAsked: ItemTes
   }
 }
 
-function compare(residuals: Residuals, camps: Uint8Array, isAsked: ItemTest): Contrast {
+function compare(residuals: Residuals, camps: Uint8Array, isHeldOut: ItemTest): Contrast {
+  // Camps that got different items agree as far as those allow, so all is measured on the same ones.
+  const { byItem, items } = residuals.data;
+  const areShared = items.map((_, item) => {
+    const members = [0, 0];
+    forEachInLine(byItem, item, (respondent) => members[camps[respondent]]++);
+    return isHeldOut(item) && Math.min(...members) >= 2;
+  });
+  const isAsked = (item: number): boolean => areShared[item];
   const sides = [0, 1].map((camp) => ({
     isAsked,
     isMember: (each: number) => camps[each] === camp,
