@@ -50,7 +50,9 @@ export function lookLikeMarks(data: Responses): boolean {
   const inTests = SLOPE_VARIANCE.marks + (IMPURITY * levels) / easiness;
   // Where the slopes say little the design decides: a test is given to many people, on few items.
   const priorLogOdds = Math.log(data.respondents.length / data.items.length);
-  return priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > LEAST_LOG_ODDS;
+  return (
+    priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > LEAST_LOG_ODDS
+  );
 }
 
 /** By Newton steps on each side in turn, with its variance learned by EM. */

@@ -19,6 +19,10 @@ export function moreCultures({ result, data }: ModelFit): Remedy | undefined {
   if (!hasKey(result) || data.groups || cultures > data.respondents.length) return undefined;
   return {
     advice: `Fit a key for each camp, with --cultures ${cultures}.`,
-    options: (asked) => ({ ...pick(asked, { ...READ_RULES, known: true, truth: true }), multipleChoice: data.multipleChoice, cultures }),
+    options: (asked) => ({
+      ...pick(asked, { ...READ_RULES, known: true, truth: true }),
+      multipleChoice: data.multipleChoice,
+      cultures,
+    }),
   };
 }

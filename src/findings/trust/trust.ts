@@ -20,10 +20,13 @@ const FAILURES: Record<Reason['about'], string> = {
 };
 
 /** The last step of a fit, since the judges read all the rest of its result. */
-export function addTrust<Judged extends ModelFit>(fit: Judged, own: { readonly doubts?: Judge }): Judged {
-  const doubts = [own.doubts, ...JUDGES].flatMap((judge) => judge?.(fit) ?? []).sort(
-    (first, second) => Number(second.isDecisive) - Number(first.isDecisive),
-  );
+export function addTrust<Judged extends ModelFit>(
+  fit: Judged,
+  own: { readonly doubts?: Judge },
+): Judged {
+  const doubts = [own.doubts, ...JUDGES]
+    .flatMap((judge) => judge?.(fit) ?? [])
+    .sort((first, second) => Number(second.isDecisive) - Number(first.isDecisive));
   const decisive = doubts.filter(({ isDecisive }) => isDecisive);
   const remedy = (decisive.length > 0 ? decisive : doubts).find((each) => each.remedy)?.remedy;
   fit.result.trust = {

@@ -11,8 +11,7 @@ import { trustFindings } from './trust.js';
 
 export function findingsOf(fit: ModelFit): Finding[] {
   const { result } = fit;
-  if (!hasKey(result))
-    return [...trustFindings(result), misfitFinding(result)];
+  if (!hasKey(result)) return [...trustFindings(result), misfitFinding(result)];
   return [
     ...trustFindings(result),
     { question: 'Is there a consensus?', ...consensusOf({ ...fit, result }) },
