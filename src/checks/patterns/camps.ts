@@ -6,15 +6,20 @@ import { forEachInLine } from '../../data/responses.js';
 import { dot } from '../../math/vectors.js';
 import { momentsOf, zOf, type Among, type Residuals } from './agreement.js';
 
-/** The correlation of the camps' keys, ρ₁₂ / √(ρ₁·ρ₂). Yes/no keys that differ on a quarter have this. */
-const MOST_LIKENESS = 0.5;
+/** The correlation of the camps' keys, ρ₁₂ / √(ρ₁·ρ₂). Yes/no keys that differ on 30% have this. */
+const MOST_LIKENESS = 0.4;
 /** Of all the agreement. A smaller camp is outvoted, and its members get flags. */
 const LEAST_SHARE = 0.25;
+/** Of the items, those on which the camps can be compared. With fewer, they divide a corner of the data. */
+const LEAST_SHARED = 0.5;
 const LEAST_Z = 2.5;
+/** A respondent's residuals add up to 0, so among fewer items one half of them gives away the other. */
+const FEWEST_ITEMS = 10;
 const MOST_PASSES = 12;
 
 /** Each respondent's camp, 0 or 1; `null` if the responses show no such camps. */
 export function findCamps(residuals: Residuals): Uint8Array | null {
+  if (residuals.data.items.length < FEWEST_ITEMS) return null;
   const camps = Uint8Array.from(residuals.data.respondents, (_, respondent) => respondent % 2);
   // Any split finds some difference on the items that chose it, so it is judged on the others.
   const folds = [0, 1].map((fold) => {
@@ -30,6 +35,8 @@ export function findCamps(residuals: Residuals): Uint8Array | null {
 
 /** `z` is the weakest of the evidence that each camp agrees within, and that they agree less across. */
 type Contrast = Record<'z' | 'likeness' | 'share', number>;
+
+const NONE: Contrast = { z: 0, likeness: 1, share: 0 };
 
 type ItemTest = NonNullable<Among['isAsked']>;
 
@@ -78,12 +85,14 @@ function compare(residuals: Residuals, camps: Uint8Array, isHeldOut: ItemTest): 
     return isHeldOut(item) && Math.min(...members) >= 2;
   });
   const isAsked = (item: number): boolean => areShared[item];
+  const heldOut = items.filter((_, item) => isHeldOut(item)).length;
+  if (areShared.filter(Boolean).length < LEAST_SHARED * heldOut) return NONE;
   const sides = [0, 1].map((camp) => ({
     isAsked,
     isMember: (each: number) => camps[each] === camp,
   }));
   const [all, ...within] = [{ isAsked }, ...sides].map((among) => momentsOf(residuals, among));
-  if (within.some(({ product }) => product <= 0)) return { z: 0, likeness: 1, share: 0 };
+  if (within.some(({ product }) => product <= 0)) return NONE;
 
   const across = (name: keyof typeof all): number => all[name] - within[0][name] - within[1][name];
   const [first, second] = within.map(({ product, scale }) => product / scale);

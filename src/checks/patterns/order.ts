@@ -11,8 +11,11 @@ const LEAST_SHARE = 0.02;
 const LEAST_NEARNESS = 1.35;
 /** and the weakest link between neighbours to all pairs that differ. */
 const LEAST_LINK = 0.95;
-/** Of three labels, one that is seldom the key lies between the others too. But then those meet most. */
-const LEAST_BRIDGE = 1.1;
+/**
+ * Choices that are seldom the key seem to lie between the others too. But then the ends meet each other
+ * more than their neighbours. Among three labels, little else tells the two apart.
+ */
+const LEAST_BRIDGE = { three: 1.1, more: 0.75 };
 const ITERATIONS = 100;
 
 /** `[label][label]`: how many pairs of responses to one item have these two. */
@@ -35,7 +38,7 @@ export function findOrder(data: Responses): number[] | null {
 }
 
 function isScale(pairs: Pairs): boolean {
-  const masses = pairs.map(sum);
+  const [masses, last] = [pairs.map(sum), pairs.length - 1];
   const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
   const lift = (isCounted: (low: number, distance: number) => boolean): number => {
     const own = cells.filter(({ low, high }) => high > low && isCounted(low, high - low));
@@ -48,7 +51,8 @@ function isScale(pairs: Pairs): boolean {
   return (
     lift((_, distance) => distance === 1) > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
     Math.min(...links) > LEAST_LINK * lift(() => true) &&
-    (pairs.length > 3 || Math.min(pairs[0][1], pairs[1][2]) > LEAST_BRIDGE * pairs[0][2])
+    Math.min(pairs[0][1], pairs[last][last - 1]) >
+      (last > 2 ? LEAST_BRIDGE.more : LEAST_BRIDGE.three) * pairs[0][last]
   );
 }
 

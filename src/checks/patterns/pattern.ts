@@ -16,12 +16,11 @@ export function findPattern(data: Responses): Pattern | null {
   const residuals = new Residuals(data);
   const moments = momentsOf(residuals);
   const [z, least] = [zOf(moments), leastZ(moments)];
-  // The top and the bottom of a scale would pass for camps, so these come first.
-  if (z > least && lookLikeMarks(data)) return { kind: 'marks' };
   const order = z > least && findOrder(data);
   if (order) return { kind: 'ratings', order };
   // Camps with opposite keys cancel out, and would pass for guessers.
   const camps = findCamps(residuals);
   if (camps) return { kind: 'camps', camps };
+  if (z > least && lookLikeMarks(data)) return { kind: 'marks' };
   return z > least ? null : { kind: z < -least ? 'opposed' : 'guessing' };
 }

@@ -15,6 +15,8 @@ const SLOPE_VARIANCE = { marks: 0.01, key: 0.15 };
 const IMPURITY = 0.02;
 /** Calling answers marks is the worse mistake, since it refuses a good key. */
 const LEAST_LOG_ODDS = 0.5;
+/** Lucky guesses raise a slope by up to this, for each logit of level. */
+const STEEPEST_TREND = 0.25;
 const PASSES = 6;
 const LONGEST_STEP = 1.5;
 
@@ -114,16 +116,17 @@ function slopesOf({ mean, respondent, item }: Rasch, list: ResponseList): Slope[
   }));
 }
 
-/** Lucky guesses flatten the slopes of the weak, so a trend with the level is no sign of a key. */
+/** Lucky guesses flatten the slopes of the weak, so a gentle trend with the level is no sign of a key. */
 function withoutTrend(slopes: readonly Slope[]): Slope[] {
   const total = (term: (slope: Slope) => number): number =>
     slopes.reduce((sum, slope) => sum + term(slope), 0);
   const weight = total(({ information }) => information);
   const mean = total(({ score }) => score) / weight;
   const centre = total(({ information, level }) => information * level) / weight;
-  const trend =
+  const regression =
     total(({ score, level }) => score * (level - centre)) /
     total(({ information, level }) => information * (level - centre) ** 2);
+  const trend = Math.max(0, Math.min(STEEPEST_TREND, regression));
   return slopes.map((slope) => ({
     ...slope,
     score: slope.score - slope.information * (mean + trend * (slope.level - centre)),
