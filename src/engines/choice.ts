@@ -1,8 +1,8 @@
 /** From what the user asked for to an open engine. The choice never depends on timing or threads. */
+import type { Model } from '../models/model.js';
 import { EngineUnavailableError, InputError, type Warning } from '../platform/errors.js';
 import { findAdapter, findUnusableGpu } from '../platform/webgpu.js';
-import { isFused, type Engine, type EngineSetup } from './engine.js';
-import type { Model } from '../models/model.js';
+import type { Engine, EngineSetup } from './engine.js';
 import { ENGINE_NAMES, openEngine, type EngineName } from './registry.js';
 
 /** `gpujs` is `gpujs:webgpu` where there is a hardware GPU, and else `gpujs:webasm`. */
@@ -25,12 +25,6 @@ const SPEEDS: Record<EngineName, number> = {
 };
 const SOFTWARE_ADAPTER_SPEED = 0.05;
 
-/**
- * `webgpu` with the kernels that it prints. They are many to compile, and have not been timed on a
- * GPU, so `auto` takes them only for a job of many minutes, and plans are made for a modest speed.
- */
-const PRINTED_ON_GPU = { worthyWork: 100 * GPU_WORTHY_WORK, speed: 5 };
-
 export interface ChosenEngine {
   readonly engine: Engine;
   readonly isHardwareGpu: boolean;
@@ -43,7 +37,7 @@ export interface ChosenEngine {
 
 /**
  * @param work The job's size in response-sweeps, at the chain count that a GPU would run.
- * @param model Without it, the choice is for the paper's models.
+ * @param model What is to be fitted. `auto` takes no GPU that would refuse it.
  */
 export async function chooseEngine(
   choice: EngineChoice,
@@ -51,8 +45,6 @@ export async function chooseEngine(
   setup: EngineSetup,
   model?: Model,
 ): Promise<ChosenEngine> {
-  const isPrinted = model !== undefined && !isFused(model);
-  const speeds = isPrinted ? { ...SPEEDS, webgpu: PRINTED_ON_GPU.speed } : SPEEDS;
   const open = async (
     name: EngineName,
     isHardwareGpu: boolean,
@@ -60,7 +52,7 @@ export async function chooseEngine(
   ): Promise<ChosenEngine> => ({
     engine: await openEngine(name, setup),
     isHardwareGpu,
-    speed: name.endsWith('webgpu') && !isHardwareGpu ? SOFTWARE_ADAPTER_SPEED : speeds[name],
+    speed: name.endsWith('webgpu') && !isHardwareGpu ? SOFTWARE_ADAPTER_SPEED : SPEEDS[name],
     isGeneral: name.startsWith('gpujs'),
     warnings,
   });
@@ -81,11 +73,15 @@ export async function chooseEngine(
     await requireHardwareGpu(onGpu, device);
     return open(onGpu, true);
   }
-  const isSmall = work < (isPrinted ? PRINTED_ON_GPU.worthyWork : GPU_WORTHY_WORK);
-  if (choice === 'auto' && isSmall) return open(onCpu, false);
+  if (choice === 'auto' && work < GPU_WORTHY_WORK) return open(onCpu, false);
   if (!(await hasHardwareGpu())) return open(onCpu, false, await unusableGpuWarnings(onCpu));
   try {
-    return await open(onGpu, true);
+    const chosen = await open(onGpu, true);
+    const reason = model && chosen.engine.refusal?.(model);
+    if (!reason) return chosen;
+    await chosen.engine.close();
+    const remedy = 'Fewer respondents or items would fit it.';
+    return await open(onCpu, false, [gpuWarning({ reason, remedy }, onCpu)]);
   } catch (error) {
     if (!(error instanceof EngineUnavailableError)) throw error;
     return open(onCpu, false, [gpuWarning(error, onCpu)]);

@@ -16,6 +16,8 @@ export interface Engine {
   readonly name: string;
   /** The hardware's name. A software adapter says that it is one. */
   readonly device: string;
+  /** Why `start` would refuse a model's data, with any number of chains, if it would. */
+  refusal?(model: Model): string | undefined;
   start(job: Job): Promise<Chains>;
   /** Runs the sweep's own likelihood kernels on given states, so that they can be checked. */
   evaluate(model: GcmModel, probes: readonly Probe[]): Promise<Evaluation[]>;
@@ -51,6 +53,8 @@ export interface Chains {
    * this if handing back draws costs it much. The host accumulates for the others.
    */
   readStretch?(): Promise<StretchMoments>;
+  /** Takes over a stretch that other chains began. */
+  writeStretch?(moments: StretchMoments): Promise<void>;
   /** Everything that `advance` has changed, but no proposals. Its length depends only on the job. */
   save(): Promise<Uint8Array>;
   /** Takes what `save` gave for the same job on the same engine. */

@@ -5,7 +5,13 @@ import type { Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 import { nextStep, type StopReason } from './next-step.js';
 import type { Plan } from './plan.js';
-import { initialRunState, plannedSweeps, restart, type RunState } from './run-state.js';
+import {
+  chainsVersionOf,
+  initialRunState,
+  plannedSweeps,
+  restart,
+  type RunState,
+} from './run-state.js';
 import { Sample } from './sample.js';
 import { Sampler } from './sampler.js';
 
@@ -90,6 +96,12 @@ export async function reassess(
   return finishedRun(state, await assessSample(model, state, context), stoppedBy);
 }
 
+/** New chains go on with the stretch of draws that those of another version began. */
+async function handOverStretch({ running }: RunState['sample'], chains: Chains): Promise<void> {
+  const latest = running?.stretches.findLast(({ draws }) => draws > 0);
+  if (latest) await chains.writeStretch?.(latest);
+}
+
 /** `chains` must be where `state` has them. */
 export async function continueRun(
   model: Model,
@@ -98,6 +110,7 @@ export async function continueRun(
   context: RunContext,
 ): Promise<Run> {
   const { threads, signal, checkpointer } = context;
+  if (chainsVersionOf(state) !== chains.version) await handOverStretch(state.sample, chains);
   state.chainsVersion = chains.version;
   const began = performance.now();
   const deadlineAt = (share: number): number => began + share * (context.deadline - began);

@@ -46,7 +46,7 @@ function declare(engine, name) {
   });
 }
 
-describeEngines('calibration', declare, { isLong: true });
+describeEngines('calibration', declare);
 
 describe('the test of uniformity', () => {
   // Three bins give three sets: the first bin, the first two, and the outer two.

@@ -84,4 +84,4 @@ function declare(engine, name) {
   });
 }
 
-describeEngines('the posterior', declare, { isLong: true });
+describeEngines('the posterior', declare);

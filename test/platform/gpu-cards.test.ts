@@ -68,7 +68,7 @@ async function onThreeCards(ids, create) {
   }));
   const { chooseEngine } = await import('../../src/engines/choice.ts');
   const { findAdapter, listAdapters } = await import('../../src/platform/webgpu.ts');
-  const auto = (work, model) => chooseEngine('auto', work, { threads: null }, model);
+  const auto = (work) => chooseEngine('auto', work, { threads: null });
   return { findAdapter, listAdapters, auto };
 }
 
@@ -128,18 +128,6 @@ test.each([
     warnings: [{ code: 'gpu-unavailable', message: expect.stringMatching(message) }],
   });
   expect((await auto(0)).warnings).toEqual([]);
-});
-
-test('auto looks for a GPU for printed kernels only when the job is far larger', async () => {
-  const { auto } = await onThreeCards(
-    undefined,
-    dawnShowing(() => []),
-  );
-  const looks = async (work, model) => (await auto(work, model)).warnings.length > 0;
-  const [plain, constrained] = [true, false].map((isPlain) => ({ family: 'gcm', isPlain }));
-  expect(await looks(1e11, plain)).toBe(true);
-  expect(await looks(1e11, constrained)).toBe(false);
-  expect(await looks(1e12, constrained)).toBe(true);
 });
 
 test('auto takes the CPU without a word when the GPUs are hidden on purpose', async () => {

@@ -17,29 +17,13 @@ export function printingEngines({ isLong = false } = {}) {
   return ['simd', 'gpujs:webasm', ...(hasAdapter && (isWebGpuNamed || !isLong) ? ['webgpu'] : [])];
 }
 
-/** Engines with the kernels that they print, even for a model that has some written by hand. */
-const PRINTED = { 'webgpu, printed': 'webgpu' };
-
-async function open(name, setup) {
-  if (!(name in PRINTED)) return openEngine(name, setup);
-  const engine = await openEngine(PRINTED[name], setup);
-  const printed = (model) => ({ ...model, isPlain: false });
-  return {
-    ...engine,
-    start: (job) => engine.start({ ...job, model: printed(job.model) }),
-    evaluate: (model, probes) => engine.evaluate(printed(model), probes),
-  };
-}
-
 /** Declares the same tests for every engine. `engine()` gives the open engine inside a test. */
-export function describeEngines(title, declare, { isLong = false } = {}) {
-  const printed = Object.keys(PRINTED).filter((name) => names.includes(PRINTED[name]));
-  for (const name of [...names, ...printed]) {
-    if (name === 'webgpu, printed' && isLong && !isWebGpuNamed) continue;
+export function describeEngines(title, declare) {
+  for (const name of names) {
     describe.skipIf(name.includes('webgpu') && !hasAdapter)(`${title} on ${name}`, () => {
       let engine;
       beforeAll(async () => {
-        engine = await open(name, { threads: new Threads(1) });
+        engine = await openEngine(name, { threads: new Threads(1) });
       });
       afterAll(() => engine?.close());
       declare(() => engine, name);
@@ -50,7 +34,7 @@ export function describeEngines(title, declare, { isLong = false } = {}) {
 /** Opens an engine with a set-up of its own, for the length of `use`. */
 export async function withEngine(name, { threads = 1, ...setup }, use) {
   const pool = new Threads(threads);
-  const engine = await open(name, { threads: pool, ...setup });
+  const engine = await openEngine(name, { threads: pool, ...setup });
   try {
     return await use(engine);
   } finally {

@@ -1,8 +1,8 @@
-/** Running chains: the order of a sweep's kernels, and what goes to and from the device. */
+/** Running chains of a program: what goes to and from the device. */
 import { chainKey } from '../../math/random.js';
-import { logit } from '../../math/special.js';
+import type { Node } from '../../model/expression.js';
+import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { InputError } from '../../platform/errors.js';
-import type { GcmModel } from '../../models/gcm/model.js';
 import {
   keptSweeps,
   type Block,
@@ -13,231 +13,179 @@ import {
   type Proposals,
   type StretchMoments,
 } from '../engine.js';
-import type { Device } from './device.js';
-import type { Kernels } from './kernels.js';
-import { BLOCK, spanning, WORD_BYTES, type Span } from './layout.js';
+import { offsetOf } from '../program/memory.js';
+import { conditionsOf } from '../program/runner.js';
+import { WORD_BYTES } from './device.js';
+import type { Layout } from './layout.js';
+import { Machine, type Turn } from './machine.js';
+import { NONE, type Pipelines } from './pipelines.js';
 import { Recorder, type Leg } from './recorder.js';
-import { openStretch, type Stretch } from './stretch.js';
-import type { Dispatch } from './submit.js';
-import type { Table } from './tables.js';
-import { openWorkspace, type Workspace } from './workspace.js';
+import { spanning, type Span } from './tables.js';
 
-const KERNELS = [
-  'updateItems',
-  'updateRespondents',
-  'updatePopulation',
-  'tallyItems',
-  'tallyRespondents',
-  'fold',
-  'averageDifficulty',
-  'settle',
-  'record',
-] as const;
-
-export async function startChains(
-  device: Device,
-  kernels: Kernels,
-  job: Job<GcmModel>,
-): Promise<Chains> {
-  const { model, superchainSize } = job;
-  const count = job.starts.length * superchainSize;
-  const setup = { device, kernels, model, chains: count, superchainSize, probing: false };
-  const [workspace, pipelines] = await openWorkspace(setup, KERNELS);
+export async function startChains(pipelines: Pipelines, layout: Layout, job: Job): Promise<Chains> {
+  const { superchainSize } = job;
+  const chains = job.starts.length * superchainSize;
+  const machine = await Machine.open(pipelines, layout, { chains, superchainSize });
   try {
-    return await device.checked(() => {
-      const chains = new WebGpuChains(workspace, pipelines);
-      chains.begin(job);
-      return chains;
-    });
+    return await machine.device.checked(() => new DeviceChains(machine, job, chains));
   } catch (error) {
-    workspace.free();
+    machine.free();
     throw error;
   }
 }
 
-class WebGpuChains implements Chains {
-  readonly version = 1;
-  private readonly device: Device;
+class DeviceChains implements Chains {
+  readonly version = PROGRAM_VERSION;
   private readonly recorder: Recorder;
-  private readonly settle: Dispatch;
-  private readonly sweep: readonly Dispatch[];
-  /** The rows of the state that pass from one sweep to the next. */
-  private readonly carried: Span;
-  private readonly savedWords: number;
-  /** From the first block that streams. */
-  private stretch: Stretch | undefined;
+  /** The rows of the state that pass from one sweep to the next, and all those of the stretch. */
+  private readonly saved: Readonly<Record<'state' | 'stretch', Span>>;
 
   constructor(
-    private readonly workspace: Workspace,
-    pipelines: Record<(typeof KERNELS)[number], GPUComputePipeline>,
+    private readonly machine: Machine,
+    private readonly job: Job,
+    private readonly count: number,
   ) {
-    const { device, kernels, model, chains } = workspace.setup;
-    const { state, rows } = workspace.layout;
-    const respondents = model.data.respondents.length;
-    this.device = device;
-    this.recorder = new Recorder(device, model.shape, workspace.division, (target) => ({
-      ...workspace.overUnits(pipelines.record, Math.max(model.shape.reals, model.shape.categories)),
-      extra: kernels.bind('output', [target]),
-    }));
-    this.settle = workspace.overUnits(
-      pipelines.settle,
-      Math.max(respondents, state.itemLogits.count),
-    );
-    this.sweep = [
-      ...workspace.overLines(pipelines.updateItems, 'items'),
-      ...workspace.overTallies(pipelines.tallyItems, pipelines.fold, 'items'),
-      ...(model.freeDifficulty ? [workspace.overUnits(pipelines.averageDifficulty, 1)] : []),
-      ...workspace.overLines(pipelines.updateRespondents, 'respondents'),
-      ...workspace.overTallies(pipelines.tallyRespondents, pipelines.fold, 'respondents'),
-      workspace.overUnits(pipelines.updatePopulation, 1),
-      this.settle,
-    ];
-    this.carried = spanning(state.respondentLogits, state.meanAbility);
-    this.savedWords = (this.carried.count + rows.moments + rows.stretch) * chains;
-  }
+    const { device, division, layout, state } = machine;
+    const { groups, otherStarts, memory } = layout.program;
+    this.saved = {
+      state: { first: 0, count: memory.stateEnd },
+      stretch: { first: 0, count: layout.rows.stretch },
+    };
+    this.recorder = new Recorder(device, layout.shape, division);
 
-  begin({ model, seed, firstChain, superchainSize, starts }: Job<GcmModel>): void {
-    const { state, layout, setup } = this.workspace;
-    const rows = layout.state;
-    const respondents = model.data.respondents.length;
-    const keys = Array.from({ length: setup.chains }, (_, chain) =>
-      chainKey(seed, firstChain + chain),
+    const keys = Array.from({ length: count }, (_, chain) =>
+      chainKey(job.seed, job.firstChain + chain),
     );
-    const meanAbilities = starts.map(
-      ([logits]) => logits.subarray(0, respondents).reduce((sum, x) => sum + x, 0) / respondents,
+    state.fill(layout.key, Uint32Array, (word, chain) => keys[chain][word]);
+    [...groups.map((group) => group.coordinates), ...otherStarts.map((field) => [field])].forEach(
+      (fields, part) => {
+        fields.forEach((field, index) => {
+          const span = layout.spanOf(field);
+          const own = (unit: number, superchain: number): number =>
+            job.starts[superchain][part][index * span.count + unit];
+          state.fill(span, Float32Array, own, job.superchainSize);
+        });
+      },
     );
-
-    [rows.respondentLogits, rows.itemLogits].forEach((span, group) => {
-      state.fill(span, Float32Array, (row, start) => starts[start][group][row], superchainSize);
-    });
-    const baseRate = logit(model.specification.fixedBaseRate ?? 0.5);
-    state.fill(rows.baseRate, Float32Array, () => baseRate);
-    state.fill(rows.meanAbility, Float32Array, (_, start) => meanAbilities[start], superchainSize);
-    state.fill(rows.streamKey, Uint32Array, (row, chain) => keys[chain][row]);
-    this.workspace.runAll([this.settle]);
+    machine.start();
   }
 
   tune(proposals: readonly Proposals[]): Promise<void> {
-    return this.device.checked(() => {
-      this.workspace.setProposals(proposals);
+    const { device, layout } = this.machine;
+    const { program } = layout;
+    return device.checked(() => {
+      this.machine.setProposals((rows, superchain) => {
+        program.groups.forEach((group, index) => {
+          for (const part of ['location', 'spread', 'step'] as const) {
+            const all = proposals[index][part];
+            const entries = all.length / this.job.starts.length;
+            const first = offsetOf(program, group.proposals[part][0]) - program.memory.stateEnd;
+            rows.set(all.subarray(superchain * entries, (superchain + 1) * entries), first);
+          }
+        });
+      });
     });
   }
 
   async advance(block: Block): Promise<BlockResult> {
-    const { state, layout, setup } = this.workspace;
-    const rows = layout.state;
-    const sums = block.keep ? spanning(rows.accepted, rows.probabilitySums) : rows.accepted;
-    await this.device.checked(() => {
-      state.fill(rows.sweep, Uint32Array, () => block.firstSweep);
-      state.clear(sums);
+    const { machine, count } = this;
+    const { accepted, probabilities } = machine.layout.sums;
+    const sums = block.keep ? spanning(accepted, probabilities) : accepted;
+    await machine.device.checked(() => {
+      machine.state.clear(sums);
+      if (block.stream) machine.openStretch();
     });
-    if (block.stream) this.stretch ??= await openStretch(this.workspace);
-
-    const kept = keptSweeps(block);
-    const draws = await this.recorder.record(setup.chains, kept, block.sweeps, (leg) => {
-      this.submitSweeps(block, leg);
+    const draws = await this.recorder.record(count, keptSweeps(block), block.sweeps, (leg) => {
+      machine.run('sweep', leg.cohort, turnsOf(block, leg), leg.batch);
     });
-
-    const words = await state.read(sums);
-    const moves = rows.accepted.count * setup.chains;
+    const words = await machine.state.read(sums);
+    const moves = accepted.count * count;
     return { draws, accepted: words.subarray(0, moves), probabilitySums: words.subarray(moves) };
   }
 
   async takeMoments(): Promise<Moments[]> {
-    const { moments, layout, setup } = this.workspace;
-    const all = { first: 0, count: layout.rows.moments };
-    const values = new Float32Array((await moments.read(all)).buffer);
-    await this.device.checked(() => {
-      moments.clear(all);
-    });
-    const part = ({ first, count }: Span): Float32Array =>
-      values.subarray(first * setup.chains, (first + count) * setup.chains);
-    return layout.moments.map(({ sums, products }) => ({
-      sums: part(sums),
-      products: part(products),
-    }));
+    const taken: Moments[] = [];
+    for (const { moments } of this.machine.layout.program.groups)
+      taken.push({
+        sums: await this.take(moments.sums),
+        products: await this.take(moments.products),
+      });
+    return taken;
   }
 
   async readStretch(): Promise<StretchMoments> {
-    this.stretch ??= await openStretch(this.workspace);
-    return this.stretch.read();
+    const { machine } = this;
+    const { reals } = machine.layout.shape;
+    const stretch = await machine.device.checked(() => machine.openStretch());
+    const entry = async (index: number): Promise<Float32Array> =>
+      new Float32Array((await stretch.read({ first: index * reals, count: reals })).buffer);
+    const [origins, means] = [await entry(0), await entry(1)];
+    for (let slot = 0; slot < means.length; slot++) means[slot] += origins[slot];
+    return { means, squares: await entry(2) };
   }
 
+  writeStretch({ means, squares }: StretchMoments): Promise<void> {
+    const { machine, count } = this;
+    const { reals } = machine.layout.shape;
+    return machine.device.checked(() => {
+      [means, new Float32Array(means.length), squares].forEach((values, index) => {
+        const span = { first: index * reals, count: reals };
+        machine.openStretch().fill(span, Float32Array, (row, chain) => values[row * count + chain]);
+      });
+    });
+  }
+
+  /** Zeros stand for a stretch that has not been opened. */
   async save(): Promise<Uint8Array> {
-    const words = new Uint32Array(this.savedWords);
-    let next = 0;
-    for (const [table, span] of this.savedParts()) {
-      const part = await table.read(span);
-      words.set(part, next);
-      next += part.length;
-    }
+    const { machine, saved, count } = this;
+    const words = new Uint32Array((saved.state.count + saved.stretch.count) * count);
+    words.set(await machine.state.read(saved.state));
+    words.set((await machine.stretch?.read(saved.stretch)) ?? [], saved.state.count * count);
     return new Uint8Array(words.buffer);
   }
 
-  async restore(saved: Uint8Array): Promise<void> {
-    if (saved.length !== this.savedWords * WORD_BYTES)
+  async restore(bytes: Uint8Array): Promise<void> {
+    const { machine, saved, count } = this;
+    if (bytes.length !== (saved.state.count + saved.stretch.count) * count * WORD_BYTES)
       throw new InputError('The saved state is not that of these chains. Start the run again.');
-    const { state, layout, setup } = this.workspace;
     // The copy is aligned.
-    const words = new Uint32Array(new Uint8Array(saved).buffer);
-    if (words.subarray(-layout.rows.stretch * setup.chains).some((word) => word !== 0))
-      this.stretch ??= await openStretch(this.workspace);
-    await this.device.checked(() => {
-      let first = 0;
-      for (const [table, span] of this.savedParts()) {
-        table.fill(span, Uint32Array, (row, chain) => words[(first + row) * setup.chains + chain]);
-        first += span.count;
-      }
-      state.clear(layout.state.shift);
-      this.workspace.runAll([this.settle]);
+    const state = new Uint32Array(new Uint8Array(bytes).buffer);
+    const stretch = state.subarray(saved.state.count * count);
+    const from = (words: Uint32Array) => (row: number, chain: number) => words[row * count + chain];
+    await machine.device.checked(() => {
+      machine.state.fill(saved.state, Uint32Array, from(state));
+      if (stretch.some((word) => word !== 0)) machine.openStretch();
+      machine.stretch?.fill(saved.stretch, Uint32Array, from(stretch));
     });
   }
 
   close(): Promise<void> {
     this.recorder.free();
-    this.workspace.free();
+    this.machine.free();
     return Promise.resolve();
   }
 
-  /** What `save` holds, in order. Zeros stand for a stretch that has not been opened. */
-  private savedParts(): [Table, Span][] {
-    const { state, moments, layout } = this.workspace;
-    const parts: [Table, Span][] = [
-      [state, this.carried],
-      [moments, { first: 0, count: layout.rows.moments }],
-    ];
-    return this.stretch ? [...parts, [this.stretch.table, this.stretch.rows]] : parts;
-  }
-
-  private submitSweeps(block: Block, { cohort, first, end, keep, record }: Leg): void {
-    const kept = new Set(keep);
-    const streamed = new Set(keptSweeps({ keep: block.stream ?? null, sweeps: end }));
-    const accumulate = this.stretch?.dispatches[cohort] ?? [];
-    const dispatches: (readonly Dispatch[])[] = [];
-    for (let sweep = first; sweep < end; sweep++) {
-      dispatches.push(this.sweep);
-      if (kept.has(sweep)) dispatches.push(record);
-      if (streamed.has(sweep)) dispatches.push(accumulate);
-    }
-    this.describe(block, keep);
-    this.workspace.run(cohort, dispatches.flat());
-  }
-
-  /** Tells the kernels of the block, and which of its sweeps fill the next batch of draws. */
-  private describe(block: Block, keep: readonly number[]): void {
-    const { fixedBaseRate } = this.workspace.setup.model.specification;
-    const words = BLOCK.pack({
-      walkPeriod: block.walkPeriod,
-      gatherMoments: block.gatherMoments,
-      drawBaseRate: fixedBaseRate === null && !block.holdPopulation,
-      sumProbabilities: block.keep !== null,
-      firstKept: block.firstSweep + (keep.at(0) ?? 0),
-      keepEvery: block.keep?.every ?? 1,
-      draws: keep.length,
-      firstStreamed: block.firstSweep + (block.stream?.first ?? 0),
-      streamEvery: block.stream?.every ?? 1,
-      drawsStreamed: block.stream?.drawsBefore ?? 0,
+  /** Reads fields that were placed together, and leaves zeros. */
+  private async take(fields: readonly Node[]): Promise<Float32Array> {
+    const { device, layout, state } = this.machine;
+    const span = spanning(layout.spanOf(fields[0]), layout.spanOf(fields[fields.length - 1]));
+    const words = await state.read(span);
+    await device.checked(() => {
+      state.clear(span);
     });
-    this.device.gpu.queue.writeBuffer(this.workspace.block, 0, words);
+    return new Float32Array(words.buffer);
   }
+}
+
+function turnsOf(block: Block, { first, end, keep }: Leg): Turn[] {
+  const streamed = keptSweeps({ keep: block.stream ?? null, sweeps: end });
+  const numberIn = (sweeps: readonly number[], sweep: number, before = 0): number =>
+    sweeps.includes(sweep) ? before + sweeps.indexOf(sweep) : NONE;
+  return Array.from({ length: end - first }, (_, index) => {
+    const sweep = first + index;
+    const draw = numberIn(keep, sweep);
+    const drawInStretch = numberIn(streamed, sweep, block.stream?.drawsBefore);
+    const holding = conditionsOf(block, sweep, draw !== NONE || drawInStretch !== NONE);
+    return { sweep: block.firstSweep + sweep, holding, draw, draws: keep.length, drawInStretch };
+  });
 }

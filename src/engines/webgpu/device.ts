@@ -3,14 +3,27 @@ import { DeviceError, EngineUnavailableError, messageOf } from '../../platform/e
 import { findAdapter } from '../../platform/webgpu.js';
 import type { EngineSetup } from '../engine.js';
 
-/** Larger buffers are no faster, and this keeps a tally within the limit on workgroups. */
+export const WORD_BYTES = 4;
+
+/** Larger buffers are no faster. */
 const LARGEST_BUFFER = 2 ** 30;
 
+/** How a kind of device likes its work cut. None of it changes a result. */
+interface Habits {
+  /** In response-sweeps: half a second on a slow device. A display's watchdog resets it after two. */
+  readonly submissionWork: number;
+  readonly workgroupSize: number;
+  readonly isOneTaskAbreast: boolean;
+}
+
 /**
- * The response-sweeps in one submission: half a second on a slow integrated GPU, or on a software
- * adapter. A display's watchdog resets the device after two.
+ * On a GPU, a workgroup's tasks share a cache. A processor takes them in turn anyway, and if its
+ * compiler knows that all lanes have one task, it loads their indices once.
  */
-const SUBMISSION_WORK = { hardware: 2 ** 30, software: 2 ** 26 };
+export const HABITS = {
+  hardware: { submissionWork: 2 ** 30, workgroupSize: 256, isOneTaskAbreast: false },
+  software: { submissionWork: 2 ** 26, workgroupSize: 8, isOneTaskAbreast: true },
+} satisfies Record<string, Habits>;
 
 /** The standard's flags. Its names for them are globals, which Node.js lacks and we do not add. */
 const USAGE = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, uniform: 0x40, storage: 0x80 };
@@ -34,8 +47,8 @@ export async function openDevice(setup: EngineSetup): Promise<Device> {
       );
     });
   const limits = [maxBufferSize, maxStorageBufferBindingSize, setup.maxBufferBytes ?? Infinity];
-  const work = SUBMISSION_WORK[search.software ? 'software' : 'hardware'];
-  return new Device(gpu, search.name, Math.min(LARGEST_BUFFER, ...limits), work);
+  const habits = HABITS[search.software ? 'software' : 'hardware'];
+  return new Device(gpu, search.name, Math.min(LARGEST_BUFFER, ...limits), habits);
 }
 
 export class Device {
@@ -45,7 +58,7 @@ export class Device {
     readonly gpu: GPUDevice,
     readonly name: string,
     readonly maxBufferBytes: number,
-    readonly submissionWork: number,
+    readonly habits: Habits,
   ) {
     void gpu.lost.then(({ message }) => (this.loss = message));
   }
@@ -79,23 +92,18 @@ export class Device {
     }
   }
 
-  /** @param groups What each kind of bind group holds, in the order of the shaders' `@binding`s. */
-  layouts<Group extends string>(
-    groups: Record<Group, GPUBufferBindingType[]>,
-  ): Record<Group, GPUBindGroupLayout> {
-    const layouts = Object.entries<GPUBufferBindingType[]>(groups).map(([group, types]) => {
-      const entries = types.map((type, binding) => ({
-        binding,
-        visibility: COMPUTE_STAGE,
-        buffer: { type },
-      }));
-      return [group, this.gpu.createBindGroupLayout({ entries })];
-    });
-    return Object.fromEntries(layouts) as Record<Group, GPUBindGroupLayout>;
+  /** @param bindings In the order of the shaders' `@binding`s. */
+  layout(bindings: readonly GPUBufferBindingLayout[]): GPUBindGroupLayout {
+    const entries = bindings.map((buffer, binding) => ({
+      binding,
+      visibility: COMPUTE_STAGE,
+      buffer,
+    }));
+    return this.gpu.createBindGroupLayout({ entries });
   }
 
-  bind(layout: GPUBindGroupLayout, buffers: readonly GPUBuffer[]): GPUBindGroup {
-    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  bind(layout: GPUBindGroupLayout, resources: readonly GPUBufferBinding[]): GPUBindGroup {
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
     return this.gpu.createBindGroup({ layout, entries });
   }
 
@@ -124,9 +132,12 @@ export class Buffers {
 
   constructor(private readonly device: Device) {}
 
-  /** Zeros, for shaders to use. */
+  /** Zeros, for shaders to use. An empty buffer could not be bound. */
   storage(bytes: number): GPUBuffer {
-    return this.create(bytes, USAGE.storage | USAGE.copySource | USAGE.copyTarget);
+    return this.create(
+      Math.max(bytes, 4 * WORD_BYTES),
+      USAGE.storage | USAGE.copySource | USAGE.copyTarget,
+    );
   }
 
   uniform(bytes: number): GPUBuffer {

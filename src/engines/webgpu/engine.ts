@@ -1,32 +1,25 @@
-/** The whole sweep in WGSL: by hand for the paper's models, and else printed. See docs/internals/webgpu.md. */
-import { isFused, type Engine, type EngineSetup } from '../engine.js';
+/** The whole sweep of any statement, printed as WGSL. See docs/internals/webgpu.md. */
+import { planSweep } from '../../model/sweep/plan.js';
+import type { Model } from '../../models/model.js';
+import type { Engine, EngineSetup } from '../engine.js';
 import { startChains } from './chains.js';
 import { openDevice } from './device.js';
-import { evaluateProbes } from './evaluate.js';
-import { Kernels } from './kernels.js';
-import { startProgram } from './printed/chains.js';
-import { evaluate } from './printed/evaluate.js';
-import { Pipelines } from './printed/pipelines.js';
+import { evaluate } from './evaluate.js';
+import { Layout } from './layout.js';
+import { refusalOf } from './machine.js';
+import { Pipelines } from './pipelines.js';
 
 export async function openWebGpuEngine(setup: EngineSetup): Promise<Engine> {
   const device = await openDevice(setup);
-  const [kernels, pipelines] = await device
-    .checked(() => [new Kernels(device), new Pipelines(device)] as const)
-    .catch((error: unknown) => {
-      device.gpu.destroy();
-      throw error;
-    });
+  const pipelines = new Pipelines(device);
+  const layoutOf = ({ posterior, sampler, shape }: Model): Layout =>
+    new Layout(planSweep(posterior, sampler), shape);
   return {
     name: 'webgpu',
     device: device.name,
-    start: ({ model, ...job }) =>
-      isFused(model)
-        ? startChains(device, kernels, { ...job, model })
-        : startProgram(pipelines, { ...job, model }),
-    evaluate: (model, probes) =>
-      isFused(model)
-        ? evaluateProbes(device, kernels, model, probes)
-        : evaluate(pipelines, model.posterior, probes),
+    refusal: (model) => refusalOf(device, layoutOf(model)),
+    start: (job) => startChains(pipelines, layoutOf(job.model), job),
+    evaluate: (model, probes) => evaluate(pipelines, model.posterior, probes),
     close: () => {
       device.gpu.destroy();
       return Promise.resolve();

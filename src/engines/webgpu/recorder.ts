@@ -4,9 +4,8 @@
  */
 import { createDrawBlock, runStart, type DrawBlock, type DrawShape } from '../../models/draws.js';
 import type { Division } from './cohorts.js';
-import { Buffers, type Device } from './device.js';
-import { WORD_BYTES } from './layout.js';
-import { submitCommands, type Dispatch } from './submit.js';
+import { Buffers, WORD_BYTES, type Device } from './device.js';
+import { submitCommands } from './submit.js';
 import { copyRows } from './tables.js';
 
 /** Large enough that a batch's fixed costs vanish, and small enough that a block has several. */
@@ -19,13 +18,13 @@ interface Batch {
   readonly draws: number;
 }
 
-/** A block's sweeps from `first` up to `end`, for one cohort. `record` follows those in `keep`. */
+/** A block's sweeps from `first` up to `end`, for one cohort. Those in `keep` fill `batch`. */
 export interface Leg {
   readonly cohort: number;
   readonly first: number;
   readonly end: number;
   readonly keep: readonly number[];
-  readonly record: readonly Dispatch[];
+  readonly batch?: GPUBuffer;
 }
 
 export class Recorder {
@@ -33,15 +32,13 @@ export class Recorder {
   private readonly capacity: number;
   private readonly drawBytes: number;
   private readonly buffers: Buffers;
-  private held?: { draws: number; target: GPUBuffer; staging: GPUBuffer[]; record: Dispatch };
+  private held?: { draws: number; target: GPUBuffer; staging: GPUBuffer[] };
   private waiting?: { batch: Batch; staging: GPUBuffer };
 
-  /** @param recordInto Gives the dispatch that writes a draw into a batch's buffer. */
   constructor(
     private readonly device: Device,
     private readonly shape: DrawShape,
     private readonly division: Division,
-    private readonly recordInto: (target: GPUBuffer) => Dispatch,
   ) {
     this.buffers = new Buffers(device);
     this.drawBytes = (shape.reals * WORD_BYTES + shape.categories) * division.width;
@@ -62,13 +59,13 @@ export class Recorder {
       for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.capacity) {
         const keep = kept.slice(firstDraw, firstDraw + this.capacity);
         const end = keep[keep.length - 1] + 1;
-        await this.take(draws, { cohort, firstDraw, draws: keep.length }, (record) => {
-          submitLeg({ cohort, first, end, keep, record: [record] });
+        await this.take(draws, { cohort, firstDraw, draws: keep.length }, (batch) => {
+          submitLeg({ cohort, first, end, keep, batch });
         });
         first = end;
       }
       await this.device.checked(() => {
-        submitLeg({ cohort, first, end: sweeps, keep: [], record: [] });
+        submitLeg({ cohort, first, end: sweeps, keep: [] });
       });
     }
     await this.finish(draws);
@@ -81,22 +78,22 @@ export class Recorder {
 
   /**
    * Fills a batch of `block`, or leaves that to the next call or to `finish`.
-   * @param sweep Submits the batch's sweeps, with `record` after each that is kept.
+   * @param sweep Submits the batch's sweeps.
    */
   private async take(
     block: DrawBlock,
     batch: Batch,
-    sweep: (record: Dispatch) => void,
+    sweep: (target: GPUBuffer) => void,
   ): Promise<void> {
     const { device } = this;
-    const bytes = batch.draws * this.drawBytes;
+    const bytes = this.bytesOf(batch.draws);
     const next = await device.checked(() => {
-      const { target, staging, record } = this.reserve(Math.min(this.capacity, block.draws));
-      // Padding and derived scalars are never written, and must not show an earlier batch.
+      const { target, staging } = this.reserve(Math.min(this.capacity, block.draws));
+      // Categories are added to zeros, and padding is never written.
       submitCommands(device, (encoder) => {
         encoder.clearBuffer(target, 0, bytes);
       });
-      sweep(record);
+      sweep(target);
       const [free] = staging.reverse();
       submitCommands(device, (encoder) => {
         encoder.copyBufferToBuffer(target, 0, free, 0, bytes);
@@ -112,9 +109,10 @@ export class Recorder {
     const { batch, staging } = this.waiting;
     this.waiting = undefined;
     const run = batch.draws * block.lanes;
-    await this.device.read(staging, batch.draws * this.drawBytes, (data) => {
+    await this.device.read(staging, this.bytesOf(batch.draws), (data) => {
       const reals = new Float32Array(data, 0, block.shape.reals * run);
-      const sources = { reals, categories: new Uint8Array(data, reals.byteLength) };
+      const categories = new Uint8Array(data, reals.byteLength, block.shape.categories * run);
+      const sources = { reals, categories };
       for (const kind of ['reals', 'categories'] as const) {
         const start = runStart(block, kind, batch.cohort, 0) + batch.firstDraw * block.lanes;
         copyRows(sources[kind], run, block[kind].subarray(start), block.draws * block.lanes, run);
@@ -122,16 +120,19 @@ export class Recorder {
     });
   }
 
+  private bytesOf(draws: number): number {
+    return WORD_BYTES * Math.ceil((draws * this.drawBytes) / WORD_BYTES);
+  }
+
   private reserve(draws: number): NonNullable<Recorder['held']> {
     if (this.held && this.held.draws >= draws) return this.held;
-    const bytes = draws * this.drawBytes;
+    const bytes = this.bytesOf(draws);
     this.buffers.free();
     const target = this.buffers.storage(bytes);
     this.held = {
       draws,
       target,
       staging: [this.buffers.staging(bytes), this.buffers.staging(bytes)],
-      record: this.recordInto(target),
     };
     return this.held;
   }

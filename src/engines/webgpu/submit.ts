@@ -3,9 +3,9 @@ import type { Device } from './device.js';
 
 export interface Dispatch {
   readonly pipeline: GPUComputePipeline;
-  /** Bind group 1, if the kernel has one. */
-  readonly extra?: GPUBindGroup;
-  readonly workgroups: readonly [tasks: number, chains: number];
+  /** Bind group 1: the kernel's inputs and responses. */
+  readonly inputs: GPUBindGroup;
+  readonly workgroups: readonly [number, number, number];
   /** Roughly, in response-sweeps. */
   readonly work: number;
 }
@@ -13,24 +13,25 @@ export interface Dispatch {
 /** The device starts on these while the host encodes the next. */
 const DISPATCHES_PER_SUBMISSION = 256;
 
+/** @param queue Each dispatch, with the offset of its sweep's clock in the cohort's first buffer. */
 export function submit(
   device: Device,
   cohort: GPUBindGroup,
-  dispatches: readonly Dispatch[],
+  queue: readonly (readonly [Dispatch, clock: number])[],
 ): void {
-  for (let next = 0; next < dispatches.length;) {
-    const end = Math.min(dispatches.length, next + DISPATCHES_PER_SUBMISSION);
+  for (let next = 0; next < queue.length;) {
+    const end = Math.min(queue.length, next + DISPATCHES_PER_SUBMISSION);
     submitCommands(device, (encoder) => {
       const pass = encoder.beginComputePass();
-      pass.setBindGroup(0, cohort);
-      let total = 0;
+      let [total, bound] = [0, -1];
       do {
-        const { pipeline, extra, workgroups, work } = dispatches[next++];
+        const [{ pipeline, inputs, workgroups, work }, clock] = queue[next++];
+        if (clock !== bound) pass.setBindGroup(0, cohort, [(bound = clock)]);
         pass.setPipeline(pipeline);
-        if (extra) pass.setBindGroup(1, extra);
-        pass.dispatchWorkgroups(workgroups[0], workgroups[1]);
+        pass.setBindGroup(1, inputs);
+        pass.dispatchWorkgroups(...workgroups);
         total += work;
-      } while (next < end && total + dispatches[next].work <= device.submissionWork);
+      } while (next < end && total + queue[next][0].work <= device.habits.submissionWork);
       pass.end();
     });
   }

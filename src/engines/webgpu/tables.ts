@@ -1,8 +1,18 @@
 /** A table of `[row][chain]` words. It is cut into cohorts on the device, and whole on the host. */
 import type { Division } from './cohorts.js';
-import { Buffers, type Device } from './device.js';
-import { WORD_BYTES, type Span } from './layout.js';
+import { Buffers, WORD_BYTES, type Device } from './device.js';
 import { submitCommands } from './submit.js';
+
+/** Consecutive rows of a table. */
+export interface Span {
+  readonly first: number;
+  readonly count: number;
+}
+
+/** The rows from the start of one span to the end of a later one. */
+export function spanning(from: Span, to: Span): Span {
+  return { first: from.first, count: to.first + to.count - from.first };
+}
 
 export class Table {
   /** One for each cohort. */

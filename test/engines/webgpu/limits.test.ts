@@ -1,18 +1,19 @@
 /** Cutting work to fit a device changes no result, and a device's failures are thrown. */
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { chooseEngine } from '../../../src/engines/choice.js';
 import { PROBABILITY_UNITS } from '../../../src/engines/engine.js';
-import { randomStream } from '../../../src/math/random.js';
+import { HABITS } from '../../../src/engines/webgpu/device.js';
 import { sigmoid } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { DeviceError, EngineUnavailableError, InputError } from '../../../src/platform/errors.js';
+import { findAdapter } from '../../../src/platform/webgpu.js';
 import { createJob } from '../../../src/sampling/job.js';
 import { initialProposals } from '../../../src/sampling/tuning.js';
-import { drawState } from '../../../bench/oracle/gcm.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { withEngine } from '../../support/engines.js';
 import { drawsOf, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
 
-const { GPUDevice, GPUQueue } = hasAdapter ? (await import('webgpu')).globals : {};
+const { GPUAdapterInfo, GPUDevice, GPUQueue } = hasAdapter ? (await import('webgpu')).globals : {};
 
 const block = {
   firstSweep: 0,
@@ -57,8 +58,7 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
 
   test('gives the same results in buffers too small for the chains, draws or responses', async () => {
     const maxBufferBytes = 100_000;
-    // Too sparse for bit planes, which would fit.
-    const model = simulatedModel(specificationOf('gcm3'), 500, 500, 0.115);
+    const model = simulatedModel(specificationOf('gcm3'), 300, 140, 0.7);
     expect(4 * model.data.count).toBeGreaterThan(maxBufferBytes);
     const job = createJob(model, 'seed', { chains: 9, superchainSize: 3 });
     const expected = await withEngine('webgpu', {}, (engine) => everything(engine, job));
@@ -70,31 +70,18 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
     expect(Math.max(...sizes)).toBeLessThanOrEqual(maxBufferBytes);
   });
 
-  test('scans bit planes to the same bits as lists', async () => {
-    // Beside lines that are full, cut or one-sided, some stay lists: sparse, empty or with repeats.
-    const random = randomStream('planes', 'data');
-    const data = responsesOf(110, 300, (row, item) => {
-      if (row === 3 || item === 5 || (row === 4 && item % 140 > 0)) return null;
-      if (row === 7 && item === 9) return [1, 1];
-      if (row === 8) return Number(item < 2 || item > 290);
-      return row > 100 || random() < 0.9 ? Number(row === 105 || random() < item / 300) : null;
-    });
-    const draw = () => drawState(specificationOf('gcm3'), 110, 300, random);
-    const probes = [{ current: draw(), proposed: draw() }];
-    const evaluate = async (engine) => [
-      await engine.evaluate(createGcmModel(data, specificationOf('gcm3')), probes),
-      await engine.evaluate(createGcmModel(data, specificationOf('gcm2d')), probes),
-    ];
-    const compiled = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
-    const fromLists = await withEngine('webgpu', {}, evaluate);
-    expect(await withEngine('webgpu', { maxBufferBytes: 100_000 }, evaluate)).toEqual(fromLists);
-    const variants = compiled.mock.calls.map(([{ compute }]) => compute.constants.BIT_PLANES);
-    expect([variants[0], variants.at(-1)]).toEqual([0, 1]);
+  test("gives the same results in a GPU's workgroups", async () => {
+    const model = simulatedModel(specificationOf('gcm1'), 300, 140, 0.7);
+    const job = createJob(model, 'seed', { chains: 39, superchainSize: 3 });
+    const expected = await withEngine('webgpu', {}, (engine) => everything(engine, job));
+    vi.spyOn(HABITS, 'software', 'get').mockReturnValue(HABITS.hardware);
+    const abreast = await withEngine('webgpu', {}, (engine) => everything(engine, job));
+    expect(abreast.equals(expected)).toBe(true);
   });
 
   test('reaches every unit when one dispatch cannot', async () => {
-    // With 32 chains abreast, a dispatch holds 8 × 65,535 units.
-    const items = 530_000;
+    // One row of a dispatch holds 65,535 workgroups: of one unit on a software adapter, and else 8.
+    const items = (await findAdapter()).software ? 70_000 : 530_000;
     const data = responsesOf(1, items, (_, item) => (item === items - 1 ? 1 : null));
     const model = createGcmModel(data, specificationOf('gcm1', { fixedBaseRate: 0.25 }));
     const job = createJob(model, 'seed', { chains: 17, superchainSize: 17 });
@@ -113,11 +100,27 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
   });
 
   test('refuses data that no cut would fit, with the figure', async () => {
-    const start = withEngine('webgpu', { maxBufferBytes: 256 }, (engine) =>
+    const start = withEngine('webgpu', { maxBufferBytes: 64 }, (engine) =>
       engine.start(smallJob()),
     );
     await expect(start).rejects.toThrow(InputError);
-    await expect(start).rejects.toThrow(/a buffer of [\d,]+ bytes.*allows 256/);
+    await expect(start).rejects.toThrow(/a buffer of [\d,]+ bytes.*allows 64/);
+  });
+
+  test('is taken by auto only for data that it will not refuse', async () => {
+    const { model } = smallJob();
+    const adapters = vi.spyOn(GPUAdapterInfo.prototype, 'isFallbackAdapter', 'get');
+    adapters.mockReturnValue(false);
+    const choose = async (setup) => {
+      const { engine, warnings } = await chooseEngine('auto', Infinity, setup, model);
+      await engine.close();
+      return [engine.name, ...warnings.map(({ message }) => message)];
+    };
+    expect(await choose({})).toEqual(['webgpu']);
+    expect(await choose({ maxBufferBytes: 64 })).toEqual([
+      'simd',
+      expect.stringMatching(/allows 64\), so simd ran instead/),
+    ]);
   });
 
   test('is unavailable on a device that is not there', async () => {

@@ -1,4 +1,4 @@
-/** Sweeps on data large enough to need segments and a tree of tallies. */
+/** Sweeps on data large enough to need segments and a tree of totals. */
 import { describe, expect, test } from 'vitest';
 import { logit } from '../../../src/math/special.js';
 import { variableNamed } from '../../../src/models/model.js';

@@ -1,9 +1,8 @@
 /** The shaders' random numbers, called from a test's own entry point. */
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { openDevice, Buffers } from '../../../src/engines/webgpu/device.js';
-import { shaderSource } from '../../../src/engines/webgpu/kernels.js';
 import { submitCommands } from '../../../src/engines/webgpu/submit.js';
-import { heightOfUniform, noiseDensity, noiseOf } from '../../support/noise.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { variableNamed } from '../../../src/models/model.js';
@@ -13,8 +12,8 @@ import { drawsOf, mean, responsesOf, sampleOn, specificationOf } from '../../sup
 
 /** Gives the words of `expression`, a `vec4u`, for each `index` under `count`. */
 async function compute(expression, count) {
-  const code = `${shaderSource()}
-    @group(0) @binding(9) var<storage, read_write> results: array<vec4u>;
+  const code = `${readFileSync('kernels/wgsl/threefry.wgsl', 'utf8')}
+    @group(0) @binding(0) var<storage, read_write> results: array<vec4u>;
     @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
       let index = id.x;
       results[index] = ${expression};
@@ -27,13 +26,9 @@ async function compute(expression, count) {
     const [buffer, copy] = [buffers.storage(bytes), buffers.staging(bytes)];
     const pipeline = gpu.createComputePipeline({
       layout: 'auto',
-      compute: {
-        module: gpu.createShaderModule({ code }),
-        entryPoint: 'main',
-        constants: { FREE_BIAS: 1, FREE_DIFFICULTY: 1 },
-      },
+      compute: { module: gpu.createShaderModule({ code }) },
     });
-    const entries = [{ binding: 9, resource: { buffer } }];
+    const entries = [{ binding: 0, resource: { buffer } }];
     submitCommands(device, (encoder) => {
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);
@@ -71,49 +66,6 @@ describe.skipIf(!hasAdapter)("the shaders' random numbers", () => {
         [0x59cd1dbb, 0xb8879579, 0x86b5d00c, 0xac8b6d84],
       ].flat(),
     );
-  });
-
-  test('uniform, logistic and normal draws have the right moments', async () => {
-    const random = 'threefry(vec4u(7), vec4u(index))';
-    const draws = `vec4f(toUniform(${random}.x), toLogistic(${random}.y), toNormal(${random}.zw), 0)`;
-    const values = new Float32Array((await compute(`bitcast<vec4u>(${draws})`, 60_000)).buffer);
-    const moments = [
-      [1 / 2, 1 / 3, 1 / 4, 1 / 5],
-      [0, Math.PI ** 2 / 3, 0, (7 * Math.PI ** 4) / 15],
-      [0, 1, 0, 3],
-    ];
-    moments.forEach((expected, column) => {
-      const sample = Float64Array.from(values.filter((_, index) => index % 4 === column));
-      expected.forEach((moment, power) => {
-        expectMean(
-          sample.map((value) => value ** (power + 1)),
-          moment,
-        );
-      });
-    });
-  });
-
-  test("the proposals' noise and its density are those of float64", async () => {
-    const count = 100;
-    const words = Array.from({ length: count }, (_, index) =>
-      Math.floor(4.29e9 * (index / count) ** 3),
-    );
-    const word = `array(${words.map((each) => `${each}u`).join()})[index]`;
-    const draws = `vec4f(toNoise(${word}), noiseLogDensity(toNoise(${word})), 0, 0)`;
-    const values = new Float32Array((await compute(`bitcast<vec4u>(${draws})`, count)).buffer);
-    words.forEach((each, index) => {
-      const tail = ((each >>> 1) + 0.5) / 2 ** 32;
-      const height = heightOfUniform(tail);
-      expect(values[4 * index] / noiseOf(tail, height)).toBeCloseTo(each & 1 ? 1 : -1, 3);
-      expect(values[4 * index + 1]).toBeCloseTo(Math.log(noiseDensity(height)), 3);
-    });
-  });
-
-  test('the least and greatest words give finite draws', async () => {
-    const word = '(index * 0xffffffff)';
-    const draws = `vec4f(log(toUniform(${word})), toLogistic(${word}), toNormal(vec2u(${word})), toNoise(${word}))`;
-    const values = new Float32Array((await compute(`bitcast<vec4u>(${draws})`, 2)).buffer);
-    expect(values.every(Number.isFinite)).toBe(true);
   });
 
   test('the base rate is drawn rightly when its shapes are in the millions', async () => {

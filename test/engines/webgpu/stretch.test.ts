@@ -1,13 +1,13 @@
 /** Moments that are accumulated on the device are those of the draws, however a run is cut. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { drawsSeen } from '../../../src/diagnostics/running-moments.js';
+import { drawsSeen, stretchAround } from '../../../src/diagnostics/running-moments.js';
 import { openEngine } from '../../../src/engines/registry.js';
 import { drawCount } from '../../../src/models/draws.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { createJob } from '../../../src/sampling/job.js';
 import { planRun } from '../../../src/sampling/plan.js';
-import { extendTo } from '../../../src/sampling/run-state.js';
-import { reassess, resumeChains, runChains } from '../../../src/sampling/run.js';
+import { extendTo, warmUpAgain } from '../../../src/sampling/run-state.js';
+import { continueRun, reassess, resumeChains, runChains } from '../../../src/sampling/run.js';
 import { joinShards, planShard } from '../../../src/sampling/shards.js';
 import { initialProposals } from '../../../src/sampling/tuning.js';
 import { hasAdapter } from '../../support/adapter.js';
@@ -33,7 +33,7 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
     ['gcm3', null],
     ['gcm1', 0.3],
   ])("%s's stretch has the float64 moments of its draws", async (name, fixedBaseRate) => {
-    // More than 256 units on a side need a second tier of tallies.
+    // More than 128 units on a side are added up in runs.
     const model = simulatedModel(specificationOf(name, { ...priors, fixedBaseRate }), 270, 6);
     const chains = await engine.start(createJob(model, 'seed', { chains: 5, superchainSize: 1 }));
     await chains.tune(model.groups.map((group) => initialProposals(group, 5)));
@@ -46,7 +46,6 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
     const { means, squares } = await chains.readStretch();
     await chains.close();
 
-    model.derive(draws);
     for (let scalar = 0; scalar < model.shape.reals; scalar++) {
       const all = drawsOf([draws], 'reals', scalar);
       for (let chain = 0, slot = scalar * 5; chain < 5; chain++, slot++) {
@@ -114,11 +113,34 @@ describe.skipIf(!hasAdapter)('streaming on webgpu', () => {
     const whole = outcome(await run(plan));
     expect(outcome(await run({ ...plan, speed: 1 }))).toEqual(whole);
     const inCohorts = await withEngine('webgpu', { maxBufferBytes: 1500 }, (on) => run(plan, on));
-    expect(inCohorts.sample.blocks[0].lanes).toBe(4);
+    expect(inCohorts.sample.blocks[0].lanes).toBe(2);
     expect(outcome(inCohorts)).toEqual(whole);
     const shards = [await run(planShard(plan, 1, 2)), await run(planShard(plan, 2, 2))];
     const joined = joinShards(shards.map(({ state }) => state));
     expect(outcome(await reassess(model, joined, 'draws', context))).toEqual(whole);
+  });
+
+  test('new chains go on with the stretch that those of an earlier release began', async () => {
+    const first = { ...plan, isTimed: true, draws: 27 };
+    const [streamed, whole] = [(await run(first)).state, (await run(first)).state];
+    const { running } = streamed.sample;
+    expect(stretchAround(running, drawsSeen(running)).first).toBeLessThan(drawsSeen(running));
+    const ends = [];
+    for (const state of [streamed, whole]) {
+      const chains = await start(plan);
+      if (state === whole) Object.assign(chains, { readStretch: undefined });
+      extendTo(state, 41, plan.room);
+      state.chainsVersion = 1;
+      warmUpAgain(model, state);
+      ends.push((await continueRun(model, chains, state, context)).sample.running.stretches);
+    }
+    ends[0].forEach((stretch, index) => {
+      for (const part of ['means', 'squares'])
+        stretch[part].forEach((value, slot) => {
+          const expected = ends[1][index][part][slot];
+          expect(Math.abs(value - expected)).toBeLessThanOrEqual(1e-4 * Math.abs(expected));
+        });
+    });
   });
 
   test('a checkpoint has the moments of all its draws, and goes on as if unbroken', async () => {

@@ -1,29 +1,28 @@
 // Finds each class the name that matches the pivot best, as src/engines/program/relabel.ts does.
 
+alias ByClass = array<f32, CLASSES>;
+
 // Ties must not be broken by the old names. So classes queue by their first members, or by lot.
-fn placeInQueue(own: u32) -> u32 {
-  let first = load(input(FIRST_MEMBERS) + own);
-  let lot = load(input(LOTS) + own);
+fn placeInQueue(own: u32, firstMembers: ByClass, lots: ByClass) -> u32 {
   var place = 0u;
   for (var other = 0u; other < CLASSES; other++) {
-    let itsFirst = load(input(FIRST_MEMBERS) + other);
-    let itsLot = load(input(LOTS) + other);
-    let winsLot = itsLot < lot || (itsLot == lot && other < own);
-    place += u32(itsFirst < first || (itsFirst == first && winsLot));
+    let winsLot = lots[other] < lots[own] || (lots[other] == lots[own] && other < own);
+    let isTied = firstMembers[other] == firstMembers[own];
+    place += u32(firstMembers[other] < firstMembers[own] || (isTied && winsLot));
   }
   return place;
 }
 
 // The Hungarian method, as in src/math/assignment.ts. A row is a class, and a column a name.
-fn assignNames() {
+fn assignNames(overlaps: array<ByClass, CLASSES>, firstMembers: ByClass, lots: ByClass) -> ByClass {
   const SPARE = CLASSES;
   const NOBODY = CLASSES;
   var queue: array<u32, CLASSES>;
-  var rowPrices: array<f32, CLASSES>;
+  var rowPrices: ByClass;
   var columnPrices: array<f32, CLASSES + 1>;
   var rowIn: array<u32, CLASSES + 1>;
   for (var own = 0u; own < CLASSES; own++) {
-    queue[placeInQueue(own)] = own;
+    queue[placeInQueue(own, firstMembers, lots)] = own;
     rowIn[own] = NOBODY;
   }
 
@@ -42,7 +41,7 @@ fn assignNames() {
         if isReached[other] {
           continue;
         }
-        let cost = -load(input(OVERLAPS) + row * CLASSES + other) - rowPrices[row] - columnPrices[other];
+        let cost = -overlaps[row][other] - rowPrices[row] - columnPrices[other];
         if column == SPARE || cost < slack[other] {
           slack[other] = cost;
           cameFrom[other] = column;
@@ -67,17 +66,9 @@ fn assignNames() {
     }
   }
 
+  var names: ByClass;
   for (var name = 0u; name < CLASSES; name++) {
-    store(input(NAMES) + rowIn[name], f32(name));
+    names[rowIn[name]] = f32(name);
   }
-}
-
-fn run(task: u32) {
-  if load(input(IS_DUE)) != 0 {
-    assignNames();
-    return;
-  }
-  for (var own = 0u; own < CLASSES; own++) {
-    store(input(NAMES) + own, f32(own));
-  }
+  return names;
 }

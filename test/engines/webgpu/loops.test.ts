@@ -3,12 +3,15 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ChainMemory, RANDOM_WORDS } from '../../../src/engines/program/memory.js';
 import { relabeller } from '../../../src/engines/program/relabel.js';
 import { openDevice } from '../../../src/engines/webgpu/device.js';
-import { runStart } from '../../../src/engines/webgpu/printed/evaluate.js';
-import { Pipelines } from '../../../src/engines/webgpu/printed/pipelines.js';
+import { runStart } from '../../../src/engines/webgpu/evaluate.js';
+import { Layout } from '../../../src/engines/webgpu/layout.js';
+import { Pipelines } from '../../../src/engines/webgpu/pipelines.js';
 import { randomStream } from '../../../src/math/random.js';
 import {
   add,
+  data,
   exp,
+  gather,
   GLOBAL,
   ITEMS,
   less,
@@ -21,11 +24,9 @@ import {
   uniform,
 } from '../../../src/model/expression.js';
 import { Builder } from '../../../src/model/sweep/builder.js';
-import { createJob } from '../../../src/sampling/job.js';
 import { hasAdapter } from '../../support/adapter.js';
-import { range, run } from '../../support/chains.js';
-import { withEngine } from '../../support/engines.js';
-import { mean, simulatedModel, specificationOf } from '../../support/models.js';
+import { range } from '../../support/chains.js';
+import { mean } from '../../support/models.js';
 
 function programOf(units, build) {
   const builder = new Builder(units);
@@ -40,23 +41,26 @@ describe.skipIf(!hasAdapter)('printed WGSL', () => {
   });
   afterAll(() => pipelines?.device.gpu.destroy());
 
-  test.each([1, 32, 33, 1100])('adds up all of %i units, and those before each', async (count) => {
-    const program = programOf([1, count, 1], (builder) => {
-      const [term] = builder.fields('state', RESPONDENTS, 1);
-      const [before] = builder.keep(RESPONDENTS, [preceding(RESPONDENTS, term)]);
-      return { term, before, all: builder.keep(GLOBAL, [total(RESPONDENTS, term)])[0] };
-    });
-    const termsOf = (chain) => range(count).map((unit) => (unit * 7 + chain) % 11);
-    const memory = await runStart(pipelines, program, 5, (given) => {
-      for (const chain of range(5)) given.write([program.term], chain, termsOf(chain));
-    });
-    for (const chain of range(5)) {
-      let sum = 0;
-      const before = termsOf(chain).map((term) => (sum += term) - term);
-      expect([...memory.read(program.before, chain)]).toEqual(before);
-      expect([...memory.read(program.all, chain)]).toEqual([sum]);
-    }
-  });
+  test.each([1, 128, 129, 4200])(
+    'adds up all of %i units, and those before each',
+    async (count) => {
+      const program = programOf([1, count, 1], (builder) => {
+        const [term] = builder.fields('state', RESPONDENTS, 1);
+        const [before] = builder.keep(RESPONDENTS, [preceding(RESPONDENTS, term)]);
+        return { term, before, all: builder.keep(GLOBAL, [total(RESPONDENTS, term)])[0] };
+      });
+      const termsOf = (chain) => range(count).map((unit) => (unit * 7 + chain) % 11);
+      const memory = await runStart(pipelines, program, 5, (given) => {
+        for (const chain of range(5)) given.write([program.term], chain, termsOf(chain));
+      });
+      for (const chain of range(5)) {
+        let sum = 0;
+        const before = termsOf(chain).map((term) => (sum += term) - term);
+        expect([...memory.read(program.before, chain)]).toEqual(before);
+        expect([...memory.read(program.all, chain)]).toEqual([sum]);
+      }
+    },
+  );
 
   test('draws anew for each unit, each value and each repeat of a step', async () => {
     const [count, values, repeats] = [4000, 5, 2];
@@ -74,6 +78,26 @@ describe.skipIf(!hasAdapter)('printed WGSL', () => {
     expect(Math.abs(mean(sums) - centre)).toBeLessThan(4 * Math.sqrt(variance / count));
     const ratio = mean(sums.map((sum) => (sum - centre) ** 2)) / variance;
     expect(Math.abs(ratio - 1)).toBeLessThan(4 * Math.sqrt(2 / count));
+  });
+
+  test('fuses loops, but not across a read of other units', async () => {
+    const count = 600;
+    const program = programOf([1, count, 1], (builder) => {
+      const [value] = builder.fields('state', RESPONDENTS, 1);
+      const mirror = data(RESPONDENTS, range(count).reverse());
+      builder.assign([[value, add(value, 1)]]);
+      builder.assign([[value, add(value, value)]]);
+      const [mirrored] = builder.keep(RESPONDENTS, [gather(value, mirror)]);
+      builder.assign([[value, -1]]);
+      return { value, mirrored };
+    });
+    const { start } = new Layout(program, { reals: 0, categories: 0, probabilities: 0 });
+    expect(start.map(({ members }) => members.length)).toEqual([2, 1, 1]);
+    const memory = await runStart(pipelines, program, 1, (given) => {
+      given.write([program.value], 0, range(count));
+    });
+    const doubled = range(count).map((unit) => 2 * (unit + 1));
+    expect([...memory.read(program.mirrored, 0)]).toEqual(doubled.reverse());
   });
 
   test('keeps a NaN, which is neither less nor more than anything', async () => {
@@ -149,16 +173,5 @@ describe.skipIf(!hasAdapter)('printed WGSL', () => {
     expect(read(shifted, all)).toEqual(read(renamed, all));
     const idle = await runStart(pipelines, program, chains, write(0, 0));
     expect(read(idle, [program.membership])).toEqual(states.map(({ members }) => members));
-  });
-
-  test('gives the same results in buffers too small for the chains, draws or responses', async () => {
-    const model = simulatedModel(specificationOf('gcm1'), 300, 140);
-    const job = createJob(model, 'seed', { chains: 9, superchainSize: 3 });
-    const maxBufferBytes = 120_000;
-    expect(4 * model.data.count).toBeGreaterThan(maxBufferBytes);
-    const under = (setup) =>
-      withEngine('webgpu, printed', setup, (engine) => run(engine, job, [9]));
-    expect(await under({ maxBufferBytes })).toEqual(await under({}));
-    await expect(under({ maxBufferBytes: 1000 })).rejects.toThrow(/Use --engine simd/);
   });
 });
