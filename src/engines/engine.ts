@@ -24,19 +24,14 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export interface Job<Own extends Model = Model> {
-  readonly model: Own;
+export interface Job {
+  readonly model: Model;
   readonly seed: string;
   /** The run-wide number, from 0, of the first of these chains. It selects their random streams. */
   readonly firstChain: number;
   readonly superchainSize: number;
   /** One for each superchain. A learned base rate starts at ½. */
   readonly starts: readonly Position[];
-}
-
-/** Whether the kernels that are written by hand can run it: the paper's models, with common priors. */
-export function isFused(model: Model): model is GcmModel & { readonly isPlain: true } {
-  return 'isPlain' in model && model.isPlain === true;
 }
 
 /** A set of running chains. Each call is awaited before the next is made. */
@@ -87,7 +82,7 @@ export interface Spacing {
   readonly every: number;
 }
 
-/** Of consecutive draws of every real, derived ones too. Both arrays are `[scalar][chain]`. */
+/** Of consecutive draws of every real. Both arrays are `[scalar][chain]`. */
 export interface StretchMoments {
   readonly means: Float32Array;
   /** Sums of squared distances from the mean. */
@@ -95,7 +90,7 @@ export interface StretchMoments {
 }
 
 export interface BlockResult {
-  /** It has no draws when the block kept none. Derived scalars are left unwritten. */
+  /** It has no draws when the block kept none. */
   readonly draws: DrawBlock;
   /**
    * `[probability][chain]`: over all the block's sweeps, the sum of each conditional probability,

@@ -18,7 +18,7 @@ import { lengthOf } from '../model/quantities.js';
 import { drawStart } from '../model/start.js';
 import { Statement } from '../model/statement.js';
 import type { SamplerName } from '../model/sweep/plan.js';
-import type { DrawBlock, DrawShape } from './draws.js';
+import type { DrawShape } from './draws.js';
 import type { GcmConstraints } from './gcm/constraints.js';
 
 /** A named run of the scalars in a draw, such as all abilities. */
@@ -77,8 +77,6 @@ export interface Model {
   readonly relativeCost: number;
   /** A dispersed starting point. */
   drawStart(random: Random): Position;
-  /** Fills in the scalars that follow from the others, which engines leave unwritten. */
-  derive(block: DrawBlock): void;
 }
 
 /** All of it follows from the statement. */
@@ -137,7 +135,6 @@ export function createModel(
     },
     relativeCost: 1,
     drawStart: (random) => drawStart(posterior, random),
-    derive: () => undefined,
   };
 }
 

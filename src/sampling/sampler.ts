@@ -177,7 +177,6 @@ export class Sampler {
   private async advance(block: Block): Promise<BlockResult> {
     await this.options.beforeBlock?.();
     const result = await this.chains.advance(block);
-    if (result.draws.draws > 0) this.model.derive(result.draws);
     this.state.sweeps += block.sweeps;
     this.state.sweepsInCall += block.sweeps;
     this.options.onSweeps?.(this.state.sweeps);

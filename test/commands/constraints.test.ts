@@ -64,10 +64,8 @@ test.each([
   expect(phases.filter((phase) => phase !== 'reading')).toEqual([]);
 });
 
-test('auto takes simd for a small job, and constraints that change nothing leave a model plain', async () => {
+test('auto takes simd for a small job', async () => {
   expect((await fit(MEDICAL, { ...brief, anchor: 'item1' })).engine.name).toBe('simd');
-  const idle = { ...brief, model: 'gcm1', anchor: 'item1', fixBias: JUDGES };
-  expect((await runFit(MEDICAL, idle)).chains.model.isPlain).toBe(true);
 });
 
 test.skipIf(!hasAdapter)('webgpu keeps an order, an anchor and a known answer', async () => {

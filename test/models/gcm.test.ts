@@ -3,7 +3,6 @@ import { readDraw } from '../../src/checks/subsample.js';
 import { randomStream } from '../../src/math/random.js';
 import { logit } from '../../src/math/special.js';
 import { LOGIT_BOUND, massBeyondBound } from '../../src/models/beta-prior.js';
-import { createDrawBlock } from '../../src/models/draws.js';
 import { NO_CONSTRAINTS } from '../../src/models/gcm/constraints.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { responseProbability } from '../../bench/oracle/gcm.js';
@@ -20,34 +19,20 @@ test("a response's probability is that of eqs. 6 and 7", () => {
   expect(responseProbability(state, 0, 0, 0, 0)).toBeCloseTo(1 - (1 - knows) * bias, 12);
 });
 
-test('the log posterior adds the priors of the parameters and of the key', () => {
-  const specification = specificationOf('gcm1', { ability: { alpha: 2, beta: 3 } });
+test('the log posterior adds the priors of the parameters and of every key', async () => {
   const model = createGcmModel(
-    responsesOf(1, 3, () => 1),
-    specification,
+    responsesOf(1, 700, (_, item) => item % 2),
+    specificationOf('gcm1', { ability: { alpha: 2, beta: 3 }, fixedBaseRate: 0.9 }),
   );
-  const block = createDrawBlock(model.shape, 1, 1, 1);
-  block.reals.set([0.25, 0.75, 10]);
-  block.categories.set([1, 0, 1]);
-  model.derive(block);
-  expect(block.reals[3]).toBeCloseTo(
-    -5 + Math.log(12 * 0.25 * 0.75 ** 2) + Math.log(0.75 * 0.25 * 0.75),
-    5,
+  const { blocks } = await withEngine('simd', {}, (engine) =>
+    sampleOn(engine, model, { chains: 1, superchainSize: 1, warmup: 0, draws: 1 }),
   );
-});
-
-test.each([3, 4])('every Yes key of 700 counts, with %i chains', (chains) => {
-  const model = createGcmModel(
-    responsesOf(1, 700, () => 1),
-    specificationOf('gcm1', { fixedBaseRate: 0.9 }),
+  const [[ability, deviance, logPosterior], keys] = ['reals', 'categories'].map((kind) =>
+    readDraw(blocks, kind, { chain: 0, draw: 0 }),
   );
-  const block = createDrawBlock(model.shape, chains, chains, 1);
-  block.categories.forEach((_, index) => (block.categories[index] = Number(index % chains !== 1)));
-  model.derive(block);
-  const logPosteriors = [...block.reals.subarray(-chains)];
-  logPosteriors.forEach((value, chain) =>
-    expect(value).toBeCloseTo(700 * Math.log(chain === 1 ? 0.1 : 0.9), 3),
-  );
+  const ofKeys = keys.reduce((sum, key) => sum + Math.log(key ? 0.9 : 0.1), 0);
+  const ofAbility = Math.log(12 * ability * (1 - ability) ** 2);
+  expect(logPosterior).toBeCloseTo(-deviance / 2 + ofAbility + ofKeys, 3);
 });
 
 test("the mass beyond the bound is the arcsine law's for Beta(½, ½)", () => {

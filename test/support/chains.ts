@@ -31,7 +31,7 @@ export async function record(chains, model, lengths, firstSweep = 0) {
       results.reduce((sum, result) => sum + result[field][index], 0),
     );
   const tables = {
-    reals: range(model.shape.reals - 1).flatMap((scalar) => [...drawsOf(blocks, 'reals', scalar)]),
+    reals: range(model.shape.reals).flatMap((scalar) => [...drawsOf(blocks, 'reals', scalar)]),
     keys: range(model.shape.categories).flatMap((scalar) => [
       ...drawsOf(blocks, 'categories', scalar),
     ]),

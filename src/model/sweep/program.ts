@@ -5,7 +5,7 @@
 import type { Axis, Expression, Node, Side } from '../expression.js';
 import type { BothLines } from '../kinds.js';
 
-/** It rises with any change to a program's steps, state or random numbers. Those by hand have 1. */
+/** It rises with any change to a program's steps, state or random numbers. Release 0.1.0's sweeps have 1. */
 export const PROGRAM_VERSION = 2;
 
 export type Assignment = readonly [target: Node, value: Expression];

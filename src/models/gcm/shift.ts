@@ -26,7 +26,7 @@ export function isWorthShifting(data: Lines, specification: GcmSpecification): b
   return felt <= MOST_FELT_SHARE * data.count;
 }
 
-/** For the kernels that are written by hand: the typical size of the move's step, where no unit is fixed. */
+/** For the particle filter: the typical size of the move's step, where no unit is fixed. */
 export function shiftSpread(
   ability: readonly UnitPrior[],
   difficulty: readonly UnitPrior[],
