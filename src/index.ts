@@ -28,6 +28,7 @@ export type {
   FitResult,
   ItemResult,
   Mode,
+  ModeEstimates,
   ModelItem,
   ModelRespondent,
   ModelResult,

@@ -8,6 +8,7 @@ import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
 import { estimatesOf, type Estimates } from './estimates.js';
 import { describeFindings } from './findings.js';
+import { modesOfChains, type ModeRuns } from './modes.js';
 import { FORMAT_VERSION, type ModelResult } from './result.js';
 import { unjudged } from './trust/result.js';
 import { convergenceWarnings } from './verdict.js';
@@ -30,17 +31,16 @@ export function resultOfRun(
   model: Model,
   settings: RunSettings,
   run: Run,
+  byMode: ModeRuns | null,
 ): ModelResult {
-  const { engine, shard, warnings } = settings;
-  const evidence = { model, estimates: estimatesOf(model, run), run };
-  const result = plainResult(
-    interpreter,
-    evidence,
-    { ...settings, method: 'mcmc', engine },
-    run.seconds,
-  );
-  return {
-    ...result,
+  const { shard, warnings } = settings;
+  const resultOf = (own: Run): ModelResult => {
+    const evidence = { model, estimates: estimatesOf(model, own), run: own };
+    return plainResult(interpreter, evidence, { ...settings, method: 'mcmc' }, run.seconds);
+  };
+  const shown = byMode?.best ?? run;
+  const result = resultOf(shown);
+  Object.assign(result, {
     sampler: model.sampler,
     shard,
     convergence: describeConvergence(model, run),
@@ -48,10 +48,13 @@ export function resultOfRun(
       ...shardWarnings(shard, run),
       ...result.warnings,
       ...warnings,
-      ...convergenceWarnings(model, run),
-      ...constantKeyWarnings(model, run),
+      ...convergenceWarnings(model, run, byMode !== null),
+      ...constantKeyWarnings(model, shown),
     ],
-  };
+  });
+  const results = byMode?.runs.map((own) => (own === shown ? result : resultOf(own)));
+  result.modes = results ? modesOfChains(result, results) : null;
+  return result;
 }
 
 /** What every method's result has, with the rest left empty. */
@@ -81,6 +84,7 @@ export function plainResult(
     cultures: null,
     differences: null,
     population: null,
+    modes: null,
     convergence: null,
     search: null,
     filter: null,

@@ -5,6 +5,8 @@ import type { EstimateSettings } from '../options/settings.js';
 import { plainResult, type Interpreter } from './assemble.js';
 import { constantEstimateWarnings } from './constant-key.js';
 import { figure, fixedAt } from './estimates.js';
+import type { ModelFit } from './fit.js';
+import { modesOfSearch } from './modes.js';
 import type { Estimate, ModelResult } from './result.js';
 import { addScore } from './scoring.js';
 
@@ -31,7 +33,33 @@ export function resultOfEstimation(
   return result;
 }
 
-function estimatesFrom(marginals: Marginals | undefined, length: number): (Estimate | null)[] {
+/** Only a verdict of rival keys makes the other optima worth a reader's time. */
+export function addRivalModes(
+  interpreter: Interpreter,
+  model: Model,
+  { result, settings }: ModelFit,
+  estimation: Estimation,
+): void {
+  if (!result.trust.reasons.some(({ code }) => code === 'rival-keys')) return;
+  result.modes = modesOfSearch(result, model, estimation, ({ reals, probabilities }) => {
+    const withoutErrors = model.reals.flatMap(({ name, size }) => {
+      const estimate = reals[name];
+      return estimatesFrom(estimate && { estimate }, size);
+    });
+    const estimates = { reals: withoutErrors, probabilities, meanDeviance: null };
+    return plainResult(
+      interpreter,
+      { model, estimates },
+      { ...settings, method: result.method, engine: result.engine },
+      0,
+    );
+  });
+}
+
+function estimatesFrom(
+  marginals: (Pick<Marginals, 'estimate'> & Partial<Marginals>) | undefined,
+  length: number,
+): (Estimate | null)[] {
   return Array.from({ length }, (_, unit) => {
     if (marginals === undefined) return null;
     const [sd, lower, median, upper, mcse] = (

@@ -30,6 +30,8 @@ export interface SampledFit extends ModelFit {
 export interface Chains {
   readonly model: Model;
   readonly run: Run;
+  /** The chains behind the estimates: all of them, or those of one mode. */
+  readonly shown: Run;
   /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
   readonly responsePValues: Float32Array | null;
 }

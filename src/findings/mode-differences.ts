@@ -1,8 +1,8 @@
 /** Says what sets the modes apart, in the user's own ids. */
 import type { Assessment } from '../diagnostics/assess.js';
 import { poolChains } from '../diagnostics/chain-moments.js';
-import { cultureCount, keyOf, variableNamed, type Model } from '../models/model.js';
-import type { Mode } from './result.js';
+import { cultureCount, keyOf, variableNamed, type Model, type Variable } from '../models/model.js';
+import type { Mode, ModeContrast } from './result.js';
 import { keyProbabilities, likeliest } from './answer-key.js';
 import { figure } from './estimates.js';
 
@@ -12,30 +12,54 @@ const ITEM_GAP = 0.5;
 /** They differ on a respondent by this many standard deviations of a difference between draws. */
 const ABILITY_GAP = 1;
 
+interface ModeReader {
+  /** In the layout of the model's probabilities. */
+  probabilityAt(index: number): number;
+  abilityOf(respondent: number): { mean: number; within: number };
+}
+
 export function describeModes(model: Model, { census, reals, events }: Assessment): Mode[] {
-  const { data } = model;
   const logPosterior = variableNamed(model.reals, 'logPosterior').offset;
-  const ability = model.reals.find(
-    ({ name, over, size }) =>
-      name === 'ability' && over === 'respondents' && size === data.respondents.length,
-  )?.offset;
-  const modes = census.modes.map((chains): Mode => ({
+  const ability = abilityIn(model)?.offset ?? NaN;
+  const readers = census.modes.map((chains): ModeReader => ({
+    probabilityAt: (event) => poolChains(events, event, chains).mean,
+    abilityOf: (respondent) => poolChains(reals, ability + respondent, chains),
+  }));
+  // A few stray chains must not blur what the main modes disagree about.
+  const contrasts = contrastModes(
+    model,
+    readers,
+    census.mainModes > 1 ? census.mainModes : undefined,
+  );
+  return census.modes.map((chains, mode) => ({
     chains: chains.length,
     meanLogPosterior: figure(poolChains(reals, logPosterior, chains).mean),
-    camp: [],
-    items: [],
-    respondents: [],
+    ...contrasts[mode],
   }));
-  if (modes.length === 1) return modes;
+}
 
-  // A few stray chains must not blur what the main modes disagree about.
-  const compared = census.mainModes > 1 ? census.mainModes : modes.length;
+function abilityIn({ reals, data }: Model): Variable | undefined {
+  return reals.find(
+    ({ name, over, size }) =>
+      name === 'ability' && over === 'respondents' && size === data.respondents.length,
+  );
+}
+
+/** @param compared How many of them, from the first, decide what is in dispute. */
+export function contrastModes(
+  model: Model,
+  readers: readonly ModeReader[],
+  compared = readers.length,
+): ModeContrast[] {
+  const { data } = model;
+  const modes = readers.map((): ModeContrast => ({ camp: [], items: [], respondents: [] }));
+  if (modes.length === 1) return modes;
 
   const cultures = keyOf(model) ? cultureCount(model) : 0;
   for (let culture = 0; culture < cultures; culture++) {
     data.items.forEach((id, item) => {
-      const keys = census.modes.map((chains) =>
-        keyProbabilities(data, (event) => poolChains(events, event, chains).mean, culture, item),
+      const keys = readers.map((own) =>
+        keyProbabilities(data, (at) => own.probabilityAt(at), culture, item),
       );
       const isDisputed = data.labels.some((_, label) => {
         const contenders = keys.slice(0, compared).map((key) => key[label]);
@@ -54,9 +78,9 @@ export function describeModes(model: Model, { census, reals, events }: Assessmen
     });
   }
 
-  if (ability === undefined) return modes;
+  if (abilityIn(model) === undefined) return modes;
   data.respondents.forEach((id, respondent) => {
-    const abilities = census.modes.map((chains) => poolChains(reals, ability + respondent, chains));
+    const abilities = readers.map((own) => own.abilityOf(respondent));
     const contenders = abilities.slice(0, compared);
     const isAbler = abilities.map((own) =>
       contenders.some(

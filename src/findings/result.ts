@@ -72,6 +72,11 @@ export interface ModelResult {
   differences: Differences | null;
   /** `null` without `hierarchical`. */
   population: Population | null;
+  /**
+   * Each mode's own estimates, where the chains settled in several or a search found rival keys.
+   * All the estimates above are then those of the one that `isShown`.
+   */
+  modes: ModeEstimates[] | null;
   /** For MCMC. The methods that climb have `search`, and the particle filter has `filter`. */
   convergence: Convergence | null;
   search: Search | null;
@@ -233,14 +238,27 @@ export interface Convergence {
   acceptance: Record<string, Figure>;
   /** Largest first; one entry when the chains agree. A share of chains is not a probability. */
   modes: Mode[];
-  /** Chains count from 1. They are part of every estimate: none is dropped. */
+  /** Chains count from 1. None is dropped from its mode's estimates. */
   stuckChains: number[];
   chainTable: { chain: number; superchain: number; mode: number; meanLogPosterior: Figure }[];
 }
 
-export interface Mode {
+export interface Mode extends ModeContrast {
   chains: number;
   meanLogPosterior: Figure;
+}
+
+export interface ModeEstimates extends ModeContrast {
+  /** By how many chains, or starts. */
+  found: number;
+  /** The chains' mean log posterior, or what the search maximised. */
+  objective: Figure;
+  isShown: boolean;
+  estimates: Pick<ModelResult, 'items' | 'respondents' | 'parameters' | 'cultures'>;
+}
+
+/** What sets one mode apart from the others. */
+export interface ModeContrast {
   /** The respondents who are clearly abler in this mode than in another. */
   camp: string[];
   /** The items on which the modes differ, as this mode has them; with cultures, in whose key. */

@@ -32,7 +32,7 @@ function causeOf(run: Run, problem: Problem): string {
     case 'frozen':
       return `${nameChains(run, census.frozen)} never moved`;
     case 'modes':
-      return `the chains ${assessment.isSettled ? 'settled on' : 'are still moving, now at'} ${census.mainModes} different answers, and the estimates are an average over them`;
+      return `the chains ${assessment.isSettled ? 'settled on' : 'are still moving, now at'} ${census.mainModes} different answers`;
     case 'stuck':
       return `${nameChains(run, census.stuck)} stayed apart from the other ${sample.chains - census.stuck.length}`;
     case 'disagreement':
@@ -78,7 +78,7 @@ function nameChains({ plan }: Run, chains: readonly number[]): string {
   return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
 }
 
-export function convergenceWarnings(model: Model, run: Run): Warning[] {
+export function convergenceWarnings(model: Model, run: Run, areModesApart: boolean): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
     problem === null ? [] : [{ code: 'not-converged', message: verdictOf(run) }];
@@ -101,14 +101,14 @@ export function convergenceWarnings(model: Model, run: Run): Warning[] {
     warnings.push({
       code: 'multiple-modes',
       message:
-        `The chains found ${census.modes.length} modes (chains in each: ${sizes}). Every estimate is an average over them, ` +
-        `weighted by shares of chains, and a share of chains is not a posterior probability. If the modes are camps of respondents, ${remedyForModes(model)}.`,
+        `The chains found ${census.modes.length} modes (chains in each: ${sizes}). ${areModesApart ? 'The estimates are those of one mode' : 'Every estimate is an average over them'}, ` +
+        `and a share of chains is not a posterior probability. If the modes are camps of respondents, ${remedyForModes(model)}.`,
     });
   }
   if (census.stuck.length > 0) {
     warnings.push({
       code: 'stuck-chains',
-      message: `Stuck, and still part of every estimate: ${nameChains(run, census.stuck)}.`,
+      message: `Stuck${areModesApart ? '' : ', and still part of every estimate'}: ${nameChains(run, census.stuck)}.`,
     });
   }
   return warnings;

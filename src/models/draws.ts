@@ -82,6 +82,21 @@ export function thinBlock(block: DrawBlock, first: number, every: number): DrawB
   return thinned;
 }
 
+/** A copy of some of a block's chains, as a single bundle. */
+export function selectChains(block: DrawBlock, chains: readonly number[]): DrawBlock {
+  const { shape, lanes, draws } = block;
+  const selected = createDrawBlock(shape, chains.length, chains.length, draws);
+  for (const kind of ['reals', 'categories'] as const) {
+    const [source, target] = [block[kind], selected[kind]];
+    chains.forEach((chain, lane) => {
+      const start = runStart(block, kind, Math.floor(chain / lanes), 0) + (chain % lanes);
+      for (let row = 0; row < shape[kind] * draws; row++)
+        target[row * chains.length + lane] = source[start + row * lanes];
+    });
+  }
+  return selected;
+}
+
 /** One block of `draws` draws, from draw `first` on, with the chains of each set in turn. */
 export function joinChains(
   sets: readonly (readonly DrawBlock[])[],

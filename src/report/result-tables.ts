@@ -42,13 +42,49 @@ export function summaryText(result: ModelResult): string {
     items: undefined,
     respondents: undefined,
     cultures: cultures && cultures.map((culture) => ({ ...culture, items: undefined })),
+    modes:
+      result.modes?.map((mode) => ({
+        ...mode,
+        estimates: { parameters: mode.estimates.parameters },
+      })) ?? null,
     differences: differences && { ...differences, items: undefined },
   };
   return `${JSON.stringify(summary, null, 2)}\n`;
 }
 
+interface Table<Row> {
+  readonly columns: readonly Column<Row>[];
+  readonly rows: readonly Row[];
+}
+
+export const itemsTable = (result: ModelResult): Iterable<string> => textOf(tabulateItems(result));
+export const respondentsTable = (result: ModelResult): Iterable<string> =>
+  textOf(tabulateRespondents(result));
+export const modeItemsTable = (result: ModelResult): Iterable<string> =>
+  byMode(result, tabulateItems);
+export const modeRespondentsTable = (result: ModelResult): Iterable<string> =>
+  byMode(result, tabulateRespondents);
+
+function textOf<Row>({ columns, rows }: Table<Row>): Iterable<string> {
+  return csvTable(columns, rows);
+}
+
+/** Each mode's rows in turn. */
+function byMode<Row>(
+  result: ModelResult,
+  tabulate: (own: ModelResult) => Table<Row>,
+): Iterable<string> {
+  const rows = (result.modes ?? []).flatMap(({ estimates }, index) =>
+    tabulate({ ...result, ...estimates }).rows.map((row) => ({ ...row, mode: index + 1 })),
+  );
+  return csvTable<(typeof rows)[number]>(
+    [['mode', ({ mode }) => mode], ...tabulate(result).columns],
+    rows,
+  );
+}
+
 /** With cultures, each one's items in turn. */
-export function itemsTable(result: ModelResult): Iterable<string> {
+function tabulateItems(result: ModelResult): Table<ItemRow> {
   const { items, cultures } = result;
   const columns: Column<ItemRow>[] = [
     ['id', ({ id }) => id],
@@ -65,7 +101,7 @@ export function itemsTable(result: ModelResult): Iterable<string> {
   const rows = (cultures ?? [{ items }]).flatMap((key, culture) =>
     key.items.map((item, index) => ({ ...item, culture: culture + 1, index })),
   );
-  return csvTable(columns, rows);
+  return { columns, rows };
 }
 
 function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {
@@ -85,7 +121,7 @@ function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {
   ];
 }
 
-export function respondentsTable(result: ModelResult): Iterable<string> {
+function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
   const { respondents, cultures, data } = result;
   const inferred = cultures?.filter(({ group }) => group === null) ?? [];
   const columns: Column<ModelRespondent>[] = [
@@ -103,7 +139,7 @@ export function respondentsTable(result: ModelResult): Iterable<string> {
       : []),
     ['flags', ({ flags }) => flags.join(' ')],
   ];
-  return csvTable(columns, respondents);
+  return { columns, rows: respondents };
 }
 
 /** Every variant has the same, though they are blank for what it fixes. */

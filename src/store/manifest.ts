@@ -16,7 +16,14 @@ export const STATE_FOLDER = 'state';
 /** The manifest of an extension or a replacement, until it has results. */
 export const SUCCESSOR = `${STATE_FOLDER}/next.json`;
 export const STATE_FILE = /^(setup|draws|checkpoint)-[0-9a-f]{8}\.(json|bin)$/;
-export const RESULTS = ['summary.json', 'items.csv', 'respondents.csv', 'draws.zarr'] as const;
+export const RESULTS = [
+  'summary.json',
+  'items.csv',
+  'respondents.csv',
+  'mode-items.csv',
+  'mode-respondents.csv',
+  'draws.zarr',
+] as const;
 /** It is drawn from the results, once they are safe. */
 export const REPORT = 'report.html';
 

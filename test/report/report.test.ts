@@ -73,7 +73,9 @@ describe('what it says', () => {
     const options = { ...SMALL, warmup: 300, draws: 200, model: 'gcm1', checks: false };
     await fit('examples/two-camps.csv', { ...options, out: at('modes') });
     const modes = readReport(at('modes'));
-    expect(modes.text).toContain('Not a single one. The chains found 2 modes');
+    expect(modes.text).toContain(
+      'Not a single one. There are rival keys. The estimates are those of mode',
+    );
     const { panels } = modes.charts['Each mode’s key'];
     expect(panels.map(({ y }) => y.names.length)).toEqual([27, 27]);
   });

@@ -1,6 +1,6 @@
 /** A fit by a method other than MCMC. */
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
-import { resultOfEstimation } from '../../findings/estimation-result.js';
+import { addRivalModes, resultOfEstimation } from '../../findings/estimation-result.js';
 import type { ModelFit } from '../../findings/fit.js';
 import { addTrust } from '../../findings/trust/trust.js';
 import { READING } from '../../options/fit.js';
@@ -29,5 +29,7 @@ export async function estimate(
   const settings = { ...common, method: name };
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   result.seconds.total = (performance.now() - began) / 1000;
-  return addTrust(described(definition, { result, data: model.data, settings }), definition);
+  const fit = addTrust(described(definition, { result, data: model.data, settings }), definition);
+  addRivalModes(definition, model, fit, estimation);
+  return fit;
 }

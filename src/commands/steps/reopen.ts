@@ -50,8 +50,8 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
 
 /** The result that a method other than MCMC saved is the one that it returned, judged afresh. */
 export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
-  // The first release had no `parameters`.
-  const result = { parameters: {}, ...saved.result } as ModelResult;
+  // The first release had no `parameters` or `modes`.
+  const result = { parameters: {}, modes: null, ...saved.result } as ModelResult;
   const definition = await loadDefinition(saved.settings.specification.name);
   return addTrust(described(definition, { ...saved, result }), definition);
 }

@@ -1,7 +1,13 @@
 /** Saves a fit. This, and the store, are loaded only when there is one to save. */
 import type { ModelFit } from '../../findings/fit.js';
 import type { RunOutput } from '../../options/save.js';
-import { itemsTable, respondentsTable, summaryText } from '../../report/result-tables.js';
+import {
+  itemsTable,
+  modeItemsTable,
+  modeRespondentsTable,
+  respondentsTable,
+  summaryText,
+} from '../../report/result-tables.js';
 import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { checkFolder, RUN_FOLDER } from '../../store/destination.js';
 import { inferenceData } from '../../store/inference-data.js';
@@ -50,6 +56,10 @@ export async function saveResults(
     'summary.json': () => ({ pieces: [summaryText(result)] }),
     'items.csv': () => ({ pieces: itemsTable(result) }),
     'respondents.csv': () => ({ pieces: respondentsTable(result) }),
+    ...(result.modes && {
+      'mode-items.csv': () => ({ pieces: modeItemsTable(result) }),
+      'mode-respondents.csv': () => ({ pieces: modeRespondentsTable(result) }),
+    }),
     [REPORT]: () => ({ pieces: [reportText()] }),
     ...(chains && {
       'draws.zarr': () => ({

@@ -7,6 +7,7 @@ import { resultOfRun } from '../../findings/assemble.js';
 import { plainDescription } from '../../findings/description.js';
 import type { ModelResult } from '../../findings/result.js';
 import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
+import { splitByMode } from '../../findings/modes.js';
 import { addScore } from '../../findings/scoring.js';
 import { addTrust } from '../../findings/trust/trust.js';
 import type { Control } from '../../options/parse.js';
@@ -89,16 +90,18 @@ export async function conclude(
   const state = definition.arrange?.(model, sampled.state) ?? sampled.state;
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
-  const result = resultOfRun(definition, model, settings, run);
+  const byMode = await splitByMode(model, run, context);
+  const shown = byMode?.best ?? run;
+  const result = resultOfRun(definition, model, settings, run, byMode);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
   if (settings.checks) {
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
-    responsePValues = await addChecks(result, model, run, context);
+    responsePValues = await addChecks(result, model, shown, context);
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
-  return addTrust({ ...fit, settings, chains: { model, run, responsePValues } }, definition);
+  return addTrust({ ...fit, settings, chains: { model, run, shown, responsePValues } }, definition);
 }
 
 export function described(definition: Definition, fit: Subject<ModelResult>): ModelFit {

@@ -107,9 +107,8 @@ function doubtOfRatings(levels: readonly string[]): Doubt {
 
 /** Chains that are still on their way, or a few strays, show nothing about the respondents. */
 function rivalModes(fit: ModelFit): Doubt | null {
-  const { isSettled, census } = fit.chains?.run.assessment ?? {};
-  const disputed = fit.result.convergence?.modes[0].items.length ?? 0;
-  if (!isSettled || census?.mainModes === 1 || disputed === 0) return null;
+  const disputed = fit.result.modes?.[0].items.length ?? 0;
+  if (!fit.chains || disputed === 0) return null;
   return rivals(fit, `the chains settled on keys that differ on ${counted(disputed, 'item')}`);
 }
 

@@ -7,6 +7,7 @@ import type { Culture, KeyedResult } from '../result.js';
 import { isolated } from './direction.js';
 import type { Finding } from './finding.js';
 import { differingItems, keysOverview } from './key.js';
+import { whoseEstimates } from './modes.js';
 import {
   correlations,
   cultureName,
@@ -25,8 +26,8 @@ type Verdict = Omit<Finding, 'question'>;
 /** An eigenvalue ratio that fewer replicates than this fall to casts doubt on a single key. */
 const DOUBTFUL = 0.05;
 
-export function consensusOf({ result, chains }: Fit<KeyedResult>): Verdict {
-  const { convergence, cultures, checks, items } = result;
+export function consensusOf({ result }: Fit<KeyedResult>): Verdict {
+  const { cultures, checks, items } = result;
   const concern = (answer: string, ...detail: (string | false)[]): Verdict => ({
     answer,
     detail: sentences(...detail),
@@ -38,21 +39,15 @@ export function consensusOf({ result, chains }: Fit<KeyedResult>): Verdict {
     return concern('Not shown.', 'The published sampler does not draw from the posterior.');
   if (isWarned(result, 'constant-key'))
     return concern('Not shown.', 'The key came out nearly constant, so it may not be a consensus.');
-  const modes = convergence?.modes ?? [];
-  // Chains that are still on their way, or a few strays, show nothing about the respondents.
-  const { isSettled, census } = chains?.run.assessment ?? {};
-  if (isSettled && census && census.mainModes > 1 && modes[0].items.length > 0) {
-    return concern(
-      'Not a single one.',
-      `The chains found ${modes.length} modes, whose keys differ on ${counted(modes[0].items.length, 'item')}.`,
-      'Every estimate in this report is an average over them.',
-    );
-  }
   const objection = result.trust.reasons.find(
     ({ about, isDecisive }) => isDecisive && about !== 'computation',
   );
   if (objection?.code === 'rival-keys')
-    return concern('Not a single one.', 'There are rival keys.');
+    return concern(
+      'Not a single one.',
+      'There are rival keys.',
+      result.modes !== null && `The estimates are ${whoseEstimates(result) ?? ''}.`,
+    );
   if (objection) return concern('Not shown.', 'The verdict says why.');
   if (picksKey(result))
     return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };

@@ -35,6 +35,7 @@ export function probabilityTerms(result: KeyedResult): string {
 /** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
 function doubtOfProbabilities(result: KeyedResult): string {
   if (missesPosterior(result)) return 'The probabilities are not those of the posterior.';
+  if (result.modes) return 'The probabilities hold only if this mode is the right one.';
   if ((result.convergence?.modes.length ?? 1) > 1)
     return 'The probabilities are averages over the modes, and say how the chains divided.';
   return isUnconverged(result) ? 'The run has not converged, so the probabilities may be off.' : '';

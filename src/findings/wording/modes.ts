@@ -1,20 +1,50 @@
-/** When the chains ended at different answers. */
-import type { Convergence, Mode } from '../result.js';
+/** When the chains, or a search's starts, ended at different answers. */
+import { counted } from '../../data/phrases.js';
+import type { ModelFit } from '../fit.js';
+import type { ModeContrast, ModeEstimates, ModelResult } from '../result.js';
 import { sentences } from './phrases.js';
 
 export const CAMP_MEANING =
   'A camp is the respondents who are clearly abler in one mode than in another.';
 
-export function modesOverview({ modes }: Convergence, isSettled: boolean): string {
-  return sentences(
-    isSettled
-      ? `The chains ended in ${modes.length} modes: accounts of the responses between which no chain moved.`
-      : `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`,
-    'The estimates are an average over them, which may describe nobody.',
-    'A share of chains is not a posterior probability: it shows only how easy a mode is to find.',
-  );
+/** What a summary and a report show of the modes, whichever method found them. */
+export interface ModesView {
+  readonly modes: readonly Omit<ModeEstimates, 'isShown' | 'estimates'>[];
+  readonly finder: 'chain' | 'start';
+  readonly objectiveName: string;
+  readonly overview: string;
+  /** Chains that are still travelling can look like modes. */
+  readonly isSettled: boolean;
 }
 
-export function modeItemName({ id, culture }: Mode['items'][number]): string {
+export function viewModes({ result, chains }: ModelFit): ModesView | null {
+  const { convergence, search } = result;
+  const modes =
+    convergence?.modes.map((mode) => ({
+      ...mode,
+      found: mode.chains,
+      objective: mode.meanLogPosterior,
+    })) ?? result.modes;
+  if (modes === null || modes.length < 2) return null;
+  const finder = convergence ? 'chain' : 'start';
+  const isSettled = chains?.run.assessment.isSettled ?? true;
+  const overview = sentences(
+    isSettled
+      ? `The ${finder}s ended in ${counted(modes.length, 'mode')}: rival accounts of the responses.`
+      : `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`,
+    `The other estimates are ${whoseEstimates(result) ?? ''}.`,
+    `A share of ${finder}s is not a posterior probability: it shows only how easy a mode is to find.`,
+  );
+  const objectiveName = search?.objectiveName ?? 'mean log posterior';
+  return { modes, finder, objectiveName, overview, isSettled };
+}
+
+/** It follows "The estimates are". `null` where there is only one mode. */
+export function whoseEstimates({ modes, convergence }: ModelResult): string | null {
+  if (modes) return `those of mode ${modes.findIndex(({ isShown }) => isShown) + 1} alone`;
+  return (convergence?.modes.length ?? 1) > 1 ? 'an average over all chains' : null;
+}
+
+export function modeItemName({ id, culture }: ModeContrast['items'][number]): string {
   return culture === null ? id : `${id}, key ${culture}`;
 }

@@ -5,6 +5,7 @@ import type { EstimatorName } from '../../estimators/registry.js';
 import type { Chains, ModelFit } from '../../findings/fit.js';
 import type { Convergence, ModelResult } from '../../findings/result.js';
 import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
+import { whoseEstimates } from '../../findings/wording/modes.js';
 import { assumptionText } from '../../findings/description.js';
 import {
   correlations,
@@ -75,7 +76,7 @@ function chainText(result: ModelResult, convergence: Convergence, { run }: Chain
       'The starts were scattered about a preliminary clustering of the respondents, and after each sweep the cultures were relabelled to match it.',
     shard && `These chains were shard ${shard.index} of ${shard.count} of a larger run.`,
     ENDINGS[stoppedBy],
-    diagnosticText(convergence, hasAllDraws),
+    diagnosticText(convergence, hasAllDraws, whoseEstimates(result)),
     convergence.converged && !missesPosterior(result)
       ? 'We report posterior means with central 95% intervals.'
       : 'We report the means and central 95% intervals of the draws.',
@@ -86,7 +87,11 @@ function chainText(result: ModelResult, convergence: Convergence, { run }: Chain
 }
 
 /** @param hasAllDraws Otherwise R-hat and ESS were accumulated, without ranks. */
-function diagnosticText(convergence: Convergence, hasAllDraws: boolean): string {
+function diagnosticText(
+  convergence: Convergence,
+  hasAllDraws: boolean,
+  whose: string | null,
+): string {
   const { maxNestedRhat, maxRhat, minEssBulk, minEssTail, converged, modes, stuckChains } =
     convergence;
   const figures = [
@@ -109,9 +114,8 @@ function diagnosticText(convergence: Convergence, hasAllDraws: boolean): string 
       `Over all continuous parameters (with the deviance and the log posterior), ${listed(stated, 'and')}.`,
     !converged && 'The chains did not meet the criteria of convergence.',
     stuckChains.length > 0 &&
-      `The estimates include ${counted(stuckChains.length, 'chain')} that stayed apart from the rest.`,
-    modes.length > 1 &&
-      `The chains lay in ${modes.length} modes, over which the estimates are averaged.`,
+      `The run includes ${counted(stuckChains.length, 'chain')} that stayed apart from the rest.`,
+    whose && `The chains lay in ${modes.length} modes, and the estimates are ${whose}.`,
   );
 }
 

@@ -1,10 +1,10 @@
-/** The modes side by side, where the chains found more than one. */
+/** The modes side by side, where a method found more than one. */
 import { fixed, probability } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
 import type { ModelFit } from '../../findings/fit.js';
-import type { Convergence, Mode } from '../../findings/result.js';
-import { CAMP_MEANING, modeItemName, modesOverview } from '../../findings/wording/modes.js';
-import { names, quoted, sentences } from '../../findings/wording/phrases.js';
+import type { Convergence, ModeContrast } from '../../findings/result.js';
+import { CAMP_MEANING, modeItemName, viewModes } from '../../findings/wording/modes.js';
+import { capitalised, names, quoted, sentences } from '../../findings/wording/phrases.js';
 import type { Layer, LegendEntry, Panel, Point, Span } from '../chart.js';
 import { COLOURS, SERIES, seriesColour } from '../colours.js';
 import { numberColumn, numbered, textColumn } from '../columns.js';
@@ -17,26 +17,27 @@ import { table } from './table.js';
 const MOST_DRAWN = 4;
 const MOST_CHAINS = 1024;
 
-export function modeBlocks({ result: { convergence, data }, chains }: ModelFit): Block[] {
-  if (convergence === null || convergence.modes.length === 1) return [];
-  const { modes } = convergence;
-  const isSettled = chains?.run.assessment.isSettled ?? false;
-  const overview = modesOverview(convergence, isSettled);
-  if (!isSettled) return [paragraph(overview), chainLevels(convergence)];
+export function modeBlocks(fit: ModelFit): Block[] {
+  const view = viewModes(fit);
+  if (view === null) return [];
+  const { convergence, data } = fit.result;
+  const { modes, finder, objectiveName, overview, isSettled } = view;
+  const levels = convergence ? [chainLevels(convergence)] : [];
+  if (!isSettled) return [paragraph(overview), ...levels];
   const drawn = modes.slice(0, MOST_DRAWN);
   const cut = drawn.length < modes.length;
   return [
     paragraph(
       sentences(overview, cut && `The keys and abilities are those of the ${MOST_DRAWN} largest.`),
     ),
-    table<Mode & { number: number }>({
+    table<(typeof modes)[number] & { number: number }>({
       title: 'The modes',
       guide: CAMP_MEANING,
       rows: numbered(modes),
       columns: [
         numberColumn('Mode', ({ number }) => number, 0),
-        numberColumn('Chains', ({ chains }) => chains, 0),
-        numberColumn('Mean log posterior', ({ meanLogPosterior }) => meanLogPosterior, 1),
+        numberColumn(capitalised(`${finder}s`), ({ found }) => found, 0),
+        numberColumn(capitalised(objectiveName), ({ objective }) => objective, 1),
         textColumn(
           'Camp',
           ({ camp }) => names(camp.map((id) => ({ id }))),
@@ -46,7 +47,7 @@ export function modeBlocks({ result: { convergence, data }, chains }: ModelFit):
     }),
     ...(modes[0].items.length > 0 ? [keys(drawn, data.labels)] : []),
     ...(modes[0].respondents.length > 0 ? [abilities(drawn)] : []),
-    chainLevels(convergence),
+    ...levels,
   ];
 }
 
@@ -54,7 +55,7 @@ function firstOf(count: number, noun: string): string {
   return count > MOST_ROWS ? `${MOST_ROWS} of the ${grouped(count)} ${noun}` : `The ${noun}`;
 }
 
-function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
+function keys(modes: readonly ModeContrast[], labels: readonly string[]): Figure {
   const [{ items: first }] = modes;
   const order = [...first.keys()]
     .slice(0, MOST_ROWS)
@@ -82,18 +83,20 @@ function keys(modes: readonly Mode[], labels: readonly string[]): Figure {
   );
 }
 
-function abilities(modes: readonly Mode[]): Figure {
+function abilities(modes: readonly ModeContrast[]): Figure {
   const [{ respondents: first }] = modes;
   const order = evenlySpaced(
     [...first.keys()].sort((a, b) => first[b].ability - first[a].ability),
     MOST_ROWS,
   );
+  const all = modes.flatMap(({ respondents }) => order.map((index) => respondents[index].ability));
+  const domain = [Math.min(0, ...all), Math.max(1, ...all)] as const;
   const panels = modes.map(({ respondents }, mode): Panel => {
     const rows = order.map((index) => respondents[index]);
     const spans = rows.map(({ ability }, row) => bar(row, 0, ability, fixed(ability, 2)));
     return {
       title: `Mode ${mode + 1}`,
-      x: { label: 'Ability', domain: UNIT },
+      x: { label: 'Ability', domain },
       y: { names: rows.map(({ id }) => id) },
       layers: [{ mark: 'box', colour: COLOURS.tint, spans }],
     };

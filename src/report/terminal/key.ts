@@ -3,6 +3,7 @@ import { certainty, isOverturned } from '../../findings/answer-key.js';
 import type { KeyedResult } from '../../findings/result.js';
 import { withoutIsolates } from '../../findings/wording/direction.js';
 import { keyOverview, overturnFinding, probabilityTerms } from '../../findings/wording/key.js';
+import { whoseEstimates } from '../../findings/wording/modes.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { scorePhrases, type Scored } from '../../findings/wording/score.js';
 import { DIFFICULTY_MEANING } from '../../findings/wording/terms.js';
@@ -42,8 +43,9 @@ export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
   ];
 }
 
-export function keyTitle(title: string, { convergence }: KeyedResult): string {
-  return convergence && convergence.modes.length > 1 ? `${title}, averaged over the modes` : title;
+export function keyTitle(title: string, result: KeyedResult): string {
+  const whose = whoseEstimates(result);
+  return whose ? `${title}: the estimates are ${whose}` : title;
 }
 
 export function keySection(

@@ -1,9 +1,9 @@
-/** When the chains ended at different answers: which answers, and whose they are. */
+/** When the chains or starts ended at different answers: which answers, and whose they are. */
 import { fixed, probability } from '../../data/figures.js';
-import { counted, grouped } from '../../data/phrases.js';
+import { counted } from '../../data/phrases.js';
 import type { ModelFit } from '../../findings/fit.js';
-import type { Mode } from '../../findings/result.js';
-import { CAMP_MEANING, modeItemName, modesOverview } from '../../findings/wording/modes.js';
+import type { ModeContrast } from '../../findings/result.js';
+import { CAMP_MEANING, modeItemName, viewModes } from '../../findings/wording/modes.js';
 import { clauses } from '../../findings/wording/phrases.js';
 import { numberColumn, textColumn } from '../columns.js';
 import { cutTable } from './layout.js';
@@ -14,18 +14,19 @@ const MOST_MODES = 4;
 const MOST_ITEMS = 30;
 const MOST_RESPONDENTS = 10;
 
-export function modesSection({ result: { convergence }, chains }: ModelFit): Block[] {
-  if (convergence === null || convergence.modes.length < 2) return [];
-  const { modes } = convergence;
+export function modesSection(fit: ModelFit): Block[] {
+  const view = viewModes(fit);
+  if (view === null) return [];
+  const { modes, finder, objectiveName, overview } = view;
   const shown = modes.slice(0, MOST_MODES);
-  const describe = (mode: Mode): string =>
+  const describe = ({ found, objective }: (typeof modes)[number]): string =>
     clauses(
-      `${grouped(mode.chains)} of ${counted(convergence.chains, 'chain')}`,
-      mode.meanLogPosterior !== null && `mean log posterior ${fixed(mode.meanLogPosterior, 1)}`,
+      counted(found, finder),
+      objective !== null && `${objectiveName} ${fixed(objective, 1)}`,
     );
   return [
-    heading(`The chains disagree: ${modes.length} modes`),
-    paragraph(modesOverview(convergence, chains?.run.assessment.isSettled ?? false)),
+    heading(`The ${finder}s disagree: ${modes.length} modes`),
+    paragraph(overview),
     ...shown.map((mode, index) =>
       facts([`Mode ${index + 1}`, describe(mode)], ['Camp', names(mode.camp)]),
     ),
@@ -38,7 +39,7 @@ export function modesSection({ result: { convergence }, chains }: ModelFit): Blo
 
 // Every mode lists the same items and respondents, so a row is a place in those lists.
 
-function itemDifferences(modes: readonly Mode[]): Block[] {
+function itemDifferences(modes: readonly ModeContrast[]): Block[] {
   const [{ items: first }] = modes;
   if (first.length === 0) return [];
   const columns = [
@@ -58,7 +59,7 @@ function itemDifferences(modes: readonly Mode[]): Block[] {
   ];
 }
 
-function respondentDifferences(modes: readonly Mode[]): Block[] {
+function respondentDifferences(modes: readonly ModeContrast[]): Block[] {
   const [{ respondents: first }] = modes;
   if (first.length === 0) return [];
   const gap = (row: number): number => {

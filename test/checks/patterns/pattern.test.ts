@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { KINDS } from '../../../bench/support/kinds.js';
+import { momentsOf, Residuals, zOf } from '../../../src/checks/patterns/agreement.js';
+import { findPattern } from '../../../src/checks/patterns/pattern.js';
+import { randomStream } from '../../../src/math/random.js';
+
+const drawn = (kind, count) =>
+  Array.from({ length: count }, (_, set) => KINDS[kind](randomStream('test', `${kind} ${set}`)));
+
+// bench/patterns.ts measures the rates. At 92%, under 15 of 20 comes once in 250 times.
+test.each([
+  ['answers', undefined],
+  ['choices', undefined],
+  ['choices, confused in pairs', undefined],
+  ['guessing', 'guessing'],
+  ['marks', 'marks'],
+  ['ratings', 'ratings'],
+])('%s are mostly seen as %s', (kind, seen) => {
+  const found = drawn(kind, 20).filter((data) => findPattern(data)?.kind === seen);
+  expect(found.length).toBeGreaterThanOrEqual(15);
+});
+
+test('among guessers who share a lean, the agreement is standard normal', () => {
+  const scores = drawn('guessing', 100).map((data) => zOf(momentsOf(new Residuals(data))));
+  const meanOf = (power) => scores.reduce((sum, z) => sum + z ** power, 0) / scores.length;
+  expect(Math.abs(meanOf(1))).toBeLessThan(3.5 * Math.sqrt(1 / 100));
+  expect(Math.abs(meanOf(2) - 1)).toBeLessThan(3.5 * Math.sqrt(2 / 100));
+});
