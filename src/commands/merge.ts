@@ -58,6 +58,7 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
   '--thin': ({ state }) => state.plan.thin,
   '--memory': ({ state }) => [state.sample.keepEvery],
   '--save-warmup': ({ state }) => state.plan.keepsWarmup,
+  '--calibrate': ({ settings }) => settings.calibrate ?? 'off',
   '--no-checks': ({ settings }) => settings.checks,
   '--truth': ({ settings }) => settings.truth?.labels,
 };

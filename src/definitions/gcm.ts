@@ -1,16 +1,17 @@
 /** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
 import type { Responses } from '../data/responses.js';
+import { isAtRisk, wouldRunAway } from '../estimators/runaway.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
 import { largestFirst } from '../findings/gcm/largest-first.js';
 import { describeGcm } from '../findings/wording/model.js';
-import { createExtendedModel } from '../models/extended/model.js';
+import { createExtendedModel, type ExtendedModel } from '../models/extended/model.js';
 import { findPivot } from '../models/extended/pivot.js';
 import type { ExtendedSpecification } from '../models/extended/specification.js';
 import { refuseUnsupported } from '../models/extended/unsupported.js';
 import { UNIT_PARAMETERS } from '../models/gcm/constraints.js';
-import { createGcmModel } from '../models/gcm/model.js';
-import type { GcmName, GcmSpecification } from '../models/gcm/specification.js';
+import { createGcmModel, type GcmModel, type GcmSampler } from '../models/gcm/model.js';
+import { STEADY_PRIOR, type GcmName, type GcmSpecification } from '../models/gcm/specification.js';
 import { extensionFlags } from '../options/extensions.js';
 import { specify } from '../options/model.js';
 import type { ChosenModel } from '../options/parse.js';
@@ -37,25 +38,38 @@ export function defineGcm(name: GcmName): Definition {
       ...(['cultures', 'hierarchical', 'group', 'multipleChoice', 'choices', 'dontKnow'] as const),
     ],
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
-    specify: (data, request) => specifyGcm(name, data, request),
-    create(data, { specification, sampler }) {
-      const {
-        cultures,
-        multipleChoice = false,
-        hierarchical = false,
-        pivot,
-        ...paper
-      } = specification as StoredGcm;
-      return cultures === undefined
-        ? createGcmModel(data, paper, sampler)
-        : createExtendedModel(data, { ...paper, cultures, multipleChoice, hierarchical }, pivot);
-    },
+    specify: (data, request) => steadied(data, specifyGcm(name, data, request), request.options),
+    create: (data, { specification, sampler }) => create(data, specification as StoredGcm, sampler),
     arrange: largestFirst,
     findings: addGcmFindings,
     describe: describeGcm,
     summary: async () => (await import('../report/terminal/gcm.js')).gcmSummary,
     sections: async () => (await import('../report/sections/gcm.js')).gcmSections,
   };
+}
+
+function create(
+  data: Responses,
+  specification: StoredGcm,
+  sampler?: GcmSampler,
+): GcmModel | ExtendedModel {
+  const { cultures, multipleChoice = false, hierarchical = false, pivot, ...paper } = specification;
+  return cultures === undefined
+    ? createGcmModel(data, paper, sampler)
+    : createExtendedModel(data, { ...paper, cultures, multipleChoice, hierarchical }, pivot);
+}
+
+/** A user who states the priors that decide the matter, or the paper's sampler, gets what they state. */
+async function steadied(
+  data: Responses,
+  specification: StoredGcm,
+  { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' }: ChosenModel,
+): Promise<StoredGcm> {
+  const stated = specification.fixedBaseRate ?? baseRatePrior ?? abilityPrior ?? biasPrior;
+  if (stated !== undefined || sampler !== 'adaptive' || !isAtRisk(data)) return specification;
+  if (!(await wouldRunAway(create(data, specification)))) return specification;
+  const priors = { ...specification.priors, baseRate: STEADY_PRIOR };
+  return { ...specification, priors, isSteadied: true };
 }
 
 function specifyGcm(

@@ -54,7 +54,7 @@ export interface Estimation {
    * their digits where a probability rounds to 0 or 1. Absent from a method that averages draws.
    */
   readonly logProbabilities?: ByName<Float64Array>;
-  /** What was found at each of the first few of `search.optima`, in the same order. */
+  /** What was found at each of the first few `optima` of `search` or `filter`, in the same order. */
   readonly modes?: readonly Mode[];
   /** From a method that maximises a marginal or conditional likelihood. */
   readonly likelihood?: { readonly logLikelihood: number; readonly parameters: number };
@@ -89,6 +89,11 @@ export interface Filter {
   /** The log marginal likelihood, and its Monte Carlo standard error. */
   logEvidence: number;
   logEvidenceError: number | null;
+  /**
+   * The distinct keys, the reported one first. `objective` is a key's own part of the log evidence, and
+   * `keyDifferences` counts its answers unlike the first's.
+   */
+  optima: { objective: number; keyDifferences: number }[];
   /** One for each respondent, in the order taken. */
   steps: FilterStep[];
 }

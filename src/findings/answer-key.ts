@@ -24,12 +24,19 @@ export function keyProbabilities(
   return [1 - yes, yes];
 }
 
+export function byLabel(
+  labels: readonly string[],
+  values: readonly number[],
+): Record<string, number> {
+  return Object.fromEntries(labels.map((name, label) => [name, values[label]]));
+}
+
 /** @param probabilities By label. */
 export function describeItem(
   data: Responses,
   item: number,
   probabilities: readonly number[],
-): Omit<ItemResult, 'choices' | 'known' | 'difficulty' | 'pValue' | 'flags'> {
+): Pick<ItemResult, 'id' | 'text' | 'responses' | 'answer' | 'probabilities' | 'majority'> {
   const { labels } = data;
   const majority = majorityLabel(data, item);
   return {
@@ -37,7 +44,7 @@ export function describeItem(
     text: data.itemTexts?.[item] ?? null,
     responses: lineLength(data.byItem, item),
     answer: labels[likeliest(probabilities)],
-    probabilities: Object.fromEntries(labels.map((name, label) => [name, probabilities[label]])),
+    probabilities: byLabel(labels, probabilities),
     majority: majority === null ? null : labels[majority],
   };
 }

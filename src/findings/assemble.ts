@@ -89,6 +89,7 @@ export function plainResult(
     search: null,
     filter: null,
     fit,
+    calibration: null,
     score: null,
     checks: null,
     warnings: [...data.warnings],

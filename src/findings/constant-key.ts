@@ -34,6 +34,15 @@ export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64
     : [];
 }
 
+export function steadyingWarnings(model: Model): Warning[] {
+  if (!isGcm(model) || !model.specification.isSteadied) return [];
+  const { alpha, beta } = model.specification.priors.baseRate;
+  const message =
+    `The base rate was held near even, by a prior of ${alpha},${beta}: left free, it ran towards one answer for every item, and these responses cannot tell that from a shared lean. ` +
+    'If one answer really is rare, fit again with --base-rate-prior 1,1.';
+  return [{ code: 'base-rate-held', message }];
+}
+
 function warningOf(subject: string, model: Model, majorities: readonly number[]): Warning {
   const votes = model.data.labels
     .map((name, label) => ({ name, items: majorities[label] }))

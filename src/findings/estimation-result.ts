@@ -8,7 +8,6 @@ import { figure, fixedAt } from './estimates.js';
 import type { ModelFit } from './fit.js';
 import { modesOfSearch } from './modes.js';
 import type { Estimate, ModelResult } from './result.js';
-import { addScore } from './scoring.js';
 
 export function resultOfEstimation(
   interpreter: Interpreter,
@@ -29,7 +28,6 @@ export function resultOfEstimation(
   };
   result.fit.logEvidence = filter && figure(filter.logEvidence);
   result.warnings.push(...estimation.warnings, ...constantEstimateWarnings(model, probabilities));
-  addScore(result, settings.truth);
   return result;
 }
 

@@ -3,7 +3,7 @@ import { choicesOf, lineLength, type Responses } from '../data/responses.js';
 import { Point, type Values } from '../model/point.js';
 import { deviance } from '../model/reference.js';
 import { axesOf, keyOf, type Model, type Variable } from '../models/model.js';
-import { describeItem, keyProbabilities, likeliest } from './answer-key.js';
+import { byLabel, describeItem, keyProbabilities, likeliest } from './answer-key.js';
 import { holdFixed, type Estimates } from './estimates.js';
 import type { Figure, ModelItem, ModelRespondent, ModelResult, Nested } from './result.js';
 
@@ -91,27 +91,28 @@ export function describeItems(
   probabilities: Float64Array | null,
   culture = 0,
 ): ModelItem[] {
-  return data.items.map((id, item) => ({
-    ...(probabilities
-      ? describeItem(
-          data,
-          item,
-          keyProbabilities(data, (at) => probabilities[at], culture, item),
-        )
-      : {
-          id,
-          text: data.itemTexts?.[item] ?? null,
-          responses: lineLength(data.byItem, item),
-          answer: null,
-          probabilities: null,
-          majority: null,
-        }),
-    choices: data.choices ? choicesOf(data, item) : null,
-    known: false,
-    difficulty: null,
-    pValue: null,
-    flags: [],
-  }));
+  return data.items.map((id, item) => {
+    const key = probabilities && keyProbabilities(data, (at) => probabilities[at], culture, item);
+    return {
+      ...(key
+        ? describeItem(data, item, key)
+        : {
+            id,
+            text: data.itemTexts?.[item] ?? null,
+            responses: lineLength(data.byItem, item),
+            answer: null,
+            probabilities: null,
+            majority: null,
+          }),
+      modelProbabilities: key && byLabel(data.labels, key),
+      tie: null,
+      choices: data.choices ? choicesOf(data, item) : null,
+      known: false,
+      difficulty: null,
+      pValue: null,
+      flags: [],
+    };
+  });
 }
 
 function describeRespondent(data: Responses, respondent: number): ModelRespondent {

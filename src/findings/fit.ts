@@ -1,4 +1,5 @@
 /** A finished fit: all that its summary, its report and its files are made from. */
+import type { Misfit } from '../checks/misfit.js';
 import type { Responses } from '../data/responses.js';
 import type { Model } from '../models/model.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
@@ -15,6 +16,8 @@ export interface Subject<Result = FitResult> {
 
 export interface Fit<Result = FitResult> extends Subject<Result> {
   readonly description: Description;
+  /** Absent where it was not measured: without a key, or in a saved run that keeps no draws. */
+  readonly misfit?: Misfit | null;
   /** Absent for the methods other than MCMC. */
   readonly chains?: Chains;
 }

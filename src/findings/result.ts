@@ -29,9 +29,13 @@ export function hasKey(result: ModelResult): result is KeyedResult {
 export type Nested<Value> = Value | Nested<Value>[] | { [label: string]: Nested<Value> };
 
 /** It also has each variable that the model keeps by item, under that variable's name. */
-export interface ModelItem extends Omit<ItemResult, 'answer' | 'probabilities'> {
+export interface ModelItem extends Omit<
+  ItemResult,
+  'answer' | 'probabilities' | 'modelProbabilities'
+> {
   answer: string | null;
   probabilities: Record<string, number> | null;
+  modelProbabilities: Record<string, number> | null;
 }
 
 /** It also has each variable that the model keeps by respondent. */
@@ -91,6 +95,8 @@ export interface ModelResult {
     pValue: Figure;
     logEvidence: Figure;
   };
+  /** What was done to the key's probabilities; `null` unless the answers are labels. */
+  calibration: Calibration | null;
   /** The key against the answers of `truth`; `null` without them. */
   score: Score | null;
   /** `null` with `checks: false`, and then so is every p-value and rate, and nothing is flagged. */
@@ -111,12 +117,16 @@ export interface ItemResult {
   choices: string[] | null;
   /** With cultures, this and `majority` count only those whose `culture` this is. */
   responses: number;
-  /** The most probable label. */
+  /** The most probable label. Of several, it is the majority's if that is one, or else the first. */
   answer: string;
+  /** The labels that are the most probable alike; `null` where one is alone. */
+  tie: string[] | null;
   /** Whether `known` gave the answer. */
   known: boolean;
-  /** By label. */
+  /** By label: what to act on. */
   probabilities: Record<string, number>;
+  /** The model's own posterior. It is the same unless `calibration` says otherwise. */
+  modelProbabilities: Record<string, number>;
   /** The commonest label; `null` on a tie. */
   majority: string | null;
   difficulty: Estimate | null;
@@ -267,6 +277,15 @@ export interface ModeContrast {
   respondents: { id: string; ability: number }[];
 }
 
+export interface Calibration {
+  /** How far respondents err together beyond what the model allows. Where it fits, this is seldom over 2. */
+  z: number;
+  /** From 0 to 1: how far the probabilities gave way. */
+  strength: number;
+  /** How many of the `known` answers recalibrated them. */
+  knownAnswers: number;
+}
+
 export interface Score {
   /** Items with a true answer. Every figure is over these. */
   items: number;
@@ -291,6 +310,8 @@ export interface Score {
     meanProbability: Figure;
     accuracy: Figure;
   }[];
+  /** The answers that were wrong, the surest first. */
+  wrong: { id: string; answer: string; probability: number; truth: string }[];
 }
 
 export interface DataSummary {

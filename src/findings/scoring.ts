@@ -4,7 +4,7 @@ import type { FitResult, ItemResult, ModelItem, Score } from './result.js';
 
 const CONFIDENCE_BANDS = [0.5, 0.7, 0.9, 0.99];
 
-type Answered = Pick<ItemResult, 'answer' | 'probabilities'>;
+type Answered = Pick<ItemResult, 'id' | 'answer' | 'probabilities'>;
 
 export function addScore(
   result: Pick<FitResult, 'score' | 'warnings'> & {
@@ -19,10 +19,11 @@ export function addScore(
 }
 
 export function scoreKey(items: readonly Answered[], { labels, majority }: Truth): Score {
-  const scored = items.flatMap(({ answer, probabilities }, item) => {
+  const scored = items.flatMap(({ id, answer, probabilities }, item) => {
     const label = labels[item];
     if (label === null) return [];
     return {
+      ...{ id, answer, label },
       isRight: answer === label,
       confidence: probabilities[answer],
       squaredError:
@@ -41,6 +42,15 @@ export function scoreKey(items: readonly Answered[], { labels, majority }: Truth
     majority,
     brier: meanOf(scored, ({ squaredError }) => squaredError),
     calibration: calibrate(scored, isYesNo ? CONFIDENCE_BANDS : [0, ...CONFIDENCE_BANDS]),
+    wrong: scored
+      .filter(({ isRight }) => !isRight)
+      .map(({ id, answer, confidence, label }) => ({
+        id,
+        answer,
+        probability: confidence,
+        truth: label,
+      }))
+      .sort((a, b) => b.probability - a.probability),
   };
 }
 

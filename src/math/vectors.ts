@@ -33,3 +33,9 @@ export function step(
   for (let index = 0; index < target.length; index++)
     target[index] = base[index] + factor * direction[index];
 }
+
+export function mean(values: Float64Array | readonly number[]): number {
+  let sum = 0;
+  for (const value of values) sum += value;
+  return sum / values.length;
+}

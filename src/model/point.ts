@@ -65,6 +65,11 @@ export class Point {
       );
   }
 
+  /** Whether every unit of it has been set. */
+  has(node: Node): boolean {
+    return this.known.get(node)?.includes(NaN) === false;
+  }
+
   reader(expression: Expression): Reader {
     const term = this.termOf(expression);
     return (respondent, item, number = 0) => term.moveTo(respondent, item, number).value;

@@ -6,6 +6,8 @@ import { flagOf, oneOf, wholeNumber, type Rules } from '../platform/option-rules
 
 export type Method = 'mcmc' | EstimatorName;
 
+export type Calibrate = 'auto' | 'off';
+
 export interface MethodOptions {
   /** docs/guide/methods.md says which to use when. Default: `mcmc`. */
   readonly method?: Method;
@@ -13,12 +15,15 @@ export interface MethodOptions {
   readonly starts?: number;
   /** For `smc`. */
   readonly particles?: number;
+  /** With `auto`, the key's probabilities give way as far as the model misfits. Default: `auto`. */
+  readonly calibrate?: Calibrate;
 }
 
 export const METHOD_RULES: Rules<MethodOptions> = {
   method: oneOf(['mcmc', ...ESTIMATOR_NAMES]),
   starts: wholeNumber(1, 4096),
   particles: wholeNumber(1, 2 ** 20),
+  calibrate: oneOf(['auto', 'off']),
 };
 
 const FOR_CHAINS = [

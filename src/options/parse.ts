@@ -7,7 +7,7 @@ import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
 import { FIT_RULES, type ModelFitOptions, type RunOptions } from './fit.js';
 import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
-import { refuseOptionsOfOtherMethods, type Method } from './method.js';
+import { refuseOptionsOfOtherMethods, type Calibrate, type Method } from './method.js';
 import { MODEL_RULES, type ModelOptions } from './model.js';
 import { checkAllOptions, pick } from './rules.js';
 import {
@@ -47,6 +47,7 @@ export interface ChosenMethod extends Pick<RunOptions, 'starts' | 'particles' | 
   readonly name: Method;
   readonly seed: string;
   readonly engine: EngineChoice;
+  readonly calibrate: Calibrate;
   /** For MCMC, as are the rest. */
   readonly size: RunRequest;
   readonly shard: Shard | null;
@@ -62,7 +63,13 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
   refuseOptionsOfOtherMethods(options);
   checkSaveOptions(options);
 
-  const { method: name = 'mcmc', engine = 'auto', checks = true, out } = options;
+  const {
+    method: name = 'mcmc',
+    engine = 'auto',
+    checks = true,
+    calibrate = 'auto',
+    out,
+  } = options;
   const { sampler, starts, particles, device, threads, timeLimit, signal, onProgress } = options;
   const { chains, superchainSize, warmup, draws, thin, memory, saveWarmup } = options;
   const size = {
@@ -89,6 +96,7 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       name,
       seed,
       engine,
+      calibrate,
       device,
       starts,
       particles,

@@ -3,6 +3,7 @@ import type { EstimatorName } from '../estimators/registry.js';
 import type { SamplerName } from '../model/sweep/plan.js';
 import type { Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
+import type { Calibrate } from './method.js';
 import type { Request } from './request.js';
 import type { Shard } from './save.js';
 import type { Truth } from './truth.js';
@@ -19,6 +20,8 @@ export interface Settings extends ModelSettings {
   readonly request?: Request;
   readonly seed: string;
   readonly truth: Truth | null;
+  /** Absent in a run that was saved without it, whose answers stay as they were printed. */
+  readonly calibrate?: Calibrate;
 }
 
 /** Of a fit by MCMC. */

@@ -97,6 +97,7 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
       : measureColumns(items)),
     ['p_value', ({ pValue }) => pValue],
     ['flags', ({ flags }) => flags.join(' ')],
+    ...(hasKey(result) ? calibrationColumns(result) : []),
   ];
   const rows = (cultures ?? [{ items }]).flatMap((key, culture) =>
     key.items.map((item, index) => ({ ...item, culture: culture + 1, index })),
@@ -105,20 +106,37 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
 }
 
 function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {
-  const probabilities = data.multipleChoice
-    ? data.labels.map((label) => [`probability_${label}`, label])
-    : [['probability_yes', data.labels[1]]];
   const chanceOf = (row: ItemRow, label: string | null): Figure =>
     row.probabilities?.[label ?? ''] ?? null;
   return [
     ['answer', ({ answer }) => answer],
     ['probability', (row) => chanceOf(row, row.answer)],
-    ...probabilities.map(([name, label]): Column<ItemRow> => [name, (row) => chanceOf(row, label)]),
+    ...probabilityNames(data).map(([name, label]): Column<ItemRow> => [
+      name,
+      (row) => chanceOf(row, label),
+    ]),
     ...(differences
       ? [['keys_differ', ({ index }) => differences.items[index].probability] as Column<ItemRow>]
       : []),
     ['majority', ({ majority }) => majority],
   ];
+}
+
+/** They come last, since programs may read the others by their place. */
+function calibrationColumns({ data }: ModelResult): Column<ItemRow>[] {
+  return [
+    ...probabilityNames(data).map(([name, label]): Column<ItemRow> => [
+      `model_${name}`,
+      (row) => row.modelProbabilities?.[label] ?? null,
+    ]),
+    ['tied_labels', ({ tie }) => tie?.length ?? null],
+  ];
+}
+
+function probabilityNames({ multipleChoice, labels }: ModelResult['data']): string[][] {
+  return multipleChoice
+    ? labels.map((label) => [`probability_${label}`, label])
+    : [['probability_yes', labels[1]]];
 }
 
 function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {

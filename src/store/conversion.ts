@@ -62,11 +62,11 @@ export function restoreRun(
 }
 
 function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['settings'] {
-  const { specification, seed } = settings;
+  const { specification, seed, calibrate } = settings;
   const request: Unchanged<Request | undefined, StoredSettings['request']> = settings.request;
   const truth: Unchanged<Truth | null, StoredSettings['truth']> = settings.truth;
   const options = pick(request?.options ?? {}, DESCRIBING_RULES);
-  const common = { specification, options, request, seed, truth };
+  const common = { specification, options, request, seed, truth, calibrate };
   if ('method' in settings) return { ...common, method: settings.method };
   const { sampler, engine, warnings, checks, shard, isMerged } = settings;
   return { ...common, sampler, engine, warnings, checks, shard, isMerged };

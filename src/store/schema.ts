@@ -43,6 +43,8 @@ export interface StoredSettings {
     readonly release?: string;
   };
   readonly seed: string;
+  /** Without it, the probabilities are the model's own, and no tie is settled. */
+  readonly calibrate?: 'auto' | 'off';
   readonly truth: {
     readonly labels: readonly (string | null)[];
     readonly majority: { readonly accuracy: number; readonly ties: number };

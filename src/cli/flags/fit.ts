@@ -63,6 +63,10 @@ export function addFitOptions(
     ...outputOptions(),
     strictOption(),
     truthOption(),
+    new Option(
+      '--calibrate <auto|off>',
+      "adjust the key's probabilities as far as the model misfits (default: auto)",
+    ),
     new Option('--no-checks', 'skip the posterior predictive checks'),
   ]);
 }

@@ -10,7 +10,7 @@ export interface FilterOptions
   extends
     ModelOptions,
     Pick<ConstraintOptions, 'anchor' | 'known' | 'priors'>,
-    Pick<RunOptions, 'particles' | 'seed' | 'threads' | 'signal'> {
+    Pick<RunOptions, 'particles' | 'calibrate' | 'seed' | 'threads' | 'signal'> {
   /** Their ids, or their number: the ids then count from "1". */
   readonly items: readonly string[] | number;
   /** No, then Yes. Default: "0" and "1". */

@@ -21,10 +21,10 @@ const LABELS: Rule = [isListOf(TEXT[0], 2, 2), 'two texts: No, then Yes'];
  */
 export async function startFilter(options: FilterOptions): Promise<LiveFilter> {
   const { anchor, known, priors } = CONSTRAINT_RULES;
-  const { particles, seed, threads, signal } = RUN_RULES;
+  const { particles, calibrate, seed, threads, signal } = RUN_RULES;
   const rules = {
     ...{ items: ITEMS, labels: LABELS, ...MODEL_RULES },
-    ...{ anchor, known, priors, particles, seed, threads, signal },
+    ...{ anchor, known, priors, particles, calibrate, seed, threads, signal },
   };
   checkAllOptions(options, rules);
   if (!ITEMS[0](options.items)) throw new InputError(`A filter needs items: ${ITEMS[1]}.`);

@@ -1,11 +1,14 @@
 /** What `startFilter` returns. It is loaded only when a filter is started. */
 import type { FilterStep } from '../../estimators/estimator.js';
 import { frameOf } from '../../estimators/particles/frame.js';
-import { particleCount, ParticleFilter } from '../../estimators/smc/filter.js';
+import { particleCount, ParticleFilter, type FilterSetup } from '../../estimators/smc/filter.js';
+import { filterInOrder, weighRivals } from '../../estimators/smc/rivals.js';
 import { refuseHugeFilter } from '../../estimators/smc/size.js';
+import { calibrateEstimation } from '../../findings/calibration/methods.js';
 import { resultOfEstimation } from '../../findings/estimation-result.js';
 import type { FitResult } from '../../findings/result.js';
 import { loadDefinition } from '../../definitions/registry.js';
+import type { GcmModel } from '../../models/gcm/model.js';
 import { loadConstraints } from '../../options/load.js';
 import { specify } from '../../options/model.js';
 import { loadPriors } from '../../options/priors-file.js';
@@ -26,7 +29,8 @@ export class OpenFilter implements LiveFilter {
     private readonly roster: Roster,
     private readonly settings: EstimateSettings,
     private readonly filter: ParticleFilter,
-    private readonly threads: Threads,
+    private readonly options: FilterOptions,
+    private readonly setup: FilterSetup,
   ) {}
 
   static async start(options: FilterOptions, seed: string): Promise<OpenFilter> {
@@ -46,11 +50,18 @@ export class OpenFilter implements LiveFilter {
       method: 'smc',
       seed,
       truth: null,
+      calibrate: options.calibrate ?? 'auto',
     };
     const threads = new Threads(options.threads ?? availableThreads());
     try {
       const setup = { seed, particles, engine: 'auto', threads, signal } as const;
-      return new OpenFilter(roster, settings, await ParticleFilter.start(frame, setup), threads);
+      return new OpenFilter(
+        roster,
+        settings,
+        await ParticleFilter.start(frame, setup),
+        options,
+        setup,
+      );
     } catch (error) {
       await threads.close();
       throw error;
@@ -71,23 +82,33 @@ export class OpenFilter implements LiveFilter {
       const data = this.roster.responses();
       if (data.count === 0)
         throw new InputError('The filter has no responses yet. Add a respondent first.');
-      const estimation = await this.timed(() => this.filter.estimate());
+      const { options, setup } = this;
       const definition = await loadDefinition(this.settings.specification.name);
-      const model = definition.create(data, this.settings);
-      return resultOfEstimation(
-        definition,
-        model,
-        this.settings,
-        estimation,
-        this.seconds,
-      ) as FitResult;
+      const { constraints } = this.settings.specification;
+      const specification = await definition.specify(data, {
+        options,
+        constraints,
+        seed: setup.seed,
+      });
+      const settings = { ...this.settings, specification };
+      const model = definition.create(data, settings) as GcmModel;
+      const estimation = await this.timed(async () => {
+        // Only the responses can show that the base rate needs another prior than the filter's.
+        const first = model.specification.isSteadied
+          ? await filterInOrder(model, [...data.respondents.keys()], setup)
+          : await this.filter.estimate();
+        return weighRivals(model, first, setup);
+      });
+      const result = resultOfEstimation(definition, model, settings, estimation, this.seconds);
+      await calibrateEstimation(result, model, settings, estimation, setup.signal);
+      return result as FitResult;
     });
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     await this.queue;
-    await this.threads.close();
+    await this.setup.threads.close();
   }
 
   private async inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
@@ -108,7 +129,7 @@ export class OpenFilter implements LiveFilter {
       return await work();
     } catch (reason) {
       this.failure = { reason };
-      await this.threads.close();
+      await this.setup.threads.close();
       throw reason;
     } finally {
       this.seconds += (performance.now() - began) / 1000;

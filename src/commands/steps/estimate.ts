@@ -1,7 +1,9 @@
 /** A fit by a method other than MCMC. */
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
+import { calibrateEstimation } from '../../findings/calibration/methods.js';
 import { addRivalModes, resultOfEstimation } from '../../findings/estimation-result.js';
 import type { ModelFit } from '../../findings/fit.js';
+import { addScore } from '../../findings/scoring.js';
 import { addTrust } from '../../findings/trust/trust.js';
 import { READING } from '../../options/fit.js';
 import type { Problem } from './problem.js';
@@ -28,8 +30,13 @@ export async function estimate(
 
   const settings = { ...common, method: name };
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
+  const misfit = await calibrateEstimation(result, model, settings, estimation, signal);
+  addScore(result, settings.truth);
   result.seconds.total = (performance.now() - began) / 1000;
-  const fit = addTrust(described(definition, { result, data: model.data, settings }), definition);
+  const fit = addTrust(
+    { ...described(definition, { result, data: model.data, settings }), misfit },
+    definition,
+  );
   addRivalModes(definition, model, fit, estimation);
   return fit;
 }

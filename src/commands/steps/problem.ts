@@ -80,7 +80,7 @@ export async function poseProblem(
   method: ChosenMethod,
   request?: Request,
 ): Promise<Problem> {
-  const { name, seed } = method;
+  const { name, seed, calibrate } = method;
   const { multipleChoice, dontKnow, groups } = data;
   // Responses that were read beforehand bring the options that they were read with.
   refuseUntaken(definition, {
@@ -92,6 +92,13 @@ export async function poseProblem(
   if (name !== 'mcmc' && definition.options.includes('cultures'))
     refuseExtensions(data, `--method ${name}`, 'Use --method mcmc for these.');
   const specification = await definition.specify(data, { options, constraints, seed });
-  const settings = { specification, sampler: options.sampler ?? 'adaptive', request, seed, truth };
+  const settings = {
+    specification,
+    sampler: options.sampler ?? 'adaptive',
+    request,
+    seed,
+    truth,
+    calibrate,
+  };
   return { definition, model: definition.create(data, settings), settings, method };
 }

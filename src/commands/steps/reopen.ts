@@ -2,7 +2,7 @@
 import type { Model } from '../../models/model.js';
 import { loadDefinition } from '../../definitions/registry.js';
 import type { ModelFit, SampledFit } from '../../findings/fit.js';
-import type { ModelResult } from '../../findings/result.js';
+import { upToDate } from '../../findings/migrate.js';
 import { addTrust } from '../../findings/trust/trust.js';
 import { READING, RUN_RULES } from '../../options/fit.js';
 import type { Control } from '../../options/parse.js';
@@ -50,8 +50,7 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
 
 /** The result that a method other than MCMC saved is the one that it returned, judged afresh. */
 export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
-  // The first release had no `parameters` or `modes`.
-  const result = { parameters: {}, modes: null, ...saved.result } as ModelResult;
+  const result = upToDate(saved);
   const definition = await loadDefinition(saved.settings.specification.name);
   return addTrust(described(definition, { ...saved, result }), definition);
 }

@@ -6,6 +6,7 @@ import { loadDefinition } from '../../definitions/registry.js';
 import { resultOfRun } from '../../findings/assemble.js';
 import { plainDescription } from '../../findings/description.js';
 import type { ModelResult } from '../../findings/result.js';
+import { calibrateRun } from '../../findings/calibration/methods.js';
 import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
 import { splitByMode } from '../../findings/modes.js';
 import { addScore } from '../../findings/scoring.js';
@@ -93,6 +94,7 @@ export async function conclude(
   const byMode = await splitByMode(model, run, context);
   const shown = byMode?.best ?? run;
   const result = resultOfRun(definition, model, settings, run, byMode);
+  const misfit = await calibrateRun(result, model, settings, shown);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
   if (settings.checks) {
@@ -101,7 +103,8 @@ export async function conclude(
   }
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
-  return addTrust({ ...fit, settings, chains: { model, run, shown, responsePValues } }, definition);
+  const chains = { model, run, shown, responsePValues };
+  return addTrust({ ...fit, settings, misfit, chains }, definition);
 }
 
 export function described(definition: Definition, fit: Subject<ModelResult>): ModelFit {

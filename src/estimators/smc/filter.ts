@@ -3,7 +3,7 @@ import { LANES } from '../../engines/simd/image.js';
 import { normalize } from '../../math/special.js';
 import { constraintsOf } from '../../models/gcm/constraints.js';
 import { InputError } from '../../platform/errors.js';
-import type { Estimation, EstimatorSetup, FilterStep, Marginals } from '../estimator.js';
+import type { Estimation, EstimatorSetup, Filter, FilterStep, Marginals } from '../estimator.js';
 import { Crew } from '../particles/crew.js';
 import { orderAmong, respondentPriors, type Frame } from '../particles/frame.js';
 import { marginalsOf, meanOf } from '../particles/marginals.js';
@@ -30,6 +30,8 @@ export interface FilterSetup extends Pick<
   /** It may throw to stop the filter, since one respondent can take a great many stages. */
   readonly beforeStage?: () => void;
 }
+
+export type Filtered = Estimation & { readonly filter: Filter };
 
 /** Rounded up to fill the islands' vectors. */
 export function particleCount(wanted = DEFAULT_PARTICLES): number {
@@ -75,7 +77,7 @@ export class ParticleFilter {
   }
 
   /** The posterior given the respondents so far. Asking for it changes nothing that follows. */
-  async estimate(): Promise<Estimation> {
+  async estimate(): Promise<Filtered> {
     const { frame, crew } = this;
     await crew.ask((islands) => islands.call('checkpoint'));
     const reports = await this.follow(this.scout.conclude());
@@ -109,6 +111,7 @@ export class ParticleFilter {
         particles,
         logEvidence: step.logEvidence,
         logEvidenceError: Number.isFinite(error) ? error : null,
+        optima: [{ objective: step.logEvidence, keyDifferences: 0 }],
         steps: [...this.steps.slice(0, -1), step].map((each) => ({ ...each })),
       },
       warnings: evidenceWarnings(error, particles),

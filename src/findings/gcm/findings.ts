@@ -8,6 +8,7 @@ import { priorWarnings } from '../../options/model.js';
 import type { Run } from '../../sampling/run.js';
 import { likeliest } from '../answer-key.js';
 import type { Evidence } from '../assemble.js';
+import { steadyingWarnings } from '../constant-key.js';
 import { describeItems } from '../findings.js';
 import type { Differences, Estimate, FitResult, ItemResult, Population } from '../result.js';
 import { samplerWarnings } from '../sampler-warnings.js';
@@ -30,6 +31,7 @@ export function addGcmFindings(result: FitResult, evidence: Evidence): void {
   if (SAMPLING_METHODS.includes(result.method))
     warnings.push(...priorWarnings((model as GcmModel).specification));
   warnings.push(
+    ...steadyingWarnings(model),
     ...samplerWarnings(model),
     ...cultureWarnings(result, !run?.assessment.problem),
     ...unansweredInGroups(model.data, result),

@@ -3,6 +3,7 @@ import { fixed, probability } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
 import { certainty, isOverturned, SETTLED } from '../answer-key.js';
 import type { KeyedResult, ItemResult } from '../result.js';
+import { calibrationSentence, isAdjusted, tieSentence } from './calibration.js';
 import type { Finding } from './finding.js';
 import { isUnconverged, missesPosterior, named, picksKey, quoted, sentences } from './phrases.js';
 import { PROBABILITY_MEANING } from './terms.js';
@@ -27,9 +28,14 @@ export function keyOverview(result: {
 }
 
 export function probabilityTerms(result: KeyedResult): string {
-  return picksKey(result)
+  const meaning = picksKey(result)
     ? 'This method picks an answer for each item, and its probabilities say nothing of the evidence.'
-    : doubtOfProbabilities(result) || PROBABILITY_MEANING;
+    : doubtOfProbabilities(result) || (!isAdjusted(result) && PROBABILITY_MEANING);
+  return sentences(
+    meaning,
+    calibrationSentence(result),
+    tieSentence(distinct(allAnswers(result).filter(({ tie }) => tie))),
+  );
 }
 
 /** Why the key's probabilities are not the model's chances of its answers; empty if they are. */
@@ -77,7 +83,7 @@ export function uncertaintyFinding(result: KeyedResult): Finding {
     detail: sentences(
       `${result.cultures ? 'In one key or more, the' : 'The'} probability is under ${SETTLED} for ${named(distinct(open), 'item')} (${lowest}).`,
       doubt ||
-        `The model expects ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of its answers to be wrong, and more will be if respondents share their mistakes.`,
+        `By these probabilities, ${wrong < 0.5 ? 'less than one' : `about ${fixed(wrong, 0)}`} of the answers will be wrong.`,
     ),
   };
 }

@@ -3,6 +3,7 @@ export interface StoredGcm {
   readonly name: 'gcm3' | 'gcm2g' | 'gcm2d' | 'gcm1';
   readonly priors: Readonly<Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Beta>>;
   readonly fixedBaseRate: number | null;
+  readonly isSteadied?: boolean;
   readonly constraints?: {
     /** A prior of a unit's own, or the value that it is fixed at. */
     readonly ability: ByIndex<Beta | number>;

@@ -1,5 +1,5 @@
 /** The predictive checks, and the key against true answers. */
-import { fixed } from '../../data/figures.js';
+import { fixed, probability } from '../../data/figures.js';
 import type { Check, Checks, PairChecks } from '../../findings/predictive/result.js';
 import { hasKey, type ModelResult, type Score } from '../../findings/result.js';
 import { CHECK_NAMES } from '../../findings/wording/checks.js';
@@ -12,6 +12,7 @@ import {
   sentences,
 } from '../../findings/wording/phrases.js';
 import { numberColumn, textColumn, type Column, type Listing } from '../columns.js';
+import { ITEM } from './units.js';
 
 type Statistic = Check & { readonly title: string; readonly digits: number };
 type Pair = PairChecks['notable'][number];
@@ -66,6 +67,20 @@ export function calibrationListing({ calibration }: Score): Listing<Score['calib
       numberColumn('Answers', ({ items }) => items, 0),
       numberColumn('Expected right', ({ meanProbability }) => meanProbability, percentage),
       numberColumn('Right', ({ accuracy }) => accuracy, percentage),
+    ],
+  };
+}
+
+export function mistakesListing({ wrong }: Score): Listing<Score['wrong'][number]> {
+  return {
+    title: 'The answers that were wrong',
+    guide: 'The surest of the wrong answers come first.',
+    rows: wrong,
+    columns: [
+      ITEM.id,
+      textColumn('Answer', ({ answer }) => answer),
+      numberColumn('Probability', (row) => row.probability, probability),
+      textColumn('True answer', ({ truth }) => truth),
     ],
   };
 }

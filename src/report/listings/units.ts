@@ -17,14 +17,14 @@ import {
 import { estimateColumn, numberColumn, textColumn, type Column } from '../columns.js';
 
 /** What is optional here, classical consensus analysis does not have. */
-export type Item = ConsensusItem & Partial<Pick<ItemResult, 'known' | 'difficulty'>>;
+export type Item = ConsensusItem & Partial<Pick<ItemResult, 'known' | 'tie' | 'difficulty'>>;
 
 export const ITEM = {
   id: textColumn<{ readonly id: string }>('Item', ({ id }) => id),
   question: textColumn<Pick<Item, 'id' | 'text'>>('Question', questionOf),
   answer: textColumn<Item>('Answer', ({ answer }) => answer),
-  probability: numberColumn<Item>('Probability', certainty, (value, { known }) =>
-    known ? 'known' : probability(value),
+  probability: numberColumn<Item>('Probability', certainty, (value, { known, tie }) =>
+    known ? 'known' : `${tie ? 'tie, ' : ''}${probability(value)}`,
   ),
   majority: textColumn<Item>(
     'Majority',

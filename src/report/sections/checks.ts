@@ -2,7 +2,7 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Checks } from '../../findings/predictive/result.js';
-import type { ModelResult } from '../../findings/result.js';
+import type { ModelResult, Score } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { sentences } from '../../findings/wording/phrases.js';
@@ -10,7 +10,12 @@ import { rateTerms } from '../../findings/wording/terms.js';
 import type { Layer, Panel, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { figure, paragraph, type Block } from '../document.js';
-import { calibrationListing, pairsListing, statisticsListing } from '../listings/checks.js';
+import {
+  calibrationListing,
+  mistakesListing,
+  pairsListing,
+  statisticsListing,
+} from '../listings/checks.js';
 import { overallListing, populationListing } from '../listings/overall.js';
 import { evenlySpaced, histogram } from '../panels/distribution.js';
 import { markedPoints, UNIT } from '../panels/intervals.js';
@@ -25,8 +30,15 @@ export function checkBlocks(result: ModelResult): Block[] {
     ...(checks ? predictiveBlocks(result, checks) : []),
     table(overallListing(result)),
     ...(population ? [table(populationListing(result, population))] : []),
-    ...(score ? [table(calibrationListing(score))] : []),
+    ...(score ? scoreTables(score) : []),
   ];
+}
+
+function scoreTables(score: Score): Block[] {
+  const { wrong } = score;
+  const cut = { file: 'summary.json', which: 'the surest', orders: () => [wrong] };
+  const mistakes = wrong.length > 0 ? [longTable(mistakesListing(score), cut)] : [];
+  return [table(calibrationListing(score)), ...mistakes];
 }
 
 function predictiveBlocks(result: ModelResult, checks: Checks): Block[] {

@@ -33,7 +33,8 @@ interface Row {
 }
 
 export function keyBlocks({ result, data }: Fit<KeyedResult>): Block[] {
-  if (result.cultures) return [cultureKeys(result, result.cultures)];
+  if (result.cultures)
+    return [paragraph(probabilityTerms(result)), cultureKeys(result, result.cultures)];
   const { items } = result;
   const isNamed = items.length <= 2 * MOST_ROWS;
   const figures = !isNamed

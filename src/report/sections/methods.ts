@@ -4,6 +4,7 @@ import { counted, grouped, listed } from '../../data/phrases.js';
 import type { EstimatorName } from '../../estimators/registry.js';
 import type { Chains, ModelFit } from '../../findings/fit.js';
 import type { Convergence, ModelResult } from '../../findings/result.js';
+import { calibrationSentence, isAdjusted } from '../../findings/wording/calibration.js';
 import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
 import { assumptionText } from '../../findings/description.js';
@@ -46,6 +47,7 @@ export function methodBlocks(fit: ModelFit): Block[] {
     convergence && chains && chainText(result, convergence, chains),
     method !== 'mcmc' && estimatorText(method, result),
     checkText(result),
+    isAdjusted(result) && calibrationSentence(result),
     `We used ${release(settings.request)} (engine ${engine.name}, seed ${seed}).`,
   );
   return [paragraph('This paragraph says what the run did, for a paper.'), ...withReferences(text)];

@@ -80,7 +80,7 @@ function keysSection(result: FitResult, cultures: readonly Culture[]): Block[] {
   ];
 }
 
-function answerOf({ answer, known, probabilities }: ItemResult): string {
+function answerOf({ answer, known, tie, probabilities }: ItemResult): string {
   const chance = probabilities[answer] >= 0.995 ? '>0.99' : fixed(probabilities[answer], 2);
-  return `${name(answer)} (${known ? 'known' : chance})`;
+  return `${name(answer)} (${known ? 'known' : tie ? 'tie' : chance})`;
 }

@@ -8,7 +8,7 @@ import { sentences } from '../../findings/wording/phrases.js';
 import { scorePhrases, type Scored } from '../../findings/wording/score.js';
 import { DIFFICULTY_MEANING } from '../../findings/wording/terms.js';
 import type { Column } from '../columns.js';
-import { calibrationListing } from '../listings/checks.js';
+import { calibrationListing, mistakesListing } from '../listings/checks.js';
 import { ITEM, type Item } from '../listings/units.js';
 import { cutTable, findingSection, listingBlocks, meanOnly } from './layout.js';
 import { facts, heading, note, paragraph, type Block } from './page.js';
@@ -72,5 +72,6 @@ export function scoreSection(result: Scored): Block[] {
     facts([name(withoutIsolates(whose)), key], ['Majority vote', vote], ['Brier score', brier]),
     ...cutTable(calibration),
     note(sentences(calibration.guide, explanation)),
+    ...listingBlocks(mistakesListing(result.score), CUT_ROWS),
   ];
 }

@@ -1,0 +1,15 @@
+/** A result that an earlier release saved, with the fields that results have gained since. */
+import type { SavedEstimate } from '../store/conversion.js';
+import type { KeyedResult, ModelResult } from './result.js';
+import { scoreKey } from './scoring.js';
+
+export function upToDate({ result: saved, settings }: SavedEstimate): ModelResult {
+  if (settings.calibrate !== undefined) return saved as ModelResult;
+  const result = { parameters: {}, modes: null, calibration: null, ...saved } as KeyedResult;
+  for (const item of result.items)
+    Object.assign(item, { modelProbabilities: { ...item.probabilities }, tie: null });
+  if (result.filter)
+    result.filter.optima = [{ objective: result.filter.logEvidence, keyDifferences: 0 }];
+  result.score = settings.truth && scoreKey(result.items, settings.truth);
+  return result;
+}
