@@ -41,6 +41,7 @@ describe('scoreKey', () => {
     expect(scoreKey(items, truth)).toEqual({
       items: 4,
       correct: 3,
+      wrong: [{ answer: 'yes', probability: 0.995, truth: 'no' }],
       accuracy: 0.75,
       majority: { accuracy: 1.5 / 4, ties: 1 },
       brier: expect.closeTo((0.995 ** 2 + 0.1 ** 2 + 0.4 ** 2) / 4, 12),
