@@ -39,11 +39,15 @@ export interface Outcome {
   readonly means: readonly number[];
 }
 
-export async function runOurs(engine: string, entry: Entry): Promise<Outcome> {
+export async function runOurs(
+  engine: string,
+  entry: Omit<Entry, 'model' | 'scratch'>,
+  { seed = 1, checkout }: { seed?: number; checkout?: string } = {},
+): Promise<Outcome> {
   const { file, flags, chains, warmup, draws } = entry;
-  const run = { engine, chains, warmup, draws, seed: 1 };
+  const run = { engine, chains, warmup, draws, seed };
   const { value, seconds } = await timed(() =>
-    runCondorcet(['fit', file, ...flags, '--no-checks', '--json'], run),
+    runCondorcet(['fit', file, ...flags, '--no-checks', '--json'], run, checkout),
   );
   const result = JSON.parse(value) as FitResult;
   const estimates = estimatesOf(result);

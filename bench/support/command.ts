@@ -1,12 +1,14 @@
+import { join } from 'node:path';
 import { repositoryPath, runProgram } from './processes.js';
 
 /** Runs the built `condorcet` command in a process of its own, and gives its standard output. */
 export function runCondorcet(
   words: readonly string[],
   flags: Readonly<Record<string, string | number>>,
+  checkout = repositoryPath(''),
 ): Promise<string> {
   return runProgram(process.execPath, [
-    repositoryPath('dist/src/cli/main.js'),
+    join(checkout, 'dist/src/cli/main.js'),
     ...words,
     ...Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]),
   ]);
