@@ -10,7 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { buildCommand } from './build-command.js';
 import { buildGpuJs } from './build-gpujs.js';
 import { buildPage } from './build-page.js';
 
@@ -40,11 +41,19 @@ function run(script, flags) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-function isStale(target) {
+/** A file, and all that it imports. */
+function sourcesOf(file, found = new Set()) {
+  if (found.has(file)) return found;
+  found.add(file);
+  for (const [, path] of readFileSync(file, 'utf8').matchAll(/from '(\..*)'/g))
+    sourcesOf(join(dirname(file), `${path}.ts`), found);
+  return found;
+}
+
+function isStale(target, entry) {
   if (!existsSync(target)) return true;
-  const sources = readdirSync(SOURCES, { recursive: true }).map((name) => join(SOURCES, name));
   const built = statSync(target).mtimeMs;
-  return [...sources, 'scripts/build.js', 'scripts/tune-wasm.js'].some(
+  return [...sourcesOf(entry), 'scripts/tune-wasm.js'].some(
     (source) => statSync(source).mtimeMs > built,
   );
 }
@@ -62,7 +71,7 @@ removeOrphans();
 for (const name of readdirSync(SOURCES)) {
   const entry = join(SOURCES, name, 'index.ts');
   const target = join('dist', SOURCES, `${name}.wasm`);
-  if (existsSync(entry) && isStale(target)) {
+  if (existsSync(entry) && isStale(target, entry)) {
     const { CONSTANT_POOL_END, tuneWasm } = await import('./tune-wasm.js');
     const flags = [...ASSEMBLYSCRIPT_FLAGS, '--memoryBase', String(CONSTANT_POOL_END)];
     run('assemblyscript/bin/asc.js', [entry, '--outFile', target, ...flags]);
@@ -73,4 +82,5 @@ for (const name of readdirSync(SOURCES)) {
 await buildGpuJs();
 await buildPage();
 run('typescript/bin/tsc', []);
-if (existsSync(COMMAND)) chmodSync(COMMAND, 0o755);
+await buildCommand();
+chmodSync(COMMAND, 0o755);

@@ -39,8 +39,14 @@ try {
     );
     const meansOf = (figure: (fit: Outcome) => number): number[] =>
       fits.map((own) => mean(own.map(figure)));
-    note(`${name}: seconds`, meansOf((fit) => fit.seconds));
-    note(`${name}: smallest ESS a second`, meansOf((fit) => fit.ess / fit.seconds));
+    note(
+      `${name}: seconds`,
+      meansOf((fit) => fit.seconds),
+    );
+    note(
+      `${name}: smallest ESS a second`,
+      meansOf((fit) => fit.ess / fit.seconds),
+    );
     if (!isPlain) continue;
     const speeds = await byTurns(options.repeats, (checkout) => sweepSpeed(file, checkout));
     note(`${name}: million response-sweeps a second`, speeds.map(mean));
@@ -58,7 +64,8 @@ async function byTurns<Value>(
 ): Promise<Value[][]> {
   const values = checkouts.map((): Value[] => []);
   for (let turn = 1; turn <= turns; turn++)
-    for (const [at, checkout] of checkouts.entries()) values[at].push(await measure(checkout, turn));
+    for (const [at, checkout] of checkouts.entries())
+      values[at].push(await measure(checkout, turn));
   return values;
 }
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeFlagsFor } from './address-space.js';
 import { assetUrl } from './assets.js';
-import { moduleUrl } from './worker.js';
+import { exportedName, moduleUrl } from './worker.js';
 
 export interface Workplace {
   /** Empty, and removed however the work ends. */
@@ -72,7 +72,12 @@ export async function runInProcess<Request, Result>(
       };
       timer = setTimeout(stop, 1000 * seconds);
       signal?.addEventListener('abort', stop);
-      const order: Order = { url: moduleUrl(task.module), name: task.run.name, request, folder };
+      const order: Order = {
+        url: moduleUrl(task.module),
+        name: exportedName(task.run),
+        request,
+        folder,
+      };
       child.send(order);
     });
     signal?.throwIfAborted();

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { missingNodeFlags, threadsThatFit } from './address-space.js';
 import { InputError } from './errors.js';
 import { availableCores } from './machine.js';
-import { moduleUrl, takeWorker, type WorkerThread } from './worker.js';
+import { exportedName, moduleUrl, takeWorker, type WorkerThread } from './worker.js';
 
 /** A class that a thread can load. Its arguments and results must survive structured cloning. */
 export interface Service<Setup, Instance> {
@@ -142,7 +142,7 @@ async function onWorker<Setup, Instance>(
   const object = (await worker.send({
     kind: 'create',
     url,
-    name: service.type.name,
+    name: exportedName(service.type),
     setup,
   })) as number;
   return {

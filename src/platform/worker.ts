@@ -10,6 +10,11 @@ export function moduleUrl(module: string): string {
   return assetUrl(`dist/src/${module}`).href;
 }
 
+/** The command's bundler may have turned `Name` into `_Name` or `Name2`. Workers load no bundle. */
+export function exportedName({ name }: { readonly name: string }): string {
+  return name.replace(/^_|\d+$/g, '');
+}
+
 let spare: WorkerThread | undefined;
 
 /**
