@@ -1,4 +1,4 @@
-import { loadDefinition } from '../definitions/registry.js';
+import { definitionOf } from '../definitions/registry.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES } from '../options/fit.js';
 import { InputError, type Warning } from '../platform/errors.js';
@@ -9,7 +9,13 @@ import type { SavedRun } from '../store/conversion.js';
 import { claimFile } from '../store/destination.js';
 import { drawsTable, type DrawChoice } from '../store/draws-table.js';
 import { successorWarnings } from '../store/manifest.js';
-import { checkArguments, readFinishedRun, reopenFit, type WorkOptions } from './steps/reopen.js';
+import {
+  checkArguments,
+  modelOf,
+  readFinishedRun,
+  reopenFit,
+  type WorkOptions,
+} from './steps/reopen.js';
 
 export interface ExportOptions extends WorkOptions, DrawChoice {
   /** A CSV file; `-` is standard output. */
@@ -66,8 +72,8 @@ export async function exportDraws(path: string, options: ExportOptions): Promise
 }
 
 async function tableOfDraws(saved: SavedRun, choice: DrawChoice): Promise<Table> {
-  const definition = await loadDefinition(saved.settings.specification.name);
-  const model = definition.create(saved.data, saved.settings);
+  const definition = await definitionOf(saved.settings.specification);
+  const model = await modelOf(saved);
   const { keepEvery } = saved.state.sample;
   const message = `The run's draws did not fit in --memory, so only one in ${keepEvery} of them was kept. Its own estimates used all.`;
   return {

@@ -1,5 +1,5 @@
 /** A fit, step by step. */
-import { loadDefinition } from '../definitions/registry.js';
+import { chooseDefinition } from '../definitions/registry.js';
 import type { ModelFit } from '../findings/fit.js';
 import type { FitResult, ModelResult } from '../findings/result.js';
 import { READING, type FitOptions, type ModelFitOptions } from '../options/fit.js';
@@ -30,7 +30,7 @@ export async function fit(
 export async function runFit(source: ResponseSource, options: ModelFitOptions): Promise<ModelFit> {
   const began = performance.now();
   const { input, model, method, control, output } = parseFit(source, options);
-  const definition = await loadDefinition(options.model);
+  const definition = await chooseDefinition(options.model);
   refuseUntaken(definition, options);
   const saver = output && (await (await import('./steps/saving.js')).Saver.claim(output));
 

@@ -45,6 +45,8 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
     (settings.specification as Partial<ExtendedSpecification>).hierarchical ?? false,
   '--multiple-choice': ({ data }) => data.multipleChoice ?? false,
   '--choices': ({ data }) => data.choices,
+  'the statement of the model': ({ settings }) =>
+    'graph' in settings.specification && settings.specification.graph,
   'their priors or constraints': ({ settings }) => ({ ...settings.specification, pivot: null }),
   '--sampler': ({ settings }) => settings.sampler,
   '--engine': ({ settings }) => settings.engine.name,

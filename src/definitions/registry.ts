@@ -1,6 +1,9 @@
 /** Every built-in model, by name. Each is loaded only when it is used. */
 import { InputError } from '../platform/errors.js';
 import type { Definition } from './definition.js';
+import type { Specification } from '../models/model.js';
+import type { ModelChoice } from '../options/model.js';
+import type { StoredUserModel } from '../store/schema.js';
 
 const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
   gcm3: async () => (await import('./gcm.js')).defineGcm('gcm3'),
@@ -11,10 +14,23 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
 
 export const MODEL_NAMES = Object.keys(LOADERS);
 
-/** @throws InputError if there is no such model. */
+/** @throws InputError if there is no such built-in model. */
 export function loadDefinition(name = 'gcm3'): Promise<Definition> {
   if (Object.hasOwn(LOADERS, name)) return LOADERS[name]();
   throw new InputError(
-    `--model must be one of ${MODEL_NAMES.join(', ')}, not ${JSON.stringify(name)}.`,
+    `--model must be one of ${MODEL_NAMES.join(', ')}, or a file such as ./mine.mjs, not ${JSON.stringify(name)}.`,
   );
+}
+
+/** The model that an option names. Only this runs a user's code, so give it nothing that was saved. */
+export async function chooseDefinition(choice?: ModelChoice): Promise<Definition> {
+  if (choice === undefined || (typeof choice === 'string' && !/[./\\]/.test(choice)))
+    return loadDefinition(choice);
+  return (await import('./user/load.js')).loadUserModel(choice, MODEL_NAMES);
+}
+
+/** The model of a fit, or of a saved run. */
+export async function definitionOf(specification: Specification): Promise<Definition> {
+  if (!('graph' in specification)) return loadDefinition(specification.name);
+  return (await import('./user/definition.js')).defineStoredModel(specification as StoredUserModel);
 }

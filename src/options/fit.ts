@@ -16,7 +16,7 @@ import type { Progress } from '../sampling/run.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
 import { METHOD_RULES, type MethodOptions } from './method.js';
-import { MODEL_RULES, type ModelOptions } from './model.js';
+import { MODEL_CHOICE, MODEL_RULES, type ModelChoice, type ModelOptions } from './model.js';
 import type { SaveOptions } from './save.js';
 import { SCORING_RULES, type ScoringOptions } from './truth.js';
 import type { GcmName } from '../models/gcm/specification.js';
@@ -76,14 +76,12 @@ export interface FitOptions<Choice = GcmName>
     RunOptions,
     SaveOptions,
     ScoringOptions {
-  /** One of those that `models` lists. Default: `gcm3`. */
+  /** One of those that `models` lists, or your own: a file, or a model. Default: `gcm3`. */
   readonly model?: Choice;
 }
 
 /** For any model. */
-export type ModelFitOptions = FitOptions<string>;
-
-const MODEL: Rule = [TEXT[0], "a model's name"];
+export type ModelFitOptions = FitOptions<ModelChoice>;
 
 const MOST_CHAINS = 4096;
 const MOST_SWEEPS = 100_000_000;
@@ -122,4 +120,9 @@ export const OWN_OPTION_NAMES: readonly string[] = [
 ];
 
 /** Of any fit, saved or not. */
-export const FIT_RULES = { ...DESCRIBING_RULES, model: MODEL, ...RUN_RULES, ...SCORING_RULES };
+export const FIT_RULES = {
+  ...DESCRIBING_RULES,
+  model: MODEL_CHOICE,
+  ...RUN_RULES,
+  ...SCORING_RULES,
+};

@@ -12,13 +12,24 @@ import {
   flagOf,
   isListOf,
   isPositive,
+  isObject,
   oneOf,
+  TEXT,
   type Rule,
   type Rules,
 } from '../platform/option-rules.js';
+import type { UserModel } from '../model/public.js';
 
 /** α and β. The default, `[1, 1]`, is uniform. */
 export type BetaShapes = readonly [number, number];
+
+/** A built-in model's name, a file whose default export is a model, or a model. */
+export type ModelChoice = string | UserModel;
+
+export const MODEL_CHOICE: Rule = [
+  (value) => TEXT[0](value) || isObject(value),
+  "a model's name, a file, or a model made with condorcet-mcmc/model",
+];
 
 export interface ModelOptions {
   /** The suffix is the parameter fixed at ½: bias in `gcm2g`, difficulty in `gcm2d`, both in `gcm1`. Default: `gcm3`. */

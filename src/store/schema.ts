@@ -72,6 +72,22 @@ export interface StoredSpecification {
   readonly name: string;
 }
 
+/** A user's model, as the calls that its function made. `definitions/user/calls.ts` lists them. */
+export interface StoredUserModel extends StoredSpecification {
+  readonly responses: 'binary' | 'labels' | 'levels' | 'numbers';
+  readonly kind: 'consensus' | 'test';
+  readonly graph: readonly StoredStep[];
+}
+
+export interface StoredStep {
+  readonly call: string;
+  readonly args: readonly StoredArgument[];
+}
+
+/** `step` stands for the result of an earlier one, counted from 0. */
+export type StoredArgument =
+  number | string | null | { readonly step: number } | readonly StoredArgument[];
+
 export interface StoredState {
   /** Of the engine's bytes and the proposals; 1 if absent. The first release has it among its settings. */
   chainsVersion?: number;

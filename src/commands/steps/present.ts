@@ -1,16 +1,16 @@
 /** A fit as its model shows it. The writers are loaded only when they are used. */
-import { loadDefinition } from '../../definitions/registry.js';
+import { definitionOf } from '../../definitions/registry.js';
 import type { ModelFit } from '../../findings/fit.js';
 import type { Block } from '../../report/terminal/page.js';
 
 export async function summaryOf(fit: ModelFit): Promise<Block[]> {
-  const { summary } = await loadDefinition(fit.settings.specification.name);
+  const { summary } = await definitionOf(fit.settings.specification);
   return (await import('../../report/terminal/fit.js')).summarizeFit(fit, await summary?.());
 }
 
 /** @returns What draws the page, so that the caller can say what becomes of a failure. */
 export async function reportOf(fit: ModelFit): Promise<() => string> {
-  const { sections } = await loadDefinition(fit.settings.specification.name);
+  const { sections } = await definitionOf(fit.settings.specification);
   const own = await sections?.();
   const { renderReport } = await import('../../report/html.js');
   const { fitReport } = await import('../../report/sections/fit-report.js');

@@ -33,7 +33,7 @@ export function takes(
   { options, responses, kind }: Definition,
   option: keyof ModelFitOptions,
 ): boolean {
-  if (option === 'truth') return kind === 'consensus';
+  if (option === 'truth') return kind === 'consensus' && responses !== 'numbers';
   if (option === 'multipleChoice' && responses === 'labels') return true;
   return options.includes(option) || !OWN_OPTION_NAMES.includes(option);
 }

@@ -1,6 +1,6 @@
 /** From a saved run back to a model, and to the fit that it was. */
 import type { Model } from '../../models/model.js';
-import { loadDefinition } from '../../definitions/registry.js';
+import { definitionOf } from '../../definitions/registry.js';
 import type { ModelFit, SampledFit } from '../../findings/fit.js';
 import { upToDate } from '../../findings/migrate.js';
 import { addTrust } from '../../findings/trust/trust.js';
@@ -51,7 +51,7 @@ export async function readFinishedRun(path: string, options: WorkOptions): Promi
 /** The result that a method other than MCMC saved is the one that it returned, judged afresh. */
 export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
   const result = upToDate(saved);
-  const definition = await loadDefinition(saved.settings.specification.name);
+  const definition = await definitionOf(saved.settings.specification);
   return addTrust(described(definition, { ...saved, result }), definition);
 }
 
@@ -70,15 +70,21 @@ export function withModel<Result>(
   // The sampling time includes that of earlier commands, and so the total must too.
   const since = began - 1000 * state.seconds;
   return withThreads(work, began, control, async (context) =>
-    use(await modelOf({ data, settings }), { ...context, began: since }),
+    use(await modelOf({ data, settings, state }), { ...context, began: since }),
   );
 }
 
-export async function modelOf({
-  data,
-  settings,
-}: Pick<SavedRun, 'data' | 'settings'>): Promise<Model> {
-  return (await loadDefinition(settings.specification.name)).create(data, settings);
+/** @throws InputError if the run's draws are not those of its model. */
+export async function modelOf({ data, settings, state }: Omit<SavedRun, 'chains'>): Promise<Model> {
+  const model = (await definitionOf(settings.specification)).create(data, settings);
+  const kinds = ['reals', 'categories', 'probabilities'] as const;
+  if (
+    state.sample.blocks.some(({ shape }) => kinds.some((kind) => shape[kind] !== model.shape[kind]))
+  )
+    throw new InputError(
+      'The saved run is damaged: its draws are not those of its model. Fit again.',
+    );
+  return model;
 }
 
 /** Summarises and checks the draws of a run whose sampling has ended. It needs no engine. */

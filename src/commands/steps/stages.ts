@@ -2,7 +2,7 @@
 import type { Engine } from '../../engines/engine.js';
 import type { Model } from '../../models/model.js';
 import type { Definition } from '../../definitions/definition.js';
-import { loadDefinition } from '../../definitions/registry.js';
+import { definitionOf } from '../../definitions/registry.js';
 import { resultOfRun } from '../../findings/assemble.js';
 import { plainDescription } from '../../findings/description.js';
 import type { ModelResult } from '../../findings/result.js';
@@ -87,7 +87,7 @@ export async function conclude(
   sampled: Run,
   context: Context,
 ): Promise<SampledFit> {
-  const definition = await loadDefinition(settings.specification.name);
+  const definition = await definitionOf(settings.specification);
   const state = definition.arrange?.(model, sampled.state) ?? sampled.state;
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
