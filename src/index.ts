@@ -8,6 +8,7 @@ export {
   fit,
   inspect,
   merge,
+  models,
   readResponses,
   report,
   resume,
@@ -68,6 +69,8 @@ export type { GivenParameters } from './commands/simulate/parameters-file.js';
 
 export type { BenchOptions } from './commands/bench/options.js';
 export type { BenchResult } from './commands/bench/result.js';
+
+export type { ModelsResult } from './commands/models.js';
 
 export type { DevicesOptions, DevicesResult, EngineStatus } from './commands/devices.js';
 

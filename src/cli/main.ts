@@ -9,6 +9,7 @@ import { addConsensusCommand } from './commands/consensus.js';
 import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addInspectCommand } from './commands/inspect.js';
+import { addModelsCommand } from './commands/models.js';
 import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -32,6 +33,7 @@ await runToExit(async (signal) => {
   for (const addCommand of [
     addFitCommand,
     addInspectCommand,
+    addModelsCommand,
     addCompareCommand,
     addConsensusCommand,
     addResumeCommand,

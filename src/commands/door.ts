@@ -9,6 +9,7 @@ import { devices as devicesCommand } from './devices.js';
 import { startFilter as startFilterCommand } from './filter/live-filter.js';
 import { fit as fitCommand } from './fit.js';
 import { inspect as inspectCommand } from './inspect.js';
+import { models as modelsCommand } from './models.js';
 import { report as reportCommand } from './report.js';
 import { exportDraws as exportDrawsCommand } from './export.js';
 import { merge as mergeCommand } from './merge.js';
@@ -33,6 +34,7 @@ function forLibrary<Command extends (...parameters: never[]) => Promise<unknown>
 
 export const readResponses = forLibrary(readCommand);
 export const inspect = forLibrary(inspectCommand);
+export const models = forLibrary(modelsCommand);
 export const startFilter = forLibrary(startFilterCommand);
 export const fit = forLibrary(fitCommand);
 export const resume = forLibrary(resumeCommand);

@@ -5,7 +5,7 @@ import { createResponses, type ResponseList, type Responses } from './responses.
 /** All of the responses but who said what. */
 export type Questionnaire = Pick<
   Responses,
-  'respondents' | 'items' | 'labels' | 'dontKnow' | 'choices' | 'groups'
+  'respondents' | 'items' | 'labels' | 'multipleChoice' | 'dontKnow' | 'choices' | 'groups'
 >;
 
 const BATCH_RESPONSES = 1 << 14;
@@ -18,12 +18,17 @@ export function itemId(item: number): string {
   return `item${item + 1}`;
 }
 
-/** Of yes/no items. */
-export function numberedQuestionnaire(respondents: number, items: number): Questionnaire {
+/** @param labels 0 for numbers. Two are No and Yes. */
+export function numberedQuestionnaire(
+  respondents: number,
+  items: number,
+  labels = 2,
+): Questionnaire {
   return {
     respondents: Array.from({ length: respondents }, (_, respondent) => respondentId(respondent)),
     items: Array.from({ length: items }, (_, item) => itemId(item)),
-    labels: ['0', '1'],
+    labels: Array.from({ length: labels }, (_, label) => String(label)),
+    ...(labels > 2 && { multipleChoice: true }),
   };
 }
 

@@ -81,3 +81,8 @@ export function defineModel<Own extends object = object>({
       }),
   };
 }
+
+/** How many labels its responses have, where they are simulated and nobody says. */
+export function usualLabels({ responses }: Pick<Definition, 'responses'>): number {
+  return { binary: 2, labels: 4, levels: 4, numbers: 0 }[responses];
+}

@@ -21,9 +21,9 @@ import type { StoredGcm } from '../models/gcm/stored.js';
 
 const QUESTIONS: Record<GcmName, string> = {
   gcm3: 'What is the answer key, who knows it, and which items are hard?',
-  gcm2g: 'The same, if nobody leans to one answer when guessing',
-  gcm2d: 'The same, if the items are equally hard',
-  gcm1: 'The same, if nobody leans and the items are equally hard',
+  gcm2g: 'What is the key, if nobody leans to one answer when guessing?',
+  gcm2d: 'What is the key, if the items are equally hard?',
+  gcm1: 'What is the key, if nobody leans and the items are equally hard?',
 };
 
 export function defineGcm(name: GcmName): Definition {

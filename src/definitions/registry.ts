@@ -22,10 +22,15 @@ export function loadDefinition(name = 'gcm3'): Promise<Definition> {
   );
 }
 
+/** Whether it is meant as the name of one. A file's name has a dot or a slash. */
+export function isBuiltIn(choice: unknown): boolean {
+  return typeof choice === 'string' && !/[./\\]/.test(choice);
+}
+
 /** The model that an option names. Only this runs a user's code, so give it nothing that was saved. */
 export async function chooseDefinition(choice?: ModelChoice): Promise<Definition> {
-  if (choice === undefined || (typeof choice === 'string' && !/[./\\]/.test(choice)))
-    return loadDefinition(choice);
+  if (choice === undefined || isBuiltIn(choice))
+    return loadDefinition(choice as string | undefined);
   return (await import('./user/load.js')).loadUserModel(choice, MODEL_NAMES);
 }
 

@@ -81,7 +81,7 @@ describe('compare', () => {
     [{ cultures: [1, 4] }, /more than the number of respondents/],
     [{ cultures: [1, 2], method: 'smc', chains: undefined }, /`cultures`/],
     [{ cultures: [1, 2], group: ['a', 'a', 'b'] }, /Drop one/],
-    [{ models: ['gcm3', 'gcm4'] }, /gcm2d, gcm1, not "gcm3","gcm4"/],
+    [{ models: ['gcm3', 'gcm4'] }, /gcm2d, gcm1.*, not "gcm3","gcm4"/],
     [{ model: 'gcm3' }, /no option "model".*models/],
     [{ models: ['gcm1', 'gcm2g'], biasPrior: [2, 2] }, /`biasPrior` is for a parameter that all/],
     [{ baseRate: 0.5, baseRatePrior: [2, 2] }, /Drop one/],

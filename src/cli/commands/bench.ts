@@ -40,7 +40,10 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
       '--engines <engine,...>',
       'those that "condorcet devices" lists (default: all that run)',
     ),
-    new Option('--model <model>', 'gcm3, gcm2g, gcm2d or gcm1 (default: gcm3)'),
+    new Option(
+      '--model <model>',
+      'one that "condorcet models" lists, or a file of your own (default: gcm3)',
+    ),
     deviceOption(),
     numberOption('--threads <n>', 'worker threads (default: all cores)'),
     numberOption('--repeats <n>', 'times that each speed is measured (default: 3)'),

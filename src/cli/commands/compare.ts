@@ -31,7 +31,7 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     model: [
       listOption(
         '--models <a,b>',
-        'from gcm3, gcm2g, gcm2d and gcm1 (default: all, or gcm3 with several --cultures)',
+        'any that "condorcet models" lists, or files of your own (default: the four GCMs, or gcm3 with several --cultures)',
       ),
     ],
     cultures: [

@@ -11,7 +11,7 @@ export function modelOptions(baseRateHelp: string): Option[] {
   return [
     new Option(
       '--model <model>',
-      'gcm3; or, with a parameter fixed at 0.5, gcm2g (bias), gcm2d (difficulty) or gcm1 (both) (default: gcm3)',
+      'one that "condorcet models" lists, or a file of your own, such as ./mine.mjs (default: gcm3)',
     ),
     new Option('--base-rate <learn|p>', baseRateHelp).argParser((text) =>
       text === 'learn' ? text : parseNumber(text, 'Write "learn", or a number such as 0.5.'),

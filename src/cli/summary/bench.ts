@@ -4,13 +4,14 @@ import { counted } from '../../data/phrases.js';
 import type { Column } from '../../report/columns.js';
 import { facts, heading, note, paragraph, table, type Block } from '../../report/terminal/page.js';
 import { abbreviated, checkSentence, summarizeSteps } from './bench-steps.js';
+import { isGcmName } from '../../models/gcm/specification.js';
 
 export function summarizeBench(result: BenchResult): Block[] {
   if (result.steps) return summarizeSteps(result, result.steps);
   return [
     heading('Benchmark'),
     facts(
-      ['Model', `${result.model}, with a base rate of 0.5`],
+      ['Model', result.model + (isGcmName(result.model) ? ', with a base rate of 0.5' : '')],
       ['Processor', `${result.processor}, ${counted(result.threads, 'thread')}`],
       ['Seed', result.seed],
     ),

@@ -2,23 +2,26 @@ import type { Responses } from '../../data/responses.js';
 import { chooseEngine, type ChosenEngine, type EngineChoice } from '../../engines/choice.js';
 import { ENGINE_NAMES } from '../../engines/registry.js';
 import { pickSeed, randomStream } from '../../math/random.js';
-import { createGcmModel, type GcmModel } from '../../models/gcm/model.js';
-import type { GcmSpecification } from '../../models/gcm/specification.js';
+import type { Model } from '../../models/model.js';
 import { threadsThatFit } from '../../platform/address-space.js';
 import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
 import { flagOf } from '../../platform/option-rules.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
-import { refuseExtensions } from '../../options/extensions.js';
-import { loadResponses, READ_OPTION_NAMES, type ResponseSource } from '../../options/load.js';
-import { specify } from '../../options/model.js';
+import { READ_OPTION_NAMES, type ResponseSource } from '../../options/load.js';
+import { READ_RULES } from '../../data/options.js';
+import { pick } from '../../options/rules.js';
+import { usualLabels, type Definition } from '../../definitions/definition.js';
+import { chooseDefinition } from '../../definitions/registry.js';
+import { readStudy, refuseUntaken, takes } from '../steps/problem.js';
 import { FORMAT_VERSION } from '../../findings/result.js';
 import { checkEngine, wrongResults } from './check.js';
 import { runSteps, stepsFor } from './full/run.js';
 import { checkBenchOptions, dimensionsOf, type BenchOptions } from './options.js';
 import type { BenchResult, EngineBench, Measurements, Timing } from './result.js';
-import { simulateGcm } from './simulated.js';
+import { simulateResponses } from './simulated.js';
 import { timeEngine, type Trial } from './timing.js';
+import { numberedQuestionnaire, unanswered } from '../../data/questionnaire.js';
 
 /** A row is skipped if the rows before it say that one sweep would take this many times `time`. */
 const SLOWEST_SWEEP = 2;
@@ -36,12 +39,13 @@ export async function bench(
   checkBenchOptions(options);
   const seed = String(options.seed ?? pickSeed());
   const threads = threadsThatFit(options.threads ?? availableThreads());
+  const definition = await chooseDefinition(options.model);
   const measured = options.full
     ? await runSteps(stepsFor(source, options), { ...options, seed, threads })
-    : await benchBriefly(source, options, seed, new Threads(threads));
+    : await benchBriefly(source, definition, options, seed, new Threads(threads));
   return {
     formatVersion: FORMAT_VERSION,
-    model: options.model ?? 'gcm3',
+    model: definition.name,
     seed,
     processor: processorName(),
     threads,
@@ -51,6 +55,7 @@ export async function bench(
 
 async function benchBriefly(
   source: ResponseSource | null | undefined,
+  definition: Definition,
   options: BenchOptions,
   seed: string,
   threads: Threads,
@@ -59,10 +64,7 @@ async function benchBriefly(
     throw new InputError('--time-limit is for --full. Without that, --time sets the length.');
   const { chains: counts = [1, 32, 256, 1024, 4096], repeats = 3, time = 0.5 } = options;
   const { memory, signal } = options;
-  const specification = specify({ model: options.model, baseRate: 0.5 });
-  const models = (await dataSets(source, specification, seed, options)).map((data) =>
-    createGcmModel(data, specification),
-  );
+  const models = await modelsToTime(source, definition, seed, options);
 
   const choices = options.engines ?? ENGINE_NAMES;
   const context = { threads, deadline: Infinity, signal };
@@ -113,26 +115,37 @@ async function benchBriefly(
   return { engines, steps: null, warnings };
 }
 
-async function dataSets(
+async function modelsToTime(
   source: ResponseSource | null | undefined,
-  specification: GcmSpecification,
+  definition: Definition,
   seed: string,
   options: BenchOptions,
-): Promise<Responses[]> {
+): Promise<Model[]> {
+  const modelOn = async (data: Responses): Promise<Model> => {
+    const request = {
+      options: takes(definition, 'baseRate') ? { baseRate: 0.5 } : {},
+      constraints: undefined,
+      seed,
+    };
+    return definition.create(data, { specification: await definition.specify(data, request) });
+  };
   if (source) {
     if (options.sizes) throw new InputError('--sizes is for simulated data. Drop it, or the file.');
-    const data = await loadResponses(source, options);
-    refuseExtensions(data, 'bench', "It times the paper's model, on yes/no responses.");
-    return [data];
+    const reading = pick(options, READ_RULES);
+    refuseUntaken(definition, reading);
+    const { data } = await readStudy({ source, reading, constraints: {} }, definition);
+    return [await modelOn(data)];
   }
   const unused = READ_OPTION_NAMES.find((name) => options[name] !== undefined);
   if (unused)
     throw new InputError(`${flagOf(unused)} says how to read responses. Give a file, or drop it.`);
-  return (options.sizes ?? ['40x40', '1000x100']).map((size) => {
+  const models = (options.sizes ?? ['40x40', '1000x100']).map(async (size) => {
     const [respondents, items] = dimensionsOf(size);
     const random = randomStream(seed, `simulation ${respondents} ${items}`);
-    return simulateGcm(specification, respondents, items, random).responses();
+    const asked = numberedQuestionnaire(respondents, items, usualLabels(definition));
+    return modelOn(simulateResponses(await modelOn(unanswered(asked)), random));
   });
+  return Promise.all(models);
 }
 
 async function openOrWarn(
@@ -194,6 +207,6 @@ function needsOver(seconds: number, chains: number, guide: Timing): boolean {
   return (guide.responses * charged) / guide.responseSweepsPerSecond > seconds;
 }
 
-function sizeOf({ data }: GcmModel): Pick<Timing, 'respondents' | 'items' | 'responses'> {
+function sizeOf({ data }: Model): Pick<Timing, 'respondents' | 'items' | 'responses'> {
   return { respondents: data.respondents.length, items: data.items.length, responses: data.count };
 }

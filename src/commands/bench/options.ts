@@ -1,9 +1,8 @@
 import type { ReadOptions } from '../../data/options.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engines/choice.js';
-import type { GcmName } from '../../models/gcm/specification.js';
 import { RUN_RULES, type RunOptions } from '../../options/fit.js';
 import { READ_OPTION_NAMES } from '../../options/load.js';
-import { MODEL_RULES } from '../../options/model.js';
+import { MODEL_CHOICE, type ModelChoice } from '../../options/model.js';
 import { checkAllOptions } from '../../options/rules.js';
 import {
   BOOLEAN,
@@ -22,8 +21,8 @@ interface OwnOptions extends Pick<RunOptions, 'memory' | 'device' | 'threads' | 
   readonly chains?: readonly number[];
   /** One that is named must run. Default: all that can. */
   readonly engines?: readonly EngineChoice[];
-  /** Its base rate is ½. Default: `gcm3`. */
-  readonly model?: GcmName;
+  /** Any that `fit` takes. A GCM's base rate is ½. Default: `gcm3`. */
+  readonly model?: ModelChoice;
   /** How many times each speed is measured. Default: 3. */
   readonly repeats?: number;
   /** Seconds for those repeats together; a timed fit may take four times that. Default: 0.5. */
@@ -47,7 +46,7 @@ const RULES: Rules<OwnOptions> = {
   ],
   chains: [isListOf(RUN_RULES.chains[0]), `a list, each ${RUN_RULES.chains[1]}`],
   engines: [isListOf(RUN_RULES.engine[0]), `a list of ${ENGINE_CHOICES.join(', ')}`],
-  model: MODEL_RULES.model,
+  model: MODEL_CHOICE,
   repeats: wholeNumber(1, 1000),
   time: [isPositive, 'a number of seconds above 0'],
   full: BOOLEAN,

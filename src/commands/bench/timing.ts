@@ -1,7 +1,7 @@
 /** Times one engine on one data set with one number of chains. */
 import type { ChosenEngine } from '../../engines/choice.js';
 import { MAX_BLOCK_SWEEPS, type Chains } from '../../engines/engine.js';
-import type { GcmModel } from '../../models/gcm/model.js';
+import type { Model } from '../../models/model.js';
 import { residentMemory } from '../../platform/machine.js';
 import { createJob } from '../../sampling/job.js';
 import { planRun, type Plan, type RunRequest } from '../../sampling/plan.js';
@@ -13,7 +13,7 @@ import type { TimedFit, Timing } from './result.js';
 
 export interface Trial {
   readonly chosen: ChosenEngine;
-  readonly model: GcmModel;
+  readonly model: Model;
   readonly chains: number;
   readonly seed: string;
   readonly repeats: number;

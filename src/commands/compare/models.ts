@@ -2,7 +2,7 @@
 import { scoreKey } from '../../findings/scoring.js';
 import { pickSeed } from '../../math/random.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
-import { GCM_VARIANTS, type GcmName } from '../../models/gcm/specification.js';
+import { GCM_VARIANTS, isGcmName, type GcmName } from '../../models/gcm/specification.js';
 import { READING } from '../../options/fit.js';
 import type { ResponseSource } from '../../options/load.js';
 import { parseFit } from '../../options/parse.js';
@@ -11,37 +11,38 @@ import { solve, workOf } from '../steps/solve.js';
 import { withThreads } from '../steps/stages.js';
 import { Field } from './field.js';
 import { planFits, type CompareOptions } from './options.js';
-import { loadDefinition } from '../../definitions/registry.js';
-import type { KeyedResult } from '../../findings/result.js';
+import type { Definition } from '../../definitions/definition.js';
+import { hasKey } from '../../findings/result.js';
+
+const PER_FIT = { models: undefined, cultures: undefined, onProgress: undefined };
 
 export async function fitModels(source: ResponseSource, options: CompareOptions): Promise<Field> {
   // Those with the most cultures go first, since they are the ones that an option can be wrong for.
-  const plans = planFits(options, String(options.seed ?? pickSeed()))
-    .map(({ name, options: own }) => ({ name, ...parseFit(source, own) }))
+  const plans = (await planFits(options, String(options.seed ?? pickSeed())))
+    .map(({ options: own, ...plan }) => ({ ...plan, ...parseFit(source, own) }))
     .sort((a, b) => (b.model.cultures ?? 1) - (a.model.cultures ?? 1));
 
   options.onProgress?.({ ...READING, model: null });
-  const widest = widestOf(plans.map(({ model }) => model.model as GcmName));
-  const { data, constraints, truth } = await readStudy(
-    plans[0].input,
-    await loadDefinition(widest),
-  );
+  const definitions = plans.map(({ definition }) => definition);
+  // Every model of labels takes yes/no responses, and a test's need not agree as a key's do.
+  const reader = {
+    ...(definitions.find(({ responses }) => responses === 'binary') ?? definitions[0]),
+    kind: definitions.every(({ kind }) => kind === 'consensus') ? 'consensus' : 'test',
+  } as const;
+  const { input } = parseFit(source, { ...options, ...PER_FIT });
+  const { data, constraints, truth } = await readStudy(input, reader, widestOf(definitions));
 
   const field = new Field(options.onProgress);
   field.warnings.push(...(truth?.warnings ?? []));
-  for (const { name, model, method, control } of plans) {
+  for (const { name, definition, model, method, control } of plans) {
     const began = performance.now();
-    const own = constraints && constraintsFor(model.model as GcmName, constraints);
-    const problem = await poseProblem(
-      { data, constraints: own, truth: null },
-      await loadDefinition(model.model),
-      model,
-      method,
-    );
+    const own = constraints && constraintsFor(definition.name, constraints);
+    const study = { data, constraints: own, truth: null };
+    const problem = await poseProblem(study, definition, model, method);
     await withThreads(workOf(problem), began, control, async (context) => {
       const fit = await solve(problem, context, null);
       await field.add(fit, name, context);
-      fit.result.score = truth && scoreKey((fit.result as KeyedResult).items, truth);
+      if (truth && hasKey(fit.result)) fit.result.score = scoreKey(fit.result.items, truth);
       fit.result.model = name;
     });
   }
@@ -49,15 +50,16 @@ export async function fitModels(source: ResponseSource, options: CompareOptions)
 }
 
 /** The variant that frees whatever any of `models` does. */
-function widestOf(models: readonly GcmName[]): GcmName {
+function widestOf(models: readonly Definition[]): GcmName {
   const [bias, difficulty] = (['freeBias', 'freeDifficulty'] as const).map((need) =>
-    models.some((name) => GCM_VARIANTS[name][need]),
+    models.some(({ name }) => isGcmName(name) && GCM_VARIANTS[name][need]),
   );
   if (bias) return difficulty ? 'gcm3' : 'gcm2d';
   return difficulty ? 'gcm2g' : 'gcm1';
 }
 
-function constraintsFor(model: GcmName, constraints: GcmConstraints): GcmConstraints {
+function constraintsFor(model: string, constraints: GcmConstraints): GcmConstraints {
+  if (!isGcmName(model)) return constraints;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[model];
   return {
     ...constraints,

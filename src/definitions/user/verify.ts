@@ -3,7 +3,15 @@ import { listed, quote } from '../../data/phrases.js';
 import { forEachInLine, offers, type Responses } from '../../data/responses.js';
 import { drawNormal, randomStream, type Random } from '../../math/random.js';
 import { fieldsOf, nodesOf, substitution, valueAt, type Changes } from '../../model/algebra.js';
-import { add, is, negate, pick, type Axis, type Expression, type Node } from '../../model/expression.js';
+import {
+  add,
+  is,
+  negate,
+  pick,
+  type Axis,
+  type Expression,
+  type Node,
+} from '../../model/expression.js';
 import { IMPOSSIBLE, type Graph } from '../../model/graph.js';
 import { Point } from '../../model/point.js';
 import { InputError } from '../../platform/errors.js';

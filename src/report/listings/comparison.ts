@@ -8,8 +8,10 @@ import { errorColumn, numberColumn, textColumn, type Column, type Listing } from
 
 type Ranked = ComparedModel | WeighedModel;
 
-export const VARIANTS_MEANING =
-  'gcm3 estimates each respondent’s ability and bias and each item’s difficulty. gcm2g fixes bias at 0.5, gcm2d difficulty, and gcm1 both.';
+export function variantsMeaning(models: readonly { readonly model: string }[]): string {
+  if (!models.some(({ model }) => /\bgcm\d/.test(model))) return '';
+  return 'gcm3 estimates each respondent’s ability and bias and each item’s difficulty. gcm2g fixes bias at 0.5, gcm2d difficulty, and gcm1 both.';
+}
 
 const MODEL = textColumn<Ranked>('Model', ({ model }) => model);
 

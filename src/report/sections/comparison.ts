@@ -5,7 +5,7 @@ import { priorList } from '../../findings/description.js';
 import { GCM_CITATION } from '../../findings/wording/model.js';
 import { dataSize, sentences } from '../../findings/wording/phrases.js';
 import { paragraph, type Block, type Report } from '../document.js';
-import { VARIANTS_MEANING } from '../listings/comparison.js';
+import { variantsMeaning } from '../listings/comparison.js';
 import type { FitAccount, SavedComparison } from '../saved-comparison.js';
 import { titleOf } from './captions.js';
 import { release, samplerText } from './methods.js';
@@ -29,9 +29,12 @@ export function comparisonReport(comparison: SavedComparison): Report {
   const fits = comparison.fits.toSorted(
     (a, b) => models.indexOf(a.model) - models.indexOf(b.model),
   );
+  const meaning = variantsMeaning(comparison.models);
+  const areAllGcm = models.every((model) => variantsMeaning([{ model }]));
   const methods = sentences(
-    `We fitted ${models.length} versions of the General Condorcet Model ${GCM_CITATION} to ${dataSize(data)}: ${listed(models, 'and')}.`,
-    'In it, a respondent either knows an item’s answer, as their ability and its difficulty allow, or guesses with some bias.',
+    `We fitted ${models.length} ${areAllGcm ? `versions of the General Condorcet Model ${GCM_CITATION}` : 'models'} to ${dataSize(data)}: ${listed(models, 'and')}.`,
+    areAllGcm &&
+      'In it, a respondent either knows an item’s answer, as their ability and its difficulty allow, or guesses with some bias.',
     ...whereTheyHold(fits, ({ structure }) => structure),
     ...priorSentences(fits),
     ...whereTheyHold(fits, ({ constraints }) => constraints),
@@ -53,7 +56,7 @@ export function comparisonReport(comparison: SavedComparison): Report {
     ],
     warnings: warnings.map(({ message }) => message),
     sections: [
-      { title: 'Ranking', blocks: [paragraph(VARIANTS_MEANING), ...ranking.blocks] },
+      { title: 'Ranking', blocks: [...(meaning ? [paragraph(meaning)] : []), ...ranking.blocks] },
       { title: 'Methods', blocks: [...withReferences(methods), ...repeat(comparison)] },
     ],
   };

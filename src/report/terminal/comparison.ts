@@ -4,7 +4,7 @@ import { grouped } from '../../data/phrases.js';
 import type { EvidenceComparison, WeighedModel } from '../../findings/compare/evidence.js';
 import type { ComparedModel, CompareResult } from '../../findings/compare/result.js';
 import { clauses, sentences } from '../../findings/wording/phrases.js';
-import { evidenceListings, looListings, VARIANTS_MEANING } from '../listings/comparison.js';
+import { evidenceListings, looListings, variantsMeaning } from '../listings/comparison.js';
 import { dataSection } from './data.js';
 import { listingSection } from './layout.js';
 import { facts, heading, note, paragraph, type Block } from './page.js';
@@ -16,7 +16,12 @@ export function summarizeComparison(result: CompareResult | EvidenceComparison):
     ...dataSection(result),
     heading('Which model to use'),
     paragraph(choice.verdict),
-    note(sentences(VARIANTS_MEANING, isShortened && 'K counts cultures, and G known groups.')),
+    note(
+      sentences(
+        variantsMeaning(result.models),
+        isShortened && 'K counts cultures, and G known groups.',
+      ),
+    ),
     ...(result.method === 'smc'
       ? evidenceSections(result.models)
       : looListings(renamed(result.models)).flatMap((listing) => listingSection(listing))),
