@@ -12,7 +12,7 @@ interface Routines {
   prepareDistribution(
     respondents: number,
     items: number,
-    cultures: number,
+    classes: number,
     kinds: number,
     cellsAtOnce: number,
   ): void;
@@ -46,10 +46,10 @@ export class CheckKernel {
     cells: Cells,
     prepare: (routines: Routines) => void,
   ) {
-    const { respondents, items, cultures, kinds } = subsample.layout;
+    const { respondents, items, classes, kinds } = subsample.layout;
     this.exports = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
     this.routines = this.exports as unknown as Routines;
-    this.routines.prepareDistribution(respondents, items, cultures, kinds, CELLS_AT_ONCE);
+    this.routines.prepareDistribution(respondents, items, classes, kinds, CELLS_AT_ONCE);
     prepare(this.routines);
 
     this.distribution = new CellsOfDraw(subsample.distribution, subsample);

@@ -5,7 +5,7 @@ export interface Layout {
   readonly respondents: number;
   readonly items: number;
   /** The classes of respondents that are scored against keys of their own. */
-  readonly cultures: number;
+  readonly classes: number;
   /** The labels, and then "don't know" if there is such a response. */
   readonly kinds: number;
 }
@@ -14,7 +14,7 @@ export function layoutOf({ data, posterior }: Model): Layout {
   return {
     respondents: data.respondents.length,
     items: data.items.length,
-    cultures: posterior.graph.scoring.classes,
+    classes: posterior.graph.scoring.classes,
     kinds: data.byItem.labels,
   };
 }

@@ -32,9 +32,9 @@ interface Workload {
 export const COST_PER_LINE = 8;
 export const BYTES_PER_LINE = 100;
 
-/** How many yes/no respondents and one-culture items would take as much. */
-export function weighLines({ respondents, items, kinds, cultures }: Layout): number {
-  return (respondents * kinds) / 2 + items * cultures;
+/** How many yes/no respondents and one-class items would take as much. */
+export function weighLines({ respondents, items, kinds, classes }: Layout): number {
+  return (respondents * kinds) / 2 + items * classes;
 }
 
 /** A few milliseconds of work: long beside a message, and short enough to balance and to abort. */

@@ -1,14 +1,16 @@
 /** Writes a request as a command, or as a call of the library where no flag could carry it. */
-import { flagOf } from '../platform/option-rules.js';
+import { flagOf, isObject } from '../platform/option-rules.js';
 import { shellPath, shellWord } from '../platform/shell.js';
-import type { Request } from './request.js';
+import { OWN_MODEL, type Request } from './request.js';
 
 /** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
 const LISTS = /^(items|columns|yes|missing|order|fixBias|models|cultures|\w+Prior)$/;
 
 export function hasCommand({ files, options }: Request): boolean {
   const hasFlag = ([name, value]: [string, unknown]): boolean =>
-    typeof value !== 'object' || name === 'where' || LISTS.test(name);
+    typeof value !== 'object' ||
+    name === 'where' ||
+    (LISTS.test(name) && ![value].flat().some(isObject));
   return files !== null && Object.entries(options).every(hasFlag);
 }
 
@@ -23,7 +25,8 @@ export function flagsOf(options: Request['options']): string {
 
 export function callOf(verb: string, { files, options }: Request): string {
   const source = files === null ? 'responses' : JSON.stringify(files.length > 1 ? files : files[0]);
-  return `await ${verb}(${source}, ${JSON.stringify(options)});`;
+  const written = JSON.stringify(options).replaceAll(JSON.stringify(OWN_MODEL), 'yourModel');
+  return `await ${verb}(${source}, ${written});`;
 }
 
 function wordsOf(name: string, value: unknown): string[] {

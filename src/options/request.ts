@@ -1,5 +1,5 @@
 /** A fit as it was asked for, which is saved so that its report can say how to repeat it. */
-import { PRINTING_OPTIONS } from '../platform/option-rules.js';
+import { isObject, PRINTING_OPTIONS } from '../platform/option-rules.js';
 import { packageVersion } from '../platform/assets.js';
 import { isPaths, type ResponseSource } from './load.js';
 
@@ -10,6 +10,9 @@ export interface Request {
   /** The version of the package that was asked. */
   readonly release?: string;
 }
+
+/** It stands for a model that was given as an object. */
+export const OWN_MODEL = { ownModel: true };
 
 const WITHOUT_EFFECT = ['out', 'force', 'saveWarmup', 'threads', 'signal', ...PRINTING_OPTIONS];
 
@@ -25,7 +28,9 @@ export function requestOf(source: ResponseSource, options: object): Request {
   };
 }
 
-/** JSON would write a `Map` as `{}`. */
+/** JSON would write a `Map` as `{}`, and a user's model without its function. */
 function asPlainData(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(asPlainData);
+  if (isObject(value) && 'state' in value && typeof value.state === 'function') return OWN_MODEL;
   return value instanceof Map ? Object.fromEntries(value) : value;
 }

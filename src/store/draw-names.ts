@@ -15,8 +15,10 @@ export interface NamedVariable extends Variable {
 
 const STATISTICS: Partial<Record<string, string>> = { deviance: 'deviance', logPosterior: 'lp' };
 
-/** In Zarr, a variable cannot share its name with a dimension. */
-const RENAMED: Partial<Record<string, string>> = { culture: 'membership' };
+/** In Zarr, a variable cannot share its name with a dimension, as one that says which class would. */
+function nameOf({ name, indexes }: Variable): string {
+  return indexes === `${name}s` ? 'membership' : snakeCase(name);
+}
 
 /** In snake case: those over respondents or items, and then the rest. None that is fixed. */
 export function namedVariables(model: Model): NamedVariable[] {
@@ -24,7 +26,7 @@ export function namedVariables(model: Model): NamedVariable[] {
   const named = (kind: ScalarKind, variable: Variable): NamedVariable => ({
     ...variable,
     kind,
-    name: STATISTICS[variable.name] ?? RENAMED[variable.name] ?? snakeCase(variable.name),
+    name: STATISTICS[variable.name] ?? nameOf(variable),
     axes: axesOf(model, variable),
     origin: variable.indexes ? 1 : 0,
     isStatistic: variable.name in STATISTICS,

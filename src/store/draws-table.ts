@@ -12,9 +12,9 @@ export const FLOAT32_DIGITS = 9;
 export interface DrawChoice {
   /** Writes the first draw of each chain, and then one in this many. Default: 1. */
   readonly thin?: number;
-  /** Such as `ability` and `base_rate`. Default: all. */
+  /** By name. Default: all. */
   readonly variables?: readonly string[];
-  /** Names a column `ability[professor]`, in place of `ability[1]`. */
+  /** Names a column `x[ann]`, in place of `x[1]`. */
   readonly ids?: boolean;
 }
 
@@ -62,7 +62,7 @@ export function drawsTable(
   return { rows, columns: headings.length, pieces: pieces() };
 }
 
-/** Each may be spelt as in the CSV, the Zarr store or the result: `lp__` or `lp`, `baseRate`. */
+/** Each may be spelt as in the CSV, the Zarr store or the result: `lp__` or `lp`, in snake or camel case. */
 function chooseVariables(all: NamedVariable[], wanted?: readonly string[]): NamedVariable[] {
   const chosen = wanted?.map((text) => {
     const variable = all.find((each) => each.name === snakeCase(text) || stanName(each) === text);
@@ -78,7 +78,7 @@ function stanName({ name }: NamedVariable): string {
   return name === 'lp' ? 'lp__' : name;
 }
 
-/** As Stan has them, such as `difficulty[2,17]`, but with the last index varying fastest. */
+/** As Stan has them, such as `x[2,17]`, but with the last index varying fastest. */
 function headingsOf(model: Model, variable: NamedVariable, byId: boolean): string[] {
   if (variable.axes.length === 0) return [stanName(variable)];
   const indices = variable.axes.reduce<(string | number)[][]>(

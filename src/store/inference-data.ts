@@ -15,16 +15,17 @@ import {
 /** A chunk holds this many values, or else the draws of one scalar. */
 const CHUNK_VALUES = 1 << 21;
 
-const SINGULARS: Partial<Record<string, string>> = {
-  cultures: 'culture',
-  labels: 'label',
-  respondents: 'respondent',
-  items: 'item',
-};
-
-function dimensionOf(axis: string): string {
-  return SINGULARS[axis] ?? snakeCase(axis);
+/** In the singular, unless something else has that name. */
+function dimensionOf(axis: string, variables: readonly NamedVariable[]): string {
+  const singular = snakeCase(axis).replace(/(?<=ss)es$|(?<!s)s$/, '');
+  const names = variables.flatMap(({ name, axes }) => [
+    name,
+    ...axes.map((each) => snakeCase(each.axis)),
+  ]);
+  return [...names, ...COORDINATES].includes(singular) ? snakeCase(axis) : singular;
 }
+
+const COORDINATES = ['', 'chain', 'superchain', 'draw', 'sweep'];
 
 export function inferenceData(
   model: Model,
@@ -34,7 +35,11 @@ export function inferenceData(
   const chains = chainNumbers(state.plan);
   // ArviZ's `rhat_nested` counts them from 0, with no gaps, so a shard's begin there too.
   const superchains = chains.map((_, chain) => Math.floor(chain / state.plan.superchainSize));
-  const variables = namedVariables(model);
+  const named = namedVariables(model);
+  const variables = named.map((variable) => ({
+    ...variable,
+    axes: variable.axes.map((each) => ({ ...each, axis: dimensionOf(each.axis, named) })),
+  }));
   const attributes = {
     inference_library: 'condorcet',
     model: model.name,
@@ -60,7 +65,7 @@ export function inferenceData(
       };
       for (const variable of members) {
         arrays[variable.name] = drawsArray(variable, blocks, chains.length, sweeps.length);
-        for (const each of variable.axes) arrays[dimensionOf(each.axis)] = coordinates(each);
+        for (const each of variable.axes) arrays[each.axis] = coordinates(each);
       }
       return { arrays, attributes };
     };
@@ -81,9 +86,9 @@ export function inferenceData(
 }
 
 function coordinates({ axis, length, ids }: NamedVariable['axes'][number]): ZarrArray {
-  if (ids) return textVector(dimensionOf(axis), ids);
+  if (ids) return textVector(axis, ids);
   return integerVector(
-    dimensionOf(axis),
+    axis,
     Int32Array.from({ length }, (_, place) => place + 1),
   );
 }
@@ -115,7 +120,7 @@ function drawsArray(
     return chunk;
   };
   return {
-    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => dimensionOf(axis))],
+    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => axis)],
     shape: [chains, draws, ...lengths],
     dtype: kind === 'reals' ? '<f4' : '|u1',
     chunkLength: axes.length > 0 ? width : draws,

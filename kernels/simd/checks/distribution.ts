@@ -6,7 +6,7 @@ import { allocate, later } from './span';
 
 export let respondents: i32;
 export let items: i32;
-export let cultures: i32;
+export let classes: i32;
 export let kinds: i32;
 let cells: i32;
 
@@ -16,13 +16,13 @@ export let figures = later<f64>();
 export function prepareDistribution(
   respondentCount: i32,
   itemCount: i32,
-  cultureCount: i32,
+  classCount: i32,
   kindCount: i32,
   cellsAtOnce: i32,
 ): void {
   respondents = respondentCount;
   items = itemCount;
-  cultures = cultureCount;
+  classes = classCount;
   kinds = kindCount;
   cells = cellsAtOnce;
   figures = allocate<f64>((kinds + 2) * cells);

@@ -27,4 +27,4 @@ export {
   starts,
 } from './replicate';
 export { discrimination, ignorance } from './scores';
-export { culture, skill } from './thirds';
+export { membership, skill } from './thirds';

@@ -2,7 +2,7 @@
 import {
   answerAt,
   chanceOf,
-  cultures,
+  classes,
   items,
   kinds,
   knowingAt,
@@ -14,7 +14,7 @@ import { prepareScores, score, tallyScores } from './scores';
 import { allocate, later } from './span';
 import {
   countInThird,
-  culture,
+  membership,
   divideIntoThirds,
   prepareThirds,
   responsesIn,
@@ -36,7 +36,7 @@ export let itemDeviance = later<u16>();
 export let itemMisfit = later<f64>();
 export let itemResponses = later<f64>();
 
-/** The replicate's likelihood over the data's: by respondent, and by culture for one item. */
+/** The replicate's likelihood over the data's: by respondent, and by class for one item. */
 let rowRatios = later<f64>();
 let columnRatios = later<f64>();
 
@@ -65,11 +65,11 @@ export function prepareReplicates(
   replicas = allocate<u8>(responses);
   responseProbability = allocate<u32>(responses);
   respondentDeviance = allocate<u16>(respondents);
-  itemDeviance = allocate<u16>(cultures * items);
-  itemMisfit = allocate<f64>(cultures * items);
-  itemResponses = allocate<f64>(cultures * items);
+  itemDeviance = allocate<u16>(classes * items);
+  itemMisfit = allocate<f64>(classes * items);
+  itemResponses = allocate<f64>(classes * items);
   rowRatios = createProducts(respondents);
-  columnRatios = createProducts(cultures);
+  columnRatios = createProducts(classes);
   prepareScores();
   prepareThirds();
 }
@@ -103,7 +103,7 @@ export function endReplicate(): f64 {
 function advanceTo(response: i32): void {
   while (group < items * kinds && starts[group + 1] <= response) {
     if (++group % kinds != 0) continue;
-    for (let each = 0; each < cultures; each++)
+    for (let each = 0; each < classes; each++)
       excessDeviance += tallyColumn(each, group / kinds - 1);
   }
 }
@@ -121,7 +121,7 @@ function replicateGroup(from: i32, to: i32, first: i32, firstKey: u32, secondKey
 
     replicas[response] = <u8>replica;
     responseProbability[response] += <u32>(<i32>(given * probabilityUnits + 0.5));
-    multiply(columnRatios, culture[respondent], ratio);
+    multiply(columnRatios, membership[respondent], ratio);
     multiply(rowRatios, respondent, ratio);
     score(respondent, answer, kind, replica, knowingAt(cell));
     countInThird(respondent, kind == answer, chanceOf(answer, cell));
@@ -129,12 +129,12 @@ function replicateGroup(from: i32, to: i32, first: i32, firstKey: u32, secondKey
 }
 
 /** Returns the column's share of the excess deviance. */
-function tallyColumn(culture: i32, item: i32): f64 {
-  const column = culture * items + item;
-  const excess = -2 * takeLog(columnRatios, culture);
-  const responses = responsesIn(culture);
+function tallyColumn(own: i32, item: i32): f64 {
+  const column = own * items + item;
+  const excess = -2 * takeLog(columnRatios, own);
+  const responses = responsesIn(own);
   itemDeviance[column] += u16(excess >= -tie);
   itemResponses[column] += <f64>responses;
-  itemMisfit[column] += nearest(takeMisfit(culture, responses >= fewestResponses) * misfitUnits);
+  itemMisfit[column] += nearest(takeMisfit(own, responses >= fewestResponses) * misfitUnits);
   return excess;
 }

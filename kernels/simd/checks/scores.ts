@@ -1,4 +1,4 @@
-/** How each respondent's replicate stands to their own culture's key, beside the data. */
+/** How each respondent's replicate stands to their own class's key, beside the data. */
 import { kinds, respondents } from './distribution';
 import { allocate, later } from './span';
 

@@ -1,5 +1,5 @@
 /** Whether the ablest, middle and least able thirds get an item right as often as the model expects. */
-import { cultures, respondents } from './distribution';
+import { classes, respondents } from './distribution';
 import { allocate, later } from './span';
 
 const THIRDS = 3;
@@ -8,9 +8,9 @@ const LEAST_EXPECTED = 1e-15;
 
 /** By respondent. The host writes them. */
 export let skill = later<f64>();
-export let culture = later<u8>();
+export let membership = later<u8>();
 
-/** For each respondent: `culture × THIRDS + third`. */
+/** For each respondent: `class × THIRDS + third`. */
 let cellOf = later<i32>();
 /** For the current item, by cell. */
 let responses = later<i32>();
@@ -19,17 +19,17 @@ let expectedRight = later<f64>();
 
 export function prepareThirds(): void {
   skill = allocate<f64>(respondents);
-  culture = allocate<u8>(respondents);
+  membership = allocate<u8>(respondents);
   cellOf = allocate<i32>(respondents);
-  responses = allocate<i32>(cultures * THIRDS);
-  right = allocate<i32>(cultures * THIRDS);
-  expectedRight = allocate<f64>(cultures * THIRDS);
+  responses = allocate<i32>(classes * THIRDS);
+  right = allocate<i32>(classes * THIRDS);
+  expectedRight = allocate<f64>(classes * THIRDS);
 }
 
 export function divideIntoThirds(lower: f64, upper: f64): void {
   for (let respondent = 0; respondent < respondents; respondent++) {
     const third = i32(skill[respondent] >= lower) + i32(skill[respondent] >= upper);
-    cellOf[respondent] = <i32>culture[respondent] * THIRDS + third;
+    cellOf[respondent] = <i32>membership[respondent] * THIRDS + third;
   }
 }
 
@@ -40,15 +40,15 @@ export function countInThird(respondent: i32, isRight: bool, chanceRight: f64): 
   expectedRight[cell] += chanceRight;
 }
 
-export function responsesIn(culture: i32): i32 {
-  const first = culture * THIRDS;
+export function responsesIn(own: i32): i32 {
+  const first = own * THIRDS;
   return responses[first] + responses[first + 1] + responses[first + 2];
 }
 
-/** The current item's G² in a culture, or 0 if it is not tested. The counts start again. */
-export function takeMisfit(culture: i32, isTested: bool): f64 {
+/** The current item's G² in a class, or 0 if it is not tested. The counts start again. */
+export function takeMisfit(own: i32, isTested: bool): f64 {
   let sum: f64 = 0;
-  for (let cell = culture * THIRDS; cell < (culture + 1) * THIRDS; cell++) {
+  for (let cell = own * THIRDS; cell < (own + 1) * THIRDS; cell++) {
     if (isTested) {
       const expectedWrong = max(LEAST_EXPECTED, <f64>responses[cell] - expectedRight[cell]);
       sum += divergence(right[cell], expectedRight[cell]);

@@ -41,12 +41,12 @@ export class MembershipWeigher extends DrawChecker {
 
   constructor(private readonly setup: WeigherSetup) {
     super();
-    const { respondents, cultures } = setup.layout;
+    const { respondents, classes } = setup.layout;
     this.cells = new CellsOfDraw(setup.formulas, setup);
-    this.chances = createRows(cultures, CELLS_AT_ONCE);
+    this.chances = createRows(classes, CELLS_AT_ONCE);
     this.passes = setup.responses.map((own, kind) => this.cells.passOver(kind, own, this.chances));
-    this.products = createRows(cultures, respondents);
-    this.logWeights = createRows(cultures, respondents);
+    this.products = createRows(classes, respondents);
+    this.logWeights = createRows(classes, respondents);
   }
 
   protected checkDraw(draw: number): void {
@@ -101,17 +101,14 @@ export async function findMemberships(
     over: 'cells',
   });
   const { layout, picks } = picked;
-  const memberships = sharedArray(
-    Float32Array,
-    layout.respondents * layout.cultures * picks.length,
-  );
+  const memberships = sharedArray(Float32Array, layout.respondents * layout.classes * picks.length);
   const lines = weighLines(layout);
   await shareDraws(
     WEIGHER,
     { ...picked, formulas, responses: listByKind(model.data.byItem), memberships },
     {
       draws: picks.length,
-      costPerDraw: layout.cultures * model.data.count + COST_PER_LINE * lines,
+      costPerDraw: layout.classes * model.data.count + COST_PER_LINE * lines,
       bytesPerThread: BYTES_PER_LINE * lines,
     },
     context,

@@ -30,7 +30,7 @@ export class Supports {
   ) {
     const { stages, loops, cases, priorRows } = formulas;
     const draws = (this.draws = picked.picks.length);
-    this.classes = picked.layout.cultures;
+    this.classes = picked.layout.classes;
     this.caseOf = cases.map((own) =>
       Uint8Array.from(priorRows, (_, value) => own.findIndex((each) => each.includes(value))),
     );

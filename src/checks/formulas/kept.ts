@@ -4,6 +4,7 @@ import { field, type Expression, type Node } from '../../model/expression.js';
 import { implication, parametersOf } from '../../model/point.js';
 import type { ScalarKind } from '../../models/draws.js';
 import { variableNamed, type Model } from '../../models/model.js';
+import { InputError } from '../../platform/errors.js';
 
 /** Where a draw has a value for each unit, or one for them all. */
 export interface Place {
@@ -16,6 +17,8 @@ export interface Kept {
   readonly rewrite: Rewrite;
   /** Of each field that the rewriting brings in. */
   readonly places: ReadonlyMap<Node, Place>;
+  /** @throws InputError for a variable that a formula reads, and that no draw holds. */
+  readonly refuse: (field: Node) => never;
 }
 
 export function keptOf(model: Model): Kept {
@@ -37,5 +40,12 @@ export function keptOf(model: Model): Kept {
       replace(value, scalar);
     });
   }
-  return { rewrite: substitution(changes), places };
+  const refuse = (unkept: Node): never => {
+    const { name } =
+      [...graph.reals, ...graph.discretes].find((each) => each.field === unkept) ?? {};
+    throw new InputError(
+      `The checks need ${name ?? 'every variable'} just as the response uses it, and the draws of ${model.name} do not keep it so. Keep it, or fit with --no-checks.`,
+    );
+  };
+  return { rewrite: substitution(changes), places, refuse };
 }

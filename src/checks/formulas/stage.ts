@@ -49,7 +49,7 @@ interface Wanted {
 }
 
 /** @param wanted In terms of what is kept. */
-export function stageFormulas({ places }: Kept, wanted: Wanted): Formulas {
+export function stageFormulas({ places, refuse }: Kept, wanted: Wanted): Formulas {
   const { anyClass = field(RESPONDENTS), over } = wanted;
   // A comparison is cheaper to make again than to store for every label.
   const isStaged = (node: Node): boolean =>
@@ -66,7 +66,7 @@ export function stageFormulas({ places }: Kept, wanted: Wanted): Formulas {
   const stageOf = (side: Side): Stage => {
     const rows = rowsOf(side);
     const leaves = nodesOf(rows).filter(({ operands }) => operands.length === 0);
-    const inputs = leaves.map((leaf) => leaf.values ?? places.get(leaf) ?? unkept());
+    const inputs = leaves.map((leaf) => leaf.values ?? places.get(leaf) ?? refuse(leaf));
     return { inputs, source: printLoop(leaves, rows), rows: rows.length };
   };
   const indexOf = (input: Node): Index => {
@@ -78,10 +78,6 @@ export function stageFormulas({ places }: Kept, wanted: Wanted): Formulas {
     stages: { [RESPONDENTS]: stageOf(RESPONDENTS), [ITEMS]: stageOf(ITEMS) },
     loops: loops.map((outputs) => printLoop(inputs, outputs, indexOf)),
   };
-}
-
-function unkept(): never {
-  throw new Error('The checks need every variable that a response depends on to be kept.');
 }
 
 function cheapening(isStaged: (node: Node) => boolean): (output: Expression) => Expression {

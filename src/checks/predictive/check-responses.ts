@@ -26,7 +26,7 @@ export interface ResponseChecks {
   /** Of the deviance (eq. 22). */
   readonly pValue: number;
   readonly respondentPValues: Float64Array;
-  /** This and the other figures of items are `[culture][item]`. */
+  /** This and the other figures of items are `[class][item]`. */
   readonly itemPValues: Float64Array;
   /** Of agreement with the key beyond chance. */
   readonly discriminationPValues: Float64Array;
@@ -34,7 +34,7 @@ export interface ResponseChecks {
   readonly ignorance: Float64Array;
   /** For each item, its mean G² over thirds of ability. */
   readonly itemMisfits: Float64Array;
-  /** For each item, the mean number of responses from the culture's members. */
+  /** For each item, the mean number of responses from the class's members. */
   readonly itemResponses: Float64Array;
   readonly itemVariance: Compared | null;
   readonly eigenvalues: { readonly leading: number[]; readonly ratio: Compared } | null;
@@ -62,7 +62,7 @@ export async function checkResponses(
 
   const observed = observedKinds(byItem);
   const itemVariance = varianceOfItemVariances(byItem, observed);
-  const listed = Math.max(LEADING_EIGENVALUES, layout.cultures + 1);
+  const listed = Math.max(LEADING_EIGENVALUES, layout.classes + 1);
   const leading = panel && new Correlations(panel, layout).eigenvalues(observed, listed);
   return {
     responsePValues: meanProbabilities(tallies.responseProbability, draws),
@@ -78,7 +78,7 @@ export async function checkResponses(
       : compare(itemVariance, replicated.itemVariance, 'high'),
     eigenvalues: leading && {
       leading,
-      ratio: compare(eigenvalueRatio(leading, layout.cultures), replicated.eigenvalueRatio, 'low'),
+      ratio: compare(eigenvalueRatio(leading, layout.classes), replicated.eigenvalueRatio, 'low'),
     },
   };
 }

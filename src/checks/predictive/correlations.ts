@@ -1,23 +1,23 @@
-/** The respondents' correlation matrix and its eigenvalues. Each culture gives one large eigenvalue. */
+/** The respondents' correlation matrix and its eigenvalues. Each class gives one large eigenvalue. */
 import { countBits, setBit, WORD_BITS } from '../../math/bits.js';
 import { Lanczos } from '../../math/lanczos.js';
 import { randomStream } from '../../math/random.js';
 import type { Layout } from '../layout.js';
 import type { MatrixPanel } from './matrix-panel.js';
 
-/** Enough for the cultures' eigenvalues and the next, to about three figures. */
-const QUICK_STEPS = { least: 12, perCulture: 4 };
+/** Enough for the classes' eigenvalues and the next, to about three figures. */
+const QUICK_STEPS = { least: 12, perClass: 4 };
 /** An eigenvalue under this is 0, but for rounding. */
 const NEGLIGIBLE = 1e-6;
 
-/** The first over the largest that the model has no culture for. */
-export function eigenvalueRatio(leading: readonly number[], cultures: number): number {
-  return leading[cultures] < NEGLIGIBLE ? Infinity : leading[0] / leading[cultures];
+/** The first over the largest that the model has no class for. */
+export function eigenvalueRatio(leading: readonly number[], classes: number): number {
+  return leading[classes] < NEGLIGIBLE ? Infinity : leading[0] / leading[classes];
 }
 
 export class Correlations {
   private readonly kinds: number;
-  private readonly cultures: number;
+  private readonly classes: number;
   private readonly answered: Int32Array;
   /** `[kind][respondent][word]`: the items that got that response. */
   private readonly given: Int32Array;
@@ -32,11 +32,11 @@ export class Correlations {
 
   constructor(
     private readonly panel: MatrixPanel,
-    { kinds, cultures }: Pick<Layout, 'kinds' | 'cultures'>,
+    { kinds, classes }: Pick<Layout, 'kinds' | 'classes'>,
   ) {
     const size = panel.respondents.length;
     this.kinds = kinds;
-    this.cultures = cultures;
+    this.classes = classes;
     this.answered = new Int32Array(size * panel.words);
     this.given = new Int32Array(kinds * size * panel.words);
     this.margins = new Int32Array(kinds * size * size);
@@ -61,10 +61,10 @@ export class Correlations {
   }
 
   ratio(responses: Uint8Array): number {
-    const { cultures } = this;
-    const steps = QUICK_STEPS.least + QUICK_STEPS.perCulture * cultures;
-    const leading = this.lanczos.largest(this.correlate(responses), cultures + 1, steps);
-    return eigenvalueRatio(leading, cultures);
+    const { classes } = this;
+    const steps = QUICK_STEPS.least + QUICK_STEPS.perClass * classes;
+    const leading = this.lanczos.largest(this.correlate(responses), classes + 1, steps);
+    return eigenvalueRatio(leading, classes);
   }
 
   private correlate(responses: Uint8Array): Float64Array {

@@ -18,16 +18,16 @@ export interface MatrixPanel {
 
 const CANDIDATES_PER_PLACE = 4;
 
-/** With fewer, the eigenvalue after the cultures' would be the last, or there would be none. */
-export function fewestMatrixRespondents(cultures: number): number {
-  return cultures + 2;
+/** With fewer, the eigenvalue after the classes' would be the last, or there would be none. */
+export function fewestMatrixRespondents(classes: number): number {
+  return classes + 2;
 }
 
 /**
  * Takes the busiest respondents in turn, each if they share enough items with all those taken.
  * `null` if that gives too few.
  */
-export function choosePanel(data: Responses, plan: CheckPlan, cultures = 1): MatrixPanel | null {
+export function choosePanel(data: Responses, plan: CheckPlan, classes = 1): MatrixPanel | null {
   const { byRespondent, byItem } = data;
   const most = CANDIDATES_PER_PLACE * plan.matrixRespondents;
   const candidates = busiestRespondents(byRespondent, FEWEST_RESPONSES, most);
@@ -58,7 +58,7 @@ export function choosePanel(data: Responses, plan: CheckPlan, cultures = 1): Mat
     masks.push(mask);
     if (respondents.push(respondent) === plan.matrixRespondents) break;
   }
-  if (respondents.length < fewestMatrixRespondents(cultures)) return null;
+  if (respondents.length < fewestMatrixRespondents(classes)) return null;
   return {
     respondents,
     items: columns.size,

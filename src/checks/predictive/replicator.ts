@@ -45,7 +45,7 @@ export class Replicator extends DrawChecker {
     });
     for (const name of ['starts', 'others'] as const) this.kernel.write(name, byItem[name]);
     this.skill = this.kernel.view('skill', Float64Array, subsample.layout.respondents);
-    this.classes = this.kernel.view('culture', Uint8Array, subsample.layout.respondents);
+    this.classes = this.kernel.view('membership', Uint8Array, subsample.layout.respondents);
     this.replicas = this.kernel.view('replicas', Uint8Array, responses);
     this.correlations = panel && new Correlations(panel, subsample.layout);
   }

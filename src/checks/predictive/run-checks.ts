@@ -14,7 +14,7 @@ import { planChecks } from './plan.js';
 
 export interface CheckFindings extends ResponseChecks {
   readonly draws: number;
-  readonly cultures: number;
+  readonly classes: number;
   readonly panel: MatrixPanel | null;
   readonly search: PairSearch;
   readonly pairs: PairChecks;
@@ -46,7 +46,7 @@ export async function runChecks(
     onProgress: (fraction) => context.onProgress?.(from + fraction * (to - from)),
   });
 
-  const panel = choosePanel(data, plan, layout.cultures);
+  const panel = choosePanel(data, plan, layout.classes);
   const responses = await checkResponses(
     data,
     subsample('replicates'),
@@ -61,5 +61,5 @@ export async function runChecks(
     plan,
     stage(RESPONSES_SHARE, 1),
   );
-  return { ...responses, draws: picks.length, cultures: layout.cultures, panel, search, pairs };
+  return { ...responses, draws: picks.length, classes: layout.classes, panel, search, pairs };
 }

@@ -6,7 +6,7 @@ import { MOST_DRAWS } from './plan.js';
 export const PROBABILITY_UNITS = Math.floor(2 ** 32 / (MOST_DRAWS + 1));
 export const MISFIT_UNITS = 1024;
 
-/** Those of items are `[culture][item]`, over the culture's members in each draw. */
+/** Those of items are `[class][item]`, over the class's members in each draw. */
 export interface Tallies {
   /** For each response, in the order of `byItem`: its probability, in `PROBABILITY_UNITS`. */
   readonly responseProbability: Uint32Array;
@@ -22,17 +22,14 @@ export interface Tallies {
   readonly itemResponses: Float64Array;
 }
 
-export function createTallies(
-  { respondents, items, cultures }: Layout,
-  responses: number,
-): Tallies {
+export function createTallies({ respondents, items, classes }: Layout, responses: number): Tallies {
   return {
     responseProbability: sharedArray(Uint32Array, responses),
     respondentDeviance: sharedArray(Uint16Array, respondents),
-    itemDeviance: sharedArray(Uint16Array, cultures * items),
+    itemDeviance: sharedArray(Uint16Array, classes * items),
     discrimination: sharedArray(Uint16Array, respondents),
     ignorance: sharedArray(Uint16Array, respondents),
-    itemMisfit: sharedArray(Float64Array, cultures * items),
-    itemResponses: sharedArray(Float64Array, cultures * items),
+    itemMisfit: sharedArray(Float64Array, classes * items),
+    itemResponses: sharedArray(Float64Array, classes * items),
   };
 }

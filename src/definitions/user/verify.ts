@@ -105,7 +105,7 @@ class Probe {
       let cell: Cell = [below(units[1]), below(units[2]), NaN];
       const [, item] = cell;
       if (graph.draw !== null)
-        forEachInLine(data.byItem, item, (respondent, _, number) => {
+        forEachInLine(data.byItem, item, (respondent, _, number = NaN) => {
           if (respondent <= cell[0] || Number.isNaN(cell[2])) cell = [cell[0], item, number];
         });
       return cell;

@@ -85,7 +85,7 @@ function describeChecks(data: Responses, findings: CheckFindings): Checks {
     ...checks,
     skipped: (Object.keys(checks) as (keyof typeof checks)[])
       .filter((check) => checks[check] === null)
-      .map((check) => ({ check, reason: reasonsToSkip(findings.cultures)[check] })),
+      .map((check) => ({ check, reason: reasonsToSkip(findings.classes)[check] })),
   };
 }
 

@@ -9,7 +9,7 @@ import { isGcm } from '../../models/gcm/model.js';
 const LEVEL = 0.005;
 
 export function checkWarnings(
-  { draws, cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
+  { draws, classes: cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
   model: Model,
 ): Warning[] {
   // The data counts as one of its replicates, so that a few draws can never raise a warning.
@@ -35,7 +35,7 @@ export function checkWarnings(
         'The items differ in difficulty, and this model holds them equal. Fit again with --model gcm3.',
     });
   }
-  if (fails(pValue)) {
+  if (fails(pValue) || (itemVariance && !isGcm(model) && fails(itemVariance.pValue))) {
     warnings.push({
       code: 'poor-fit',
       message:

@@ -1,12 +1,13 @@
 /** Chooses the scalars and the chains that the convergence figures follow, for any model. */
 import type { Chains } from '../../findings/fit.js';
+import { inWords } from '../../findings/measures.js';
 import type { ModelResult } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { capitalised, cultureName, named, quoted } from '../../findings/wording/phrases.js';
 import { KNOWING } from '../../findings/wording/terms.js';
 import { sigmoid } from '../../math/special.js';
 import { gatherScalar } from '../../models/draws.js';
-import { variableNamed, type Variable } from '../../models/model.js';
+import { axesOf, variableNamed, type Model, type Variable } from '../../models/model.js';
 import type { Series } from '../panels/chains.js';
 
 const MOST_SERIES = 4;
@@ -39,7 +40,7 @@ export function slowestSeries({ model, run }: Chains, result: ModelResult): Seri
   return slowest.slice(0, MOST_SERIES).map(({ variable, scalar }) => {
     const values = new Float32Array(chains * sweeps.length);
     gatherScalar(blocks, 'reals', scalar, values);
-    const name = scalarName(variable, scalar - variable.offset, result);
+    const name = scalarName(model, variable, scalar - variable.offset, result);
     const convert = RESTATED[variable.name]?.convert;
     return { name, chains, values: convert ? values.map(convert) : values, sweeps };
   });
@@ -67,23 +68,21 @@ export function oddChains({ model, run }: Chains): { chain: number; reason: stri
 }
 
 /** Such as "Bias of Ann, “dog”". */
-function scalarName(variable: Variable, index: number, result: ModelResult): string {
+function scalarName(model: Model, variable: Variable, index: number, result: ModelResult): string {
   const { over, by = [] } = variable;
   const words =
     RESTATED[variable.name]?.words ??
-    variable.name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    inWords(variable.name);
   const units = over && result[over];
   const unit =
     units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
   const parts = [capitalised(words) + (unit ? ` of ${unit}` : '')];
   let rest = Math.floor(index / (units?.length ?? 1));
-  for (const axis of by.toReversed()) {
-    const { labels } = result.data;
-    const size = axis === 'labels' ? labels.length : (result.cultures?.length ?? 1);
-    parts.push(
-      axis === 'labels' ? quoted(labels[rest % size]) : isolated(cultureName(result, rest % size)),
-    );
-    rest = Math.floor(rest / size);
+  for (const { axis, length, ids } of axesOf(model, variable).slice(0, by.length).reverse()) {
+    const place = rest % length;
+    if (axis === 'cultures') parts.push(isolated(cultureName(result, place)));
+    else parts.push(ids ? quoted(ids[place]) : String(place + 1));
+    rest = Math.floor(rest / length);
   }
   return parts.join(', ');
 }

@@ -99,7 +99,7 @@ describe.each([
   const byRespondent = (figure) =>
     data.respondents.map((_, index) => figure(({ respondent }) => respondent === index));
   const byItem = (figure) =>
-    [...Array(found.cultures).keys()].flatMap((own) =>
+    [...Array(found.classes).keys()].flatMap((own) =>
       data.items.map((_, index) =>
         figure((cell, state) => cell.item === index && state.cultureOf(cell) === own),
       ),
@@ -165,7 +165,7 @@ describe.each([
     const spectra = [cells, ...replicates].map((each) =>
       plain.correlationEigenvalues(each, found.panel.respondents),
     );
-    const [observed, ...replicated] = spectra.map((values) => values[0] / values[found.cultures]);
+    const [observed, ...replicated] = spectra.map((values) => values[0] / values[found.classes]);
     expect(found.panel.respondents).toHaveLength(11);
     expect(found.eigenvalues.leading).toEqual(near(spectra[0].slice(0, 10), 7));
     expectComparison(found.eigenvalues.ratio, observed, replicated, (value) => value <= observed);
