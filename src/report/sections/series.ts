@@ -70,9 +70,7 @@ export function oddChains({ model, run }: Chains): { chain: number; reason: stri
 /** Such as "Bias of Ann, “dog”". */
 function scalarName(model: Model, variable: Variable, index: number, result: ModelResult): string {
   const { over, by = [] } = variable;
-  const words =
-    RESTATED[variable.name]?.words ??
-    inWords(variable.name);
+  const words = RESTATED[variable.name]?.words ?? inWords(variable.name);
   const units = over && result[over];
   const unit =
     units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
