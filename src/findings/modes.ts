@@ -58,11 +58,11 @@ export function modesOfChains(
 export function modesOfSearch(
   shown: ModelResult,
   model: Model,
-  { modes = [], search }: Estimation,
+  { modes = [], search, filter }: Estimation,
   resultAt: (mode: NonNullable<Estimation['modes']>[number]) => ModelResult,
 ): ModeEstimates[] | null {
   const kept = modes
-    .map((mode, at) => ({ ...mode, ...search?.optima[at] }))
+    .map((mode, at) => ({ ...mode, starts: 1, ...(search ?? filter)?.optima[at] }))
     .filter(({ keyDifferences }, at) => at === 0 || keyDifferences !== 0)
     .slice(0, MOST_MODES);
   if (kept.length < 2) return null;
@@ -77,7 +77,7 @@ export function modesOfSearch(
     })),
   );
   return kept.map((mode, at) => ({
-    ...{ found: mode.starts ?? 1, objective: mode.objective ?? null, isShown: at === 0 },
+    ...{ found: mode.starts, objective: mode.objective ?? null, isShown: at === 0 },
     ...contrasts[at],
     estimates: estimatesIn(at === 0 ? shown : resultAt(mode)),
   }));

@@ -113,7 +113,10 @@ function rivalModes(fit: ModelFit): Doubt | null {
 }
 
 function rivalOptima(fit: ModelFit): Doubt | null {
-  const { search, items } = fit.result;
+  const { search, filter, items } = fit.result;
+  const weighed = filter?.optima.at(1);
+  if (weighed)
+    return rivals(fit, `the filter found another, which differs on ${counted(weighed.keyDifferences, 'item')}`);
   const rival = search?.optima.find(
     ({ objective, keyDifferences }) =>
       keyDifferences >= RIVAL_SHARE * items.length &&
