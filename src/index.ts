@@ -21,6 +21,7 @@ export type { Method } from './options/method.js';
 export type { Filter, FilterStep, Search } from './estimators/estimator.js';
 export type { Priors } from './options/constraints.js';
 export type {
+  Calibration,
   Convergence,
   Culture,
   Differences,

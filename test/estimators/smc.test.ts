@@ -33,9 +33,9 @@ describe('on medical.csv', () => {
           ability.mean - exact.ability[unit],
           (bias?.mean ?? 0.5) - exact.bias[unit],
         ]),
-        ...result.items.flatMap(({ difficulty, probabilities }, item) => [
+        ...result.items.flatMap(({ difficulty, modelProbabilities }, item) => [
           (difficulty?.mean ?? 0.5) - exact.difficulty[item],
-          probabilities['1'] - exact.probabilityYes[item],
+          modelProbabilities['1'] - exact.probabilityYes[item],
         ]),
         (result.baseRate?.mean ?? 0.5) - exact.baseRate,
       ];

@@ -4,8 +4,6 @@ import { frameOf } from '../../estimators/particles/frame.js';
 import { particleCount, ParticleFilter, type FilterSetup } from '../../estimators/smc/filter.js';
 import { filterInOrder, weighRivals } from '../../estimators/smc/rivals.js';
 import { refuseHugeFilter } from '../../estimators/smc/size.js';
-import { calibrateEstimation } from '../../findings/calibration/methods.js';
-import { resultOfEstimation } from '../../findings/estimation-result.js';
 import type { FitResult } from '../../findings/result.js';
 import { loadDefinition } from '../../definitions/registry.js';
 import type { GcmModel } from '../../models/gcm/model.js';
@@ -15,6 +13,7 @@ import { loadPriors } from '../../options/priors-file.js';
 import type { EstimateSettings } from '../../options/settings.js';
 import { InputError } from '../../platform/errors.js';
 import { availableThreads, Threads } from '../../platform/threads.js';
+import { concludeEstimation } from '../steps/estimate.js';
 import type { FilterOptions, LiveFilter } from './contract.js';
 import { Roster, type RespondentAnswers } from './roster.js';
 
@@ -99,9 +98,8 @@ export class OpenFilter implements LiveFilter {
           : await this.filter.estimate();
         return weighRivals(model, first, setup);
       });
-      const result = resultOfEstimation(definition, model, settings, estimation, this.seconds);
-      await calibrateEstimation(result, model, settings, estimation, setup.signal);
-      return result as FitResult;
+      const problem = { definition, model, settings };
+      return (await concludeEstimation(problem, estimation, this.seconds, setup.signal)).result as FitResult;
     });
   }
 

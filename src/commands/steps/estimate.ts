@@ -1,4 +1,5 @@
 /** A fit by a method other than MCMC. */
+import type { Estimation } from '../../estimators/estimator.js';
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
 import { calibrateEstimation } from '../../findings/calibration/methods.js';
 import { addRivalModes, resultOfEstimation } from '../../findings/estimation-result.js';
@@ -6,6 +7,7 @@ import type { ModelFit } from '../../findings/fit.js';
 import { addScore } from '../../findings/scoring.js';
 import { addTrust } from '../../findings/trust/trust.js';
 import { READING } from '../../options/fit.js';
+import type { EstimateSettings } from '../../options/settings.js';
 import type { Problem } from './problem.js';
 import { described, type Context } from './stages.js';
 import type { GcmModel } from '../../models/gcm/model.js';
@@ -29,10 +31,21 @@ export async function estimate(
   signal?.throwIfAborted();
 
   const settings = { ...common, method: name };
+  const fit = await concludeEstimation({ definition, model, settings }, estimation, seconds, signal);
+  fit.result.seconds.total = (performance.now() - began) / 1000;
+  return fit;
+}
+
+/** From what a method found to the whole result, scored and judged. */
+export async function concludeEstimation(
+  { definition, model, settings }: Pick<Problem, 'definition' | 'model'> & { readonly settings: EstimateSettings },
+  estimation: Estimation,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<ModelFit> {
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   const misfit = await calibrateEstimation(result, model, settings, estimation, signal);
   addScore(result, settings.truth);
-  result.seconds.total = (performance.now() - began) / 1000;
   const fit = addTrust(
     { ...described(definition, { result, data: model.data, settings }), misfit },
     definition,

@@ -1,14 +1,15 @@
 /** From the model's posterior to probabilities that a user can act on. docs/guide/confidence.md has the method. */
 import { measureMisfit, type Misfit } from '../../checks/misfit.js';
-import { offers } from '../../data/responses.js';
+import { offers, type Responses } from '../../data/responses.js';
 import { PROBABILITY_UNITS } from '../../engines/engine.js';
 import { normalize } from '../../math/special.js';
 import type { Discrete } from '../../model/graph.js';
+import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { DrawBlock } from '../../models/draws.js';
 import type { Model } from '../../models/model.js';
 import type { Calibrate } from '../../options/method.js';
 import { byLabel } from '../answer-key.js';
-import { hasKey, type ItemResult, type ModelResult } from '../result.js';
+import { hasKey, type ItemResult, type KeyedResult, type ModelResult } from '../result.js';
 import { weighVotes } from './cautious.js';
 import { keyVariables, priorOf } from './keys.js';
 import { fitRecalibration, oddsIfUnknown, type Case } from './known.js';
@@ -66,8 +67,7 @@ export async function calibrate(
   });
   if (mode === 'off') return misfit;
 
-  const hasRunAway = result.warnings.some(({ code }) => code === 'constant-key');
-  const strength = hasRunAway ? 1 : strengthAt(misfit.z);
+  const strength = hasRunAway(result, model.data) ? 1 : strengthAt(misfit.z);
   if (strength === 0 && !result.items.some(({ known }) => known)) return misfit;
   const blends = keys.map((items, culture) => {
     const members = [...result.respondents.keys()].filter(
@@ -94,6 +94,13 @@ export async function calibrate(
     });
   });
   return misfit;
+}
+
+/** The warning may be of other chains than those whose key this is. */
+function hasRunAway({ items, warnings }: KeyedResult, data: Responses): boolean {
+  if (!warnings.some(({ code }) => code === 'constant-key')) return false;
+  const counts = data.labels.map((label) => items.filter(({ answer }) => answer === label).length);
+  return isSuspect(counts, countMajorities(data), items.length);
 }
 
 interface Key {

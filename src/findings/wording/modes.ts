@@ -10,7 +10,7 @@ export const CAMP_MEANING =
 /** What a summary and a report show of the modes, whichever method found them. */
 export interface ModesView {
   readonly modes: readonly Omit<ModeEstimates, 'isShown' | 'estimates'>[];
-  readonly finder: 'chain' | 'start';
+  readonly finder: 'chain' | 'start' | 'filter';
   readonly objectiveName: string;
   readonly overview: string;
   /** Chains that are still travelling can look like modes. */
@@ -18,7 +18,7 @@ export interface ModesView {
 }
 
 export function viewModes({ result, chains }: ModelFit): ModesView | null {
-  const { convergence, search } = result;
+  const { convergence, search, filter } = result;
   const modes =
     convergence?.modes.map((mode) => ({
       ...mode,
@@ -26,16 +26,18 @@ export function viewModes({ result, chains }: ModelFit): ModesView | null {
       objective: mode.meanLogPosterior,
     })) ?? result.modes;
   if (modes === null || modes.length < 2) return null;
-  const finder = convergence ? 'chain' : 'start';
+  const finder = convergence ? 'chain' : filter ? 'filter' : 'start';
   const isSettled = chains?.run.assessment.isSettled ?? true;
   const overview = sentences(
     isSettled
       ? `The ${finder}s ended in ${counted(modes.length, 'mode')}: rival accounts of the responses.`
       : `The chains lie in ${modes.length} groups, but they are still moving, so a longer run may bring them together.`,
     `The other estimates are ${whoseEstimates(result) ?? ''}.`,
-    `A share of ${finder}s is not a posterior probability: it shows only how easy a mode is to find.`,
+    filter
+      ? 'The key’s probabilities weigh the modes by their evidence.'
+      : `A share of ${finder}s is not a posterior probability: it shows only how easy a mode is to find.`,
   );
-  const objectiveName = search?.objectiveName ?? 'mean log posterior';
+  const objectiveName = search?.objectiveName ?? (filter ? 'log evidence' : 'mean log posterior');
   return { modes, finder, objectiveName, overview, isSettled };
 }
 

@@ -1,0 +1,129 @@
+/**
+ * The studies of docs/guide/confidence.md that need no outside data.
+ *
+ *   node dist/bench/confidence.js fitting [DATA_SETS] [--chains N]   false alarms on data from the models
+ *   node dist/bench/confidence.js runaway [DATA_SETS] [--method M]   the default base rate, against ½ and a free one
+ *   node dist/bench/confidence.js orders [ORDERS] [--particles N]    smc, with the rows in several orders
+ */
+import { Command } from 'commander';
+import { createResponses, listResponses, type Responses } from '../src/data/responses.js';
+import { isAdjusted } from '../src/findings/wording/calibration.js';
+import { isWarned, percentage } from '../src/findings/wording/phrases.js';
+import { fit, simulate, type FitOptions, type SimulateOptions, type SimulateResult } from '../src/index.js';
+import { randomStream } from '../src/math/random.js';
+import { mean } from '../src/math/vectors.js';
+import { wholeNumber } from './support/flags.js';
+
+const SIZES: SimulateOptions[] = [
+  { respondents: 10, items: 30 },
+  { respondents: 20, items: 40 },
+  { respondents: 40, items: 40 },
+  { respondents: 6, items: 150 },
+  { respondents: 40, items: 120, density: 0.2 },
+];
+
+/** What to draw from, and to fit. There are as many as share no factor with the sizes. */
+const MODELS: [SimulateOptions, FitOptions][] = [
+  [{}, {}],
+  [{ baseRate: 'learn' }, {}],
+  [{ model: 'gcm1' }, { model: 'gcm1' }],
+  [{ model: 'gcm2g' }, { model: 'gcm2g' }],
+  [{ model: 'gcm2d' }, { model: 'gcm2d' }],
+  [{ multipleChoice: true, labels: 4 }, {}],
+  [{ dontKnow: '?' }, {}],
+];
+
+const KEYS: Record<string, SimulateOptions> = {
+  leaning: { abilityPrior: [1, 6], biasPrior: [6, 2] },
+  guessing: { abilityPrior: [1, 1000] },
+  'rare Yes': { baseRate: 0.1 },
+};
+
+const program = new Command()
+  .argument('<study>', 'fitting, runaway or orders')
+  .argument('[count]', 'data sets, or orders', wholeNumber)
+  .option('--method <method>')
+  .option('--chains <n>', '', wholeNumber)
+  .option('--particles <n>', '', wholeNumber)
+  .parse();
+const run = { ...program.opts<FitOptions>(), seed: 1, threads: 1 };
+
+function truthOf({ items }: SimulateResult): Record<string, string> {
+  return Object.fromEntries(items.map(({ id, answer }) => [id, answer]));
+}
+
+async function fitting(count = 200): Promise<void> {
+  const totals = { adjusted: 0, 'base rate held': 0, 'with a family': 0, converged: 0, 'of those, usable': 0 };
+  for (let seed = 1; seed <= count; seed++) {
+    const [drawn, fitted] = MODELS[seed % MODELS.length];
+    const setting = { ...SIZES[seed % SIZES.length], ...drawn, seed };
+    const result = await fit((await simulate(setting)).responses, { ...run, ...fitted });
+    const { calibration, convergence, search, trust, families } = result;
+    const converged = (convergence ?? search)?.converged ?? true;
+    totals.adjusted += Number(isAdjusted(result));
+    totals['base rate held'] += Number(isWarned(result, 'base-rate-held'));
+    totals['with a family'] += Number(Boolean(families?.length));
+    totals.converged += Number(converged);
+    totals['of those, usable'] += Number(converged && trust.usable);
+    if (isAdjusted(result) || !trust.usable || families?.length)
+      console.log(JSON.stringify(setting), calibration?.z.toFixed(1), ...trust.reasons.map(({ code }) => code));
+  }
+  console.table([{ sets: count, ...totals }]);
+}
+
+async function runaway(count = 20): Promise<void> {
+  for (const [name, setting] of Object.entries(KEYS)) {
+    const sets: SimulateResult[] = [];
+    for (let seed = 1; seed <= count; seed++)
+      sets.push(await simulate({ respondents: 20, items: 60, ...setting, seed }));
+    const rows = [];
+    for (const prior of [{}, { baseRate: 0.5 }, { baseRatePrior: [1, 1] }] as const) {
+      const results = [];
+      for (const set of sets)
+        results.push(await fit(set.responses, { ...run, ...prior, checks: false, truth: truthOf(set) }));
+      const sure = results.flatMap(({ score }) => score?.calibration.at(-1) ?? []);
+      const total = (of: (band: (typeof sure)[number]) => number): number =>
+        sure.reduce((sum, band) => sum + of(band), 0);
+      rows.push({
+        options: JSON.stringify(prior),
+        right: percentage(mean(results.map(({ score }) => score?.accuracy ?? NaN))),
+        vote: percentage(mean(results.map(({ score }) => score?.majority.accuracy ?? NaN))),
+        'wrong over 0.99': `${total(({ items, correct }) => items - correct)} of ${total(({ items }) => items)}`,
+        held: results.filter((result) => isWarned(result, 'base-rate-held')).length,
+        usable: results.filter(({ trust }) => trust.usable).length,
+      });
+    }
+    console.log(name);
+    console.table(rows);
+  }
+}
+
+/** The first six respondents say the opposite. The orders are as drawn, reversed, and then at random. */
+async function orders(count = 10): Promise<void> {
+  const set = await simulate({ respondents: 20, items: 40, abilityPrior: [6, 2], seed: 1 });
+  const list = listResponses(set.responses.byItem);
+  const label = Array.from(list.label, (own, at) => (list.respondent[at] < 6 ? 1 - own : own));
+  const inOrder = (ranks: readonly number[]): Responses => {
+    const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
+    const respondents = order.map((own) => set.responses.respondents[own]);
+    const respondent = Array.from(list.respondent, (own) => order.indexOf(own));
+    return createResponses({ ...set.responses, respondents }, { ...list, respondent, label });
+  };
+  const rows = [];
+  for (let index = 0; index < count; index++) {
+    const random = randomStream(String(index), 'order');
+    const data = inOrder(set.respondents.map((_, place) => [place, -place].at(index) ?? random()));
+    const { score, filter } = await fit(data, { ...run, method: 'smc', truth: truthOf(set) });
+    rows.push({
+      wrong: score?.wrong.map(({ id }) => id).join(' '),
+      evidence: filter?.logEvidence.toFixed(2),
+      error: filter?.logEvidenceError?.toFixed(2),
+      keys: filter?.optima.length,
+    });
+  }
+  console.table(rows);
+}
+
+const [name, count] = program.processedArgs as [string, number | undefined];
+const study = new Map(Object.entries({ fitting, runaway, orders })).get(name) ?? program.help();
+await study(count);
