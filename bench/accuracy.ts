@@ -28,11 +28,17 @@ const program = new Command()
   .option('--known <n>', 'gives the fit this many of the true answers, evenly spaced', wholeNumber)
   .parse();
 const [folder, ...named] = program.args;
-const { runs, method, known } = program.opts<{ runs?: string; known?: number } & Pick<FitOptions, 'method'>>();
+const { runs, method, known } = program.opts<
+  { runs?: string; known?: number } & Pick<FitOptions, 'method'>
+>();
 const names =
   named.length > 0
     ? named
-    : readdirSync(folder).filter((name) => existsSync(join(folder, name, 'truth.csv')) && existsSync(join(folder, name, 'label.csv')));
+    : readdirSync(folder).filter(
+        (name) =>
+          existsSync(join(folder, name, 'truth.csv')) &&
+          existsSync(join(folder, name, 'label.csv')),
+      );
 
 async function fitOf(name: string): Promise<Fit> {
   const out = runs && join(runs, name);
@@ -43,8 +49,18 @@ async function fitOf(name: string): Promise<Fit> {
     label === null ? [] : [[data.items[item], label] as const],
   );
   const given = known && answers.filter((_, place) => (place * known) % answers.length < known);
-  const options = { truth, method, out, seed: 1, checks: false, multipleChoice: data.labels.length > 2 };
-  return (await runFit(file, { ...options, ...(given && { known: Object.fromEntries(given) }) })) as Fit;
+  const options = {
+    truth,
+    method,
+    out,
+    seed: 1,
+    checks: false,
+    multipleChoice: data.labels.length > 2,
+  };
+  return (await runFit(file, {
+    ...options,
+    ...(given && { known: Object.fromEntries(given) }),
+  })) as Fit;
 }
 
 const pooled = { sure: 0, wrong: 0 };
@@ -58,7 +74,9 @@ for (const name of names) {
   const figures = (field: 'probabilities' | 'modelProbabilities'): string[] => {
     const chances = scored.map((item) => item[field][item.truth]);
     const isRight = scored.map((item, at) =>
-      field === 'probabilities' ? item.answer === item.truth : chances[at] === Math.max(...Object.values(item[field])),
+      field === 'probabilities'
+        ? item.answer === item.truth
+        : chances[at] === Math.max(...Object.values(item[field])),
     );
     const loss = mean(chances.map((chance) => -Math.log(Math.max(LEAST, chance))));
     return [percentage(mean(isRight.map(Number))), loss.toFixed(3)];
@@ -67,7 +85,10 @@ for (const name of names) {
   const wrong = sure.filter(({ answer, truth }) => answer !== truth).length;
   pooled.sure += sure.length;
   pooled.wrong += wrong;
-  const [[right, loss], [modelRight, modelLoss]] = [figures('probabilities'), figures('modelProbabilities')];
+  const [[right, loss], [modelRight, modelLoss]] = [
+    figures('probabilities'),
+    figures('modelProbabilities'),
+  ];
   rows[name] = {
     z: result.calibration?.z.toFixed(1),
     vote: percentage(result.score?.majority.accuracy),
@@ -78,4 +99,6 @@ for (const name of names) {
   };
 }
 console.table(rows);
-console.log(`Wrong over ${SURE}, pooled: ${percentage(pooled.wrong / pooled.sure)} of ${pooled.sure}.`);
+console.log(
+  `Wrong over ${SURE}, pooled: ${percentage(pooled.wrong / pooled.sure)} of ${pooled.sure}.`,
+);

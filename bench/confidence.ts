@@ -9,7 +9,13 @@ import { Command } from 'commander';
 import { createResponses, listResponses, type Responses } from '../src/data/responses.js';
 import { isAdjusted } from '../src/findings/wording/calibration.js';
 import { isWarned, percentage } from '../src/findings/wording/phrases.js';
-import { fit, simulate, type FitOptions, type SimulateOptions, type SimulateResult } from '../src/index.js';
+import {
+  fit,
+  simulate,
+  type FitOptions,
+  type SimulateOptions,
+  type SimulateResult,
+} from '../src/index.js';
 import { randomStream } from '../src/math/random.js';
 import { mean } from '../src/math/vectors.js';
 import { wholeNumber } from './support/flags.js';
@@ -53,12 +59,19 @@ function truthOf({ items }: SimulateResult): Record<string, string> {
 }
 
 async function fitting(count = 200): Promise<void> {
-  const totals = { adjusted: 0, 'base rate held': 0, 'with a family': 0, converged: 0, 'of those, usable': 0 };
+  const totals = {
+    adjusted: 0,
+    'base rate held': 0,
+    'with a family': 0,
+    converged: 0,
+    'of those, usable': 0,
+  };
   for (let seed = 1; seed <= count; seed++) {
     const [drawn, fitted] = MODELS[seed % MODELS.length];
     const setting = { ...SIZES[seed % SIZES.length], ...drawn, seed };
     const result = await fit((await simulate(setting)).responses, { ...run, ...fitted });
-    const { calibration, convergence, search, trust, families } = result;
+    const { calibration, convergence, search, trust } = result;
+    const { families } = result as { families?: unknown[] };
     const converged = (convergence ?? search)?.converged ?? true;
     totals.adjusted += Number(isAdjusted(result));
     totals['base rate held'] += Number(isWarned(result, 'base-rate-held'));
@@ -66,7 +79,11 @@ async function fitting(count = 200): Promise<void> {
     totals.converged += Number(converged);
     totals['of those, usable'] += Number(converged && trust.usable);
     if (isAdjusted(result) || !trust.usable || families?.length)
-      console.log(JSON.stringify(setting), calibration?.z.toFixed(1), ...trust.reasons.map(({ code }) => code));
+      console.log(
+        JSON.stringify(setting),
+        calibration?.z.toFixed(1),
+        ...trust.reasons.map(({ code }) => code),
+      );
   }
   console.table([{ sets: count, ...totals }]);
 }
@@ -80,7 +97,9 @@ async function runaway(count = 20): Promise<void> {
     for (const prior of [{}, { baseRate: 0.5 }, { baseRatePrior: [1, 1] }] as const) {
       const results = [];
       for (const set of sets)
-        results.push(await fit(set.responses, { ...run, ...prior, checks: false, truth: truthOf(set) }));
+        results.push(
+          await fit(set.responses, { ...run, ...prior, checks: false, truth: truthOf(set) }),
+        );
       const sure = results.flatMap(({ score }) => score?.calibration.at(-1) ?? []);
       const total = (of: (band: (typeof sure)[number]) => number): number =>
         sure.reduce((sum, band) => sum + of(band), 0);

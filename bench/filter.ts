@@ -51,7 +51,9 @@ function largestGap({ respondents, items, baseRate }: FitResult, exact: Exact): 
     ...respondents.map(({ ability }, unit) => ability.mean - exact.ability[unit]),
     ...respondents.map(({ bias }, unit) => (bias?.mean ?? 0.5) - exact.bias[unit]),
     ...items.map(({ difficulty }, item) => (difficulty?.mean ?? 0.5) - exact.difficulty[item]),
-    ...items.map(({ modelProbabilities }, item) => modelProbabilities['1'] - exact.probabilityYes[item]),
+    ...items.map(
+      ({ modelProbabilities }, item) => modelProbabilities['1'] - exact.probabilityYes[item],
+    ),
     (baseRate?.mean ?? 0.5) - exact.baseRate,
   ];
   return Math.max(...gaps.map(Math.abs));

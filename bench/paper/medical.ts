@@ -79,7 +79,9 @@ function printTable4(data: Responses, fits: Fits): void {
   }
   const yes = [
     PRINTED_PROBABILITIES_YES,
-    ...fits.map(({ items }) => items.map(({ modelProbabilities }) => modelProbabilities[data.labels[YES]])),
+    ...fits.map(({ items }) =>
+      items.map(({ modelProbabilities }) => modelProbabilities[data.labels[YES]]),
+    ),
   ];
   const pValues = [
     TABLE_4.map(([, , pValue]) => pValue),

@@ -51,7 +51,14 @@ export async function runReplicate(
   const truth = drawTruth(respondents, items, random);
   const [ability, bias, difficulty] = UNIT_PARAMETERS.map((name) => truth[name].map(logit));
   const data = drawResponses({ ability, bias, difficulty, key: truth.key, baseRate: 0 }, 1, random);
-  const options = { ...RUN, seed, sampler, calibrate: 'off' as const, baseRate: 0.5, anchor: itemId((items - 1) / 2) };
+  const options = {
+    ...RUN,
+    seed,
+    sampler,
+    calibrate: 'off' as const,
+    baseRate: 0.5,
+    anchor: itemId((items - 1) / 2),
+  };
 
   const { result, chains } = (await runFit(data, options)) as SampledFit;
   const { items: keys, convergence } = result as FitResult;

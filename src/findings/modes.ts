@@ -61,8 +61,9 @@ export function modesOfSearch(
   { modes = [], search, filter }: Estimation,
   resultAt: (mode: NonNullable<Estimation['modes']>[number]) => ModelResult,
 ): ModeEstimates[] | null {
+  const optima = (search ?? filter)?.optima ?? [];
   const kept = modes
-    .map((mode, at) => ({ ...mode, starts: 1, ...(search ?? filter)?.optima[at] }))
+    .map((mode, at) => ({ ...mode, starts: 1, ...optima[at] }))
     .filter(({ keyDifferences }, at) => at === 0 || keyDifferences !== 0)
     .slice(0, MOST_MODES);
   if (kept.length < 2) return null;
@@ -77,7 +78,7 @@ export function modesOfSearch(
     })),
   );
   return kept.map((mode, at) => ({
-    ...{ found: mode.starts, objective: mode.objective ?? null, isShown: at === 0 },
+    ...{ found: mode.starts, objective: mode.objective, isShown: at === 0 },
     ...contrasts[at],
     estimates: estimatesIn(at === 0 ? shown : resultAt(mode)),
   }));

@@ -99,7 +99,8 @@ export class OpenFilter implements LiveFilter {
         return weighRivals(model, first, setup);
       });
       const problem = { definition, model, settings };
-      return (await concludeEstimation(problem, estimation, this.seconds, setup.signal)).result as FitResult;
+      return (await concludeEstimation(problem, estimation, this.seconds, setup.signal))
+        .result as FitResult;
     });
   }
 

@@ -31,14 +31,23 @@ export async function estimate(
   signal?.throwIfAborted();
 
   const settings = { ...common, method: name };
-  const fit = await concludeEstimation({ definition, model, settings }, estimation, seconds, signal);
+  const fit = await concludeEstimation(
+    { definition, model, settings },
+    estimation,
+    seconds,
+    signal,
+  );
   fit.result.seconds.total = (performance.now() - began) / 1000;
   return fit;
 }
 
 /** From what a method found to the whole result, scored and judged. */
 export async function concludeEstimation(
-  { definition, model, settings }: Pick<Problem, 'definition' | 'model'> & { readonly settings: EstimateSettings },
+  {
+    definition,
+    model,
+    settings,
+  }: Pick<Problem, 'definition' | 'model'> & { readonly settings: EstimateSettings },
   estimation: Estimation,
   seconds: number,
   signal?: AbortSignal,

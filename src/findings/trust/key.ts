@@ -116,7 +116,10 @@ function rivalOptima(fit: ModelFit): Doubt | null {
   const { search, filter, items } = fit.result;
   const weighed = filter?.optima.at(1);
   if (weighed)
-    return rivals(fit, `the filter found another, which differs on ${counted(weighed.keyDifferences, 'item')}`);
+    return rivals(
+      fit,
+      `the filter found another, which differs on ${counted(weighed.keyDifferences, 'item')}`,
+    );
   const rival = search?.optima.find(
     ({ objective, keyDifferences }) =>
       keyDifferences >= RIVAL_SHARE * items.length &&
