@@ -9,6 +9,7 @@ import {
   logQuotient,
   multiply,
   negate,
+  overOf,
   partsOf,
   pick,
   product,
@@ -89,15 +90,22 @@ export function valueAt(expression: Expression, unit: number): number {
   return rebuild(expression, operands) as number;
 }
 
-/** The sum of some logarithms, in which all products share one. */
+/** The sum of one side's terms. All products share one logarithm, and all sums one accumulator. */
 export function addLogarithms(terms: readonly Expression[]): Expression {
   const parts = terms.filter((term) => is(term, 'logQuotient')).map(partsOf);
+  const sums = terms.filter((term) => is(term, 'sum'));
+  const ofKind = (kind: number): Expression => {
+    // What varies over one side comes first, and so is added once for each unit.
+    const own = sums.map(({ operands }) => operands[kind]);
+    return add(...own.sort((first, second) => overOf(first) - overOf(second)));
+  };
   return add(
     logQuotient(
       parts.flatMap(([above]) => above),
       parts.flatMap(([, below]) => below),
     ),
-    ...terms.filter((term) => !is(term, 'logQuotient')),
+    sums.length > 0 ? sum(sums[0].over as Side, [...sums[0].operands.keys()].map(ofKind)) : 0,
+    ...terms.filter((term) => !is(term, 'logQuotient') && !is(term, 'sum')),
   );
 }
 

@@ -75,6 +75,12 @@ export class Kinds {
   }
 }
 
+export function responsesOfKind({ count, labels, starts }: Lines, kind: number): number {
+  let sum = 0;
+  for (let at = kind; at < count * labels; at += labels) sum += starts[at + 1] - starts[at];
+  return sum;
+}
+
 function oneStratum(units: number): Strata {
   return { ofUnit: new Uint8Array(units), values: [[]] };
 }

@@ -17,7 +17,9 @@ import { parametersOf } from '../model/point.js';
 import { lengthOf } from '../model/quantities.js';
 import { drawStart } from '../model/start.js';
 import { Statement } from '../model/statement.js';
-import type { SamplerName } from '../model/sweep/plan.js';
+import { countOperations } from '../model/sweep/cost.js';
+import { planSweep, type SamplerName } from '../model/sweep/plan.js';
+import type { Program } from '../model/sweep/program.js';
 import type { DrawShape } from './draws.js';
 import type { GcmConstraints } from './gcm/constraints.js';
 
@@ -73,8 +75,10 @@ export interface Model {
   readonly groups: readonly ProposalGroup[];
   /** For each kind of Metropolis move, how many proposals a sweep makes. */
   readonly proposalsPerSweep: Readonly<Record<string, number>>;
-  /** Roughly the work in a sweep, beside the yes/no model's on the same responses. */
-  readonly relativeCost: number;
+  /** The sweep, which is planned when it is first wanted. */
+  program(): Program;
+  /** The arithmetic in one chain's sweep. */
+  operations(): number;
   /** A dispersed starting point. */
   drawStart(random: Random): Position;
 }
@@ -110,6 +114,8 @@ export function createModel(
         sampler === 'adaptive' ? [block.reals] : block.reals.map((real) => [real]),
       )
       .reduce((sum, own) => sum + countFree(graph.units[side], own), 0);
+  let planned: Program | undefined;
+  const program = (): Program => (planned ??= planSweep(posterior, sampler));
   return {
     name,
     data,
@@ -133,7 +139,8 @@ export function createModel(
           ? graph.shifts.filter(isCountedShift).reduce((sum, { count }) => sum + count, 0)
           : 0,
     },
-    relativeCost: 1,
+    program,
+    operations: () => countOperations(program()),
     drawStart: (random) => drawStart(posterior, random),
   };
 }

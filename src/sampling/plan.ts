@@ -2,7 +2,7 @@
 import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
-import { sweepCost } from './cost.js';
+import { relativeCost, sweepCost } from './cost.js';
 import { DEFAULT_MEMORY, requireMemory, roomForDraws } from './memory.js';
 import type { ChainLayout } from './sampler.js';
 
@@ -68,7 +68,7 @@ export function planRun(
   request: RunRequest,
   engine: { readonly isHardwareGpu: boolean; readonly speed: number; readonly isGeneral?: boolean },
 ): Plan {
-  const cost = model.relativeCost * sweepCost(model.data);
+  const cost = relativeCost(model) * sweepCost(model.data);
   const slowness = engine.isGeneral && !engine.isHardwareGpu ? 1 / engine.speed : 1;
   const memory = request.memory ?? DEFAULT_MEMORY;
   const layout = layOutChains(
@@ -121,7 +121,7 @@ function firstSample(
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
   // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
-  const affordable = values / (model.shape.reals * model.relativeCost * slowness);
+  const affordable = values / (model.shape.reals * relativeCost(model) * slowness);
   const inAll = Math.max(fewest, Math.min(most, affordable));
   return {
     draws: Math.max(fewestPerChain, Math.min(fewest, Math.round(inAll / chains))),

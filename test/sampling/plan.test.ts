@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest';
+import { createExtendedModel } from '../../src/models/extended/model.js';
+import { OPERATIONS_PER_RESPONSE, relativeCost, sweepCost } from '../../src/sampling/cost.js';
 import { nextStep } from '../../src/sampling/next-step.js';
 import { planRun } from '../../src/sampling/plan.js';
 import { extendTo, initialRunState } from '../../src/sampling/run-state.js';
 import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
+import { MODEL_NAMES, simulatedModel, specificationOf } from '../support/models.js';
 
 const cpu = { isHardwareGpu: false, speed: 1 };
 
-function sized(respondents, items, count = respondents * items) {
+function sized(respondents, items, count = respondents * items, cost = 1) {
+  const data = { respondents: { length: respondents }, items: { length: items }, count };
   return {
-    data: { respondents: { length: respondents }, items: { length: items }, count },
-    relativeCost: 1,
+    data,
+    operations: () => cost * OPERATIONS_PER_RESPONSE * sweepCost(data),
     shape: { reals: 2 * respondents + items + 3, categories: items, probabilities: items },
   };
 }
@@ -34,14 +38,23 @@ test('the default is 256 chains, and fewer for big data on a CPU, in at least fo
 });
 
 test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {
-  const plan = (relativeCost, engine) =>
-    planRun({ ...sized(100, 800, 8000), relativeCost }, {}, engine);
+  const plan = (cost, engine) => planRun(sized(100, 800, 8000, cost), {}, engine);
   const general = { isHardwareGpu: false, speed: 0.2, isGeneral: true };
   expect([1, 2, 4, 64].map((cost) => plan(cost, general).chains)).toEqual([128, 64, 32, 16]);
   expect(plan(4, general).draws * 32).toBe(4000);
   expect(plan(4, { ...general, isHardwareGpu: true }).chains).toBe(256);
   expect(plan(1, { isHardwareGpu: false, speed: 0.05 }).chains).toBe(256);
-  expect(planRun({ ...sized(3, 33), relativeCost: 2 }, {}, general).chains).toBe(256);
+  expect(planRun(sized(3, 33, 99, 2), {}, general).chains).toBe(256);
+});
+
+test("a sweep's cost is counted from its program: 1 for the paper's models, and more for more cultures", () => {
+  const models = MODEL_NAMES.map((name) => simulatedModel(specificationOf(name), 200, 100));
+  expect(models.map(relativeCost)).toEqual([1, 1, 1, 1]);
+  const [two, four] = [2, 4].map((cultures) =>
+    relativeCost(createExtendedModel(models[0].data, { ...specificationOf('gcm3'), cultures })),
+  );
+  expect(two).toBeGreaterThanOrEqual(2);
+  expect(four).toBeGreaterThan(1.5 * two);
 });
 
 test('a given count takes the largest superchains, up to 16, that leave two', () => {

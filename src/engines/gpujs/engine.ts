@@ -1,5 +1,4 @@
 /** gpu.js kernels for the loops over responses, and JavaScript for the rest. See docs/internals/gpujs.md. */
-import { planSweep } from '../../model/sweep/plan.js';
 import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { DeviceError } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
@@ -109,7 +108,7 @@ async function startSlices(
   kernels: SliceOptions['kernels'],
 ): Promise<{ slices: Chains; printed: Kernels }> {
   const { chains, lanes } = bundling(job);
-  const program = planSweep(job.model.posterior, job.model.sampler);
+  const program = job.model.program();
   const printed = new Kernels(program);
   const table = printed.largestTable;
   // A GPU gets at least two cohorts, so that even one thread has other work while it waits.

@@ -1,5 +1,4 @@
 /** The whole sweep in WebAssembly SIMD: four chains to a vector, and the vectors over threads. */
-import { planSweep } from '../../model/sweep/plan.js';
 import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { EngineUnavailableError } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
@@ -19,7 +18,7 @@ export function openSimdEngine({ threads }: EngineSetup): Engine {
         service: { module: 'engines/simd/slice.js', type: SimdSlice },
         lanes: LANES,
         version: PROGRAM_VERSION,
-        extra: { program: planSweep(job.model.posterior, job.model.sampler), lanes: LANES },
+        extra: { program: job.model.program(), lanes: LANES },
       }),
     evaluate: async (model, probes) =>
       (await import('./evaluate.js')).evaluate(model.posterior, probes),

@@ -1,6 +1,6 @@
 /** Prints the loops over responses, in which a fit spends its time. */
-import type { Lines } from '../../data/responses.js';
 import { is, partsOf, type Node, type Side } from '../../model/expression.js';
+import { responsesOfKind } from '../../model/kinds.js';
 import { leavesOf } from '../../model/likelihood.js';
 import { linesOf, type ResponseLoop } from '../../model/sweep/program.js';
 import { doWhile, f32x4, i32, i32x4, v128, when, type Code, type Local } from './assembler.js';
@@ -90,6 +90,7 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
   );
   if (active.length === 0) return;
   const terms = active.map(({ line }) => line.operands[kind]);
+  const lines = image.program.lines[side];
   const { starts, others } = image.lines(side);
   const [cursor, pause, end] = [0, 1, 2].map(() => out.local('i32'));
   const past = (responses: number): Code =>
@@ -128,7 +129,7 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
     const oneRun = [
       pause.set(i32.add(cursor.get, run.get)),
       pause.set(i32.select(pause.get, end.get, i32.less(pause.get, end.get))),
-      meanCount(image.program.lines[side], kind) >= GROUP ? take(GROUP) : '',
+      responsesOfKind(lines, kind) >= GROUP * lines.count ? take(GROUP) : '',
       take(1),
       ...active.map((accumulator) => carry(out, accumulator, highest)),
     ].join('');
@@ -139,12 +140,6 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
     end.set(i32.load(bounds.get, starts + (kind + 1) * WORD_BYTES)),
     when(i32.less(cursor.get, end.get), whole),
   );
-}
-
-function meanCount({ count, labels, starts }: Lines, kind: number): number {
-  let sum = 0;
-  for (let at = kind; at < count * labels; at += labels) sum += starts[at + 1] - starts[at];
-  return sum / count;
 }
 
 /** As a tree, whose branches need not wait for each other. */

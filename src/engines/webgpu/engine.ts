@@ -1,5 +1,4 @@
 /** The whole sweep of any statement, printed as WGSL. See docs/internals/webgpu.md. */
-import { planSweep } from '../../model/sweep/plan.js';
 import type { Model } from '../../models/model.js';
 import type { Engine, EngineSetup } from '../engine.js';
 import { startChains } from './chains.js';
@@ -12,8 +11,7 @@ import { Pipelines } from './pipelines.js';
 export async function openWebGpuEngine(setup: EngineSetup): Promise<Engine> {
   const device = await openDevice(setup);
   const pipelines = new Pipelines(device);
-  const layoutOf = ({ posterior, sampler, shape }: Model): Layout =>
-    new Layout(planSweep(posterior, sampler), shape);
+  const layoutOf = (model: Model): Layout => new Layout(model.program(), model.shape);
   return {
     name: 'webgpu',
     device: device.name,

@@ -1,11 +1,12 @@
 /** A Metropolis step for every unit of a block, and then a draw of its discrete variable. */
-import { substitution, withoutCommonFactors } from '../algebra.js';
+import { difference, substitution, withoutCommonFactors } from '../algebra.js';
 import type { Block } from '../blocks.js';
 import {
   add,
   choose,
   equal,
   GLOBAL,
+  is,
   less,
   multiply,
   normalised,
@@ -53,10 +54,13 @@ export function compare(
   const propose = substitution(new Map(reals.map(({ field }, index) => [field, values[index]])));
   const prior = weighByValue(priorsOn(graph, side), discrete, propose);
   const { byValue, rest } = weighByValue(terms[side], discrete, propose);
+  // Only the values' odds matter, which saves a logarithm. A product's is never infinite.
+  const first = byValue.at(0)?.value ?? 0;
+  const base = !wantsLikelihood && is(first, 'logQuotient') ? first : 0;
   const [restValue, restChange, ...staged] = builder.stage([
     // A value shares its products with the change.
     ...(wantsLikelihood ? [rest.value, rest.change] : [0, withoutCommonFactors(rest.change)]),
-    ...byValue.flatMap(({ value, change }) => [value, change]),
+    ...byValue.flatMap(({ value, change }) => [difference(value, base), change]),
   ]);
   const [likelihoods, changes] = [0, 1].map((part) => staged.filter((_, at) => at % 2 === part));
   const joint = prior.byValue.map(({ value, change }, index) => ({

@@ -1,6 +1,4 @@
 import type { Responses } from '../../data/responses.js';
-import { needsHamiltonian } from '../../model/blocks.js';
-import { RESPONDENTS } from '../../model/expression.js';
 import { likeliestClasses } from '../../model/start.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
 import { createModel, type Model } from '../model.js';
@@ -33,7 +31,7 @@ export function createExtendedModel(
   specification: ExtendedSpecification,
   pivot?: Pivot,
 ): ExtendedModel {
-  const { name, cultures, hierarchical } = specification;
+  const { name, cultures } = specification;
   const respondents = data.respondents.length;
   const knownCultures = data.groups?.ofRespondent ?? null;
   const isLatent = cultures > 1 && knownCultures === null;
@@ -41,8 +39,6 @@ export function createExtendedModel(
   const model = createModel(name, data, 'adaptive', (statement) => {
     stateExtended(statement, specification, ownPivot);
   });
-  const { posterior } = model;
-  const rowSteps = posterior.blocks.filter(({ side }) => side === RESPONDENTS).length;
   return {
     ...model,
     ...GCM_VARIANTS[name],
@@ -52,9 +48,5 @@ export function createExtendedModel(
     knownCultures,
     pivot: ownPivot,
     homes: knownCultures ?? likeliestClasses(ownPivot ?? [], respondents),
-    // Each block takes a pass in each culture, and populations about as many again. A Hamiltonian
-    // step takes several times as long as all that.
-    relativeCost:
-      cultures * (1 + rowSteps) * (needsHamiltonian(posterior) ? 8 : hierarchical ? 2 : 1),
   };
 }
