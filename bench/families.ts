@@ -5,9 +5,9 @@
  *   node dist/bench/families.js null [DATA_SETS]                what it finds in data from the models
  *   node dist/bench/families.js time FILE...                    its CPU time, and what it finds
  */
+import { mergeFamilies } from '../src/data/families.js';
 import type { Responses } from '../src/data/responses.js';
 import { CONFUSED_LABELS } from '../src/estimators/families/habits.js';
-import { mergeFamilies } from '../src/estimators/families/merge.js';
 import { searchFamilies, weighMembers } from '../src/estimators/families/search.js';
 import { fitTree, type Group } from '../src/estimators/families/tree.js';
 import { readResponses, simulate, type SimulateOptions } from '../src/index.js';
@@ -92,7 +92,18 @@ function planted(dataSets: number, names: string[]): void {
       else if (found.families.join(';') === families.join(';')) outcomes.exact++;
       else outcomes[found.families.every(isWithin) ? 'part' : 'wrong']++;
       accuracy.ignored += accuracyOf(data, [], key);
-      accuracy.merged += accuracyOf(mergeFamilies(data, weighMembers(data, families)), [], key);
+      accuracy.merged += accuracyOf(
+        mergeFamilies(
+          data,
+          weighMembers(data, families).map((weights, at) => ({
+            members: families[at],
+            weights,
+            isDeclared: true,
+          })),
+        ),
+        [],
+        key,
+      );
       accuracy.hidden += accuracyOf(data, families, key);
     }
     const counts = Object.entries(outcomes).map(([outcome, count]) => `${outcome} ${count}`);

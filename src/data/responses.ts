@@ -1,5 +1,6 @@
 import type { Warning } from '../platform/errors.js';
 import { sharedArray } from '../platform/shared-memory.js';
+import type { Families } from './families.js';
 import type { Source } from './source.js';
 
 /**
@@ -42,6 +43,8 @@ export interface Responses {
   readonly choices?: Uint32Array;
   /** Cultures that are known in advance. */
   readonly groups?: Groups;
+  /** @internal Where respondents were found or declared to share their errors. */
+  readonly families?: Families;
   /** What reading had to say about the data. */
   readonly warnings: readonly Warning[];
   /** Each item's wording, where a survey export has it. */

@@ -34,7 +34,7 @@ export function defineGcm(name: GcmName): Definition {
     kind: 'consensus',
     options: [
       ...(['baseRate', 'baseRatePrior', 'abilityPrior', 'biasPrior', 'difficultyPrior'] as const),
-      ...(['anchor', 'order', 'fixBias', 'known', 'priors', 'sampler'] as const),
+      ...(['anchor', 'order', 'fixBias', 'known', 'priors', 'sampler', 'family'] as const),
       ...(['cultures', 'hierarchical', 'group', 'multipleChoice', 'choices', 'dontKnow'] as const),
     ],
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],

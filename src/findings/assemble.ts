@@ -79,6 +79,7 @@ export function plainResult(
     trust: unjudged(),
     data: describeData(data),
     ...estimates,
+    families: [],
     baseRate: null,
     baseRateByLabel: null,
     cultures: null,

@@ -65,6 +65,8 @@ export interface ModelResult {
   /** In the order of the file. */
   items: ModelItem[];
   respondents: ModelRespondent[];
+  /** Respondents who share their errors. Each family counts as one, and its members all have its estimates. */
+  families: { members: string[]; declared: boolean }[];
   /** The model's global variables, by name; `null` for one that was fixed. */
   parameters: Record<string, Nested<Estimate> | null>;
   /** The share of items whose answer is Yes; `null` if it was fixed. */

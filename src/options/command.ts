@@ -4,7 +4,7 @@ import { shellPath, shellWord } from '../platform/shell.js';
 import { OWN_MODEL, type Request } from './request.js';
 
 /** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
-const LISTS = /^(items|columns|yes|missing|order|fixBias|models|cultures|\w+Prior)$/;
+const LISTS = /^(items|columns|yes|missing|order|fixBias|family|models|cultures|\w+Prior)$/;
 
 export function hasCommand({ files, options }: Request): boolean {
   const hasFlag = ([name, value]: [string, unknown]): boolean =>
@@ -41,6 +41,8 @@ function wordsOf(name: string, value: unknown): string[] {
       [values].flat().flatMap((each) => [flag, `${column}=${String(each)}`]),
     );
   }
+  if (Array.isArray(value) && value.some(Array.isArray))
+    return value.flatMap((list) => wordsOf(name, list));
   if (!Array.isArray(value)) return [flag, String(value)];
   const entries = value.map((each) => String(each).replaceAll(',', String.raw`\,`));
   return entries.length === 0 ? [] : [flag, entries.join()];

@@ -3,7 +3,7 @@ import type { AnswerSource } from '../data/answers.js';
 import { FILE_OR_OBJECT, isListOf, TEXT, type Rules } from '../platform/option-rules.js';
 import type { BetaShapes } from './model.js';
 
-type Id = string | number;
+export type Id = string | number;
 
 /** By id: the two shapes of a Beta prior, or one number at which the parameter is fixed. */
 type PriorsById = Readonly<Record<string, BetaShapes | number>>;
@@ -30,7 +30,7 @@ export interface ConstraintOptions {
   readonly priors?: string | Priors;
 }
 
-function isId(value: unknown): boolean {
+export function isId(value: unknown): boolean {
   return TEXT[0](value) || Number.isFinite(value);
 }
 

@@ -15,6 +15,7 @@ import {
 import type { Progress } from '../sampling/run.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
+import { FAMILY_RULES, type FamilyOptions } from './families.js';
 import { METHOD_RULES, type MethodOptions } from './method.js';
 import { MODEL_CHOICE, MODEL_RULES, type ModelChoice, type ModelOptions } from './model.js';
 import type { SaveOptions } from './save.js';
@@ -73,6 +74,7 @@ export interface FitOptions<Choice = GcmName>
     Omit<ModelOptions, 'model'>,
     ExtensionOptions,
     ConstraintOptions,
+    FamilyOptions,
     RunOptions,
     SaveOptions,
     ScoringOptions {
@@ -111,7 +113,12 @@ export const RUN_RULES: Rules<RunOptions> = {
 };
 
 /** Of those that describe the model. */
-export const DESCRIBING_RULES = { ...MODEL_RULES, ...EXTENSION_RULES, ...CONSTRAINT_RULES };
+export const DESCRIBING_RULES = {
+  ...MODEL_RULES,
+  ...EXTENSION_RULES,
+  ...CONSTRAINT_RULES,
+  ...FAMILY_RULES,
+};
 
 /** Each model says which of these it takes. */
 export const OWN_OPTION_NAMES: readonly string[] = [

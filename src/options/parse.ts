@@ -5,6 +5,7 @@ import { pickSeed } from '../math/random.js';
 import type { RunRequest } from '../sampling/plan.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
+import type { FamilyOptions } from './families.js';
 import { FIT_RULES, type ModelFitOptions, type RunOptions } from './fit.js';
 import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { refuseOptionsOfOtherMethods, type Calibrate, type Method } from './method.js';
@@ -34,6 +35,7 @@ export interface Input extends ScoringOptions {
   readonly source: ResponseSource;
   readonly reading: ReadOptions;
   readonly constraints: ConstraintOptions;
+  readonly families: FamilyOptions & { readonly search: boolean };
 }
 
 /** The options that describe the model, but for those that need the responses. */
@@ -89,6 +91,7 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       source,
       reading: pick(options, READ_RULES),
       constraints: pick(options, CONSTRAINT_RULES),
+      families: { family: options.family, search: (options.cultures ?? 1) === 1 },
       truth: options.truth,
     },
     model: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },

@@ -1,4 +1,5 @@
 /** Between a run in memory and its documents. All that is saved or read passes through here. */
+import type { Families } from '../data/families.js';
 import {
   createResponses,
   listResponses,
@@ -87,10 +88,30 @@ function storedResponses(data: Responses): StoredResponses {
     ...meanings,
     starts,
     responders,
+    families: data.families && { ...data.families, given: storedGiven(data.families) },
   };
 }
 
-function restoreResponses({ starts, responders, source, ...rest }: StoredResponses): Responses {
+function storedGiven({ given }: Families): Required<StoredResponses>['families']['given'] {
+  const { respondents, byItem } = given;
+  return { respondents, starts: byItem.starts, responders: byItem.others };
+}
+
+function restoreResponses({ families, ...stored }: StoredResponses): Responses {
+  const data = restoreLines(stored);
+  if (families === undefined) return data;
+  return {
+    ...data,
+    families: { ...families, given: restoreLines({ ...stored, ...families.given }) },
+  };
+}
+
+function restoreLines({
+  starts,
+  responders,
+  source,
+  ...rest
+}: Omit<StoredResponses, 'families'>): Responses {
   const described = { ...rest, ...(source && { source: source as Source }) };
   const labels = responseNames(described).length;
   const list = listResponses({ labels, starts, others: responders });

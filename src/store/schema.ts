@@ -28,6 +28,19 @@ export interface StoredResponses {
   /** Where each item's responses with each label begin in `responders`, and then their count. */
   readonly starts: Uint32Array;
   readonly responders: Uint32Array;
+  /** The responses above are with each family merged, and `given` are those from before. */
+  readonly families?: {
+    readonly merged: readonly {
+      readonly members: readonly number[];
+      readonly weights: readonly number[];
+      readonly isDeclared: boolean;
+    }[];
+    readonly undecided: {
+      readonly groups: readonly (readonly number[])[];
+      readonly items: readonly number[];
+    } | null;
+    readonly given: Pick<StoredResponses, 'respondents' | 'starts' | 'responders'>;
+  };
   /** A result's `data.source`. */
   readonly source?: object;
   readonly warnings: readonly Warning[];

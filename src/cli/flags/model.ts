@@ -50,7 +50,7 @@ export function choiceOptions(): Option[] {
   ];
 }
 
-/** Commander parses these into `ConstraintOptions`. */
+/** Commander parses these into `ConstraintOptions` and `FamilyOptions`. */
 export function constraintOptions(): Option[] {
   return [
     new Option('--anchor <item>', "fix this item's difficulty at 0.5").argParser(
@@ -61,6 +61,10 @@ export function constraintOptions(): Option[] {
       'respondents whose abilities are in this order, ablest first',
     ).argParser(once(addToList, 'A fit has one order: list all of its respondents together.')),
     new Option('--fix-bias <ids>', "fix these respondents' biases at 0.5").argParser(addToList),
+    new Option(
+      '--family <ids>',
+      'respondents who share their errors, and so count as one; repeat it for each family',
+    ).argParser((text, earlier: string[][] = []) => [...earlier, addToList(text)]),
     new Option(
       '--known <file>',
       'answers (item, answer) that are known, and inform the fit',

@@ -1,4 +1,5 @@
 /** Takes up saved runs for a comparison. */
+import { asGiven } from '../../data/families.js';
 import type { Responses } from '../../data/responses.js';
 import { nameOf, traitsOf } from '../../findings/compare/names.js';
 import type { Progress } from '../../options/fit.js';
@@ -76,6 +77,10 @@ async function requireOneMethod(paths: readonly string[], asked?: Method): Promi
 function requireSameResponses(paths: readonly string[], first: Responses, second: Responses): void {
   if (isSameData(first, second)) return;
   const runs = paths.join(' and ');
+  if (isSameData(asGiven(first), asGiven(second)))
+    throw new InputError(
+      `${runs} merge different families, so they predict different responses. Fit both with the same --family, or with --calibrate off.`,
+    );
   if ((first.dontKnow === undefined) !== (second.dontKnow === undefined))
     throw new InputError(
       `Only one of ${runs} was fitted with --dont-know, so they predict different things, and their figures cannot be compared. Fit both with it, or both without.`,

@@ -3,6 +3,7 @@ import type { Estimation } from '../../estimators/estimator.js';
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
 import { calibrateEstimation } from '../../findings/calibration/methods.js';
 import { addRivalModes, resultOfEstimation } from '../../findings/estimation-result.js';
+import { addFamilies } from '../../findings/families.js';
 import type { ModelFit } from '../../findings/fit.js';
 import { addScore } from '../../findings/scoring.js';
 import { addTrust } from '../../findings/trust/trust.js';
@@ -55,6 +56,7 @@ export async function concludeEstimation(
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   const misfit = await calibrateEstimation(result, model, settings, estimation, signal);
   addScore(result, settings.truth);
+  addFamilies(result, model.data);
   const fit = addTrust(
     { ...described(definition, { result, data: model.data, settings }), misfit },
     definition,

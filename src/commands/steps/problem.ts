@@ -13,6 +13,7 @@ import type { Settings } from '../../options/settings.js';
 import { loadTruth, type Truth } from '../../options/truth.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf } from '../../platform/option-rules.js';
+import { settleFamilies } from './families.js';
 
 /** All that is read. */
 export interface Study {
@@ -59,7 +60,7 @@ export function refuseUntaken(definition: Definition, options: ModelFitOptions):
 /** @param variant The model that the constraints must suit. */
 export async function readStudy(
   input: Input,
-  { name, responses, kind }: Definition,
+  { name, responses, kind, options }: Definition,
   variant = name,
 ): Promise<Study> {
   const { signal } = input.reading;
@@ -69,7 +70,8 @@ export async function readStudy(
   const data = await loadResponses(input.source, reading, { hasKey: kind === 'consensus' });
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
-  return { data, constraints, truth };
+  if (!options.includes('family')) return { data, constraints, truth };
+  return { data: settleFamilies(data, input.families, constraints), constraints, truth };
 }
 
 /** @throws InputError if the model or the method does not suit the responses. */

@@ -5,6 +5,7 @@ import type { Definition } from '../../definitions/definition.js';
 import { definitionOf } from '../../definitions/registry.js';
 import { resultOfRun } from '../../findings/assemble.js';
 import { plainDescription } from '../../findings/description.js';
+import { addFamilies } from '../../findings/families.js';
 import type { ModelResult } from '../../findings/result.js';
 import { calibrateRun } from '../../findings/calibration/methods.js';
 import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
@@ -101,6 +102,7 @@ export async function conclude(
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
     responsePValues = await addChecks(result, model, shown, context);
   }
+  addFamilies(result, model.data);
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
   const chains = { model, run, shown, responsePValues };

@@ -1,17 +1,16 @@
 /** The search for respondents who share their errors. docs/guide/families.md gives the reasons for its rules. */
+import type { Undecided } from '../../data/families.js';
 import { lineLength, type Responses } from '../../data/responses.js';
 import { logGamma } from '../../math/special.js';
 import type { ByUnit } from '../../model/distributions.js';
 import { findCandidates } from './candidates.js';
 import { beyondChance, CONFUSED_LABELS, HARD_ITEMS, PLAIN, type Habit } from './habits.js';
-import type { Family } from './merge.js';
 import { thin } from './thin.js';
 import { fitTree, type Group, type Tree } from './tree.js';
 
 export interface Search {
   readonly families: readonly Group[];
-  /** Two groups, of which one is a family, and the items whose answers would best tell which. */
-  readonly undecided: { readonly groups: readonly Group[]; readonly items: Group } | null;
+  readonly undecided: Undecided | null;
 }
 
 const MOST_CANDIDATES = 16;
@@ -75,17 +74,16 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
 }
 
 /** Each member's vote weighs as in Nitzan & Paroush (1982). */
-export function weighMembers(whole: Responses, groups: readonly Group[]): Family[] {
+export function weighMembers(whole: Responses, groups: readonly Group[]): number[][] {
   if (groups.length === 0) return [];
   const labels = whole.labels.length;
   const { counts } = fitTree(thin(whole, groups).data, groups, PLAIN);
-  return groups.map((members) => ({
-    members,
-    weights: members.map((member) => {
+  return groups.map((members) =>
+    members.map((member) => {
       const rate = beyondChance(counts[member], labels);
       return Math.log1p((labels * rate) / (1 - rate));
     }),
-  }));
+  );
 }
 
 function byFirstMember(first: Group, second: Group): number {
@@ -172,6 +170,6 @@ function chooseRoot(
     .map((item) => origins[item])
     .filter((origin) => known[origin] === undefined)
     .slice(0, ITEMS_TO_ASK);
-  const groups = [group, rest].sort(byFirstMember);
+  const groups = logOdds > 0 ? [group, rest] : [rest, group];
   return { families: [], undecided: { groups, items } };
 }

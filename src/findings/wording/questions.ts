@@ -4,6 +4,7 @@ import { hasKey } from '../result.js';
 import { misfitFinding } from './checks.js';
 import { consensusOf } from './consensus.js';
 import { enoughFindings } from './enough.js';
+import { familyFindings } from './families.js';
 import type { Finding } from './finding.js';
 import { overturnFinding, uncertaintyFinding } from './key.js';
 import { scoreFindings } from './score.js';
@@ -15,6 +16,7 @@ export function findingsOf(fit: ModelFit): Finding[] {
   return [
     ...trustFindings(result),
     { question: 'Is there a consensus?', ...consensusOf({ ...fit, result }) },
+    ...familyFindings(result),
     uncertaintyFinding(result),
     overturnFinding(result),
     misfitFinding(result),

@@ -1,6 +1,7 @@
 /** The answer key with its probabilities, set against a vote. */
 import { probability } from '../../data/figures.js';
 import { grouped } from '../../data/phrases.js';
+import { asGiven } from '../../data/families.js';
 import { labelCount, YES, type Responses } from '../../data/responses.js';
 import { certainty, isOverturned, SETTLED } from '../../findings/answer-key.js';
 import type { Fit } from '../../findings/fit.js';
@@ -32,7 +33,8 @@ interface Row {
   readonly isMarked: boolean;
 }
 
-export function keyBlocks({ result, data }: Fit<KeyedResult>): Block[] {
+export function keyBlocks({ result, data: fitted }: Fit<KeyedResult>): Block[] {
+  const data = asGiven(fitted);
   if (result.cultures)
     return [paragraph(probabilityTerms(result)), cultureKeys(result, result.cultures)];
   const { items } = result;

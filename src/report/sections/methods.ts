@@ -5,6 +5,7 @@ import type { EstimatorName } from '../../estimators/registry.js';
 import type { Chains, ModelFit } from '../../findings/fit.js';
 import type { Convergence, ModelResult } from '../../findings/result.js';
 import { calibrationSentence, isAdjusted } from '../../findings/wording/calibration.js';
+import { familyMethods } from '../../findings/wording/families.js';
 import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
 import { assumptionText } from '../../findings/description.js';
@@ -42,6 +43,7 @@ export function methodBlocks(fit: ModelFit): Block[] {
   const { method, convergence, engine, seed } = result;
   const text = sentences(
     `We analysed ${dataSize(result.data)} with ${description.model}${description.source}.`,
+    familyMethods(result),
     `We estimated ${description.estimands}.`,
     assumptionText(description.assumptions),
     convergence && chains && chainText(result, convergence, chains),

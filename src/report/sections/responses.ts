@@ -1,11 +1,13 @@
 /** The responses as a heat map, ordered by ability and difficulty. */
+import { asGiven } from '../../data/families.js';
 import { figure, type Block } from '../document.js';
 import { heatMap, type Arrangement } from '../panels/heat-map.js';
 import { certainty } from '../../findings/answer-key.js';
 import type { Fit } from '../../findings/fit.js';
 import { cultureName, sentences } from '../../findings/wording/phrases.js';
 
-export function responseBlocks({ result, data }: Fit): Block[] {
+export function responseBlocks({ result, data: fitted }: Fit): Block[] {
+  const data = asGiven(fitted);
   const { respondents, cultures } = result;
   const ablestFirst = [...respondents.keys()].sort(
     (a, b) => respondents[b].ability.mean - respondents[a].ability.mean,

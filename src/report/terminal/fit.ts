@@ -3,12 +3,13 @@ import type { ModelFit } from '../../findings/fit.js';
 import type { ModelResult } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { assumptionText } from '../../findings/description.js';
+import { familyFindings } from '../../findings/wording/families.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { statisticsListing } from '../listings/checks.js';
 import { overallListing } from '../listings/overall.js';
 import { dataSection } from './data.js';
 import { estimateBlocks } from './estimates.js';
-import { cutTable, listingBlocks } from './layout.js';
+import { cutTable, findingSection, listingBlocks } from './layout.js';
 import { methodSection } from './method.js';
 import { modesSection } from './modes.js';
 import { heading, note, paragraph, type Block } from './page.js';
@@ -24,6 +25,7 @@ export function summarizeFit(fit: ModelFit, own: OwnSummary = estimateBlocks): B
     ...verdictSection(result),
     ...dataSection(result),
     ...modesSection(fit),
+    ...familyFindings(result).flatMap((finding) => findingSection(finding, [], 'Families')),
     ...own(fit),
     ...flagsSection(result),
     ...modelSection(fit),

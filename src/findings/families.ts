@@ -1,0 +1,31 @@
+/** Puts a family's members back in a result, which was of the responses with each family merged. */
+import { asGiven } from '../data/families.js';
+import { lineLength, majorityLabel, type Responses } from '../data/responses.js';
+import type { ModelResult } from './result.js';
+
+/** Each member gets their family's estimates. Counts and majorities are of the responses as given. */
+export function addFamilies(result: ModelResult, data: Responses): void {
+  const { merged = [] } = data.families ?? {};
+  if (merged.length === 0) return;
+  const given = asGiven(data);
+  const { respondents, checks, cultures } = result;
+  result.data.responses = given.count;
+  result.families = merged.map(({ members, isDeclared }) => {
+    const family = respondents[members[0]];
+    if (checks && !isDeclared && !family.flags.includes('copying')) family.flags.push('copying');
+    for (const member of members) {
+      respondents[member] = {
+        ...structuredClone(family),
+        id: given.respondents[member],
+        responses: lineLength(given.byRespondent, member),
+      };
+    }
+    return { members: members.map((member) => given.respondents[member]), declared: isDeclared };
+  });
+  if (cultures) return;
+  result.items.forEach((item, index) => {
+    const majority = majorityLabel(given, index);
+    item.responses = lineLength(given.byItem, index);
+    item.majority = majority === null ? null : given.labels[majority];
+  });
+}

@@ -1,0 +1,44 @@
+/** Who shares errors with whom, and what that does to the estimates. */
+import type { ModelResult } from '../result.js';
+import type { Finding } from './finding.js';
+import { named, sentences } from './phrases.js';
+
+export function membersNamed(ids: readonly string[], noun = 'respondent'): string {
+  return named(
+    ids.map((id) => ({ id })),
+    noun,
+  );
+}
+
+export function familyFindings({ families }: ModelResult): Finding[] {
+  if (families.length === 0) return [];
+  const each = families.map(({ members, declared }) =>
+    declared
+      ? `${membersNamed(members, 'Respondent')} are a family, by --family.`
+      : `${membersNamed(members, 'Respondent')} are near-copies, who make the same mistakes far more often than hard items or confusable labels explain.`,
+  );
+  return [
+    {
+      question: 'Who shares their errors?',
+      answer: families.length === 1 ? 'One family.' : `${families.length} families.`,
+      detail: sentences(
+        ...each,
+        'A family counts as one respondent, whose answer is the weighted vote of its members.',
+        'So each member shows the family’s estimates and flags, and the model’s probabilities, fit and checks are of the responses with each family merged.',
+      ),
+      explanation: families.every(({ declared }) => declared)
+        ? undefined
+        : 'If they follow a key of their own, fit --cultures 2. To count them apart, add --calibrate off.',
+    },
+  ];
+}
+
+/** For a methods paragraph. */
+export function familyMethods({ families }: ModelResult): string {
+  return sentences(
+    ...families.map(
+      ({ members, declared }) =>
+        `We merged the responses of ${membersNamed(members)}, ${declared ? 'whom we knew' : 'whom a search of the same data found'} to share their errors, into one weighted vote.`,
+    ),
+  );
+}
