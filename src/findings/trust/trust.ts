@@ -6,12 +6,13 @@ import type { ModelFit } from '../fit.js';
 import { withoutIsolates } from '../wording/direction.js';
 import { doubtComputation } from './computation.js';
 import type { Doubt, Judge, Remedy } from './doubt.js';
+import { doubtFamilies } from './families.js';
 import { doubtKey } from './key.js';
 import { doubtFit } from './misfit.js';
 import type { Reason } from './result.js';
 
 /** Causes come before their symptoms, since the first decisive doubt gives the next command. */
-const JUDGES: readonly Judge[] = [doubtKey, doubtFit, doubtComputation];
+const JUDGES: readonly Judge[] = [doubtFamilies, doubtKey, doubtFit, doubtComputation];
 
 const FAILURES: Record<Reason['about'], string> = {
   computation: 'the computation has not settled on the model’s answer',

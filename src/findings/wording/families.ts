@@ -3,7 +3,7 @@ import type { ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { named, sentences } from './phrases.js';
 
-export function membersNamed(ids: readonly string[], noun = 'respondent'): string {
+export function idsNamed(ids: readonly string[], noun: string): string {
   return named(
     ids.map((id) => ({ id })),
     noun,
@@ -14,8 +14,8 @@ export function familyFindings({ families }: ModelResult): Finding[] {
   if (families.length === 0) return [];
   const each = families.map(({ members, declared }) =>
     declared
-      ? `${membersNamed(members, 'Respondent')} are a family, by --family.`
-      : `${membersNamed(members, 'Respondent')} are near-copies, who make the same mistakes far more often than hard items or confusable labels explain.`,
+      ? `${idsNamed(members, 'Respondent')} are a family, by --family.`
+      : `${idsNamed(members, 'Respondent')} are near-copies, who make the same mistakes far more often than hard items or confusable labels explain.`,
   );
   return [
     {
@@ -38,7 +38,7 @@ export function familyMethods({ families }: ModelResult): string {
   return sentences(
     ...families.map(
       ({ members, declared }) =>
-        `We merged the responses of ${membersNamed(members)}, ${declared ? 'whom we knew' : 'whom a search of the same data found'} to share their errors, into one weighted vote.`,
+        `We merged the responses of ${idsNamed(members, 'respondent')}, ${declared ? 'whom we knew' : 'whom a search of the same data found'} to share their errors, into one weighted vote.`,
     ),
   );
 }
