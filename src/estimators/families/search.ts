@@ -28,6 +28,8 @@ const LEAST_SHARED = 1 / 3;
 /** A member's rate of straying from the family's answer is half-normal, of about this scale. */
 const STRAYING = { scale: 0.25, shape: 4 };
 
+const CAMP = { share: 0.2, kappa: 0.25 };
+
 /** A known answer may be wrong too, so none counts for more than these odds. */
 const KNOWN_ERROR = 0.01;
 
@@ -68,8 +70,10 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
     const others = families.filter((other) => other !== group);
     if (!isFamily(others, group)) families = others;
   }
-  return families.length === 1
-    ? chooseRoot(data, fit(families), families[0], items, known)
+  const camp = families.find((group) => isCamp(data, fit([group]), group));
+  const split = families.length === 1 ? families[0] : camp;
+  return split
+    ? chooseRoot(data, fit([split]), split, items, known)
     : { families: families.sort(byFirstMember), undecided: null };
 }
 
@@ -96,6 +100,12 @@ function fidelity({ labels }: Responses, { counts }: Tree, members: Group): numb
     members.reduce((sum, member) => sum + counts[member][at], 0),
   );
   return beyondChance(pooled, labels.length);
+}
+
+/** A sizeable group whose answers hardly follow the key may be a culture, with a key of its own. */
+function isCamp({ labels, respondents }: Responses, { counts }: Tree, { length }: Group): boolean {
+  const isSizeable = length > 2 && length >= CAMP.share * respondents.length;
+  return isSizeable && beyondChance(counts[counts.length - 1], labels.length) < CAMP.kappa;
 }
 
 function logChoose(all: number, some: number): number {
@@ -153,7 +163,7 @@ function chooseRoot(
     return -STRAYING.shape * Math.log(STRAYING.shape + cost);
   };
   const [key, answer] = tree.answers;
-  let logOdds = logPrior(group) - logPrior(rest);
+  let logOdds = isCamp(data, tree, group) ? 0 : logPrior(group) - logPrior(rest);
   origins.forEach((origin, item) => {
     const label = known[origin];
     if (label === undefined) return;
