@@ -10,6 +10,7 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
   gcm2g: async () => (await import('./gcm.js')).defineGcm('gcm2g'),
   gcm2d: async () => (await import('./gcm.js')).defineGcm('gcm2d'),
   gcm1: async () => (await import('./gcm.js')).defineGcm('gcm1'),
+  'dawid-skene': async () => (await import('./dawid-skene.js')).default,
 };
 
 export const MODEL_NAMES = Object.keys(LOADERS);

@@ -59,10 +59,10 @@ function readerOf<Value>(
   const axes = axesOf(model, variable).slice(0, over ? -1 : undefined);
   const read = (depth: number, row: number, unit: number): Nested<Value> => {
     if (depth === axes.length) return values[offset + row * units + unit];
-    const { axis, length } = axes[depth];
+    const { axis, length, ids = [] } = axes[depth];
     const list = Array.from({ length }, (_, place) => read(depth + 1, row * length + place, unit));
-    if (axis !== 'labels') return list;
-    return Object.fromEntries(list.map((value, label) => [model.data.labels[label], value]));
+    if (!/labels$/i.test(axis)) return list;
+    return Object.fromEntries(list.map((value, label) => [ids[label], value]));
   };
   return (unit) => read(0, 0, unit);
 }

@@ -130,13 +130,18 @@ export interface BetaOptions {
   readonly own?: ByUnit<UnitPrior>;
   /** Units whose values must descend. The priors are cut to where they do. */
   readonly order?: readonly number[];
+  /** Chains start within a logit of this chance, and not all about the prior. */
+  readonly start?: number;
 }
+
+/** The precision of a logit that starts within 1 of its centre. */
+const NEAR_START = 4;
 
 /** A probability, sampled as its logit. */
 export function beta(
   alpha: Expression,
   beta: Expression,
-  { own = {}, order = [] }: BetaOptions = {},
+  { own = {}, order = [], start }: BetaOptions = {},
 ): Distribution {
   return {
     declare(site) {
@@ -167,6 +172,7 @@ export function beta(
         isFree: each(() => 1),
         centre: each((alpha, beta) => log(divide(alpha, beta)), logit),
         precision: each((alpha, beta) => divide(multiply(alpha, beta), add(alpha, beta, 1))),
+        ...(start !== undefined && { centre: logit(start), precision: NEAR_START }),
         ...(order.length > 1 && { order }),
       });
       const [chance, shapes] = [sigmoid(coordinate), [beta, alpha]];
@@ -186,16 +192,18 @@ function areNumbers(values: readonly Expression[]): values is readonly number[] 
  * Chances that add up to 1.
  *
  * @param linked Sets of values, such that no unit is offered values of two.
+ * @param start Weights near which each unit's chances start.
  */
 export function dirichlet(
   shapes: readonly Expression[],
   linked: readonly (readonly number[])[] = [[...shapes.keys()]],
+  start?: readonly number[],
 ): Distribution<Expression[]> {
   return {
     declare: (site) =>
       site.axis === GLOBAL && areNumbers(shapes)
         ? byLogarithms(site, shapes, linked)
-        : bySplits(site, shapes, linked),
+        : bySplits(site, shapes, linked, start),
   };
 }
 
@@ -228,12 +236,17 @@ function bySplits(
   site: Site,
   shapes: readonly Expression[],
   linked: Simplex['linked'],
+  start?: readonly number[],
 ): Expression[] {
   const chances: Expression[] = shapes.map(() => 1);
   const shapeOf = (values: readonly number[]): Expression =>
     add(...values.map((value) => shapes[value]));
   for (const { left, right } of splitLabels(linked)) {
-    const shares = bothChances(beta(shapeOf(right), shapeOf(left)).declare(site));
+    const [ofLeft, ofRight] = [left, right].map((values) =>
+      values.reduce((sum, value) => sum + (start?.[value] ?? 0), 0),
+    );
+    const options = start && { start: ofRight / (ofLeft + ofRight) };
+    const shares = bothChances(beta(shapeOf(right), shapeOf(left), options).declare(site));
     [left, right].forEach((values, side) => {
       for (const value of values) chances[value] = multiply(chances[value], shares[side]);
     });

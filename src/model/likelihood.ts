@@ -18,6 +18,7 @@ import {
   multiply,
   otherSide,
   overOf,
+  pick,
   product,
   RESPONDENTS,
   RESPONSES,
@@ -126,8 +127,21 @@ export function leavesOf(expressions: readonly Expression[]): Node[] {
   return nodesOf(expressions, isLeaf).filter(isLeaf);
 }
 
+/** Whether a unit of this side only picks among chances of the other's, whose logarithms can then be tabled. */
+function isLookUp(chance: Expression, side: Side): chance is Node {
+  if (!is(chance, 'pick')) return false;
+  const [index, ...options] = chance.operands;
+  return overOf(index) === side && options.every((option) => overOf(option) === otherSide(side));
+}
+
 /** Terms that add up to each unit's log-likelihood. A step leaves out those that it cannot change. */
 export function lineTerms(kinds: Kinds, side: Side): Expression[] {
+  if (kinds.chances.every((chance) => isLookUp(chance, side))) {
+    const logs = kinds.chances.map(({ operands: [index, ...options] }) =>
+      pick(index, options.map(log)),
+    );
+    return [sum(side, logs)];
+  }
   const filled = (value: Expression): Expression[] => kinds.chances.map(() => value);
   const counted = new Map<Expression, number[]>();
   const multiplied = new Map<string, Expression[]>();

@@ -28,6 +28,7 @@ import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
 import { relabelStep, transferStep } from './class-steps.js';
+import { conjugateStep } from './conjugate-step.js';
 import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
 import { jointStep, jointWalk } from './joint-step.js';
@@ -110,7 +111,9 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
   const { classes } = graph;
   const stepsOf = (side: Side): void => {
     // The last row step gives the likelihood too, which costs least in the first block: it reads the most.
-    const own = blocks.filter((block) => block.side === side).reverse();
+    const own = conjugateStep(sweep, side)
+      ? []
+      : blocks.filter((block) => block.side === side).reverse();
     for (const block of own) {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
       builder.scope(() => {

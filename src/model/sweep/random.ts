@@ -11,6 +11,7 @@ import {
   max,
   multiply,
   negate,
+  overOf,
   sqrt,
   square,
   subtract,
@@ -58,21 +59,21 @@ export function drawNormal(axis: Axis): Expression {
  */
 export function drawLogGamma(shape: Expression): { value: Expression; isDrawn: Expression } {
   // Of shape + 1, which serves any shape.
-  const centre = add(shape, 2 / 3);
+  const [centre, axis] = [add(shape, 2 / 3), overOf(shape) as Axis];
   const [first, second] = [0, 1].map(() => {
-    const root = max(add(1, divide(drawNormal(GLOBAL), sqrt(multiply(9, centre)))), 1e-9);
+    const root = max(add(1, divide(drawNormal(axis), sqrt(multiply(9, centre)))), 1e-9);
     // Their test, arranged so that a large shape loses no precision.
     const step = subtract(root, 1);
     const series = multiply(step, add(3, multiply(step, subtract(step, 1.5))));
     const logRoot = multiply(3, log(root));
     return {
       logRoot,
-      isDrawn: less(log(uniform(GLOBAL)), multiply(centre, subtract(logRoot, series))),
+      isDrawn: less(log(uniform(axis)), multiply(centre, subtract(logRoot, series))),
     };
   });
   const logRoot = choose(first.isDrawn, first.logRoot, second.logRoot);
   return {
-    value: add(log(centre), logRoot, divide(log(uniform(GLOBAL)), shape)),
+    value: add(log(centre), logRoot, divide(log(uniform(axis)), shape)),
     isDrawn: max(first.isDrawn, second.isDrawn),
   };
 }
