@@ -5,7 +5,8 @@ import type { ModelResult } from './result.js';
 
 /** Each member gets their family's estimates. Counts and majorities are of the responses as given. */
 export function addFamilies(result: ModelResult, data: Responses): void {
-  const { merged = [] } = data.families ?? {};
+  const { merged = [], undecided } = data.families ?? {};
+  if (undecided) accuseNobody(result);
   if (merged.length === 0) return;
   const given = asGiven(data);
   const { respondents, checks, cultures } = result;
@@ -28,4 +29,10 @@ export function addFamilies(result: ModelResult, data: Responses): void {
     item.responses = lineLength(given.byItem, index);
     item.majority = majority === null ? null : given.labels[majority];
   });
+}
+
+/** Who seems to copy depends on the key, and that may be the family's. */
+function accuseNobody({ respondents, checks }: ModelResult): void {
+  for (const each of respondents) each.flags = each.flags.filter((flag) => flag !== 'copying');
+  for (const pair of checks?.pairs?.notable ?? []) pair.copying = false;
 }

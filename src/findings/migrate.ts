@@ -6,6 +6,7 @@ import { scoreKey } from './scoring.js';
 export function upToDate({ result: saved, settings }: SavedEstimate): ModelResult {
   if (settings.calibrate !== undefined) return saved as ModelResult;
   const result = { parameters: {}, modes: null, calibration: null, ...saved } as KeyedResult;
+  result.families = [];
   for (const item of result.items)
     Object.assign(item, { modelProbabilities: { ...item.probabilities }, tie: null });
   if (result.filter)

@@ -35,6 +35,7 @@ export interface Input extends ScoringOptions {
   readonly source: ResponseSource;
   readonly reading: ReadOptions;
   readonly constraints: ConstraintOptions;
+  /** Cultures are another account of shared errors, so with those there is no `search`. */
   readonly families: FamilyOptions & { readonly search: boolean };
 }
 
@@ -91,7 +92,7 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       source,
       reading: pick(options, READ_RULES),
       constraints: pick(options, CONSTRAINT_RULES),
-      families: { family: options.family, search: (options.cultures ?? 1) === 1 },
+      families: { family: options.family, search: calibrate === 'auto' && (options.cultures ?? 1) === 1 },
       truth: options.truth,
     },
     model: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },

@@ -34,7 +34,8 @@ function withFaults() {
 
 test('each planted fault gets its flag, nothing else does, and threads change nothing', async () => {
   const rows = withFaults();
-  const result = await fit(rows, brief);
+  // By default the copying pair would be merged as a family.
+  const result = await fit(rows, { ...brief, calibrate: 'off' });
   const flagged = (units) =>
     Object.fromEntries(
       units.filter(({ flags }) => flags.length).map(({ id, flags }) => [id, flags]),
@@ -65,7 +66,7 @@ test('each planted fault gets its flag, nothing else does, and threads change no
   for (const units of ['respondents', 'items'])
     expect(result.checks.misfits[units]).toBe(result[units].filter((u) => u.pValue < 0.1).length);
 
-  const threaded = await fit(rows, { ...brief, threads: 2 });
+  const threaded = await fit(rows, { ...brief, calibrate: 'off', threads: 2 });
   for (const part of ['checks', 'respondents', 'items', 'fit'])
     expect(threaded[part]).toEqual(result[part]);
 });
@@ -129,7 +130,7 @@ test('the summary names the flagged, and says what was not checked', async () =>
     const lines = rows.map((row, index) => [`p${index + 1}`, ...row].join());
     const header = ['id', ...rows[0].map((_, item) => `q${item + 1}`)].join();
     writeFileSync(scratch('data.csv'), [header, ...lines].join('\n'));
-    const flags = ['--seed', '1', '--chains', '8', '--warmup', '100', '--draws', '16'];
+    const flags = ['--seed', '1', '--chains', '8', '--warmup', '100', '--draws', '16', '--calibrate', 'off'];
     return flowed((await condorcet(['fit', scratch('data.csv'), ...flags])).stdout);
   };
   const faults = await summary(withFaults());

@@ -30,7 +30,6 @@ export function settleFamilies(
       isDeclared: declared.includes(groups[at]),
     }));
   const merged = mergeFamilies(data, familiesFrom(declared));
-  // Cultures are another account of shared errors.
   const { families, undecided } =
     request.search && !data.groups
       ? searchFamilies(merged, constraints.known)

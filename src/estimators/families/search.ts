@@ -57,9 +57,11 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
     gain(others, group) > DECISIVE &&
     gain(others, group, HARD_ITEMS) > DECISIVE;
 
+  // A group comes before one within it only if each further member is decisive too.
+  const merit = (group: Group): number => gain([], group) - DECISIVE * group.length;
   const ranked = candidates
     .filter((group) => gain([], group) > DECISIVE)
-    .sort((first, second) => gain([], second) - gain([], first));
+    .sort((first, second) => merit(second) - merit(first));
   let families: Group[] = [];
   for (const group of ranked) {
     const isApart = !families.flat().some((member) => group.includes(member));

@@ -39,7 +39,7 @@ export function doubtFamilies(fit: ModelFit): Doubt[] {
       isDecisive: true,
       message:
         `One of two groups shares its errors, and the responses cannot tell which: ${first}; or ${second}. ` +
-        'The answers follow whichever agrees more, which need not be the one that is right.',
+        'Until that is settled, the answers may follow the wrong one.',
       remedy: (areCultures && moreCultures(fit)) || byFamily,
     },
   ];
