@@ -22,6 +22,8 @@ export interface Undecided {
 
 export interface Families {
   readonly merged: readonly Family[];
+  /** Those that were found, but that the user would have counted apart. */
+  readonly noted: readonly (readonly number[])[];
   readonly undecided: Undecided | null;
   /** The responses before any were merged. */
   readonly given: Pick<Responses, 'respondents' | 'count' | 'byRespondent' | 'byItem'>;
@@ -31,11 +33,11 @@ export interface Families {
 export function mergeFamilies(
   data: Responses,
   merged: readonly Family[],
-  undecided: Undecided | null = null,
+  others: Pick<Families, 'noted' | 'undecided'> = { noted: [], undecided: null },
 ): Responses {
   const { respondents, count, byRespondent, byItem } = data;
-  const families = { merged, undecided, given: { respondents, count, byRespondent, byItem } };
-  if (merged.length === 0) return undecided ? { ...data, families } : data;
+  const families = { merged, ...others, given: { respondents, count, byRespondent, byItem } };
+  if (merged.length === 0) return { ...data, families };
 
   const seats = new Map(
     merged.flatMap(({ members, weights }) =>

@@ -5,8 +5,8 @@ import type { ModelResult } from './result.js';
 
 /** Each member gets their family's estimates. Counts and majorities are of the responses as given. */
 export function addFamilies(result: ModelResult, data: Responses): void {
-  const { merged = [], undecided } = data.families ?? {};
-  if (undecided) accuseNobody(result);
+  const { merged = [], noted = [], undecided } = data.families ?? {};
+  if (undecided ?? noted.length > 0) accuseOnly(result, noted.flat());
   if (merged.length === 0) return;
   const given = asGiven(data);
   const { respondents, checks, cultures } = result;
@@ -31,8 +31,14 @@ export function addFamilies(result: ModelResult, data: Responses): void {
   });
 }
 
-/** Who seems to copy depends on the key, and that may be the family's. */
-function accuseNobody({ respondents, checks }: ModelResult): void {
-  for (const each of respondents) each.flags = each.flags.filter((flag) => flag !== 'copying');
-  for (const pair of checks?.pairs?.notable ?? []) pair.copying = false;
+/** Who else seems to copy depends on the key, and that may be the key of a family that was not merged. */
+function accuseOnly({ respondents, checks }: ModelResult, members: readonly number[]): void {
+  if (checks === null) return;
+  const accused = new Set(members.map((member) => respondents[member].id));
+  for (const each of respondents) {
+    each.flags = each.flags.filter((flag) => flag !== 'copying');
+    if (accused.has(each.id)) each.flags.push('copying');
+  }
+  for (const pair of checks.pairs?.notable ?? [])
+    pair.copying &&= pair.respondents.every((id) => accused.has(id));
 }

@@ -35,8 +35,8 @@ export interface Input extends ScoringOptions {
   readonly source: ResponseSource;
   readonly reading: ReadOptions;
   readonly constraints: ConstraintOptions;
-  /** Cultures are another account of shared errors, so with those there is no `search`. */
-  readonly families: FamilyOptions & { readonly search: boolean };
+  /** What becomes of families that nobody declared. Cultures are another account of shared errors. */
+  readonly families?: FamilyOptions & { readonly found: 'merged' | 'noted' | 'unsought' };
 }
 
 /** The options that describe the model, but for those that need the responses. */
@@ -92,7 +92,10 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       source,
       reading: pick(options, READ_RULES),
       constraints: pick(options, CONSTRAINT_RULES),
-      families: { family: options.family, search: calibrate === 'auto' && (options.cultures ?? 1) === 1 },
+      families: {
+        family: options.family,
+        found: (options.cultures ?? 1) > 1 ? 'unsought' : calibrate === 'auto' ? 'merged' : 'noted',
+      },
       truth: options.truth,
     },
     model: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },

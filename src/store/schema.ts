@@ -35,6 +35,7 @@ export interface StoredResponses {
       readonly weights: readonly number[];
       readonly isDeclared: boolean;
     }[];
+    readonly noted: readonly (readonly number[])[];
     readonly undecided: {
       readonly groups: readonly (readonly number[])[];
       readonly items: readonly number[];

@@ -18,7 +18,9 @@ const BRIEF = { model: 'gcm1', seed: 1, chains: 4, warmup: 40, draws: 20, thread
 
 function planted(changes = {}) {
   const { data, key, families } = plantFamilies({ ...JUDGES, ...changes }, 1);
-  const truth = Object.fromEntries(key.map((label, item) => [data.items[item], data.labels[label]]));
+  const truth = Object.fromEntries(
+    key.map((label, item) => [data.items[item], data.labels[label]]),
+  );
   const ids = families.map((members) => members.map((member) => data.respondents[member]));
   return { data, key, families, truth, ids };
 }
@@ -46,10 +48,18 @@ describe('the search', () => {
     const { groups, items } = searchFamilies(data).undecided;
     expect(groups).toContainEqual(families[0]);
     const given = (answer) => Object.fromEntries(items.map((item) => [item, answer(key[item])]));
-    expect(searchFamilies(data, given((label) => label)).families).toEqual(families);
-    expect(searchFamilies(data, given((label) => 1 - label)).families).toEqual(
-      groups.filter(([first]) => first !== families[0][0]),
-    );
+    expect(
+      searchFamilies(
+        data,
+        given((label) => label),
+      ).families,
+    ).toEqual(families);
+    expect(
+      searchFamilies(
+        data,
+        given((label) => 1 - label),
+      ).families,
+    ).toEqual(groups.filter(([first]) => first !== families[0][0]));
   });
 });
 
@@ -57,7 +67,10 @@ test('a family is named, counts once, and is kept by shards and comparisons', as
   const { data, truth, ids } = planted();
   const shards = ['1/2', '2/2'].map((shard, index) => ({ shard, out: at(`shard${index}`) }));
   for (const shard of shards) await fit(data, { ...BRIEF, superchainSize: 2, truth, ...shard });
-  const result = await merge(shards.map(({ out }) => out), { out: at('whole'), threads: 1 });
+  const result = await merge(
+    shards.map(({ out }) => out),
+    { out: at('whole'), threads: 1 },
+  );
   const apart = await fit(data, { ...BRIEF, truth, calibrate: 'off', out: at('apart') });
 
   expect(result.families).toEqual([{ members: ids[0], declared: false }]);
@@ -68,7 +81,7 @@ test('a family is named, counts once, and is kept by shards and comparisons', as
   const flagged = ({ respondents }) => respondents.filter(({ flags }) => flags.includes('copying'));
   expect(flagged(result).map(({ id }) => id)).toEqual(ids[0]);
   expect(new Set(flagged(result).map(({ ability }) => ability.mean)).size).toBe(1);
-  expect(flagged(apart).filter(({ id }) => !ids[0].includes(id))).toEqual([]);
+  expect(flagged(apart).map(({ id }) => id)).toEqual(ids[0]);
 
   const asGiven = ({ data, items, respondents }) => [
     data,
@@ -105,7 +118,15 @@ test('where either group may be the family, both are named, and the suggestion r
 test.each([
   [{ family: ['r1'] }, /two or more respondents/],
   [{ family: ['r1', 'nobody'] }, /names "nobody"/],
-  [{ family: [['r1', 'r2'], ['r2', 'r3']] }, /names "r2" twice/],
+  [
+    {
+      family: [
+        ['r1', 'r2'],
+        ['r2', 'r3'],
+      ],
+    },
+    /names "r2" twice/,
+  ],
   [{ family: ['r1', 'r2'], order: ['r2', 'r3'] }, /"r2" shares errors with a family/],
 ])('%j is refused', async (options, message) => {
   await expect(fit(planted({ items: 20 }).data, options)).rejects.toThrow(message);

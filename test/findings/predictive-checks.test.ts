@@ -130,7 +130,18 @@ test('the summary names the flagged, and says what was not checked', async () =>
     const lines = rows.map((row, index) => [`p${index + 1}`, ...row].join());
     const header = ['id', ...rows[0].map((_, item) => `q${item + 1}`)].join();
     writeFileSync(scratch('data.csv'), [header, ...lines].join('\n'));
-    const flags = ['--seed', '1', '--chains', '8', '--warmup', '100', '--draws', '16', '--calibrate', 'off'];
+    const flags = [
+      '--seed',
+      '1',
+      '--chains',
+      '8',
+      '--warmup',
+      '100',
+      '--draws',
+      '16',
+      '--calibrate',
+      'off',
+    ];
     return flowed((await condorcet(['fit', scratch('data.csv'), ...flags])).stdout);
   };
   const faults = await summary(withFaults());

@@ -29,7 +29,8 @@ export async function fitModels(source: ResponseSource, options: CompareOptions)
     ...(definitions.find(({ responses }) => responses === 'binary') ?? definitions[0]),
     kind: definitions.every(({ kind }) => kind === 'consensus') ? 'consensus' : 'test',
   } as const;
-  const { input } = parseFit(source, { ...options, ...PER_FIT });
+  const { families } = plans[0].input;
+  const input = { ...parseFit(source, { ...options, ...PER_FIT }).input, families };
   const { data, constraints, truth } = await readStudy(input, reader, widestOf(definitions));
 
   const field = new Field(options.onProgress);

@@ -12,7 +12,7 @@ import { InputError } from '../../platform/errors.js';
 /** @throws InputError for an unknown id, or a family that cannot count as one respondent. */
 export function settleFamilies(
   data: Responses,
-  request: Input['families'],
+  request: Required<Input>['families'],
   constraints: GcmConstraints = NO_CONSTRAINTS,
 ): Responses {
   const ids = new Ids('respondent', data.respondents);
@@ -29,19 +29,20 @@ export function settleFamilies(
       weights,
       isDeclared: declared.includes(groups[at]),
     }));
-  const merged = mergeFamilies(data, familiesFrom(declared));
-  const { families, undecided } =
-    request.search && !data.groups
+  const merged = declared.length > 0 ? mergeFamilies(data, familiesFrom(declared)) : data;
+  const search =
+    request.found !== 'unsought' && !data.groups
       ? searchFamilies(merged, constraints.known)
       : { families: [], undecided: null };
 
   // The search took each declared family for its first member.
   const whole = (group: Group): Group =>
     inOrder(group.flatMap((row) => declared.find(([first]) => first === row) ?? row));
-  const all = [
-    ...declared.filter(([first]) => !families.flat().includes(first)),
-    ...families.map(whole),
-  ].sort((first, second) => first[0] - second[0]);
+  const found = search.families.map(whole);
+  const [used, noted] = request.found === 'merged' ? [found, []] : [[], found];
+  const all = [...declared.filter(([first]) => !used.flat().includes(first)), ...used].sort(
+    (first, second) => first[0] - second[0],
+  );
 
   const { ability, bias, order } = constraints;
   const held = all.flat().find((row) => row in ability || row in bias || order.includes(row));
@@ -54,12 +55,9 @@ export function settleFamilies(
         `Drop those, or ${remedy}.`,
     );
   }
-  if (families.length === 0 && undecided === null) return merged;
-  return mergeFamilies(
-    data,
-    familiesFrom(all),
-    undecided && { ...undecided, groups: undecided.groups.map(whole) },
-  );
+  if (found.length === 0 && search.undecided === null) return merged;
+  const undecided = search.undecided && { ...search.undecided, groups: search.undecided.groups.map(whole) };
+  return mergeFamilies(data, familiesFrom(all), { noted, undecided });
 }
 
 function inOrder(members: readonly number[]): Group {

@@ -29,7 +29,11 @@ function withFaults(data, repeats) {
 async function fitted(name, density, repeats) {
   const { data } = simulatedModel(specificationOf(name, { fixedBaseRate: 0.5 }), 11, 70, density);
   const options = { model: name, seed: 1, chains: 4, warmup: 60, draws: DRAWS / 4, threads: 1 };
-  const { chains } = await runFit(withFaults(data, repeats), { ...options, checks: false, calibrate: 'off' });
+  const { chains } = await runFit(withFaults(data, repeats), {
+    ...options,
+    checks: false,
+    calibrate: 'off',
+  });
   const { model, run } = chains;
   const layout = { reals: model.reals, fixedBaseRate: null };
   return { model, run, stateOf: (pick) => stateAt(run.sample.blocks, layout, pick) };
