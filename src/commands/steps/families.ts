@@ -56,7 +56,10 @@ export function settleFamilies(
     );
   }
   if (found.length === 0 && search.undecided === null) return merged;
-  const undecided = search.undecided && { ...search.undecided, groups: search.undecided.groups.map(whole) };
+  const undecided = search.undecided && {
+    ...search.undecided,
+    groups: search.undecided.groups.map(whole),
+  };
   return mergeFamilies(data, familiesFrom(all), { noted, undecided });
 }
 

@@ -70,7 +70,8 @@ export async function readStudy(
   const data = await loadResponses(input.source, reading, { hasKey: kind === 'consensus' });
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
-  if (!input.families || kind === 'test' || !options.includes('family')) return { data, constraints, truth };
+  if (!input.families || kind === 'test' || !options.includes('family'))
+    return { data, constraints, truth };
   return { data: settleFamilies(data, input.families, constraints), constraints, truth };
 }
 

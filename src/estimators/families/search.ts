@@ -68,11 +68,9 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
     if (isApart && isFamily(families, group)) families.push(group);
   }
   // One that came early may have stood in for those that came later.
-  for (const group of families) {
-    const others = families.filter((other) => other !== group);
-    if (!isFamily(others, group)) families = others;
-  }
-  const camp = families.find((group) => isCamp(data, fit([group]), group));
+  const without = (group: Group): Group[] => families.filter((other) => other !== group);
+  for (const group of families) if (!isFamily(without(group), group)) families = without(group);
+  const camp = families.find((group) => isCamp(data, fit([...without(group), group]), group));
   const split = families.length === 1 ? families[0] : camp;
   return split
     ? chooseRoot(data, fit([split]), split, items, known)
@@ -104,7 +102,7 @@ function fidelity({ labels }: Responses, { counts }: Tree, members: Group): numb
   return beyondChance(pooled, labels.length);
 }
 
-/** A sizeable group whose answers hardly follow the key may be a culture, with a key of its own. */
+/** A sizeable group whose answers hardly follow the key may be a culture, with a key of its own. It is the tree's last. */
 function isCamp({ labels, respondents }: Responses, { counts }: Tree, { length }: Group): boolean {
   const isSizeable = length > 2 && length >= CAMP.share * respondents.length;
   return isSizeable && beyondChance(counts[counts.length - 1], labels.length) < CAMP.kappa;
