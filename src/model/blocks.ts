@@ -127,15 +127,26 @@ export function sumsOutItems({ graph, terms }: Posterior): boolean {
   return fields.length > 0 && ![...terms[ITEMS], ...priors].some(joinsTwo);
 }
 
-/** Whether each sweep begins with a step of Hamiltonian Monte Carlo. */
+/** With fewer responses than this to each of the respondents' reals, steps that hold those mix too slowly. */
+const SHORT_TEST = 7;
+
+/**
+ * Whether each sweep begins with a step of Hamiltonian Monte Carlo. It repays its cost where the units
+ * of one side are so uncertain that their values say far more than their responses do: of the
+ * populations, or of the shape of each item's curve.
+ */
 export function needsHamiltonian(posterior: Posterior): boolean {
-  const { graph, kinds } = posterior;
-  const { reals, discretes, units } = graph;
-  const summed = units[ITEMS] * discretes.filter(({ axis }) => axis === ITEMS).length;
+  const { reals, discretes, units } = posterior.graph;
+  const { responses } = posterior.kinds;
+  const on = (side: Side, variables: readonly (Real | Discrete)[]): number =>
+    variables.filter(({ axis }) => axis === side).length;
+  if (reals.some(({ order }) => order)) return false;
+  if (discretes.length === 0)
+    return on(ITEMS, reals) > 1 && responses < SHORT_TEST * units[RESPONDENTS] * on(RESPONDENTS, reals);
   return (
     reals.some(hasPopulation) &&
-    reals.every(({ isFree, order }) => isFree === 1 && !order) &&
-    isSparse(kinds.responses, summed) &&
+    reals.every(({ isFree }) => isFree === 1) &&
+    isSparse(responses, units[ITEMS] * on(ITEMS, discretes)) &&
     sumsOutItems(posterior)
   );
 }

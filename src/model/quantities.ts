@@ -65,9 +65,8 @@ export class Quantities {
       return;
     }
 
-    const fields = discretes.map(({ field }) => field);
-    const arePatterns = fields[0] !== values[0];
-    this.add('categories', arePatterns ? { name, axis, values: fields } : variable);
+    this.add('categories', variable);
+    const arePatterns = discretes[0].field !== values[0];
     if (this.has(name, 'probabilities')) return;
     const isBinary = arePatterns || (discretes[0].chances.length === 2 && !variable.indexes);
     const averaged = discretes.flatMap((discrete) => {

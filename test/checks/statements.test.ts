@@ -5,7 +5,7 @@ import { runChecks } from '../../src/checks/predictive/run-checks.js';
 import { createResponses, listResponses } from '../../src/data/responses.js';
 import { randomStream } from '../../src/math/random.js';
 import { sigmoid } from '../../src/math/special.js';
-import { categorical, dirichlet, normal } from '../../src/model/distributions.js';
+import { categorical, dirichlet, logNormal, normal } from '../../src/model/distributions.js';
 import * as math from '../../src/model/expression.js';
 import { Point } from '../../src/model/point.js';
 import { drawFromPriors } from '../../src/model/simulate.js';
@@ -79,7 +79,7 @@ function setUp({ labels, state }) {
     {
       respondent: all.map((cell) => cell % ROWS),
       item: all.map((cell) => Math.floor(cell / ROWS)),
-      label: all.map(() => Math.floor(labels * random())),
+      label: all.map(() => (labels ? Math.floor(labels * random()) : 2 * random())),
     },
   );
   const model = createModel('mine', data, 'adaptive', state);
@@ -135,11 +135,36 @@ describe.each(Object.entries(CASES))('%s', (_, { chance, isSummed, ...statement 
   });
 });
 
-it('refuses a model that does not keep what its responses depend on', async () => {
+it('predicts numbers, with a class and an answer summed out', async () => {
   const state = (model) => {
-    const chances = math.bothChances(math.sigmoid(model.respondent('skill', normal(0, 1))));
-    model.response((label) => chances[label]);
+    const member = model.respondent('member', categorical([0.4, 0.6]));
+    const truths = range(2).map(() => model.item('truth', categorical(PREVALENCE)));
+    const noise = model.respondent('noise', logNormal(0.5, 0.2));
+    model.response(normal(math.pick(member, truths), noise));
+    model.score({ membership: member, classes: 2 });
   };
-  const { model, block } = setUp({ labels: 2, state });
-  await expect(check(model, block)).rejects.toThrow(/need every variable .* to be kept/);
+  const { model, block, draws, cells } = setUp({ labels: 0, state });
+  const density = ({ noise }, { row, label }, truth) =>
+    Math.exp(-0.5 * ((label - truth) / noise[row]) ** 2) / (noise[row] * Math.sqrt(2 * Math.PI));
+  /** Of the cell's row and column, with its respondent's class and its item's answers summed out. */
+  const evidence = (draw, cell, some) => {
+    let sum = 0;
+    for (const [member, first, second] of range(18).map((at) => [at & 1, (at >> 1) % 3, Math.floor(at / 6)])) {
+      const truthOf = ({ row, column }) => {
+        const own = row === cell.row ? member : draw.member[row];
+        return column === cell.column ? [first, second][own] : draw.truth[own * COLUMNS + column];
+      };
+      const prior = [0.4, 0.6][member] * PREVALENCE[first] * PREVALENCE[second];
+      sum += some.reduce((product, each) => product * density(draw, each, truthOf(each)), prior);
+    }
+    return sum;
+  };
+  const { fitted } = await crossValidate(model, [block], context);
+  for (const at of [0, 7, cells.length - 1]) {
+    const cell = cells[at];
+    const cross = cells.filter(({ row, column }) => row === cell.row || column === cell.column);
+    const others = cross.filter((other) => other !== cell);
+    const terms = draws.map((draw) => evidence(draw, cell, cross) / evidence(draw, cell, others));
+    expect(fitted[at]).toBeCloseTo(Math.log(mean(terms)), 4);
+  }
 });

@@ -5,7 +5,7 @@
 import { forEachInLine, type Lines } from '../../data/responses.js';
 import { exp, log } from '../../math/fast-math.js';
 import { createRows } from '../formulas/rows.js';
-import type { Supports } from './supports.js';
+import type { Response, Supports } from './supports.js';
 
 /** Far enough inside float64's range that no one factor can leave it. */
 const [SMALLEST, LARGEST] = [1e-150, 1e150];
@@ -45,8 +45,8 @@ export class Column {
     });
     const seen = new Set<number>();
     this.repeaters.clear();
-    forEachInLine(this.byItem, item, (respondent, kind) => {
-      this.addEvidence(respondent, kind);
+    forEachInLine(this.byItem, item, (respondent, kind, number) => {
+      this.addEvidence({ respondent, kind, number });
       if (this.memberships) (seen.has(respondent) ? this.repeaters : seen).add(respondent);
     });
     this.normalize();
@@ -54,11 +54,12 @@ export class Column {
   }
 
   /** The reciprocal of a response's pointwise term, which is the importance ratio for leaving it out. */
-  fillRatios(respondent: number, kind: number, ratios: Float64Array): void {
+  fillRatios(response: Response, ratios: Float64Array): void {
+    const { respondent, kind } = response;
     const { supports, ofCase, memberships } = this;
     const cases = supports.formulas.cases[kind].length;
     if (kind !== this.kind) this.sumByCase(kind);
-    const [rows, own] = [supports.of(respondent, kind), supports.cellsOf(respondent)];
+    const [rows, own] = [supports.of(response), supports.cellsOf(respondent)];
     const [rarity, first, draws] = [rows[0], ofCase[0], ratios.length];
     // In the drawn class: the mean of 1 / P(response | value) over the values, given all responses.
     for (let draw = 0; draw < draws; draw++) ratios[draw] = rarity[draw] * first[own[draw]];
@@ -69,16 +70,13 @@ export class Column {
     }
     // That ratio is valid as it is, only noisier. A repeat would have to change classes with it.
     if (memberships && !this.repeaters.has(respondent))
-      this.sumOutClass(respondent, kind, memberships, ratios);
+      this.sumOutClass(response, memberships, ratios);
   }
 
   /** Averages each class's prediction, by its probability given the respondent's other responses. */
   private sumOutClass(
-    respondent: number,
-    kind: number,
-    memberships: Float32Array,
-    ratios: Float64Array,
-  ): void {
+    response: Response, memberships: Float32Array, ratios: Float64Array): void {
+    const { respondent, kind } = response;
     const { supports, ofCase } = this;
     const { classes, draws } = supports;
     const [cases, caseOf] = [supports.formulas.cases[kind].length, supports.caseOf[kind]];
@@ -86,7 +84,7 @@ export class Column {
     const [weights, predicted, shares, means] = this.scratch;
     for (const sums of [weights, predicted]) sums.fill(0, 0, draws);
     for (let each = 0; each < classes; each++) {
-      const [rows, drawn] = [supports.of(respondent, kind, each), supports.drawnIn(each)];
+      const [rows, drawn] = [supports.of(response, each), supports.drawnIn(each)];
       const [rarity, start, first] = [rows[0], each * draws, (respondent * classes + each) * draws];
       // The membership without this response's support as it was drawn, and that support's mean.
       shares.set(memberships.subarray(first, first + draws));
@@ -110,11 +108,12 @@ export class Column {
   }
 
   /** Multiplies the values' weights by a response's support, in the respondent's own class. */
-  private addEvidence(respondent: number, kind: number): void {
+  private addEvidence(response: Response): void {
+    const { respondent, kind } = response;
     const { supports } = this;
     const cases = supports.formulas.cases[kind];
     if (cases.length === 1) return;
-    const [rows, own] = [supports.of(respondent, kind), supports.cellsOf(respondent)];
+    const [rows, own] = [supports.of(response), supports.cellsOf(respondent)];
     for (let at = 1; at < cases.length; at++) {
       for (const value of cases[at]) {
         const [support, products, logs] = [rows[at], this.posterior[value], this.logWeights[value]];

@@ -1,7 +1,7 @@
 /** What cross-validation needs of a model, from its statement. */
 import { dependsOn, given, nodesOf, substitution } from '../../model/algebra.js';
 import { logConditional } from '../../model/blocks.js';
-import { divide, exp, field, ITEMS, pick, RESPONDENTS } from '../../model/expression.js';
+import { divide, exp, field, ITEMS, max, pick, RESPONDENTS } from '../../model/expression.js';
 import type { Discrete, Graph } from '../../model/graph.js';
 import { cancelled } from '../../model/likelihood.js';
 import type { Model } from '../../models/model.js';
@@ -23,6 +23,9 @@ export interface SummingFormulas extends Formulas {
   readonly cases: readonly (readonly (readonly number[])[])[];
 }
 
+/** That of a number some 26 standard deviations out. The reciprocal of a far smaller one would overflow. */
+const LEAST_DENSITY = 1e-150;
+
 export function printSumming(model: Model): SummingFormulas {
   const { graph } = model.posterior;
   const [kept, anyClass] = [keptOf(model), field(RESPONDENTS)];
@@ -33,7 +36,7 @@ export function printSumming(model: Model): SummingFormulas {
   );
 
   const kinds = graph.response.map((chance) => {
-    const chances = allAt.map((fix) => fix(chance));
+    const chances = allAt.map((fix) => fix(graph.draw === null ? chance : max(chance, LEAST_DENSITY)));
     const sizeOf = ([value]: number[]): number => nodesOf([chances[value]]).length;
     const cases = [...new Set(chances)]
       .map((own) => values.filter((value) => chances[value] === own))

@@ -118,6 +118,7 @@ export async function findMemberships(
 
 function listByKind(byItem: Lines): Cells[] {
   const { respondent, item, label } = listResponses(byItem);
+  if (byItem.numbers) return [{ respondent, item, numbers: label }];
   const [respondents, items] = [respondent, item].map((values) =>
     groupLines(1, byItem.labels, label.length, (visit) => {
       for (let at = 0; at < label.length; at++) visit(0, values[at], label[at]);

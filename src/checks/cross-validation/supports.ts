@@ -8,6 +8,13 @@ import type { SummingFormulas } from './formulas.js';
 /** Draws lie scattered, so a respondent's are kept for their next response, in up to this much. */
 const CACHE_BYTES = 2 ** 26;
 
+/** To the item in hand. */
+export interface Response {
+  readonly respondent: number;
+  readonly kind: number;
+  readonly number: number | undefined;
+}
+
 export class Supports {
   readonly classes: number;
   readonly draws: number;
@@ -69,12 +76,12 @@ export class Supports {
   }
 
   /** `[case][draw]`, in the class that was drawn unless another is given. Good until the next call. */
-  of(respondent: number, kind: number, inClass?: number): readonly Float64Array[] {
+  of({ respondent, kind, number }: Response, inClass?: number): readonly Float64Array[] {
     const { classRow, draws } = this;
     const first = this.load(respondent);
     if (inClass === undefined) classRow.set(this.cachedRows[0].subarray(first, first + draws));
     else classRow.fill(inClass);
-    this.fills[kind](draws, first);
+    this.fills[kind](draws, first, number);
     return this.outputs;
   }
 

@@ -38,7 +38,7 @@ export class Validator {
 
   /** Predicts `count` responses from `first` on. Calls must go forward through the responses. */
   predict(first: number, count: number): Predictions {
-    const { starts, others, labels } = this.byItem;
+    const { starts, others, labels, numbers } = this.byItem;
     const predictions = createPredictions(count);
     for (let index = 0; index < count; index++) {
       while (starts[this.group + 1] <= first + index) this.group++;
@@ -46,7 +46,8 @@ export class Validator {
       if (item !== this.item) this.column.moveTo(item);
       this.item = item;
 
-      this.column.fillRatios(others[first + index], this.group % labels, this.ratios);
+      const [respondent, number] = [others[first + index], numbers?.[first + index]];
+      this.column.fillRatios({ respondent, kind: this.group % labels, number }, this.ratios);
       const { fitted, loo, waic, paretoK } = this.predictor.predict(this.ratios);
       predictions.fitted[index] = fitted;
       predictions.loo[index] = loo;

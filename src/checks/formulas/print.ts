@@ -9,15 +9,16 @@ export type Row = Float32Array | Float64Array;
 export interface Cells {
   readonly respondent: ArrayLike<number>;
   readonly item: ArrayLike<number>;
+  readonly numbers?: ArrayLike<number>;
 }
 
-/** Fills `count` places of each output. */
-export type Fill = (count: number, firstCell?: number) => void;
+/** Fills `count` places of each output. Without cells, a response that is a `number` is given here. */
+export type Fill = (count: number, firstCell?: number, number?: number) => void;
 
 type Loop = (inputs: readonly Row[], outputs: readonly Row[], cells?: Cells) => Fill;
 
 /** Where an input's row is read: in step with the outputs, at the cell, or at its respondent or item. */
-export type Index = 'place' | 'cell' | keyof Cells;
+export type Index = 'place' | 'cell' | 'respondent' | 'item';
 
 export function printLoop(
   inputs: readonly Expression[],
@@ -57,6 +58,7 @@ export function printLoop(
       before.push(`const ${table} = [${rest.map((option) => rows.get(option)).join()}];`);
       return `${table}[${read(first)} | 0][${index}]`;
     }
+    if (is(node, 'number')) return 'cells ? cells.numbers[cell] : number';
     // This takes no branch, which the processor could not foresee.
     if (is(node, 'equal')) return `+(${read(first)} === ${read(rest[0])})`;
     const formula = FORMULAS[node.operation];
@@ -70,7 +72,7 @@ export function printLoop(
   return `return (inputs, outputs, cells) => {
     ${before.join('\n')}
     ${sides.map((side) => `const ${side}s = cells.${side};`).join('\n')}
-    return (count, firstCell = 0) => { for (let place = 0; place < count; place++) {
+    return (count, firstCell = 0, number = 0) => { for (let place = 0; place < count; place++) {
       const cell = firstCell + place;
       ${sides.map((side) => `const ${side} = ${side}s[cell];`).join('\n')}
       ${[...lines].map(([node, formula]) => `const ${name(node)} = ${formula};`).join('\n')}

@@ -1,7 +1,7 @@
 /**
  * Hamiltonian Monte Carlo (Neal 2011) on every real coordinate at once, with the items' discrete
  * variables summed out. With few responses to an item, those say far more about the populations than
- * the responses do, and steps that hold them crawl along a ridge.
+ * the responses do, and steps that hold them crawl along a ridge. So it is with the abilities in a short test.
  */
 import {
   addLogarithms,
@@ -100,7 +100,7 @@ export function hamiltonianStep(sweep: Sweep): void {
   });
   updateSlopes();
   each(({ real, slope, velocity, squaredSlopes, energy, mass }) => {
-    const noise = drawNormal(real.axis);
+    const noise = multiply(real.isFree, drawNormal(real.axis));
     // Half a kick back, so that every leapfrog step can begin with a whole one.
     const back = divide(multiply(0.5, step, slope), mass);
     return [
@@ -238,7 +238,8 @@ export function findSlopes(sweep: Sweep, coordinates: readonly Coordinate[]): vo
           );
           return other.real.axis === real.axis ? part : total(other.real.axis, part);
         });
-        return [slope, subtract(add(...through), isStandardised(real) ? position : 0)];
+        const whole = subtract(add(...through), isStandardised(real) ? position : 0);
+        return [slope, multiply(real.isFree, whole)];
       }),
     );
   });

@@ -1,4 +1,5 @@
 /** From a posterior to its sweep. docs/internals/sampler.md describes the steps. */
+import { groupBy } from '../../math/group-by.js';
 import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
 import {
   isCountedShift,
@@ -23,7 +24,7 @@ import {
   type Node,
   type Side,
 } from '../expression.js';
-import type { Graph, Move, Parts, Quantity } from '../graph.js';
+import type { Graph, Move, Parts, Quantity, Real } from '../graph.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
@@ -193,8 +194,8 @@ function globalSteps(sweep: Sweep): void {
   const { graph, builder } = sweep;
   const globals = graph.reals.filter(({ axis }) => axis === GLOBAL);
   const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
-  for (const name of new Set(globals.map((real) => real.name))) {
-    const reals = globals.filter((real) => real.name === name);
+  const simplexOf = (real: Real): unknown => graph.simplexes.find(({ reals }) => reals.includes(real));
+  for (const reals of groupBy(globals, (real) => simplexOf(real) ?? real.name).values()) {
     const build = (): void => {
       globalStep(sweep, reals);
     };

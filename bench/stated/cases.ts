@@ -1,0 +1,15 @@
+/** Every model that `study.ts` tests. A new one needs only a line here. */
+import type { Case } from './case.js';
+import { factorCase } from './factor.js';
+import { itemResponseCase } from './item-response.js';
+
+export const CASES: Readonly<Record<string, Case>> = {
+  ...Object.fromEntries(
+    (['rasch', '2pl', '3pl', 'graded', 'gpcm'] as const).flatMap((name) => [
+      [name, itemResponseCase(name)],
+      [`${name}-groups`, itemResponseCase(name, { groups: 2 })],
+    ]),
+  ),
+  exploratory: factorCase(false),
+  confirmatory: factorCase(true),
+};
