@@ -38,6 +38,7 @@ export type {
   RespondentResult,
   Score,
 } from './findings/result.js';
+export type { ItemResponseItem, ItemResponseResult } from './findings/item-response.js';
 export type { Reason, Trust } from './findings/trust/result.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './findings/predictive/result.js';
 

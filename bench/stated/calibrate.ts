@@ -32,8 +32,16 @@ export async function calibrate(
     const states = [truth, ...statesOf(model, blocks)];
     // The scalars of one data set are not independent, so each variable gives one, in turn.
     for (const [name, { length }] of Object.entries(truth))
-      ranks.add(name, states.map((state) => state[name][replicate % length]), random);
-    ranks.add('log likelihood', states.map((state) => logLikelihood(own, state, data)), random);
+      ranks.add(
+        name,
+        states.map((state) => state[name][replicate % length]),
+        random,
+      );
+    ranks.add(
+      'log likelihood',
+      states.map((state) => logLikelihood(own, state, data)),
+      random,
+    );
   }
   return ranks.findings();
 }
@@ -46,7 +54,9 @@ export function modelOf(own: Case, data: Responses): Model {
 
 export function logLikelihood(own: Case, state: State, data: Responses): number {
   const { respondent, item, label } = listResponses(data.byItem);
-  return sumOf(times(data.count, (at) => own.logChance(state, respondent[at], item[at], label[at])));
+  return sumOf(
+    times(data.count, (at) => own.logChance(state, respondent[at], item[at], label[at])),
+  );
 }
 
 /** Each chain's one draw. */
@@ -58,6 +68,11 @@ export function statesOf({ reals, shape }: Model, blocks: readonly DrawBlock[]):
     return values;
   });
   return times(chains, (chain) =>
-    Object.fromEntries(reals.map(({ name, offset, size }) => [name, times(size, (at) => scalars[offset + at][chain])])),
+    Object.fromEntries(
+      reals.map(({ name, offset, size }) => [
+        name,
+        times(size, (at) => scalars[offset + at][chain]),
+      ]),
+    ),
   );
 }

@@ -11,32 +11,61 @@ const CENTRES = [0, 100, -3, 0.5, 20, 7];
 const SCALES = [1, 15, 2, 0.01, 4, 1];
 
 const EXPLORATORY = {
-  isFree: [[1, 1, 1, 1, 1, 1], [0, 1, 1, 1, 1, 1]],
-  markers: [[1, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1]],
+  isFree: [
+    [1, 1, 1, 1, 1, 1],
+    [0, 1, 1, 1, 1, 1],
+  ],
+  markers: [
+    [1, 0, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0, 1],
+  ],
 };
-const Q_MATRIX = [[1, 1, 1, 0, 0, 0], [0, 0, 1, 1, 1, 1]];
+const Q_MATRIX = [
+  [1, 1, 1, 0, 0, 0],
+  [0, 0, 1, 1, 1, 1],
+];
 
 export function factorCase(areCorrelated: boolean): Case {
   const { isFree, markers } = areCorrelated ? { isFree: Q_MATRIX, markers: Q_MATRIX } : EXPLORATORY;
-  const meanOf = ({ intercept, slopes, scores }: State, respondent: number, item: number): number => {
-    const parts = times(2, (at) => slopes[at * ITEMS + item] * scores[(at * scores.length) / 2 + respondent]);
+  const meanOf = (
+    { intercept, slopes, scores }: State,
+    respondent: number,
+    item: number,
+  ): number => {
+    const parts = times(
+      2,
+      (at) => slopes[at * ITEMS + item] * scores[(at * scores.length) / 2 + respondent],
+    );
     return CENTRES[item] + SCALES[item] * (intercept[item] + sumOf(parts));
   };
   return {
     state(model) {
-      stateFactor(model, { factors: 2, areCorrelated, isFree, markers, centres: CENTRES, scales: SCALES });
+      stateFactor(model, {
+        factors: 2,
+        areCorrelated,
+        isFree,
+        markers,
+        centres: CENTRES,
+        scales: SCALES,
+      });
     },
     questionnaire: (respondents) => ({ ...numberedQuestionnaire(respondents, ITEMS), labels: [] }),
     drawState({ respondents }, random, isTypical = false) {
       const slopes = isFree.map((own, at) => {
-        const drawn = own.map((free, item) => (isTypical ? 0.8 * Q_MATRIX[at][item] : free * drawNormal(random)));
+        const drawn = own.map((free, item) =>
+          isTypical ? 0.8 * Q_MATRIX[at][item] : free * drawNormal(random),
+        );
         const sign = Math.sign(sumOf(drawn.map((slope, item) => markers[at][item] * slope)));
         return drawn.map((slope) => sign * slope);
       });
       const correlation = areCorrelated ? 2 * sigmoid(drawBetaLogit(random, 2, 2)) - 1 : 0;
       const first = respondents.map(() => drawNormal(random));
-      const second = first.map((score) => correlation * score + Math.sqrt(1 - correlation ** 2) * drawNormal(random));
-      const residualSd = times(ITEMS, () => (isTypical ? 0.6 : Math.exp(drawLogGamma(random, 3)) / 4));
+      const second = first.map(
+        (score) => correlation * score + Math.sqrt(1 - correlation ** 2) * drawNormal(random),
+      );
+      const residualSd = times(ITEMS, () =>
+        isTypical ? 0.6 : Math.exp(drawLogGamma(random, 3)) / 4,
+      );
       const variances = residualSd.map((sd, item) => {
         const [one, other] = slopes.map((own) => own[item]);
         return sd ** 2 + one ** 2 + other ** 2 + 2 * correlation * one * other;
@@ -46,7 +75,9 @@ export function factorCase(areCorrelated: boolean): Case {
         slopes: slopes.flat(),
         intercept: times(ITEMS, () => drawNormal(random)),
         residualSd,
-        loadings: slopes.flatMap((own) => own.map((slope, item) => slope / Math.sqrt(variances[item]))),
+        loadings: slopes.flatMap((own) =>
+          own.map((slope, item) => slope / Math.sqrt(variances[item])),
+        ),
         uniqueness: residualSd.map((sd, item) => sd ** 2 / variances[item]),
         ...(areCorrelated && { correlations: [correlation] }),
       };
@@ -77,7 +108,13 @@ export function factorCase(areCorrelated: boolean): Case {
       }`,
       data: { ...jagsResponses(data), isFree, centre: CENTRES, scale: SCALES },
       start: { slopes: Q_MATRIX },
-      variables: ['scores', 'slopes', 'intercept', 'residualSd', ...(areCorrelated ? ['correlations'] : [])],
+      variables: [
+        'scores',
+        'slopes',
+        'intercept',
+        'residualSd',
+        ...(areCorrelated ? ['correlations'] : []),
+      ],
     }),
   };
 }

@@ -11,7 +11,13 @@ import { stateRasch } from '../../src/models/item-response/rasch.js';
 import { jagsResponses } from '../support/jags.js';
 import { sumOf, times, type Case, type State } from './case.js';
 
-const STATEMENTS = { rasch: stateRasch, '2pl': state2pl, '3pl': state3pl, graded: stateGraded, gpcm: stateGpcm };
+const STATEMENTS = {
+  rasch: stateRasch,
+  '2pl': state2pl,
+  '3pl': state3pl,
+  graded: stateGraded,
+  gpcm: stateGpcm,
+};
 
 type Name = keyof typeof STATEMENTS;
 
@@ -22,7 +28,13 @@ function lopsidedPriors(name: Name): ItemPriors {
 }
 
 /** Each item's lowest label and its count of levels, where there are levels. */
-const SCALES = [[0, 5], [0, 3], [1, 4], [2, 2], [0, 4]];
+const SCALES = [
+  [0, 5],
+  [0, 3],
+  [1, 4],
+  [2, 2],
+  [0, 4],
+];
 const STEPS = 4;
 
 export interface Design {
@@ -63,24 +75,31 @@ export function itemResponseCase(
       return group === 0 ? 1 : Math.exp(0.5 * drawNormal(random));
     });
     return {
-      ability: respondents.map((_, at) => sign * (means[at % groups] + sds[at % groups] * drawNormal(random))),
+      ability: respondents.map(
+        (_, at) => sign * (means[at % groups] + sds[at % groups] * drawNormal(random)),
+      ),
       ...(groups > 1 && { abilityMean: means.map((mean) => sign * mean) }),
       ...((groups > 1 || name === 'rasch') && { abilitySd: sds }),
     };
   }
 
   function drawState(questionnaire: Questionnaire, random: Random, isTypical = false): State {
-    const byItem = ([mean, sd]: readonly number[]): number[] => times(items, () => mean + sd * drawNormal(random));
+    const byItem = ([mean, sd]: readonly number[]): number[] =>
+      times(items, () => mean + sd * drawNormal(random));
     if (name === 'rasch')
       return { ...drawAbilities(questionnaire, random, 1), difficulty: byItem(priors.difficulty) };
     const drawn = byItem(isTypical ? [1.3, 0.3] : priors.discrimination);
     const sign = priors.discrimination[0] === 0 ? Math.sign(sumOf(drawn)) : 1;
     const discrimination = drawn.map((each) => sign * each);
-    const intercepts = times(hasLevels ? STEPS : 1, () => byItem(isTypical ? [0, 1] : priors.intercept));
+    const intercepts = times(hasLevels ? STEPS : 1, () =>
+      byItem(isTypical ? [0, 1] : priors.intercept),
+    );
     const isUsed = (step: number, item: number): boolean => step + 1 < scaleOf(item)[1];
     const thresholds = intercepts.flatMap((own, step) =>
       own.map((intercept, item) => {
-        const passed = intercepts.slice(0, step + 1).reduce((all, each) => all * sigmoid(each[item]), 1);
+        const passed = intercepts
+          .slice(0, step + 1)
+          .reduce((all, each) => all * sigmoid(each[item]), 1);
         const atZero = name === 'graded' ? logit(passed) : intercept;
         return isUsed(step, item) ? -atZero / discrimination[item] : 0;
       }),
@@ -89,7 +108,9 @@ export function itemResponseCase(
       ...drawAbilities(questionnaire, random, sign),
       discrimination,
       ...(hasLevels ? { thresholds } : { intercept: intercepts[0], difficulty: thresholds }),
-      ...(name === '3pl' && { guessing: times(items, () => sigmoid(drawBetaLogit(random, ...priors.guessing))) }),
+      ...(name === '3pl' && {
+        guessing: times(items, () => sigmoid(drawBetaLogit(random, ...priors.guessing))),
+      }),
     };
   }
 
@@ -118,8 +139,11 @@ export function itemResponseCase(
     jags(data) {
       const responses = jagsResponses(data);
       const item = responses.item as number[];
-      const level = (responses.response as number[]).map((label, at) => label - scaleOf(item[at] - 1)[0] + 1);
-      const population = groups > 1 ? ['abilityMean', 'abilitySd'] : name === 'rasch' ? ['abilitySd'] : [];
+      const level = (responses.response as number[]).map(
+        (label, at) => label - scaleOf(item[at] - 1)[0] + 1,
+      );
+      const population =
+        groups > 1 ? ['abilityMean', 'abilitySd'] : name === 'rasch' ? ['abilitySd'] : [];
       return {
         model: jagsModel(name, priors, groups),
         data: {
@@ -127,7 +151,7 @@ export function itemResponseCase(
           group: data.respondents.map((_, at) => (at % groups) + 1),
           ...(hasLevels && { response: level, levels: SCALES.map(([, count]) => count) }),
         },
-        start: name === 'rasch' ? {} : { discrimination: times(items, () => 1) },
+        start: { ...(name !== 'rasch' && { discrimination: times(items, () => 1) }) },
         variables: ['ability', ...JAGS[name].variables, ...population],
       };
     },

@@ -38,11 +38,14 @@ const options = program
 
 for (const engineName of options.engines) {
   const engine = await openEngine(engineName, { threads: new Threads(1) });
-  console.log(`${engine.name} on ${engine.device}. A calibration fails under p = ${BOUND.toPrecision(2)}.`);
+  console.log(
+    `${engine.name} on ${engine.device}. A calibration fails under p = ${BOUND.toPrecision(2)}.`,
+  );
   for (const name of options.cases) {
     if (options.tests.includes('calibration')) {
       const design = { ...CALIBRATION, replicates: options.replicates };
-      if (!reportCell(name, await calibrate(engine, CASES[name], design), BOUND)) process.exitCode = 1;
+      if (!reportCell(name, await calibrate(engine, CASES[name], design), BOUND))
+        process.exitCode = 1;
     }
     if (options.tests.includes('jags')) await compareWithJags(engine, name, CASES[name]);
   }
@@ -67,7 +70,11 @@ async function compareWithJags(engine: Engine, title: string, own: Case): Promis
     });
     console.log(`\n${title}, against JAGS`);
     // A scalar that is fixed has no error.
-    reportAgreement(scalars.map((each, at) => ({ ...each, jags: theirs[at] })).filter(({ ours }) => ours.mcse > 0));
+    reportAgreement(
+      scalars
+        .map((each, at) => ({ ...each, jags: theirs[at] }))
+        .filter(({ ours }) => ours.mcse > 0),
+    );
   } finally {
     rmSync(scratch, { recursive: true });
   }

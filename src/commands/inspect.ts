@@ -98,13 +98,11 @@ export async function inspect(
 function firstResponses(responses: Responses): InspectResult['first'] {
   const names = responseNames(responses);
   return responses.respondents.slice(0, FIRST_RESPONSES / 2).flatMap((respondent, line) => {
-    const given: [item: number, label: number][] = [];
-    forEachInLine(responses.byRespondent, line, (item, label) => given.push([item, label]));
+    const given: [item: number, response: string][] = [];
+    forEachInLine(responses.byRespondent, line, (item, label, number) =>
+      given.push([item, names.at(label) ?? String(number)]),
+    );
     const two = given.sort(([a], [b]) => a - b).slice(0, 2);
-    return two.map(([item, label]) => ({
-      respondent,
-      item: responses.items[item],
-      response: names[label],
-    }));
+    return two.map(([item, response]) => ({ respondent, item: responses.items[item], response }));
   });
 }

@@ -3,7 +3,7 @@ import { listLabels, splitDontKnow } from './choice-labels.js';
 import type { Collector } from './collector.js';
 import { doubtfulIds } from './doubtful-ids.js';
 import { resolveDuplicates } from './duplicates.js';
-import { chooseLabels } from './labels.js';
+import { chooseLabels, type Labelling } from './labels.js';
 import { findMissingCodes } from './missing-codes.js';
 import { groupColumn, type ReadOptions } from './options.js';
 import { counted, quote } from './phrases.js';
@@ -16,24 +16,18 @@ export function assemble(
   files: SourceFile[],
   options: ReadOptions,
 ): Responses {
+  collector.numbers?.refuseDoubts();
   const codes = dropMissingCodes(collector, options);
-  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
-  const { labels, spellings, warnings } = options.multipleChoice
-    ? listLabels(answers)
-    : chooseLabels(answers, collector.blanks, options);
+  const { labels, spellings, dontKnow, warnings } = collector.numbers
+    ? NO_LABELS
+    : applyLabels(collector, options);
   const names = {
     respondents: collector.respondents.names,
     items: collector.items.names,
     labels,
-    dontKnow: dontKnow.at(0)?.text,
+    dontKnow,
   };
   const all = collector.arrays();
-  const labelOf = Uint8Array.from(collector.spellings, (spelling) =>
-    [...spellings, dontKnow].findIndex((group) => group.includes(spelling)),
-  );
-  for (let index = 0; index < all.label.length; index++)
-    all.label[index] = labelOf[all.label[index]];
-
   const unique = collector.mayRepeat
     ? resolveDuplicates(all, names, options.duplicates ?? 'first', (i) => collector.placeOf(i))
     : { list: all, warnings: [] };
@@ -56,11 +50,30 @@ export function assemble(
     source: {
       files,
       values: spellings.map((group) => group.map(({ text }) => text)),
-      yes: options.multipleChoice ? null : labels[YES],
+      yes: options.multipleChoice ? null : (labels.at(YES) ?? null),
       missing: collector.missing,
       missingCodes: [...(options.missing?.map(String) ?? []), ...codes],
     },
   };
+}
+
+const NO_LABELS = { labels: [], spellings: [], dontKnow: undefined, warnings: [] };
+
+/** Puts each response's label in place of its spelling. */
+function applyLabels(
+  collector: Collector,
+  options: ReadOptions,
+): Labelling & { dontKnow?: string } {
+  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
+  const labelling = options.multipleChoice
+    ? listLabels(answers)
+    : chooseLabels(answers, collector.blanks, options);
+  const labelOf = Uint8Array.from(collector.spellings, (spelling) =>
+    [...labelling.spellings, dontKnow].findIndex((group) => group.includes(spelling)),
+  );
+  const { label } = collector.arrays();
+  for (let index = 0; index < label.length; index++) label[index] = labelOf[label[index]];
+  return { ...labelling, dontKnow: dontKnow.at(0)?.text };
 }
 
 function dropMissingCodes(collector: Collector, options: ReadOptions): string[] {

@@ -80,7 +80,7 @@ function withLabels(responses: Responses, texts: readonly string[]): Responses {
   return relabel(responses, inLabelOrder([...byKey.values()], valueKey));
 }
 
-function offering(
+export function offering(
   responses: Responses,
   offered: readonly (readonly number[])[],
   warnings: readonly Warning[],

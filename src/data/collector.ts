@@ -3,6 +3,7 @@ import { InputError, type Warning } from '../platform/errors.js';
 import { BLANK, cleanText, type Dictionary } from './formats/sheet.js';
 import { Memberships } from './groups.js';
 import { MOST_SPELLINGS, type Spelling } from './labels.js';
+import { NumberReader } from './numbers.js';
 import type { Table } from './tables/table.js';
 import { unlabelledKeys, type ReadOptions } from './options.js';
 import { quote, quoteSome } from './phrases.js';
@@ -17,7 +18,7 @@ const SEVERAL_LABELS = /^(\[[^,]*,.*\]|\{.+\}|\[…\])$/;
 export interface ResponseArrays {
   readonly respondent: Uint32Array;
   readonly item: Uint32Array;
-  readonly label: Uint8Array;
+  readonly label: Uint8Array | Float64Array;
 }
 
 /** A map from the dictionary's codes to integers other than zero, which stands for none. */
@@ -65,6 +66,8 @@ export class Collector {
   readonly items: Ids;
   readonly itemTexts = new Map<number, string>();
   spellings: Spelling[] = [];
+  /** It takes the place of `spellings` if the responses are numbers. */
+  readonly numbers: NumberReader | null;
   readonly warnings: Warning[] = [];
   readonly memberships = new Memberships();
   readonly otherColumns = new Map<string, string[]>();
@@ -86,7 +89,7 @@ export class Collector {
   private line = new Uint32Array();
   private respondent = new Uint32Array();
   private item = new Uint32Array();
-  private spelling = new Uint8Array();
+  private spelling: ResponseArrays['label'] = new Uint8Array();
   /** `MISSING`, or one more than the index of the spelling. */
   private readonly meanings = new CodeMap();
 
@@ -96,6 +99,7 @@ export class Collector {
   ) {
     this.respondents = new Ids(dictionary);
     this.items = new Ids(dictionary);
+    this.numbers = options.continuous ? new NumberReader(options) : null;
     this.unlabelledKeys = unlabelledKeys(options);
     this.exclusions = new Set(options.exclude?.map((id) => cleanText(String(id))));
     this.unmetExclusions = new Set(this.exclusions);
@@ -131,7 +135,7 @@ export class Collector {
     const { line } = this;
     this.line = new Uint32Array(this.mayRepeat ? size : 0);
     this.line.set(line.subarray(0, this.count));
-    (this.spelling = new Uint8Array(size)).set(label);
+    (this.spelling = this.numbers ? new Float64Array(size) : new Uint8Array(size)).set(label);
   }
 
   /** Adds the response `code`, which stands at `row` and `column` of the table. */
@@ -142,11 +146,11 @@ export class Collector {
       if (code === BLANK) this.blanks++;
       return;
     }
-    this.spellings[meaning - 1].count++;
+    if (this.numbers === null) this.spellings[meaning - 1].count++;
     this.respondent[this.count] = respondent;
     this.item[this.count] = item;
     if (this.mayRepeat) this.line[this.count] = this.table.sheet.line(row);
-    this.spelling[this.count++] = meaning - 1;
+    this.spelling[this.count++] = this.numbers ? this.numbers.values[meaning - 1] : meaning - 1;
   }
 
   /** Puts a respondent in the group that stands at `row` and `column` of the table. */
@@ -187,7 +191,7 @@ export class Collector {
     this.spellings = kept;
   }
 
-  /** Each `label` is still an index into `spellings`. */
+  /** Each `label` is still an index into `spellings`, unless it is a number. */
   arrays(): ResponseArrays {
     return {
       respondent: this.respondent.subarray(0, this.count),
@@ -230,7 +234,10 @@ export class Collector {
       !this.unlabelledKeys.has(key) ||
       key === this.dontKnowKey ||
       (code === BLANK && this.options.blankIs === 'no');
-    if (isResponse) {
+    if (isResponse && this.numbers) {
+      const [place, hint] = [() => table.place(row, column), () => this.advice + table.hint(row)];
+      meaning = this.numbers.read(text, key, place, hint);
+    } else if (isResponse) {
       const expected = this.options.multipleChoice ? `up to ${MOST_LABELS}` : 'two';
       const place = table.place(row, column);
       const hint = this.advice + table.hint(row);

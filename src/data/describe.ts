@@ -9,13 +9,14 @@ import { responseNames, type Responses } from './responses.js';
 
 export async function describeResponses(
   given: Responses,
-  { multipleChoice, choices, group, signal }: ReadOptions,
+  { multipleChoice, ordinal, choices, group, signal }: ReadOptions,
 ): Promise<Responses> {
   let responses = given;
   if (typeof group === 'object')
     responses = { ...responses, groups: groupsFromList(group, responses.respondents) };
   if (choices !== undefined)
     responses = await (await import('./choices.js')).withChoices(responses, choices, signal);
+  if (ordinal) responses = (await import('./levels.js')).inOrder(responses, ordinal);
   if (!multipleChoice || given.multipleChoice) return responses;
 
   const { labels, dontKnow } = responses;
@@ -27,7 +28,7 @@ export async function describeResponses(
     ...responses.warnings,
     ...similarLabels(responseNames(responses)),
     ...(dontKnow === undefined ? dontKnowAmong(labels) : []),
-    ...(choices === undefined ? doubtfulChoices(responses) : []),
+    ...(choices === undefined && !ordinal ? doubtfulChoices(responses) : []),
   ];
   return { ...responses, multipleChoice, warnings };
 }

@@ -2,6 +2,7 @@ import { InputError } from '../platform/errors.js';
 import { listLabels, splitDontKnow, tooManyLabels } from './choice-labels.js';
 import { cleanText } from './formats/sheet.js';
 import { MOST_SPELLINGS, type Labelling, type Spelling } from './labels.js';
+import { LARGEST_NUMBER } from './numbers.js';
 import type { MeaningOptions } from './options.js';
 import { counted, quote } from './phrases.js';
 import { createResponses, NO, YES, type Responses } from './responses.js';
@@ -12,19 +13,19 @@ type Cell = number | boolean | string | null;
 
 /**
  * A row for each respondent and a column for each item: 0, 1, false or true, or any labels with
- * `multipleChoice`; null if missing.
+ * `multipleChoice`, or numbers with `continuous`; null if missing.
  */
 export type ResponseMatrix = readonly ArrayLike<Cell>[];
 
 /** Ids count from "1". Yes/no labels are "0" and "1", or "false" and "true" if no cell is a number. */
 export function responsesFromMatrix(
   matrix: ResponseMatrix,
-  options: Pick<MeaningOptions, 'multipleChoice' | 'dontKnow'> = {},
+  options: Pick<MeaningOptions, 'multipleChoice' | 'continuous' | 'dontKnow'> = {},
 ): Responses {
   const width = checkShape(matrix);
   const respondent = new Uint32Array(matrix.length * width);
   const item = new Uint32Array(respondent.length);
-  const spelled = new Uint8Array(respondent.length);
+  const spelled = new (options.continuous ? Float64Array : Uint8Array)(respondent.length);
   const spellings: Spelling[] = [];
   const indices = new Map<Cell, number>();
   let count = 0;
@@ -32,6 +33,12 @@ export function responsesFromMatrix(
     for (let column = 0; column < width; column++) {
       const cell = matrix[row][column];
       if (cell === null) continue;
+      respondent[count] = row;
+      item[count] = column;
+      if (options.continuous) {
+        spelled[count++] = numberAt(cell, row, column);
+        continue;
+      }
       let index = indices.get(cell);
       if (index === undefined) {
         index = spellings.push(spell(cell, row, column, options)) - 1;
@@ -39,12 +46,13 @@ export function responsesFromMatrix(
         indices.set(cell, index);
       }
       spellings[index].count++;
-      respondent[count] = row;
-      item[count] = column;
       spelled[count++] = index;
     }
   }
   if (count === 0) throw new InputError('The matrix holds no responses.');
+  const ids = { respondents: numbered(matrix.length), items: numbered(width) };
+  const list = { respondent, item, label: spelled.subarray(0, count) };
+  if (options.continuous) return warnOfThinData(createResponses({ ...ids, labels: [] }, list));
 
   const { answers, dontKnow } = splitDontKnow(spellings, options.dontKnow);
   const labelling = options.multipleChoice ? listLabels(answers) : yesAndNo(answers);
@@ -52,13 +60,23 @@ export function responsesFromMatrix(
     [...labelling.spellings, dontKnow].findIndex((group) => group.includes(spelling)),
   );
   const names = {
-    respondents: numbered(matrix.length),
-    items: numbered(width),
+    ...ids,
     labels: labelling.labels,
     dontKnow: dontKnow.at(0)?.text,
   };
-  const label = spelled.subarray(0, count).map((index) => labelOf[index]);
+  const label = list.label.map((index) => labelOf[index]);
   return warnOfThinData(createResponses(names, { respondent, item, label }));
+}
+
+function placeOf(row: number, column: number): string {
+  return `Row ${row + 1}, column ${column + 1} of the matrix`;
+}
+
+function numberAt(cell: Cell, row: number, column: number): number {
+  if (typeof cell === 'number' && Math.abs(cell) <= LARGEST_NUMBER) return cell;
+  throw new InputError(
+    `${placeOf(row, column)} is ${describe(cell)}. Use a number, and null for a missing response.`,
+  );
 }
 
 function spell(
@@ -67,7 +85,7 @@ function spell(
   column: number,
   { multipleChoice, dontKnow }: MeaningOptions,
 ): Spelling {
-  const place = `Row ${row + 1}, column ${column + 1} of the matrix`;
+  const place = placeOf(row, column);
   const isYesNo = cell === 0 || cell === 1 || typeof cell === 'boolean';
   const key = isYesNo || typeof cell === 'string' || Number.isFinite(cell) ? valueKey(cell) : '';
   const isDontKnow = dontKnow !== undefined && key === valueKey(dontKnow);

@@ -6,7 +6,7 @@ import { AmbiguityError } from './reading/ambiguity.js';
 import { poleOf, valueKey } from './values.js';
 
 /** As codebooks write them: 99, 998, 88, 77, −9, −99. Skipped questions gather them on some items. */
-const PLAIN_CODE = /^(-?(9{1,5}[6-9]|8{2,6}|7{2,6})|-[789])$/;
+export const PLAIN_CODE = /^(-?(9{1,5}[6-9]|8{2,6}|7{2,6})|-[789])$/;
 /** These may be choices too. */
 const POSSIBLE_CODE = /^([89]|-[1-6]|-?([2-6])\2{1,5}|none|nil|missing|-{1,3}|—)$/;
 /** Standard errors by which a real choice gathers on the items that it is the answer to. */

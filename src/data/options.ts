@@ -2,6 +2,7 @@ import { InputError } from '../platform/errors.js';
 import {
   BOOLEAN,
   checkOptions,
+  flagOf,
   isListOf,
   isRecord,
   oneOf,
@@ -28,6 +29,10 @@ export type ChoiceSource = string | Readonly<Record<string, readonly Value[]>>;
 export interface MeaningOptions {
   /** Each different value is a label, up to 32, and none of them is Yes. */
   readonly multipleChoice?: boolean;
+  /** The labels are levels: numbers, or else those of this list, lowest first. */
+  readonly ordinal?: boolean | readonly Value[];
+  /** The responses are numbers, with either decimal mark. */
+  readonly continuous?: boolean;
   /** The labels that each item offers; `seen` takes those that it received. Default: all. */
   readonly choices?: ChoiceSource;
   /** The response that means "did not know, and did not guess". */
@@ -83,6 +88,11 @@ const isColumn: Test = (value) => typeof value === 'string' || Number.isInteger(
 
 export const MEANING_RULES: Rules<MeaningOptions> = {
   multipleChoice: BOOLEAN,
+  ordinal: [
+    (value) => BOOLEAN[0](value) || isListOf(isValue, 2)(value),
+    'true, or a list of levels, lowest first',
+  ],
+  continuous: BOOLEAN,
   choices: [
     (choices) =>
       TEXT[0](choices) || (isRecord(choices) && Object.values(choices).every(isListOf(isValue))),
@@ -127,12 +137,24 @@ export function checkReadOptions(options: ReadOptions): void {
   refuseContraryMeanings(options);
 }
 
+/** Levels are read as choices, and then put in order. */
+export function asChoices<Options extends MeaningOptions>(options: Options): Options {
+  return options.ordinal ? { ...options, multipleChoice: true } : options;
+}
+
 function refuseContraryMeanings(options: ReadOptions): void {
-  const { multipleChoice, dontKnow } = options;
+  const { multipleChoice, dontKnow } = asChoices(options);
   const forYesNo = options.yes ? '--yes' : options.blankIs === 'no' && '--blank-is no';
+  const forLabels = (['ordinal', 'multipleChoice', 'dontKnow'] as const).find(
+    (name) => (options[name] ?? false) !== false,
+  );
+  if (options.continuous && (forYesNo || forLabels))
+    throw new InputError(
+      `${forLabels ? flagOf(forLabels) : forYesNo} is for labels, and the responses are numbers. Drop it.`,
+    );
   if (multipleChoice && forYesNo)
     throw new InputError(
-      `${forYesNo} is for yes/no responses, and --multiple-choice has no Yes or No. Drop one of them.`,
+      `${forYesNo} is for yes/no responses, and ${options.ordinal ? '--ordinal' : '--multiple-choice'} has no Yes or No. Drop one of them.`,
     );
   if (options.choices !== undefined && !multipleChoice)
     throw new InputError('--choices is for multiple choice. Add --multiple-choice, or drop it.');

@@ -7,7 +7,13 @@ import { Collector } from './collector.js';
 import { describeResponses } from './describe.js';
 import { loadSheets } from './formats/load.js';
 import { Dictionary, type Sheet } from './formats/sheet.js';
-import { checkReadOptions, READ_RULES, type Purpose, type ReadOptions } from './options.js';
+import {
+  asChoices,
+  checkReadOptions,
+  READ_RULES,
+  type Purpose,
+  type ReadOptions,
+} from './options.js';
 import { quoteSome } from './phrases.js';
 import { fileIds, readByFile } from './reading/by-file.js';
 import { collect } from './reading/collect.js';
@@ -47,10 +53,11 @@ export async function readResponses(
 /** The responses, and how each table was read. */
 export async function readTables(
   source: TableSource,
-  options: ReadOptions,
+  given: ReadOptions,
   { hasKey = true }: Purpose = {},
 ): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
-  checkReadOptions(options);
+  checkReadOptions(given);
+  const options = asChoices(given);
   // Every function takes `onProgress`, though reading has no steps to report.
   refuseUnknownOptions(options, [...Object.keys(READ_RULES), 'onProgress']);
   options.signal?.throwIfAborted();

@@ -143,18 +143,22 @@ export function listResponses({
   return { respondent: others, item, label: numbers ?? label };
 }
 
-/** The same responses among more labels. */
+/** The same responses among more labels, or the same in another order. */
 export function relabel(data: Responses, labels: readonly string[]): Responses {
   const names = { ...data, labels };
   const moved = responseNames(data).map((name) => responseNames(names).indexOf(name));
   const list = listResponses(data.byItem);
   const label = Uint8Array.from(list.label, (old) => moved[old]);
   const { source } = data;
+  const choices = data.choices?.map((_, item) =>
+    levelsOf(data, item).reduce((bits, old) => bits | (1 << moved[old]), 0),
+  );
   const values = labels.map((name) => source?.values[data.labels.indexOf(name)] ?? []);
   return {
     ...names,
     ...createResponses(names, { ...list, label }, data.warnings),
     ...(source && { source: { ...source, values } }),
+    ...(choices && { choices }),
   };
 }
 

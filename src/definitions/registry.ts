@@ -11,6 +11,12 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
   gcm2d: async () => (await import('./gcm.js')).defineGcm('gcm2d'),
   gcm1: async () => (await import('./gcm.js')).defineGcm('gcm1'),
   'dawid-skene': async () => (await import('./dawid-skene.js')).default,
+  rasch: async () => (await import('./item-response.js')).defineItemResponse('rasch'),
+  '2pl': async () => (await import('./item-response.js')).defineItemResponse('2pl'),
+  '3pl': async () => (await import('./item-response.js')).defineItemResponse('3pl'),
+  graded: async () => (await import('./item-response.js')).defineItemResponse('graded'),
+  gpcm: async () => (await import('./item-response.js')).defineItemResponse('gpcm'),
+  factor: async () => (await import('./factor.js')).FACTOR,
 };
 
 export const MODEL_NAMES = Object.keys(LOADERS);

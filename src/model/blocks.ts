@@ -142,7 +142,9 @@ export function needsHamiltonian(posterior: Posterior): boolean {
     variables.filter(({ axis }) => axis === side).length;
   if (reals.some(({ order }) => order)) return false;
   if (discretes.length === 0)
-    return on(ITEMS, reals) > 1 && responses < SHORT_TEST * units[RESPONDENTS] * on(RESPONDENTS, reals);
+    return (
+      on(ITEMS, reals) > 1 && responses < SHORT_TEST * units[RESPONDENTS] * on(RESPONDENTS, reals)
+    );
   return (
     reals.some(hasPopulation) &&
     reals.every(({ isFree }) => isFree === 1) &&

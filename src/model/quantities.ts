@@ -39,7 +39,7 @@ export class Quantities {
     if (this.has(name, kind)) throw new InputError(`${name} is kept twice.`);
     for (const value of values) requireWithin(axis, value, `${name} is kept`, 'its value');
     if (values.every((value) => typeof value === 'number')) {
-      this.kept[kind].push({ ...quantity, values: [] });
+      this.kept[kind].push({ name, axis, values: [] });
       return;
     }
     const by = quantity.by ?? (values.length > 1 ? [`${name}Index`] : undefined);

@@ -16,6 +16,7 @@ import type { Progress } from '../sampling/run.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
 import { FAMILY_RULES, type FamilyOptions } from './families.js';
+import { ITEM_RESPONSE_RULES, type ItemResponseOptions } from './item-response.js';
 import { METHOD_RULES, type MethodOptions } from './method.js';
 import { MODEL_CHOICE, MODEL_RULES, type ModelChoice, type ModelOptions } from './model.js';
 import type { SaveOptions } from './save.js';
@@ -73,6 +74,7 @@ export interface FitOptions<Choice = GcmName>
     ReadOptions,
     Omit<ModelOptions, 'model'>,
     ExtensionOptions,
+    ItemResponseOptions,
     ConstraintOptions,
     FamilyOptions,
     RunOptions,
@@ -118,6 +120,7 @@ export const DESCRIBING_RULES = {
   ...EXTENSION_RULES,
   ...CONSTRAINT_RULES,
   ...FAMILY_RULES,
+  ...ITEM_RESPONSE_RULES,
 };
 
 /** Each model says which of these it takes. */

@@ -1,6 +1,7 @@
 import { describeResponses } from '../data/describe.js';
 import type { ResponseMatrix } from '../data/matrix.js';
 import {
+  asChoices,
   checkReadOptions,
   groupColumn,
   MEANING_RULES,
@@ -9,7 +10,7 @@ import {
   type ReadOptions,
 } from '../data/options.js';
 import type { TableSource } from '../data/read.js';
-import type { Responses } from '../data/responses.js';
+import { hasNumbers, type Responses } from '../data/responses.js';
 import { valueKey } from '../data/values.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { InputError } from '../platform/errors.js';
@@ -26,9 +27,10 @@ export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)
 
 export async function loadResponses(
   source: ResponseSource,
-  options: ReadOptions,
+  given: ReadOptions,
   purpose?: Purpose,
 ): Promise<Responses> {
+  const options = asChoices(given);
   if (isPaths(source) || isRecords(source))
     return (
       await (await import('../data/read.js')).readTables(source, pick(options, READ_RULES), purpose)
@@ -52,12 +54,18 @@ export async function loadResponses(
   }
 
   const hasChoices = source.multipleChoice ?? source.labels.length > 2;
-  const { multipleChoice = hasChoices, dontKnow = source.dontKnow } = options;
+  const {
+    multipleChoice = hasChoices,
+    continuous = hasNumbers(source),
+    dontKnow = source.dontKnow,
+  } = options;
   checkReadOptions({ ...options, multipleChoice });
   const contrary =
     hasChoices && !multipleChoice
       ? 'multipleChoice'
-      : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
+      : continuous !== hasNumbers(source)
+        ? 'continuous'
+        : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
   if (contrary)
     throw new InputError(
       `These responses were read with another ${contrary}. Give it to readResponses, and drop it here.`,

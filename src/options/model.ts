@@ -9,6 +9,7 @@ import { constraintsOf, UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmName, type GcmSpecification } from '../models/gcm/specification.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import {
+  checkOptions,
   flagOf,
   isListOf,
   isPositive,
@@ -39,6 +40,7 @@ export interface ModelOptions {
   readonly baseRatePrior?: BetaShapes;
   readonly abilityPrior?: BetaShapes;
   readonly biasPrior?: BetaShapes;
+  /** For `rasch`, a normal prior's mean and standard deviation. */
   readonly difficultyPrior?: BetaShapes;
 }
 
@@ -64,10 +66,12 @@ export const MODEL_RULES: Rules<ModelOptions> = {
   baseRatePrior: BETA_SHAPES,
   abilityPrior: BETA_SHAPES,
   biasPrior: BETA_SHAPES,
-  difficultyPrior: BETA_SHAPES,
+  // What the two numbers may be depends on the model.
+  difficultyPrior: [isListOf(Number.isFinite, 2, 2), 'two numbers, such as 2,2'],
 };
 
 export function specify(options: ModelOptions): GcmSpecification {
+  checkOptions(options, { difficultyPrior: BETA_SHAPES });
   const { model: name = 'gcm3', baseRate = 'learn' } = options;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[name];
   const priorOf = (

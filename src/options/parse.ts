@@ -7,6 +7,7 @@ import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { EXTENSION_RULES, type ExtensionOptions } from './extensions.js';
 import type { FamilyOptions } from './families.js';
 import { FIT_RULES, type ModelFitOptions, type RunOptions } from './fit.js';
+import { ITEM_RESPONSE_RULES, type ItemResponseOptions } from './item-response.js';
 import { READ_OPTION_NAMES, type ResponseSource } from './load.js';
 import { refuseOptionsOfOtherMethods, type Calibrate, type Method } from './method.js';
 import { MODEL_RULES, type ModelOptions } from './model.js';
@@ -42,7 +43,7 @@ export interface Input extends ScoringOptions {
 /** The options that describe the model, but for those that need the responses. */
 export type ChosenModel = Pick<
   ModelFitOptions,
-  keyof ModelOptions | keyof ExtensionOptions | 'sampler'
+  keyof ModelOptions | keyof ExtensionOptions | keyof ItemResponseOptions | 'sampler'
 >;
 
 /** How to fit it. */
@@ -98,7 +99,12 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       },
       truth: options.truth,
     },
-    model: { ...pick(options, MODEL_RULES), ...pick(options, EXTENSION_RULES), sampler },
+    model: {
+      ...pick(options, MODEL_RULES),
+      ...pick(options, EXTENSION_RULES),
+      ...pick(options, ITEM_RESPONSE_RULES),
+      sampler,
+    },
     method: {
       name,
       seed,

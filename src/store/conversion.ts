@@ -76,7 +76,7 @@ function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['
 function storedResponses(data: Responses): StoredResponses {
   const { source, warnings, labels, respondents, items, itemTexts } = data;
   const { multipleChoice, dontKnow, choices, groups } = data;
-  const { starts, others: responders } = data.byItem;
+  const { starts, others: responders, numbers } = data.byItem;
   const meanings = { multipleChoice, dontKnow, choices, groups };
   return {
     source,
@@ -88,6 +88,7 @@ function storedResponses(data: Responses): StoredResponses {
     ...meanings,
     starts,
     responders,
+    numbers,
     families: data.families && { ...data.families, given: storedGiven(data.families) },
   };
 }
@@ -109,12 +110,13 @@ function restoreResponses({ families, ...stored }: StoredResponses): Responses {
 function restoreLines({
   starts,
   responders,
+  numbers,
   source,
   ...rest
 }: Omit<StoredResponses, 'families'>): Responses {
   const described = { ...rest, ...(source && { source: source as Source }) };
-  const labels = responseNames(described).length;
-  const list = listResponses({ labels, starts, others: responders });
+  const labels = responseNames(described).length || 1;
+  const list = listResponses({ labels, starts, others: responders, numbers });
   return { ...createResponses(described, list), ...described };
 }
 

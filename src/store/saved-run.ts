@@ -48,6 +48,7 @@ export function isSameData(first: Responses, second: Responses): boolean {
     responseNames(data),
     data.byItem.starts,
     data.byItem.others,
+    data.byItem.numbers ?? [],
   ];
   const others = lists(second);
   return lists(first).every((list, index) => isSameList(list, others[index]));

@@ -28,6 +28,8 @@ export interface StoredResponses {
   /** Where each item's responses with each label begin in `responders`, and then their count. */
   readonly starts: Uint32Array;
   readonly responders: Uint32Array;
+  /** Where there are no labels: each responder's number. An item then has one start. */
+  readonly numbers?: Float64Array;
   /** The responses above are with each family merged, and `given` are those from before. */
   readonly families?: {
     readonly merged: readonly {

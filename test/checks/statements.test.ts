@@ -149,7 +149,11 @@ it('predicts numbers, with a class and an answer summed out', async () => {
   /** Of the cell's row and column, with its respondent's class and its item's answers summed out. */
   const evidence = (draw, cell, some) => {
     let sum = 0;
-    for (const [member, first, second] of range(18).map((at) => [at & 1, (at >> 1) % 3, Math.floor(at / 6)])) {
+    for (const [member, first, second] of range(18).map((at) => [
+      at & 1,
+      (at >> 1) % 3,
+      Math.floor(at / 6),
+    ])) {
       const truthOf = ({ row, column }) => {
         const own = row === cell.row ? member : draw.member[row];
         return column === cell.column ? [first, second][own] : draw.truth[own * COLUMNS + column];

@@ -121,7 +121,10 @@ test('a draw keeps every variable, on the axes that the model names', () => {
     'share,patterns 4',
     'ease,easeIndex 2,items 3',
   ]);
-  expect(shapes(model.categories)).toEqual(['mastery,skills 2,respondents 3', 'mood,respondents 3']);
+  expect(shapes(model.categories)).toEqual([
+    'mastery,skills 2,respondents 3',
+    'mood,respondents 3',
+  ]);
   expect(shapes(model.probabilities)).toEqual([
     'mastery,skills 2,respondents 3',
     'mood,moodValue 3,respondents 3',

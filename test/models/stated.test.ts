@@ -14,12 +14,20 @@ import { sampleOn } from '../support/models.js';
 
 const NAMES = ['rasch', '2pl', '3pl-groups', 'graded', 'gpcm', 'exploratory', 'confirmatory'];
 
-test.each(printingEngines({ isLong: true }).flatMap((engine) => NAMES.map((name) => [name, engine])))(
+test.each(
+  printingEngines({ isLong: true }).flatMap((engine) => NAMES.map((name) => [name, engine])),
+)(
   "a draw of %s on %s has the textbook's deviance, in float32 and in float64",
   async (name, engineName) => {
     const [own, random] = [CASES[name], randomStream('1', name)];
     const questionnaire = own.questionnaire(12);
-    const data = drawResponses(own, questionnaire, own.drawState(questionnaire, random), 0.9, random);
+    const data = drawResponses(
+      own,
+      questionnaire,
+      own.drawState(questionnaire, random),
+      0.9,
+      random,
+    );
     const model = modelOf(own, data);
     const run = { chains: 4, superchainSize: 2, warmup: 20, draws: 1 };
     const { blocks } = await withEngine(engineName, {}, (engine) => sampleOn(engine, model, run));

@@ -74,8 +74,7 @@ export class Column {
   }
 
   /** Averages each class's prediction, by its probability given the respondent's other responses. */
-  private sumOutClass(
-    response: Response, memberships: Float32Array, ratios: Float64Array): void {
+  private sumOutClass(response: Response, memberships: Float32Array, ratios: Float64Array): void {
     const { respondent, kind } = response;
     const { supports, ofCase } = this;
     const { classes, draws } = supports;

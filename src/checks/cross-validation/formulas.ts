@@ -36,7 +36,9 @@ export function printSumming(model: Model): SummingFormulas {
   );
 
   const kinds = graph.response.map((chance) => {
-    const chances = allAt.map((fix) => fix(graph.draw === null ? chance : max(chance, LEAST_DENSITY)));
+    const chances = allAt.map((fix) =>
+      fix(graph.draw === null ? chance : max(chance, LEAST_DENSITY)),
+    );
     const sizeOf = ([value]: number[]): number => nodesOf([chances[value]]).length;
     const cases = [...new Set(chances)]
       .map((own) => values.filter((value) => chances[value] === own))

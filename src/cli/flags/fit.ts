@@ -13,7 +13,7 @@ import {
   truthOption,
 } from './common.js';
 import { addInputOptions } from './input.js';
-import { constraintOptions, extensionOptions, modelOptions } from './model.js';
+import { constraintOptions, extensionOptions, itemResponseOptions, modelOptions } from './model.js';
 
 /** @param instead By a flag's name, those that take its place. */
 export function addFitOptions(
@@ -33,6 +33,7 @@ export function addFitOptions(
   add('Model:', modelOptions('the share of items whose answer is Yes (default: learn)'));
 
   add("Beyond the paper's model:", extensionOptions());
+  add('Tests, ratings and measurements:', itemResponseOptions());
   add('Single respondents and items:', constraintOptions());
   add('Run:', [
     new Option(

@@ -5,9 +5,7 @@ import { addToList, numberOption, parseNumber } from './common.js';
 /** Commander parses these into `ModelOptions`. */
 export function modelOptions(baseRateHelp: string): Option[] {
   const prior = (parameter: string, of: string): Option =>
-    new Option(`--${parameter}-prior <a,b>`, `Beta prior of ${of} (default: 1,1)`).argParser(
-      (text) => text.split(',').map((shape) => parseNumber(shape, 'Write two numbers, as in 2,2.')),
-    );
+    pairOption(`--${parameter}-prior <a,b>`, `Beta prior of ${of} (default: 1,1)`);
   return [
     new Option(
       '--model <model>',
@@ -19,7 +17,32 @@ export function modelOptions(baseRateHelp: string): Option[] {
     prior('base-rate', 'the base rate'),
     prior('ability', 'each ability'),
     prior('bias', 'each bias'),
-    prior('difficulty', 'each difficulty'),
+    pairOption(
+      '--difficulty-prior <a,b>',
+      'Beta prior of each difficulty (default: 1,1); for rasch, a normal one: mean,sd (default: 0,3)',
+    ),
+  ];
+}
+
+function pairOption(flags: string, help: string): Option {
+  return new Option(flags, help).argParser((text) =>
+    text.split(',').map((each) => parseNumber(each, 'Write two numbers, as in 2,2.')),
+  );
+}
+
+/** Commander parses these into `ItemResponseOptions`. */
+export function itemResponseOptions(): Option[] {
+  return [
+    pairOption(
+      '--discrimination-prior <mean,sd>',
+      'normal prior of each discrimination (default: 0,2; for 3pl, 1,1)',
+    ),
+    pairOption(
+      '--intercept-prior <mean,sd>',
+      "normal prior of an item's log odds at an ability of 0 (default: 0,3)",
+    ),
+    pairOption('--guessing-prior <a,b>', "Beta prior of each item's guessing (default: 5,17)"),
+    numberOption('--factors <k>', 'how many factors to find (default: 1)'),
   ];
 }
 
@@ -34,8 +57,16 @@ export function extensionOptions(): Option[] {
 
 export function meaningOptions(): Option[] {
   return [
-    new Option('--group <column>', "the column that names each respondent's culture, if known"),
+    new Option(
+      '--group <column>',
+      "the column that names each respondent's culture or group, if known",
+    ),
     ...choiceOptions(),
+    new Option(
+      '--ordinal [levels]',
+      'the responses are levels: numbers, or these, lowest first',
+    ).argParser(addToList),
+    new Option('--continuous', 'the responses are numbers, with either decimal mark'),
     new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
   ];
 }

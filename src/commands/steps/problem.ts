@@ -1,6 +1,7 @@
 /** From what a fit names to a model of its responses. */
+import type { MeaningOptions } from '../../data/options.js';
 import { listed } from '../../data/phrases.js';
-import type { Responses } from '../../data/responses.js';
+import { hasNumbers, type Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import type { Model } from '../../models/model.js';
@@ -30,12 +31,20 @@ export interface Problem {
   readonly method: ChosenMethod;
 }
 
+/** What each kind of response tells the reader. */
+const MEANINGS: Record<Definition['responses'], MeaningOptions> = {
+  binary: {},
+  labels: { multipleChoice: true },
+  levels: { ordinal: true },
+  numbers: { continuous: true },
+};
+
 export function takes(
   { options, responses, kind }: Definition,
   option: keyof ModelFitOptions,
 ): boolean {
   if (option === 'truth') return kind === 'consensus' && responses !== 'numbers';
-  if (option === 'multipleChoice' && responses === 'labels') return true;
+  if (option in MEANINGS[responses]) return true;
   return options.includes(option) || !OWN_OPTION_NAMES.includes(option);
 }
 
@@ -64,10 +73,14 @@ export async function readStudy(
   variant = name,
 ): Promise<Study> {
   const { signal } = input.reading;
-  const hasLabels = responses === 'labels' || responses === 'levels';
   const isYesNo = input.reading.yes !== undefined || input.reading.blankIs === 'no';
-  const reading = { ...(hasLabels && !isYesNo && { multipleChoice: true }), ...input.reading };
-  const data = await loadResponses(input.source, reading, { hasKey: kind === 'consensus' });
+  const meaning = isYesNo && responses !== 'numbers' ? {} : MEANINGS[responses];
+  const hasKey = kind === 'consensus';
+  const read = await loadResponses(input.source, { ...meaning, ...input.reading }, { hasKey });
+  const data =
+    responses === 'levels' && !hasKey
+      ? (await import('../../data/levels.js')).withOwnLevels(read)
+      : read;
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
   if (!input.families || kind === 'test' || !options.includes('family'))
@@ -89,6 +102,7 @@ export async function poseProblem(
   refuseUntaken(definition, {
     method: name,
     multipleChoice: multipleChoice && definition.responses === 'binary',
+    continuous: hasNumbers(data),
     dontKnow,
     group: groups?.names,
   });

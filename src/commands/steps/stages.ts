@@ -1,4 +1,5 @@
 /** The stages that a fit shares with the commands that take up a saved one. */
+import { hasNumbers } from '../../data/responses.js';
 import type { Engine } from '../../engines/engine.js';
 import type { Model } from '../../models/model.js';
 import type { Definition } from '../../definitions/definition.js';
@@ -98,7 +99,8 @@ export async function conclude(
   const misfit = await calibrateRun(result, model, settings, shown);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
-  if (settings.checks) {
+  // The checks count labels.
+  if (settings.checks && !hasNumbers(model.data)) {
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
     responsePValues = await addChecks(result, model, shown, context);
   }

@@ -1,4 +1,5 @@
 /** Finds the column of responses in a long table, among true answers, times and the like. */
+import { isNumber } from '../numbers.js';
 import { columnsFor, isAnswerKey, rankOf } from '../tables/names.js';
 import { follows, recurs, shareValues, variesWithin } from './dependence.js';
 import type { Pair } from './pairs.js';
@@ -27,14 +28,19 @@ export function findResponses(
   const rank = (column: number): number => rankOf('response', names[column]);
   const isKey = (column: number): boolean => isAnswerKey(names[column]);
   const best = (columns: readonly number[]): number[] => {
-    const yesNo = options.multipleChoice ? [] : columns.filter((column) => census.isYesNo(column));
+    const yesNo =
+      options.multipleChoice || options.continuous
+        ? []
+        : columns.filter((column) => census.isYesNo(column));
     return (
       [columnsFor('response', names, columns), yesNo].find(({ length }) => length > 0) ?? [
         ...columns,
       ]
     );
   };
-  const possible = rest.filter((column) => rank(column) < Infinity || census.isCategorical(column));
+  const mayHold = (column: number): boolean =>
+    options.continuous ? census.values(column).every(isNumber) : census.isCategorical(column);
+  const possible = rest.filter((column) => rank(column) < Infinity || mayHold(column));
   const secondOpinions = table.rows.length - table.distinct(item).length;
   const fixed = possible.filter(
     (column) => secondOpinions > 0 && !variesWithin(evidence, item, column),

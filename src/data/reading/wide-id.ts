@@ -24,7 +24,9 @@ export function findIdColumn(
       !census.isEmpty(column) &&
       (isSurelyId(names[column]) ||
         (!vocabulary.isOnlyLabels(column) && !namesGroups(column)) ||
-        census.counts(column).size === rows.length),
+        (options.continuous
+          ? !census.hasRepeats(column)
+          : census.counts(column).size === rows.length)),
   );
   const ofItems = [
     ...columnsFor('item', names, usable),
@@ -47,7 +49,7 @@ export function findIdColumn(
       header.kind !== 'none' && GROUP_SIZE * table.distinct(first).length <= rows.length;
     return options.items || isGrouping || vocabulary.isMostlyLabels(first) ? null : found;
   }
-  if (vocabulary.isOnlyLabels(first)) return null;
+  if (vocabulary.isOnlyLabels(first) && !options.continuous) return null;
   // Ids such as 0, 1, 2 are mostly labels too.
   const numbers = table.distinct(first).map((code) => Number(table.textOf(code)));
   const countsUp = numbers.every((number, index) => number === numbers[0] + index);

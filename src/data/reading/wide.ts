@@ -35,7 +35,7 @@ export function readAsWide(evidence: Evidence, hasKey = true): Reading {
   if (down.length > 0 && across.length === 0) return straight(down[0]);
 
   const columns = roles.columns('response');
-  const odds = hasKey ? oddsOfSecond(sample(evidence, columns)) : -Infinity;
+  const odds = hasKey && !options.continuous ? oddsOfSecond(sample(evidence, columns)) : -Infinity;
   const agreement = 'the columns agree with each other as respondents do';
   const signs = odds > CLEAR ? [...across, agreement] : across;
   if (down.length === 0 && signs.length >= 2) return finish(evidence, true, signs.join('; '));
@@ -62,10 +62,11 @@ function finish(
 ): Reading {
   const { table, census, filters, options } = evidence;
   const { name } = table.sheet.file;
+  const isYesNo = !options.multipleChoice && !options.continuous;
   if (roles.columns('response').length === 0)
     throw new InputError(
-      `${name}: no column looks like responses${options.multipleChoice ? '' : ', such as 0/1 or yes/no'}. ` +
-        `Choose the columns with --items${options.multipleChoice ? '' : ', or use --multiple-choice'}. ${IF_LONG}`,
+      `${name}: no column looks like responses${isYesNo ? ', such as 0/1 or yes/no' : ''}. ` +
+        `Choose the columns with --items${isYesNo ? ', or use --multiple-choice' : ''}. ${IF_LONG}`,
     );
   if (options.multipleChoice) refuseDoubtfulEdges(evidence, roles);
 

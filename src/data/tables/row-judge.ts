@@ -131,6 +131,7 @@ export class RowJudge {
       (!this.vocabulary.isOnlyLabels(0) || this.isIndexed());
     if (aboveIds || numbers.some((name) => !this.vocabulary.isLabel(name))) return true;
     // Among choices that are numbers, a short count is in doubt, and `refuseDoubtfulEdges` says so.
-    return this.options.multipleChoice === true && index === 0 && numbers.length >= 3;
+    const { multipleChoice = false, continuous = false } = this.options;
+    return (multipleChoice || continuous) && index === 0 && numbers.length >= 3;
   }
 }

@@ -1,4 +1,5 @@
 /** The values in which a wide table's responses are written: those that its columns share. */
+import { isNumber } from '../numbers.js';
 import type { ReadOptions } from '../options.js';
 import { MOST_LABELS } from '../responses.js';
 import { oppositeOf, poleOf, valueKey } from '../values.js';
@@ -11,7 +12,7 @@ const MOST_VALUES = 12;
 const SHARED_CHOICE = 0.1;
 
 export class Vocabulary {
-  private readonly labels: ReadonlySet<string>;
+  private readonly labels: Pick<ReadonlySet<string>, 'has'>;
   /** Whatever stands beside the labels is a response too, or else an error to be reported. */
   private readonly related: ReadonlySet<string>;
 
@@ -21,9 +22,10 @@ export class Vocabulary {
     voters: readonly number[],
     options: ReadOptions,
   ) {
-    this.labels = options.multipleChoice
-      ? this.choices(voters, options.choices !== undefined)
-      : this.commonestPair(voters, options.yes?.map(valueKey) ?? []);
+    if (options.continuous) this.labels = { has: isNumber };
+    else if (options.multipleChoice)
+      this.labels = this.choices(voters, options.choices !== undefined);
+    else this.labels = this.commonestPair(voters, options.yes?.map(valueKey) ?? []);
     const beside = voters.filter((column) => this.isMostlyLabels(column));
     this.related = new Set(beside.flatMap((column) => census.values(column)));
   }

@@ -194,7 +194,8 @@ function globalSteps(sweep: Sweep): void {
   const { graph, builder } = sweep;
   const globals = graph.reals.filter(({ axis }) => axis === GLOBAL);
   const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
-  const simplexOf = (real: Real): unknown => graph.simplexes.find(({ reals }) => reals.includes(real));
+  const simplexOf = (real: Real): unknown =>
+    graph.simplexes.find(({ reals }) => reals.includes(real));
   for (const reals of groupBy(globals, (real) => simplexOf(real) ?? real.name).values()) {
     const build = (): void => {
       globalStep(sweep, reals);

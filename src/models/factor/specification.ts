@@ -53,7 +53,9 @@ function scalesOf({ items, byItem: { starts, numbers = new Float64Array() } }: R
   const mean = (values: Float64Array): number =>
     values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
   const centres = columns.map(mean);
-  const scales = columns.map((own, item) => Math.sqrt(mean(own.map((each) => (each - centres[item]) ** 2))) || 1);
+  const scales = columns.map(
+    (own, item) => Math.sqrt(mean(own.map((each) => (each - centres[item]) ** 2))) || 1,
+  );
   return { centres, scales };
 }
 
@@ -62,7 +64,11 @@ function removeAlong(vector: Float64Array, direction: Float64Array): void {
 }
 
 /** `[item][axis]`: the loadings of the standardised responses, by the power method. */
-function principalAxes(data: Responses, { centres, scales }: Scales, count: number): Float64Array[] {
+function principalAxes(
+  data: Responses,
+  { centres, scales }: Scales,
+  count: number,
+): Float64Array[] {
   const axes: Float64Array[] = [];
   while (axes.length < count) {
     let axis = Float64Array.from(centres, (_, item) => Math.cos(item * axes.length));

@@ -29,7 +29,10 @@ export function stateFactor(model: Statement, spec: FactorSpecification): void {
 
   for (const at of factors) {
     const [score, slope] = [scores[at], slopes[at]];
-    model.stretch([[score, 1], [slope, -1]]);
+    model.stretch([
+      [score, 1],
+      [slope, -1],
+    ]);
     model.invariance((step) => [
       [score, add(score, step)],
       [intercept, subtract(intercept, multiply(step, slope))],
@@ -43,9 +46,18 @@ export function stateFactor(model: Statement, spec: FactorSpecification): void {
     model.sign([score, slope, ...partials[at]], orientation);
   }
 
-  const onInnovations = factors.map((at) => dot(used, root.map((row) => row.at(at) ?? 0)));
+  const onInnovations = factors.map((at) =>
+    dot(
+      used,
+      root.map((row) => row.at(at) ?? 0),
+    ),
+  );
   const variance = add(...[...onInnovations, residualSd].map(square));
-  model.derive('loadings', used.map((slope) => divide(slope, sqrt(variance))), { by });
+  model.derive(
+    'loadings',
+    used.map((slope) => divide(slope, sqrt(variance))),
+    { by },
+  );
   model.derive('uniqueness', divide(square(residualSd), variance));
   const correlations = root.flatMap((row, at) => root.slice(0, at).map((other) => dot(other, row)));
   model.derive('correlations', correlations, { by: ['pairs'] });

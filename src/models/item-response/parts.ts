@@ -23,7 +23,7 @@ export const ITEM_PRIORS: ItemPriors = {
   difficulty: [0, 3],
   discrimination: [0, 2],
   intercept: [0, 3],
-  guessing: [2, 8],
+  guessing: [5, 17],
 };
 
 export interface Abilities {
@@ -76,6 +76,7 @@ export function declareDiscrimination(
   [mean, sd]: Parameters,
 ): Expression {
   const discrimination = model.item('discrimination', normal(mean, sd, { start: mean || 1 }));
+  model.keep('discrimination', ITEMS, [discrimination]);
   const grown = [ability, ...means, ...spreads].map((variable): Pair => [variable, 1]);
   model.stretch([...grown, [discrimination, -1]]);
   if (mean === 0) model.sign([ability, ...means, discrimination], discrimination);

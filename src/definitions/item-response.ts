@@ -1,0 +1,111 @@
+/** The item response models: tests whose scoring is known. */
+import { addItemResponseFindings } from '../findings/item-response.js';
+import type { Statement } from '../model/statement.js';
+import { state2pl } from '../models/item-response/2pl.js';
+import { state3pl } from '../models/item-response/3pl.js';
+import { stateGpcm } from '../models/item-response/gpcm.js';
+import { stateGraded } from '../models/item-response/graded.js';
+import { ITEM_PRIORS, type ItemPriors } from '../models/item-response/parts.js';
+import { stateRasch } from '../models/item-response/rasch.js';
+import type { Specification } from '../models/model.js';
+import { NORMAL_PRIOR } from '../options/item-response.js';
+import { checkOptions } from '../platform/option-rules.js';
+import { defineModel, type Definition } from './definition.js';
+
+interface Variant extends Pick<Definition, 'question' | 'responses'> {
+  /** As a paper names it. */
+  readonly title: string;
+  readonly state: (model: Statement, priors: ItemPriors) => void;
+  /** Those that it has, and their defaults. */
+  readonly priors: Partial<ItemPriors>;
+}
+
+interface Own {
+  readonly itemPriors: ItemPriors;
+}
+
+const { difficulty, discrimination, intercept, guessing } = ITEM_PRIORS;
+
+const VARIANTS = {
+  rasch: {
+    question: 'How able is each respondent, and how hard is each item of a scored test?',
+    title: 'Rasch model',
+    responses: 'binary',
+    state: stateRasch,
+    priors: { difficulty },
+  },
+  '2pl': {
+    question: 'The same, and how well does each item tell respondents apart?',
+    title: 'two-parameter logistic model',
+    responses: 'binary',
+    state: state2pl,
+    priors: { discrimination, intercept },
+  },
+  '3pl': {
+    question: 'The same, if an item can be got right by guessing',
+    title: 'three-parameter logistic model',
+    responses: 'binary',
+    state: state3pl,
+    // Guessing has no mirror image, so the prior must say which way ability runs.
+    priors: { discrimination: [1, 1], intercept, guessing },
+  },
+  graded: {
+    question: 'Where is each respondent on the trait that some ratings measure?',
+    title: 'graded response model',
+    responses: 'levels',
+    state: stateGraded,
+    priors: { discrimination, intercept },
+  },
+  gpcm: {
+    question: 'How able is each respondent, on a test that gives partial credit?',
+    title: 'generalized partial credit model',
+    responses: 'levels',
+    state: stateGpcm,
+    priors: { discrimination, intercept },
+  },
+} satisfies Record<string, Variant>;
+
+export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
+  const { question, title, responses, state, priors: usual }: Variant = VARIANTS[name];
+  const parameters = Object.keys(usual) as (keyof ItemPriors)[];
+  return defineModel<Own>({
+    name,
+    question,
+    responses,
+    kind: 'test',
+    options: [
+      'group',
+      ...parameters.map((parameter) => `${parameter}Prior` as const),
+      ...(responses === 'levels' ? (['choices'] as const) : []),
+    ],
+    specify(_, { options }) {
+      checkOptions(options, { difficultyPrior: NORMAL_PRIOR });
+      const own = parameters.map((each) => [each, options[`${each}Prior`] ?? usual[each]] as const);
+      return { itemPriors: { ...ITEM_PRIORS, ...Object.fromEntries(own) } };
+    },
+    state(model, { itemPriors }) {
+      state(model, itemPriors);
+    },
+    findings: addItemResponseFindings,
+    describe({ data, settings }) {
+      const { itemPriors } = settings.specification as Specification & Own;
+      const inWords = (parameter: keyof ItemPriors): string => {
+        const [first, second] = itemPriors[parameter];
+        return parameter === 'guessing'
+          ? `Beta(${first}, ${second})`
+          : `Normal(${first}, ${second}²)`;
+      };
+      const scale =
+        name === 'rasch' ? 'an estimated standard deviation' : 'a standard deviation of 1';
+      const where = data.groups ? ' in the first group; each other group had its own' : '';
+      return {
+        model: `the ${title}`,
+        assumptions: {
+          structure: [`Abilities were normal, with a mean of 0 and ${scale}${where}.`],
+          priors: Object.fromEntries(parameters.map((each) => [each, inWords(each)])),
+          constraints: [],
+        },
+      };
+    },
+  });
+}

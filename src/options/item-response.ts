@@ -1,0 +1,34 @@
+/** The options of the item response and factor models. */
+import { isListOf, wholeNumber, type Rule, type Rules } from '../platform/option-rules.js';
+import { BETA_SHAPES, type BetaShapes } from './model.js';
+
+/** A mean and a standard deviation. */
+type NormalPrior = readonly [number, number];
+
+export interface ItemResponseOptions {
+  /** Default: `[0, 2]`; for `3pl`, `[1, 1]`. */
+  readonly discriminationPrior?: NormalPrior;
+  /** Of an item's log odds at an ability of 0. Default: `[0, 3]`. */
+  readonly interceptPrior?: NormalPrior;
+  /** Default: `[5, 17]`. */
+  readonly guessingPrior?: BetaShapes;
+  /** Default: 1. */
+  readonly factors?: number;
+}
+
+const MOST_FACTORS = 12;
+
+export const NORMAL_PRIOR: Rule = [
+  (value) => {
+    const [mean, sd] = isListOf(Number.isFinite, 2, 2)(value) ? (value as NormalPrior) : [0, 0];
+    return Math.abs(mean) <= 10 && sd >= 0.01 && sd <= 1e6;
+  },
+  'a mean from -10 to 10 and a standard deviation from 0.01 to 1000000, such as 0,2',
+];
+
+export const ITEM_RESPONSE_RULES: Rules<ItemResponseOptions> = {
+  discriminationPrior: NORMAL_PRIOR,
+  interceptPrior: NORMAL_PRIOR,
+  guessingPrior: BETA_SHAPES,
+  factors: wholeNumber(1, MOST_FACTORS),
+};
