@@ -127,8 +127,11 @@ export function sumsOutItems({ graph, terms }: Posterior): boolean {
   return fields.length > 0 && ![...terms[ITEMS], ...priors].some(joinsTwo);
 }
 
-/** With fewer responses than this to each of the respondents' reals, steps that hold those mix too slowly. */
-const SHORT_TEST = 7;
+/**
+ * With fewer responses than this to each of the respondents' reals, gradients give more ESS a second.
+ * Those of numbers are cheaper, since they take no exponential.
+ */
+const SHORT_TEST = { labels: 7, numbers: 30 };
 
 /**
  * Whether each sweep begins with a step of Hamiltonian Monte Carlo. It repays its cost where the units
@@ -136,15 +139,14 @@ const SHORT_TEST = 7;
  * populations, or of the shape of each item's curve.
  */
 export function needsHamiltonian(posterior: Posterior): boolean {
-  const { reals, discretes, units } = posterior.graph;
+  const { reals, discretes, units, draw } = posterior.graph;
   const { responses } = posterior.kinds;
   const on = (side: Side, variables: readonly (Real | Discrete)[]): number =>
     variables.filter(({ axis }) => axis === side).length;
   if (reals.some(({ order }) => order)) return false;
+  const fewest = SHORT_TEST[draw === null ? 'labels' : 'numbers'];
   if (discretes.length === 0)
-    return (
-      on(ITEMS, reals) > 1 && responses < SHORT_TEST * units[RESPONDENTS] * on(RESPONDENTS, reals)
-    );
+    return on(ITEMS, reals) > 1 && responses < fewest * units[RESPONDENTS] * on(RESPONDENTS, reals);
   return (
     reals.some(hasPopulation) &&
     reals.every(({ isFree }) => isFree === 1) &&
