@@ -173,9 +173,38 @@ export function odds(chance: Expression): Expression {
   return divide(chance, subtract(1, chance));
 }
 
+/** 1 − p, without a subtraction wherever p's form allows. That keeps its precision, and its factors. */
+export function complement(chance: Expression): Expression {
+  const plain = subtract(1, chance);
+  if (typeof chance === 'number') return plain;
+  const { operation, operands } = chance;
+  const [left, right] = operands;
+  if (operation === 'subtract' && left === 1) return right;
+  if (operation === 'pick') return pick(left, operands.slice(1).map(complement));
+  if (operation === 'divide') {
+    // (x + y) / (x + z) leaves (z − y) / (x + z).
+    const [above, below] = operands.map(termsOf);
+    const shared = above.find((term) => below.includes(term));
+    if (shared === undefined) return plain;
+    const [y, z] = [above, below].map((terms) => add(...terms.toSpliced(terms.indexOf(shared), 1)));
+    return divide(z === 1 ? complement(y) : subtract(z, y), right);
+  }
+  if (operation !== 'add') return plain;
+  // x + (1 − x)·y leaves (1 − x)·(1 − y).
+  for (const [x, rest] of [operands, [right, left]]) {
+    const at = is(rest, 'multiply') ? rest.operands.indexOf(subtract(1, x)) : -1;
+    if (at >= 0) return multiply(complement(x), complement((rest as Node).operands[1 - at]));
+  }
+  return plain;
+}
+
+function termsOf(value: Expression): Expression[] {
+  return is(value, 'add') ? value.operands.flatMap(termsOf) : [value];
+}
+
 /** The chances of 0 and of 1, from that of 1. */
 export function bothChances(chance: Expression): Expression[] {
-  return [divide(1, add(1, odds(chance))), chance];
+  return [complement(chance), chance];
 }
 
 export function normalised(weights: readonly Expression[]): Expression[] {

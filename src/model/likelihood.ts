@@ -7,6 +7,7 @@ import { given, nodesOf } from './algebra.js';
 import {
   add,
   choose,
+  complement,
   divide,
   equal,
   exp,
@@ -48,8 +49,12 @@ function factorsOf(expression: Expression): Factors {
   const [left, right] = operands;
   if (operation === 'multiply') return times(factorsOf(left), factorsOf(right));
   if (operation === 'divide') return times(factorsOf(left), factorsOf(right), -1);
+  if (operation === 'subtract' && left === 1 && complement(right) !== expression)
+    return factorsOf(complement(right));
   if (over !== RESPONSES) return alone(expression);
-  if (operation === 'pick') return factorsOfPick(left, operands.slice(1));
+  // The pieces of one curve take a single logarithm.
+  if (operation === 'pick' && !(is(left, 'less') && left.over === RESPONSES))
+    return factorsOfPick(left, operands.slice(1));
   if (operation === 'exp' && (is(left, 'add') || is(left, 'subtract'))) {
     const [first, second] = left.operands.map((term) => factorsOf(exp(term)));
     if (left.operands.every((term) => overOf(term) !== RESPONSES))

@@ -26,6 +26,8 @@ const OPERATIONS = [
   (value) => math.sqrt(positive(value)),
   (value) => math.abs(math.add(value, 0.01)),
   math.sigmoid,
+  (left, right) => math.divide(math.add(right, positive(left)), math.add(positive(left), 1)),
+  (left, right) => math.add(left, math.multiply(math.subtract(1, left), right)),
 ];
 
 const { expression } = fc.letrec((tie) => ({
@@ -60,6 +62,20 @@ test('a difference by terms is the plain one, whatever the two shapes', () => {
     }),
     RUNS,
   );
+});
+
+test('a complement is 1 less the value, and keeps its precision in the usual forms of guessing', () => {
+  fc.assert(
+    fc.property(expression, (each) => {
+      expect(at(math.complement(each), 0.7, -0.4)).toBeCloseTo(1 - at(each, 0.7, -0.4), 9);
+    }),
+    RUNS,
+  );
+  for (const chance of [
+    math.add(y, math.multiply(math.subtract(1, y), math.sigmoid(x))),
+    math.divide(math.add(math.exp(x), y), math.add(math.exp(x), 1)),
+  ])
+    expect(at(math.complement(chance), 50, 0.25) / Math.exp(-50)).toBeCloseTo(0.75, 12);
 });
 
 test('equal expressions are one object, and the odds of a sigmoid are an exponential', () => {
