@@ -1,5 +1,6 @@
 /** All that the commands know of a model. docs/internals/architecture.md says how to add one. */
 import type { Responses } from '../data/responses.js';
+import { GENERAL_ESTIMATORS } from '../estimators/registry.js';
 import type { Interpreter } from '../findings/assemble.js';
 import type { Description } from '../findings/description.js';
 import type { Subject } from '../findings/fit.js';
@@ -68,7 +69,7 @@ export function defineModel<Own extends object = object>({
   const { name } = parts;
   return {
     options: [],
-    methods: ['mcmc'],
+    methods: ['mcmc', ...GENERAL_ESTIMATORS],
     ...parts,
     specify: async (data, request) => ({
       name,

@@ -1,17 +1,22 @@
 /** The contract between `fit` and the methods other than MCMC. docs/guide/methods.md describes them. */
 import type { EngineChoice } from '../engines/choice.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { Model } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Threads } from '../platform/threads.js';
 
 /** For one seed and engine, the result must not depend on the number of threads. */
-export type Estimator = (model: GcmModel, setup: EstimatorSetup) => Promise<Estimation>;
+export type Estimator<Own extends Model = Model> = (
+  model: Own,
+  setup: EstimatorSetup,
+) => Promise<Estimation>;
 
 export interface EstimatorSetup {
   readonly seed: string;
   /** Each method has its own default. */
   readonly starts?: number | undefined;
   readonly particles?: number | undefined;
+  /** Of `em`: whether scores take the items' estimates as exact. */
+  readonly scores?: 'eap' | 'laplace' | undefined;
   /** A method that cannot run on a named engine refuses it. */
   readonly engine: EngineChoice;
   readonly device?: string | undefined;
@@ -38,6 +43,8 @@ export type ByName<Value> = Readonly<Partial<Record<string, Value>>>;
 
 /** The estimates at one optimum, without errors. */
 export interface Mode {
+  /** Its place among the `optima` of `search` or `filter`. */
+  readonly optimum: number;
   readonly reals: ByName<Float64Array>;
   readonly probabilities: Float64Array;
 }
@@ -54,7 +61,7 @@ export interface Estimation {
    * their digits where a probability rounds to 0 or 1. Absent from a method that averages draws.
    */
   readonly logProbabilities?: ByName<Float64Array>;
-  /** What was found at each of the first few `optima` of `search` or `filter`, in the same order. */
+  /** If optima have keys that differ much: the one that is reported, and the best few of its rivals. */
   readonly modes?: readonly Mode[];
   /** From a method that maximises a marginal or conditional likelihood. */
   readonly likelihood?: { readonly logLikelihood: number; readonly parameters: number };

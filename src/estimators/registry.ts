@@ -5,13 +5,16 @@ export const ESTIMATOR_NAMES = ['em', 'jml', 'mcem', 'variational', 'anneal', 's
 
 export type EstimatorName = (typeof ESTIMATOR_NAMES)[number];
 
+/** Those that are derived from a statement, and so take any. The rest are for the paper's four models. */
+export const GENERAL_ESTIMATORS: readonly EstimatorName[] = ['em', 'jml', 'mcem', 'anneal'];
+
 const LOADERS: Record<EstimatorName, () => Promise<Estimator>> = {
   mcem: async () => (await import('./mcem/estimate.js')).estimateByMcem,
-  smc: async () => (await import('./smc/estimate.js')).estimateBySmc,
-  em: async () => (await import('./em/estimate.js')).estimateByEm,
-  jml: async () => (await import('./jml/estimate.js')).estimateByJml,
-  variational: async () => (await import('./variational/estimate.js')).estimateVariationally,
-  anneal: async () => (await import('./anneal/estimate.js')).estimateByAnnealing,
+  smc: async () => (await import('./smc/estimate.js')).estimateBySmc as Estimator,
+  em: async () => (await import('./em.js')).estimateByEm,
+  jml: async () => (await import('./jml.js')).estimateByJml,
+  variational: async () => (await import('./variational.js')).estimateVariationally,
+  anneal: async () => (await import('./anneal.js')).estimateByAnnealing,
 };
 
 export function loadEstimator(name: EstimatorName): Promise<Estimator> {

@@ -63,7 +63,7 @@ export function modesOfSearch(
 ): ModeEstimates[] | null {
   const optima = (search ?? filter)?.optima ?? [];
   const kept = modes
-    .map((mode, at) => ({ ...mode, starts: 1, ...optima[at] }))
+    .map((mode) => ({ ...mode, starts: 1, ...optima[mode.optimum] }))
     .filter(({ keyDifferences }, at) => at === 0 || keyDifferences !== 0)
     .slice(0, MOST_MODES);
   if (kept.length < 2) return null;

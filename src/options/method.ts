@@ -1,6 +1,6 @@
 /** The options that choose a method, and which of the other options each method takes. */
 import { listed } from '../data/phrases.js';
-import { ESTIMATOR_NAMES, type EstimatorName } from '../estimators/registry.js';
+import { ESTIMATOR_NAMES, GENERAL_ESTIMATORS, type EstimatorName } from '../estimators/registry.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf, oneOf, wholeNumber, type Rules } from '../platform/option-rules.js';
 
@@ -30,13 +30,19 @@ const FOR_CHAINS = [
   ...['sampler', 'chains', 'superchainSize', 'warmup', 'draws', 'thin', 'memory'],
   ...['shard', 'saveWarmup'],
 ];
-const FOR_EXTENDED_MODEL = ['cultures', 'group', 'multipleChoice', 'hierarchical', 'dontKnow'];
+const FOR_EXTENDED_MODEL = ['cultures', 'group', 'multipleChoice', 'dontKnow'];
 
 /** The options that not every method takes, and the methods that do. */
 const TAKERS = new Map<string, readonly Method[]>([
   ['starts', ['em', 'jml', 'mcem', 'variational', 'anneal']],
   ['particles', ['smc']],
-  ...[...FOR_CHAINS, ...FOR_EXTENDED_MODEL].map((option) => [option, ['mcmc']] as const),
+  // Without priors, there are none to learn.
+  ['hierarchical', ['mcmc', 'em', 'mcem', 'anneal']],
+  ...FOR_EXTENDED_MODEL.map((option): [string, Method[]] => [
+    option,
+    ['mcmc', ...GENERAL_ESTIMATORS],
+  ]),
+  ...FOR_CHAINS.map((option) => [option, ['mcmc']] as const),
 ]);
 
 /** An option that would be passed over must not seem to have had an effect. */

@@ -113,7 +113,7 @@ describe('a method other than MCMC', () => {
       const { warnings } = await estimate({ method, abilityPrior: [0.1, 0.1] });
       if (warnings.some(({ code }) => code === 'prior-beyond-bound')) warned.push(method);
     }
-    expect(warned).toEqual(['mcem', 'smc']);
+    expect(warned).toEqual(['smc']);
   });
 
   it("does not pass mcem's chains off as separate searches", async () => {

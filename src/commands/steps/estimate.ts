@@ -11,7 +11,6 @@ import { READING } from '../../options/fit.js';
 import type { EstimateSettings } from '../../options/settings.js';
 import type { Problem } from './problem.js';
 import { described, type Context } from './stages.js';
-import type { GcmModel } from '../../models/gcm/model.js';
 
 export async function estimate(
   name: EstimatorName,
@@ -27,7 +26,7 @@ export async function estimate(
   signal?.throwIfAborted();
   onProgress(0);
   const start = performance.now();
-  const estimation = await estimator(model as GcmModel, setup);
+  const estimation = await estimator(model, setup);
   const seconds = (performance.now() - start) / 1000;
   signal?.throwIfAborted();
 

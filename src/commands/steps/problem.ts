@@ -3,6 +3,7 @@ import type { MeaningOptions } from '../../data/options.js';
 import { listed } from '../../data/phrases.js';
 import { hasNumbers, type Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
+import { GENERAL_ESTIMATORS } from '../../estimators/registry.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import type { Model } from '../../models/model.js';
 import { refuseExtensions } from '../../options/extensions.js';
@@ -106,8 +107,12 @@ export async function poseProblem(
     dontKnow,
     group: groups?.names,
   });
-  if (name !== 'mcmc' && definition.options.includes('cultures'))
-    refuseExtensions(data, `--method ${name}`, 'Use --method mcmc for these.');
+  if (
+    name !== 'mcmc' &&
+    !GENERAL_ESTIMATORS.includes(name) &&
+    definition.options.includes('cultures')
+  )
+    refuseExtensions(data, `--method ${name}`, 'Use --method mcmc or em for these.');
   const specification = await definition.specify(data, { options, constraints, seed });
   const settings = {
     specification,

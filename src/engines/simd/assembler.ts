@@ -104,6 +104,24 @@ export const f64x2 = {
   fromFloats: vector(0x5f),
   toFloats: vector(0x5e),
   add: vector(0xf0),
+  /** One float64 in both lanes. */
+  loadSplat: loading(vector(0x0a)),
+  equal: vector(0x47),
+  less: vector(0x49),
+  abs: vector(0xec),
+  sqrt: vector(0xef),
+  subtract: vector(0xf1),
+  multiply: vector(0xf2),
+  divide: vector(0xf3),
+  min: vector(0xf6),
+  max: vector(0xf7),
+};
+
+export const i64x2 = {
+  shiftLeft: shifting(vector(0xcb)),
+  shiftRight: shifting(vector(0xcd)),
+  add: vector(0xce),
+  subtract: vector(0xd1),
 };
 
 const [LOOP, IF, REPEAT_IF, END] = [

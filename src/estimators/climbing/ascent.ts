@@ -4,17 +4,14 @@
  * A step is taken only if the objective rises.
  */
 import { dot, step, weightedSquare } from '../../math/vectors.js';
-import { LARGEST_COORDINATE } from './kernel.js';
-import { Site, type Attempt, type Route, type Summit, type Terrain } from './site.js';
+import { Site, type Conditions, type Surface } from '../objective/surface.js';
 
 const REMEMBERED_STEPS = 6;
 const MOST_ITERATIONS = 2000;
 
-/** In any one coordinate. */
+/** In any one coordinate, but for one with a far edge, which is in the units of some numbers. */
 const LONGEST_STEP = 2;
-
-/** Only a likelihood without priors leads this far. */
-const EDGE = LARGEST_COORDINATE - 1;
+const WIDEST_LOGIT_EDGE = 1e3;
 
 /** A step must gain this share of what its slope promises (Armijo's rule). */
 const SUFFICIENT_GAIN = 1e-4;
@@ -28,27 +25,59 @@ export const ROUGH = 1e-5;
 /** Where rounding hides every gain, a promise within this many tolerances counts as none. */
 const ROUNDING_ALLOWANCE = 1000;
 
+/** One start's own things. */
+export interface Attempt {
+  readonly surface: Surface;
+  iterations: number;
+  /** Awaited between steps. Once it is true, a climb ends as soon as it can. */
+  isLate(): Promise<boolean>;
+}
+
+export interface Summit {
+  readonly site: Site;
+  readonly converged: boolean;
+}
+
 /** It takes over `point`. */
-export function* ascend(
+export async function ascend(
   attempt: Attempt,
   point: Float64Array,
-  terrain: Terrain,
+  conditions: Conditions,
   tolerance: number,
-): Route<Summit> {
-  let here = new Site(point, terrain);
-  let next = new Site(new Float64Array(point.length), terrain);
+): Promise<Summit> {
+  const { surface } = attempt;
+  let here = surface.evaluate(new Site(point), conditions);
+  let next = new Site(new Float64Array(point.length));
   const history = new History();
   const direction = new Float64Array(point.length);
-  yield here;
 
-  for (let iteration = 0; iteration < MOST_ITERATIONS && !attempt.isLate; iteration++) {
+  /** Shortens the step until it gains enough. @returns Whether `next` is then such a site. */
+  const searchLine = (slope: number): boolean => {
+    for (let fraction = 1; fraction >= SHORTEST_FRACTION;) {
+      step(next.point, here.point, fraction, direction);
+      const gain = surface.evaluate(next, conditions).objective - here.objective;
+      const promised = fraction * slope;
+      if (gain >= SUFFICIENT_GAIN * promised) return true;
+      // To the top of the parabola through what is known.
+      fraction *= Math.max(0.1, promised / (2 * (promised - gain)));
+    }
+    return false;
+  };
+  const promise = (past: History): number => {
+    past.direct(here, direction);
+    limit(direction, here.point, surface.image.edges);
+    return dot(direction, here.gradient);
+  };
+
+  for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+    if (here.objective === -Infinity || (await attempt.isLate())) break;
     const negligible = tolerance * (1 + Math.abs(here.objective));
-    history.direct(here, direction);
-    const slope = dot(direction, here.gradient);
-    if (slope <= negligible && plainPromise(here) <= negligible)
+    let slope = promise(history);
+    // No misleading history can flatten the first guess.
+    if (slope <= negligible && (slope = promise(new History())) <= negligible)
       return { site: here, converged: true };
 
-    if (slope > 0 && (yield* searchLine(here, direction, slope, next))) {
+    if (searchLine(slope)) {
       history.add(here, next);
       [here, next] = [next, here];
       attempt.iterations++;
@@ -59,32 +88,14 @@ export function* ascend(
   return { site: here, converged: false };
 }
 
-function allowedStep(from: number, wanted: number): number {
-  const most = Math.min(LONGEST_STEP, EDGE - from);
-  const least = Math.max(-LONGEST_STEP, -EDGE - from);
-  return wanted > most ? most : wanted < least ? least : wanted;
-}
-
-/** The slope along the first guess, which no misleading history can flatten. */
-function plainPromise({ point, gradient, reach }: Site): number {
-  let slope = 0;
-  for (let index = 0; index < point.length; index++)
-    slope += gradient[index] * allowedStep(point[index], gradient[index] * reach[index]);
-  return slope;
-}
-
-/** Shortens the step until it gains enough. @returns Whether `to` is then such a site. */
-function* searchLine(from: Site, direction: Float64Array, slope: number, to: Site): Route<boolean> {
-  for (let fraction = 1; fraction >= SHORTEST_FRACTION;) {
-    step(to.point, from.point, fraction, direction);
-    yield to;
-    const [gain, promised] = [to.objective - from.objective, fraction * slope];
-    if (gain >= SUFFICIENT_GAIN * promised) return true;
-    // To the top of the parabola through what is known.
-    const shrink = promised / (2 * (promised - gain));
-    fraction *= shrink > 0.1 ? shrink : 0.1;
+function limit(direction: Float64Array, point: Float64Array, edges: Float64Array): void {
+  for (let index = 0; index < point.length; index++) {
+    const [from, edge, wanted] = [point[index], edges[index], direction[index]];
+    if (edge > WIDEST_LOGIT_EDGE) continue;
+    const most = from > edge - LONGEST_STEP ? edge - from : LONGEST_STEP;
+    const least = from < LONGEST_STEP - edge ? -edge - from : -LONGEST_STEP;
+    direction[index] = wanted > most ? most : wanted < least ? least : wanted;
   }
-  return false;
 }
 
 interface PastStep {
@@ -126,7 +137,7 @@ class History {
   }
 
   /** The two-loop recursion, which applies the estimated inverse curvature to the gradient. */
-  direct({ point, gradient, reach }: Site, direction: Float64Array): void {
+  direct({ gradient, reach }: Site, direction: Float64Array): void {
     const { steps } = this;
     direction.set(gradient);
     for (const past of steps) {
@@ -137,7 +148,5 @@ class History {
     for (let index = 0; index < direction.length; index++) direction[index] *= scale * reach[index];
     for (const past of steps.toReversed())
       step(direction, direction, past.weight - dot(past.fall, direction) / past.bend, past.move);
-    for (let index = 0; index < direction.length; index++)
-      direction[index] = allowedStep(point[index], direction[index]);
   }
 }

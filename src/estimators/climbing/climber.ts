@@ -1,92 +1,64 @@
-/** One thread's share of the starts. A lane whose start has ended takes up the next at once. */
-import { randomStream } from '../../math/random.js';
-import { Kernel, LANES, type Objective } from './kernel.js';
-import type { Problem } from './problem.js';
-import type { Attempt, Route, Site, Summit } from './site.js';
+/** What a thread does with an objective. No task leaves anything behind, so any thread can take any. */
+import { takeTurns } from '../../platform/threads.js';
+import { Surface, type Image } from '../objective/surface.js';
+import type { Attempt } from './ascent.js';
+import { Hessian } from './hessian.js';
+import { ROUTES, type Start } from './routes.js';
 
 export interface ClimberSetup {
-  readonly module: WebAssembly.Module;
-  readonly problem: Problem;
-  readonly seed: string;
-  readonly starts: readonly number[];
+  readonly image: Image;
+  /** In milliseconds since 1970, since threads do not share a clock's origin. */
+  readonly deadline: number;
+  /** Shared. It becomes 1 when the work is given up. */
+  readonly isAborted: Uint8Array;
 }
 
 /** Where one start ended. */
 export interface Ending {
   readonly start: number;
   readonly point: Float64Array;
-  readonly probabilityYes: Float64Array;
   readonly objective: number;
   readonly iterations: number;
   readonly converged: boolean;
 }
 
-interface Lane {
-  readonly attempt: Attempt;
-  readonly route: Route<Ending>;
-  /** What the route waits for. */
-  site: Site;
-}
+export class Climber {
+  protected readonly surface: Surface;
 
-/** Each method has a subclass, which a thread loads by name. */
-export abstract class Climber {
-  private readonly kernel: Kernel;
-  private readonly waiting: number[];
-  private lanes: Lane[] = [];
-
-  protected constructor(
-    private readonly setup: ClimberSetup,
-    objective: Objective,
-    private readonly climb: (attempt: Attempt) => Route<Summit>,
-  ) {
-    this.kernel = new Kernel(setup.module, setup.problem, objective);
-    this.waiting = setup.starts.toReversed();
-    this.fillLanes();
+  constructor(private readonly setup: ClimberSetup) {
+    this.surface = new Surface(setup.image);
   }
 
-  /** Works for about this long, or until it has done. @returns The starts that ended meanwhile. */
-  advance(milliseconds: number): Ending[] {
-    const until = performance.now() + milliseconds;
-    const endings: Ending[] = [];
-    while (this.lanes.length > 0 && performance.now() < until) {
-      this.kernel.evaluate(this.lanes.map(({ site }) => site));
-      this.lanes = this.lanes.filter((lane) => {
-        const result = lane.route.next();
-        if (result.done) endings.push(result.value);
-        else lane.site = result.value;
-        return !result.done;
-      });
-      this.fillLanes();
-    }
-    return endings;
+  async climb(route: keyof typeof ROUTES, start: Start): Promise<Ending> {
+    const attempt = this.attempt();
+    const { site, converged } = await ROUTES[route](attempt, start);
+    const [point, { iterations }] = [this.surface.sorted(site.point), attempt];
+    return { start: start.number, point, objective: site.objective, iterations, converged };
   }
 
-  /** Ends the starts that are under way where they stand, and begins no more. */
-  stop(): Ending[] {
-    this.waiting.length = 0;
-    for (const { attempt } of this.lanes) attempt.isLate = true;
-    return this.advance(Infinity);
+  /** Some columns of the information at a mode. */
+  columns(mode: Float64Array, held: Uint8Array, columns: readonly number[]): Float64Array[] {
+    const hessian = new Hessian(this.surface, mode, held);
+    return columns.map((at) => hessian.times(new Float64Array(mode.length).fill(1, at, at + 1)));
   }
 
-  private fillLanes(): void {
-    const { problem, seed } = this.setup;
-    while (this.lanes.length < LANES) {
-      const start = this.waiting.pop();
-      if (start === undefined) return;
-      const random = randomStream(seed, `start ${start}`);
-      const attempt = { problem, start, random, iterations: 0, isLate: false };
-      const route = this.run(attempt);
-      this.lanes.push({ attempt, route, site: route.next().value as Site });
-    }
+  /** The covariance at a mode, times a vector. */
+  solve(
+    mode: Float64Array,
+    held: Uint8Array,
+    vector: Float64Array,
+    tolerance: number,
+  ): Float64Array | null {
+    return new Hessian(this.surface, mode, held).solve(vector, tolerance);
   }
 
-  private *run(attempt: Attempt): Route<Ending> {
-    const { site, converged } = yield* this.climb(attempt);
-    const probabilityYes = new Float64Array(attempt.problem.items);
-    site.probabilityYes = probabilityYes;
-    yield site;
-    const { start, iterations } = attempt;
-    const { point, objective } = site;
-    return { start, point, probabilityYes, objective, iterations, converged };
+  protected attempt(): Attempt {
+    const { isAborted } = this.setup;
+    const deadline = this.setup.deadline - performance.timeOrigin;
+    const isLate = async (): Promise<boolean> => {
+      await takeTurns();
+      return isAborted[0] === 1 || performance.now() >= deadline;
+    };
+    return { surface: this.surface, iterations: 0, isLate };
   }
 }

@@ -1,85 +1,76 @@
 /** Chooses among the starts' endings, and counts the distinct ones, in whatever order they come. */
 import type { Responses } from '../../data/responses.js';
+import { dependsOn } from '../../model/algebra.js';
+import { ITEMS } from '../../model/expression.js';
+import type { Graph } from '../../model/graph.js';
 import { countMajorities, isSuspect } from '../../models/constant-key.js';
-import type { Search } from '../estimator.js';
-import { countKeyDifferences } from '../figures.js';
 import type { Ending } from './climber.js';
+import { likeliestOf, sumOf, type Chances } from './landscape.js';
 
 /** Two endings are one optimum if their objectives differ by less than this, plus a share ... */
 const SAME_OBJECTIVE = 1e-3;
 const SAME_OBJECTIVE_SHARE = 1e-7;
-/** ... and no item's probability of Yes differs by more than this. */
+/** ... and no probability in their keys differs by more than this. */
 const SAME_PROBABILITY = 0.1;
 
-/** An ending without its parameters, which are kept only for the best. */
-interface Mark {
-  readonly start: number;
-  readonly objective: number;
+/** For each culture, `[label][item]`. */
+export type Keys = readonly (readonly Float64Array[])[];
+
+export interface Optimum extends Ending {
+  readonly keys: Keys;
+  /** Whether it has one answer for nearly every item, though the responses are mixed. */
   readonly isConstant: boolean;
-  readonly key: Float32Array;
+  starts: number;
 }
 
-export class Optima {
-  unconverged = 0;
-  private readonly marks: Mark[] = [];
-  private leader: { mark: Mark; ending: Ending } | null = null;
-  private readonly majorities: readonly number[];
+/** The items' discrete variables that say what is right. */
+export function keysOf({ scoring }: Graph, chances: Chances): Keys {
+  return [...chances]
+    .filter(([{ axis, field }]) => axis === ITEMS && dependsOn(scoring.answer, [field]))
+    .map(([, rows]) => rows);
+}
 
-  constructor(data: Responses) {
-    this.majorities = countMajorities(data);
-  }
+/** The items on which some culture's likeliest answer differs. */
+export function countKeyDifferences(first: Keys, second: Keys): number {
+  const [left, right] = [first, second].map((keys) => keys.map(likeliestOf));
+  const differs = (_: number, item: number): boolean =>
+    left.some((key, culture) => key[item] !== right[culture][item]);
+  return left.at(0)?.filter(differs).length ?? 0;
+}
 
-  get count(): number {
-    return this.marks.length;
-  }
+/** By label, over the cultures: the share of items whose key it is. */
+export function keyShares(keys: Keys): number[] {
+  return (keys.at(0) ?? []).map(
+    ({ length }, label) =>
+      keys.reduce((sum, rows) => sum + sumOf(rows[label]), 0) / (keys.length * length),
+  );
+}
 
-  get best(): Ending {
-    if (this.leader === null) throw new Error('No start has ended.');
-    return this.leader.ending;
-  }
-
-  /** Whether every start ended on a near-constant key. */
-  get ranAway(): boolean {
-    return this.marks.every(({ isConstant }) => isConstant);
-  }
-
-  add(ending: Ending): void {
-    const { start, objective, probabilityYes } = ending;
+/** The best first. */
+export function distinctOptima(
+  endings: readonly (Ending & { readonly keys: Keys })[],
+  data: Responses,
+): Optimum[] {
+  const majorities = endings[0].keys.length > 0 ? countMajorities(data) : [];
+  const items = data.items.length;
+  const all = endings.map((ending): Optimum => {
+    const { start, objective, keys } = ending;
     if (!Number.isFinite(objective)) throw new Error(`Start ${start + 1} ended at ${objective}.`);
-    const yesKeys = probabilityYes.reduce((sum, probability) => sum + probability, 0);
-    const items = probabilityYes.length;
-    const isConstant = isSuspect([items - yesKeys, yesKeys], this.majorities, items);
-    const mark = { start, objective, isConstant, key: new Float32Array(probabilityYes) };
-    this.marks.push(mark);
-    if (!ending.converged) this.unconverged++;
-    if (this.leader === null || byMerit(mark, this.leader.mark) < 0) this.leader = { mark, ending };
+    const counts = keyShares(keys).map((share) => share * items);
+    const isConstant = counts.length === majorities.length && isSuspect(counts, majorities, items);
+    return { ...ending, isConstant, starts: 1 };
+  });
+  const distinct: Optimum[] = [];
+  for (const optimum of all.sort(byMerit)) {
+    const same = distinct.find((other) => isSame(other, optimum));
+    if (same) same.starts++;
+    else distinct.push(optimum);
   }
-
-  /** The starts that ended higher than the best, but on a near-constant key. */
-  passedOver(): number {
-    return this.marks.filter(({ objective }) => objective > this.best.objective).length;
-  }
-
-  /** The best first. */
-  distinct(): Search['optima'] {
-    const ranked = this.marks.toSorted(byMerit);
-    const groups: { first: Mark; starts: number }[] = [];
-    for (const mark of ranked) {
-      const group = groups.find(({ first }) => isSame(first, mark));
-      if (group) group.starts++;
-      else groups.push({ first: mark, starts: 1 });
-    }
-    const bestKey = ranked[0].key;
-    return groups.map(({ first: { objective, key }, starts }) => ({
-      starts,
-      objective,
-      keyDifferences: countKeyDifferences(key, bestKey),
-    }));
-  }
+  return distinct;
 }
 
 /** A near-constant key on mixed responses is never preferred for its higher objective. */
-function byMerit(first: Mark, second: Mark): number {
+function byMerit(first: Optimum, second: Optimum): number {
   return (
     Number(first.isConstant) - Number(second.isConstant) ||
     second.objective - first.objective ||
@@ -87,10 +78,13 @@ function byMerit(first: Mark, second: Mark): number {
   );
 }
 
-function isSame(first: Mark, second: Mark): boolean {
+function isSame(first: Optimum, second: Optimum): boolean {
   const allowed = SAME_OBJECTIVE + SAME_OBJECTIVE_SHARE * Math.abs(first.objective);
-  return (
-    Math.abs(first.objective - second.objective) <= allowed &&
-    first.key.every((yes, item) => Math.abs(yes - second.key[item]) <= SAME_PROBABILITY)
-  );
+  if (Math.abs(first.objective - second.objective) > allowed) return false;
+  const others = second.keys.flat();
+  return first.keys
+    .flat()
+    .every((row, at) =>
+      row.every((chance, item) => Math.abs(chance - others[at][item]) <= SAME_PROBABILITY),
+    );
 }

@@ -1,155 +1,138 @@
-/** Runs a method from many starts, over threads. A start depends only on the seed and its number. */
+/** Runs a method from many starts, over threads. */
+import type { Responses } from '../../data/responses.js';
 import { counted } from '../../data/phrases.js';
-import { constraintsOf } from '../../models/gcm/constraints.js';
-import type { GcmModel } from '../../models/gcm/model.js';
-import { simdModule } from '../../platform/assets.js';
-import { InputError, type Warning } from '../../platform/errors.js';
-import type { Service } from '../../platform/threads.js';
+import { dependsOn } from '../../model/algebra.js';
+import { GLOBAL, ITEMS, type Node } from '../../model/expression.js';
+import type { Warning } from '../../platform/errors.js';
 import { sweepCost } from '../../sampling/cost.js';
-import type { Estimation, EstimatorSetup } from '../estimator.js';
-import { requireSimd } from '../simd-only.js';
-import type { Climber, ClimberSetup } from './climber.js';
-import { LANES } from './kernel.js';
-import { Optima } from './optima.js';
-import { learnsBaseRate, type Problem } from './problem.js';
+import type { EstimatorSetup, Search } from '../estimator.js';
+import type { Ending } from './climber.js';
+import type { Landscape } from './landscape.js';
+import { countKeyDifferences, distinctOptima, keysOf, type Optimum } from './optima.js';
+import { Pool } from './pool.js';
+import type { ROUTES } from './routes.js';
+import { startsOf } from './starts.js';
 
 export interface ClimbingMethod {
-  readonly name: string;
   readonly objectiveName: string;
-  readonly problemOf: (model: GcmModel) => Problem;
-  readonly service: Service<ClimberSetup, Climber>;
-  /** The default number of starts on small data. */
+  readonly route: keyof typeof ROUTES;
+  /** The default number of starts on small data, for a model with discrete variables. */
   readonly mostStarts: number;
 }
 
 export interface Found {
-  readonly problem: Problem;
-  /** Where the best start ended. */
-  readonly point: Float64Array;
-  /** All but the parameters. */
-  readonly estimation: Omit<Estimation, 'reals'>;
+  /** The one to report is first. */
+  readonly optima: readonly Optimum[];
+  /** Global fields that had to stay at their starts. */
+  readonly held: readonly Node[];
+  readonly search: Search;
+  readonly warnings: readonly Warning[];
 }
 
 /** The default is halved, down to the fewest, while starts × a sweep's cost is over this. */
 const MOST_WORK = 2e6;
 const FEWEST_STARTS = 8;
 
-/** How long a thread works before the signal and the deadline are looked at. */
-const SLICE_MILLISECONDS = 50;
+/** A model with nothing discrete seldom has a second optimum. On large data it gets one start. */
+const MOST_SMOOTH_STARTS = 4;
 
 const BASE_RATE_HELD: Warning = {
   code: 'base-rate-held',
   message:
     'With the base rate learned, every start ran away to a key with one answer for nearly every item, though the responses are mixed. ' +
-    'So this fit holds it at ½, as --base-rate 0.5 does. Use --method mcmc to learn it.',
+    'So this fit holds it at even chances, as --base-rate 0.5 does for two labels. Use --method mcmc to learn it.',
 };
 
 export async function search(
   method: ClimbingMethod,
-  model: GcmModel,
+  landscape: Landscape,
+  data: Responses,
   setup: EstimatorSetup,
+  held: readonly Node[] = [],
 ): Promise<Found> {
-  const engine = requireSimd(method.name, setup);
-  if (constraintsOf(model.specification).order.length > 0)
-    throw new InputError(`--method ${method.name} cannot keep to --order. Use --method mcmc.`);
-  const starts = setup.starts ?? defaultStarts(method, model);
-  const problem = method.problemOf(model);
-  const optima = new Optima(model.data);
-  const wasCutShort = await runStarts(method, problem, starts, setup, optima);
+  const { graph } = landscape;
+  const starts = setup.starts ?? defaultStarts(method, landscape, data);
+  const startAt = startsOf(landscape, data, setup.seed);
+  const mask = landscape.mask(({ field }) => held.includes(field));
+  const isLate = (): boolean => performance.now() >= setup.deadline;
+  let ended = 0;
+  const all = await Pool.for(landscape.surface.image, setup, (pool) =>
+    pool.map(starts, async (climber, number) => {
+      if (number > 0 && isLate()) return [];
+      const start = { ...startAt(number), held: mask };
+      const ending = await climber.call('climb', method.route, start);
+      ended++;
+      setup.onProgress?.(ended / starts);
+      const point = landscape.arranged(ending.point);
+      const hasKeys = landscape.objective.side === ITEMS;
+      return [{ ...ending, point, keys: hasKeys ? keysOf(graph, landscape.chancesAt(point)) : [] }];
+    }),
+  );
+  const endings = all.flat();
+  const optima = distinctOptima(endings, data);
+  const [best] = optima;
+  const wasCutShort = isLate() && (ended < starts || endings.some((each) => !each.converged));
 
-  if (optima.ranAway && learnsBaseRate(problem) && !wasCutShort) {
-    const specification = { ...model.specification, fixedBaseRate: 0.5 };
-    const held = await search(method, { ...model, specification }, setup);
-    const warnings = [BASE_RATE_HELD, ...held.estimation.warnings];
-    return { ...held, estimation: { ...held.estimation, warnings } };
+  const rates = baseRatesOf(landscape).filter((field) => !held.includes(field));
+  if (best.isConstant && rates.length > 0 && !wasCutShort) {
+    const again = await search(method, landscape, data, setup, rates);
+    return { ...again, warnings: [BASE_RATE_HELD, ...again.warnings] };
   }
 
-  const { best } = optima;
-  return {
-    problem,
-    point: best.point,
-    estimation: {
-      engine,
-      probabilities: best.probabilityYes,
-      meanDeviance: null,
-      search: {
-        converged: best.converged,
-        starts: optima.count,
-        iterations: best.iterations,
-        objectiveName: method.objectiveName,
-        objective: best.objective,
-        optima: optima.distinct(),
-      },
-      filter: null,
-      warnings: searchWarnings(method, optima, starts, wasCutShort),
-    },
-  };
-}
-
-function defaultStarts({ mostStarts }: ClimbingMethod, { data }: GcmModel): number {
-  let starts = mostStarts;
-  while (starts > FEWEST_STARTS && starts * sweepCost(data) > MOST_WORK) starts /= 2;
-  return starts;
-}
-
-/** @returns Whether the deadline came first. */
-async function runStarts(
-  { service }: ClimbingMethod,
-  problem: Problem,
-  starts: number,
-  { threads, seed, deadline, signal, onProgress }: EstimatorSetup,
-  optima: Optima,
-): Promise<boolean> {
-  const module = simdModule('climb');
-  const shares = Math.min(threads.count, Math.ceil(starts / LANES));
-  const everyStart = Array.from({ length: starts }, (_, start) => start);
-
-  const runShare = async (thread: number): Promise<boolean> => {
-    const own = everyStart.filter((start) => start % shares === thread);
-    const climber = await threads.create(thread, service, { module, problem, seed, starts: own });
-    try {
-      for (let left = own.length; left > 0;) {
-        signal?.throwIfAborted();
-        const isLate = performance.now() >= deadline;
-        const endings = await (isLate
-          ? climber.call('stop')
-          : climber.call('advance', SLICE_MILLISECONDS));
-        for (const ending of endings) optima.add(ending);
-        if (isLate) return true;
-        left -= endings.length;
-        onProgress?.(optima.count / starts);
-      }
-      return false;
-    } finally {
-      climber.release();
-    }
-  };
-  return (await Promise.all(everyStart.slice(0, shares).map(runShare))).includes(true);
-}
-
-function searchWarnings(
-  { objectiveName }: ClimbingMethod,
-  optima: Optima,
-  starts: number,
-  wasCutShort: boolean,
-): Warning[] {
-  const warnings = stoppingWarnings(optima, starts, wasCutShort);
-  const passedOver = optima.passedOver();
+  const { objectiveName } = method;
+  const { converged, iterations, objective } = best;
+  const warnings = stoppingWarnings(best, endings, starts, wasCutShort);
+  const passedOver = optima
+    .filter((other) => other.objective > objective)
+    .reduce((sum, other) => sum + other.starts, 0);
   if (passedOver > 0) {
     warnings.push({
       code: 'constant-key-set-aside',
       message: `${passedOver} of ${counted(starts, 'start')} reached a higher ${objectiveName} with one answer for nearly every item. Such a key can fit well without being the consensus, so it was set aside.`,
     });
   }
-  return warnings;
+  const listed = optima.map((each) => ({
+    starts: each.starts,
+    objective: each.objective,
+    keyDifferences: countKeyDifferences(each.keys, best.keys),
+  }));
+  return {
+    ...{ optima, held, warnings },
+    search: { converged, starts: ended, iterations, objectiveName, objective, optima: listed },
+  };
+}
+
+/** The global fields that the grids' priors read, where the items hold a key. */
+export function baseRatesOf({ objective: { parameters, grids, side } }: Landscape): Node[] {
+  return parameters
+    .filter(({ axis }) => axis === GLOBAL && side === ITEMS)
+    .map(({ field }) => field)
+    .filter((field) => grids.some(({ prior }) => dependsOn(prior, [field])));
+}
+
+function defaultStarts(
+  { mostStarts }: ClimbingMethod,
+  { graph }: Landscape,
+  data: Responses,
+): number {
+  const [most, fewest] =
+    graph.discretes.length > 0 ? [mostStarts, FEWEST_STARTS] : [MOST_SMOOTH_STARTS, 1];
+  let starts = most;
+  while (starts > fewest && starts * sweepCost(data) > MOST_WORK) starts /= 2;
+  return starts;
 }
 
 /** At most one. It is `not-converged` only if the start that is reported stopped short. */
-function stoppingWarnings(optima: Optima, starts: number, wasCutShort: boolean): Warning[] {
-  const { best, count, unconverged } = optima;
+function stoppingWarnings(
+  best: Ending,
+  endings: readonly Ending[],
+  starts: number,
+  wasCutShort: boolean,
+): Warning[] {
+  const unconverged = endings.filter(({ converged }) => !converged).length;
   const ofAll = `of ${counted(starts, 'start')}`;
   if (wasCutShort) {
-    const state = `The time limit came when ${count - unconverged} ${ofAll} had converged`;
+    const state = `The time limit came when ${endings.length - unconverged} ${ofAll} had converged`;
     const [code, doubt] = best.converged
       ? ['time-limit', ', so a better optimum may be unseen']
       : ['not-converged', '. The best had not, so the estimates may be off'];

@@ -1,26 +1,36 @@
 /** Monte Carlo EM, as docs/internals/estimators.md describes it. */
 import { momentsOfEvents } from '../../diagnostics/chain-moments.js';
 import { findModes } from '../../diagnostics/modes.js';
-import { LANES } from '../../engines/simd/image.js';
-import { sigmoid } from '../../math/special.js';
+import { summarize } from '../../diagnostics/summary/summarize.js';
+import { dependsOn } from '../../model/algebra.js';
+import { RESPONDENTS } from '../../model/expression.js';
+import type { Graph, Quantity } from '../../model/graph.js';
+import { createDrawBlock, runStart } from '../../models/draws.js';
 import type { Warning } from '../../platform/errors.js';
+import { takeTurns } from '../../platform/threads.js';
 import { sweepCost } from '../../sampling/cost.js';
-import type { Estimator, Marginals } from '../estimator.js';
-import { countKeyDifferences, pointMarginals } from '../figures.js';
-import { Crew } from '../particles/crew.js';
-import { frameOf } from '../particles/frame.js';
-import { marginalsOf, meanOf } from '../particles/marginals.js';
+import { estimationOf } from '../climbing/estimation.js';
+import { Landscape, type Chances } from '../climbing/landscape.js';
+import { countKeyDifferences, keysOf } from '../climbing/optima.js';
+import { Pool } from '../climbing/pool.js';
+import { joined, Solution } from '../climbing/solution.js';
+import { startsOf } from '../climbing/starts.js';
+import type { Estimation, Estimator, EstimatorSetup, Marginals } from '../estimator.js';
+import { latentSide, objectiveOf } from '../objective/objective.js';
+import { meanOf } from '../particles/marginals.js';
 import { requireSimd } from '../simd-only.js';
-import { Chains, type Sample } from './chains.js';
 import { Climb } from './climb.js';
+import { Sampler } from './sampler.js';
+
+const SAMPLER = { module: 'estimators/mcem/sampler.js', type: Sampler };
 
 /** Large data has the fewer chains, because each must warm up, and their noise matters less. */
-const [FEWEST_CHAINS, MOST_CHAINS] = [16, 64];
+const [FEWEST_CHAINS, MOST_CHAINS] = [8, 32];
 const COST_OF_LARGE_DATA = 20_000;
 
 /** Draws of the respondents at the estimate: as many as fit, between these bounds. */
-const [FEWEST_DRAWS, MOST_DRAWS] = [256, 4096];
-const DRAWN_RESPONSES = 2e8;
+const [FEWEST_DRAWS, MOST_DRAWS] = [256, 2048];
+const DRAWN_RESPONSES = 5e7;
 const FEWEST_ROUNDS = 16;
 
 const NOISE_WARNING: Warning = {
@@ -43,86 +53,146 @@ const RUNAWAY_WARNING: Warning = {
     'The items have too few responses for this method: use --method mcmc or --model gcm2d, or fix the rate, as with --base-rate 0.5.',
 };
 
-export const estimateByMcem: Estimator = async ({ data, specification }, setup) => {
+/** One chain at the estimate: its mean point and chances, and each draw's `drawnQuantities`. */
+interface Sample {
+  readonly point: Float64Array;
+  readonly draws: readonly Float64Array[][];
+  readonly chances: Chances;
+}
+
+export const estimateByMcem: Estimator = async ({ posterior, data }, setup) => {
   const engine = requireSimd('mcem', setup);
-  const frame = frameOf(specification, data.items.length);
-  const respondents = data.respondents.length;
+  const priors = latentSide(posterior.graph) === RESPONDENTS ? 'needed' : 'all';
+  const landscape = new Landscape(
+    objectiveOf(posterior, { integrates: false, priors, drawsRespondents: true }),
+  );
+  const drawn = Uint8Array.from(
+    landscape.byCoordinate(({ axis, real }) => Number(axis === RESPONDENTS && real !== undefined)),
+  );
   const cost = sweepCost(data);
-  const wanted = setup.starts ?? (cost > COST_OF_LARGE_DATA ? FEWEST_CHAINS : MOST_CHAINS);
-  const bundles = Math.ceil(wanted / LANES);
-  const chains = bundles * LANES;
+  const chains = setup.starts ?? (cost > COST_OF_LARGE_DATA ? FEWEST_CHAINS : MOST_CHAINS);
   const draws = Math.max(FEWEST_DRAWS, Math.min(MOST_DRAWS, DRAWN_RESPONSES / cost));
 
-  const { count, byRespondent, byItem } = data;
-  const crew = await Crew.start(
-    setup.threads,
-    bundles,
-    { module: 'estimators/mcem/chains.js', type: Chains },
-    { frame, lines: { count, byRespondent, byItem }, seed: setup.seed },
-  );
+  // The chains share their parameters. Those of a model with classes must begin apart.
+  const startAt = startsOf(landscape, data, setup.seed);
+  const common = startAt(0, posterior.graph.classes !== null).point;
+  const starts = Array.from({ length: chains }, (_, number) => {
+    const start = startAt(number, true);
+    return { ...start, point: start.point.map((own, at) => (drawn[at] ? own : common[at])) };
+  });
+  const pool = new Pool(SAMPLER, landscape.surface.image, setup);
   try {
-    const climb = new Climb(frame, respondents, crew, setup);
-    const { request, iterations, converged, ranAway } = await climb.run();
+    const held = drawn.map((bit) => 1 - bit);
+    await pool.split(chains, (own, first, end) =>
+      own.call('begin', starts.slice(first, end), held),
+    );
+    const climb = new Climb(landscape, pool, chains, drawn, common, setup);
+    const { point, converged, ranAway } = await climb.run();
+
     const isLate = performance.now() > setup.deadline;
     const rounds = Math.max(FEWEST_ROUNDS, isLate ? 0 : Math.ceil(draws / chains));
-    const samples = await crew.ask((member) => member.call('sample', request, rounds));
-
-    const modes = groupByKey(samples);
-    const marginals = (dimension: number): Marginals =>
-      marginalsOf(
-        modes[0].map(({ logits }) => logits[dimension]),
-        modes[0].map(() => 1 / modes[0].length),
-        respondents,
-      );
-    const { difficulty, baseRate } = request.parameters;
-    const keys = modes.map((mode) => meanOf(mode.map(({ probabilityYes }) => probabilityYes)));
-    return {
-      engine,
-      reals: {
-        ability: marginals(0),
-        ...(frame.dimensions > 1 && { bias: marginals(1) }),
-        ...(difficulty.length > 0 && { difficulty: pointsAt(difficulty) }),
-        ...(specification.fixedBaseRate === null && { baseRate: pointsAt([baseRate]) }),
-      },
-      probabilities: keys[0].map((probability) => Math.min(1, probability)),
-      meanDeviance: null,
-      search: {
-        converged,
-        starts: chains,
-        iterations,
-        objectiveName: 'marginal log posterior',
-        // EM climbs it without ever finding its value.
+    const change = climb.changeTo(point);
+    const samples: Sample[] = [];
+    for (const points of await pool.split(chains, (own) => own.call('sample', change, rounds))) {
+      samples.push(sampleOf(landscape, points));
+      await takeTurns(setup.signal);
+    }
+    const groups = groupByKey(landscape, samples);
+    const described = await Promise.all(
+      groups.map((group, at) => describe(landscape, group, at === 0 ? setup : null)),
+    );
+    const keys = groups.map((group) => keysOf(landscape.graph, meanChances(group)));
+    const search = {
+      ...{ converged, starts: chains, iterations: climb.iterations },
+      objectiveName: priors === 'all' ? 'marginal log posterior' : 'marginal log-likelihood',
+      // EM climbs it without ever finding its value.
+      objective: null,
+      optima: groups.map(({ length }, at) => ({
+        starts: length,
         objective: null,
-        optima: modes.map(({ length }, mode) => ({
-          starts: length,
-          objective: null,
-          keyDifferences: countKeyDifferences(keys[mode], keys[0]),
-        })),
-      },
-      filter: null,
-      warnings: [
-        ...(converged ? [] : [isLate ? LATE_WARNING : NOISE_WARNING]),
-        ...(ranAway ? [RUNAWAY_WARNING] : []),
-        ...modeWarnings(modes),
-      ],
+        keyDifferences: countKeyDifferences(keys[at], keys[0]),
+      })),
     };
+    const warnings = [
+      ...(converged ? [] : [isLate ? LATE_WARNING : NOISE_WARNING]),
+      ...(ranAway ? [RUNAWAY_WARNING] : []),
+      ...modeWarnings(groups),
+    ];
+    const optima = keys.map((own, at) => ({ keys: own, described: described[at] }));
+    return estimationOf(engine, { optima, search, warnings }, described[0], (own) => own.described);
   } finally {
-    crew.release();
+    await pool.close();
   }
 };
 
-function pointsAt(logits: Iterable<number>): Marginals {
-  return pointMarginals(Float64Array.from(logits, sigmoid));
+function drawnQuantities({ reals, kept }: Graph): Quantity[] {
+  const fields = reals.flatMap(({ axis, field }) => (axis === RESPONDENTS ? [field] : []));
+  return kept.reals.filter(({ values }) => values.some((value) => dependsOn(value, fields)));
+}
+
+function sampleOf(landscape: Landscape, unarranged: readonly Float64Array[]): Sample {
+  const quantities = drawnQuantities(landscape.graph);
+  const points = unarranged.map((point) => landscape.arranged(point));
+  const each = points.map((point) => ({ chances: landscape.chancesAt(point) }));
+  const draws = points.map((point, at) => {
+    const { read } = new Solution(landscape, point, each[at].chances);
+    return quantities.map(({ axis, values }) => joined(values.map((value) => read(value, axis))));
+  });
+  return { point: meanOf(points), draws, chances: meanChances(each) };
+}
+
+function meanChances(all: readonly Pick<Sample, 'chances'>[]): Chances {
+  return new Map(
+    [...all[0].chances].map(([discrete, rows]) => [
+      discrete,
+      rows.map((_, value) =>
+        meanOf(all.map(({ chances }) => chances.get(discrete)?.[value] ?? [])).map((chance) =>
+          Math.min(1, chance),
+        ),
+      ),
+    ]),
+  );
+}
+
+/** Points for the parameters, and with a `setup`, the posterior of all that reads what was drawn. */
+async function describe(
+  landscape: Landscape,
+  group: readonly Sample[],
+  setup: EstimatorSetup | null,
+): Promise<Pick<Estimation, 'reals' | 'probabilities'>> {
+  const point = meanOf(group.map((sample) => sample.point));
+  const { reals, probabilities } = new Solution(landscape, point, meanChances(group)).describe();
+  if (setup === null) return { reals, probabilities };
+
+  const posteriors: Record<string, Marginals> = {};
+  for (const [at, { name }] of drawnQuantities(landscape.graph).entries()) {
+    const size = group[0].draws[0][at].length;
+    const own = { reals: size, categories: 0, probabilities: 0 };
+    const block = createDrawBlock(own, group.length, 1, group[0].draws.length);
+    group.forEach(({ draws }, chain) => {
+      for (let scalar = 0; scalar < size; scalar++) {
+        const start = runStart(block, 'reals', chain, scalar);
+        draws.forEach((all, draw) => (block.reals[start + draw] = all[at][scalar]));
+      }
+    });
+    const { threads, signal } = setup;
+    const { mean, ...rest } = await summarize([block], { superchainSize: 1, threads, signal });
+    posteriors[name] = { ...rest, estimate: mean };
+  }
+  return { reals: { ...reals, ...posteriors }, probabilities };
 }
 
 /** The largest group first. */
-function groupByKey(samples: readonly Sample[]): Sample[][] {
+function groupByKey({ graph }: Landscape, samples: readonly Sample[]): Sample[][] {
   const chains = samples.length;
-  const keys = Float32Array.from(
-    { length: chains * samples[0].probabilityYes.length },
-    (_, slot) => samples[slot % chains].probabilityYes[Math.floor(slot / chains)],
+  const keys = samples.map(({ chances }) =>
+    keysOf(graph, chances).flatMap((rows) => rows.flatMap((row) => [...row])),
   );
-  const modes = findModes([momentsOfEvents(keys, chains)], [...samples.keys()]);
+  const events = Float32Array.from(
+    { length: chains * keys[0].length },
+    (_, slot) => keys[slot % chains][Math.floor(slot / chains)],
+  );
+  const modes = findModes([momentsOfEvents(events, chains)], [...samples.keys()]);
   return modes.map((mode) => mode.map((chain) => samples[chain]));
 }
 
@@ -130,6 +200,6 @@ function modeWarnings(modes: readonly Sample[][]): Warning[] {
   if (modes.length === 1) return [];
   const message =
     `The chains settled on ${modes.length} different keys. The key and the respondents are those of the ${modes[0].length} chains in the largest group, ` +
-    'but any difficulties and base rate were fitted to all. The respondents may fall into camps: try --cultures 2, with --method mcmc.';
+    'but any difficulties and base rate were fitted to all. The respondents may fall into camps: try --cultures 2.';
   return [{ code: 'multiple-modes', message }];
 }

@@ -1,3 +1,4 @@
+import type { GcmModel } from '../../models/gcm/model.js';
 import { InputError } from '../../platform/errors.js';
 import type { Estimator } from '../estimator.js';
 import { frameOf } from '../particles/frame.js';
@@ -5,7 +6,7 @@ import { particleCount } from './filter.js';
 import { filterInOrder, weighRivals } from './rivals.js';
 import { refuseHugeJob, workByRespondent } from './size.js';
 
-export const estimateBySmc: Estimator = async (model, setup) => {
+export const estimateBySmc: Estimator<GcmModel> = async (model, setup) => {
   const { data, specification } = model;
   const frame = frameOf(specification, data.items.length);
   const work = workByRespondent(frame, data);

@@ -105,7 +105,7 @@ function combine(modes: readonly Filtered[]): Estimation {
   };
 }
 
-function modeOf({ reals, probabilities }: Filtered): Mode {
+function modeOf({ reals, probabilities }: Filtered, optimum: number): Mode {
   const estimates = Object.entries(reals).map(([name, own]) => [name, own?.estimate] as const);
-  return { reals: Object.fromEntries(estimates), probabilities };
+  return { optimum, reals: Object.fromEntries(estimates), probabilities };
 }

@@ -16,7 +16,7 @@ import { centre } from './centring.js';
 import { cultureWarnings, unansweredInGroups } from './culture-warnings.js';
 
 /** These run the sampler, which cuts off the priors' far tails. The others take a prior whole. */
-const SAMPLING_METHODS = ['mcmc', 'mcem', 'smc'];
+const SAMPLING_METHODS = ['mcmc', 'smc'];
 
 export function addGcmFindings(result: FitResult, evidence: Evidence): void {
   const { model, run } = evidence;

@@ -1,19 +1,18 @@
 import { inverse, Matrix } from 'ml-matrix';
 import { expect, it } from 'vitest';
-import { integratedProblemOf } from '../../../src/estimators/climbing/integration.js';
-import { Kernel } from '../../../src/estimators/climbing/kernel.js';
-import { laplaceVariances } from '../../../src/estimators/em/laplace.js';
-import { approximateVariances } from '../../../src/estimators/em/large-laplace.js';
+import { inverted, probed } from '../../../src/estimators/climbing/covariance.js';
+import { peakAt } from '../../../src/estimators/climbing/estimation.js';
+import { Pool } from '../../../src/estimators/climbing/pool.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
-import { simdModule } from '../../../src/platform/assets.js';
+import { Threads } from '../../../src/platform/threads.js';
 import { MODEL_NAMES, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
-import { logPosterior } from './reference.js';
-import { constrained, estimate, EVERY_CONSTRAINT } from './support.js';
+import { logPosterior, problemOf } from './reference.js';
+import { constrained, estimate, EVERY_CONSTRAINT, landscapeOf } from './support.js';
 
 /** em's figures for the free parameters, in the problem's order. */
 async function fitted(model) {
-  const problem = integratedProblemOf(model);
+  const problem = problemOf(model, true);
   const { ability, difficulty, bias, baseRate } = await estimate('em', model, { starts: 2 });
   const sizes = [problem.respondents, problem.items, problem.respondents, 1];
   const logitsOf = (figure) => {
@@ -64,27 +63,31 @@ it.each([
   });
 });
 
-// The blocks leave out how single units are coupled, so no bound holds for every error, and these
-// are not derived: they guard the accuracy that docs/internals/estimators.md reports. The base rate's is exact.
+function covarianceBy(method, model, point) {
+  const landscape = landscapeOf(model);
+  const setup = { threads: new Threads(1), deadline: Infinity };
+  return Pool.for(landscape.surface.image, setup, (pool) => method(pool, peakAt(landscape, point)));
+}
+
+// Probing is noisy, so these bounds are not derived: they guard the accuracy that
+// docs/internals/estimators.md reports. The base rate's error is exact.
 it.each([
   ['dense', 60, 80, 1],
   ['sparse', 60, 400, 0.1],
 ])('approximates the errors, nine in ten within 5% and all within 20%: %s', async (_, ...size) => {
-  const { problem, mode, errors } = await fitted(simulatedModel(specificationOf('gcm3'), ...size));
-  const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
-  const ratios = approximateVariances(problem, mode, kernel).map(
-    (variance, index) => Math.sqrt(variance) / errors[index],
-  );
+  const model = simulatedModel(specificationOf('gcm3'), ...size);
+  const { mode, errors } = await fitted(model);
+  const { between } = await covarianceBy(probed, model, mode);
+  const ratios = errors.map((error, index) => Math.sqrt(between(index, index)) / error);
   const close = ratios.filter((ratio) => Math.abs(ratio - 1) < 0.05);
   expect(close.length / ratios.length).toBeGreaterThan(0.9);
   expect(Math.max(...ratios.map((ratio) => Math.abs(ratio - 1)))).toBeLessThan(0.2);
-  expect(ratios.at(-1)).toBeCloseTo(1, 4);
+  expect(ratios[0]).toBeCloseTo(1, 4);
 });
 
-it('gives none at a saddle', () => {
+it.each([inverted, probed])('gives none at a saddle', async (method) => {
   // Two camps disagree on everything, and at the origin neither is preferred.
   const data = responsesOf(6, 40, (respondent, item) => (respondent + item) % 2);
-  const problem = integratedProblemOf(createGcmModel(data, specificationOf('gcm1')));
-  const kernel = new Kernel(simdModule('climb'), problem, 'posterior');
-  expect(laplaceVariances(problem, new Float64Array(7), kernel)).toBeNull();
+  const model = createGcmModel(data, specificationOf('gcm1'));
+  expect(await covarianceBy(method, model, new Float64Array(7))).toBeNull();
 });

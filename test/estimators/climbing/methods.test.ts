@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { runFit } from '../../../src/commands/fit.js';
-import { Optima } from '../../../src/estimators/climbing/optima.js';
+import { distinctOptima } from '../../../src/estimators/climbing/optima.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
@@ -29,6 +29,14 @@ describe.each(METHODS)('%s', (method) => {
     expect([found.probabilityYes[0], found.probabilityYes[2]]).toEqual([0, 1]);
     expect([found.bias.estimate[1], found.difficulty.estimate[0]]).toEqual([0.5, 0.5]);
     expect(codesOf(found).includes('priors-ignored')).toBe(method === 'jml');
+  });
+
+  it('keeps an order', async () => {
+    const { ability } = await estimate(method, constrained(small, { order: [4, 0, 2, 1] }), {
+      starts: 4,
+    });
+    const ordered = [4, 0, 2, 1].map((respondent) => ability.estimate[respondent]);
+    expect(ordered).toEqual(ordered.toSorted((first, second) => second - first));
   });
 
   const least = method === 'variational' ? 0.05 : 0.001;
@@ -64,7 +72,6 @@ it('gives one result for any number of threads', async () => {
 it('refuses by name what it cannot do', async () => {
   const weak = constrained(small, { bias: { 0: { alpha: 0.01, beta: 1 } } });
   await expect(estimate('variational', weak)).rejects.toThrow('0.01,1');
-  await expect(estimate('em', constrained(small, { order: [0, 1] }))).rejects.toThrow('--order');
   await expect(estimate('jml', small, { engine: 'webgpu' })).rejects.toThrow('--engine webgpu');
   await expect(estimate('anneal', small, { device: 'any' })).rejects.toThrow('--device');
 });
@@ -78,7 +85,7 @@ it('stops at the deadline and says so once, and heeds a signal', async () => {
       threads: 1,
       timeLimit: 1e-6,
     });
-    expect(late.search).toMatchObject({ converged: false, starts: 2 });
+    expect(late.search).toMatchObject({ converged: false, starts: 1 });
     expect(late.warnings).toEqual([
       { code: 'not-converged', message: expect.stringContaining('0 of 10 starts') },
     ]);
@@ -95,11 +102,14 @@ it('counts the optima of two camps', async () => {
 
 describe('a constant key on mixed responses', () => {
   it('is not preferred for its objective', () => {
-    const optima = new Optima(responsesOf(3, 20, (_, item) => item % 2));
+    const data = responsesOf(3, 20, (_, item) => item % 2);
+    const keysOf = (yes) => [[yes.map((chance) => 1 - chance), yes]];
     const key = new Float64Array(20);
-    optima.add({ start: 0, objective: -1, probabilityYes: key });
-    optima.add({ start: 1, objective: -2, probabilityYes: key.map((_, item) => item % 2) });
-    expect([optima.best.start, optima.passedOver(), optima.ranAway]).toEqual([1, 1, false]);
+    const endings = [
+      { start: 0, objective: -1, keys: keysOf(key) },
+      { start: 1, objective: -2, keys: keysOf(key.map((_, item) => item % 2)) },
+    ];
+    expect(distinctOptima(endings, data).map(({ start }) => start)).toEqual([1, 0]);
   });
 
   it('makes the base rate stay at ½, if every start runs to it', async () => {
@@ -159,7 +169,10 @@ describe.each(MODEL_NAMES)('against every key of %s', (name) => {
     const [best] = rankKeys(model, true);
     const { search, probabilityYes } = await estimate('anneal', model, { starts: 16 });
     expect(search.objective).toBeCloseTo(best.objective, 3);
-    expect(bestForKey(model, [...probabilityYes], true)).toBeCloseTo(best.objective, 3);
+    expect(bestForKey(model, [...probabilityYes].map(Math.round), true)).toBeCloseTo(
+      best.objective,
+      3,
+    );
   });
 
   it('jml finds the best, and reports its likelihood', async () => {

@@ -1,26 +1,60 @@
 /** The objectives in plain float64, straight from eqs. 6 and 7. */
-import { forEachInLine } from '../../../src/data/responses.js';
+import { forEachInLine, lineLength } from '../../../src/data/responses.js';
+import { betaQuadrature } from '../../../src/math/beta-quadrature.js';
 import { logAddExp, logBeta, logGamma, sigmoid } from '../../../src/math/special.js';
+import { constraintsOf, unitPriors } from '../../../src/models/gcm/constraints.js';
 
 const isFixed = (prior) => typeof prior === 'number';
 
+/** Priors of the abilities, difficulties, biases and base rate; and which are free, in a point's order. */
+export function problemOf({ data, specification, freeBias, freeDifficulty }, integrates) {
+  const [respondents, items, { byItem }] = [data.respondents.length, data.items.length, data];
+  const own = (name, units, isFree = true) =>
+    isFree ? unitPriors(specification, name, units) : Array(units).fill(0.5);
+  const difficulty = own('difficulty', items, freeDifficulty);
+  const rate = specification.fixedBaseRate ?? specification.priors.baseRate;
+  const priors = [
+    own('ability', respondents),
+    difficulty,
+    own('bias', respondents, freeBias),
+    rate,
+  ];
+
+  const lengths = data.items.map((_, item) => lineLength(byItem, item));
+  const ruleOf = (item) => lengths[item] <= 50 && JSON.stringify(difficulty[item]);
+  const rules = difficulty.map((prior, item) => {
+    if (!integrates || isFixed(prior) || !ruleOf(item)) return null;
+    const most = Math.max(...lengths.filter((_, other) => ruleOf(other) === ruleOf(item)));
+    return betaQuadrature(prior.alpha, prior.beta, Math.ceil(6 + 1.7 * Math.sqrt(most)));
+  });
+  const from = (first, length) => Array.from({ length }, (_, unit) => first + unit);
+  const free = [
+    2 * respondents + items,
+    ...from(0, respondents),
+    ...from(respondents + items, respondents),
+    ...from(respondents, items).filter((_, item) => !rules[item]),
+  ].filter((parameter) => !isFixed(priors.flat()[parameter]));
+  const constraints = constraintsOf(specification);
+  return { respondents, items, byItem, priors: priors.flat(), free, rules, constraints };
+}
+
 /** log Σ over each item's key and nodes, where `cell` gives a response's probability. */
 function sumItems(problem, rate, cell, temperature = 1) {
-  const { items, byItem, keyPriors, nodes, nodeRanges } = problem;
+  const { items, byItem, rules, constraints } = problem;
   let sum = 0;
   for (let item = 0; item < items; item++) {
-    const [first, count] = nodeRanges.subarray(2 * item);
-    const rule = Array.from({ length: count }, (_, node) => nodes.subarray(2 * (first + node)));
+    const [own, known] = [constraints.keyPriors[item], constraints.known[item]];
     const logs = [0, 1].map((key) => {
       let total = -Infinity;
-      for (const [odds, weight] of count > 0 ? rule : [[null, 1]]) {
+      for (const { value, weight } of rules[item] ?? [{ value: null, weight: 1 }]) {
         let term = Math.log(weight);
         forEachInLine(byItem, item, (respondent, label) => {
-          term += Math.log(cell(respondent, item, label, key, odds && odds / (1 + odds)));
+          term += Math.log(cell(respondent, item, label, key, value));
         });
         total = logAddExp(total, term);
       }
-      return total + keyPriors[3 * item + 2] * Math.log(rate[key]) + keyPriors[3 * item + key];
+      const prior = (own === undefined ? rate : [1 - own, own])[key];
+      return total + Math.log(known === 1 - key ? 0 : prior);
     });
     const larger = Math.max(...logs);
     const gap = larger - Math.min(...logs);

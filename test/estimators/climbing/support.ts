@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { loadEstimator } from '../../../src/estimators/registry.js';
+import { Landscape } from '../../../src/estimators/climbing/landscape.js';
+import { objectiveOf } from '../../../src/estimators/objective/objective.js';
 import { NO_CONSTRAINTS } from '../../../src/models/gcm/constraints.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
@@ -10,6 +12,10 @@ export async function estimate(method, model, setup = {}) {
   const defaults = { seed: '1', engine: 'auto', threads: new Threads(1), deadline: Infinity };
   const found = await estimator(model, { ...defaults, ...setup });
   return { ...found, ...found.reals, probabilityYes: found.probabilities };
+}
+
+export function landscapeOf({ posterior }, integrates = true, priors = 'all') {
+  return new Landscape(objectiveOf(posterior, { integrates, priors }));
 }
 
 export function constrained({ data, specification }, constraints) {

@@ -1,0 +1,59 @@
+/** The observed information at a mode, from differences of the gradient, which is exact. */
+import { dot, step } from '../../math/vectors.js';
+import { POSTERIOR, Site, type Surface } from '../objective/surface.js';
+
+/** The farthest that a coordinate is moved. Rounding and the third derivative then cost about the same. */
+const NUDGE = 2e-7;
+
+const MOST_ITERATIONS = 500;
+
+export class Hessian {
+  private readonly centre: Site;
+  private readonly nudged: Site;
+
+  /** @param held The rows and columns that are left out. */
+  constructor(
+    private readonly surface: Surface,
+    mode: Float64Array,
+    held: Uint8Array,
+  ) {
+    this.nudged = surface.evaluate(new Site(mode.slice()), POSTERIOR);
+    this.centre = surface.evaluate(new Site(mode), { ...POSTERIOR, held }, true);
+  }
+
+  times(vector: Float64Array): Float64Array {
+    const { centre, nudged } = this;
+    const factor = NUDGE / vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    step(nudged.point, centre.point, factor, vector);
+    const { gradient } = this.surface.evaluate(nudged, POSTERIOR, true);
+    return centre.gradient.map((slope, index) => (slope - gradient[index]) / factor);
+  }
+
+  /**
+   * Preconditioned conjugate gradients, until the squared residual has fallen to a share of the first.
+   * `null` if the matrix is not clearly positive definite.
+   */
+  solve(target: Float64Array, share: number): Float64Array | null {
+    const { reach } = this.centre;
+    const solution = new Float64Array(target.length);
+    const residual = target.slice();
+    const precondition = (): Float64Array => residual.map((value, index) => value * reach[index]);
+    const direction = precondition();
+    let size = dot(residual, direction);
+    const enough = share * size;
+    for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+      const image = this.times(direction);
+      const bend = dot(direction, image);
+      if (!(bend > 0)) return null;
+      step(solution, solution, size / bend, direction);
+      step(residual, residual, -size / bend, image);
+
+      const preconditioned = precondition();
+      const nextSize = dot(residual, preconditioned);
+      if (nextSize <= enough) return solution;
+      step(direction, preconditioned, nextSize / size, direction);
+      size = nextSize;
+    }
+    return null;
+  }
+}

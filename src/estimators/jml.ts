@@ -1,0 +1,170 @@
+/** Joint maximum likelihood, over the discrete variables and the parameters of both sides. */
+import { lineLength } from '../data/responses.js';
+import { logit } from '../math/special.js';
+import { dependsOn, valueAt } from '../model/algebra.js';
+import { GLOBAL, ITEMS, type Node, type Side } from '../model/expression.js';
+import type { Graph } from '../model/graph.js';
+import { FARTHEST_LOGIT } from '../model/point.js';
+import { within } from '../model/start.js';
+import type { Warning } from '../platform/errors.js';
+import { ascend, FINE } from './climbing/ascent.js';
+import { boundaryWarnings, findRunaways, type Runaway } from './climbing/boundary.js';
+import { estimationOf } from './climbing/estimation.js';
+import { Landscape, likeliestOf, type Chances, type Fields } from './climbing/landscape.js';
+import { search, type ClimbingMethod } from './climbing/search.js';
+import { Solution } from './climbing/solution.js';
+import type { Estimator } from './estimator.js';
+import { objectiveOf } from './objective/objective.js';
+import { requireSimd } from './simd-only.js';
+
+const JML: ClimbingMethod = { objectiveName: 'log-likelihood', route: 'fading', mostStarts: 512 };
+
+const LIKELIHOOD = { temperature: 0, priorWeight: 0 };
+
+/** A perfect score counts as this much less, as is usual for the Rasch model. */
+const SCORE_ADJUSTMENT = 0.3;
+
+const INCONSISTENT: Warning = {
+  code: 'jml-inconsistent',
+  message:
+    'Joint maximum likelihood is inconsistent: each new respondent or item brings parameters of its own, so more of either alone does not remove its bias. ' +
+    'It often gives boundary estimates, and no standard errors. Prefer --method em or mcmc.',
+};
+
+const IGNORED_PRIORS: Warning = {
+  code: 'priors-ignored',
+  message:
+    'Joint maximum likelihood uses no priors, and a base rate is one. It kept only fixed parameters and known answers. Use --method anneal for the joint mode with priors.',
+};
+
+export const estimateByJml: Estimator = async ({ posterior, data }, setup) => {
+  const engine = requireSimd('jml', setup);
+  const { graph } = posterior;
+  const landscape = new Landscape(objectiveOf(posterior, { integrates: false, priors: 'none' }));
+  const found = await search(JML, landscape, data, setup);
+  const describe = ({ point }: { point: Float64Array }): ReturnType<Solution['describe']> => {
+    const [fields, chances] = [landscape.fieldsAt(point), landscape.chancesAt(point)];
+    const unknown = setShares(graph, fields, chances);
+    return new Solution(landscape, landscape.pointOf(fields), chances).describe(undefined, unknown);
+  };
+
+  const point = centred(landscape, found.optima[0].point);
+  const runaways = findRunaways(landscape, point, LIKELIHOOD);
+  const best = describe({ point: await drawnIn(landscape, point, runaways) });
+  const estimates = landscape.byCoordinate(({ field }) => Number(isFelt(graph, field)));
+  return {
+    ...estimationOf(engine, found, best, (rival) =>
+      describe({ point: centred(landscape, rival.point) }),
+    ),
+    warnings: [
+      INCONSISTENT,
+      ...boundaryWarnings(runaways, estimates.filter(Boolean).length, data),
+      ...(hasPriors(graph) ? [IGNORED_PRIORS] : []),
+      ...found.warnings,
+    ],
+  };
+};
+
+function isFelt({ response }: Graph, field: Node): boolean {
+  return response.some((chance) => dependsOn(chance, [field]));
+}
+
+/**
+ * The likelihood cannot see a shift, so this puts the median item off the boundary at 0. A unit with no
+ * responses has no place on that scale, and is put at 0 too.
+ */
+function centred(landscape: Landscape, point: Float64Array): Float64Array {
+  const { kinds, graph } = landscape.objective.posterior;
+  const fields = landscape.fieldsAt(point);
+  const runaways = new Set(findRunaways(landscape, point, LIKELIHOOD).map((own) => own.coordinate));
+  const hasResponses = ({ over }: Node, unit: number): boolean =>
+    over === GLOBAL || lineLength(kinds.lines[over as Side], unit) > 0;
+  for (const { count, of } of graph.shifts) {
+    const inside = Array.from({ length: count }, (): number[] => []);
+    for (const [field, part] of [...of].filter(([{ over }]) => over === ITEMS)) {
+      fields.get(field)?.forEach((value, item) => {
+        if (hasResponses(field, item) && !runaways.has(landscape.coordinateOf(field, item)))
+          inside[valueAt(part, item)].push(value);
+      });
+    }
+    const medians = inside.map(
+      (own) =>
+        Float64Array.from(own)
+          .sort()
+          .at((own.length - 1) >> 1) ?? 0,
+    );
+    for (const [field, part] of of) {
+      const shifted = (value: number, unit: number): number =>
+        hasResponses(field, unit) ? value - medians[valueAt(part, unit)] : 0;
+      if (
+        !dependsOn(
+          part,
+          graph.discretes.map((each) => each.field),
+        )
+      )
+        fields.set(field, (fields.get(field) as Float64Array).map(shifted));
+    }
+  }
+  return landscape.pointOf(fields);
+}
+
+/** An estimate that has no bounds, and has run off, is made finite with all the others held. */
+async function drawnIn(
+  { surface }: Landscape,
+  point: Float64Array,
+  runaways: readonly Runaway[],
+): Promise<Float64Array> {
+  const held = new Uint8Array(point.length).fill(1);
+  for (const { real, coordinate } of runaways) if (real?.normal) held[coordinate] = 0;
+  const attempt = { surface, iterations: 0, isLate: () => Promise.resolve(false) };
+  const conditions = { ...LIKELIHOOD, priorWeight: SCORE_ADJUSTMENT, held };
+  return (await ascend(attempt, point, conditions, FINE)).site.point;
+}
+
+/**
+ * Sets the chances of a discrete variable's values to their shares of the units.
+ *
+ * @returns The other global fields that only priors read, and that therefore have no estimate.
+ */
+function setShares(graph: Graph, fields: Fields, chances: Chances): Node[] {
+  const unknown = new Set(
+    graph.reals.flatMap(({ field, axis }) =>
+      axis === GLOBAL && !isFelt(graph, field) ? [field] : [],
+    ),
+  );
+  for (const { chances: weights, reals } of graph.simplexes) {
+    const values = [...chances]
+      .filter(([discrete]) => discrete.weights.every((weight, at) => weight === weights[at]))
+      .flatMap(([, rows]) => [...likeliestOf(rows)]);
+    if (values.length === 0 || !unknown.has(reals[0].field)) continue;
+    const shareOf = (value: number): number =>
+      values.filter((own) => own === value).length / values.length;
+    reals.forEach(({ field }, value) => {
+      const coordinate = reals.length === 1 ? logit(shareOf(1)) : Math.log(shareOf(value));
+      fields.set(field, Float64Array.of(within(FARTHEST_LOGIT, coordinate)));
+      unknown.delete(field);
+    });
+  }
+  return [...unknown];
+}
+
+/** Whether any chance has a prior that is not uniform. */
+function hasPriors({ reals, discretes, units }: Graph): boolean {
+  const isUneven = ({ law, isFree, axis }: Graph['reals'][number]): boolean =>
+    law.family === 'logitBeta' &&
+    law.parameters.some((shape) =>
+      typeof shape === 'number' || shape.values
+        ? new Uint8Array(units[axis]).some(
+            (_, unit) => valueAt(isFree, unit) === 1 && valueAt(shape, unit) !== 1,
+          )
+        : true,
+    );
+  return (
+    reals.some(isUneven) ||
+    discretes.some(
+      ({ weights, isDrawn }) =>
+        isDrawn !== 1 ||
+        weights.some((weight) => typeof weight === 'number' && weight !== weights[0]),
+    )
+  );
+}
