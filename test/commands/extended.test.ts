@@ -175,7 +175,8 @@ describe('refuses', () => {
     [{ multipleChoice: true, baseRate: 0.3 }, /`baseRate` fixes.*`multipleChoice`/],
     [{ hierarchical: true, sampler: 'uniform' }, /`sampler` uniform.*`hierarchical`/],
     [{ hierarchical: true, biasPrior: [1, 1] }, /`hierarchical` learns.*`biasPrior`/],
-    [{ group, method: 'em' }, /`group` is for `method` mcmc/],
+    [{ group, method: 'variational' }, /`group` is for `method` mcmc/],
+    [{ hierarchical: true, method: 'jml' }, /`hierarchical` is for `method` mcmc/],
   ])('%j', async (options, message) => {
     expect(await refusal(fit(MEDICAL, options))).toMatch(message);
   });

@@ -7,9 +7,6 @@ import type { ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { sentences } from './phrases.js';
 
-const NO_UNCERTAINTY =
-  'It gives no standard errors, and picks one key, so a probability of 1 says nothing of how sure an answer is.';
-
 /** `finds` follows "We found". */
 export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string }> = {
   em: {
@@ -18,7 +15,11 @@ export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string 
     meaning:
       'Intervals come from the curvature at the mode. Whatever was summed out is reported by its posterior given the other estimates, so the key’s probabilities tend to be too sure.',
   },
-  jml: { finds: 'the key and the parameters by joint maximum likelihood', meaning: NO_UNCERTAINTY },
+  jml: {
+    finds: 'the key and the parameters by joint maximum likelihood',
+    meaning:
+      'It gives no standard errors, and fits its estimates to one key, so a probability of 1 says nothing of how sure an answer is.',
+  },
   mcem: {
     finds:
       'the items’ parameters that maximise the marginal likelihood, penalised by the priors of the logits, by Monte Carlo EM',
@@ -27,11 +28,12 @@ export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string 
   },
   variational: {
     finds: 'a factorised approximation to the posterior by variational EM',
-    meaning: 'Its intervals tend to be too narrow, and its bound lies under the log evidence.',
+    meaning: 'Intervals come from the curvature of its bound, which lies under the log evidence.',
   },
   anneal: {
     finds: 'the joint mode of the key and the parameters on the logit scale by simulated annealing',
-    meaning: NO_UNCERTAINTY,
+    meaning:
+      'It gives no standard errors. The key’s probabilities take the estimates as exact, so they tend to be too sure.',
   },
   smc: {
     finds: 'the posterior by sequential Monte Carlo, adding one respondent at a time',

@@ -75,7 +75,7 @@ export function isUnconverged({ convergence, search }: ModelResult): boolean {
 
 /** These methods pick one key, and give each of its answers a probability of 1. */
 export function picksKey({ method }: { readonly method: string }): boolean {
-  return method === 'jml' || method === 'anneal';
+  return method === 'jml';
 }
 
 /** @param culture From 0. */

@@ -84,6 +84,7 @@ it('stops at the deadline and says so once, and heeds a signal', async () => {
       starts: 10,
       threads: 1,
       timeLimit: 1e-6,
+      baseRate: 0.5,
     });
     expect(late.search).toMatchObject({ converged: false, starts: 1 });
     expect(late.warnings).toEqual([
