@@ -152,8 +152,8 @@ describe('what it says', () => {
   test('maximum likelihood states what was fixed, and no prior', async () => {
     const priors = { ability: { professor: [8, 2], student: 0.3 }, key: { item5: 0.9 } };
     const options = { method: 'jml', starts: 2, baseRate: 0.4, priors, threads: 1 };
-    await fit(MEDICAL, { ...options, out: at('jml') });
-    const [methods] = /We analysed.*We used/.exec(readReport(at('jml')).text);
+    await fit(MEDICAL, { ...options, out: at('fixed') });
+    const [methods] = /We analysed.*We used/.exec(readReport(at('fixed')).text);
     expect(methods).toContain('The ability of student was fixed at 0.3.');
     expect(methods).not.toMatch(/prior|base rate/i);
   });
