@@ -66,8 +66,12 @@ export type {
   ConsensusResult,
 } from './findings/consensus/result.js';
 
-export type { SimulateOptions, SimulateResult } from './commands/simulate/simulate.js';
-export type { GivenParameters } from './commands/simulate/parameters-file.js';
+export type {
+  GivenParameters,
+  ModelSimulateOptions,
+  SimulateOptions,
+} from './commands/simulate/options.js';
+export type { ModelSimulateResult, SimulateResult } from './commands/simulate/result.js';
 
 export type { BenchOptions } from './commands/bench/options.js';
 export type { BenchResult } from './commands/bench/result.js';

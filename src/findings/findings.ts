@@ -2,10 +2,12 @@
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
 import { Point, type Values } from '../model/point.js';
 import { deviance } from '../model/reference.js';
-import { axesOf, keyOf, type Model, type Variable } from '../models/model.js';
+import { keyOf, type Model, type Variable } from '../models/model.js';
 import { byLabel, describeItem, keyProbabilities, likeliest } from './answer-key.js';
 import { holdFixed, type Estimates } from './estimates.js';
 import type { Figure, ModelItem, ModelRespondent, ModelResult, Nested } from './result.js';
+import type { Graph, Layout } from '../model/graph.js';
+import { lengthOf } from '../model/quantities.js';
 
 export type Findings = Pick<ModelResult, 'items' | 'respondents' | 'parameters' | 'fit'>;
 
@@ -14,6 +16,7 @@ const STATISTICS = ['deviance', 'logPosterior'];
 
 export function describeFindings(model: Model, estimates: Estimates): Findings {
   const { data } = model;
+  const { graph } = model.posterior;
   const { probabilities, meanDeviance } = estimates;
   const reals = holdFixed(model, estimates.reals);
   const key = keyOf(model);
@@ -23,7 +26,12 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
     parameters: [{}],
   };
   const place = (variable: Variable, values: ArrayLike<unknown>): void => {
-    const valueOf = readerOf(model, variable, values);
+    const { over, offset, size } = variable;
+    const units = over ? data[over].length : 1;
+    const valueOf =
+      size === 0
+        ? () => null
+        : nested(graph, variable, (row, unit) => values[offset + row * units + unit]);
     (rows[variable.over ?? 'parameters'] as Record<string, unknown>[]).forEach((row, unit) => {
       row[variable.name] = valueOf(unit);
     });
@@ -36,7 +44,7 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
     ({ name, offset, size }) =>
       [name, reals.slice(offset, offset + size).map((estimate) => estimate?.mean ?? NaN)] as const,
   );
-  const point = Point.at(model.posterior.graph, {
+  const point = Point.at(graph, {
     ...Object.fromEntries(means),
     ...likeliestCategories(model, probabilities),
   });
@@ -48,20 +56,17 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
 }
 
 /** Reads a unit's share of a variable: a record along the labels, and a list along any other axis. */
-function readerOf<Value>(
-  model: Model,
-  variable: Variable,
-  values: ArrayLike<Value>,
-): (unit: number) => Nested<Value> | null {
-  const { over, offset, size } = variable;
-  if (size === 0) return () => null;
-  const units = over ? model.data[over].length : 1;
-  const axes = axesOf(model, variable).slice(0, over ? -1 : undefined);
+export function nested<Value>(
+  { axes }: Graph,
+  { by = [] }: Layout,
+  valueAt: (row: number, unit: number) => Value,
+): (unit: number) => Nested<Value> {
   const read = (depth: number, row: number, unit: number): Nested<Value> => {
-    if (depth === axes.length) return values[offset + row * units + unit];
-    const { axis, length, ids = [] } = axes[depth];
+    if (depth === by.length) return valueAt(row, unit);
+    const ids = axes[by[depth]];
+    const length = lengthOf(ids);
     const list = Array.from({ length }, (_, place) => read(depth + 1, row * length + place, unit));
-    if (!/labels$/i.test(axis)) return list;
+    if (typeof ids === 'number' || !/labels$/i.test(by[depth])) return list;
     return Object.fromEntries(list.map((value, label) => [ids[label], value]));
   };
   return (unit) => read(0, 0, unit);

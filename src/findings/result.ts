@@ -189,16 +189,16 @@ export interface Differences {
 }
 
 /** The normal distributions of the logits. That of difficulty is centred on 0. */
-export interface Population {
+export interface Population<Value = Estimate> {
   /** One for each culture. */
-  abilityLocation: Estimate[];
-  abilityScale: Estimate;
-  biasLocation: Estimate | null;
-  biasLocationByLabel: Record<string, Estimate> | null;
-  biasScale: Estimate | null;
-  guessRateLocation: Estimate | null;
-  guessRateScale: Estimate | null;
-  difficultyScale: Estimate | null;
+  abilityLocation: Value[];
+  abilityScale: Value;
+  biasLocation: Value | null;
+  biasLocationByLabel: Record<string, Value> | null;
+  biasScale: Value | null;
+  guessRateLocation: Value | null;
+  guessRateScale: Value | null;
+  difficultyScale: Value | null;
 }
 
 /** A parameter that was fixed has its value throughout, an `sd` of 0, and no diagnostics. */

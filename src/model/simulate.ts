@@ -8,6 +8,7 @@ import { exp } from './expression.js';
 import { LOGIT_BOUND, type Discrete, type Law, type Real } from './graph.js';
 import { FARTHEST_LOGIT, type Point } from './point.js';
 import { within } from './start.js';
+import { InputError } from '../platform/errors.js';
 
 /**
  * Fills in all that the point leaves open. What is set already is drawn too, and the draw is thrown
@@ -58,11 +59,15 @@ export function drawPriorLogit(random: Random, { alpha, beta }: BetaPrior): numb
   return drawWithin(LOGIT_BOUND, () => drawBetaLogit(random, alpha, beta));
 }
 
+/** Even Beta(0.001, 0.001) lands inside once in fifty. */
+const MOST_TRIES = 1_000_000;
+
 function drawWithin(bound: number, draw: () => number): number {
-  for (;;) {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
     const value = draw();
     if (Math.abs(value) <= bound) return value;
   }
+  throw new InputError('A prior lies too far out to draw from. Bring its parameters nearer to 1.');
 }
 
 const LAWS: Record<Law['family'], (random: Random, bound: number, ...rest: number[]) => number> = {

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { labelCount } from '../../src/data/responses.js';
 import { defineUserModel } from '../../src/definitions/user/definition.js';
 import { Kernels } from '../../src/engines/gpujs/kernels.js';
 import * as library from '../../src/index.js';
@@ -10,7 +11,8 @@ import { planSweep } from '../../src/model/sweep/plan.js';
 import { condorcet, scratchFolder } from '../support/command.js';
 import { responsesOf } from '../support/models.js';
 
-const { compare, exportDraws, fit, InputError, merge, models, report, resume } = library;
+const { bench, simulate, compare, exportDraws, fit, InputError, merge, models, report, resume } =
+  library;
 const { add, bernoulli, beta, categorical, choose, dirichlet, divide, dot, equal } = api;
 const { halfNormal, model, multiply, normal, ordered, pick, sigmoid, subtract, vector } = api;
 
@@ -324,4 +326,69 @@ test('models lists each with its question and methods', async () => {
     expect(stdout.replace(/\s+/g, ' ')).toContain(`${name} ${question}`);
     expect(methods).toContain('mcmc');
   }
+});
+
+describe('simulate', () => {
+  const GUESSING = 'examples/guessing.mjs';
+
+  test('draws at the rates that given values imply', async () => {
+    const items = 20_000;
+    const parameters = { ability: [0, 1], guessing: [0.2, 0.5], difficulty: 1 };
+    const { responses } = await simulate({
+      model: GUESSING,
+      parameters,
+      respondents: 2,
+      items,
+      seed: 1,
+    });
+    [0.2 + 0.8 / (1 + Math.E), 0.75].forEach((rate, row) => {
+      const error = Math.sqrt((rate * (1 - rate)) / items);
+      expect(Math.abs(labelCount(responses.byRespondent, row, 1) / items - rate)).toBeLessThan(
+        4 * error,
+      );
+    });
+  });
+
+  test('repeats itself from its JSON, and takes the means of a fit', async () => {
+    const first = await simulate({ model: GUESSING, respondents: 6, items: 5, seed: 1 });
+    expect(first.items[0]).toMatchObject({ answer: null, difficulty: expect.any(Number) });
+    const parameters = JSON.parse(JSON.stringify(first));
+    expect(await simulate({ model: GUESSING, parameters, seed: 1 })).toEqual(first);
+    const fitted = await fit(first.responses, { ...QUICK, model: GUESSING });
+    const again = await simulate({ model: GUESSING, parameters: fitted });
+    expect(again.parameters.spread).toBe(fitted.parameters.spread.mean);
+    expect(again.respondents[5].guessing).toBe(fitted.respondents[5].guessing.mean);
+  });
+
+  test('writes numbers, and gives a worker the graph', async () => {
+    const mine = model('sums', { responses: 'numbers' }, (m) => {
+      const mean = add(m.respondent('level', standard), m.item('lift', standard));
+      m.response(normal(mean, 1e-6));
+    });
+    const size = { respondents: 50_000, items: 2, seed: 1 };
+    const { respondents, items } = await simulate({ ...size, model: mine, out: at('sums.csv') });
+    const [, , last] = read(at('sums.csv')).trimEnd().split('\n').at(-1).split(',');
+    expect(Number(last)).toBeCloseTo(respondents.at(-1).level + items[1].lift, 4);
+  });
+
+  test.each([
+    [{ parameters: { guesing: 0.5 } }, /field "guesing". The fields are.*guessing/],
+    [{ parameters: { guessing: 1.5 } }, /"guessing" is 1.5. It must be a number from 0 to 1/],
+    [{ parameters: { spread: -1 } }, /"spread" is -1/],
+    [{ parameters: { ability: [0, 0, 0, 0] } }, /"ability" has 4 values/],
+    [{ parameters: { model: GUESSING }, model: undefined }, /"model" is "examples/],
+    [{ labels: 3 }, /are binary/],
+    [{ cultures: 2 }, /does not take `cultures`/],
+  ])('refuses %j', (options, message) =>
+    expect(simulate({ model: GUESSING, respondents: 3, items: 3, ...options })).rejects.toThrow(
+      message,
+    ),
+  );
+});
+
+test('bench times it', async () => {
+  const options = { engines: ['simd'], sizes: ['6x5'], chains: [4], time: 0.01, threads: 1 };
+  const { model: name, engines } = await bench(null, { ...options, model: rasch('mine') });
+  expect(name).toBe('mine');
+  expect(engines[0].timings[0].responseSweepsPerSecond).toBeGreaterThan(0);
 });

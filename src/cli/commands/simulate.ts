@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { SimulateOptions } from '../../commands/simulate/simulate.js';
+import type { SimulateOptions } from '../../commands/simulate/options.js';
 import { STANDARD_OUTPUT } from '../../platform/output.js';
 import {
   addGroup,

@@ -1,8 +1,16 @@
-/** Reports a simulation's true parameters. */
+/** Reports a simulation's true parameters, under the names that a fit's result has. */
 import { choicesOf } from '../../data/responses.js';
+import { nested } from '../../findings/findings.js';
+import { ofYesOrByLabel, populationOf } from '../../findings/gcm/names.js';
+import { nodesOf } from '../../model/algebra.js';
+import { GLOBAL, is, ITEMS, RESPONDENTS, type Axis } from '../../model/expression.js';
+import { parametersOf, Point } from '../../model/point.js';
+import type { ExtendedSpecification } from '../../models/extended/specification.js';
+import { isGcmName } from '../../models/gcm/specification.js';
 import { takeTurns } from '../../platform/threads.js';
-import { cultureOf, keyOf, type Truth } from './given-state.js';
-import type { SimulatedItem, SimulatedPopulation, SimulateResult } from './result.js';
+import { keyOf, largestCulture, memberCounts, type Truth } from './draw-truth.js';
+import type { Fields } from './given.js';
+import type { SimulateResult } from './result.js';
 
 /** Responses so far, in all and by respondent, item and kind. */
 export interface Tally {
@@ -14,105 +22,94 @@ export interface Tally {
 
 type Parameters = Pick<
   SimulateResult,
-  'baseRate' | 'baseRateByLabel' | 'items' | 'respondents' | 'cultures' | 'population'
+  | 'parameters'
+  | 'baseRate'
+  | 'baseRateByLabel'
+  | 'items'
+  | 'respondents'
+  | 'cultures'
+  | 'population'
 >;
 
-/** For each culture, how many belong to it. */
-export function memberCounts(truth: Truth): number[] {
-  const counts = new Array<number>(truth.specification.cultures).fill(0);
-  for (const respondent of truth.questionnaire.respondents.keys())
-    counts[cultureOf(truth, respondent)]++;
-  return counts;
-}
-
-export function largestCulture(truth: Truth): number {
-  const counts = memberCounts(truth);
-  return counts.indexOf(Math.max(...counts));
-}
+const UNITS_PER_TURN = 1 << 12;
 
 export async function trueParameters(
   truth: Truth,
   tally: Tally,
   signal?: AbortSignal,
 ): Promise<Parameters> {
-  const { specification, questionnaire, values } = truth;
-  const { cultures, hierarchical, fixedBaseRate } = specification;
+  const { graph, questionnaire, values } = truth;
   const { respondents, items, labels, choices } = questionnaire;
-
-  const itemsOf = (culture: number): Promise<SimulatedItem[]> =>
-    mapInTurns(items, signal, (id, item) => ({
-      id,
-      responses: tally.items[item],
-      answer: labels[keyOf(truth, culture, item)],
-      difficulty: values.difficulty?.[culture * items.length + item] ?? null,
-      choices: choices ? choicesOf(questionnaire, item) : null,
-    }));
-  const byCulture = await Promise.all(
-    memberCounts(truth).map(async (members, culture) => ({
-      share: values.share?.[culture] ?? 1,
-      respondents: members,
-      items: await itemsOf(culture),
-    })),
+  const point = Point.at(graph, values);
+  const derived = graph.kept.reals.filter(
+    ({ isDerived, values: own }) =>
+      isDerived && own.length > 0 && !nodesOf(own).some((node) => is(node, 'total')),
   );
+  const rowsOf = async (axis: Axis, rowAt: (unit: number) => Fields): Promise<Fields[]> => {
+    const units = graph.units[axis];
+    const variables = [...parametersOf(graph), ...derived]
+      .filter((quantity) => quantity.axis === axis && quantity.name !== 'key')
+      .map((quantity) => {
+        const [table, readers] = [
+          values[quantity.name],
+          quantity.values.map((value) => point.reader(value)),
+        ];
+        const read = nested(
+          graph,
+          quantity,
+          (row, unit) => table?.[row * units + unit] ?? readers[row](unit, unit),
+        );
+        return { name: quantity.name, read };
+      });
+    const rows: Fields[] = [];
+    for (let unit = 0; unit < units; unit++) {
+      if (unit % UNITS_PER_TURN === 0) await takeTurns(signal);
+      rows.push(rowAt(unit));
+      for (const { name, read } of variables) rows[unit][name] = read(unit);
+    }
+    return rows;
+  };
 
-  return {
-    baseRate: fixedBaseRate ?? ofYes(truth, 'baseRate'),
-    baseRateByLabel: byLabel(truth, 'baseRate'),
-    items: byCulture[largestCulture(truth)].items,
-    respondents: await mapInTurns(respondents, signal, (id, respondent) => ({
-      id,
-      responses: tally.respondents[respondent],
-      ability: values.ability?.[respondent] as number,
-      bias: ofYes(truth, 'bias', respondent),
-      biasByLabel: byLabel(truth, 'bias', respondent),
-      guessRate: values.guessRate?.[respondent] ?? null,
-      culture: cultures > 1 ? cultureOf(truth, respondent) + 1 : null,
+  const result = {
+    ...{ baseRate: null, baseRateByLabel: null, cultures: null, population: null },
+    parameters: (await rowsOf(GLOBAL, () => ({})))[0],
+    items: await rowsOf(ITEMS, (item) => ({
+      id: items[item],
+      responses: tally.items[item],
+      answer: values.key ? labels[keyOf(truth, 0, item)] : null,
+      difficulty: null,
+      choices: choices ? choicesOf(questionnaire, item) : null,
     })),
-    cultures: cultures > 1 ? byCulture : null,
-    population: hierarchical ? describePopulation(truth) : null,
-  };
+    respondents: await rowsOf(RESPONDENTS, (respondent) => ({
+      id: respondents[respondent],
+      responses: tally.respondents[respondent],
+      ...{ ability: null, bias: null, biasByLabel: null, guessRate: null, culture: null },
+    })),
+  } as unknown as Parameters;
+  if (isGcmName(truth.specification.name)) addGcmParameters(result, truth);
+  return result;
 }
 
-const UNITS_PER_TURN = 1 << 12;
-
-async function mapInTurns<Result>(
-  ids: readonly string[],
-  signal: AbortSignal | undefined,
-  describe: (id: string, unit: number) => Result,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let unit = 0; unit < ids.length; unit++) {
-    if (unit % UNITS_PER_TURN === 0) await takeTurns(signal);
-    results.push(describe(ids[unit], unit));
+function addGcmParameters(result: Parameters, truth: Truth): void {
+  const { multipleChoice, fixedBaseRate, hierarchical, cultures } =
+    truth.specification as ExtendedSpecification;
+  const { parameters, items } = result;
+  parameters.baseRate ??= fixedBaseRate;
+  [result.baseRate, result.baseRateByLabel] = ofYesOrByLabel(multipleChoice, parameters.baseRate);
+  for (const respondent of result.respondents) {
+    [respondent.bias, respondent.biasByLabel] = ofYesOrByLabel(multipleChoice, respondent.bias);
+    if (respondent.culture !== null) respondent.culture++;
   }
-  return results;
-}
-
-function ofYes({ specification, values }: Truth, name: string, unit = 0): number | null {
-  return specification.multipleChoice ? null : (values[name]?.[unit] ?? null);
-}
-
-function byLabel(
-  { specification, questionnaire: { labels }, values }: Truth,
-  name: string,
-  unit = 0,
-): Record<string, number> | null {
-  const rows = values[name];
-  if (!specification.multipleChoice || rows === undefined) return null;
-  const units = rows.length / labels.length;
-  return Object.fromEntries(labels.map((label, row) => [label, rows[row * units + unit]]));
-}
-
-function describePopulation(truth: Truth): SimulatedPopulation {
-  const single = (name: string): number | null => truth.values[name]?.[0] ?? null;
-  return {
-    abilityLocation: Array.from(truth.values.abilityLocation ?? []),
-    abilityScale: single('abilityScale') as number,
-    biasLocation: ofYes(truth, 'biasLocation'),
-    biasLocationByLabel: byLabel(truth, 'biasLocation'),
-    biasScale: single('biasScale'),
-    guessRateLocation: single('guessRateLocation'),
-    guessRateScale: single('guessRateScale'),
-    difficultyScale: single('difficultyScale'),
-  };
+  if (hierarchical) result.population = populationOf(multipleChoice, parameters);
+  if (cultures === 1) return;
+  result.cultures = memberCounts(truth).map((respondents, culture) => ({
+    share: (parameters.share as number[])[culture],
+    respondents,
+    items: items.map((item, index) => ({
+      ...item,
+      answer: truth.questionnaire.labels[keyOf(truth, culture, index)],
+      difficulty: (item.difficulty as number[] | null)?.[culture] ?? null,
+    })),
+  }));
+  result.items = result.cultures[largestCulture(truth)].items;
 }

@@ -1,7 +1,7 @@
 /** What `simulate` returns, and `condorcet simulate --json` prints. These names are a promise. */
 import type { Responses } from '../../data/responses.js';
 import type { Warning } from '../../platform/errors.js';
-import type { DataSummary } from '../../findings/result.js';
+import type { DataSummary, Nested, Population } from '../../findings/result.js';
 
 /** Its parameters are the true ones, named as in a fit's result. Those that the model lacks are `null`. */
 export interface SimulateResult {
@@ -16,6 +16,8 @@ export interface SimulateResult {
     group: string | null;
     truth: string | null;
   };
+  /** The model's global variables, by name. */
+  parameters: Record<string, Nested<number> | null>;
   /** The chance with which each item's answer was Yes. */
   baseRate: number | null;
   baseRateByLabel: Record<string, number> | null;
@@ -24,13 +26,13 @@ export interface SimulateResult {
   respondents: SimulatedRespondent[];
   /** `share` is the chance with which each respondent was of that culture. */
   cultures: { share: number; respondents: number; items: SimulatedItem[] }[] | null;
-  population: SimulatedPopulation | null;
+  population: Population<number> | null;
   warnings: Warning[];
   /** For `fit`. They take memory only once asked for, and are not enumerable, so not in the JSON. */
   readonly responses: Responses;
 }
 
-export interface SimulatedItem {
+interface SimulatedItem {
   id: string;
   /** From all respondents. */
   responses: number;
@@ -40,7 +42,7 @@ export interface SimulatedItem {
   choices: string[] | null;
 }
 
-export interface SimulatedRespondent {
+interface SimulatedRespondent {
   id: string;
   responses: number;
   ability: number;
@@ -51,15 +53,8 @@ export interface SimulatedRespondent {
   culture: number | null;
 }
 
-/** The normal distributions of the logits. */
-export interface SimulatedPopulation {
-  /** One for each culture. */
-  abilityLocation: number[];
-  abilityScale: number;
-  biasLocation: number | null;
-  biasLocationByLabel: Record<string, number> | null;
-  biasScale: number | null;
-  guessRateLocation: number | null;
-  guessRateScale: number | null;
-  difficultyScale: number | null;
+/** Of any model. Each item and respondent also has the model's variables, by their names. */
+export interface ModelSimulateResult extends Omit<SimulateResult, 'items' | 'respondents'> {
+  items: (Omit<SimulatedItem, 'answer'> & { answer: string | null })[];
+  respondents: (Omit<SimulatedRespondent, 'ability'> & { ability: number | null })[];
 }

@@ -1,20 +1,14 @@
 /** Draws true parameters from the priors, and responses from the model. */
 import { groupsFromList } from '../../data/groups.js';
-import { MEANING_RULES } from '../../data/options.js';
 import { grouped, quote } from '../../data/phrases.js';
 import { drawBatches, drawList } from '../../data/questionnaire.js';
-import {
-  createResponses,
-  MOST_LABELS,
-  type ResponseList,
-  type Responses,
-} from '../../data/responses.js';
+import { createResponses, type ResponseList, type Responses } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
-import { FORMAT_VERSION, type FitResult } from '../../findings/result.js';
+import { FORMAT_VERSION } from '../../findings/result.js';
 import { pickSeed, randomStream, type Random } from '../../math/random.js';
 import { EXTENSION_RULES } from '../../options/extensions.js';
-import { SEED } from '../../options/fit.js';
-import { MODEL_RULES, priorWarnings } from '../../options/model.js';
+import { SEED, type ModelFitOptions } from '../../options/fit.js';
+import { MODEL_CHOICE, MODEL_RULES, priorWarnings } from '../../options/model.js';
 import { checkAllOptions } from '../../options/rules.js';
 import { isSamePath } from '../../platform/disk.js';
 import { InputError } from '../../platform/errors.js';
@@ -24,6 +18,7 @@ import {
   FILE_OR_OBJECT,
   FUNCTION,
   isPositive,
+  oneOf,
   SIGNAL,
   TEXT,
   wholeNumber,
@@ -32,39 +27,19 @@ import {
 import { writeOutputs, type Output, type Place } from '../../platform/output.js';
 import { takeTurns } from '../../platform/threads.js';
 import { claimFile } from '../../store/destination.js';
-import { drawTruth } from './draw-truth.js';
-import { settleCount, type SettingOptions, type Side } from './given-parameters.js';
-import { cultureOf, designOf, type Truth } from './given-state.js';
-import { loadParameters, type GivenParameters, type LoadedParameters } from './parameters-file.js';
+import { chooseDefinition, loadDefinition, MODEL_NAMES } from '../../definitions/registry.js';
+import type { Definition } from '../../definitions/definition.js';
+import { isGcmName, type GcmSpecification } from '../../models/gcm/specification.js';
+import { refuseUntaken } from '../steps/problem.js';
+import { cultureOf, designOf, drawTruth, type Truth } from './draw-truth.js';
+import { DONT_KNOW, gcmLists, gcmSetting } from './gcm.js';
+import { Given } from './given.js';
+import type { ModelSimulateOptions, SimulateOptions } from './options.js';
 import { trueParameters, type Tally } from './parameters.js';
-import type { SimulateResult } from './result.js';
+import type { ModelSimulateResult, SimulateResult } from './result.js';
+import { LABELS, plainSetting, settleCount, type Side } from './setting.js';
 import { cultureName, longTable, truthTable, wideTable } from './tables.js';
 import { absenceWarnings } from './warnings.js';
-
-export type { SimulateResult };
-
-export interface SimulateOptions extends SettingOptions {
-  /** Each is required, unless `parameters` lists them. */
-  readonly respondents?: number;
-  readonly items?: number;
-  /** True values to use: given outright, as a result of `fit` or `simulate`, or in a JSON file. */
-  readonly parameters?: string | GivenParameters | FitResult | SimulateResult;
-  /** The chance that a respondent answers an item. Default: 1. */
-  readonly density?: number;
-  /** `learn` draws it from its prior. Default: equal for all labels, or `learn` if `baseRatePrior` is given. */
-  readonly baseRate?: 'learn' | number;
-  /** A CSV file for the responses: wide, or long when `density` is under 1. `-` is standard output. */
-  readonly out?: string;
-  /** A CSV file for the true answers. */
-  readonly truth?: string;
-  /** Replaces a file at `out` or `truth`. */
-  readonly force?: boolean;
-  /** Default: a new one, which the result reports. */
-  readonly seed?: string | number;
-  /** Stops the simulation, which then leaves no file and rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: { phase: 'simulating'; fraction: number }) => void;
-}
 
 // Within these, what is written is within the limits of reading too.
 const MOST_LINES = 4_000_000;
@@ -74,11 +49,12 @@ const OTHER_FORMATS = /\.(gz|zip|xlsx?|jsonl?|tsv|parquet)$/i;
 
 const RULES: Rules<SimulateOptions> = {
   ...MODEL_RULES,
+  model: MODEL_CHOICE,
   ...EXTENSION_RULES,
   group: TEXT,
   multipleChoice: BOOLEAN,
-  labels: wholeNumber(2, MOST_LABELS),
-  dontKnow: [(value) => TEXT[0](value) && MEANING_RULES.dontKnow[0](value), 'some text'],
+  labels: LABELS,
+  dontKnow: DONT_KNOW,
   respondents: wholeNumber(1, MOST_LINES),
   items: wholeNumber(1, MOST_LINES),
   density: [(value) => isPositive(value) && value <= 1, 'a number above 0, and at most 1'],
@@ -96,17 +72,25 @@ const RULES: Rules<SimulateOptions> = {
  *
  * @throws InputError for a bad option, or if a file cannot be written.
  */
-export async function simulate(options: SimulateOptions): Promise<SimulateResult> {
+export function simulate<Options extends ModelSimulateOptions>(
+  options: Options,
+): Promise<Options extends SimulateOptions ? SimulateResult : ModelSimulateResult>;
+export async function simulate(options: ModelSimulateOptions): Promise<ModelSimulateResult> {
   checkAllOptions(options, RULES);
   const files = await claimFiles(options);
   const { density = 1, out, group, signal } = options;
   signal?.throwIfAborted();
-  const given = await loadParameters(options.parameters ?? {}, signal);
-  const size = settleSize(given, options);
+  const given = await Given.load(options.parameters ?? {}, signal);
+  const definition = await definitionFor(given, options);
+  const { name } = definition;
+  const size = settleSize(given, options, isGcmName(name) ? gcmLists : () => []);
   const seed = String(options.seed ?? pickSeed());
-  const truth = await drawTruth(given, options, size, seed);
+  const setting = isGcmName(name)
+    ? gcmSetting(name, given, options, size)
+    : await plainSetting(definition, given, options, size, seed);
+  const truth = await drawTruth(given, setting, seed, signal);
   const { specification, questionnaire } = truth;
-  const { labels, dontKnow } = questionnaire;
+  const { labels, dontKnow, multipleChoice = false } = questionnaire;
   if (group !== undefined) checkGroupColumn(group, questionnaire.items);
   const design = designOf(truth);
   const responseStream = (): Random => randomStream(seed, 'simulated responses');
@@ -131,13 +115,13 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
 
   const result: Omit<SimulateResult, 'responses'> = {
     formatVersion: FORMAT_VERSION,
-    model: specification.name,
+    model: name,
     seed,
     data: {
       ...size,
       responses: tally.responses,
       labels: [...labels],
-      multipleChoice: specification.multipleChoice,
+      multipleChoice,
       dontKnow: dontKnow ?? null,
     },
     files: {
@@ -147,7 +131,10 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
       truth: options.truth ?? null,
     },
     ...(await trueParameters(truth, tally, signal)),
-    warnings: [...priorWarnings(specification), ...absenceWarnings(truth, tally)],
+    warnings: [
+      ...(isGcmName(name) ? priorWarnings(specification as GcmSpecification) : []),
+      ...absenceWarnings(truth, tally),
+    ],
   };
   let responses: Responses | undefined;
   return Object.defineProperty(result, 'responses', {
@@ -160,11 +147,24 @@ export async function simulate(options: SimulateOptions): Promise<SimulateResult
   }) as SimulateResult;
 }
 
+/** A file of parameters can name a built-in model, but never code to run. */
+async function definitionFor(given: Given, options: ModelSimulateOptions): Promise<Definition> {
+  const builtIn = `one of ${MODEL_NAMES.join(', ')}; or name the model's file with --model`;
+  const definition = await (options.model === undefined
+    ? loadDefinition(given.read('model', [oneOf(MODEL_NAMES)[0], builtIn]) as string | undefined)
+    : chooseDefinition(options.model));
+  // Only the GCM's groups are classes that a simulation can draw.
+  const taken = definition.options.filter(
+    (option) => option !== 'group' || isGcmName(definition.name),
+  );
+  refuseUntaken({ ...definition, options: taken }, options as ModelFitOptions);
+  return definition;
+}
+
 /** As they would be read back, with the flags that made them. */
 function responsesOf(truth: Truth, list: ResponseList, hasGroups: boolean): Responses {
-  const { specification, questionnaire } = truth;
-  const { multipleChoice } = specification;
-  const { choices } = questionnaire;
+  const { questionnaire } = truth;
+  const { multipleChoice, choices } = questionnaire;
   const names = questionnaire.respondents.map((_, row) => cultureName(cultureOf(truth, row)));
   return {
     ...createResponses(questionnaire, list),
@@ -185,9 +185,14 @@ function checkGroupColumn(group: string, items: readonly string[]): void {
     );
 }
 
-function settleSize(given: LoadedParameters, options: SimulateOptions): Record<Side, number> {
-  const respondents = settleCount(given, 'respondents', options.respondents);
-  const items = settleCount(given, 'items', options.items);
+function settleSize(
+  given: Given,
+  options: ModelSimulateOptions,
+  listsOf: typeof gcmLists,
+): Record<Side, number> {
+  const [respondents, items] = (['respondents', 'items'] as const).map((side) =>
+    settleCount(given, side, listsOf(given, side), options[side]),
+  );
   if (!respondents || !items)
     throw new InputError(
       'Say how much to simulate, with both --respondents and --items, or with lists in --parameters.',
@@ -203,14 +208,14 @@ function settleSize(given: LoadedParameters, options: SimulateOptions): Record<S
   return { respondents, items };
 }
 
-async function claimFiles(options: SimulateOptions): Promise<{ out?: Place; truth?: Place }> {
-  const { out, truth, force, parameters, seed } = options;
+async function claimFiles(options: ModelSimulateOptions): Promise<{ out?: Place; truth?: Place }> {
+  const { out, truth, force, parameters, model, seed } = options;
   const misnamed = [out, truth].find((path) => OTHER_FORMATS.test(path ?? ''));
   if (misnamed !== undefined)
     throw new InputError(`${misnamed} would hold plain CSV. Give it a name that ends in .csv.`);
   if (out !== undefined && truth !== undefined && (await isSamePath(out, truth)))
     throw new InputError(`--out and --truth both name ${out}. Give each a file of its own.`);
-  const inputs = typeof parameters === 'string' ? [parameters] : [];
+  const inputs = [parameters, model].filter((path) => typeof path === 'string');
   const claim = { force, inputs, mayRepeat: seed !== undefined };
   return {
     out: out === undefined ? undefined : await claimFile('--out', out, claim),
@@ -222,7 +227,7 @@ async function claimFiles(options: SimulateOptions): Promise<{ out?: Place; trut
 function* tallied(
   batches: Iterable<ResponseList>,
   tally: Tally,
-  { onProgress }: SimulateOptions,
+  { onProgress }: ModelSimulateOptions,
 ): Generator<ResponseList> {
   const respondents = tally.respondents.length;
   for (const batch of batches) {

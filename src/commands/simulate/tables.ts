@@ -1,16 +1,16 @@
 /** Simulated data as CSV, in pieces. */
 import { responseNames, type ResponseList } from '../../data/responses.js';
 import { csvField, csvHeader } from '../../store/csv.js';
-import { cultureOf, keyOf, type Truth } from './given-state.js';
-import { largestCulture } from './parameters.js';
+import { cultureOf, keyOf, largestCulture, memberCounts, type Truth } from './draw-truth.js';
 
 export function cultureName(culture: number): string {
   return `culture${culture + 1}`;
 }
 
-/** Each kind of response, after its comma. */
-function cellsOf({ questionnaire }: Truth): string[] {
-  return responseNames(questionnaire).map((name) => `,${csvField(name)}`);
+/** Writes a response, after its comma. */
+function cellWriter({ graph, questionnaire }: Truth): (response: number) => string {
+  const cells = responseNames(questionnaire).map((name) => `,${csvField(name)}`);
+  return graph.draw === null ? (label) => cells[label] : (number) => `,${number}`;
 }
 
 /** @param headings Of the columns after those that describe a respondent. */
@@ -33,14 +33,14 @@ export function* wideTable(
   truth: Truth,
   group?: string,
 ): Generator<string> {
-  const [cells, leads] = [cellsOf(truth), leadsOf(truth, group)];
+  const [cellOf, leads] = [cellWriter(truth), leadsOf(truth, group)];
   const { items } = truth.questionnaire;
   yield headerOf(truth, items, group);
   for (const { respondent, item, label } of batches) {
     let text = '';
     for (let index = 0; index < label.length; index++) {
       if (item[index] === 0) text += leads[respondent[index]];
-      text += cells[label[index]];
+      text += cellOf(label[index]);
       if (item[index] === items.length - 1) text += '\n';
     }
     yield text;
@@ -52,27 +52,27 @@ export function* longTable(
   truth: Truth,
   group?: string,
 ): Generator<string> {
-  const [cells, leads] = [cellsOf(truth), leadsOf(truth, group)];
+  const [cellOf, leads] = [cellWriter(truth), leadsOf(truth, group)];
   const items = truth.questionnaire.items.map(csvField);
   yield headerOf(truth, ['item', 'response'], group);
   for (const { respondent, item, label } of batches) {
     let text = '';
     for (let index = 0; index < label.length; index++)
-      text += `${leads[respondent[index]]},${items[item[index]]}${cells[label[index]]}\n`;
+      text += `${leads[respondent[index]]},${items[item[index]]}${cellOf(label[index])}\n`;
     yield text;
   }
 }
 
 /** The answer is the largest culture's, which is the one that `fit` scores. Each culture's follows. */
 export function* truthTable(truth: Truth): Generator<string> {
-  const { cultures } = truth.specification;
+  const cultures = memberCounts(truth).length;
   const { items, labels } = truth.questionnaire;
-  const cells = cellsOf(truth);
+  const cellOf = cellWriter(truth);
   const listed = cultures > 1 ? [...Array(cultures).keys()] : [];
   const columns = [largestCulture(truth), ...listed];
   yield csvHeader(['item', 'answer', ...listed.map(cultureName)], items, labels);
   for (const [item, id] of items.entries()) {
-    const answers = columns.map((culture) => cells[keyOf(truth, culture, item)]);
+    const answers = columns.map((culture) => cellOf(keyOf(truth, culture, item)));
     yield `${csvField(id)}${answers.join('')}\n`;
   }
 }

@@ -1,11 +1,11 @@
 import { counted, quoteSome } from '../../data/phrases.js';
 import type { Warning } from '../../platform/errors.js';
-import type { Truth } from './given-state.js';
-import { memberCounts, type Tally } from './parameters.js';
+import { memberCounts, type Truth } from './draw-truth.js';
+import type { Tally } from './parameters.js';
 
 /** What the model has and the responses lack, so that a fit cannot find it. */
 export function absenceWarnings(truth: Truth, tally: Tally): Warning[] {
-  const { specification, questionnaire } = truth;
+  const { questionnaire } = truth;
   const warnings = (['respondent', 'item'] as const).flatMap((noun) => {
     const { length } = tally[`${noun}s`].filter((responses) => responses === 0);
     const message =
@@ -27,7 +27,7 @@ export function absenceWarnings(truth: Truth, tally: Tally): Warning[] {
     .concat(dontKnow ?? [])
     .filter(
       (_, kind) =>
-        tally.kinds[kind] === 0 && (specification.multipleChoice || kind === labels.length),
+        tally.kinds[kind] === 0 && (questionnaire.multipleChoice || kind === labels.length),
     );
   if (unused.length > 0)
     warnings.push({

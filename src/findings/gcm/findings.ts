@@ -10,10 +10,11 @@ import { likeliest } from '../answer-key.js';
 import type { Evidence } from '../assemble.js';
 import { steadyingWarnings } from '../constant-key.js';
 import { describeItems } from '../findings.js';
-import type { Differences, Estimate, FitResult, ItemResult, Population } from '../result.js';
+import type { Differences, Estimate, FitResult, ItemResult } from '../result.js';
 import { samplerWarnings } from '../sampler-warnings.js';
 import { centre } from './centring.js';
 import { cultureWarnings, unansweredInGroups } from './culture-warnings.js';
+import { ofYesOrByLabel, populationOf } from './names.js';
 
 /** These run the sampler, which cuts off the priors' far tails. The others take a prior whole. */
 const SAMPLING_METHODS = ['mcmc', 'smc'];
@@ -21,10 +22,17 @@ const SAMPLING_METHODS = ['mcmc', 'smc'];
 export function addGcmFindings(result: FitResult, evidence: Evidence): void {
   const { model, run } = evidence;
   const { parameters, respondents, items, warnings } = result;
-  [result.baseRate, result.baseRateByLabel] = ofYesOrByLabel(result, parameters.baseRate);
+  const { multipleChoice } = result.data;
+  [result.baseRate, result.baseRateByLabel] = ofYesOrByLabel<Estimate>(
+    multipleChoice,
+    parameters.baseRate,
+  );
   for (const respondent of respondents)
-    [respondent.bias, respondent.biasByLabel] = ofYesOrByLabel(result, respondent.bias);
-  if (parameters.abilityScale) result.population = describePopulation(result);
+    [respondent.bias, respondent.biasByLabel] = ofYesOrByLabel<Estimate>(
+      multipleChoice,
+      respondent.bias,
+    );
+  if (parameters.abilityScale) result.population = populationOf(multipleChoice, parameters);
   if (cultureCount(model) > 1) addCultures(result, evidence);
   else centreOn(items, respondents);
 
@@ -43,16 +51,6 @@ function centreOn(items: FitResult['items'], respondents: FitResult['respondents
     respondents.map(({ ability }) => ability),
     items.flatMap(({ difficulty }) => difficulty ?? []),
   );
-}
-
-/** With multiple choice, a variable is by label, and goes by another name. */
-function ofYesOrByLabel(
-  { data }: FitResult,
-  variable: unknown,
-): [Estimate | null, Record<string, Estimate> | null] {
-  return data.multipleChoice
-    ? [null, variable as Record<string, Estimate> | null]
-    : [variable as Estimate | null, null];
 }
 
 function addCultures(result: FitResult, { model, estimates, run }: Evidence): void {
@@ -129,21 +127,5 @@ function describeDifferences(
       probability: probabilities[keysDiffer + item],
     })),
     meanAbility,
-  };
-}
-
-function describePopulation(result: FitResult): Population {
-  const single = (name: string): Estimate | null => result.parameters[name] as Estimate | null;
-  const { abilityLocation, abilityScale } = result.parameters;
-  const [biasLocation, biasLocationByLabel] = ofYesOrByLabel(result, single('biasLocation'));
-  return {
-    abilityLocation: [abilityLocation].flat() as Estimate[],
-    abilityScale: abilityScale as Estimate,
-    biasLocation,
-    biasLocationByLabel,
-    biasScale: single('biasScale'),
-    guessRateLocation: single('guessRateLocation'),
-    guessRateScale: single('guessRateScale'),
-    difficultyScale: single('difficultyScale'),
   };
 }
