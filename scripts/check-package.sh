@@ -33,6 +33,10 @@ check_command() {
   "${fit[@]}" --out run >/dev/null
   grep -q 'Is there a consensus' run/report.html
 
+  # After a global install, no node_modules near this file holds the package that it imports.
+  cp "$1/condorcet-mcmc/examples/guessing.mjs" .
+  "$2" fit medical.csv --model ./guessing.mjs --chains 4 --draws 20 | grep 'guessing estimates'
+
   # These load their libraries only when such a file comes.
   for sample in compressed.sav wide.parquet; do
     "$2" inspect "$checkout/test/fixtures/formats/$sample" >/dev/null
@@ -52,7 +56,7 @@ for (const engine of ['simd', 'webgpu'] as const) {
   console.log(`import, ${engine}: ${result.convergence.verdict}`);
 }
 // @ts-expect-error The types must be real ones.
-export const wrong = () => fit(responses, { model: 'gcm4' });
+export const wrong = () => fit(responses, { chains: 'many' });
 TS
   npm install --silent typescript@6.0 @types/node@20
   npx tsc --strict --module nodenext --target es2023 --types node use.ts

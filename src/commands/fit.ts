@@ -10,6 +10,9 @@ import { poseProblem, readStudy, refuseUntaken } from './steps/problem.js';
 import { solve, workOf } from './steps/solve.js';
 import { withThreads } from './steps/stages.js';
 
+/** Each item and respondent also has the model's own variables. */
+type OpenResult = ModelResult & Record<'items' | 'respondents', Partial<Record<string, unknown>>[]>;
+
 /**
  * Fits the General Condorcet Model: the answer key, the respondents, the items, and a verdict on
  * whether to trust them.
@@ -17,8 +20,8 @@ import { withThreads } from './steps/stages.js';
  * @throws InputError for bad responses or options, or an engine that cannot run here.
  */
 export function fit(source: ResponseSource, options?: FitOptions): Promise<FitResult>;
-/** Fits any other model. */
-export function fit(source: ResponseSource, options: ModelFitOptions): Promise<ModelResult>;
+/** Fits any other model, or your own. */
+export function fit(source: ResponseSource, options: ModelFitOptions): Promise<OpenResult>;
 export async function fit(
   source: ResponseSource,
   options: ModelFitOptions = {},

@@ -2,6 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { assetUrl } from './assets.js';
 import { InputError, messageOf } from './errors.js';
 
 /** @throws InputError if it cannot be read, or fails. */
@@ -14,7 +15,7 @@ export async function importModule(path: string): Promise<{ readonly default?: u
   try {
     return await load(1).catch((error: unknown) => {
       if (!messageOf(error).startsWith("Cannot find package 'condorcet-mcmc'")) throw error;
-      register('./resolve-package.js', import.meta.url);
+      register(assetUrl('dist/src/platform/resolve-package.js'));
       return load(2);
     });
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Responses } from '../data/responses.js';
 import type { Model } from '../models/model.js';
 
-/** What `gcm3` takes for a response. */
+/** What a plain yes/no model takes for a response. */
 export const OPERATIONS_PER_RESPONSE = 30;
 
 /** Proposing for a respondent or an item takes about as long as this many responses. */

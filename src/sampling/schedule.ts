@@ -12,8 +12,8 @@ export interface WarmupWindow {
  * Short windows come first, while the chains are still travelling: their spread then reflects the
  * distance covered, so steps grow until they arrive. The long last one gives the final proposals.
  *
- * A learned base rate is held for the first third. Freed at once, it can run away to a constant
- * key before the abilities have found a real one.
+ * Global variables are held for the first third. Freed at once, they can run away to explain
+ * everything alone, before the respondents and items have found their places.
  */
 const PLAN = [
   { endsAt: 0.04, walkOnly: true, holdPopulation: true },

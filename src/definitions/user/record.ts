@@ -1,6 +1,7 @@
 /** Runs a user's function, once, and leaves its calls as plain data. `replay.ts` judges them. */
 import { levelsOf, type Responses } from '../../data/responses.js';
 import { Call, TERM, type Layout, type Statement, type UserModel } from '../../model/public.js';
+import { assetPath, assetUrl } from '../../platform/assets.js';
 import { InputError, messageOf } from '../../platform/errors.js';
 import type { StoredArgument, StoredStep } from '../../store/schema.js';
 import { MOST_VALUES } from './calls.js';
@@ -27,8 +28,9 @@ export function record({ state }: UserModel, data: Responses): StoredStep[] {
 /** The line of the user's code that called ours, or that threw. */
 function placeOf(error: unknown): string {
   const frames = (error instanceof Error ? (error.stack ?? '') : '').split('\n    at ').slice(1);
+  const ours = ['dist/src/', 'src/'].flatMap((folder) => [assetUrl(folder).href, assetPath(folder)]);
   const own = frames.find(
-    (frame) => /:\d/.test(frame) && !/model.public\.|definitions.user.|node:/.test(frame),
+    (frame) => /:\d/.test(frame) && ![...ours, 'node:'].some((place) => frame.includes(place)),
   );
   const line = own?.split(':').at(-2);
   return line === undefined ? '' : `, at line ${line}`;
