@@ -6,7 +6,7 @@ import { ITEMS, RESPONDENTS, type Axis } from '../model/expression.js';
 import type { Graph } from '../model/graph.js';
 import { Point } from '../model/point.js';
 import { logLikelihoods } from '../model/reference.js';
-import type { GcmModel } from '../models/gcm/model.js';
+import type { Model } from '../models/model.js';
 import type { Engine, Evaluation, Probe } from './engine.js';
 
 /** One figure of one probe. It is a logarithm, even for a probability. */
@@ -21,7 +21,7 @@ export interface Comparison {
 
 export async function compareWithFloat64(
   engine: Engine,
-  model: GcmModel,
+  model: Model,
   probes: readonly Probe[],
 ): Promise<Comparison[]> {
   const evaluations = await engine.evaluate(model, probes);
@@ -29,7 +29,7 @@ export async function compareWithFloat64(
 }
 
 function compareProbe(
-  { data, posterior: { graph } }: GcmModel,
+  { data, posterior: { graph } }: Model,
   probe: Probe,
   evaluation: Evaluation,
 ): Comparison[] {

@@ -6,8 +6,6 @@
  * into blocks, on which other chains run beside a chain, on threads or on buffer limits.
  */
 import type { DrawBlock } from '../models/draws.js';
-import type { GcmModel } from '../models/gcm/model.js';
-import type { GcmState } from '../models/gcm/specification.js';
 import type { Model, Position } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 
@@ -20,7 +18,7 @@ export interface Engine {
   refusal?(model: Model): string | undefined;
   start(job: Job): Promise<Chains>;
   /** Runs the sweep's own likelihood kernels on given states, so that they can be checked. */
-  evaluate(model: GcmModel, probes: readonly Probe[]): Promise<Evaluation[]>;
+  evaluate(model: Model, probes: readonly Probe[]): Promise<Evaluation[]>;
   close(): Promise<void>;
 }
 
@@ -30,7 +28,7 @@ export interface Job {
   /** The run-wide number, from 0, of the first of these chains. It selects their random streams. */
   readonly firstChain: number;
   readonly superchainSize: number;
-  /** One for each superchain. A learned base rate starts at ½. */
+  /** One for each superchain. */
   readonly starts: readonly Position[];
 }
 
@@ -71,7 +69,7 @@ export interface Block {
   readonly stream?: Spacing & { readonly drawsBefore: number };
   /** One sweep in this many is a random walk. The rest use the independence proposal. */
   readonly walkPeriod: number;
-  /** Leaves parameters of the whole population, such as a learned base rate, as they are. */
+  /** Leaves the global variables as they are. */
   readonly holdPopulation: boolean;
   readonly gatherMoments: boolean;
 }
@@ -144,19 +142,22 @@ export function triangleSize(dimensions: number): number {
   return (dimensions * (dimensions + 1)) / 2;
 }
 
-/** A state, and proposed values of its logits. Every number is exactly a float32. */
+/** By a variable's name, its coordinates. Every number is exactly a float32. */
+type Coordinates = Readonly<Record<string, number | ArrayLike<number>>>;
+
+/** For a model with one discrete variable, which is by item. */
 export interface Probe {
-  readonly current: GcmState;
-  readonly proposed: Pick<GcmState, 'ability' | 'bias' | 'difficulty'>;
+  readonly current: Coordinates;
+  readonly proposed: Coordinates;
 }
 
 export interface Evaluation {
   readonly rowLogLikelihood: ArrayLike<number>;
-  /** The change when a respondent alone takes their proposed ability and bias. */
+  /** The change when a respondent alone takes their proposed values. */
   readonly rowLogRatio: ArrayLike<number>;
-  /** Including the base rate. */
+  /** Of the item's discrete variable, with its prior. */
   readonly keyLogOdds: ArrayLike<number>;
-  /** The change, with the key summed out, when an item takes its proposed difficulty; 0 if fixed. */
+  /** The change, with that summed out, when an item takes its proposed values; 0 if it has none. */
   readonly columnLogRatio: ArrayLike<number>;
   /** Of each response, in the order of `byRespondent`, from an engine with a kernel for that. */
   readonly responseProbability?: ArrayLike<number>;

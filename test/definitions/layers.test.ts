@@ -3,7 +3,15 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MODEL_NAMES } from '../../src/definitions/registry.js';
 
-const FOLDERS = ['src/engines', 'src/sampling', 'src/diagnostics', 'src/store', 'kernels/wgsl', 'kernels/simd/checks', 'kernels/simd/summary'];
+const FOLDERS = [
+  'src/engines',
+  'src/sampling',
+  'src/diagnostics',
+  'src/store',
+  'kernels/wgsl',
+  'kernels/simd/checks',
+  'kernels/simd/summary',
+];
 
 /** `key` alone is too common a word in code. */
 const NAMES = [
@@ -17,7 +25,9 @@ test.each(FOLDERS)('nothing in %s names a model, or a variable of one', (folder)
     .map((name) => `${folder}/${name}`)
     .filter((path) => statSync(path).isFile())
     .flatMap((path) => {
-      const words = `${path} ${readFileSync(path, 'utf8')}`.replace(/([a-z])(?=[A-Z])|_/g, '$1 ').replace(/exponent('s)? bias/gi, '');
+      const words = `${path} ${readFileSync(path, 'utf8')}`
+        .replace(/([a-z])(?=[A-Z])|_/g, '$1 ')
+        .replace(/exponent('s)? bias/gi, '');
       const named = NAMES.filter((name) => new RegExp(`\\b${name}\\b`, 'i').test(words));
       return named.map((name) => `${path}: ${name}`);
     });

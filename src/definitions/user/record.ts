@@ -28,7 +28,10 @@ export function record({ state }: UserModel, data: Responses): StoredStep[] {
 /** The line of the user's code that called ours, or that threw. */
 function placeOf(error: unknown): string {
   const frames = (error instanceof Error ? (error.stack ?? '') : '').split('\n    at ').slice(1);
-  const ours = ['dist/src/', 'src/'].flatMap((folder) => [assetUrl(folder).href, assetPath(folder)]);
+  const ours = ['dist/src/', 'src/'].flatMap((folder) => [
+    assetUrl(folder).href,
+    assetPath(folder),
+  ]);
   const own = frames.find(
     (frame) => /:\d/.test(frame) && ![...ours, 'node:'].some((place) => frame.includes(place)),
   );

@@ -46,10 +46,10 @@ export interface GcmSpecification {
 }
 
 /** One value of every unknown. Probabilities are logits, so a parameter fixed at ½ is 0. */
-export interface GcmState {
+export type GcmState = {
   readonly ability: ArrayLike<number>;
   readonly bias: ArrayLike<number>;
   readonly difficulty: ArrayLike<number>;
   readonly key: ArrayLike<number>;
   readonly baseRate: number;
-}
+};
