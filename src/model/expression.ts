@@ -42,7 +42,8 @@ export type Arithmetic = keyof typeof ARITHMETIC;
 type Leaf = 'field' | 'data' | 'uniform' | 'number';
 
 /** Each has a function below, which says what it is. */
-type Structure = 'pick' | 'gather' | 'total' | 'preceding' | 'sum' | 'product' | 'logQuotient';
+type Structure =
+  'pick' | 'lookup' | 'gather' | 'total' | 'preceding' | 'sum' | 'product' | 'logQuotient';
 
 export interface Node {
   readonly id: number;
@@ -211,6 +212,11 @@ export function normalised(weights: readonly Expression[]): Expression[] {
   return weights.map((weight) => divide(weight, add(...weights)));
 }
 
+/** A `pick` by one side's data among fields of the other, which lie end to end in a chain's state. */
+export function lookup(index: Expression, fields: readonly Expression[]): Expression {
+  return intern('lookup', [index, ...fields]);
+}
+
 /** A field's value at another unit of its side, whose index is data. */
 export function gather(source: Expression, index: Expression): Expression {
   return intern('gather', [source, index]);
@@ -263,6 +269,8 @@ export function rebuild(node: Node, operands: Expression[]): Expression {
   switch (operation) {
     case 'pick':
       return pick(operands[0], operands.slice(1));
+    case 'lookup':
+      return lookup(operands[0], operands.slice(1));
     case 'gather':
       return gather(operands[0], operands[1]);
     case 'total':

@@ -1,7 +1,18 @@
 /** The responses sorted into kinds, each with its own formula, so that no kernel branches on one. */
 import { forEachInLine, groupLines, type Lines, type Responses } from '../data/responses.js';
-import { nodesOf, substitution, valueAt } from './algebra.js';
-import { data, ITEMS, RESPONDENTS, type Expression, type Node, type Side } from './expression.js';
+import { dependsOn, nodesOf, recursion, substitution, valueAt } from './algebra.js';
+import {
+  data,
+  is,
+  ITEMS,
+  max,
+  otherSide,
+  pick,
+  RESPONDENTS,
+  type Expression,
+  type Node,
+  type Side,
+} from './expression.js';
 import type { Graph } from './graph.js';
 
 export type BothLines = Readonly<Record<Side, Lines>>;
@@ -64,6 +75,34 @@ export class Kinds {
         }
       });
     this.lines = { [RESPONDENTS]: regroup(byRespondent), [ITEMS]: regroup(byItem) };
+  }
+
+  /** Without the responses whose data keeps them from reading a field, as a Q-matrix does. */
+  linesFeeling(field: Node): BothLines {
+    const side = field.over as Side;
+    const feels = recursion(
+      (node, recur) => {
+        const [index, ...options] = node.operands;
+        if (node === field || !dependsOn(node, [field])) return Number(node === field);
+        const isByData = is(node, 'pick') && is(index, 'data') && index.over !== side;
+        return isByData ? pick(index, options.map(recur)) : max(...node.operands.map(recur));
+      },
+      () => 0,
+    );
+    const isFelt = max(...this.chances.map(feels));
+    if (typeof isFelt === 'number') return this.lines;
+    const lines = this.lines[side];
+    const kept = Uint8Array.from({ length: this.lines[otherSide(side)].count }, (_, other) =>
+      valueAt(isFelt, other),
+    );
+    const count = lines.others.reduce((sum, other) => sum + kept[other], 0);
+    const own = groupLines(lines.count, lines.labels, count, (visit) => {
+      for (let line = 0; line < lines.count; line++)
+        forEachInLine(lines, line, (other, kind, number) => {
+          if (kept[other]) visit(line, other, kind, number);
+        });
+    });
+    return count === 0 || count === this.responses ? this.lines : { ...this.lines, [side]: own };
   }
 
   /** For each unit, how many responses it has, when each kind counts by its weight. */

@@ -27,6 +27,10 @@ const BINARY = {
     [0, 0, 1],
   ],
 };
+const NEEDS = [
+  range(36).map((at) => 5 - (at % 6)),
+  range(36).map((at) => (3 + at + Math.floor(at / 6)) % 6),
+];
 const AGES = [-1, 0.25, 1.5];
 
 /** `draw` gives what is compared, from the prior, and the `chance` of a response there. */
@@ -202,6 +206,41 @@ export const STATED = {
       return { trait, ease, slip, skills: skills.flat(), chance };
     },
   },
+  'a Q-matrix that stays in the formula': {
+    ...BINARY,
+    // Too many items for each to have a formula of its own, of which only the first three are answered.
+    items: 36,
+    state(model) {
+      const skills = model.respondent(
+        'skill',
+        prior.vector(6, (at) => prior.bernoulli((at + 1) / 8)),
+      );
+      const [first, second] = NEEDS.map((own) => pick(math.data(math.ITEMS, own), skills));
+      const slip = model.item('slip', prior.beta(1, 3));
+      model.response(prior.bernoulli(math.choose(multiply(first, second), subtract(1, slip), 0.2)));
+      model.derive('skills', skills);
+      model.derive(
+        'firstSlips',
+        math.total(
+          math.ITEMS,
+          multiply(
+            math.data(
+              math.ITEMS,
+              range(36).map((at) => Number(at < 3)),
+            ),
+            slip,
+          ),
+        ),
+      );
+    },
+    draw(random) {
+      const skills = range(6).map((at) => three(() => Number(random() < (at + 1) / 8)));
+      const slip = three(() => drawBeta(random, 1, 3));
+      const chance = (row, column, label) =>
+        ofBinary(NEEDS.every((own) => skills[own[column]][row]) ? 1 - slip[column] : 0.2, label);
+      return { firstSlips: slip[0] + slip[1] + slip[2], skills: skills.flat(), chance };
+    },
+  },
   'classes that swap names': {
     ...BINARY,
     state(model) {
@@ -238,8 +277,8 @@ export function cellsOf({ answers }) {
 }
 
 export function responsesFor(stated) {
-  const { labels, choices } = stated;
+  const { labels, choices, items = 3 } = stated;
   const [respondent, item, label] = three((at) => cellsOf(stated).map((cell) => cell[at]));
-  const names = { respondents: ['a', 'b', 'c'], items: ['x', 'y', 'z'], labels };
+  const names = { respondents: ['a', 'b', 'c'], items: range(items).map(String), labels };
   return { ...createResponses(names, { respondent, item, label }), choices };
 }

@@ -38,6 +38,8 @@ export const FORMULAS: Partial<Record<Node['operation'], Formula>> = {
   less: (left, right) => `${left} < ${right} ? 1 : 0`,
   equal: (left, right) => `${left} === ${right} ? 1 : 0`,
   pick: (condition, ifNot, ifSo) => `${condition} !== 0 ? ${ifSo} : ${ifNot}`,
+  lookup: (index, ...options) =>
+    options.map((option, at) => `(${index} === ${at} ? ${option} : 0)`).join(' + '),
   exp: (value) => `Math.exp(${value})`,
   log: (value) => `Math.log(${value})`,
   sqrt: (value) => `Math.sqrt(${value})`,

@@ -3,14 +3,7 @@
  * of a row or column (`thread.y`). docs/internals/gpujs.md explains the idioms. Only numbers reach the source.
  */
 import { nodesOf } from '../../model/algebra.js';
-import {
-  is,
-  partsOf,
-  RESPONSES,
-  type Expression,
-  type Node,
-  type Side,
-} from '../../model/expression.js';
+import { is, partsOf, RESPONSES, type Expression, type Node } from '../../model/expression.js';
 import { leavesOf } from '../../model/likelihood.js';
 import { actionsOf, linesOf, type Program, type ResponseLoop } from '../../model/sweep/program.js';
 import { evaluateSource, FORMULAS } from './host-loops.js';
@@ -35,14 +28,14 @@ export interface KernelCall {
 export class Kernels {
   readonly passes: PassPlan[] = [];
   readonly calls = new Map<ResponseLoop, KernelCall[]>();
-  private readonly bySource = new Map<string, PassPlan>();
+  private readonly sources = new Map<PassPlan, string>();
 
   constructor(private readonly program: Program) {
     for (const action of actionsOf(program))
       if (action.kind === 'responses')
         this.calls.set(
           action,
-          cut(action).map((stores) => this.callOf(action.side, stores)),
+          cut(action).map((stores) => this.callOf({ ...action, stores })),
         );
   }
 
@@ -55,7 +48,7 @@ export class Kernels {
     return Math.max(1, ...sizes);
   }
 
-  private callOf(side: Side, stores: Stores): KernelCall {
+  private callOf({ side, lines: responses, stores }: ResponseLoop): KernelCall {
     const lines = linesOf({ stores });
     const leaves = leavesOf(lines.flatMap(({ operands }) => operands));
     const [own, other] = [true, false].map((isOwn) =>
@@ -63,17 +56,18 @@ export class Kernels {
     );
     const source = printKernel(stores, own, other);
 
-    const key = `${side} ${source}`;
-    let pass = this.bySource.get(key);
+    let pass = this.passes.find(
+      (each) => each.lines === responses && this.sources.get(each) === source,
+    );
     if (pass === undefined) {
       const body = evaluateSource(`return ${source}`) as PassPlan['body'];
       pass = {
         name: String(this.passes.length),
         body,
         outputs: stores.length,
-        lines: this.program.lines[side],
+        lines: responses,
       };
-      this.bySource.set(key, pass);
+      this.sources.set(pass, source);
       this.passes.push(pass);
     }
     const factors = new Set(lines.flatMap((line) => (is(line, 'product') ? line.operands : [])));

@@ -71,6 +71,7 @@ export const v128 = {
 };
 
 export const i32x4 = {
+  first: (value: Code): Code => vector(0x1b)(value) + bytes(0),
   lessUnsigned: vector(0x3a),
   allTrue: vector(0xa3),
   shiftLeft: shifting(vector(0xab)),

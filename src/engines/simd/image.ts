@@ -1,5 +1,6 @@
 /** Where a program's numbers lie in WebAssembly's memory. Each lane of a vector is one chain's. */
-import type { Node, Side } from '../../model/expression.js';
+import type { Lines } from '../../data/responses.js';
+import type { Node } from '../../model/expression.js';
 import type { Program } from '../../model/sweep/program.js';
 import { offsetOf, RANDOM_WORDS } from '../program/memory.js';
 
@@ -53,8 +54,7 @@ export class Image {
   }
 
   /** A side's `Lines`, in bytes: into `others`, and from there into a field of the other side. */
-  lines(side: Side): { starts: number; others: number } {
-    const { starts, others } = this.program.lines[side];
+  lines({ starts, others }: Lines): { starts: number; others: number } {
     return {
       starts: this.once(starts, () => starts.map((start) => start * WORD_BYTES)),
       others: this.once(others, () => others.map((other) => other * VECTOR_BYTES)),
@@ -62,9 +62,8 @@ export class Image {
   }
 
   /** A float32 for each response, in step with `others`. */
-  numbers(side: Side): number {
-    const { numbers = [] } = this.program.lines[side];
-    return this.once(numbers, () => Float32Array.from(numbers));
+  numbers({ numbers }: Lines): number {
+    return this.once(numbers, () => Float32Array.from(numbers ?? []));
   }
 
   private once(key: unknown, create: () => Float32Array | Uint32Array): number {

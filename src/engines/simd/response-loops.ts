@@ -1,8 +1,8 @@
 /** Prints the loops over responses, in which a fit spends its time. */
+import type { Lines } from '../../data/responses.js';
 import { is, partsOf, type Node, type Side } from '../../model/expression.js';
 import { responsesOfKind } from '../../model/kinds.js';
-import { leavesOf } from '../../model/likelihood.js';
-import { linesOf, type ResponseLoop } from '../../model/sweep/program.js';
+import { linesOf, loadsOf, type ResponseLoop } from '../../model/sweep/program.js';
 import { doWhile, f32x4, i32, i32x4, v128, when, type Code, type Local } from './assembler.js';
 import { WORD_BYTES } from './image.js';
 import { forEachUnit } from './unit-loops.js';
@@ -27,6 +27,7 @@ interface Accumulator {
 /** The line in hand. */
 interface Scan {
   readonly side: Side;
+  readonly lines: Lines;
   readonly unit: Code;
   readonly accumulators: readonly Accumulator[];
   /** How far into `starts` it is. */
@@ -42,7 +43,7 @@ interface Scan {
  * otherwise, so only the lanes that overflowed take the new result. It is NaN if they do so again.
  */
 export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
-  const { side, stores } = loop;
+  const { side, lines, stores } = loop;
   const { image } = out;
   const accumulators = linesOf(loop).map((line) => ({
     line,
@@ -50,7 +51,7 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
     carried: out.local(),
   }));
   const hasProducts = accumulators.some(({ line }) => is(line, 'product'));
-  const kinds = image.program.lines[side].labels;
+  const kinds = lines.labels;
   const [bounds, run, lastRun] = [0, 1, 2].map(() => out.local('i32'));
   const [highest, isSettled] = [out.local(), out.local()];
 
@@ -62,7 +63,7 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
         out.emit(running.set(start), carried.set(out.bits(0)));
       }
       for (let kind = 0; kind < kinds; kind++)
-        printKind(out, kind, { side, unit, accumulators, bounds, run, highest });
+        printKind(out, kind, { side, lines, unit, accumulators, bounds, run, highest });
       const isFinite = out.hold(i32x4.lessUnsigned(highest.get, out.number(Infinity)));
       for (const [target, value] of stores) {
         const result = v128.or(resultOf(out, value, accumulators), v128.not(isFinite));
@@ -83,22 +84,21 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
 
 /** The responses of one kind. */
 function printKind(out: Vectors, kind: number, scan: Scan): void {
-  const { side, unit, bounds, run, highest } = scan;
+  const { side, lines, unit, bounds, run, highest } = scan;
   const { image } = out;
   const active = scan.accumulators.filter(
     ({ line }) => line.operands[kind] !== (is(line, 'product') ? 1 : 0),
   );
   if (active.length === 0) return;
   const terms = active.map(({ line }) => line.operands[kind]);
-  const lines = image.program.lines[side];
-  const { starts, others } = image.lines(side);
+  const { starts, others } = image.lines(lines);
   const [cursor, pause, end] = [0, 1, 2].map(() => out.local('i32'));
   const past = (responses: number): Code =>
     i32.add(cursor.get, i32.constant(responses * WORD_BYTES));
 
   const whole = out.nested(() => {
     out.knowOnly([]);
-    for (const leaf of leavesOf(terms))
+    for (const leaf of loadsOf(terms))
       if (leaf.over === side) out.value(leaf, () => v128.load(unit, image.field(leaf)));
     const own = [...out.known];
 
@@ -109,10 +109,18 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
           const other = out.local('i32');
           out.emit(other.set(i32.load(cursor.get, others + response * WORD_BYTES)));
           out.knowOnly(own);
-          const load = (leaf: Node): Code =>
-            is(leaf, 'number')
-              ? v128.loadSplat(cursor.get, image.numbers(side) + response * WORD_BYTES)
-              : v128.load(other.get, image.field(leaf));
+          const load = (leaf: Node): Code => {
+            if (is(leaf, 'number'))
+              return v128.loadSplat(cursor.get, image.numbers(lines) + response * WORD_BYTES);
+            if (!is(leaf, 'lookup')) return v128.load(other.get, image.field(leaf));
+            const [index, first, second] = leaf.operands as Node[];
+            const stride = i32.constant(image.field(second) - image.field(first));
+            const offset = i32.multiply(i32x4.first(out.round(out.value(index, load))), stride);
+            return v128.load(
+              i32.add(first.over === side ? unit : other.get, offset),
+              image.field(first),
+            );
+          };
           return terms.map((term) => out.value(term, load));
         });
         active.forEach(({ line, running }, at) => {

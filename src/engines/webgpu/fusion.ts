@@ -44,14 +44,17 @@ export function fuse(ranges: Ranges, steps: readonly Step[], firstSerial: number
   const [readable, writable] = [new Map<Node, number>(), new Map<Node, number>()];
 
   for (const member of membersOf(ranges, steps, firstSerial)) {
-    const { range, writes } = member;
+    const { range, writes, lines } = member;
     const [reads, size, gap] = [fieldsRead(member), member.reads.length, Number(gathers(member))];
     const earliest = Math.max(
       ...reads.map((field) => readable.get(field) ?? 0),
       ...writes.map((field) => writable.get(field) ?? 0),
     );
     const fits = (kernel: (typeof kernels)[number], index: number): boolean =>
-      index >= earliest + gap && kernel.range === range && kernel.size + size <= LARGEST_KERNEL;
+      index >= earliest + gap &&
+      kernel.range === range &&
+      kernel.size + size <= LARGEST_KERNEL &&
+      (lines === undefined || scansOf(kernel).every((other) => other === lines));
     // Global values take no room to speak of, and the sooner they are there, the more can be fused.
     let index = kernels[range === ranges.axes[GLOBAL] ? 'findIndex' : 'findLastIndex'](fits);
     if (index < 0) index = kernels.push({ range, members: [], size: 0 }) - 1;

@@ -16,7 +16,7 @@ export function partsOf(ranges: Ranges, action: Action): Part[] {
         folds: action.totals.map((total) => [...total, 'total']),
       });
     case 'responses':
-      return responseParts(ranges, action, ranges.program.lines[action.side]);
+      return responseParts(ranges, action);
     case 'output':
       return [outputPart(ranges, action)];
     case 'relabel':

@@ -10,8 +10,7 @@ import {
   type Node,
   type Side,
 } from '../../model/expression.js';
-import { leavesOf } from '../../model/likelihood.js';
-import { linesOf, type ResponseLoop } from '../../model/sweep/program.js';
+import { linesOf, loadsOf, type ResponseLoop } from '../../model/sweep/program.js';
 import type { Range, Ranges } from './ranges.js';
 import { QUAD, RECORD, segmentsOf } from './segments.js';
 import type { Part, Shader } from './shader.js';
@@ -30,8 +29,8 @@ interface Scan {
 }
 
 /** A line's result is the sum of its segments' results, and that sum is such a loop again. */
-export function responseParts(ranges: Ranges, loop: ResponseLoop, lines: Lines): Part[] {
-  const { side, stores } = loop;
+export function responseParts(ranges: Ranges, loop: ResponseLoop): Part[] {
+  const { side, lines, stores } = loop;
   const isTuned = lines === ranges.program.lines[side] && nodesIn(loop).length <= LARGEST_TUNED;
   const { scans, copies } = planScans(ranges, loop, lines.labels, isTuned);
   const pass = { side, lines, scans, isTuned };
@@ -45,7 +44,7 @@ export function responseParts(ranges: Ranges, loop: ResponseLoop, lines: Lines):
   return [
     ...copies,
     loopPart(range, { ...loop, stores: bySegment }, pass),
-    ...responseParts(ranges, { ...loop, stores: byLine }, segments),
+    ...responseParts(ranges, { ...loop, lines: segments, stores: byLine }),
   ];
 }
 
@@ -77,7 +76,7 @@ function planScans(
       (line) => line.operands[kind] !== (is(line, 'product') ? 1 : 0),
     );
     const terms = lines.map((line) => line.operands[kind]);
-    const loaded = leavesOf(terms).filter(({ over }) => over === other);
+    const loaded = loadsOf(terms).filter(({ over }) => over === other);
     const paired = new Map<Node, readonly [Node, 'x' | 'y']>();
     for (let at = 0; mayPair && at + 1 < loaded.length; at += 2) {
       const pair = pairOf(loaded.slice(at, at + 2));
@@ -151,6 +150,11 @@ function printScan(out: Shader, scan: Scan, { side, unit, byQuad, nameOf }: Sett
   const termsAt = ({ other, number }: Response): string[] => {
     const load = (leaf: Node): string => {
       if (is(leaf, 'number')) return number;
+      if (is(leaf, 'lookup')) {
+        const [index, first] = leaf.operands as Node[];
+        const offset = `u32(${out.value(index, load)}) * ${out.word(out.layout.ranges.of(first).count)}`;
+        return out.read(first, `${first.over === side ? unit : other} + ${offset}`);
+      }
       const [pair, half] = paired.get(leaf) ?? [];
       return pair ? `${out.value(pair, load)}.${half}` : out.read(leaf, other);
     };
@@ -169,7 +173,7 @@ function printScan(out: Shader, scan: Scan, { side, unit, byQuad, nameOf }: Sett
   const firstQuad = out.hold(`(${bound(kind)} + ${QUAD - 1}) / ${QUAD}`);
   const end = out.hold(bound(kind + 1));
   out.block(`if ${firstQuad} * ${QUAD} < ${end}`, () => {
-    for (const leaf of leavesOf(terms))
+    for (const leaf of loadsOf(terms))
       if (leaf.over === side) out.value(leaf, () => out.read(leaf, unit));
     let rest = firstQuad;
     if (byQuad) {

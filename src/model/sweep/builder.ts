@@ -8,7 +8,9 @@ import {
   field,
   GLOBAL,
   is,
+  lookup,
   multiply,
+  otherSide,
   overOf,
   pick,
   rebuild,
@@ -18,6 +20,7 @@ import {
   type Node,
   type Side,
 } from '../expression.js';
+import type { BothLines } from '../kinds.js';
 import { leavesOf } from '../likelihood.js';
 import {
   linesOf,
@@ -42,7 +45,10 @@ export class Builder {
   private readonly exponentials = new Map<Node, Node>();
   private readonly drawn = new Set<Node>();
 
-  constructor(private readonly units: readonly number[]) {}
+  constructor(
+    private readonly units: readonly number[],
+    private lines: BothLines,
+  ) {}
 
   /** Finds room for a field. Scratch lasts until the `scope` in hand ends. */
   place(region: Region, target: Node): Node {
@@ -156,6 +162,14 @@ export class Builder {
     this.conditions = conditions;
   }
 
+  /** The loops over responses that `build` makes take only these. */
+  within(lines: BothLines, build: () => void): void {
+    const all = this.lines;
+    this.lines = lines;
+    build();
+    this.lines = all;
+  }
+
   /** Builds steps once, to be taken at each call of the result. Calls must be in the scope in hand. */
   routine(build: () => void): () => void {
     const first = this.steps.length;
@@ -201,6 +215,7 @@ export class Builder {
       this.add({
         kind: 'responses',
         side,
+        lines: this.lines[side],
         stores: lowered.map(([target, value]) => [target, tabled(value) as Node]),
       });
     });
@@ -222,8 +237,25 @@ export class Builder {
       );
     }
     if (node.operation !== 'pick' || options.length === 2) return rebuilt;
-    return options.reduce((earlier, option, index) => choose(equal(first, index), option, earlier));
+    const row = is(first, 'data') ? this.rowAround(options, otherSide(first.over as Side)) : null;
+    return options.reduce(
+      (earlier, option, index) =>
+        (row ? option === row[index] : index === 0)
+          ? earlier
+          : choose(equal(first, index), option, earlier),
+      row ? lookup(first, row) : options[0],
+    );
   });
+
+  /** Fields that lie end to end in the state, if some options are those but for one that a step has changed. */
+  private rowAround(options: readonly Expression[], side: Side): Node[] | null {
+    const state = [...this.places].flatMap(([each, [region]]) => (region === 'state' ? each : []));
+    const known = options.findIndex((option) => state.includes(option as Node));
+    const first = state.indexOf(options[known] as Node) - known;
+    const row = known < 0 || first < 0 ? [] : state.slice(first, first + options.length);
+    const isRow = row.length === options.length && row.every(({ over }) => over === side);
+    return isRow && row.filter((each, at) => each !== options[at]).length <= 1 ? row : null;
+  }
 }
 
 function isReduction({ operation }: Node): boolean {

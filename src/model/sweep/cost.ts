@@ -17,7 +17,7 @@ export function countOperations(program: Program): number {
   return steps.reduce((sum, { action }) => sum + operationsOf(program, action), 0);
 }
 
-function operationsOf({ units, lines }: Program, action: Action): number {
+function operationsOf({ units }: Program, action: Action): number {
   if (action.kind === 'units') {
     const values = [...action.stores, ...action.totals].map(([, value]) => value);
     return units[action.axis] * weightOf(nodesOf(values));
@@ -25,11 +25,11 @@ function operationsOf({ units, lines }: Program, action: Action): number {
   if (action.kind !== 'responses') return 0;
   let sum = units[action.side] * action.stores.length * SERIES;
   const running = linesOf(action);
-  for (let kind = 0; kind < lines[action.side].labels; kind++) {
+  for (let kind = 0; kind < action.lines.labels; kind++) {
     const terms = running.map(({ operands }) => operands[kind]);
     const nodes = nodesOf(terms).filter(({ over }) => over === RESPONSES);
     const updates = terms.filter((term) => typeof term !== 'number').length;
-    sum += responsesOfKind(lines[action.side], kind) * (weightOf(nodes) + updates);
+    sum += responsesOfKind(action.lines, kind) * (weightOf(nodes) + updates);
   }
   return sum;
 }

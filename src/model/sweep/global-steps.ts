@@ -57,10 +57,10 @@ export function globalStep(sweep: Sweep, reals: readonly Real[]): void {
   for (const real of reals) {
     builder.scope(() => {
       const isDrawn = drawLocation(sweep, real) || drawScale(sweep, real);
-      if (!isDrawn && children && carried.length > 0) walk(sweep, [real], []);
+      if (!isDrawn && children) walk(sweep, [real], []);
     });
   }
-  walk(sweep, reals, carried);
+  if (children === null || carried.length > 0) walk(sweep, reals, carried);
 }
 
 /** Takes new values unless one is beyond its bound. */

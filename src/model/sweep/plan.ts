@@ -24,7 +24,7 @@ import {
   type Node,
   type Side,
 } from '../expression.js';
-import type { Graph, Move, Parts, Quantity, Real } from '../graph.js';
+import type { Discrete, Graph, Move, Parts, Quantity, Real } from '../graph.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
@@ -46,7 +46,7 @@ const INFORMATION_PER_RESPONSE = 0.012;
 /** Gives each variable its place. */
 export function beginSweep(posterior: Posterior): Sweep {
   const { units, reals, discretes, response } = posterior.graph;
-  const builder = new Builder(units);
+  const builder = new Builder(units, posterior.kinds.lines);
   const nodes = new Set<Expression>(
     nodesOf([...response, ...reals.map(({ logPrior }) => logPrior)]),
   );
@@ -119,7 +119,11 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
       builder.scope(() => {
         if (group) adaptiveStep(sweep, block, group, isLastRow);
-        else blockStep(sweep, block, NO_PROPOSAL, isLastRow);
+        else if (isLastRow) blockStep(sweep, block, NO_PROPOSAL, true);
+        else
+          builder.within(sweep.kinds.linesFeeling((block.discrete as Discrete).field), () => {
+            blockStep(sweep, block, NO_PROPOSAL);
+          });
       });
     }
     if (side === RESPONDENTS && own.length === 0) weighRows(sweep);

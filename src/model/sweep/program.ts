@@ -2,7 +2,9 @@
  * A sweep as plain data, for one chain. It names no model and no machine: an engine prints its loops
  * in its own language, and runs them for many chains at once.
  */
-import type { Axis, Expression, Node, Side } from '../expression.js';
+import type { Lines } from '../../data/responses.js';
+import { nodesOf } from '../algebra.js';
+import { is, RESPONSES, type Axis, type Expression, type Node, type Side } from '../expression.js';
 import type { BothLines } from '../kinds.js';
 
 /** It rises with any change to a program's steps, state or random numbers. Release 0.1.0's sweeps have 1. */
@@ -23,6 +25,8 @@ export interface UnitLoop {
 export interface ResponseLoop {
   readonly kind: 'responses';
   readonly side: Side;
+  /** All of the side's responses, or those that can change the results' differences. */
+  readonly lines: Lines;
   readonly stores: readonly (readonly [target: Node, value: Node])[];
 }
 
@@ -105,4 +109,11 @@ export function linesOf({ stores }: Pick<ResponseLoop, 'stores'>): Node[] {
     value.operation === 'sum' ? [value] : value.operands,
   );
   return [...new Set(lines as Node[])];
+}
+
+/** The fields that some terms read at every response. Of those in a `lookup`, only one is read. */
+export function loadsOf(terms: readonly Expression[]): Node[] {
+  const nodes = nodesOf(terms, (node) => node.over !== RESPONSES || is(node, 'lookup'));
+  const indices = nodes.flatMap((node) => (is(node, 'lookup') ? (node.operands[0] as Node) : []));
+  return [...new Set([...nodes.filter(({ over }) => over !== RESPONSES), ...indices])];
 }
