@@ -8,7 +8,6 @@ export default defineModel({
   responses: 'labels',
   kind: 'consensus',
   options: ['abilityPrior', 'known', 'family', 'dontKnow'],
-  methods: ['mcmc', 'em'],
   specify: ({ byItem }, { options: { abilityPrior } }) => ({
     accuracyPrior: abilityPrior
       ? { alpha: abilityPrior[0], beta: abilityPrior[1] }

@@ -22,6 +22,8 @@ interface Variant extends Pick<Definition, 'question' | 'responses'> {
 
 interface Own {
   readonly itemPriors: ItemPriors;
+  /** Those that the user gave, which marginal maximum likelihood therefore keeps. */
+  readonly givenPriors: readonly string[];
 }
 
 const { difficulty, discrimination, intercept, guessing } = ITEM_PRIORS;
@@ -81,14 +83,21 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
     specify(_, { options }) {
       checkOptions(options, { difficultyPrior: NORMAL_PRIOR });
       const own = parameters.map((each) => [each, options[`${each}Prior`] ?? usual[each]] as const);
-      return { itemPriors: { ...ITEM_PRIORS, ...Object.fromEntries(own) } };
+      const givenPriors = parameters.filter((each) => options[`${each}Prior`]);
+      return { itemPriors: { ...ITEM_PRIORS, ...Object.fromEntries(own) }, givenPriors };
     },
-    state(model, { itemPriors }) {
+    state(model, { itemPriors, givenPriors }) {
       state(model, itemPriors);
+      for (const each of givenPriors)
+        model.regularize(...model.declared(each), ...model.declared(`${each}s`));
     },
     findings: addItemResponseFindings,
-    describe({ data, settings }) {
-      const { itemPriors } = settings.specification as Specification & Own;
+    describe({ data, settings, result: { method } }) {
+      const { itemPriors, givenPriors } = settings.specification as Specification & Own;
+      const isKept = (each: string): boolean =>
+        givenPriors.includes(each) || (name === '3pl' && each !== 'intercept');
+      const isMarginal = method === 'em' || method === 'mcem';
+      const used = parameters.filter((each) => method !== 'jml' && (!isMarginal || isKept(each)));
       const inWords = (parameter: keyof ItemPriors): string => {
         const [first, second] = itemPriors[parameter];
         return parameter === 'guessing'
@@ -102,7 +111,7 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
         model: `the ${title}`,
         assumptions: {
           structure: [`Abilities were normal, with a mean of 0 and ${scale}${where}.`],
-          priors: Object.fromEntries(parameters.map((each) => [each, inWords(each)])),
+          priors: Object.fromEntries(used.map((each) => [each, inWords(each)])),
           constraints: [],
         },
       };

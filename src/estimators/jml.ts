@@ -1,8 +1,16 @@
 /** Joint maximum likelihood, over the discrete variables and the parameters of both sides. */
 import { lineLength } from '../data/responses.js';
 import { logit } from '../math/special.js';
-import { dependsOn, valueAt } from '../model/algebra.js';
-import { GLOBAL, ITEMS, type Node, type Side } from '../model/expression.js';
+import { dependsOn, derivative, substitution, valueAt } from '../model/algebra.js';
+import { abs, add, divide, log, multiply, total } from '../model/expression.js';
+import {
+  GLOBAL,
+  ITEMS,
+  RESPONDENTS,
+  type Axis,
+  type Node,
+  type Side,
+} from '../model/expression.js';
 import type { Graph } from '../model/graph.js';
 import { FARTHEST_LOGIT } from '../model/point.js';
 import { within } from '../model/start.js';
@@ -14,7 +22,7 @@ import { Landscape, likeliestOf, type Chances, type Fields } from './climbing/la
 import { search, type ClimbingMethod } from './climbing/search.js';
 import { Solution } from './climbing/solution.js';
 import type { Estimator } from './estimator.js';
-import { objectiveOf } from './objective/objective.js';
+import { maskOf, objectiveOf } from './objective/objective.js';
 import { requireSimd } from './simd-only.js';
 
 const JML: ClimbingMethod = { objectiveName: 'log-likelihood', route: 'fading', mostStarts: 512 };
@@ -23,6 +31,8 @@ const LIKELIHOOD = { temperature: 0, priorWeight: 0 };
 
 /** A perfect score counts as this much less, as is usual for the Rasch model. */
 const SCORE_ADJUSTMENT = 0.3;
+
+const NEWTON_STEPS = 8;
 
 const INCONSISTENT: Warning = {
   code: 'jml-inconsistent',
@@ -79,12 +89,13 @@ function centred(landscape: Landscape, point: Float64Array): Float64Array {
   const runaways = new Set(findRunaways(landscape, point, LIKELIHOOD).map((own) => own.coordinate));
   const hasResponses = ({ over }: Node, unit: number): boolean =>
     over === GLOBAL || lineLength(kinds.lines[over as Side], unit) > 0;
+  const isInside = (field: Node, unit: number): boolean =>
+    hasResponses(field, unit) && !runaways.has(landscape.coordinateOf(field, unit));
   for (const { count, of } of graph.shifts) {
     const inside = Array.from({ length: count }, (): number[] => []);
     for (const [field, part] of [...of].filter(([{ over }]) => over === ITEMS)) {
       fields.get(field)?.forEach((value, item) => {
-        if (hasResponses(field, item) && !runaways.has(landscape.coordinateOf(field, item)))
-          inside[valueAt(part, item)].push(value);
+        if (isInside(field, item)) inside[valueAt(part, item)].push(value);
       });
     }
     const medians = inside.map(
@@ -103,6 +114,26 @@ function centred(landscape: Landscape, point: Float64Array): Float64Array {
         )
       )
         fields.set(field, (fields.get(field) as Float64Array).map(shifted));
+    }
+  }
+  // Along any other such direction, the respondents off the boundary are fitted to their prior.
+  for (let round = 0; round < NEWTON_STEPS; round++) {
+    for (const { step, changes } of graph.moves.filter((move) => !move.isFelt)) {
+      const terms = graph.reals
+        .filter(({ field, axis }) => axis === RESPONDENTS && changes.has(field))
+        .map(({ field, logPrior }) => {
+          const moved = substitution(changes);
+          const density = add(moved(logPrior), log(derivative(field)(moved(field))));
+          const counts = maskOf(RESPONDENTS, graph, (unit) => isInside(field, unit));
+          return total(RESPONDENTS, multiply(counts, density));
+        });
+      const slope = derivative(step)(add(...terms));
+      const read = landscape.readerOf(new Map(fields).set(step, Float64Array.of(0)));
+      const [size] = read(divide(slope, abs(derivative(step)(slope))), GLOBAL);
+      const after = landscape.readerOf(
+        new Map(fields).set(step, Float64Array.of(within(1, size) || 0)),
+      );
+      for (const [field, change] of changes) fields.set(field, after(change, field.over as Axis));
     }
   }
   return landscape.pointOf(fields);

@@ -27,6 +27,12 @@ export function resultOfEstimation(
     filter,
   };
   result.fit.logEvidence = filter && figure(filter.logEvidence);
+  if (estimation.likelihood) {
+    const { logLikelihood, parameters } = estimation.likelihood;
+    const people = result.respondents.filter(({ responses }) => responses > 0).length;
+    const [aic, bic] = [2, Math.log(people)].map((cost) => cost * parameters - 2 * logLikelihood);
+    result.fit = { ...result.fit, logLikelihood, parameters, aic, bic };
+  }
   result.warnings.push(...estimation.warnings, ...constantEstimateWarnings(model, probabilities));
   return result;
 }

@@ -139,6 +139,8 @@ function describeRespondent(data: Responses, respondent: number): ModelResponden
   };
 }
 
+export const NO_LIKELIHOOD = { logLikelihood: null, parameters: null, aic: null, bic: null };
+
 /** Eq. 24. */
 function describeFit(devianceAtEstimate: number, meanDeviance: Figure): ModelResult['fit'] {
   const penalty = meanDeviance === null ? null : meanDeviance - devianceAtEstimate;
@@ -149,5 +151,6 @@ function describeFit(devianceAtEstimate: number, meanDeviance: Figure): ModelRes
     dic: penalty === null ? null : devianceAtEstimate + 2 * penalty,
     pValue: null,
     logEvidence: null,
+    ...NO_LIKELIHOOD,
   };
 }

@@ -1,5 +1,6 @@
 /** A result that an earlier release saved, with the fields that results have gained since. */
 import type { SavedEstimate } from '../store/conversion.js';
+import { NO_LIKELIHOOD } from './findings.js';
 import type { KeyedResult, ModelResult } from './result.js';
 import { scoreKey } from './scoring.js';
 
@@ -7,6 +8,7 @@ export function upToDate({ result: saved, settings }: SavedEstimate): ModelResul
   if (settings.calibrate !== undefined) return saved as ModelResult;
   const result = { parameters: {}, modes: null, calibration: null, ...saved } as KeyedResult;
   result.families = [];
+  result.fit = { ...result.fit, ...NO_LIKELIHOOD };
   for (const item of result.items)
     Object.assign(item, { modelProbabilities: { ...item.probabilities }, tie: null });
   if (result.filter)

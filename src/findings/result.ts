@@ -96,6 +96,12 @@ export interface ModelResult {
     dic: Figure;
     pValue: Figure;
     logEvidence: Figure;
+    /** By `em`, where it sums the respondents out: the marginal likelihood's logarithm, without any prior. */
+    logLikelihood: Figure;
+    /** How many it was maximised over. BIC counts the respondents who have any response. */
+    parameters: Figure;
+    aic: Figure;
+    bic: Figure;
   };
   /** What was done to the key's probabilities; `null` unless the answers are labels. */
   calibration: Calibration | null;

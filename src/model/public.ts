@@ -62,6 +62,8 @@ export interface Statement {
   stretch(powers: readonly (readonly [variable: Value, power: number])[]): void;
   /** The posterior is the same when these all change sign. Draws take the sign that makes `positive` so. */
   sign(variables: readonly Value[], positive: Value): void;
+  /** Marginal maximum likelihood keeps the priors of these, without which it may have no finite maximum. */
+  regularize(variables: readonly Value[]): void;
   /** The classes of `membership` can swap names. `owned` lists each one's variables. */
   exchangeable(membership: Value, owned: readonly (readonly Value[])[]): void;
 }

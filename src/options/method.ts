@@ -13,6 +13,8 @@ export interface MethodOptions {
   readonly method?: Method;
   /** Starting points, for a method that climbs. Each has its own default. */
   readonly starts?: number;
+  /** For `em`. With `laplace`, the errors of what is summed out take in the parameters' own. Default: `eap`. */
+  readonly scores?: 'eap' | 'laplace';
   /** For `smc`. */
   readonly particles?: number;
   /** With `auto`, the key's probabilities give way as far as the model misfits. Default: `auto`. */
@@ -22,6 +24,7 @@ export interface MethodOptions {
 export const METHOD_RULES: Rules<MethodOptions> = {
   method: oneOf(['mcmc', ...ESTIMATOR_NAMES]),
   starts: wholeNumber(1, 4096),
+  scores: oneOf(['eap', 'laplace']),
   particles: wholeNumber(1, 2 ** 20),
   calibrate: oneOf(['auto', 'off']),
 };
@@ -35,6 +38,7 @@ const FOR_EXTENDED_MODEL = ['cultures', 'group', 'multipleChoice', 'dontKnow'];
 /** The options that not every method takes, and the methods that do. */
 const TAKERS = new Map<string, readonly Method[]>([
   ['starts', ['em', 'jml', 'mcem', 'variational', 'anneal']],
+  ['scores', ['em']],
   ['particles', ['smc']],
   // Without priors, there are none to learn.
   ['hierarchical', ['mcmc', 'em', 'mcem', 'anneal']],

@@ -47,7 +47,10 @@ export type ChosenModel = Pick<
 >;
 
 /** How to fit it. */
-export interface ChosenMethod extends Pick<RunOptions, 'starts' | 'particles' | 'device'> {
+export interface ChosenMethod extends Pick<
+  RunOptions,
+  'starts' | 'scores' | 'particles' | 'device'
+> {
   readonly name: Method;
   readonly seed: string;
   readonly engine: EngineChoice;
@@ -112,6 +115,7 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       calibrate,
       device,
       starts,
+      scores: options.scores,
       particles,
       size,
       shard: shardOf(options),

@@ -44,6 +44,7 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
       new Option('--method <method>', 'mcmc, for LOO; or smc, for Bayes factors (default: mcmc)'),
     ],
     starts: [],
+    scores: [],
   });
   addGroup(command, 'Saving:', [
     new Option('--out <folder>', 'a folder for comparison.json and report.html'),

@@ -41,6 +41,10 @@ export function addFitOptions(
       'mcmc; em, variational, jml, mcem or anneal, which climb; or smc, a particle filter that gives the evidence (default: mcmc)',
     ),
     numberOption('--starts <n>', 'starting points, for a method that climbs'),
+    new Option(
+      '--scores <how>',
+      "for em: eap, or laplace, whose errors take in the items' uncertainty (default: eap)",
+    ),
     numberOption('--particles <n>', 'for smc'),
     new Option(
       '--sampler <sampler>',

@@ -21,7 +21,7 @@ import { refuseUntaken, takes } from '../steps/problem.js';
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
 export interface CompareOptions extends Omit<
   FitOptions,
-  'model' | 'cultures' | 'method' | 'starts' | 'onProgress' | keyof SaveOptions
+  'model' | 'cultures' | 'method' | 'starts' | 'scores' | 'onProgress' | keyof SaveOptions
 > {
   /** Any that `fit` takes. Default: the four GCMs, or `gcm3` alone if `cultures` has several numbers. */
   readonly models?: readonly ModelChoice[];

@@ -20,8 +20,19 @@ export async function estimate(
   const estimator = await loadEstimator(name);
   const onProgress = (fraction: number): void =>
     report?.({ ...READING, phase: 'estimating', fraction });
-  const { seed, starts, particles, engine, device } = method;
-  const setup = { seed, starts, particles, engine, device, threads, deadline, signal, onProgress };
+  const { seed, starts, scores, particles, engine, device } = method;
+  const setup = {
+    seed,
+    starts,
+    scores,
+    particles,
+    engine,
+    device,
+    threads,
+    deadline,
+    signal,
+    onProgress,
+  };
 
   signal?.throwIfAborted();
   onProgress(0);

@@ -169,6 +169,9 @@ export const CALLS: Readonly<Record<string, Callable>> = {
   shift: stating((model, variables: Expression[]) => {
     model.shift(variables.map((variable) => [variable, 0]));
   }, VALUES),
+  regularize: stating((model, variables: Expression[]) => {
+    model.regularize(...variables);
+  }, VALUES),
   stretch: stating((model, powers: [Expression, number][]) => {
     model.stretch(powers);
   }, PAIRS),

@@ -88,6 +88,7 @@ class Recorder {
       },
       shift: noting('shift'),
       stretch: noting('stretch'),
+      regularize: noting('regularize'),
       sign: noting('sign'),
       exchangeable: noting('exchangeable'),
     };

@@ -110,7 +110,9 @@ function contextOf(graph: readonly StoredStep[], index: number): string {
         ? [step.args[0] as string]
         : [];
   const end = graph.slice(index).find(({ call }) => call in SUBJECTS);
-  const isOwn = ['axis', 'shift', 'stretch', 'sign', 'exchangeable'].includes(graph[index].call);
+  const isOwn = ['axis', 'shift', 'stretch', 'sign', 'regularize', 'exchangeable'].includes(
+    graph[index].call,
+  );
   const subject = isOwn || !end ? graph[index].call : SUBJECTS[end.call]?.(end.args[0] as string);
   const beside = new Set(graph[index].args.flat().flatMap((each) => nameOf(stepOf(each))));
   return `In ${subject}${beside.size > 0 ? `, beside ${listed([...beside], 'and')}` : ''}: `;

@@ -57,7 +57,7 @@ export function distinctOptima(
     const { start, objective, keys } = ending;
     if (!Number.isFinite(objective)) throw new Error(`Start ${start + 1} ended at ${objective}.`);
     const counts = keyShares(keys).map((share) => share * items);
-    const isConstant = counts.length === majorities.length && isSuspect(counts, majorities, items);
+    const isConstant = keys.length > 0 && isSuspect(counts, majorities, items);
     return { ...ending, isConstant, starts: 1 };
   });
   const distinct: Optimum[] = [];

@@ -9,7 +9,7 @@ import { baseRatesOf } from '../climbing/search.js';
 import type { EstimatorSetup } from '../estimator.js';
 import { meanOf } from '../particles/marginals.js';
 import { maximizerOf, type Maximizer } from './maximize.js';
-import type { Sampler, State } from './sampler.js';
+import type { Drawer, State } from './drawer.js';
 
 /** In iterations. */
 const WARMUP = 16;
@@ -50,7 +50,7 @@ export class Climb {
   /** @param drawn 1 for each coordinate that the chains draw. */
   constructor(
     private readonly landscape: Landscape,
-    private readonly pool: Pool<Sampler>,
+    private readonly pool: Pool<Drawer>,
     private readonly chains: number,
     private readonly drawn: Uint8Array,
     start: Float64Array,
@@ -134,7 +134,7 @@ export class Climb {
       if (iteration % CURVATURE_PERIOD === 0)
         maximize = maximizerOf(this.landscape, held, drawn, await this.states());
       const { change } = this;
-      const gradients = await pool.split(chains, (sampler) => sampler.call('iterate', change));
+      const gradients = await pool.split(chains, (drawer) => drawer.call('iterate', change));
       this.change = maximize(meanOf(gradients));
       for (let index = 0; index < point.length; index++) {
         if (drawn[index] === 0) point[index] += change[index];
@@ -147,7 +147,7 @@ export class Climb {
   }
 
   private states(): Promise<State[]> {
-    return this.pool.split(this.chains, (sampler) => sampler.call('states'));
+    return this.pool.split(this.chains, (drawer) => drawer.call('states'));
   }
 
   private gapBetween(before: Float64Array, after: Float64Array): number {

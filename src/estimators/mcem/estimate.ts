@@ -20,9 +20,9 @@ import { latentSide, objectiveOf } from '../objective/objective.js';
 import { meanOf } from '../particles/marginals.js';
 import { requireSimd } from '../simd-only.js';
 import { Climb } from './climb.js';
-import { Sampler } from './sampler.js';
+import { Drawer } from './drawer.js';
 
-const SAMPLER = { module: 'estimators/mcem/sampler.js', type: Sampler };
+const DRAWER = { module: 'estimators/mcem/drawer.js', type: Drawer };
 
 /** Large data has the fewer chains, because each must warm up, and their noise matters less. */
 const [FEWEST_CHAINS, MOST_CHAINS] = [8, 32];
@@ -80,7 +80,7 @@ export const estimateByMcem: Estimator = async ({ posterior, data }, setup) => {
     const start = startAt(number, true);
     return { ...start, point: start.point.map((own, at) => (drawn[at] ? own : common[at])) };
   });
-  const pool = new Pool(SAMPLER, landscape.surface.image, setup);
+  const pool = new Pool(DRAWER, landscape.surface.image, setup);
   try {
     const held = drawn.map((bit) => 1 - bit);
     await pool.split(chains, (own, first, end) =>

@@ -4,7 +4,7 @@ import { GLOBAL } from '../../model/expression.js';
 import { within } from '../../model/start.js';
 import type { Landscape } from '../climbing/landscape.js';
 import { meanOf } from '../particles/marginals.js';
-import type { State } from './sampler.js';
+import type { State } from './drawer.js';
 
 /** Far from a mode, the curvature says little. */
 const LONGEST_STEP = 1;

@@ -3,12 +3,17 @@ import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Filter, Search } from '../../estimators/estimator.js';
 import type { EstimatorName } from '../../estimators/registry.js';
-import type { ModelResult } from '../result.js';
+import { hasKey, type ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { sentences } from './phrases.js';
 
-/** `finds` follows "We found". */
-export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string }> = {
+interface Words {
+  /** It follows "We found". */
+  readonly finds: string;
+  readonly meaning: string;
+}
+
+const ESTIMATORS: Record<EstimatorName, Words> = {
   em: {
     finds:
       'the posterior mode on the logit scale by an accelerated EM algorithm, summing out the key and any free difficulty of an item with few responses',
@@ -40,6 +45,32 @@ export const ESTIMATORS: Record<EstimatorName, { finds: string; meaning: string 
     meaning: 'Estimates are posterior means with central 95% intervals.',
   },
 };
+
+const WITHOUT_KEY: Partial<typeof ESTIMATORS> = {
+  em: {
+    finds:
+      'the maximum of the marginal likelihood by an accelerated EM algorithm, summing out each respondent’s variables',
+    meaning:
+      'Standard errors come from the observed information. Respondents are reported by their posterior given the other estimates.',
+  },
+  jml: {
+    finds: 'the respondents’ and the items’ parameters by joint maximum likelihood',
+    meaning: 'It gives no standard errors.',
+  },
+  mcem: {
+    finds: 'the maximum of the marginal likelihood by Monte Carlo EM',
+    meaning:
+      'The items have no standard errors. Respondents are reported by their posterior given the items’ estimates.',
+  },
+  anneal: {
+    finds: 'the joint posterior mode by simulated annealing',
+    meaning: 'It gives no standard errors.',
+  },
+};
+
+export function wordsFor(method: EstimatorName, result: ModelResult): Words {
+  return (hasKey(result) ? undefined : WITHOUT_KEY[method]) ?? ESTIMATORS[method];
+}
 
 /** The starts of `mcem` are chains that share one estimate, so they cannot end at several optima. */
 export function sharesEstimate({ method }: ModelResult): boolean {

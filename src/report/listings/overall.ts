@@ -60,9 +60,15 @@ export function overallListing(result: ModelResult): Listing<Row> {
     ['Effective number of parameters', fit.penalty],
     ['DIC', fit.dic],
     ['Log evidence', fit.logEvidence],
+    ['Marginal log-likelihood', fit.logLikelihood],
+    ['Parameters', fit.parameters],
+    ['AIC', fit.aic],
+    ['BIC', fit.bic],
   ];
   const guide = sentences(
     (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
+    fit.aic !== null &&
+      'Of two models of the same data, the one with the lower AIC or BIC is preferred.',
     fit.dic === null
       ? `Deviance is −2 times the log likelihood${hasKey(result) ? ', given the key' : ''}.`
       : (fit.penalty ?? 0) < 0

@@ -6,7 +6,7 @@ import type { Chains, ModelFit } from '../../findings/fit.js';
 import type { Convergence, ModelResult } from '../../findings/result.js';
 import { calibrationSentence, isAdjusted } from '../../findings/wording/calibration.js';
 import { familyMethods } from '../../findings/wording/families.js';
-import { ESTIMATORS, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
+import { wordsFor, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
 import { assumptionText } from '../../findings/description.js';
 import {
@@ -125,7 +125,7 @@ function diagnosticText(
 
 function estimatorText(method: EstimatorName, result: ModelResult): string {
   const { search, filter } = result;
-  const { finds, meaning } = ESTIMATORS[method];
+  const { finds, meaning } = wordsFor(method, result);
   const starts = (count: number): string =>
     sharesEstimate(result)
       ? `with ${counted(count, 'chain')}`

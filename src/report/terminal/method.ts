@@ -3,7 +3,7 @@ import { fixed, probability } from '../../data/figures.js';
 import type { ModelResult } from '../../findings/result.js';
 import { enoughFindings } from '../../findings/wording/enough.js';
 import {
-  ESTIMATORS,
+  wordsFor,
   logEvidenceOf,
   searchFindings,
   sharesEstimate,
@@ -21,7 +21,7 @@ const MOST_STEPS = 8;
 export function methodSection(result: ModelResult): Block[] {
   const { method, search, filter } = result;
   if (method === 'mcmc') return [];
-  const { finds, meaning } = ESTIMATORS[method];
+  const { finds, meaning } = wordsFor(method, result);
   const hasOptima = search && search.optima.length > 1 && !sharesEstimate(result);
   return [
     heading('Method'),

@@ -9,7 +9,7 @@ import { POSTERIOR, type Conditions } from '../objective/surface.js';
 /** Where a chain stands, with the objective's curvature there, and its prior's. */
 export type State = Readonly<Record<'point' | 'curvature' | 'priorCurvature', Float64Array>>;
 
-export class Sampler extends Climber {
+export class Drawer extends Climber {
   private chains: HamiltonianChain[] = [];
   /** No barrier: a chain reflects where an order would break. */
   private conditions: Conditions = { temperature: 1, priorWeight: 0 };
