@@ -13,6 +13,7 @@ const LAYERS = [
   'findings',
   'store',
   'options',
+  'prediction',
   'checks',
   'estimators',
   'sampling',

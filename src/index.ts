@@ -10,6 +10,8 @@ export {
   merge,
   models,
   readResponses,
+  next,
+  predict,
   report,
   resume,
   simulate,
@@ -44,6 +46,8 @@ export type { Check, Checks, ItemFlag, RespondentFlag } from './findings/predict
 
 export type { FilterOptions, LiveFilter } from './commands/filter/contract.js';
 
+export type { PredictOptions, PredictResult } from './commands/predict/predict.js';
+export type { NextItem, NextOptions, NextResult } from './commands/next.js';
 export type { ResumeOptions } from './commands/resume.js';
 export type { MergeOptions } from './commands/merge.js';
 export type { ReportOptions, ReportResult } from './commands/report.js';

@@ -1,5 +1,7 @@
 /** The draws that checks use: a share of every chain, chosen by the run's size alone. */
 import { drawCount, runStart, type DrawBlock, type ScalarKind } from '../models/draws.js';
+import type { Values } from '../model/point.js';
+import type { Model } from '../models/model.js';
 import type { Layout } from './layout.js';
 
 export interface DrawIndex {
@@ -53,4 +55,14 @@ export function readDraw(
   for (let scalar = 0; scalar < values.length; scalar++)
     values[scalar] = source[start + scalar * stride];
   return values;
+}
+
+export function valuesInDraw(model: Model, blocks: readonly DrawBlock[], index: DrawIndex): Values {
+  const entries = (['reals', 'categories'] as const).flatMap((kind) => {
+    const draw = readDraw(blocks, kind, index);
+    return model[kind].map(
+      ({ name, offset, size }) => [name, draw.subarray(offset, offset + size)] as const,
+    );
+  });
+  return Object.fromEntries(entries);
 }

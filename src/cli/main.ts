@@ -10,6 +10,7 @@ import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addModelsCommand } from './commands/models.js';
+import { addNextCommand, addPredictCommand } from './commands/predict.js';
 import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -34,6 +35,8 @@ await runToExit(async (signal) => {
     addFitCommand,
     addInspectCommand,
     addModelsCommand,
+    addPredictCommand,
+    addNextCommand,
     addCompareCommand,
     addConsensusCommand,
     addResumeCommand,

@@ -13,6 +13,8 @@ import { models as modelsCommand } from './models.js';
 import { report as reportCommand } from './report.js';
 import { exportDraws as exportDrawsCommand } from './export.js';
 import { merge as mergeCommand } from './merge.js';
+import { next as nextCommand } from './next.js';
+import { predict as predictCommand } from './predict/predict.js';
 import { resume as resumeCommand } from './resume.js';
 import { simulate as simulateCommand } from './simulate/simulate.js';
 
@@ -37,6 +39,8 @@ export const inspect = forLibrary(inspectCommand);
 export const models = forLibrary(modelsCommand);
 export const startFilter = forLibrary(startFilterCommand);
 export const fit = forLibrary(fitCommand);
+export const predict = forLibrary(predictCommand);
+export const next = forLibrary(nextCommand);
 export const resume = forLibrary(resumeCommand);
 export const merge = forLibrary(mergeCommand);
 export const report = forLibrary(reportCommand);

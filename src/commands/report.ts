@@ -1,4 +1,3 @@
-import type { ModelFit } from '../findings/fit.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { isSamePath, joinPath } from '../platform/disk.js';
 import type { Warning } from '../platform/errors.js';
@@ -8,12 +7,9 @@ import { readComparison } from '../report/saved-comparison.js';
 import { claimFile } from '../store/destination.js';
 import { REPORT, successorWarnings } from '../store/manifest.js';
 import { ResultFolder } from '../store/result-folder.js';
-import { readEstimate } from '../store/saved-run.js';
 import {
   checkArguments,
-  estimatedFit,
-  readFinishedRun,
-  reopenFit,
+  reopenAny,
   type WorkOptions,
 } from './steps/reopen.js';
 import { reportOf } from './steps/present.js';
@@ -66,11 +62,5 @@ export async function report(path: string, options: ReportOptions = {}): Promise
 async function pageOf(path: string, options: WorkOptions): Promise<string> {
   const comparison = await readComparison(path);
   if (comparison) return (await import('./compare/saving.js')).comparisonPage(comparison);
-  return (await reportOf(await readFit(path, options)))();
-}
-
-async function readFit(path: string, options: WorkOptions): Promise<ModelFit> {
-  const estimate = await readEstimate(path, options.signal);
-  if (estimate) return estimatedFit(estimate);
-  return reopenFit(await readFinishedRun(path, options), performance.now(), options);
+  return (await reportOf(await reopenAny(path, options)))();
 }

@@ -40,19 +40,25 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
     if (!STATISTICS.includes(variable.name)) place(variable, reals);
   for (const variable of model.probabilities) if (variable !== key) place(variable, probabilities);
 
-  const means = model.reals.map(
-    ({ name, offset, size }) =>
-      [name, reals.slice(offset, offset + size).map((estimate) => estimate?.mean ?? NaN)] as const,
-  );
-  const point = Point.at(graph, {
-    ...Object.fromEntries(means),
-    ...likeliestCategories(model, probabilities),
-  });
+  const point = Point.at(graph, valuesOf(model, { reals, probabilities }));
   return {
     ...rows,
     parameters: rows.parameters[0],
     fit: describeFit(deviance(point, data), meanDeviance),
   };
+}
+
+/** The reals at their means, and each category at the value that `choose` takes. */
+export function valuesOf(
+  model: Model,
+  { reals, probabilities }: Pick<Estimates, 'reals' | 'probabilities'>,
+  choose = likeliest,
+): Values {
+  const means = model.reals.map(
+    ({ name, offset, size }) =>
+      [name, reals.slice(offset, offset + size).map((estimate) => estimate?.mean ?? NaN)] as const,
+  );
+  return { ...Object.fromEntries(means), ...chooseCategories(model, probabilities, choose) };
 }
 
 /** Reads a unit's share of a variable: a record along the labels, and a list along any other axis. */
@@ -73,7 +79,7 @@ export function nested<Value>(
 }
 
 /** A category's probabilities go by its name, with or without `Probabilities`. A lone one is that of 1. */
-function likeliestCategories(model: Model, probabilities: Float64Array): Values {
+function chooseCategories(model: Model, probabilities: Float64Array, choose: typeof likeliest): Values {
   const entries = model.categories.flatMap(({ name, over, size }) => {
     const own = model.probabilities.find((each) =>
       [name, `${name}Probabilities`].includes(each.name),
@@ -83,7 +89,7 @@ function likeliestCategories(model: Model, probabilities: Float64Array): Values 
     const values = Array.from({ length: size }, (_, scalar) => {
       const first = own.offset + Math.floor(scalar / units) * length * units + (scalar % units);
       const chances = Array.from({ length }, (_, value) => probabilities[first + value * units]);
-      return likeliest(length === 1 ? [1 - chances[0], chances[0]] : chances);
+      return choose(length === 1 ? [1 - chances[0], chances[0]] : chances);
     });
     return [[name, values] as const];
   });

@@ -80,16 +80,21 @@ const LAWS: Record<Law['family'], (random: Random, bound: number, ...rest: numbe
     within(Math.max(bound, FARTHEST_LOGIT), location + scale * drawNormal(random)),
 };
 
+export function drawFromLaw(random: Random, { law, bound }: Real, parameters: readonly number[]): number {
+  return LAWS[law.family](random, bound, ...parameters);
+}
+
 type Drawer = (unit: number, random: Random) => number;
 
-function realDrawer(point: Point, { name, law, bound, isFree, centre, order }: Real): Drawer {
+function realDrawer(point: Point, real: Real): Drawer {
+  const { name, law, isFree, centre, order } = real;
   if (order) throw new Error(`${name} is ordered, and so cannot be drawn a unit at a time.`);
   const [free, fixed, ...parameters] = [isFree, centre, ...law.parameters].map((expression) =>
     point.reader(expression),
   );
   return (unit, random) =>
     free(unit, unit) === 1
-      ? LAWS[law.family](random, bound, ...parameters.map((read) => read(unit, unit)))
+      ? drawFromLaw(random, real, parameters.map((read) => read(unit, unit)))
       : fixed(unit, unit);
 }
 

@@ -7,7 +7,7 @@ import { addTrust } from '../../findings/trust/trust.js';
 import { READING, RUN_RULES } from '../../options/fit.js';
 import type { Control } from '../../options/parse.js';
 import { checkAllOptions } from '../../options/rules.js';
-import { InputError } from '../../platform/errors.js';
+import { InputError, type Warning } from '../../platform/errors.js';
 import { TEXT, type Rule } from '../../platform/option-rules.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { StopReason } from '../../sampling/next-step.js';
@@ -15,7 +15,7 @@ import { plannedSweeps } from '../../sampling/run-state.js';
 import { reassess } from '../../sampling/run.js';
 import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { readManifest } from '../../store/manifest.js';
-import { readRun } from '../../store/saved-run.js';
+import { readEstimate, readRun } from '../../store/saved-run.js';
 import { conclude, described, withThreads, type Context } from './stages.js';
 
 /** What every command takes that works on a saved run. */
@@ -53,6 +53,21 @@ export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
   const result = upToDate(saved);
   const definition = await definitionOf(saved.settings.specification);
   return addTrust(described(definition, { ...saved, result }), definition);
+}
+
+/** The fit that a finished run was, by any method. @param changes To the settings of a run of MCMC. */
+export async function reopenAny(path: string, options: WorkOptions, changes?: { readonly checks: boolean }): Promise<ModelFit> {
+  const estimate = await readEstimate(path, options.signal);
+  if (estimate) return estimatedFit(estimate);
+  const saved = await readFinishedRun(path, options);
+  return reopenFit({ ...saved, settings: { ...saved.settings, ...changes } }, performance.now(), options);
+}
+
+/** For a command that builds on a run. */
+export function doubtsOfRun({ result: { trust } }: ModelFit): Warning[] {
+  if (trust.usable) return [];
+  const message = `This rests on a run whose estimates should not be used. ${trust.reasons[0].message}`;
+  return [{ code: 'unusable-run', message }];
 }
 
 /** The fit that a finished run of MCMC was. */

@@ -16,10 +16,14 @@ import { fitRecalibration, oddsIfUnknown, type Case } from './known.js';
 import { strengthAt } from './strength.js';
 import { answerOf, levelTies, type Noise } from './ties.js';
 
+type Calibration = NonNullable<ModelResult['calibration']>;
+
 interface Posterior {
   /** Gives draws, of which a few will do. */
   readonly draws: () => Promise<readonly DrawBlock[]>;
   readonly noise: Noise;
+  /** Where the model has items that came after the fit: that of the draws, and what it measured. */
+  readonly saved?: { readonly model: Model; readonly calibration: Calibration };
 }
 
 /** At full strength, log odds of L become ln(1 + this × L) / this. */
@@ -39,13 +43,13 @@ export async function calibrate(
   result: ModelResult,
   model: Model,
   mode: Calibrate | undefined,
-  { draws, noise }: Posterior,
+  { draws, noise, saved }: Posterior,
 ): Promise<Misfit | null> {
   const variables = keyVariables(model);
   if (variables.length === 0 || !hasKey(result)) return null;
   const blocks = await draws();
-  const misfit = measureMisfit(model, blocks);
-  const calibration = { z: misfit.z, strength: 0, knownAnswers: 0 };
+  const misfit = saved ? null : measureMisfit(model, blocks);
+  const calibration = { z: misfit?.z ?? saved?.calibration.z ?? 0, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return misfit;
 
@@ -67,13 +71,16 @@ export async function calibrate(
   });
   if (mode === 'off') return misfit;
 
-  const strength = hasRunAway(result, model.data) ? 1 : strengthAt(misfit.z);
+  const strength = saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(calibration.z));
   if (strength === 0 && !result.items.some(({ known }) => known)) return misfit;
   const blends = keys.map((items, culture) => {
     const members = [...result.respondents.keys()].filter(
       (respondent) => (result.respondents[respondent].culture ?? 1) === culture + 1,
     );
-    return blendKey(model, blocks, { variable: variables[culture], items, members }, strength);
+    const drawn = saved?.model ?? model;
+    const oddsOf = (known: ReadonlyMap<number, number>): Map<number, number[]> =>
+      oddsIfUnknown(drawn, blocks, keyVariables(drawn)[culture], known);
+    return blendKey(model, oddsOf, { variable: variables[culture], items, members }, strength);
   });
 
   const cases = blends.flatMap((blend) => blend.cases);
@@ -118,7 +125,7 @@ interface Blend {
 /** The model's key gives way to the cautious one, and both are softened, as far as `strength` says. */
 function blendKey(
   model: Model,
-  blocks: readonly DrawBlock[],
+  oddsOf: (known: ReadonlyMap<number, number>) => Map<number, number[]>,
   { variable, items, members }: Key,
   strength: number,
 ): Blend {
@@ -156,7 +163,7 @@ function blendKey(
   const answered = [...known].filter(([item]) => items[item].responses > 0);
   const stride = Math.ceil(answered.length / MOST_KNOWN);
   const teaching = new Map(answered.filter((_, place) => place % stride === 0));
-  const odds = teaching.size > 0 ? oddsIfUnknown(model, blocks, variable, teaching) : [];
+  const odds = teaching.size > 0 ? oddsOf(teaching) : [];
   return {
     scoresOf: (item) =>
       blend(

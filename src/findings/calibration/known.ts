@@ -1,5 +1,5 @@
 /** What known answers say of the probabilities: P becomes ∝ exp(τ ln P + b), with a b for each label. */
-import { pickDraws, readDraw, type DrawIndex } from '../../checks/subsample.js';
+import { pickDraws, valuesInDraw } from '../../checks/subsample.js';
 import { forEachInLine } from '../../data/responses.js';
 import { logAddExp, normalize } from '../../math/special.js';
 import { dependsOn, given } from '../../model/algebra.js';
@@ -84,7 +84,7 @@ export function oddsIfUnknown(
   const picks = pickDraws(blocks, DRAWS);
   const odds = new Map([...known.keys()].map((item) => [item, cases.map(() => -Infinity)]));
   for (const pick of picks) {
-    const point = pointAt(model, blocks, pick);
+    const point = Point.at(graph, valuesInDraw(model, blocks, pick));
     const readers = cases.map((each) => each.map((expression) => point.reader(expression)));
     for (const [item, sums] of odds) {
       const densities = readers.map(([logPrior]) => logPrior(0, item));
@@ -98,14 +98,4 @@ export function oddsIfUnknown(
     }
   }
   return odds;
-}
-
-function pointAt(model: Model, blocks: readonly DrawBlock[], pick: DrawIndex): Point {
-  const entries = (['reals', 'categories'] as const).flatMap((kind) => {
-    const draw = readDraw(blocks, kind, pick);
-    return model[kind].map(
-      ({ name, offset, size }) => [name, draw.subarray(offset, offset + size)] as const,
-    );
-  });
-  return Point.at(model.posterior.graph, Object.fromEntries(entries));
 }

@@ -80,7 +80,7 @@ export function picksKey({ method }: { readonly method: string }): boolean {
 
 /** @param culture From 0. */
 export function cultureName(
-  { cultures }: Partial<Pick<ModelResult, 'cultures'>>,
+  { cultures }: { readonly cultures?: readonly Pick<Culture, 'group'>[] | null },
   culture: number,
 ): string {
   return cultures?.[culture].group ?? `Culture ${culture + 1}`;

@@ -1,0 +1,67 @@
+/** Reads further responses, with the meanings that a saved run gave its own. */
+import { Newcomers, type SideName } from '../../data/newcomers.js';
+import { READ_RULES, type ReadOptions } from '../../data/options.js';
+import { counted, quoteSome } from '../../data/phrases.js';
+import { NO, type Responses } from '../../data/responses.js';
+import type { Definition } from '../../definitions/definition.js';
+import type { ModelFit } from '../../findings/fit.js';
+import { isPaths, type ResponseSource } from '../../options/load.js';
+import { pick } from '../../options/rules.js';
+import { InputError, type Warning } from '../../platform/errors.js';
+import { readFor } from '../steps/problem.js';
+
+/** Of the run's own options. The rest say where things stand in a file, and this is another. */
+const MEANINGS = { yes: true, missing: true, blankIs: true, duplicates: true, include: true };
+
+/** Few items, or few respondents, are all that a prediction needs. */
+const OF_THIN_DATA = /^(one-|unanimous|yes-assumed|dont-know-as-label|choices-may-differ)/;
+
+export async function readNewcomers(
+  source: ResponseSource,
+  options: ReadOptions & { readonly new?: SideName },
+  { data: saved, settings }: ModelFit,
+  definition: Definition,
+): Promise<{ newcomers: Newcomers; further: Responses; warnings: Warning[] }> {
+  const asked = (isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}) as ReadOptions;
+  // "Don't know" need not occur again, so each value is read as a label, and then matched by its name.
+  const reading: ReadOptions =
+    saved.multipleChoice || saved.dontKnow !== undefined
+      ? { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true }
+      : asked;
+  const further = await readFor(definition, source, { ...reading, ...pick(options, READ_RULES) });
+
+  const match = (allNew?: SideName): Newcomers =>
+    new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
+  let newcomers = match(options.new);
+  // Rows that are only numbered have no ids to share with the run.
+  const areNumbered = further.source?.files.every(({ layout, columns }) => layout === 'wide' && columns.respondent === null);
+  if (!options.new && newcomers.newUnits('items').length === 0 && (areNumbered ?? Array.isArray(source)))
+    newcomers = match('respondents');
+
+  if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
+  const warnings = further.warnings.filter(({ code }) => !OF_THIN_DATA.test(code));
+  return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
+}
+
+function nothingToPredict(newcomers: Newcomers, saved: Responses, further: Responses): InputError {
+  if (newcomers.count(2) === 0)
+    return new InputError(
+      'Every respondent and item is in the run already, so nothing is new. If the ids only happen to be the same, add --new respondents or --new items.',
+    );
+  const ids = (data: Responses): string => `respondents ${quoteSome(data.respondents)}, and items ${quoteSome(data.items)}`;
+  return new InputError(
+    `No new item has a response from the run's respondents, and no new respondent answered the run's items. The run has ${ids(saved)}; these responses have ${ids(further)}. ` +
+      'Use the same ids, add --transpose if the two are swapped, or fit these responses on their own.',
+  );
+}
+
+function unusedWarnings(newcomers: Newcomers): Warning[] {
+  const kinds = [
+    ['not-new', 0, 'whose respondent and item are both in the run. If ids only happen to be the same, add --new'],
+    ['both-new', 2, 'whose respondent and item are both new. To use them, fit all the responses together'],
+  ] as const;
+  return kinds.flatMap(([code, newUnits, why]) => {
+    const count = newcomers.count(newUnits);
+    return count === 0 ? [] : { code, message: `Not used: ${counted(count, 'response')} ${why}.` };
+  });
+}

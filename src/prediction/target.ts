@@ -1,0 +1,144 @@
+/**
+ * The posterior of one new unit, as loops over particles. A particle is a value of each of the unit's
+ * variables, and the number of a saved draw, which holds the other side and the global variables.
+ */
+import { compileLoop, printLoop, type Index } from '../checks/formulas/print.js';
+import { forEachInLine, type Lines } from '../data/responses.js';
+import { nodesOf } from '../model/algebra.js';
+import { add, GLOBAL, is, otherSide, RESPONDENTS, RESPONSES } from '../model/expression.js';
+import type { Expression, Node, Side } from '../model/expression.js';
+import { IMPOSSIBLE, type Discrete, type Real } from '../model/graph.js';
+import { Point, type Values } from '../model/point.js';
+import type { Model } from '../models/model.js';
+
+export const MOST_PARTICLES = 2048;
+
+/** So many chances can be multiplied before their logarithm is taken. */
+const FACTORS = 8;
+
+/** Computes some expressions for the particles as they are now. Its rows are reused. */
+export type Evaluation = () => readonly Float64Array[];
+
+const rowsOf = ({ length }: readonly unknown[], size = MOST_PARTICLES): Float64Array[] =>
+  Array.from({ length }, () => new Float64Array(size));
+
+export class Target {
+  readonly reals: readonly Real[];
+  readonly discretes: readonly Discrete[];
+  /** A row of particles for each real, then each discrete, and last the draw. */
+  readonly state: readonly Float64Array[];
+  readonly draws: number;
+  readonly lines: Lines;
+  size = MOST_PARTICLES;
+  private unit = 0;
+  /** The two indices that the loops read: the unit, and each particle's draw. */
+  private readonly cells = { respondent: new Int32Array(MOST_PARTICLES), item: new Int32Array(MOST_PARTICLES) };
+  private readonly points: readonly Point[];
+  private readonly data = new Set<Float64Array>();
+  private readonly likelihood: (logs: Float64Array) => void;
+  private readonly priors: Evaluation;
+
+  /** @param values The saved draws, with nothing of `side`. */
+  constructor(model: Model, private readonly side: Side, values: readonly Values[]) {
+    const { graph } = model.posterior;
+    this.reals = graph.reals.filter(({ axis }) => axis === side);
+    this.discretes = graph.discretes.filter(({ axis }) => axis === side);
+    this.state = rowsOf([...this.reals, ...this.discretes, 'draw']);
+    this.draws = values.length;
+    this.lines = side === RESPONDENTS ? model.data.byRespondent : model.data.byItem;
+    this.points = values.map((own) => Point.at(graph, own));
+    this.likelihood = this.compileLikelihood(graph.response);
+    this.priors = this.compile(
+      [this.reals, this.discretes].map((own) => add(...own.map(({ logPrior }) => logPrior))),
+    );
+  }
+
+  moveTo(unit: number, size: number): void {
+    [this.unit, this.size] = [unit, size];
+    this.cells.respondent.fill(unit);
+  }
+
+  /** Units with the same one have the same prior, and the same formulas. */
+  signature(): string {
+    return [this.size, ...[...this.data].map((values) => values[this.unit])].join();
+  }
+
+  /** The reals' log prior, and the logarithm of all else: the discrete ones' priors, and the likelihood. */
+  densities(): [prior: Float64Array, rest: Float64Array] {
+    const [prior, rest] = this.priors().map((row) => row.slice(0, this.size));
+    this.likelihood(rest);
+    return [prior, rest.map((value) => (value > IMPOSSIBLE ? value : IMPOSSIBLE))];
+  }
+
+  /** @param outputs Of the unit's own side. */
+  compile(outputs: readonly Expression[]): Evaluation {
+    const { cells, state } = this;
+    const fields = [...this.reals, ...this.discretes].map(({ field }) => field);
+    const isInput = (node: Node): boolean => node.over === GLOBAL || node.operands.length === 0;
+    const inputs = nodesOf(outputs, isInput).filter(isInput);
+    const indexOf = (input: Node): Index =>
+      input.over === GLOBAL ? 'item' : input.values ? 'respondent' : 'place';
+    const tables = inputs.map((input) => {
+      if (input.over === GLOBAL) return this.tabulate(input)(0);
+      if (input.values) this.data.add(input.values);
+      return input.values ?? state[fields.indexOf(input)];
+    });
+    const rows = rowsOf(outputs);
+    const fill = compileLoop(printLoop(inputs, outputs, indexOf))(tables, rows, cells);
+    return () => {
+      cells.item.set(state[fields.length].subarray(0, this.size));
+      fill(this.size);
+      return rows;
+    };
+  }
+
+  /** What varies over one side is worked out beforehand. Only the rest runs for each response. */
+  private compileLikelihood(response: readonly Expression[]): (logs: Float64Array) => void {
+    const isInput = (node: Node): boolean => node.over !== RESPONSES || is(node, 'number');
+    const inputs = nodesOf(response, isInput).filter(isInput);
+    const held = inputs.filter(({ over }) => over === otherSide(this.side));
+    const numbers = inputs.filter(({ over }) => over === RESPONSES);
+    const own = inputs.filter((node) => !held.includes(node) && !numbers.includes(node));
+
+    const stageOwn = this.compile(own);
+    const tables = held.map((node) => this.tabulate(node));
+    const [heldRows, [number, chances, products]] = [rowsOf(held, this.draws), rowsOf([1, 2, 3])];
+    const rows = [...stageOwn(), ...heldRows, ...numbers.map(() => number)];
+    const indexOf = (input: Node): Index => (held.includes(input) ? 'item' : 'place');
+    const fills = response.map((chance) =>
+      compileLoop(printLoop([...own, ...held, ...numbers], [chance], indexOf))(rows, [chances], this.cells),
+    );
+
+    return (logs) => {
+      const { size } = this;
+      let factors = 0;
+      const settle = (): void => {
+        for (let at = 0; at < size; at++) logs[at] += Math.log(products[at]);
+        products.fill(1, 0, size);
+      };
+      stageOwn();
+      products.fill(1, 0, size);
+      forEachInLine(this.lines, this.unit, (other, label, value) => {
+        tables.forEach((table, row) => {
+          heldRows[row].set(table(other));
+        });
+        if (value !== undefined) number.fill(value, 0, size);
+        fills[label](size);
+        for (let at = 0; at < size; at++) products[at] *= chances[at];
+        if (++factors % FACTORS === 0) settle();
+      });
+      settle();
+    };
+  }
+
+  /** Gives a held unit's value in each draw. */
+  private tabulate(node: Node): (unit: number) => Float64Array {
+    const readers = this.points.map((point) => point.reader(node));
+    const rows = new Map<number, Float64Array>();
+    return (unit) => {
+      const row = rows.get(unit) ?? Float64Array.from(readers, (read) => read(unit, unit));
+      rows.set(unit, row);
+      return row;
+    };
+  }
+}
