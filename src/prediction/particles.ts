@@ -16,6 +16,13 @@ const MOVES = 2;
 /** Of a real's proposal, which keeps it moving if the particles have all become one. */
 const JITTER = 1e-3;
 
+/** Effective ones. */
+const FEWEST_DRAWS = 32;
+/** A prime, which deals out the draws with no regard to the particles' order. */
+const STRIDE = 7919;
+/** For each variable. */
+const SETTLING_MOVES = 8;
+
 type Densities = ReturnType<Target['densities']>;
 
 export class Particles {
@@ -38,14 +45,33 @@ export class Particles {
     let random: Random | undefined;
     for (let power = 0, steps = 0; ; steps++) {
       const whole = weightsAt(densities[1], 1 - power);
-      if (effectiveShare(whole) >= EFFECTIVE.end || steps === MOST_STEPS) return whole;
+      if (effectiveShare(whole) >= EFFECTIVE.end || steps === MOST_STEPS)
+        return this.spreadOverDraws(whole, densities);
       const step = longestStep(densities[1], 1 - power);
       power += step;
       random ??= randomStream('prediction', 'moves');
       densities = this.resample(weightsAt(densities[1], step), densities);
       for (let move = 0; move < MOVES + 2 * (target.state.length - 1); move++)
-        this.move(move % 3 === 2 || target.reals.length === 0, power, densities, random);
+        this.move(move % 3 === 2 || target.reals.length === 0 ? 'any' : 'reals', power, densities, random);
     }
+  }
+
+  /**
+   * A unit's responses also tell the draws apart, as they would in a fit with that unit. But a long
+   * line of them leaves only a few draws, and their noise. Then every draw counts alike.
+   */
+  private spreadOverDraws(weights: Float64Array, densities: Densities): Float64Array {
+    const { state, size, draws, reals } = this.target;
+    const [drawn, shares] = [state[state.length - 1], new Float64Array(draws)];
+    weights.forEach((weight, at) => (shares[drawn[at]] += weight));
+    if (1 / dot(shares, shares) >= Math.min(FEWEST_DRAWS, draws / 4)) return weights;
+
+    this.resample(weights, densities);
+    for (let at = 0; at < size; at++) drawn[at] = (at * STRIDE) % draws;
+    const [random, anew] = [randomStream('prediction', 'spreading'), this.target.densities()];
+    for (let move = 0; move < SETTLING_MOVES * (state.length - 1); move++)
+      this.move(move % (state.length - 1) < reals.length ? 'reals' : 'discretes', 1, anew, random);
+    return new Float64Array(size).fill(1 / size);
   }
 
   private start(): void {
@@ -100,12 +126,12 @@ export class Particles {
     return [inherit(prior), inherit(rest)];
   }
 
-  private move(isJump: boolean, power: number, [prior, rest]: Densities, random: Random): void {
+  private move(kind: 'reals' | 'discretes' | 'any', power: number, [prior, rest]: Densities, random: Random): void {
     const { target } = this;
     const { state, size, reals } = target;
     const before = state.map((row) => row.slice(0, size));
-    if (isJump) this.jump(random);
-    else this.walk(before, random);
+    if (kind === 'reals') this.walk(before, random);
+    else this.jump(random, kind === 'any');
     const [newPrior, newRest] = target.densities();
     for (let at = 0; at < size; at++) {
       const logRatio = newPrior[at] - prior[at] + power * (newRest[at] - rest[at]);
@@ -118,10 +144,10 @@ export class Particles {
     }
   }
 
-  /** To another draw, or another value of one discrete variable. */
-  private jump(random: Random): void {
+  /** To another value of one discrete variable, or else to another draw. */
+  private jump(random: Random, mayChangeDraw: boolean): void {
     const { state, size, reals, discretes, draws } = this.target;
-    const counts = [...discretes.map(({ chances }) => chances.length), draws];
+    const counts = [...discretes.map(({ chances }) => chances.length), ...(mayChangeDraw ? [draws] : [])];
     for (let at = 0; at < size; at++) {
       const index = Math.floor(random() * counts.length);
       state[reals.length + index][at] = Math.floor(random() * counts[index]);

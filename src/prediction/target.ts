@@ -8,8 +8,9 @@ import { nodesOf } from '../model/algebra.js';
 import { add, GLOBAL, is, otherSide, RESPONDENTS, RESPONSES } from '../model/expression.js';
 import type { Expression, Node, Side } from '../model/expression.js';
 import { IMPOSSIBLE, type Discrete, type Real } from '../model/graph.js';
-import { Point, type Values } from '../model/point.js';
+import type { Point, Values } from '../model/point.js';
 import type { Model } from '../models/model.js';
+import { heldPoints, summedResponse } from './held.js';
 
 export const MOST_PARTICLES = 2048;
 
@@ -46,8 +47,8 @@ export class Target {
     this.state = rowsOf([...this.reals, ...this.discretes, 'draw']);
     this.draws = values.length;
     this.lines = side === RESPONDENTS ? model.data.byRespondent : model.data.byItem;
-    this.points = values.map((own) => Point.at(graph, own));
-    this.likelihood = this.compileLikelihood(graph.response);
+    this.points = heldPoints(graph, values);
+    this.likelihood = this.compileLikelihood(summedResponse(graph, otherSide(side), this.points));
     this.priors = this.compile(
       [this.reals, this.discretes].map((own) => add(...own.map(({ logPrior }) => logPrior))),
     );

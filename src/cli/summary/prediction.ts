@@ -31,7 +31,7 @@ export function summarizePrediction(result: PredictResult): Block[] {
     ...(answers.length > 0 && calibration?.strength
       ? [note('The probabilities are adjusted for the run’s misfit, as its own were.')]
       : []),
-    ...scoreSection(result),
+    ...scoreSection({ ...result, cultures: null }),
     ...section(`New respondents`, respondents, [RESPONDENT.id, culture]),
   ];
 }

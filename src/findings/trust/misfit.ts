@@ -1,6 +1,8 @@
 /** Doubts that come from the checks of a fitted model. */
 import { steadyBaseRate, steadyBaseRateOptions } from '../advice.js';
+import { strengthAt } from '../calibration/strength.js';
 import type { ModelFit } from '../fit.js';
+import type { ModelResult } from '../result.js';
 import { isWarned } from '../wording/phrases.js';
 import type { Doubt } from './doubt.js';
 import { modelOf, moreCultures } from './remedies.js';
@@ -39,8 +41,27 @@ export function doubtFit(fit: ModelFit): Doubt[] {
     },
   };
   const doubts = Object.entries(byWarning).filter(([code]) => isWarned(result, code));
+  const shared = sharedMistakes(result);
+  if (shared) doubts.unshift(['shared-mistakes', shared]);
   if (result.checks === null) doubts.push(['not-checked', notChecked(fit)]);
   return doubts.map(([code, misfit]) => ({ code, about: 'model', ...misfit }));
+}
+
+function sharedMistakes({ calibration }: ModelResult): Misfit | null {
+  if (calibration === null || strengthAt(calibration.z) === 0) return null;
+  const finding = 'Respondents share more mistakes than the model allows';
+  if (calibration.strength > 0) {
+    const message = `${finding}. The answers and their probabilities were adjusted for that; abilities, difficulties and their intervals are only rough.`;
+    return { isDecisive: false, message };
+  }
+  return {
+    isDecisive: strengthAt(calibration.z) === 1,
+    message: `${finding}, and nothing was adjusted for that, so the probabilities are too sure.`,
+    remedy: {
+      advice: 'Fit again with --calibrate auto.',
+      options: (asked) => ({ ...modelOf(asked), calibrate: undefined }),
+    },
+  };
 }
 
 function notChecked({ result: { method } }: ModelFit): Misfit {
