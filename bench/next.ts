@@ -41,7 +41,10 @@ async function responsesNeeded(study: number, policy: Policy): Promise<number> {
   const buy = (item: number, chosen?: number): void => {
     const open = unasked[item];
     if (open.length === 0) return;
-    const [respondent] = open.splice(chosen === undefined ? Math.floor(random() * open.length) : open.indexOf(chosen), 1);
+    const [respondent] = open.splice(
+      chosen === undefined ? Math.floor(random() * open.length) : open.indexOf(chosen),
+      1,
+    );
     list.respondent.push(respondent);
     list.item.push(item);
     list.label.push(answers[item][respondent]);
@@ -52,13 +55,19 @@ async function responsesNeeded(study: number, policy: Policy): Promise<number> {
 
   buyEvenly(FIRST * ITEMS);
   for (let round = 0; round * ROUND <= (RESPONDENTS - FIRST) * ITEMS; round++) {
-    const fit = await runFit(createResponses(names, list), { method: 'em', starts: 2, seed: study, threads: 1 });
+    const fit = await runFit(createResponses(names, list), {
+      method: 'em',
+      starts: 2,
+      seed: study,
+      threads: 1,
+    });
     const right = fit.result.items.filter(({ answer }, item) => answer === String(key[item]));
     if (right.length >= target * ITEMS) return list.item.length;
     if (policy === 'evenly') buyEvenly(ROUND);
     else {
       for (const { id, ask } of await nextItems(fit, ROUND)) {
-        const named = policy === 'next' && ask.length > 0 ? names.respondents.indexOf(ask[0]) : undefined;
+        const named =
+          policy === 'next' && ask.length > 0 ? names.respondents.indexOf(ask[0]) : undefined;
         buy(names.items.indexOf(id), named);
       }
     }
@@ -77,4 +86,6 @@ for (let study = 1; study <= studies; study++) {
   console.log(`Study ${study}: ${needed.join(', ')}`);
 }
 for (const [policy, total] of Object.entries(totals))
-  console.log(`${policy}: ${Math.round(total / studies)} on average, ${Math.round(100 * (1 - total / totals.evenly))}% fewer`);
+  console.log(
+    `${policy}: ${Math.round(total / studies)} on average, ${Math.round(100 * (1 - total / totals.evenly))}% fewer`,
+  );

@@ -46,7 +46,12 @@ export async function next(path: string, options: NextOptions = {}): Promise<Nex
   checkArguments([path], options, { count: wholeNumber(1, 10_000_000) });
   const fit = await reopenAny(path, options, { checks: false });
   const items = await nextItems(fit, options.count ?? 10);
-  return { formatVersion: FORMAT_VERSION, model: fit.result.model, items, warnings: doubtsOfRun(fit) };
+  return {
+    formatVersion: FORMAT_VERSION,
+    model: fit.result.model,
+    items,
+    warnings: doubtsOfRun(fit),
+  };
 }
 
 export async function nextItems(fit: ModelFit, count: number): Promise<NextItem[]> {
@@ -54,7 +59,9 @@ export async function nextItems(fit: ModelFit, count: number): Promise<NextItem[
   const model = (await definitionOf(fit.settings.specification)).create(fit.data, fit.settings);
   const variables = keyVariables(model);
   if (variables.length === 0 || !hasKey(result))
-    throw new InputError(`"condorcet next" buys responses for an answer key, and ${result.model} has none.`);
+    throw new InputError(
+      `"condorcet next" buys responses for an answer key, and ${result.model} has none.`,
+    );
 
   const { labels, byRespondent } = model.data;
   const keys = (result.cultures ?? [result]).map(({ items }, culture) => ({

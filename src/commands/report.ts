@@ -7,11 +7,7 @@ import { readComparison } from '../report/saved-comparison.js';
 import { claimFile } from '../store/destination.js';
 import { REPORT, successorWarnings } from '../store/manifest.js';
 import { ResultFolder } from '../store/result-folder.js';
-import {
-  checkArguments,
-  reopenAny,
-  type WorkOptions,
-} from './steps/reopen.js';
+import { checkArguments, reopenAny, type WorkOptions } from './steps/reopen.js';
 import { reportOf } from './steps/present.js';
 
 export interface ReportOptions extends WorkOptions {

@@ -45,7 +45,9 @@ export class Newcomers {
   count(newUnits: number): number {
     let count = 0;
     for (let at = 0; at < this.further.count; at++)
-      count += Number(SIDE_NAMES.filter((side) => this.placeAt(side, at) === undefined).length === newUnits);
+      count += Number(
+        SIDE_NAMES.filter((side) => this.placeAt(side, at) === undefined).length === newUnits,
+      );
     return count;
   }
 
@@ -60,7 +62,11 @@ export class Newcomers {
     const added = this.newUnits(side);
     const placeOf = new Map(added.map((unit, at) => [unit, saved[side].length + at]));
     const old = responses.listResponses(saved.byItem);
-    const all = { respondent: Array.from(old.respondent), item: Array.from(old.item), label: Array.from(old.label) };
+    const all = {
+      respondent: Array.from(old.respondent),
+      item: Array.from(old.item),
+      label: Array.from(old.label),
+    };
     for (let at = 0; at < further.count; at++) {
       const [own, held] = [placeOf.get(list[UNIT[side]][at]), this.placeAt(other, at)];
       if (own === undefined || held === undefined) continue;
@@ -69,7 +75,11 @@ export class Newcomers {
       all.label.push(responses.hasNumbers(saved) ? list.label[at] : this.checkedLabel(at));
     }
     const ids = { [side]: [...saved[side], ...added.map((unit) => further[side][unit])] };
-    const names = { ...saved, ...ids, ...(side === 'items' ? this.ofItems(added) : this.ofRespondents(added)) };
+    const names = {
+      ...saved,
+      ...ids,
+      ...(side === 'items' ? this.ofItems(added) : this.ofRespondents(added)),
+    };
     return { ...names, ...responses.createResponses(names, all) };
   }
 
@@ -85,10 +95,15 @@ export class Newcomers {
     };
     const own = keysOf(this.further, label);
     const known = responses.responseNames(this.saved).map((_, at) => keysOf(this.saved, at));
-    const tests = [(a: string, b: string) => a === b, ...(this.saved.multipleChoice ? [] : [sameMeaning])];
+    const tests = [
+      (a: string, b: string) => a === b,
+      ...(this.saved.multipleChoice ? [] : [sameMeaning]),
+    ];
     return (
       tests
-        .map((isSame) => known.findIndex((keys) => keys.some((key) => own.some((each) => isSame(key, each)))))
+        .map((isSame) =>
+          known.findIndex((keys) => keys.some((key) => own.some((each) => isSame(key, each)))),
+        )
         .find((at) => at >= 0) ?? this.otherLabel
     );
   }
@@ -97,7 +112,11 @@ export class Newcomers {
     const { saved, further, list } = this;
     const [label, item] = [this.labels[list.label[at]], this.placeAt('items', at)];
     const isAnswer = label !== undefined && label < saved.labels.length;
-    if (label !== undefined && (!isAnswer || item === undefined || responses.offers(saved, item, label))) return label;
+    if (
+      label !== undefined &&
+      (!isAnswer || item === undefined || responses.offers(saved, item, label))
+    )
+      return label;
     const allowed = item === undefined ? saved.labels : responses.choicesOf(saved, item);
     throw new InputError(
       `${quote(further.respondents[list.respondent[at]])} gave ${quote(responses.responseNames(further)[list.label[at]])} to ${quote(further.items[list.item[at]])}, ` +
@@ -111,13 +130,21 @@ export class Newcomers {
     const bitsOf = (item: number): number =>
       further.choices === undefined
         ? every
-        : responses.levelsOf(further, item).reduce((bits, at) => bits | (2 ** (labels[at] ?? NaN) & every), 0);
+        : responses
+            .levelsOf(further, item)
+            .reduce((bits, at) => bits | ((2 ** (labels[at] ?? NaN)) & every), 0);
     const texts = (data: Responses): readonly string[] => data.itemTexts ?? data.items;
     return {
       ...((saved.choices ?? further.choices) && {
-        choices: Uint32Array.from([...(saved.choices ?? saved.items.map(() => every)), ...added.map(bitsOf)]),
+        choices: Uint32Array.from([
+          ...(saved.choices ?? saved.items.map(() => every)),
+          ...added.map(bitsOf),
+        ]),
       }),
-      itemTexts: further.itemTexts && [...texts(saved), ...added.map((item) => texts(further)[item])],
+      itemTexts: further.itemTexts && [
+        ...texts(saved),
+        ...added.map((item) => texts(further)[item]),
+      ],
     };
   }
 
@@ -125,7 +152,9 @@ export class Newcomers {
     const [{ groups }, theirs] = [this.saved, this.further.groups];
     if (groups === undefined) return {};
     if (theirs === undefined)
-      throw new InputError('The run has groups, so new respondents need one. Name its column with --group.');
+      throw new InputError(
+        'The run has groups, so new respondents need one. Name its column with --group.',
+      );
     const ofAdded = added.map((respondent) => {
       const name = theirs.names[theirs.ofRespondent[respondent]];
       if (groups.names.includes(name)) return groups.names.indexOf(name);
@@ -133,6 +162,8 @@ export class Newcomers {
         `The run has no group ${quote(name)}, only ${quoteSome(groups.names)}. Leave it out with --where, or fit all the responses together.`,
       );
     });
-    return { groups: { ...groups, ofRespondent: Uint8Array.from([...groups.ofRespondent, ...ofAdded]) } };
+    return {
+      groups: { ...groups, ofRespondent: Uint8Array.from([...groups.ofRespondent, ...ofAdded]) },
+    };
   }
 }

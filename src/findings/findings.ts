@@ -79,7 +79,11 @@ export function nested<Value>(
 }
 
 /** A category's probabilities go by its name, with or without `Probabilities`. A lone one is that of 1. */
-function chooseCategories(model: Model, probabilities: Float64Array, choose: typeof likeliest): Values {
+function chooseCategories(
+  model: Model,
+  probabilities: Float64Array,
+  choose: typeof likeliest,
+): Values {
   const entries = model.categories.flatMap(({ name, over, size }) => {
     const own = model.probabilities.find((each) =>
       [name, `${name}Probabilities`].includes(each.name),

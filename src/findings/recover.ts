@@ -12,7 +12,9 @@ export function recoverEstimates({ result, chains }: ModelFit, model: Model): Es
   if (chains) return estimatesOf(model, chains.shown);
   const reals = model.reals
     .flatMap((variable) => valuesIn(result, model, variable))
-    .map((value) => (typeof value === 'number' ? fixedAt(value) : ((value ?? null) as Estimate | null)));
+    .map((value) =>
+      typeof value === 'number' ? fixedAt(value) : ((value ?? null) as Estimate | null),
+    );
   const probabilities = model.probabilities.flatMap((variable) =>
     variable === keyOf(model) ? keyIn(result, variable) : valuesIn(result, model, variable),
   );
@@ -25,9 +27,18 @@ export function recoverEstimates({ result, chains }: ModelFit, model: Model): Es
  *
  * @param side Its variables are left out.
  */
-export function recoverDraws(fit: ModelFit, model: Model, most: number, side: Variable['over']): Values[] {
+export function recoverDraws(
+  fit: ModelFit,
+  model: Model,
+  most: number,
+  side: Variable['over'],
+): Values[] {
   const isHeld = ({ over }: Variable): boolean => over !== side;
-  const held = { ...model, reals: model.reals.filter(isHeld), categories: model.categories.filter(isHeld) };
+  const held = {
+    ...model,
+    reals: model.reals.filter(isHeld),
+    categories: model.categories.filter(isHeld),
+  };
   const blocks = fit.chains?.shown.sample.blocks;
   if (blocks) return pickDraws(blocks, most).map((pick) => valuesInDraw(held, blocks, pick));
   const [estimates, random] = [recoverEstimates(fit, model), randomStream('prediction', 'draws')];
@@ -55,7 +66,10 @@ function valuesIn(result: ModelResult, model: Model, variable: Variable): unknow
     .reduce<(string | number)[][]>(
       (outer, { axis, length }) =>
         outer.flatMap((path) =>
-          Array.from({ length }, (_, at) => [...path, axis === 'labels' ? model.data.labels[at] : at]),
+          Array.from({ length }, (_, at) => [
+            ...path,
+            axis === 'labels' ? model.data.labels[at] : at,
+          ]),
         ),
       [[]],
     );
@@ -70,6 +84,8 @@ function keyIn({ cultures, items, data }: ModelResult, { size }: Variable): unkn
   const keys = cultures ?? [{ items }];
   const rows = size / (keys.length * items.length);
   return keys.flatMap((key) =>
-    data.labels.slice(-rows).flatMap((label) => key.items.map((item) => item.modelProbabilities?.[label])),
+    data.labels
+      .slice(-rows)
+      .flatMap((label) => key.items.map((item) => item.modelProbabilities?.[label])),
   );
 }

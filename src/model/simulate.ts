@@ -80,7 +80,11 @@ const LAWS: Record<Law['family'], (random: Random, bound: number, ...rest: numbe
     within(Math.max(bound, FARTHEST_LOGIT), location + scale * drawNormal(random)),
 };
 
-export function drawFromLaw(random: Random, { law, bound }: Real, parameters: readonly number[]): number {
+export function drawFromLaw(
+  random: Random,
+  { law, bound }: Real,
+  parameters: readonly number[],
+): number {
   return LAWS[law.family](random, bound, ...parameters);
 }
 
@@ -94,7 +98,11 @@ function realDrawer(point: Point, real: Real): Drawer {
   );
   return (unit, random) =>
     free(unit, unit) === 1
-      ? drawFromLaw(random, real, parameters.map((read) => read(unit, unit)))
+      ? drawFromLaw(
+          random,
+          real,
+          parameters.map((read) => read(unit, unit)),
+        )
       : fixed(unit, unit);
 }
 

@@ -36,10 +36,13 @@ export function rankPurchases(
       const belief = probabilities[item];
       channels[key].forEach((byTruth, response) => {
         if (response < belief.length && !offers(data, item, response)) return;
-        const joint = belief.map((chance, label) => chance && chance * byTruth[label](respondent, item));
+        const joint = belief.map(
+          (chance, label) => chance && chance * byTruth[label](respondent, item),
+        );
         const total = joint.reduce((sum, each) => sum + each);
         if (total === 0) return;
-        for (const [label, each] of joint.entries()) gain += (total * (each / total - belief[label]) ** 2) / 2;
+        for (const [label, each] of joint.entries())
+          gain += (total * (each / total - belief[label]) ** 2) / 2;
       });
     });
     return gain;
@@ -52,8 +55,16 @@ export function rankPurchases(
       .map((respondent) => ({ respondent, gain: gainOf(respondent, item) }))
       .sort((a, b) => b.gain - a.gain);
     if (open.length > 0)
-      return { item, gain: ranked[0].gain, respondents: ranked.map(({ respondent }) => respondent) };
-    return { item, gain: ranked.reduce((sum, { gain }) => sum + gain, 0) / panel.length, respondents: [] };
+      return {
+        item,
+        gain: ranked[0].gain,
+        respondents: ranked.map(({ respondent }) => respondent),
+      };
+    return {
+      item,
+      gain: ranked.reduce((sum, { gain }) => sum + gain, 0) / panel.length,
+      respondents: [],
+    };
   };
 
   // No response gains more than the score that is left, so most items need no look.

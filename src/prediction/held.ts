@@ -41,15 +41,23 @@ export function summedResponse(graph: Graph, held: Side, points: readonly Point[
     );
 }
 
-function sharesOf({ units }: Graph, { field, axis, chances }: Discrete, points: readonly Point[]): Expression[] {
+function sharesOf(
+  { units }: Graph,
+  { field, axis, chances }: Discrete,
+  points: readonly Point[],
+): Expression[] {
   const counts = chances.map(() => new Float64Array(units[axis]));
   for (const read of points.map((point) => point.reader(field)))
-    for (let unit = 0; unit < units[axis]; unit++) counts[read(unit, unit)][unit] += 1 / points.length;
+    for (let unit = 0; unit < units[axis]; unit++)
+      counts[read(unit, unit)][unit] += 1 / points.length;
   return counts.map((shares) => data(axis, shares));
 }
 
 /** It passes through whatever is linear in the variable, so that few terms are repeated for each value. */
-function expectation({ field }: Discrete, shares: readonly Expression[]): (value: Expression) => Expression {
+function expectation(
+  { field }: Discrete,
+  shares: readonly Expression[],
+): (value: Expression) => Expression {
   return recursion((node, recur) => {
     if (!dependsOn(node, [field])) return node;
     const [first, second] = node.operands.map((operand) => dependsOn(operand, [field]));
@@ -59,6 +67,9 @@ function expectation({ field }: Discrete, shares: readonly Expression[]): (value
       (is(node, 'divide') && !second) ||
       (is(node, 'pick') && !first);
     if (isLinear) return rebuild(node, node.operands.map(recur));
-    return dot(shares, shares.map((_, value) => given(field, value)(node)));
+    return dot(
+      shares,
+      shares.map((_, value) => given(field, value)(node)),
+    );
   });
 }

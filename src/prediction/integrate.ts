@@ -54,7 +54,9 @@ export async function integrateUnits(
     summarize: (values: Float64Array, weights: Float64Array) => Figure,
   ): ((weights: Float64Array) => Map<string, Figure[]>) => {
     const own = quantities
-      .filter(({ axis, values }) => axis === side && !nodesOf(values).some((node) => is(node, 'total')))
+      .filter(
+        ({ axis, values }) => axis === side && !nodesOf(values).some((node) => is(node, 'total')),
+      )
       .map(({ name, values }) => [name, target.compile(values.map(asDrawn))] as const);
     return (weights) =>
       new Map(own.map(([name, rows]) => [name, rows().map((row) => summarize(row, weights))]));
@@ -96,6 +98,8 @@ function marginalOf(values: Float64Array, weights: Float64Array): Marginal {
     while (filled + 0.5 < reached && filled < length) sample[filled++] = values[at];
   }
   sample.sort();
-  const [lower, median, upper] = [0.025, 0.5, 0.975].map((share) => sample[Math.floor(share * length)]);
+  const [lower, median, upper] = [0.025, 0.5, 0.975].map(
+    (share) => sample[Math.floor(share * length)],
+  );
   return { mean, sd: Math.sqrt(variance), lower, median, upper };
 }

@@ -52,7 +52,12 @@ export class Particles {
       random ??= randomStream('prediction', 'moves');
       densities = this.resample(weightsAt(densities[1], step), densities);
       for (let move = 0; move < MOVES + 2 * (target.state.length - 1); move++)
-        this.move(move % 3 === 2 || target.reals.length === 0 ? 'any' : 'reals', power, densities, random);
+        this.move(
+          move % 3 === 2 || target.reals.length === 0 ? 'any' : 'reals',
+          power,
+          densities,
+          random,
+        );
     }
   }
 
@@ -92,7 +97,9 @@ export class Particles {
     discretes.forEach(({ chances: { length } }, index) => {
       const isListed = cases * length <= size / 8;
       for (let at = 0; at < size; at++)
-        state[reals.length + index][at] = Math.floor(isListed ? (at / cases) % length : random() * length);
+        state[reals.length + index][at] = Math.floor(
+          isListed ? (at / cases) % length : random() * length,
+        );
       if (isListed) cases *= length;
     });
     const groups = Math.ceil(size / cases);
@@ -106,7 +113,12 @@ export class Particles {
         const isAlike = at % cases > 0 && parameters.every((each) => each[at] === each[at - 1]);
         if (isFree[at] === 0) row[at] = centre[at];
         else if (isAlike) row[at] = row[at - 1];
-        else row[at] = drawFromLaw(random, real, parameters.map((each) => each[at]));
+        else
+          row[at] = drawFromLaw(
+            random,
+            real,
+            parameters.map((each) => each[at]),
+          );
       }
     });
     return state.map((row) => row.slice(0, size));
@@ -126,7 +138,12 @@ export class Particles {
     return [inherit(prior), inherit(rest)];
   }
 
-  private move(kind: 'reals' | 'discretes' | 'any', power: number, [prior, rest]: Densities, random: Random): void {
+  private move(
+    kind: 'reals' | 'discretes' | 'any',
+    power: number,
+    [prior, rest]: Densities,
+    random: Random,
+  ): void {
     const { target } = this;
     const { state, size, reals } = target;
     const before = state.map((row) => row.slice(0, size));
@@ -136,7 +153,8 @@ export class Particles {
     for (let at = 0; at < size; at++) {
       const logRatio = newPrior[at] - prior[at] + power * (newRest[at] - rest[at]);
       let isAccepted = Math.log(random()) < logRatio;
-      for (let row = 0; row < reals.length; row++) isAccepted &&= Math.abs(state[row][at]) <= reals[row].bound;
+      for (let row = 0; row < reals.length; row++)
+        isAccepted &&= Math.abs(state[row][at]) <= reals[row].bound;
       if (isAccepted) {
         prior[at] = newPrior[at];
         rest[at] = newRest[at];
@@ -147,7 +165,10 @@ export class Particles {
   /** To another value of one discrete variable, or else to another draw. */
   private jump(random: Random, mayChangeDraw: boolean): void {
     const { state, size, reals, discretes, draws } = this.target;
-    const counts = [...discretes.map(({ chances }) => chances.length), ...(mayChangeDraw ? [draws] : [])];
+    const counts = [
+      ...discretes.map(({ chances }) => chances.length),
+      ...(mayChangeDraw ? [draws] : []),
+    ];
     for (let at = 0; at < size; at++) {
       const index = Math.floor(random() * counts.length);
       state[reals.length + index][at] = Math.floor(random() * counts[index]);
@@ -172,7 +193,8 @@ function weightsAt(logs: Float64Array, power: number): Float64Array {
   let [most, total] = [-Infinity, 0];
   for (const value of logs) if (value > most) most = value;
   const weights = new Float64Array(logs.length);
-  for (let at = 0; at < logs.length; at++) total += weights[at] = Math.exp(power * (logs[at] - most));
+  for (let at = 0; at < logs.length; at++)
+    total += weights[at] = Math.exp(power * (logs[at] - most));
   for (let at = 0; at < logs.length; at++) weights[at] /= total;
   return weights;
 }

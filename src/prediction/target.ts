@@ -33,14 +33,21 @@ export class Target {
   size = MOST_PARTICLES;
   private unit = 0;
   /** The two indices that the loops read: the unit, and each particle's draw. */
-  private readonly cells = { respondent: new Int32Array(MOST_PARTICLES), item: new Int32Array(MOST_PARTICLES) };
+  private readonly cells = {
+    respondent: new Int32Array(MOST_PARTICLES),
+    item: new Int32Array(MOST_PARTICLES),
+  };
   private readonly points: readonly Point[];
   private readonly data = new Set<Float64Array>();
   private readonly likelihood: (logs: Float64Array) => void;
   private readonly priors: Evaluation;
 
   /** @param values The saved draws, with nothing of `side`. */
-  constructor(model: Model, private readonly side: Side, values: readonly Values[]) {
+  constructor(
+    model: Model,
+    private readonly side: Side,
+    values: readonly Values[],
+  ) {
     const { graph } = model.posterior;
     this.reals = graph.reals.filter(({ axis }) => axis === side);
     this.discretes = graph.discretes.filter(({ axis }) => axis === side);
@@ -107,7 +114,11 @@ export class Target {
     const rows = [...stageOwn(), ...heldRows, ...numbers.map(() => number)];
     const indexOf = (input: Node): Index => (held.includes(input) ? 'item' : 'place');
     const fills = response.map((chance) =>
-      compileLoop(printLoop([...own, ...held, ...numbers], [chance], indexOf))(rows, [chances], this.cells),
+      compileLoop(printLoop([...own, ...held, ...numbers], [chance], indexOf))(
+        rows,
+        [chances],
+        this.cells,
+      ),
     );
 
     return (logs) => {

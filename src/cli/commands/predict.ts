@@ -21,23 +21,33 @@ export function addPredictCommand(program: Command, signal: AbortSignal): void {
     .action(async (path: string, files: string[], given: PredictOptions & flags.OutputFlags) => {
       await present(
         { ...given, signal },
-        async (options) => (await import('../../commands/predict/predict.js')).predict(path, files, options),
+        async (options) =>
+          (await import('../../commands/predict/predict.js')).predict(path, files, options),
         async (result) => (await import('../summary/prediction.js')).summarizePrediction(result),
       );
     });
   addInputOptions(command);
   flags.addGroup(command, 'Input:', [
-    new Option('--new <side>', 'items or respondents: all are new, even where their ids are in the run'),
+    new Option(
+      '--new <side>',
+      'items or respondents: all are new, even where their ids are in the run',
+    ),
     ...meaningOptions().filter((option) => ['group', 'choices'].includes(option.name())),
   ]);
-  flags.addGroup(command, 'Output:', [flags.truthOption(), flags.threadsOption(), ...flags.outputOptions()]);
+  flags.addGroup(command, 'Output:', [
+    flags.truthOption(),
+    flags.threadsOption(),
+    ...flags.outputOptions(),
+  ]);
 }
 
 export function addNextCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command('next')
     .summary('list the items most worth another response, and whom to ask')
-    .description("Rank a saved run's items by what another response is expected to gain, and say whom to ask.")
+    .description(
+      "Rank a saved run's items by what another response is expected to gain, and say whom to ask.",
+    )
     .argument('<run>', RUN)
     .addHelpText('after', '\nExample:\n  condorcet next run --count 50')
     .action(async (path: string, given: NextOptions & flags.OutputFlags) => {

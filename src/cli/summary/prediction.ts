@@ -19,7 +19,9 @@ const MOST_MEASURES = 3;
 
 export function summarizePrediction(result: PredictResult): Block[] {
   const { items, respondents, cultures, calibration } = result;
-  const answers = items.at(0)?.answer ? ([ITEM.answer, ITEM.probability, ITEM.majority] as Column<object>[]) : [];
+  const answers = items.at(0)?.answer
+    ? ([ITEM.answer, ITEM.probability, ITEM.majority] as Column<object>[])
+    : [];
   const keys = cultures?.map((culture, index) => ({
     title: `New items: ${cultureName({ cultures }, index)}`,
     rows: culture.items,
@@ -36,16 +38,24 @@ export function summarizePrediction(result: PredictResult): Block[] {
   ];
 }
 
-function section<Row extends { responses: number }>(title: string, rows: readonly Row[], first: readonly Column<Row>[]): Block[] {
+function section<Row extends { responses: number }>(
+  title: string,
+  rows: readonly Row[],
+  first: readonly Column<Row>[],
+): Block[] {
   if (rows.length === 0) return [];
   const measures = measuresOf(rows).slice(0, MOST_MEASURES).map(measureColumn);
   // Beside the answers, there is no room for an interval.
   const shown = measures.map((each, at) => (at === 0 && first.length <= 2 ? each : meanOnly(each)));
-  return [heading(title), ...cutTable({ rows, columns: [...first, ...shown, RESPONSES] }, MOST_ROWS)];
+  return [
+    heading(title),
+    ...cutTable({ rows, columns: [...first, ...shown, RESPONSES] }, MOST_ROWS),
+  ];
 }
 
 export function summarizeNext({ items }: NextResult): Block[] {
-  if (items.length === 0) return [paragraph('Every answer is certain, so no response would gain anything.')];
+  if (items.length === 0)
+    return [paragraph('Every answer is certain, so no response would gain anything.')];
   return [
     heading(`The ${counted(items.length, 'item')} most worth another response`),
     table<NextItem>(items, [

@@ -1,4 +1,5 @@
 /** A fit's result, as it would be with some new units of one side. */
+import { mergeFamilies } from '../../data/families.js';
 import type { SideName } from '../../data/newcomers.js';
 import type { Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
@@ -25,12 +26,23 @@ export async function extendResult(
   control: Control,
 ): Promise<ModelResult> {
   const { settings, result: saved } = fit;
-  const [before, model] = [fit.data, joined].map((data) => definition.create(data, settings));
-  const [first, heldUnits] = [fit.data[side].length, fit.data[side === 'items' ? 'respondents' : 'items'].length];
+  const { families } = fit.data;
+  const merged = families ? mergeFamilies(joined, families.merged, families) : joined;
+  const [before, model] = [fit.data, merged].map((data) => definition.create(data, settings));
+  const [first, heldUnits] = [
+    fit.data[side].length,
+    fit.data[side === 'items' ? 'respondents' : 'items'].length,
+  ];
 
   const count = Math.max(DRAWS.fewest, Math.min(DRAWS.most, Math.floor(MOST_VALUES / heldUnits)));
   const draws = recoverDraws(fit, before, count, side);
-  const added = await integrateUnits(model, side === 'items' ? ITEMS : RESPONDENTS, first, draws, control);
+  const added = await integrateUnits(
+    model,
+    side === 'items' ? ITEMS : RESPONDENTS,
+    first,
+    draws,
+    control,
+  );
 
   /** From the layout of `before` to that of `model`. */
   const extend = <Value>(
@@ -41,7 +53,9 @@ export async function extendResult(
     variables.flatMap(({ name, over, offset, size }) =>
       over === side
         ? Array.from({ length: size / first }, (_, row) =>
-            values.slice(offset + row * first, offset + (row + 1) * first).concat(valuesOf(name, row)),
+            values
+              .slice(offset + row * first, offset + (row + 1) * first)
+              .concat(valuesOf(name, row)),
           ).flat(1)
         : values.slice(offset, offset + size),
     ) as Value[];
@@ -58,7 +72,10 @@ export async function extendResult(
 
   const result = plainResult(
     definition,
-    { model, estimates: { reals, probabilities: Float64Array.from(probabilities), meanDeviance: null } },
+    {
+      model,
+      estimates: { reals, probabilities: Float64Array.from(probabilities), meanDeviance: null },
+    },
     { ...settings, method: saved.method, engine: saved.engine },
     0,
   );

@@ -19,8 +19,10 @@ export interface PredictOptions extends WorkOptions, ReadOptions, ScoringOptions
 }
 
 /** What `predict` returns, and `condorcet predict --json` prints. The names mean what they do in a fit. */
-export interface PredictResult
-  extends Pick<ModelResult, 'formatVersion' | 'model' | 'method' | 'calibration' | 'score' | 'warnings'> {
+export interface PredictResult extends Pick<
+  ModelResult,
+  'formatVersion' | 'model' | 'method' | 'calibration' | 'score' | 'warnings'
+> {
   /** Of the further responses. */
   data: ModelResult['data'];
   /** Only those that are new. With cultures, the items are as the first has them. */
@@ -54,10 +56,14 @@ export async function predict(
     ...{ items: [], respondents: [], cultures: null, calibration, score: null },
     warnings: [...doubtsOfRun(fit), ...warnings],
   };
-  if (options.truth !== undefined && (definition.kind !== 'consensus' || newcomers.newUnits('items').length === 0))
+  if (
+    options.truth !== undefined &&
+    (definition.kind !== 'consensus' || newcomers.newUnits('items').length === 0)
+  )
     throw new InputError('--truth scores the answers of new items, and there are none. Drop it.');
 
-  const onFraction = (fraction: number): void => onProgress?.({ ...READING, phase: 'estimating', fraction });
+  const onFraction = (fraction: number): void =>
+    onProgress?.({ ...READING, phase: 'estimating', fraction });
   for (const side of SIDE_NAMES.filter((each) => newcomers.newUnits(each).length > 0)) {
     const joined = newcomers.joined(side);
     const first = fit.data[side].length;
@@ -68,9 +74,12 @@ export async function predict(
     else {
       addScore(whole, truth);
       result.items = whole.items.slice(first);
-      result.cultures = whole.cultures?.map(({ group, items }) => ({ group, items: items.slice(first) })) ?? null;
+      result.cultures =
+        whole.cultures?.map(({ group, items }) => ({ group, items: items.slice(first) })) ?? null;
       result.score = whole.score;
-      result.warnings.push(...(truth?.warnings ?? []).filter(({ code }) => code !== 'known-not-scored'));
+      result.warnings.push(
+        ...(truth?.warnings ?? []).filter(({ code }) => code !== 'known-not-scored'),
+      );
     }
   }
   return result;

@@ -1,4 +1,5 @@
 /** Reads further responses, with the meanings that a saved run gave its own. */
+import { asGiven } from '../../data/families.js';
 import { Newcomers, type SideName } from '../../data/newcomers.js';
 import { READ_RULES, type ReadOptions } from '../../data/options.js';
 import { counted, quoteSome } from '../../data/phrases.js';
@@ -19,10 +20,13 @@ const OF_THIN_DATA = /^(one-|unanimous|yes-assumed|dont-know-as-label|choices-ma
 export async function readNewcomers(
   source: ResponseSource,
   options: ReadOptions & { readonly new?: SideName },
-  { data: saved, settings }: ModelFit,
+  { data, settings }: ModelFit,
   definition: Definition,
 ): Promise<{ newcomers: Newcomers; further: Responses; warnings: Warning[] }> {
-  const asked = (isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}) as ReadOptions;
+  const saved = asGiven(data);
+  const asked = (
+    isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
+  ) as ReadOptions;
   // "Don't know" need not occur again, so each value is read as a label, and then matched by its name.
   const reading: ReadOptions =
     saved.multipleChoice || saved.dontKnow !== undefined
@@ -34,8 +38,14 @@ export async function readNewcomers(
     new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
   let newcomers = match(options.new);
   // Rows that are only numbered have no ids to share with the run.
-  const areNumbered = further.source?.files.every(({ layout, columns }) => layout === 'wide' && columns.respondent === null);
-  if (!options.new && newcomers.newUnits('items').length === 0 && (areNumbered ?? Array.isArray(source)))
+  const areNumbered = further.source?.files.every(
+    ({ layout, columns }) => layout === 'wide' && columns.respondent === null,
+  );
+  if (
+    !options.new &&
+    newcomers.newUnits('items').length === 0 &&
+    (areNumbered ?? Array.isArray(source))
+  )
     newcomers = match('respondents');
 
   if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
@@ -48,7 +58,8 @@ function nothingToPredict(newcomers: Newcomers, saved: Responses, further: Respo
     return new InputError(
       'Every respondent and item is in the run already, so nothing is new. If the ids only happen to be the same, add --new respondents or --new items.',
     );
-  const ids = (data: Responses): string => `respondents ${quoteSome(data.respondents)}, and items ${quoteSome(data.items)}`;
+  const ids = (data: Responses): string =>
+    `respondents ${quoteSome(data.respondents)}, and items ${quoteSome(data.items)}`;
   return new InputError(
     `No new item has a response from the run's respondents, and no new respondent answered the run's items. The run has ${ids(saved)}; these responses have ${ids(further)}. ` +
       'Use the same ids, add --transpose if the two are swapped, or fit these responses on their own.',
@@ -57,8 +68,16 @@ function nothingToPredict(newcomers: Newcomers, saved: Responses, further: Respo
 
 function unusedWarnings(newcomers: Newcomers): Warning[] {
   const kinds = [
-    ['not-new', 0, 'whose respondent and item are both in the run. If ids only happen to be the same, add --new'],
-    ['both-new', 2, 'whose respondent and item are both new. To use them, fit all the responses together'],
+    [
+      'not-new',
+      0,
+      'whose respondent and item are both in the run. If ids only happen to be the same, add --new',
+    ],
+    [
+      'both-new',
+      2,
+      'whose respondent and item are both new. To use them, fit all the responses together',
+    ],
   ] as const;
   return kinds.flatMap(([code, newUnits, why]) => {
     const count = newcomers.count(newUnits);

@@ -56,11 +56,19 @@ export async function estimatedFit(saved: SavedEstimate): Promise<ModelFit> {
 }
 
 /** The fit that a finished run was, by any method. @param changes To the settings of a run of MCMC. */
-export async function reopenAny(path: string, options: WorkOptions, changes?: { readonly checks: boolean }): Promise<ModelFit> {
+export async function reopenAny(
+  path: string,
+  options: WorkOptions,
+  changes?: { readonly checks: boolean },
+): Promise<ModelFit> {
   const estimate = await readEstimate(path, options.signal);
   if (estimate) return estimatedFit(estimate);
   const saved = await readFinishedRun(path, options);
-  return reopenFit({ ...saved, settings: { ...saved.settings, ...changes } }, performance.now(), options);
+  return reopenFit(
+    { ...saved, settings: { ...saved.settings, ...changes } },
+    performance.now(),
+    options,
+  );
 }
 
 /** For a command that builds on a run. */

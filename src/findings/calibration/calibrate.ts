@@ -71,7 +71,8 @@ export async function calibrate(
   });
   if (mode === 'off') return misfit;
 
-  const strength = saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(calibration.z));
+  const strength =
+    saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(calibration.z));
   if (strength === 0 && !result.items.some(({ known }) => known)) return misfit;
   const blends = keys.map((items, culture) => {
     const members = [...result.respondents.keys()].filter(

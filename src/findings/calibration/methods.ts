@@ -65,9 +65,15 @@ export async function calibratePrediction(
   // Only known answers have a use for draws.
   const draws = async (): Promise<readonly DrawBlock[]> =>
     fit.chains?.shown.sample.blocks ??
-    (items.some(({ known }) => known) ? drawNear(before, valuesOf(before, recoverEstimates(fit, before)), signal) : []);
+    (items.some(({ known }) => known)
+      ? drawNear(before, valuesOf(before, recoverEstimates(fit, before)), signal)
+      : []);
   const saved = { model: before, calibration };
-  await calibrate(result, model, fit.settings.calibrate, { draws, noise: () => STOPPING_NOISE, saved });
+  await calibrate(result, model, fit.settings.calibrate, {
+    draws,
+    noise: () => STOPPING_NOISE,
+    saved,
+  });
 }
 
 function drawNear(model: Model, start: Values, signal?: AbortSignal): Promise<DrawBlock[]> {

@@ -4,6 +4,7 @@ import type { ModelFit } from '../fit.js';
 import { idsNamed } from '../wording/families.js';
 import { sentences } from '../wording/phrases.js';
 import type { Doubt, Remedy } from './doubt.js';
+import { rivalCamps } from './key.js';
 import { modelOf, moreCultures } from './remedies.js';
 
 /** Two groups of this size are more often cultures than copies of one source. */
@@ -31,7 +32,8 @@ export function doubtFamilies(fit: ModelFit): Doubt[] {
       return { ...modelOf(asked), family: [...others, groups[0]] };
     },
   };
-  const areCultures = groups.every(({ length }) => length >= CULTURE_SIZE);
+  if (groups.every(({ length }) => length >= CULTURE_SIZE) && moreCultures(fit))
+    return [rivalCamps(fit, first, second)];
   return [
     {
       code: 'undecided-family',
@@ -40,7 +42,7 @@ export function doubtFamilies(fit: ModelFit): Doubt[] {
       message:
         `One of two groups shares its errors, and the responses cannot tell which: ${first}; or ${second}. ` +
         'Until that is settled, the answers may follow the wrong one.',
-      remedy: (areCultures && moreCultures(fit)) || byFamily,
+      remedy: byFamily,
     },
   ];
 }

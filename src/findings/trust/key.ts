@@ -65,7 +65,7 @@ function doubtOf(pattern: Pattern, fit: ModelFit): Doubt | null {
       const [first, second] = [0, 1].map((camp) =>
         names(result.respondents.filter((_, respondent) => pattern.camps[respondent] === camp)),
       );
-      return result.cultures ? null : rivals(fit, `one camp is ${first}; the other is ${second}`);
+      return result.cultures ? null : rivalCamps(fit, first, second);
     }
   }
 }
@@ -130,6 +130,10 @@ function rivalOptima(fit: ModelFit): Doubt | null {
     fit,
     `one that differs on ${counted(rival.keyDifferences, 'item')} fits about as well`,
   );
+}
+
+export function rivalCamps(fit: ModelFit, first: string, second: string): Doubt {
+  return rivals(fit, `one camp is ${first}; the other is ${second}`);
 }
 
 function rivals(fit: ModelFit, evidence: string): Doubt {

@@ -27,6 +27,7 @@ export function addTrust<Judged extends ModelFit>(
 ): Judged {
   const doubts = [own.doubts, ...JUDGES]
     .flatMap((judge) => judge?.(fit) ?? [])
+    .filter(({ code }, index, all) => all.findIndex((each) => each.code === code) === index)
     .sort((first, second) => Number(second.isDecisive) - Number(first.isDecisive));
   const decisive = doubts.filter(({ isDecisive }) => isDecisive);
   const remedy = (decisive.length > 0 ? decisive : doubts).find((each) => each.remedy)?.remedy;
