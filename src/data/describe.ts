@@ -3,13 +3,14 @@ import { InputError } from '../platform/errors.js';
 import { dontKnowAmong, similarLabels } from './choice-labels.js';
 import { doubtfulChoices } from './doubtful-choices.js';
 import { groupsFromList } from './groups.js';
-import type { ReadOptions } from './options.js';
+import type { Purpose, ReadOptions } from './options.js';
 import { quote } from './phrases.js';
 import { responseNames, type Responses } from './responses.js';
 
 export async function describeResponses(
   given: Responses,
   { multipleChoice, ordinal, choices, group, signal }: ReadOptions,
+  { areFurther = false }: Purpose = {},
 ): Promise<Responses> {
   let responses = given;
   if (typeof group === 'object')
@@ -17,7 +18,7 @@ export async function describeResponses(
   if (choices !== undefined)
     responses = await (await import('./choices.js')).withChoices(responses, choices, signal);
   if (ordinal) responses = (await import('./levels.js')).inOrder(responses, ordinal);
-  if (!multipleChoice || given.multipleChoice) return responses;
+  if (!multipleChoice || given.multipleChoice || areFurther) return responses;
 
   const { labels, dontKnow } = responses;
   if (labels.length < 2)

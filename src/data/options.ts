@@ -81,6 +81,8 @@ export interface ReadOptions extends MeaningOptions {
 export interface Purpose {
   /** Respondents who share a key agree, which shows on which side of a table they are. Default: `true`. */
   readonly hasKey?: boolean;
+  /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
+  readonly areFurther?: boolean;
 }
 
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);

@@ -54,7 +54,7 @@ export async function readResponses(
 export async function readTables(
   source: TableSource,
   given: ReadOptions,
-  { hasKey = true }: Purpose = {},
+  { hasKey = true, areFurther }: Purpose = {},
 ): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
   checkReadOptions(given);
   const options = asChoices(given);
@@ -82,7 +82,7 @@ export async function readTables(
   const [{ layout }] = readings;
   if (tables.length === 1 && layout !== 'long' && !(layout === 'transposed' && options.items))
     refuseUnnamedKey(responses, layout === 'transposed', names[0], options);
-  const described = warnOfThinData(await describeResponses(responses, options));
+  const described = warnOfThinData(await describeResponses(responses, options, { areFurther }));
   return { responses: described as Responses & { source: Source }, tables };
 }
 

@@ -5,7 +5,7 @@ import { reassess, type Run, type RunContext } from '../sampling/run.js';
 import { someChains } from '../sampling/some-chains.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { contrastModes, describeModes } from './mode-differences.js';
-import type { ModeEstimates, ModelResult } from './result.js';
+import type { ModeEstimates, ModelItem, ModelResult } from './result.js';
 
 const MOST_MODES = 4;
 
@@ -87,7 +87,23 @@ export function modesOfSearch(
 /** Of an ability, where a method gives none. */
 const ROUGH_ERROR = 0.1;
 
-function estimatesIn(result: ModelResult): ModeEstimates['estimates'] {
-  const { items, respondents, parameters, cultures } = result;
-  return { items, respondents, parameters, cultures };
+/** As the model has them: calibration draws the answers towards a vote, in which the modes mix. */
+function estimatesIn({
+  items,
+  respondents,
+  parameters,
+  cultures,
+}: ModelResult): ModeEstimates['estimates'] {
+  const own = <Item extends ModelItem>(item: Item): Item => {
+    const { modelProbabilities: probabilities } = item;
+    if (probabilities === null) return item;
+    const [answer] = Object.entries(probabilities).reduce((best, each) =>
+      each[1] > best[1] ? each : best,
+    );
+    return { ...item, probabilities, answer };
+  };
+  return {
+    ...{ items: items.map(own), respondents, parameters },
+    cultures: cultures?.map((culture) => ({ ...culture, items: culture.items.map(own) })) ?? null,
+  };
 }

@@ -50,7 +50,11 @@ export async function loadResponses(
   if (!isObject(source) || !('byItem' in source)) {
     checkReadOptions(options);
     const { responsesFromMatrix } = await import('../data/matrix.js');
-    return describeResponses(responsesFromMatrix(source as ResponseMatrix, options), options);
+    return describeResponses(
+      responsesFromMatrix(source as ResponseMatrix, options),
+      options,
+      purpose,
+    );
   }
 
   const hasChoices = source.multipleChoice ?? source.labels.length > 2;

@@ -1,6 +1,7 @@
+import { parse } from 'csv-parse/sync';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { fit, next, predict } from '../../src/index.js';
+import { exportDraws, fit, next, predict } from '../../src/index.js';
 import { drawNormal, randomStream } from '../../src/math/random.js';
 import { sigmoid } from '../../src/math/special.js';
 import { range } from '../support/chains.js';
@@ -100,6 +101,49 @@ describe('predict', () => {
     await expect(ask(['a1', FIRST_ITEM, '1'], ['a2', FIRST_ITEM, '0'])).rejects.toThrow(
       /nothing is new/,
     );
+  });
+
+  test('scores new examinees as quadrature does, whatever their row numbers', async () => {
+    const random = randomStream('predict', 'marks');
+    const sit = (ability) =>
+      range(8).map((item) => Number(random() < sigmoid(ability + 1 - item / 4)));
+    const marks = range(60).map(() => sit(drawNormal(random)));
+    const run = {
+      seed: 1,
+      threads: 1,
+      chains: 4,
+      warmup: 100,
+      draws: 64,
+      checks: false,
+      out: at('test'),
+    };
+    await fit(marks, { ...run, model: 'rasch' });
+    await exportDraws(at('test'), { out: at('draws.csv') });
+    const draws = parse(readFileSync(at('draws.csv')), { columns: true, cast: true });
+    const patterns = [sit(1), range(8).map(() => 1)];
+
+    const { respondents } = await predict(at('test'), patterns);
+    for (const [row, pattern] of patterns.entries()) {
+      const moments = [0, 0, 0];
+      for (const draw of draws) {
+        for (let standard = -5; standard <= 5; standard += 0.25) {
+          const ability = standard * draw.ability_sd;
+          const weight = pattern.reduce(
+            (product, mark, item) =>
+              product * sigmoid((2 * mark - 1) * (ability - draw[`difficulty[${item + 1}]`])),
+            Math.exp(-(standard ** 2) / 2),
+          );
+          for (const power of [0, 1, 2]) moments[power] += weight * ability ** power;
+        }
+      }
+      const mean = moments[1] / moments[0];
+      const sd = Math.sqrt(moments[2] / moments[0] - mean ** 2);
+      // At least 200 of the particles are effective.
+      expect(Math.abs(respondents[row].ability.mean - mean)).toBeLessThan(
+        (3.5 * sd) / Math.sqrt(200),
+      );
+      expect(Math.abs(respondents[row].ability.sd - sd)).toBeLessThan((3.5 * sd) / Math.sqrt(400));
+    }
   });
 
   test('is a command, which can score its answers', async () => {

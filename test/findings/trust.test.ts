@@ -88,7 +88,7 @@ describe('the verdict', () => {
     );
     const result = await fit(file, { ...EM, ...reading });
     expect(decisive(result)[0]).toBe('looks-like-scores');
-    expect(follow(result)).toBeTruthy();
+    expect(follow(result).model).toBe('2pl');
   });
 
   test('finds the order of ratings in words', async () => {

@@ -50,7 +50,7 @@ export async function predict(
   const fit = await reopenAny(path, options, { checks: false });
   const { model, method, calibration } = fit.result;
   const definition = await definitionOf(fit.settings.specification);
-  const { newcomers, further, warnings } = await readNewcomers(source, options, fit, definition);
+  const { newcomers, further, warnings } = await readNewcomers(source, options, fit);
   const result: PredictResult = {
     ...{ formatVersion: FORMAT_VERSION, model, method, data: describeData(further) },
     ...{ items: [], respondents: [], cultures: null, calibration, score: null },

@@ -3,36 +3,33 @@ import { asGiven } from '../../data/families.js';
 import { Newcomers, type SideName } from '../../data/newcomers.js';
 import { READ_RULES, type ReadOptions } from '../../data/options.js';
 import { counted, quoteSome } from '../../data/phrases.js';
-import { NO, type Responses } from '../../data/responses.js';
-import type { Definition } from '../../definitions/definition.js';
+import { hasNumbers, NO, type Responses } from '../../data/responses.js';
 import type { ModelFit } from '../../findings/fit.js';
-import { isPaths, type ResponseSource } from '../../options/load.js';
+import { isPaths, loadResponses, type ResponseSource } from '../../options/load.js';
 import { pick } from '../../options/rules.js';
 import { InputError, type Warning } from '../../platform/errors.js';
-import { readFor } from '../steps/problem.js';
+import { isObject } from '../../platform/option-rules.js';
 
 /** Of the run's own options. The rest say where things stand in a file, and this is another. */
 const MEANINGS = { yes: true, missing: true, blankIs: true, duplicates: true, include: true };
 
 /** Few items, or few respondents, are all that a prediction needs. */
-const OF_THIN_DATA = /^(one-|unanimous|yes-assumed|dont-know-as-label|choices-may-differ)/;
+const OF_THIN_DATA = /^(one-|unanimous|yes-assumed)/;
 
 export async function readNewcomers(
   source: ResponseSource,
   options: ReadOptions & { readonly new?: SideName },
   { data, settings }: ModelFit,
-  definition: Definition,
 ): Promise<{ newcomers: Newcomers; further: Responses; warnings: Warning[] }> {
   const saved = asGiven(data);
   const asked = (
     isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
   ) as ReadOptions;
-  // "Don't know" need not occur again, so each value is read as a label, and then matched by its name.
-  const reading: ReadOptions =
-    saved.multipleChoice || saved.dontKnow !== undefined
-      ? { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true }
-      : asked;
-  const further = await readFor(definition, source, { ...reading, ...pick(options, READ_RULES) });
+  const further = await loadResponses(
+    source,
+    { ...meaningsOf(saved, asked, source), ...pick(options, READ_RULES) },
+    { hasKey: false, areFurther: true },
+  );
 
   const match = (allNew?: SideName): Newcomers =>
     new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
@@ -51,6 +48,14 @@ export async function readNewcomers(
   if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
   const warnings = further.warnings.filter(({ code }) => !OF_THIN_DATA.test(code));
   return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
+}
+
+/** Not every label need occur again, so each value is read as one, and then matched by its name. */
+function meaningsOf(saved: Responses, asked: ReadOptions, source: ResponseSource): ReadOptions {
+  if (isObject(source) && 'byItem' in source) return {};
+  if (hasNumbers(saved)) return { ...asked, continuous: true };
+  if (!saved.multipleChoice && saved.dontKnow === undefined) return asked;
+  return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true };
 }
 
 function nothingToPredict(newcomers: Newcomers, saved: Responses, further: Responses): InputError {

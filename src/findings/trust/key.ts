@@ -14,6 +14,8 @@ const RIVAL_SHARE = 0.25;
 
 const UNSUITED = { about: 'model', isDecisive: true } as const;
 
+const YES_NO = { multipleChoice: undefined, ordinal: undefined, choices: undefined };
+
 const NO_INFORMATION: Doubt = {
   code: 'no-information',
   about: 'data',
@@ -78,9 +80,8 @@ function doubtOfMarks(mark: string): Doubt {
       `The responses look like a test’s scores, marked right or wrong: respondents differ in how often they have ${quoted(mark)}, ` +
       'and not in how well they tell the items apart. This model would take ability for bias.',
     remedy: {
-      advice: 'Fit the answers as they were given, before they were marked.',
-      command: 'inspect',
-      options: readingOf,
+      advice: 'Fit a model of a test, with --model 2pl.',
+      options: (asked) => ({ ...readingOf(asked), ...YES_NO, model: '2pl' }),
     },
   };
 }
@@ -97,8 +98,7 @@ function doubtOfRatings(levels: readonly string[]): Doubt {
       advice: `Cut the scale in two, with --yes for ${yes.map(quoted).join(', ')}.`,
       options: (asked) => ({
         ...readingOf(asked),
-        multipleChoice: undefined,
-        choices: undefined,
+        ...YES_NO,
         yes,
       }),
     },
