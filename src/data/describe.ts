@@ -18,7 +18,8 @@ export async function describeResponses(
   if (choices !== undefined)
     responses = await (await import('./choices.js')).withChoices(responses, choices, signal);
   if (ordinal) responses = (await import('./levels.js')).inOrder(responses, ordinal);
-  if (!multipleChoice || given.multipleChoice || areFurther) return responses;
+  if (!multipleChoice || given.multipleChoice) return responses;
+  if (areFurther) return { ...responses, multipleChoice };
 
   const { labels, dontKnow } = responses;
   if (labels.length < 2)

@@ -64,11 +64,11 @@ function valuesIn(result: ModelResult, model: Model, variable: Variable): unknow
   const paths = axesOf(model, variable)
     .slice(0, over ? -1 : undefined)
     .reduce<(string | number)[][]>(
-      (outer, { axis, length }) =>
+      (outer, { axis, length, ids = [] }) =>
         outer.flatMap((path) =>
           Array.from({ length }, (_, at) => [
             ...path,
-            axis === 'labels' ? model.data.labels[at] : at,
+            /labels$/i.test(axis) ? (ids.at(at) ?? at) : at,
           ]),
         ),
       [[]],

@@ -13,9 +13,10 @@ const LEAST_NEARNESS = 1.35;
 const LEAST_LINK = 0.95;
 /**
  * Choices that are seldom the key seem to lie between the others too. But then the ends meet each other
- * more than their neighbours. Among three labels, little else tells the two apart.
+ * more than their neighbours. Among three labels little else tells the two apart, so it takes more,
+ * unless they are numbers in that very order.
  */
-const LEAST_BRIDGE = { three: 1.1, more: 0.75 };
+const LEAST_BRIDGE = { many: 0.75, threeNumbers: 1.1, three: 2 };
 const ITERATIONS = 100;
 
 /** `[label][label]`: how many pairs of responses to one item have these two. */
@@ -33,11 +34,14 @@ export function findOrder(data: Responses): number[] | null {
   const order = [...all.keys()].sort((first, second) => places[first] - places[second]);
 
   const levels = order.filter((label) => common.includes(label));
-  if (!isScale(levels.map((row) => levels.map((column) => all[row][column])))) return null;
+  const [low, middle, high] = levels.map((label) => Number(data.labels[label]));
+  const ofThree = (middle - low) * (high - middle) > 0 ? 'threeNumbers' : 'three';
+  const pairs = levels.map((row) => levels.map((column) => all[row][column]));
+  if (!isScale(pairs, LEAST_BRIDGE[levels.length > 3 ? 'many' : ofThree])) return null;
   return order[0] < order[order.length - 1] ? order : order.reverse();
 }
 
-function isScale(pairs: Pairs): boolean {
+function isScale(pairs: Pairs, leastBridge: number): boolean {
   const [masses, last] = [pairs.map(sum), pairs.length - 1];
   const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
   const lift = (isCounted: (low: number, distance: number) => boolean): number => {
@@ -51,8 +55,7 @@ function isScale(pairs: Pairs): boolean {
   return (
     lift((_, distance) => distance === 1) > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
     Math.min(...links) > LEAST_LINK * lift(() => true) &&
-    Math.min(pairs[0][1], pairs[last][last - 1]) >
-      (last > 2 ? LEAST_BRIDGE.more : LEAST_BRIDGE.three) * pairs[0][last]
+    Math.min(pairs[0][1], pairs[last][last - 1]) > leastBridge * pairs[0][last]
   );
 }
 

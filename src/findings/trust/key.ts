@@ -93,7 +93,7 @@ function doubtOfRatings(levels: readonly string[]): Doubt {
     ...UNSUITED,
     message:
       `The responses look like ordered ratings, on the scale ${levels.map(quoted).join(', ')}: those that differ are mostly neighbours. ` +
-      'This model would count a near miss as wholly wrong.',
+      'This model knows nothing of their order.',
     remedy: {
       advice: `Cut the scale in two, with --yes for ${yes.map(quoted).join(', ')}.`,
       options: (asked) => ({
