@@ -22,7 +22,7 @@ interface Habits {
  */
 export const HABITS = {
   hardware: { submissionWork: 2 ** 30, workgroupSize: 256, isOneTaskAbreast: false },
-  software: { submissionWork: 2 ** 26, workgroupSize: 8, isOneTaskAbreast: true },
+  software: { submissionWork: 2 ** 26, workgroupSize: 32, isOneTaskAbreast: true },
 } satisfies Record<string, Habits>;
 
 /** The standard's flags. Its names for them are globals, which Node.js lacks and we do not add. */

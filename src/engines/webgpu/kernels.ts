@@ -1,6 +1,6 @@
 /** Prints a kernel from its parts. One kernel serves every sweep, and skips the parts that are not due. */
 import type { Condition } from '../../model/sweep/program.js';
-import { scansOf, type Fused } from './fusion.js';
+import { linesScanned, type Fused } from './fusion.js';
 import type { Layout } from './layout.js';
 import { RECORD, recordWords } from './segments.js';
 import { Shader } from './shader.js';
@@ -20,7 +20,7 @@ export function bitsOf(conditions: readonly Condition[]): number {
 
 export function printKernel(layout: Layout, kernel: Fused): Shader {
   const out = new Shader(layout, kernel.range);
-  const lines = scansOf(kernel).at(0);
+  const lines = linesScanned(kernel).at(0);
   if (lines) {
     out.emit(`let record = place * ${recordWords(lines)};`);
     out.emit(`let task = pageWord(record + ${RECORD.segment});`);

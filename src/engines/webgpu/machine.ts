@@ -4,7 +4,7 @@ import type { Condition } from '../../model/sweep/program.js';
 import { InputError } from '../../platform/errors.js';
 import { divideChains, type Division } from './cohorts.js';
 import { Buffers, WORD_BYTES, type Device } from './device.js';
-import { scansOf, type Fused } from './fusion.js';
+import { linesScanned, type Fused } from './fusion.js';
 import { bitsOf, printKernel } from './kernels.js';
 import type { Layout } from './layout.js';
 import { CLOCK, inputQuads, NONE, type Clock, type Pipelines } from './pipelines.js';
@@ -57,7 +57,7 @@ export function refusalOf({ maxBufferBytes, name }: Device, layout: Layout): str
   const { rows, data, start, sweep } = layout;
   const known = [...data.keys()].reduce((sum, { values = [] }) => sum + values.length, 0);
   const pages = [...start, ...sweep].map((kernel) =>
-    Math.max(0, ...scansOf(kernel).map(smallestPage)),
+    Math.max(0, ...linesScanned(kernel).map(smallestPage)),
   );
   const bytes = WORD_BYTES * Math.max(...Object.values(rows), known, ...pages);
   if (bytes <= maxBufferBytes) return undefined;
@@ -215,7 +215,7 @@ export class Machine {
     const { range, members, shader, pipeline } = kernel;
     const { width } = this.division;
     const { lanes, tasksAbreast } = this.workgroup;
-    const scans = scansOf(kernel);
+    const scans = linesScanned(kernel);
     const shares =
       scans.length > 0 ? this.pagesOf(scans[0]) : [{ page: this.data, tasks: range.count }];
     const dispatches = shares.map(({ page, tasks }): Dispatch => {

@@ -1,5 +1,6 @@
 /** Each action of a program as parts of kernels, in order. */
-import type { Action, Output } from '../../model/sweep/program.js';
+import { otherSide } from '../../model/expression.js';
+import type { Action, Output, Step } from '../../model/sweep/program.js';
 import { PROBABILITY_UNITS } from '../engine.js';
 import type { Ranges } from './ranges.js';
 import { relabelParts } from './relabel.js';
@@ -7,7 +8,8 @@ import { responseParts } from './response-loops.js';
 import type { Part } from './shader.js';
 import { unitParts } from './unit-loops.js';
 
-export function partsOf(ranges: Ranges, action: Action): Part[] {
+/** @param before The steps that came just before, and are due whenever this is. */
+export function partsOf(ranges: Ranges, action: Action, before: readonly Step[]): Part[] {
   switch (action.kind) {
     case 'units':
       return unitParts(ranges, {
@@ -15,8 +17,14 @@ export function partsOf(ranges: Ranges, action: Action): Part[] {
         stores: action.stores,
         folds: action.totals.map((total) => [...total, 'total']),
       });
-    case 'responses':
-      return responseParts(ranges, action);
+    case 'responses': {
+      const loops = before.flatMap((step) => (step.action.kind === 'units' ? [step.action] : []));
+      const tables =
+        loops.length === before.length
+          ? loops.findLast(({ axis }) => axis === otherSide(action.side))
+          : undefined;
+      return responseParts(ranges, action, tables?.stores);
+    }
     case 'output':
       return [outputPart(ranges, action)];
     case 'relabel':
