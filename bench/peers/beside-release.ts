@@ -4,11 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
 import type { BenchResult } from '../../src/commands/bench/result.js';
-import { processorName } from '../../src/platform/machine.js';
+import { Beside } from '../support/beside.js';
 import { runCondorcet } from '../support/command.js';
 import { someOf, wholeNumber } from '../support/flags.js';
-import { repositoryPath } from '../support/processes.js';
-import { runOurs, type Outcome } from './contestants.js';
+import { runOurs } from './contestants.js';
 import { fileOf, flagsOf, WORKLOADS, type WorkloadName } from './workloads.js';
 
 const NAMES = Object.keys(WORKLOADS) as WorkloadName[];
@@ -25,63 +24,33 @@ const options = program
   .parse()
   .opts<{ base: string; workloads: WorkloadName[]; repeats: number }>();
 
-const checkouts = [repositoryPath(''), options.base];
+const beside = new Beside(options.base);
 const scratch = mkdtempSync(join(tmpdir(), 'condorcet-release-'));
-const table: Record<string, Record<string, number>> = {};
 try {
   for (const name of options.workloads) {
     const file = await fileOf(name, program.args[0], scratch, 1);
     const { options: asked, ourDraws: draws } = WORKLOADS[name];
     const isPlain = 'baseRate' in asked;
     const entry = { file, flags: flagsOf(asked), chains: 32, warmup: 300, draws };
-    const fits = await byTurns(Math.max(options.repeats, FITS[name] ?? 1), (checkout, seed) =>
-      runOurs(isPlain || checkout !== options.base ? 'simd' : 'auto', entry, { seed, checkout }),
+    const fits = await beside.byTurns(
+      Math.max(options.repeats, FITS[name] ?? 1),
+      (checkout, seed) =>
+        runOurs(isPlain || checkout !== options.base ? 'simd' : 'auto', entry, { seed, checkout }),
     );
-    const meansOf = (figure: (fit: Outcome) => number): number[] =>
-      fits.map((own) => mean(own.map(figure)));
-    note(
-      `${name}: seconds`,
-      meansOf((fit) => fit.seconds),
-    );
-    note(
-      `${name}: smallest ESS a second`,
-      meansOf((fit) => fit.ess / fit.seconds),
-    );
+    beside.note(`${name}: seconds`, fits, (fit) => fit.seconds);
+    beside.note(`${name}: smallest ESS a second`, fits, (fit) => fit.ess / fit.seconds);
     if (!isPlain) continue;
-    const speeds = await byTurns(options.repeats, (checkout) => sweepSpeed(file, checkout));
-    note(`${name}: million response-sweeps a second`, speeds.map(mean));
+    const speeds = await beside.byTurns(options.repeats, (checkout) => sweepSpeed(file, checkout));
+    beside.note(`${name}: million response-sweeps a second`, speeds, (speed) => speed);
   }
 } finally {
   rmSync(scratch, { recursive: true });
 }
-console.log(`${processorName()}, Node.js ${process.version}`);
-console.table(table);
-
-/** @returns `[checkout][turn]`. */
-async function byTurns<Value>(
-  turns: number,
-  measure: (checkout: string, turn: number) => Promise<Value>,
-): Promise<Value[][]> {
-  const values = checkouts.map((): Value[] => []);
-  for (let turn = 1; turn <= turns; turn++)
-    for (const [at, checkout] of checkouts.entries())
-      values[at].push(await measure(checkout, turn));
-  return values;
-}
+beside.print();
 
 async function sweepSpeed(file: string, checkout: string): Promise<number> {
   const flags = { engines: 'simd', chains: 32, threads: 1, time: 0.5, repeats: 5, seed: 1 };
   const printed = await runCondorcet(['bench', file, '--json'], flags, checkout);
   const [{ timings }] = (JSON.parse(printed) as BenchResult).engines;
   return (timings[0].responseSweepsPerSecond ?? NaN) / 1e6;
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value) / values.length;
-}
-
-function note(what: string, [here, base]: readonly number[]): void {
-  const figures = Object.entries({ here, base, ratio: here / base });
-  table[what] = Object.fromEntries(figures.map(([name, value]) => [name, +value.toPrecision(3)]));
-  console.error(what);
 }

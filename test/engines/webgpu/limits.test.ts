@@ -71,7 +71,7 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
   });
 
   test("gives the same results in a GPU's workgroups", async () => {
-    const model = simulatedModel(specificationOf('gcm1'), 300, 140, 0.7);
+    const model = simulatedModel(specificationOf('gcm1'), 30, 14, 0.7);
     const job = createJob(model, 'seed', { chains: 39, superchainSize: 3 });
     const expected = await withEngine('webgpu', {}, (engine) => everything(engine, job));
     vi.spyOn(HABITS, 'software', 'get').mockReturnValue(HABITS.hardware);

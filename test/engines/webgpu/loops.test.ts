@@ -1,5 +1,6 @@
 /** What the printed kernels do in their own way, because a chain's units are spread over threads. */
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { createResponses } from '../../../src/data/responses.js';
 import { ChainMemory, RANDOM_WORDS } from '../../../src/engines/program/memory.js';
 import { relabeller } from '../../../src/engines/program/relabel.js';
 import { openDevice } from '../../../src/engines/webgpu/device.js';
@@ -16,10 +17,15 @@ import {
   ITEMS,
   less,
   log,
+  logQuotient,
   max,
   min,
+  multiply,
   preceding,
+  product,
   RESPONDENTS,
+  responseNumber,
+  sum,
   total,
   uniform,
 } from '../../../src/model/expression.js';
@@ -28,8 +34,8 @@ import { hasAdapter } from '../../support/adapter.js';
 import { range } from '../../support/chains.js';
 import { mean } from '../../support/models.js';
 
-function programOf(units, build) {
-  const builder = new Builder(units);
+function programOf(units, build, lines) {
+  const builder = new Builder(units, lines);
   const fields = build(builder);
   return { ...fields, units, start: builder.takeSteps(), sweep: [], memory: builder.memory() };
 }
@@ -37,7 +43,7 @@ function programOf(units, build) {
 describe.skipIf(!hasAdapter)('printed WGSL', () => {
   let pipelines;
   beforeAll(async () => {
-    pipelines = new Pipelines(await openDevice({}));
+    pipelines = new Pipelines(await openDevice({ maxBufferBytes: 100_000 }));
   });
   afterAll(() => pipelines?.device.gpu.destroy());
 
@@ -98,6 +104,43 @@ describe.skipIf(!hasAdapter)('printed WGSL', () => {
     });
     const doubled = range(count).map((unit) => 2 * (unit + 1));
     expect([...memory.read(program.mirrored, 0)]).toEqual(doubled.reverse());
+  });
+
+  test('takes every response of long lines, over pages, though strides of them overflow', async () => {
+    const [rows, columns] = [12, 1499];
+    const cells = range(rows * columns);
+    const [respondent, item] = [
+      cells.map((at) => at % rows),
+      cells.map((at) => Math.floor(at / rows)),
+    ];
+    const numberAt = (row, column) => (row + column * column) % 13;
+    const { byRespondent } = createResponses(
+      { respondents: range(rows).map(String), items: range(columns).map(String), labels: [] },
+      { respondent, item, label: cells.map((at) => numberAt(respondent[at], item[at])) },
+    );
+    const build = (builder) => {
+      const [weight] = builder.fields('state', ITEMS, 1);
+      const results = builder.keep(RESPONDENTS, [
+        sum(RESPONDENTS, [multiply(responseNumber(), weight)]),
+        logQuotient([product(RESPONDENTS, [add(1, weight)])], []),
+      ]);
+      return { weight, results };
+    };
+    const program = programOf([1, rows, columns], build, { [RESPONDENTS]: byRespondent });
+    const weights = [1, 2 ** 30].map((scale) =>
+      range(columns).map((column) => scale * (column % 7)),
+    );
+    const memory = await runStart(pipelines, program, 2, (given) => {
+      weights.forEach((own, chain) => given.write([program.weight], chain, own));
+    });
+    weights.forEach((own, chain) => {
+      const [sums, logs] = program.results.map((result) => [...memory.read(result, chain)]);
+      const over = (term) => own.reduce((all, weight, column) => all + term(weight, column), 0);
+      expect(sums).toEqual(
+        range(rows).map((row) => over((weight, column) => weight * numberAt(row, column))),
+      );
+      for (const value of logs) expect(value / over(Math.log1p)).toBeCloseTo(1, 5);
+    });
   });
 
   test('keeps a NaN, which is neither less nor more than anything', async () => {
