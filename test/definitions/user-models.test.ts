@@ -2,6 +2,9 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { runFit } from '../../src/commands/fit.js';
+import { summaryOf } from '../../src/commands/steps/present.js';
+import { renderPage } from '../../src/report/terminal/page.js';
 import { labelCount } from '../../src/data/responses.js';
 import { defineUserModel } from '../../src/definitions/user/definition.js';
 import { Kernels } from '../../src/engines/gpujs/kernels.js';
@@ -235,6 +238,22 @@ test('a file outside any project runs, and its saved run never needs it again', 
   expect(read(at('draws.csv'))).toContain('guessing[12]');
   const whole = await fit(NATURE, { ...BRIEF, draws: 30, model: 'examples/guessing.mjs' });
   expect(longer.respondents).toEqual(whole.respondents);
+});
+
+test.each([
+  ['binary', 'mcmc'],
+  ['binary', 'em'],
+  ['numbers', 'mcmc'],
+])('%s responses by %s get a summary and a report', async (responses, method) => {
+  const mine = model('mine', { responses }, (m) => {
+    const sum = add(m.respondent('ability', standard), m.item('ease', standard));
+    m.response(responses === 'binary' ? bernoulli(sigmoid(sum)) : normal(sum, 1));
+  });
+  const { responses: data } = await simulate({ model: mine, respondents: 12, items: 5, seed: 1 });
+  const options = method === 'em' ? { method, starts: 1, threads: 1 } : QUICK;
+  const whole = await runFit(data, { ...options, model: mine, out: at(responses + method) });
+  expect(read(at(responses + method, 'report.html'))).toContain('The estimates for each item');
+  expect(renderPage(await summaryOf(whole), { width: 80, bold: false })).toMatch(/Item +Ease/);
 });
 
 test('shards merge only if they are of one statement', async () => {

@@ -42,8 +42,13 @@ export function knownValues(given: Given, graph: Graph, entries: readonly Entry[
     const [test, expected] = rule ?? rangeOf(graph, quantity);
     const width = row === undefined ? rows : 1;
     const sets = row === undefined ? simplexesOf(graph, quantity) : [];
-    const cellsOf = (own: unknown): unknown[] =>
-      Array.isArray(own) ? own.flat(3) : new Array<unknown>(width).fill(own);
+    const cellsOf = (own: unknown): unknown[] => {
+      if (!Array.isArray(own)) return new Array<unknown>(width).fill(own);
+      const cells: unknown[] = own.flat(3);
+      // A fit leaves out the values that an item has no use for.
+      while (given.isResult && cells.length < width) cells.push(null);
+      return cells;
+    };
     const fits = (own: unknown): boolean => {
       const cells = cellsOf(own);
       const addsUp = (set: number[]): boolean =>

@@ -53,7 +53,7 @@ const COLUMNS: readonly Column<Row>[] = [
 export function overallListing(result: ModelResult): Listing<Row> {
   const { baseRate, baseRateByLabel, fit, data } = result;
   const rows: Row[] = [
-    [`Base rate of ${quoted(data.labels[YES])}`, baseRate],
+    [`Base rate of ${quoted(data.labels.at(YES) ?? '')}`, baseRate],
     ...byLabel('Base rate of', baseRateByLabel),
     ['Deviance at the estimate', fit.devianceAtEstimate],
     ['Mean deviance', fit.meanDeviance],

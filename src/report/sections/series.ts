@@ -9,6 +9,7 @@ import { sigmoid } from '../../math/special.js';
 import { gatherScalar } from '../../models/draws.js';
 import { axesOf, variableNamed, type Model, type Variable } from '../../models/model.js';
 import type { Series } from '../panels/chains.js';
+import { isGcm } from '../../models/gcm/model.js';
 
 const MOST_SERIES = 4;
 const MOST_PICKED = 3;
@@ -41,7 +42,7 @@ export function slowestSeries({ model, run }: Chains, result: ModelResult): Seri
     const values = new Float32Array(chains * sweeps.length);
     gatherScalar(blocks, 'reals', scalar, values);
     const name = scalarName(model, variable, scalar - variable.offset, result);
-    const convert = RESTATED[variable.name]?.convert;
+    const convert = isGcm(model) ? RESTATED[variable.name]?.convert : undefined;
     return { name, chains, values: convert ? values.map(convert) : values, sweeps };
   });
 }
@@ -70,7 +71,8 @@ export function oddChains({ model, run }: Chains): { chain: number; reason: stri
 /** Such as "Bias of Ann, “dog”". */
 function scalarName(model: Model, variable: Variable, index: number, result: ModelResult): string {
   const { over, by = [] } = variable;
-  const words = RESTATED[variable.name]?.words ?? inWords(variable.name);
+  const words =
+    (isGcm(model) ? RESTATED[variable.name]?.words : undefined) ?? inWords(variable.name);
   const units = over && result[over];
   const unit =
     units && named([units[index % units.length]], over === 'items' ? 'item' : 'respondent');
