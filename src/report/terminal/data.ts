@@ -24,10 +24,8 @@ const HEADERS: Record<SourceFile['header'], string> = {
 };
 
 export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
-  const { source, labels } = data;
+  const { source } = data;
   const files = source?.files ?? [];
-  const spellings = (label: number): readonly string[] =>
-    source?.values[label].length ? source.values[label] : [labels[label]];
   const size = clauses(
     dataSize(data),
     source && source.missing > 0 && `${grouped(source.missing)} blank or missing`,
@@ -38,15 +36,19 @@ export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
       ...files.slice(0, MOST_FILES).flatMap(fileFacts),
       ['Files', files.length > MOST_FILES ? hiddenRows(files.length - MOST_FILES) : ''],
       ['Size', size],
-      [
-        'Labels',
-        data.multipleChoice
-          ? `${labels.length} choices: ${names(labels)}`
-          : `${quoteSome(spellings(YES))} ${spellings(YES).length > 1 ? 'count' : 'counts'} as Yes, and ${quoteSome(spellings(NO))} as No`,
-      ],
+      ['Labels', describeLabels(data)],
       ["Don't know", data.dontKnow === null ? '' : quote(data.dontKnow)],
     ),
   ];
+}
+
+function describeLabels({ source, labels, multipleChoice }: FitResult['data']): string {
+  if (labels.length === 0) return 'none: the responses are numbers';
+  if (multipleChoice) return `${labels.length} choices: ${names(labels)}`;
+  const [no, yes] = [NO, YES].map((label) =>
+    source?.values[label].length ? source.values[label] : [labels[label]],
+  );
+  return `${quoteSome(yes)} ${yes.length > 1 ? 'count' : 'counts'} as Yes, and ${quoteSome(no)} as No`;
 }
 
 function fileFacts(file: SourceFile): Fact[] {
