@@ -120,10 +120,13 @@ function constraintsIn({ data, settings }: GcmFit, hasPriors: boolean): (string 
   return [
     ...ofUnits,
     order.length > 0 && `Abilities were constrained to the order ${order.join(' > ')}.`,
-    known.length > 0 &&
-      `The answer was taken as known for ${counted(known.length, 'item')}: ${names(known)}.`,
+    known.length > 0 && knownText(known),
     hasPriors &&
       keyPriors > 0 &&
       `The answer had its own prior probability for ${counted(keyPriors, 'item')}.`,
   ];
+}
+
+export function knownText(items: readonly { readonly id: string }[]): string {
+  return `The answer was taken as known for ${counted(items.length, 'item')}: ${names(items)}.`;
 }

@@ -13,6 +13,11 @@ const WORKS: Record<string, Work> = {
     journal: 'Psychometrika',
     place: '53, 71–92',
   },
+  'Dawid & Skene, 1979': {
+    head: 'Dawid, A. P., & Skene, A. M. (1979). Maximum likelihood estimation of observer error-rates using the EM algorithm.',
+    journal: 'Applied Statistics',
+    place: '28, 20–28',
+  },
   'Gelman et al., 1996': {
     head: 'Gelman, A., Meng, X.-L., & Stern, H. (1996). Posterior predictive assessment of model fitness via realized discrepancies.',
     journal: 'Statistica Sinica',
