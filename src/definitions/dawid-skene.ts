@@ -1,6 +1,10 @@
 /** The Dawid-Skene model. */
 import { knownText } from '../findings/wording/model.js';
-import { stateDawidSkene, usualAccuracyPrior, type DawidSkeneSpecification } from '../models/dawid-skene.js';
+import {
+  stateDawidSkene,
+  usualAccuracyPrior,
+  type DawidSkeneSpecification,
+} from '../models/dawid-skene.js';
 import { defineModel } from './definition.js';
 
 export default defineModel({

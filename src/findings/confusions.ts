@@ -40,7 +40,12 @@ export function pooledConfusions({ result, data }: Subject<KeyedResult>): Confus
       ),
     );
     const total = counts.reduce((sum, count) => sum + count) || 1;
-    return counts.map((responses, label) => ({ truth, given: names[label], share: responses / total, responses }));
+    return counts.map((responses, label) => ({
+      truth,
+      given: names[label],
+      share: responses / total,
+      responses,
+    }));
   });
 }
 

@@ -1,4 +1,5 @@
 /** From the model's posterior to probabilities that a user can act on. docs/guide/confidence.md has the method. */
+import { confusionMisfit } from '../../checks/confusions.js';
 import { measureMisfit, type Misfit } from '../../checks/misfit.js';
 import { offers, type Responses } from '../../data/responses.js';
 import { PROBABILITY_UNITS } from '../../engines/engine.js';
@@ -6,6 +7,7 @@ import { normalize } from '../../math/special.js';
 import type { Discrete } from '../../model/graph.js';
 import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { DrawBlock } from '../../models/draws.js';
+import { isGcm } from '../../models/gcm/model.js';
 import type { Model } from '../../models/model.js';
 import type { Calibrate } from '../../options/method.js';
 import { byLabel } from '../answer-key.js';
@@ -49,7 +51,10 @@ export async function calibrate(
   if (variables.length === 0 || !hasKey(result)) return null;
   const blocks = await draws();
   const misfit = saved ? null : measureMisfit(model, blocks);
-  const calibration = { z: misfit?.z ?? saved?.calibration.z ?? 0, strength: 0, knownAnswers: 0 };
+  const ofLabels =
+    misfit && isGcm(model) && !result.cultures ? confusionMisfit(model.data) : -Infinity;
+  const z = Math.max(misfit?.z ?? saved?.calibration.z ?? 0, ofLabels);
+  const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return misfit;
 

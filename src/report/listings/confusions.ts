@@ -17,7 +17,9 @@ export function mistakesListing(
       const { lower, mean } = confusion[mistake.truth][mistake.given];
       return lower ?? mean;
     };
-    const worst = respondents.reduce((most, each) => (proneness(each) > proneness(most) ? each : most));
+    const worst = respondents.reduce((most, each) =>
+      proneness(each) > proneness(most) ? each : most,
+    );
     return { ...mistake, worst };
   });
   return {
@@ -30,7 +32,11 @@ export function mistakesListing(
       numberColumn('Share', ({ share }) => share, percentage),
       numberColumn('Responses', ({ responses }) => responses, 0),
       textColumn('Most prone', ({ worst }) => worst.id),
-      numberColumn('Their share', ({ worst, truth, given }) => worst.confusion[truth][given].mean, percentage),
+      numberColumn(
+        'Their share',
+        ({ worst, truth, given }) => worst.confusion[truth][given].mean,
+        percentage,
+      ),
     ],
   };
 }

@@ -71,7 +71,8 @@ function layersOf(
       own.forEach((chance, column) => {
         const step = STEPS.findLastIndex((least) => chance >= least);
         const tooltip = `${isolated(name)}: ${quoted(truths[row])} as ${quoted(given[column])}, ${percentage(chance)}`;
-        if (step > 0) spans[step].push([...place(column, row), ...place(column + 1, row + 1), tooltip]);
+        if (step > 0)
+          spans[step].push([...place(column, row), ...place(column + 1, row + 1), tooltip]);
       });
     });
   });

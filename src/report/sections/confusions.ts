@@ -1,12 +1,25 @@
 /** The Dawid-Skene model's key, confusion matrices and respondents. */
 import { grouped } from '../../data/phrases.js';
 import { responseNames } from '../../data/responses.js';
-import { ABILITY_MEANING, confusionFinding, mistakesOf, pooledConfusions, withoutConfusions, type ConfusionResult } from '../../findings/confusions.js';
+import {
+  ABILITY_MEANING,
+  confusionFinding,
+  mistakesOf,
+  pooledConfusions,
+  withoutConfusions,
+  type ConfusionResult,
+} from '../../findings/confusions.js';
 import type { Fit } from '../../findings/fit.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { figure, paragraph, type Block } from '../document.js';
 import { mistakesListing } from '../listings/confusions.js';
-import { MATRIX_LEGEND, matrixPanel, mosaicPanel, type Labels, type Matrix } from '../panels/matrices.js';
+import {
+  MATRIX_LEGEND,
+  matrixPanel,
+  mosaicPanel,
+  type Labels,
+  type Matrix,
+} from '../panels/matrices.js';
 import { estimateSections } from './estimates.js';
 import type { OwnSections } from './fit-report.js';
 import { table } from './table.js';
@@ -14,7 +27,8 @@ import { table } from './table.js';
 /** Named panels, and the cells that they and the mosaic may hold. respondents.csv has them all. */
 const MOST = { panels: 24, panelCells: 2400, matrices: 1200, mosaicCells: 24_000 };
 
-const READING = 'Rows are true labels, and columns the labels given, so mistakes lie off the diagonal.';
+const READING =
+  'Rows are true labels, and columns the labels given, so mistakes lie off the diagonal.';
 
 export const confusionSections: OwnSections = (subject) => {
   const fit = subject as Fit<ConfusionResult>;
@@ -48,7 +62,9 @@ function respondentFigures({ respondents }: ConfusionResult, labels: Labels): Bl
       .sort((first, second) => (second.ability?.mean ?? 0) - (first.ability?.mean ?? 0))
       .map(({ id, confusion }) => ({
         name: id,
-        chances: labels.truths.map((truth) => labels.given.map((given) => confusion[truth][given].mean)),
+        chances: labels.truths.map((truth) =>
+          labels.given.map((given) => confusion[truth][given].mean),
+        ),
       }));
   const whose = ({ length }: readonly Matrix[]): string =>
     length < respondents.length ? `The ${grouped(length)} busiest respondents` : 'Each respondent';

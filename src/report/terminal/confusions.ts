@@ -1,5 +1,11 @@
 /** The Dawid-Skene model's key, respondents and confused labels. */
-import { ABILITY_MEANING, confusionFinding, mistakesOf, withoutConfusions, type ConfusionResult } from '../../findings/confusions.js';
+import {
+  ABILITY_MEANING,
+  confusionFinding,
+  mistakesOf,
+  withoutConfusions,
+  type ConfusionResult,
+} from '../../findings/confusions.js';
 import type { Fit } from '../../findings/fit.js';
 import { mistakesListing } from '../listings/confusions.js';
 import { estimateBlocks } from './estimates.js';
@@ -16,6 +22,10 @@ export const confusionSummary: OwnSummary = (subject) => {
   const terms = `${guide} --json and the report have each respondent’s matrix. ${ABILITY_MEANING}`;
   return [
     ...estimateBlocks(withoutConfusions(fit)),
-    ...findingSection(confusionFinding(mistakes), rows.length > 0 ? [table(rows, columns), note(terms)] : [], 'Confused labels'),
+    ...findingSection(
+      confusionFinding(mistakes),
+      rows.length > 0 ? [table(rows, columns), note(terms)] : [],
+      'Confused labels',
+    ),
   ];
 };
