@@ -48,6 +48,8 @@ const ZONES = [
   message: 'Imports point down the layers: see docs/internals/architecture.md.',
 }));
 
+const ASSEMBLYSCRIPT = ['kernels/simd/**/*.ts', 'src/estimators/particles/kernel/**/*.ts'];
+
 export default defineConfig(
   { ignores: ['dist', '.*/'] },
   js.configs.recommended,
@@ -73,6 +75,7 @@ export default defineConfig(
   },
   {
     files: ['src/**/*.ts', 'bench/**/*.ts'],
+    ignores: ASSEMBLYSCRIPT,
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -83,7 +86,7 @@ export default defineConfig(
   },
   {
     // AssemblyScript has its own type checker, which the build runs.
-    files: ['kernels/simd/**/*.ts', 'test/**/*.ts'],
+    files: [...ASSEMBLYSCRIPT, 'test/**/*.ts'],
     extends: [typescript.configs.strict],
   },
   {

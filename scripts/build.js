@@ -1,4 +1,4 @@
-// Builds `dist`: the TypeScript with tsc, and each folder of `kernels/simd` into a WebAssembly module.
+// Builds `dist`: the TypeScript with tsc, and each AssemblyScript kernel into a WebAssembly module.
 import { spawnSync } from 'node:child_process';
 import {
   chmodSync,
@@ -16,6 +16,11 @@ import { buildGpuJs } from './build-gpujs.js';
 import { buildPage } from './build-page.js';
 
 const SOURCES = 'kernels/simd';
+/** By the module's name. One that belongs to a single model lies beside that model's code. */
+const KERNELS = {
+  ...Object.fromEntries(readdirSync(SOURCES).map((name) => [name, join(SOURCES, name)])),
+  particles: 'src/estimators/particles/kernel',
+};
 const COMMAND = 'dist/src/cli/main.js';
 
 // No collector and no checks: a kernel's memory is laid out once, and never freed.
@@ -68,8 +73,8 @@ function removeOrphans() {
 }
 
 removeOrphans();
-for (const name of readdirSync(SOURCES)) {
-  const entry = join(SOURCES, name, 'index.ts');
+for (const [name, folder] of Object.entries(KERNELS)) {
+  const entry = join(folder, 'index.ts');
   const target = join('dist', SOURCES, `${name}.wasm`);
   if (existsSync(entry) && isStale(target, entry)) {
     const { CONSTANT_POOL_END, tuneWasm } = await import('./tune-wasm.js');

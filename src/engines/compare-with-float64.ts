@@ -61,7 +61,7 @@ function compareProbe(
     const logOdds = columns[0][1][item] - columns[0][0][item];
     const length = lineLength(data.byItem, item);
     const size = Math.abs(logOdds) - before;
-    note('keyLogOdds', evaluation.keyLogOdds[item], logOdds, length, size);
+    note('discreteLogOdds', evaluation.discreteLogOdds[item], logOdds, length, size);
     note('columnLogRatio', evaluation.columnLogRatio[item], after - before, length, size - after);
   }
 

@@ -156,7 +156,7 @@ export interface Evaluation {
   /** The change when a respondent alone takes their proposed values. */
   readonly rowLogRatio: ArrayLike<number>;
   /** Of the item's discrete variable, with its prior. */
-  readonly keyLogOdds: ArrayLike<number>;
+  readonly discreteLogOdds: ArrayLike<number>;
   /** The change, with that summed out, when an item takes its proposed values; 0 if it has none. */
   readonly columnLogRatio: ArrayLike<number>;
   /** Of each response, in the order of `byRespondent`, from an engine with a kernel for that. */

@@ -26,7 +26,7 @@ export function packageVersion(): string {
 
 const compiled = new Map<string, WebAssembly.Module>();
 
-/** The module built from `kernels/simd/<name>`, compiled once. It can be sent to a thread. */
+/** The module that scripts/build.js made of a kernel, compiled once. It can be sent to a thread. */
 export function simdModule(name: string): WebAssembly.Module {
   let module = compiled.get(name);
   if (module === undefined) {

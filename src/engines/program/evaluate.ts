@@ -36,7 +36,7 @@ export function readEvaluation(
   return {
     rowLogLikelihood: memory.read(rows.logLikelihood, chain),
     rowLogRatio: memory.read(rows.logRatio, chain),
-    keyLogOdds: memory.read(columns.logOdds[1], chain),
+    discreteLogOdds: memory.read(columns.logOdds[1], chain),
     columnLogRatio: memory.read(columns.logRatio, chain),
   };
 }

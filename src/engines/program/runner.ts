@@ -21,13 +21,6 @@ export function conditionsOf(block: Block, sweep: number, isKept: boolean): Cond
   return holding;
 }
 
-export function dueSteps<Own extends Pick<Step, 'conditions'>>(
-  steps: readonly Own[],
-  holding: readonly Condition[],
-): Own[] {
-  return steps.filter(({ conditions }) => conditions.every((each) => holding.includes(each)));
-}
-
 type Printed = Exclude<Action, Relabelling>;
 
 export class Runner {
@@ -64,8 +57,9 @@ export class Runner {
 
   private sweepOf(holding: readonly Condition[]): Task[] {
     const name = holding.join();
-    const tasks =
-      this.sweeps.get(name) ?? this.tasksOf(dueSteps(this.memory.program.sweep, holding));
+    const isDue = ({ conditions }: Step): boolean =>
+      conditions.every((each) => holding.includes(each));
+    const tasks = this.sweeps.get(name) ?? this.tasksOf(this.memory.program.sweep.filter(isDue));
     this.sweeps.set(name, tasks);
     return tasks;
   }

@@ -4,7 +4,7 @@ import { Assembly, f32x4, i32, i32x4, v128, type Code } from './assembler.js';
 import type { Image } from './image.js';
 
 export const MANTISSA_BITS = 23;
-export const EXPONENT_BIAS = 127;
+const EXPONENT_BIAS = 127;
 
 /** Adding this to a small float leaves its nearest integer in the low bits. */
 const ROUNDING_OFFSET = 1.5 * 2 ** MANTISSA_BITS;

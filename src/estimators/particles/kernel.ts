@@ -1,18 +1,17 @@
-/** One instance of kernels/simd/particles. Its memory is all scratch: `Particles` hold the state. */
+/** One instance of the kernel in `kernel/`. Its memory is all scratch: `Particles` hold the state. */
 import type { Responses } from '../../data/responses.js';
 import { triangleSize, type Moments, type Proposals } from '../../engines/engine.js';
 import { LANES, VECTOR_BYTES } from '../../engines/simd/image.js';
-import { levelSlope, shiftSpread } from '../../models/gcm/shift.js';
-import { tiltStep } from '../../models/gcm/tilt.js';
 import { simdModule } from '../../platform/assets.js';
 import { commonPriors, orderAmong, priorsByDimension, type Frame } from './frame.js';
 import { BASE_RATE, DIFFICULTIES, RANDOM_WORDS, YES_KEYS, type Particles } from './particles.js';
+import { levelSlope, shiftSpread, tiltStep } from './step-sizes.js';
 import { itemTiles, respondentTiles, TILE_WORDS, type Tiles } from './tiles.js';
 
 /** The kernel's numbers for the sides. */
-export const [RESPONDENTS, ITEMS] = [0, 1];
+const [RESPONDENTS, ITEMS] = [0, 1];
 
-/** The exports of kernels/simd/particles/index.ts. Addresses are signed 32-bit integers. */
+/** The exports of kernel/index.ts. Addresses are signed 32-bit integers. */
 interface Exports {
   clear(): void;
   allocate(bytes: number): number;
@@ -25,7 +24,6 @@ interface Exports {
   deriveOdds(): void;
 
   moveItems(tiles: number, keySums: number, isWalk: boolean, gathersMoments: boolean): void;
-  scoreItems(tiles: number, keySums: number, scoreSums: number, curvatureSums: number): void;
   moveRespondents(tiles: number, isWalk: boolean, gathersMoments: boolean): void;
   moveWhole(): void;
   moveBaseRate(alpha: number, beta: number, keys: number): void;

@@ -1,11 +1,11 @@
-/** Runs of units with the same priors, in the layout of `Tile` in kernels/simd/particles/tiles.ts. */
+/** Runs of units with the same priors, in the layout of `Tile` in kernel/tiles.ts. */
 import { isFixed, type UnitPrior } from '../../models/beta-prior.js';
 import { constraintsOf, ownKeyLogOdds } from '../../models/gcm/constraints.js';
 import { orderAmong, respondentPriors, type Frame } from './frame.js';
 
 export const TILE_WORDS = 9;
 
-/** As in kernels/simd/gcm/metropolis.ts. */
+/** As in kernel/sweep/metropolis.ts. */
 const LONGEST_TILE = 32;
 
 const NOBODY = -1;

@@ -1,4 +1,4 @@
-/** Weighing particles by a piece of one respondent's responses: kernels/simd/particles/weights.ts. */
+/** Weighing particles by a piece of one respondent's responses: ../particles/kernel/weights.ts. */
 import type { Proposals } from '../../engines/engine.js';
 import { LANES } from '../../engines/simd/image.js';
 import type { Frame } from '../particles/frame.js';

@@ -1,7 +1,6 @@
 /** The shift move adds one number to every free logit ability and difficulty. */
 import { forEachInLine, type Responses } from '../../data/responses.js';
-import { bestStep, INFORMATION_PER_RESPONSE } from '../../model/blocks.js';
-import { isFixed, logitInformation, type UnitPrior } from '../beta-prior.js';
+import { isFixed } from '../beta-prior.js';
 import { constraintsOf, entriesOf } from './constraints.js';
 import type { GcmSpecification } from './specification.js';
 
@@ -24,30 +23,4 @@ export function isWorthShifting(data: Lines, specification: GcmSpecification): b
       forEachInLine(lines, line, (unit) => (felt += Number(!isFixed(other[unit]))));
   }
   return felt <= MOST_FELT_SHARE * data.count;
-}
-
-/** For the particle filter: the typical size of the move's step, where no unit is fixed. */
-export function shiftSpread(
-  ability: readonly UnitPrior[],
-  difficulty: readonly UnitPrior[],
-): number {
-  return difficulty.length > 0 ? bestStep(totalInformation([...ability, ...difficulty])) : 0;
-}
-
-/**
- * How far one side's logits follow a change in the other side's mean: the responses' share of what
- * is known about a typical unit. Under a tight prior, they hardly follow at all.
- */
-export function levelSlope(responses: number, priors: readonly UnitPrior[]): number {
-  const free = priors.filter((prior) => !isFixed(prior));
-  if (free.length === 0) return 0;
-  const fromResponses = (INFORMATION_PER_RESPONSE * responses) / priors.length;
-  return fromResponses / (fromResponses + totalInformation(free) / free.length);
-}
-
-function totalInformation(priors: readonly UnitPrior[]): number {
-  return priors.reduce<number>(
-    (sum, prior) => sum + (isFixed(prior) ? 0 : logitInformation(prior)),
-    0,
-  );
 }

@@ -4,7 +4,7 @@ import { add, all, divide, larger, multiply, smaller, subtract } from './lanes';
 export const MANTISSA_BITS = 23;
 
 /** Adding this to a small float leaves its nearest integer in the low bits. */
-export const ROUNDING_OFFSET: f32 = 12582912; // 1.5 × 2^23
+const ROUNDING_OFFSET: f32 = 12582912; // 1.5 × 2^23
 
 // ln 2 in two parts. The first has few bits, so its product with an exponent is exact.
 const LN2_HIGH: f32 = 0.693359375;

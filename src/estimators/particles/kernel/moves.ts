@@ -8,7 +8,7 @@ import {
   tabulateItem,
   tabulateRespondents,
   weighVotes,
-} from '../gcm/columns';
+} from './sweep/columns';
 import {
   accumulate,
   add,
@@ -20,7 +20,7 @@ import {
   tally,
   VECTOR_BYTES,
   write,
-} from '../gcm/lanes';
+} from './sweep/lanes';
 import {
   accepted,
   gatherMoments,
@@ -32,12 +32,12 @@ import {
   settle,
   takeAccepted,
   TILE_BYTES,
-} from '../gcm/metropolis';
-import { drawBaseRate, shift } from '../gcm/population';
-import { fillUniform } from '../gcm/random';
-import { compareRespondents, rowLogLikelihood } from '../gcm/rows';
-import { chains, items, respondents, Side } from '../gcm/state';
-import { rowsBeforeTilt, tilt } from '../gcm/tilt';
+} from './sweep/metropolis';
+import { drawBaseRate, shift } from './sweep/population';
+import { fillUniform } from './sweep/random';
+import { compareRespondents, rowLogLikelihood } from './sweep/rows';
+import { chains, items, respondents, Side } from './sweep/state';
+import { rowsBeforeTilt, tilt } from './sweep/tilt';
 import { baseRateLogit, isFixed, keepsOrder, Tile, useTile } from './tiles';
 
 /** The number of Yes among the keys that follow the base rate, as last drawn. */
@@ -69,7 +69,7 @@ export function weighKeys(first: i32, count: i32): void {
 }
 
 /** Draws the tile's keys, and adds their probabilities to `sums`. */
-export function drawKeys(tile: Tile, sums: usize): void {
+function drawKeys(tile: Tile, sums: usize): void {
   fillUniform(uniforms, tile.count);
   let count = read(yesKeys, 0);
   for (let unit = 0; unit < tile.count; unit++) {

@@ -1,6 +1,6 @@
 /** How well a bundle of particles foresees some of one respondent's responses. */
-import { tabulateRespondents } from '../gcm/columns';
-import { exp, logRatio, scaledLogRatio } from '../gcm/elementary';
+import { tabulateRespondents } from './sweep/columns';
+import { exp, logRatio, scaledLogRatio } from './sweep/elementary';
 import {
   add,
   all,
@@ -14,13 +14,13 @@ import {
   subtract,
   VECTOR_BYTES,
   write,
-} from '../gcm/lanes';
-import { YES } from '../gcm/lines';
-import { levelOf } from '../gcm/metropolis';
-import { heightOfUniform, noiseDensity, noiseOf } from '../gcm/noise';
-import { addTwos, rescaled } from '../gcm/products';
-import { fillUniform } from '../gcm/random';
-import { items, LOGIT_BOUND, respondents } from '../gcm/state';
+} from './sweep/lanes';
+import { YES } from './sweep/lines';
+import { levelOf } from './sweep/metropolis';
+import { heightOfUniform, noiseDensity, noiseOf } from './sweep/noise';
+import { addTwos, rescaled } from './sweep/products';
+import { fillUniform } from './sweep/random';
+import { items, LOGIT_BOUND, respondents } from './sweep/state';
 import { Node, nodeAt, nodeCount, tabulateGrid } from './grid';
 import { isFixed, keepsOrder, logPriorRatio, Tile, useTile } from './tiles';
 

@@ -6,7 +6,7 @@
  * particle keeps the offset, and the choice is summed over. So this is exact for any number of
  * nodes; more of them only lower the weights' variance.
  */
-import { decay, exp, log, logRatio } from '../gcm/elementary';
+import { decay, exp, log, logRatio } from './sweep/elementary';
 import {
   add,
   all,
@@ -19,10 +19,10 @@ import {
   read,
   smaller,
   subtract,
-} from '../gcm/lanes';
-import { NO, responseCount, YES } from '../gcm/lines';
-import { beginProducts, multiplyTile, productsOf, runLength } from '../gcm/products';
-import { chains, items, LOGIT_BOUND, respondents } from '../gcm/state';
+} from './sweep/lanes';
+import { NO, responseCount, YES } from './sweep/lines';
+import { beginProducts, multiplyTile, productsOf, runLength } from './sweep/products';
+import { chains, items, LOGIT_BOUND, respondents } from './sweep/state';
 import { probabilityYes, weighKeys } from './moves';
 import { isFixed, logPriorRatio } from './tiles';
 

@@ -2,9 +2,9 @@
  * The GCM kernel knows one prior for each side, and one base rate. Cutting a side into tiles of
  * units that are alike, and setting those before each tile, gives every unit its own.
  */
-import { logRatio } from '../gcm/elementary';
-import { all, multiply, onePlus, read, subtract, VECTOR_BYTES, write } from '../gcm/lanes';
-import { chains, Prior, respondents, Side } from '../gcm/state';
+import { logRatio } from './sweep/elementary';
+import { all, multiply, onePlus, read, subtract, VECTOR_BYTES, write } from './sweep/lanes';
+import { chains, Prior, respondents, Side } from './sweep/state';
 
 /** As src/estimators/particles/tiles.ts writes it. */
 @unmanaged

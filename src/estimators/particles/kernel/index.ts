@@ -1,5 +1,5 @@
-/** The module's interface to src/estimators/particles/kernel.ts. It builds on the GCM kernel. */
-import { chains } from '../gcm/state';
+/** The module's interface to src/estimators/particles/kernel.ts. `sweep/` has the steps of the paper's models. */
+import { chains } from './sweep/state';
 import { logLikelihood, yesKeys } from './moves';
 import { baseRateLogit } from './tiles';
 
@@ -12,10 +12,9 @@ export {
   momentsAddress,
   proposalsAddress,
   randomAddress,
-} from '../gcm/layout';
-export { useBundle } from '../gcm/state';
+} from './sweep/layout';
+export { useBundle } from './sweep/state';
 export { moveBaseRate, moveItems, moveRespondents, moveWhole } from './moves';
-export { scoreItems } from './scores';
 export {
   definePiece,
   drawDifficulties,
