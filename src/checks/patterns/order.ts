@@ -12,11 +12,12 @@ const LEAST_NEARNESS = 1.35;
 /** and the weakest link between neighbours to all pairs that differ. */
 const LEAST_LINK = 0.95;
 /**
- * Choices that are seldom the key seem to lie between the others too. But then the ends meet each other
- * more than their neighbours. Among three labels little else tells the two apart, so it takes more,
- * unless they are numbers in that very order.
+ * Choices that are seldom the key seem to lie between the others too, but then the ends meet each other
+ * about as often as their neighbours. So this ratio must be clear, unless something else speaks for a
+ * scale: neighbours that meet as often as by chance, or three numbers in that very order.
  */
-const LEAST_BRIDGE = { many: 0.75, threeNumbers: 1.1, three: 2 };
+const LEAST_BRIDGE = { alone: 2, byChance: 0.75, byNumber: 1.1 };
+const BY_CHANCE = 0.95;
 const ITERATIONS = 100;
 
 /** `[label][label]`: how many pairs of responses to one item have these two. */
@@ -35,13 +36,13 @@ export function findOrder(data: Responses): number[] | null {
 
   const levels = order.filter((label) => common.includes(label));
   const [low, middle, high] = levels.map((label) => Number(data.labels[label]));
-  const ofThree = (middle - low) * (high - middle) > 0 ? 'threeNumbers' : 'three';
+  const areInOrder = levels.length === 3 && (middle - low) * (high - middle) > 0;
   const pairs = levels.map((row) => levels.map((column) => all[row][column]));
-  if (!isScale(pairs, LEAST_BRIDGE[levels.length > 3 ? 'many' : ofThree])) return null;
+  if (!isScale(pairs, areInOrder)) return null;
   return order[0] < order[order.length - 1] ? order : order.reverse();
 }
 
-function isScale(pairs: Pairs, leastBridge: number): boolean {
+function isScale(pairs: Pairs, areInOrder: boolean): boolean {
   const [masses, last] = [pairs.map(sum), pairs.length - 1];
   const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
   const lift = (isCounted: (low: number, distance: number) => boolean): number => {
@@ -52,10 +53,12 @@ function isScale(pairs: Pairs, leastBridge: number): boolean {
   const links = masses
     .slice(1)
     .map((_, at) => lift((low, distance) => low === at && distance === 1));
+  const neighbours = lift((_, distance) => distance === 1);
+  const help = areInOrder ? 'byNumber' : last > 2 && neighbours > BY_CHANCE ? 'byChance' : 'alone';
   return (
-    lift((_, distance) => distance === 1) > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
+    neighbours > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
     Math.min(...links) > LEAST_LINK * lift(() => true) &&
-    Math.min(pairs[0][1], pairs[last][last - 1]) > leastBridge * pairs[0][last]
+    Math.min(pairs[0][1], pairs[last][last - 1]) > LEAST_BRIDGE[help] * pairs[0][last]
   );
 }
 

@@ -6,7 +6,7 @@ import type { ModelFit } from '../fit.js';
 import { hasKey } from '../result.js';
 import { names, quoted } from '../wording/phrases.js';
 import type { Doubt } from './doubt.js';
-import { moreCultures, readingOf } from './remedies.js';
+import { INSPECT, moreCultures, readingOf } from './remedies.js';
 
 /** An optimum is a rival if its objective, a logarithm, is this near, and this share of its key differs. */
 const NEAR_OBJECTIVE = 3;
@@ -22,11 +22,7 @@ const NO_INFORMATION: Doubt = {
   isDecisive: true,
   message:
     'The responses say nothing about a key: respondents agree no more than guessers with their leanings could by chance.',
-  remedy: {
-    advice: 'See that the file was read as you meant. If so, it takes more or abler respondents.',
-    command: 'inspect',
-    options: readingOf,
-  },
+  remedy: INSPECT,
 };
 
 export function doubtKey(fit: ModelFit): Doubt[] {

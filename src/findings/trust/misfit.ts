@@ -1,4 +1,5 @@
 /** Doubts that come from the checks of a fitted model. */
+import { hasNumbers } from '../../data/responses.js';
 import { steadyBaseRate, steadyBaseRateOptions } from '../advice.js';
 import { strengthAt } from '../calibration/strength.js';
 import type { ModelFit } from '../fit.js';
@@ -23,7 +24,7 @@ export function doubtFit(fit: ModelFit): Doubt[] {
     'second-factor': {
       isDecisive: false,
       message:
-        'Some respondents share a view that the key lacks, so abilities and intervals are only rough.',
+        'Some respondents share a view that the model lacks, so abilities and intervals are only rough.',
       remedy: moreCultures(fit),
     },
     'unequal-difficulty': {
@@ -64,7 +65,9 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
   };
 }
 
-function notChecked({ result: { method } }: ModelFit): Misfit {
+function notChecked({ data, result: { method } }: ModelFit): Misfit {
+  if (hasNumbers(data))
+    return { isDecisive: false, message: 'Numbers have no checks, so the model’s fit was not checked.' };
   const [cause, how] =
     method === 'mcmc' ? ['--no-checks', 'without it'] : [`--method ${method}`, 'by MCMC'];
   return {

@@ -13,6 +13,12 @@ export const readingOf = (asked: Options): Options => pick(asked, READ_RULES);
 export const modelOf = (asked: Options): Options =>
   pick(asked, { ...READ_RULES, ...DESCRIBING_RULES, truth: true });
 
+export const INSPECT: Remedy = {
+  advice: 'See that the file was read as you meant. If so, it takes more or abler respondents.',
+  command: 'inspect',
+  options: readingOf,
+};
+
 /** Groups leave nothing to infer, and no respondent can have more than one culture. */
 export function moreCultures({ result, data }: ModelFit): Remedy | undefined {
   const cultures = (result.cultures?.length ?? 1) + 1;

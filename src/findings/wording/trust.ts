@@ -1,5 +1,5 @@
 /** The verdict, with its three parts kept apart. The summary and the report both begin with it. */
-import type { ModelResult } from '../result.js';
+import { hasKey, type ModelResult } from '../result.js';
 import type { Reason } from '../trust/result.js';
 import type { Finding } from './finding.js';
 import { searchFindings } from './method.js';
@@ -23,7 +23,7 @@ export function trustFindings(result: ModelResult): [verdict: Finding, ...parts:
     },
     part('computation', ...computationOf(result)),
     part('model', 'Does the model fit?', 'No check speaks against it.'),
-    part('data', 'Can the data say enough?', ''),
+    part('data', 'Can the data say enough?', hasKey(result) ? 'Respondents agree beyond chance.' : ''),
   ];
 }
 
