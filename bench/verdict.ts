@@ -1,5 +1,5 @@
 /**
- * How often a default fit to data from the model converges with no warning.
+ * How often a default fit to data from the model converges with no warning, and is then called usable.
  *
  *   node dist/bench/verdict.js [FITS] [CHAINS]
  */
@@ -19,7 +19,7 @@ const SIZES = [
 const fits = Number(process.argv.at(2) ?? 100);
 const chains = process.argv.length > 3 ? Number(process.argv[3]) : undefined;
 
-let clean = 0;
+let [clean, converged, usable] = [0, 0, 0];
 for (let index = 0; index < fits; index++) {
   const [respondents, items] = SIZES[index % SIZES.length];
   const random = randomStream(String(index), 'simulation');
@@ -31,17 +31,21 @@ for (let index = 0; index < fits; index++) {
     items,
     random,
   );
-  const { convergence, warnings } = await fit(drawResponses(truth, 1, random), {
+  const { convergence, warnings, trust } = await fit(drawResponses(truth, 1, random), {
     seed: index,
     chains,
+    threads: 1,
   });
   if (convergence === null) throw new Error('An MCMC fit must report on its convergence.');
 
   const sweeps = convergence.warmup + convergence.draws * convergence.thin;
   if (convergence.converged && warnings.length === 0) clean++;
+  converged += Number(convergence.converged);
+  usable += Number(trust.usable);
   console.log(
     `${index}: ${respondents} × ${items}, ${sweeps} sweeps`,
-    ...warnings.map(({ message }) => `\n  ${message}`),
+    ...[...warnings, ...trust.reasons].map(({ message }) => `\n  ${message}`),
   );
 }
 console.log(`${clean} of ${fits} converged with no warning.`);
+console.log(`${usable} of the ${converged} that converged are usable.`);

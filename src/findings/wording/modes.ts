@@ -2,6 +2,7 @@
 import { counted } from '../../data/phrases.js';
 import type { ModelFit } from '../fit.js';
 import type { ModeContrast, ModeEstimates, ModelResult } from '../result.js';
+import { isAdjusted } from './calibration.js';
 import { sentences } from './phrases.js';
 
 export const CAMP_MEANING =
@@ -42,8 +43,10 @@ export function viewModes({ result, chains }: ModelFit): ModesView | null {
 }
 
 /** It follows "The estimates are". `null` where there is only one mode. */
-export function whoseEstimates({ modes, convergence }: ModelResult): string | null {
-  if (modes) return `those of mode ${modes.findIndex(({ isShown }) => isShown) + 1} alone`;
+export function whoseEstimates(result: ModelResult): string | null {
+  const { modes, convergence } = result;
+  const but = isAdjusted(result) ? ', but for the adjusted answers' : ' alone';
+  if (modes) return `those of mode ${modes.findIndex(({ isShown }) => isShown) + 1}${but}`;
   return (convergence?.modes.length ?? 1) > 1 ? 'an average over all chains' : null;
 }
 

@@ -1,5 +1,5 @@
 /** The verdict, with its three parts kept apart. The summary and the report both begin with it. */
-import { hasKey, type ModelResult } from '../result.js';
+import type { ModelResult } from '../result.js';
 import type { Reason } from '../trust/result.js';
 import type { Finding } from './finding.js';
 import { searchFindings } from './method.js';
@@ -10,7 +10,9 @@ export function trustFindings(result: ModelResult): [verdict: Finding, ...parts:
   const part = (about: Reason['about'], question: string, otherwise: string): Finding => {
     const own = reasons.filter((reason) => reason.about === about);
     const isConcern = own.some(({ isDecisive }) => isDecisive);
-    const detail = sentences(...own.map(({ message }) => message)) || otherwise;
+    // Once the estimates are not to be used, it is no news that some are rough.
+    const told = own.filter(({ code, isDecisive }) => isDecisive || !isConcern || code === 'not-checked');
+    const detail = sentences(...told.map(({ message }) => message)) || otherwise;
     return { question, answer: isConcern ? 'No.' : answerOf(own), detail, isConcern };
   };
   return [
@@ -23,7 +25,7 @@ export function trustFindings(result: ModelResult): [verdict: Finding, ...parts:
     },
     part('computation', ...computationOf(result)),
     part('model', 'Does the model fit?', 'No check speaks against it.'),
-    part('data', 'Can the data say enough?', hasKey(result) ? 'Respondents agree beyond chance.' : ''),
+    part('data', 'Can the data say enough?', ''),
   ];
 }
 

@@ -3,6 +3,7 @@ import { certainty, isOverturned } from '../../findings/answer-key.js';
 import type { KeyedResult } from '../../findings/result.js';
 import { withoutIsolates } from '../../findings/wording/direction.js';
 import { keyOverview, overturnFinding, probabilityTerms } from '../../findings/wording/key.js';
+import { isAdjusted } from '../../findings/wording/calibration.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { scorePhrases, type Scored } from '../../findings/wording/score.js';
@@ -44,8 +45,9 @@ export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
 }
 
 export function keyTitle(title: string, result: KeyedResult): string {
-  const whose = whoseEstimates(result);
-  return whose ? `${title}: the estimates are ${whose}` : title;
+  const shown = result.modes?.findIndex(({ isShown }) => isShown);
+  if (shown === undefined) return whoseEstimates(result) ? `${title}, averaged over the modes` : title;
+  return `${title} of mode ${shown + 1}${isAdjusted(result) ? ', adjusted towards a vote' : ''}`;
 }
 
 export function keySection(

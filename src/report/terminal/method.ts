@@ -5,14 +5,13 @@ import { enoughFindings } from '../../findings/wording/enough.js';
 import {
   wordsFor,
   logEvidenceOf,
-  searchFindings,
   sharesEstimate,
 } from '../../findings/wording/method.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { EVIDENCE_MEANING } from '../../findings/wording/terms.js';
 import { numberColumn, numbered } from '../columns.js';
 import { optimaListing } from '../listings/overall.js';
-import { findingSection, listingBlocks } from './layout.js';
+import { findingSection, listingSection } from './layout.js';
 import { facts, heading, note, table, type Block } from './page.js';
 
 const MOST_OPTIMA = 5;
@@ -39,9 +38,7 @@ export function methodSection(result: ModelResult): Block[] {
         filter && '"condorcet compare --method smc" compares models by it.',
       ),
     ),
-    ...searchFindings(result).flatMap((finding) =>
-      findingSection(finding, hasOptima ? listingBlocks(optimaListing(search), MOST_OPTIMA) : []),
-    ),
+    ...(hasOptima ? listingSection(optimaListing(search), MOST_OPTIMA) : []),
   ];
 }
 
