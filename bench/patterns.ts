@@ -7,7 +7,7 @@ import { findPattern } from '../src/checks/patterns/pattern.js';
 import { randomStream } from '../src/math/random.js';
 import { KINDS } from './support/kinds.js';
 
-const [sets = '200', seed = 'patterns'] = process.argv.slice(2);
+const [sets = '200', seed = 'fresh'] = process.argv.slice(2);
 
 const table = Object.entries(KINDS).map(([name, draw]) => {
   const counts = { nothing: 0, guessing: 0, opposed: 0, camps: 0, marks: 0, ratings: 0 };

@@ -8,7 +8,7 @@ import { labelCount, type Responses } from '../../data/responses.js';
 /** A label with a smaller share of the responses says too little about its place. */
 const LEAST_SHARE = 0.02;
 /** Of lifts, which are counts of pairs over those of independent responses: neighbours to the rest, */
-const LEAST_NEARNESS = 1.35;
+const LEAST_NEARNESS = { usual: 1.35, noisy: 1.18 };
 /** and the weakest link between neighbours to all pairs that differ. */
 const LEAST_LINK = 0.95;
 /**
@@ -54,10 +54,16 @@ function isScale(pairs: Pairs, areInOrder: boolean): boolean {
     .slice(1)
     .map((_, at) => lift((low, distance) => low === at && distance === 1));
   const neighbours = lift((_, distance) => distance === 1);
+  const differing = lift(() => true);
+  // Noisy raters show little of anything, so less will do where exact agreement is rarer still.
+  const leastNearness = Math.min(
+    LEAST_NEARNESS.usual,
+    Math.max(LEAST_NEARNESS.noisy, differing ** -2),
+  );
   const help = areInOrder ? 'byNumber' : last > 2 && neighbours > BY_CHANCE ? 'byChance' : 'alone';
   return (
-    neighbours > LEAST_NEARNESS * lift((_, distance) => distance > 1) &&
-    Math.min(...links) > LEAST_LINK * lift(() => true) &&
+    neighbours > leastNearness * lift((_, distance) => distance > 1) &&
+    Math.min(...links) > LEAST_LINK * differing &&
     Math.min(pairs[0][1], pairs[last][last - 1]) > LEAST_BRIDGE[help] * pairs[0][last]
   );
 }

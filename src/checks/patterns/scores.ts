@@ -7,14 +7,18 @@
 import { listResponses, YES, type ResponseList, type Responses } from '../../data/responses.js';
 import { logit, sigmoid } from '../../math/special.js';
 
-/** Of the variance of the logits, the respondents' share. With less, the items decide the responses. */
-const LEAST_SHARE = 0.16;
+/**
+ * By the respondents' share of the variance of the logits, the log odds that it takes. With a small
+ * share the items decide the responses, as they do under a clear key.
+ */
+const BARS = [
+  { share: 0.16, logOdds: 0.5 },
+  { share: 0.08, logOdds: 8 },
+];
 /** The variance of the slopes, whose mean is 1: in a test, and what knowing a key adds to that. */
 const SLOPE_VARIANCE = { marks: 0.01, key: 0.15 };
 /** No test measures one thing alone, so slopes may also explain this share of what the levels do. */
 const IMPURITY = 0.02;
-/** Calling answers marks is the worse mistake, since it refuses a good key. */
-const LEAST_LOG_ODDS = 0.5;
 /** Lucky guesses raise a slope by up to this, for each logit of level. */
 const STEEPEST_TREND = 0.25;
 const PASSES = 6;
@@ -41,7 +45,8 @@ export function lookLikeMarks(data: Responses): boolean {
   const list = listResponses(data.byItem);
   const rasch = fitRasch(data, list);
   const [levels, easiness] = [rasch.respondent.variance, rasch.item.variance];
-  if (levels < LEAST_SHARE * (levels + easiness)) return false;
+  const bar = BARS.find(({ share }) => levels >= share * (levels + easiness));
+  if (bar === undefined) return false;
 
   const slopes = withoutTrend(slopesOf(rasch, list));
   const logEvidence = (variance: number): number =>
@@ -53,7 +58,7 @@ export function lookLikeMarks(data: Responses): boolean {
   // Where the slopes say little the design decides: a test is given to many people, on few items.
   const priorLogOdds = Math.log(data.respondents.length / data.items.length);
   return (
-    priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > LEAST_LOG_ODDS
+    priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > bar.logOdds
   );
 }
 

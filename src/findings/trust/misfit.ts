@@ -67,7 +67,10 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
 
 function notChecked({ data, result: { method } }: ModelFit): Misfit {
   if (hasNumbers(data))
-    return { isDecisive: false, message: 'Numbers have no checks, so the model’s fit was not checked.' };
+    return {
+      isDecisive: false,
+      message: 'Numbers have no checks, so the model’s fit was not checked.',
+    };
   const [cause, how] =
     method === 'mcmc' ? ['--no-checks', 'without it'] : [`--method ${method}`, 'by MCMC'];
   return {

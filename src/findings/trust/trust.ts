@@ -13,7 +13,13 @@ import type { Reason } from './result.js';
 import { doubtThinData } from './thin-data.js';
 
 /** Causes come before their symptoms, since the first decisive doubt gives the next command. */
-const JUDGES: readonly Judge[] = [doubtFamilies, doubtKey, doubtThinData, doubtFit, doubtComputation];
+const JUDGES: readonly Judge[] = [
+  doubtFamilies,
+  doubtKey,
+  doubtThinData,
+  doubtFit,
+  doubtComputation,
+];
 
 const FAILURES: Record<Reason['about'], string> = {
   computation: 'the computation has not settled on the model’s answer',

@@ -11,7 +11,9 @@ export function trustFindings(result: ModelResult): [verdict: Finding, ...parts:
     const own = reasons.filter((reason) => reason.about === about);
     const isConcern = own.some(({ isDecisive }) => isDecisive);
     // Once the estimates are not to be used, it is no news that some are rough.
-    const told = own.filter(({ code, isDecisive }) => isDecisive || !isConcern || code === 'not-checked');
+    const told = own.filter(
+      ({ code, isDecisive }) => isDecisive || !isConcern || code === 'not-checked',
+    );
     const detail = sentences(...told.map(({ message }) => message)) || otherwise;
     return { question, answer: isConcern ? 'No.' : answerOf(own), detail, isConcern };
   };

@@ -46,7 +46,8 @@ export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
 
 export function keyTitle(title: string, result: KeyedResult): string {
   const shown = result.modes?.findIndex(({ isShown }) => isShown);
-  if (shown === undefined) return whoseEstimates(result) ? `${title}, averaged over the modes` : title;
+  if (shown === undefined)
+    return whoseEstimates(result) ? `${title}, averaged over the modes` : title;
   return `${title} of mode ${shown + 1}${isAdjusted(result) ? ', adjusted towards a vote' : ''}`;
 }
 

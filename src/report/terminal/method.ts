@@ -2,11 +2,7 @@
 import { fixed, probability } from '../../data/figures.js';
 import type { ModelResult } from '../../findings/result.js';
 import { enoughFindings } from '../../findings/wording/enough.js';
-import {
-  wordsFor,
-  logEvidenceOf,
-  sharesEstimate,
-} from '../../findings/wording/method.js';
+import { wordsFor, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { EVIDENCE_MEANING } from '../../findings/wording/terms.js';
 import { numberColumn, numbered } from '../columns.js';
