@@ -25,7 +25,7 @@ import { IMPOSSIBLE, type Real } from '../graph.js';
 import { blockStep } from './block-step.js';
 import type { Builder } from './builder.js';
 import type { Assignment, Group } from './program.js';
-import { drawNoise, noiseDensity } from './random.js';
+import { drawNoise, noiseRarity } from './random.js';
 import { isInside, meanOver, type Sweep } from './ratios.js';
 
 export function placeGroup(builder: Builder, { side, reals }: Block): Group {
@@ -130,7 +130,7 @@ function independenceProposal(
     const residual = divide(subtract(deviation, explained), spread[row]);
     noises.push(multiply(isFree, noise));
     residuals.push(choose(isFree, residual, 0));
-    hastings = multiply(hastings, choose(isFree, divide(density, noiseDensity(residual)), 1));
+    hastings = multiply(hastings, choose(isFree, multiply(density, noiseRarity(residual)), 1));
     return add(centre, multiply(stretch, dot(spread, noises)));
   });
   return { candidates, hastings };

@@ -23,18 +23,20 @@ import {
 /** The proposals' noise, as src/math/noise.ts defines it, and its density there. */
 export function drawNoise(axis: Axis): { noise: Expression; density: Expression } {
   const drawn = uniform(axis);
-  const height = sqrt(sqrt(multiply(4, drawn, subtract(1, drawn))));
-  return { noise: divide(subtract(add(drawn, drawn), 1), height), density: densityAt(height) };
+  const power = multiply(4, drawn, subtract(1, drawn));
+  const height = sqrt(sqrt(power));
+  return {
+    noise: divide(subtract(add(drawn, drawn), 1), height),
+    density: divide(multiply(height, power), add(1, power)),
+  };
 }
 
-export function noiseDensity(noise: Expression): Expression {
-  const squared = square(noise);
-  return densityAt(sqrt(divide(2, add(squared, sqrt(add(square(squared), 4))))));
-}
-
-function densityAt(height: Expression): Expression {
-  const power = square(square(height));
-  return divide(multiply(height, power), add(1, power));
+/** One over the density, which takes no division. */
+export function noiseRarity(noise: Expression): Expression {
+  const half = multiply(0.5, square(noise));
+  // One over the height's square.
+  const depth = add(half, sqrt(add(square(half), 1)));
+  return multiply(sqrt(depth), add(square(depth), 1));
 }
 
 /** Either way, by between a half and one and a half. Leaving out small steps speeds a random walk. */
