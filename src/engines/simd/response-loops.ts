@@ -95,6 +95,7 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
   const [cursor, pause, end] = [0, 1, 2].map(() => out.local('i32'));
   const past = (responses: number): Code =>
     i32.add(cursor.get, i32.constant(responses * WORD_BYTES));
+  const has = (responses: number, limit: Local): Code => i32.less(past(responses - 1), limit.get);
 
   const whole = out.nested(() => {
     out.knowOnly([]);
@@ -102,7 +103,7 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
       if (leaf.over === side) out.value(leaf, () => v128.load(unit, image.field(leaf)));
     const own = [...out.known];
 
-    /** Takes `size` responses at a time, for as long as the run has that many. */
+    /** Takes `size` responses at a time, once and then while the run has that many. */
     const take = (size: number): Code => {
       const body = out.nested(() => {
         const values = Array.from({ length: size }, (_, response) => {
@@ -130,23 +131,24 @@ function printKind(out: Vectors, kind: number, scan: Scan): void {
         });
         out.emit(cursor.set(past(size)));
       });
-      const hasEnough = i32.less(past(size - 1), pause.get);
-      return when(hasEnough, doWhile(body, hasEnough));
+      return doWhile(body, has(size, pause));
     };
+    const findPause =
+      pause.set(i32.add(cursor.get, run.get)) +
+      pause.set(i32.select(pause.get, end.get, i32.less(pause.get, end.get)));
+    const carries = active.map((accumulator) => carry(out, accumulator, highest)).join('');
 
-    const oneRun = [
-      pause.set(i32.add(cursor.get, run.get)),
-      pause.set(i32.select(pause.get, end.get, i32.less(pause.get, end.get))),
-      responsesOfKind(lines, kind) >= GROUP * lines.count ? take(GROUP) : '',
-      take(1),
-      ...active.map((accumulator) => carry(out, accumulator, highest)),
-    ].join('');
-    out.emit(doWhile(oneRun, i32.less(cursor.get, end.get)));
+    if (responsesOfKind(lines, kind) >= GROUP * lines.count) {
+      // The last run shares its carry with the few responses that are left.
+      const oneRun = take(GROUP) + when(has(GROUP, end), carries + findPause);
+      out.emit(findPause, when(has(GROUP, pause), doWhile(oneRun, has(GROUP, end))));
+    }
+    out.emit(doWhile(findPause + when(has(1, pause), take(1)) + carries, has(1, end)));
   });
   out.emit(
     cursor.set(i32.load(bounds.get, starts + kind * WORD_BYTES)),
     end.set(i32.load(bounds.get, starts + (kind + 1) * WORD_BYTES)),
-    when(i32.less(cursor.get, end.get), whole),
+    when(has(1, end), whole),
   );
 }
 
