@@ -39,10 +39,14 @@ const MODELS: [SimulateOptions, FitOptions][] = [
   [{ dontKnow: '?' }, {}],
 ];
 
+const LEANING: SimulateOptions = { abilityPrior: [1, 6], biasPrior: [6, 2] };
+
 const KEYS: Record<string, SimulateOptions> = {
-  leaning: { abilityPrior: [1, 6], biasPrior: [6, 2] },
+  leaning: LEANING,
   guessing: { abilityPrior: [1, 1000] },
   'rare Yes': { baseRate: 0.1 },
+  'rare Yes, able respondents': { baseRate: 0.05, abilityPrior: [4, 2] },
+  'leaning, sparse': { ...LEANING, respondents: 100, items: 2500, density: 0.04 },
 };
 
 const program = new Command()
@@ -70,15 +74,14 @@ async function fitting(count = 200): Promise<void> {
     const [drawn, fitted] = MODELS[seed % MODELS.length];
     const setting = { ...SIZES[seed % SIZES.length], ...drawn, seed };
     const result = await fit((await simulate(setting)).responses, { ...run, ...fitted });
-    const { calibration, convergence, search, trust } = result;
-    const { families } = result as { families?: unknown[] };
+    const { calibration, convergence, search, trust, families } = result;
     const converged = (convergence ?? search)?.converged ?? true;
     totals.adjusted += Number(isAdjusted(result));
-    totals['base rate held'] += Number(isWarned(result, 'base-rate-held'));
-    totals['with a family'] += Number(Boolean(families?.length));
+    totals['base rate held'] += Number(isWarned(result, 'priors-fitted'));
+    totals['with a family'] += Number(families.length > 0);
     totals.converged += Number(converged);
     totals['of those, usable'] += Number(converged && trust.usable);
-    if (isAdjusted(result) || !trust.usable || families?.length)
+    if (isAdjusted(result) || !trust.usable || families.length > 0)
       console.log(
         JSON.stringify(setting),
         calibration?.z.toFixed(1),
@@ -90,8 +93,10 @@ async function fitting(count = 200): Promise<void> {
 
 async function runaway(count = 20): Promise<void> {
   for (const [name, setting] of Object.entries(KEYS)) {
+    // A large set says as much as many small ones.
+    const seeds = setting.items ? Math.ceil(count / 10) : count;
     const sets: SimulateResult[] = [];
-    for (let seed = 1; seed <= count; seed++)
+    for (let seed = 1; seed <= seeds; seed++)
       sets.push(await simulate({ respondents: 20, items: 60, ...setting, seed }));
     const rows = [];
     for (const prior of [{}, { baseRate: 0.5 }, { baseRatePrior: [1, 1] }] as const) {
@@ -108,7 +113,7 @@ async function runaway(count = 20): Promise<void> {
         right: percentage(mean(results.map(({ score }) => score?.accuracy ?? NaN))),
         vote: percentage(mean(results.map(({ score }) => score?.majority.accuracy ?? NaN))),
         'wrong over 0.99': `${total(({ items, correct }) => items - correct)} of ${total(({ items }) => items)}`,
-        held: results.filter((result) => isWarned(result, 'base-rate-held')).length,
+        held: results.filter((result) => isWarned(result, 'priors-fitted')).length,
         usable: results.filter(({ trust }) => trust.usable).length,
       });
     }

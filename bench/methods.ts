@@ -71,7 +71,7 @@ async function attempt(
   const [outcome, seconds] = await withCpuSeconds(async () =>
     method === 'consensus'
       ? consensus(data, { truth })
-      : fit(data, { method, truth, seed: 1, threads: 1, checks: false }),
+      : fit(data, { method, truth, seed: 1, threads: 1, checks: false, calibrate: 'off' }),
   );
   const { score, warnings } = outcome;
   if (score === null) throw new Error('The fit was not scored.');

@@ -4,6 +4,7 @@
  */
 import { forEachInLine, lineLength, type Responses } from '../data/responses.js';
 import { randomStream } from '../math/random.js';
+import { mean } from '../math/vectors.js';
 import type { DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import { printDistribution } from './distribution.js';
@@ -11,26 +12,6 @@ import { CELLS_AT_ONCE, CellsOfDraw } from './formulas/cells.js';
 import { createRows } from './formulas/rows.js';
 import { layoutOf } from './layout.js';
 import { pickDraws } from './subsample.js';
-
-export interface Misfit {
-  /** The larger of the next two. Where the model fits, each is at most a standard normal. */
-  readonly z: number;
-  /** Respondents as a whole err together. */
-  readonly shared: number;
-  /** Some pairs err together, or oppositely. */
-  readonly paired: number;
-  /** The pairs that depend on each other the most, strongest first. Of large data, only a sample is seen. */
-  readonly pairs: readonly PairMisfit[];
-}
-
-interface PairMisfit {
-  /** Respondents' indices. */
-  readonly first: number;
-  readonly second: number;
-  readonly items: number;
-  /** Positive if they err alike. */
-  readonly z: number;
-}
 
 /** Responses, in a row for each respondent. Only those of one panel are paired. */
 interface Sample {
@@ -49,10 +30,12 @@ const DRAWS = 16;
 const MOST_RESIDUALS = 2 ** 24;
 /** A meeting is of two respondents on an item. The limit keeps the work in step with the responses. */
 const MEETINGS = { perResponse: 24, least: 500_000 };
-/** A pair is listed beyond this z, and only so many are. */
-const LISTED = { z: 3, most: 2000 };
 
-export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): Misfit {
+/**
+ * The larger of two statistics, each at most a standard normal where the model fits: whether respondents
+ * as a whole err together, and whether some pairs err together or oppositely.
+ */
+export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): number {
   const layout = layoutOf(model);
   const picks = pickDraws(blocks, DRAWS);
   const sample = sampleResponses(model.data, MOST_RESIDUALS / (DRAWS * layout.kinds));
@@ -60,9 +43,7 @@ export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): Misfi
   const residuals = residualsOf(cells, sample, picks.length, layout.kinds);
 
   const totals = picks.map(() => ({ products: 0, squares: 0, excess: 0, variance: 0 }));
-  const pairs: PairMisfit[] = [];
-  forEachPair(model.data, sample, residuals, picks.length, (first, second, items, sums, at) => {
-    let z = 0;
+  forEachPair(model.data, sample, residuals, picks.length, (sums, at) => {
     for (const total of totals) {
       const products = sums[at++];
       const squares = sums[at++];
@@ -70,17 +51,12 @@ export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): Misfi
       total.squares += squares;
       total.excess += products * products - squares;
       total.variance += 2 * (squares * squares - sums[at++]);
-      z += standardised(products, squares) / totals.length;
     }
-    if (Math.abs(z) > LISTED.z) pairs.push({ first, second, items, z });
   });
-
-  const mean = (zOf: (total: (typeof totals)[number]) => number): number =>
-    totals.reduce((sum, total) => sum + zOf(total), 0) / totals.length;
-  const shared = mean(({ products, squares }) => standardised(products, squares));
-  const paired = mean(({ excess, variance }) => standardised(excess, variance));
-  pairs.sort((a, b) => Math.abs(b.z) - Math.abs(a.z));
-  return { z: Math.max(shared, paired), shared, paired, pairs: pairs.slice(0, LISTED.most) };
+  return Math.max(
+    mean(totals.map(({ products, squares }) => standardised(products, squares))),
+    mean(totals.map(({ excess, variance }) => standardised(excess, variance))),
+  );
 }
 
 function standardised(sum: number, variance: number): number {
@@ -142,7 +118,7 @@ function residualsOf(
 }
 
 /** From `at` on, `sums` has for each draw the sums of the products, their squares and their fourth powers. */
-type Visit = (first: number, second: number, items: number, sums: Float64Array, at: number) => void;
+type Visit = (sums: Float64Array, at: number) => void;
 
 function forEachPair(
   data: Responses,
@@ -158,14 +134,13 @@ function forEachPair(
   const earlier = new Int32Array(item.length);
   // The partners of one respondent, in the order in which they were met.
   const partners: number[] = [];
-  const places = new Int32Array(data.respondents.length);
-  const shared = new Uint32Array(data.respondents.length);
+  const places = new Int32Array(data.respondents.length).fill(-1);
   const largest = panels.reduce((most, rows) => Math.max(most, rows.length), 0);
   const sums = new Float64Array(3 * draws * largest);
 
   const meet = (own: number, other: number): void => {
     const partner = respondent[other];
-    if (shared[partner]++ === 0) places[partner] = 3 * draws * (partners.push(partner) - 1);
+    if (places[partner] < 0) places[partner] = 3 * draws * (partners.push(partner) - 1);
     let at = places[partner];
     for (let offset = 0; offset < width;) {
       let product = 0;
@@ -187,8 +162,8 @@ function forEachPair(
         latest[item[own]] = own;
       }
       for (const partner of partners) {
-        visit(partner, respondent[first], shared[partner], sums, places[partner]);
-        shared[partner] = 0;
+        visit(sums, places[partner]);
+        places[partner] = -1;
       }
       sums.fill(0, 0, 3 * draws * partners.length);
       partners.length = 0;

@@ -24,6 +24,7 @@ export interface ModelRequest {
   readonly options: ChosenModel;
   readonly constraints: Specification['constraints'];
   readonly seed: string;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface Definition extends Interpreter {

@@ -1,6 +1,7 @@
 /** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
+import { confusionMisfit } from '../checks/confusions.js';
 import type { Responses } from '../data/responses.js';
-import { isAtRisk, wouldRunAway } from '../estimators/runaway.js';
+import { isAtRisk, steadyPriors } from '../estimators/runaway.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
 import { largestFirst } from '../findings/gcm/largest-first.js';
@@ -11,7 +12,8 @@ import type { ExtendedSpecification } from '../models/extended/specification.js'
 import { refuseUnsupported } from '../models/extended/unsupported.js';
 import { UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { createGcmModel, type GcmModel, type GcmSampler } from '../models/gcm/model.js';
-import { STEADY_PRIOR, type GcmName, type GcmSpecification } from '../models/gcm/specification.js';
+import type { GcmName, GcmSpecification } from '../models/gcm/specification.js';
+import { cultureCount } from '../models/model.js';
 import { extensionFlags } from '../options/extensions.js';
 import { specify } from '../options/model.js';
 import type { ChosenModel } from '../options/parse.js';
@@ -38,10 +40,11 @@ export function defineGcm(name: GcmName): Definition {
       ...(['cultures', 'hierarchical', 'group', 'multipleChoice', 'choices', 'dontKnow'] as const),
     ],
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
-    specify: (data, request) => steadied(data, specifyGcm(name, data, request), request.options),
+    specify: (data, request) => steadied(data, specifyGcm(name, data, request), request),
     create: (data, { specification, sampler }) => create(data, specification as StoredGcm, sampler),
     arrange: largestFirst,
     findings: addGcmFindings,
+    misfit: (model) => (cultureCount(model) > 1 ? -Infinity : confusionMisfit(model.data)),
     describe: describeGcm,
     summary: async () => (await import('../report/terminal/gcm.js')).gcmSummary,
     sections: async () => (await import('../report/sections/gcm.js')).gcmSections,
@@ -63,13 +66,13 @@ function create(
 async function steadied(
   data: Responses,
   specification: StoredGcm,
-  { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' }: ChosenModel,
+  { options, signal }: ModelRequest,
 ): Promise<StoredGcm> {
+  const { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' } = options;
   const stated = specification.fixedBaseRate ?? baseRatePrior ?? abilityPrior ?? biasPrior;
   if (stated !== undefined || sampler !== 'adaptive' || !isAtRisk(data)) return specification;
-  if (!(await wouldRunAway(create(data, specification)))) return specification;
-  const priors = { ...specification.priors, baseRate: STEADY_PRIOR };
-  return { ...specification, priors, isSteadied: true };
+  const priors = await steadyPriors(create(data, specification), signal);
+  return priors ? { ...specification, ...priors, isSteadied: true } : specification;
 }
 
 function specifyGcm(

@@ -1,64 +1,119 @@
 /**
- * Whether a learned base rate would run away. Uniform priors expect respondents who know half of the
- * answers, and lean either way. If they know little, those priors are best met by a key that is nearly
- * constant, and a shared lean is then read as knowledge. docs/guide/confidence.md has the rule.
+ * Priors for a study whose learned base rate would run away. Uniform priors expect respondents who know
+ * half of the answers, and lean either way. If they know little, those priors are best met by a key that
+ * is nearly constant, and a shared lean is then read as knowledge. docs/guide/confidence.md has the rule.
  */
 import { forEachInLine, labelCount, lineLength, type Responses } from '../data/responses.js';
 import { logit } from '../math/special.js';
 import { mean } from '../math/vectors.js';
+import type { BetaPrior } from '../models/beta-prior.js';
 import type { DrawBlock } from '../models/draws.js';
+import type { ExtendedSpecification } from '../models/extended/specification.js';
 import { constraintsOf, NO_CONSTRAINTS } from '../models/gcm/constraints.js';
 import { DEFAULT_PRIORS, type GcmSpecification } from '../models/gcm/specification.js';
 import type { Model } from '../models/model.js';
 import { warmupWindows } from '../sampling/schedule.js';
 import { drawsOf, runBriefly } from '../sampling/short-run.js';
 
-type GcmVariant = Model & { readonly specification: GcmSpecification };
+type GcmVariant = Model & {
+  readonly specification: GcmSpecification & { readonly hierarchical?: boolean };
+};
 
-/** The priors' pull grows with the respondents. Many items, or many responses to each, outweigh it. */
-const AT_RISK = { fewestRespondents: 5, mostItems: 2000, mostResponses: 100_000 };
-/** Responses that are this even, and this correlated, need no trial. */
-const SAFE = { imbalance: 0.2, correlation: 0.15 };
+/** The priors' pull grows with the respondents, and fewer than this cannot show a shared lean. */
+const FEWEST_RESPONDENTS = 5;
+/** Responses need no trial if they are this correlated: as they are, or where they are also this even. */
+const SAFE = { correlation: 0.3, ifEven: 0.15, imbalance: 0.2 };
 
-/** Of a base rate. Between two labels, these are rates of 0.7 and 0.65. */
-const IMBALANCE = { lopsided: 0.4, even: 0.3 };
-/** A task is hard if the log odds that a typical respondent knows a typical item are under this. */
-const HARD = -0.2;
-/** An even key with less posterior mass than this is ruled out. */
-const LEAST_MASS = 0.05;
+/** Of a base rate. Between two labels, these are rates of 0.7 and 0.8. */
+const IMBALANCE = { lopsided: 0.4, genuine: 0.6 };
+/** The log odds that a typical respondent knows a typical item: under these, a task is hard, or very hard. */
+const HARD = { withLean: -0.1, alone: -0.55 };
+/** Biases are a shared lean if they are this many times as concentrated as uniform ones. */
+const SHARED_LEAN = 2;
 
-const WARMUP = 200;
+/** It is worth ten items a label. Learned priors alone leave the base rate too loose. */
+const STEADY_PRIOR: BetaPrior = { alpha: 10, beta: 10 };
+/** A smaller shape would put mass where no sampler goes. */
+const LEAST_SHAPE = 0.5;
 
-/** @param model With the default priors. */
-export async function wouldRunAway(model: GcmVariant): Promise<boolean> {
-  const sample = (own: Model, chains: number, sweeps: number): Promise<DrawBlock[]> => {
-    const windows = [...warmupWindows(WARMUP), { sweeps, walkOnly: false, holdPopulation: false }];
-    return runBriefly(own, { windows, thin: sweeps / 25, starts: [{}], chainsEach: chains });
-  };
-  const plain = await sample(model, 4, 100);
-  if (mean(imbalances(model, plain)) < IMBALANCE.lopsided) return false;
-  const [ability, difficulty] = ['ability', 'difficulty'].map((name) =>
+/**
+ * @param model With the default priors.
+ * @returns Those to take their place; `null` if the base rate does not run away.
+ */
+export async function steadyPriors(
+  model: GcmVariant,
+  signal?: AbortSignal,
+): Promise<Pick<ExtendedSpecification, 'priors' | 'biasShapes'> | null> {
+  const plain = await sample(model, 100, signal);
+  if (meanImbalance(model, plain) < IMBALANCE.lopsided) return null;
+  const [abilities, difficulties] = ['ability', 'difficulty'].map((name) =>
     drawsOf(model, plain, name).map((draws) => mean(draws.map(logit))),
   );
-  if (mean(ability) - (difficulty.length > 0 ? mean(difficulty) : 0) > HARD) return false;
+  const level = mean(abilities) - (difficulties.length > 0 ? mean(difficulties) : 0);
+  if (level > HARD.withLean) return null;
 
-  // Where the priors are learned too, they pull no longer, and only the responses speak.
-  const free = await withLearnedPriors(model);
-  const even = imbalances(free, await sample(free, 8, 400)).map((own) =>
-    Number(own < IMBALANCE.even),
+  // Priors that are learned do not pull, so a rate that stays far from even is the responses' own.
+  const learner = await withLearnedPriors(model);
+  const draws = await sample(learner, 200, signal);
+  if (meanImbalance(learner, draws) > IMBALANCE.genuine) return null;
+  const [ability, bias] = ['ability', 'bias'].map((name) => matchingShapes(learner, draws, name));
+  const isShared = bias.length > 0 && mean(bias) > SHARED_LEAN;
+  if (!isShared && level > HARD.alone) return null;
+
+  const priors = { ...model.specification.priors, baseRate: STEADY_PRIOR };
+  if (model.specification.hierarchical) return { priors };
+  const asBeta = ([beta, alpha]: readonly number[]): BetaPrior => ({ alpha, beta });
+  return {
+    priors: {
+      ...priors,
+      ability: asBeta(ability),
+      ...(bias.length === 2 && { bias: asBeta(bias) }),
+    },
+    ...(bias.length > 2 && { biasShapes: bias }),
+  };
+}
+
+function sample(model: Model, sweeps: number, signal?: AbortSignal): Promise<DrawBlock[]> {
+  const windows = [...warmupWindows(200), { sweeps, walkOnly: false, holdPopulation: false }];
+  return runBriefly(model, { windows, thin: sweeps / 20, starts: [{}], chainsEach: 4, signal });
+}
+
+/** `[value][unit]`: the draws of some chances. A lone chance is that of Yes, and comes after that of No. */
+function chancesOf(
+  model: Model,
+  blocks: readonly DrawBlock[],
+  name: string,
+  units: number,
+): Float64Array[][] {
+  const scalars = drawsOf(model, blocks, name);
+  if (scalars.length === units)
+    return [scalars.map((draws) => draws.map((yes) => 1 - yes)), scalars];
+  return Array.from({ length: scalars.length / units }, (_, value) =>
+    scalars.slice(value * units, (value + 1) * units),
   );
-  return mean(even) >= LEAST_MASS;
+}
+
+/** Of the Dirichlet with the means and total variance of the respondents' draws, to two digits. */
+function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string): number[] {
+  const chances = chancesOf(model, blocks, name, model.data.respondents.length);
+  const centres = chances.map((units) => mean(units.map(mean)));
+  const variances = chances.map((units, value) =>
+    mean(units.map((draws) => mean(draws.map((draw) => (draw - centres[value]) ** 2)))),
+  );
+  const weight = mean(centres.map((centre) => centre * (1 - centre))) / mean(variances) - 1;
+  return centres.map((centre) => Number(Math.max(LEAST_SHAPE, weight * centre).toPrecision(2)));
 }
 
 /** A look at the responses alone, which spares most fits the trial. */
 export function isAtRisk(data: Responses): boolean {
-  const { respondents, items, count } = data;
-  if (respondents.length < AT_RISK.fewestRespondents) return false;
-  if (items.length > AT_RISK.mostItems || count > AT_RISK.mostResponses) return false;
-  const votes = data.labels.map((_, label) =>
-    respondents.reduce((sum, _, own) => sum + labelCount(data.byRespondent, own, label), 0),
+  const { respondents, labels, byRespondent, count } = data;
+  if (respondents.length < FEWEST_RESPONDENTS || count === 0) return false;
+  const votes = labels.map((_, label) =>
+    respondents.reduce((sum, _, own) => sum + labelCount(byRespondent, own, label), 0),
   );
-  return imbalanceOf(votes) > SAFE.imbalance || correlationOf(data) < SAFE.correlation;
+  return (
+    correlationOf(data) < (imbalanceOf(votes) < SAFE.imbalance ? SAFE.ifEven : SAFE.correlation)
+  );
 }
 
 /** From 0, where all labels are equally common, to 1, where there is only one. */
@@ -68,12 +123,10 @@ function imbalanceOf(amounts: readonly number[]): number {
   return excess / (even * (amounts.length - 1));
 }
 
-/** Of the base rate, at each draw. */
-function imbalances(model: Model, blocks: readonly DrawBlock[]): Float64Array {
-  const rates = drawsOf(model, blocks, 'baseRate');
-  return rates[0].map((first, draw) =>
-    imbalanceOf(rates.length === 1 ? [1 - first, first] : rates.map((own) => own[draw])),
-  );
+/** Of the base rate, over the draws. */
+function meanImbalance(model: Model, blocks: readonly DrawBlock[]): number {
+  const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
+  return mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw]))));
 }
 
 /** Between two responses to one item, once each respondent's own rates are taken off. */
@@ -103,7 +156,7 @@ async function withLearnedPriors({ data, specification }: GcmVariant): Promise<M
     cultures: 1,
     multipleChoice: false,
     ...specification,
-    priors: DEFAULT_PRIORS,
+    priors: { ...DEFAULT_PRIORS, baseRate: STEADY_PRIOR },
     constraints: { ...NO_CONSTRAINTS, known, keyPriors },
     hierarchical: true,
   });

@@ -24,6 +24,8 @@ export interface Evidence {
 export interface Interpreter {
   /** Adds to the result, and to its warnings, what only this model has to say. */
   findings?(result: ModelResult, evidence: Evidence): void;
+  /** A misfit that this model's residuals would hide, as a z. */
+  misfit?(model: Model): number;
 }
 
 export function resultOfRun(

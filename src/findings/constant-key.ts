@@ -36,11 +36,10 @@ export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64
 
 export function steadyingWarnings(model: Model): Warning[] {
   if (!isGcm(model) || !model.specification.isSteadied) return [];
-  const { alpha, beta } = model.specification.priors.baseRate;
   const message =
-    `The base rate was held near even, by a prior of ${alpha},${beta}: left free, it ran towards one answer for every item, and these responses cannot tell that from a shared lean. ` +
-    'If one answer really is rare, fit again with --base-rate-prior 1,1.';
-  return [{ code: 'base-rate-held', message }];
+    'Under uniform priors, the base rate ran towards one answer for every item, as it does when a task is hard or respondents share a lean. ' +
+    'So it was held nearer to even, and the respondents’ priors were fitted to the responses. If one answer really is rare, fit again with --base-rate-prior 1,1.';
+  return [{ code: 'priors-fitted', message }];
 }
 
 function warningOf(subject: string, model: Model, majorities: readonly number[]): Warning {

@@ -1,5 +1,4 @@
 /** A finished fit: all that its summary, its report and its files are made from. */
-import type { Misfit } from '../checks/misfit.js';
 import type { Responses } from '../data/responses.js';
 import type { Model } from '../models/model.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
@@ -16,8 +15,6 @@ export interface Subject<Result = FitResult> {
 
 export interface Fit<Result = FitResult> extends Subject<Result> {
   readonly description: Description;
-  /** Absent where it was not measured: without a key, or in a saved run that keeps no draws. */
-  readonly misfit?: Misfit | null;
   /** Absent for the methods other than MCMC. */
   readonly chains?: Chains;
 }

@@ -59,7 +59,7 @@ test('the misfit is that of its formulas, pair by pair', async () => {
   const rows = rowsOf(
     (await simulate({ respondents: 6, items: 40, seed: 1, density: 0.8 })).responses,
   );
-  const { chains, misfit } = await runFit([...rows, rows[0]], {
+  const { chains, result } = await runFit([...rows, rows[0]], {
     ...RUN,
     model: 'gcm1',
     calibrate: 'off',
@@ -88,7 +88,7 @@ test('the misfit is that of its formulas, pair by pair', async () => {
       total((s1, s2) => s1 ** 2 - s2) / Math.sqrt(2 * total((_, s2, s4) => s2 ** 2 - s4)),
     ];
   });
-  expect(misfit.z).toBeCloseTo(
+  expect(result.calibration.z).toBeCloseTo(
     Math.max(...[0, 1].map((which) => mean(zs.map((z) => z[which])))),
     4,
   );
@@ -197,6 +197,7 @@ describe.each([
   { chains: 16, draws: 200 },
   { method: 'em' },
   { method: 'variational' },
+  { method: 'anneal' },
   { method: 'smc', particles: 1024 },
 ])('a tie, by %j', (run) => {
   test('has one answer under every seed', async () => {
@@ -230,9 +231,9 @@ describe('a hard task, on which respondents lean to Yes', async () => {
         fit(set.responses, { ...RUN, ...prior, truth }),
       ),
     );
-    expect(codes(own)).toContain('base-rate-held');
+    expect(codes(own)).toContain('priors-fitted');
     expect(own.score.correct).toBeGreaterThan((half.score.correct + stated.score.correct) / 2);
-    expect(codes(stated)).not.toContain('base-rate-held');
+    expect(codes(stated)).not.toContain('priors-fitted');
     expect(logit(stated.baseRate.mean)).toBeGreaterThan(2);
   });
 
@@ -240,8 +241,21 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     const filter = await startFilter({ items: 60, particles: 64, seed: 1, threads: 1 });
     for (const [id, row] of rowsOf(set.responses).entries()) await filter.add(id, row);
     const result = await filter.result().finally(() => filter.close());
-    expect(codes(result)).toContain('base-rate-held');
+    expect(codes(result)).toContain('priors-fitted');
     expect(result.baseRate.mean).toBeLessThan(0.65);
+  });
+
+  test('does so among four labels', async () => {
+    const random = randomStream('1', 'lean');
+    const draw = () => Math.floor(4 * random());
+    const [key, ease] = [draw, () => random() ** 4].map((each) => Array.from({ length: 80 }, each));
+    const guess = () => (random() < 0.6 ? 0 : draw());
+    const rows = Array.from({ length: 20 }, () =>
+      key.map((label, item) => (random() < ease[item] ? label : guess())),
+    );
+    const result = await fit({ ...responsesOf(rows, [...'abcd']), multipleChoice: true }, RUN);
+    expect(codes(result)).toContain('priors-fitted');
+    expect(result.baseRateByLabel.a.mean).toBeLessThan(0.5);
   });
 
   test('is told from a rare answer that respondents know', async () => {

@@ -126,8 +126,11 @@ export async function planFits(options: CompareOptions, seed: string): Promise<P
     const taken = Object.entries(options).filter(
       ([option]) => option !== 'models' && suits(definition, option),
     );
+    // Priors that were fitted to the responses would flatter a model's evidence, so one is stated.
+    const isWeighed = options.method === 'smc' && typeof options.baseRate !== 'number';
     const own: ModelFitOptions = {
       ...Object.fromEntries(taken),
+      ...(isWeighed && { baseRatePrior: options.baseRatePrior ?? [1, 1] }),
       cultures,
       seed,
       timeLimit: timeLimit && timeLimit / fits.length,

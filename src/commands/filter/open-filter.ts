@@ -92,7 +92,7 @@ export class OpenFilter implements LiveFilter {
       const settings = { ...this.settings, specification };
       const model = definition.create(data, settings) as GcmModel;
       const estimation = await this.timed(async () => {
-        // Only the responses can show that the base rate needs another prior than the filter's.
+        // Only the responses can show that the base rate needs other priors than the filter's.
         const first = model.specification.isSteadied
           ? await filterInOrder(model, [...data.respondents.keys()], setup)
           : await this.filter.estimate();

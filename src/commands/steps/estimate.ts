@@ -64,13 +64,10 @@ export async function concludeEstimation(
   signal?: AbortSignal,
 ): Promise<ModelFit> {
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
-  const misfit = await calibrateEstimation(result, model, settings, estimation, signal);
+  await calibrateEstimation(definition, result, model, settings, estimation, signal);
   addScore(result, settings.truth);
   addFamilies(result, model.data);
-  const fit = addTrust(
-    { ...described(definition, { result, data: model.data, settings }), misfit },
-    definition,
-  );
+  const fit = addTrust(described(definition, { result, data: model.data, settings }), definition);
   addRivalModes(definition, model, fit, estimation);
   return fit;
 }

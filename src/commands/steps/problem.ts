@@ -22,6 +22,7 @@ export interface Study {
   readonly data: Responses;
   readonly constraints: GcmConstraints | undefined;
   readonly truth: Truth | null;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** A model of some responses, and how to fit it. */
@@ -85,13 +86,13 @@ export async function readStudy(
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
   if (!input.families || kind === 'test' || !options.includes('family'))
-    return { data, constraints, truth };
-  return { data: settleFamilies(data, input.families, constraints), constraints, truth };
+    return { data, constraints, truth, signal };
+  return { data: settleFamilies(data, input.families, constraints), constraints, truth, signal };
 }
 
 /** @throws InputError if the model or the method does not suit the responses. */
 export async function poseProblem(
-  { data, constraints, truth }: Study,
+  { data, constraints, truth, signal }: Study,
   definition: Definition,
   options: ChosenModel,
   method: ChosenMethod,
@@ -113,7 +114,7 @@ export async function poseProblem(
     definition.options.includes('cultures')
   )
     refuseExtensions(data, `--method ${name}`, 'Use --method mcmc or em for these.');
-  const specification = await definition.specify(data, { options, constraints, seed });
+  const specification = await definition.specify(data, { options, constraints, seed, signal });
   const settings = {
     specification,
     sampler: options.sampler ?? 'adaptive',

@@ -96,7 +96,7 @@ export async function conclude(
   const byMode = await splitByMode(model, run, context);
   const shown = byMode?.best ?? run;
   const result = resultOfRun(definition, model, settings, run, byMode);
-  const misfit = await calibrateRun(result, model, settings, shown);
+  await calibrateRun(definition, result, model, settings, shown);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
   // The checks count labels.
@@ -108,7 +108,7 @@ export async function conclude(
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
   const chains = { model, run, shown, responsePValues };
-  return addTrust({ ...fit, settings, misfit, chains }, definition);
+  return addTrust({ ...fit, settings, chains }, definition);
 }
 
 export function described(definition: Definition, fit: Subject<ModelResult>): ModelFit {

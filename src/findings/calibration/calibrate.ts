@@ -1,29 +1,33 @@
 /** From the model's posterior to probabilities that a user can act on. docs/guide/confidence.md has the method. */
-import { confusionMisfit } from '../../checks/confusions.js';
-import { measureMisfit, type Misfit } from '../../checks/misfit.js';
+import { measureMisfit } from '../../checks/misfit.js';
 import { offers, type Responses } from '../../data/responses.js';
 import { PROBABILITY_UNITS } from '../../engines/engine.js';
 import { normalize } from '../../math/special.js';
 import type { Discrete } from '../../model/graph.js';
 import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { DrawBlock } from '../../models/draws.js';
-import { isGcm } from '../../models/gcm/model.js';
 import type { Model } from '../../models/model.js';
 import type { Calibrate } from '../../options/method.js';
 import { byLabel } from '../answer-key.js';
-import { hasKey, type ItemResult, type KeyedResult, type ModelResult } from '../result.js';
+import {
+  hasKey,
+  type Calibration,
+  type ItemResult,
+  type KeyedResult,
+  type ModelResult,
+} from '../result.js';
 import { weighVotes } from './cautious.js';
 import { keyVariables, priorOf } from './keys.js';
 import { fitRecalibration, oddsIfUnknown, type Case } from './known.js';
 import { strengthAt } from './strength.js';
-import { answerOf, levelTies, type Noise } from './ties.js';
-
-type Calibration = NonNullable<ModelResult['calibration']>;
+import { answerOf, levelTies, type TieTest } from './ties.js';
 
 interface Posterior {
   /** Gives draws, of which a few will do. */
   readonly draws: () => Promise<readonly DrawBlock[]>;
-  readonly noise: Noise;
+  readonly isTie: TieTest;
+  /** A z by a test that is the model's own. */
+  readonly ownMisfit?: () => number | undefined;
   /** Where the model has items that came after the fit: that of the draws, and what it measured. */
   readonly saved?: { readonly model: Model; readonly calibration: Calibration };
 }
@@ -36,27 +40,25 @@ const DECISIVE_GAIN = 2;
 const MOST_KNOWN = 1000;
 
 /**
- * Sets each item's `probabilities`, `answer` and `tie`, and the result's `calibration`.
+ * Sets each item's `probabilities`, `answer` and `tie`, and the result's `calibration`, if the answers are
+ * the values of a discrete variable.
  *
  * @param mode Absent in a run that was saved without it, whose answers stay as they were printed.
- * @returns `null` unless the answers are the values of a discrete variable.
  */
 export async function calibrate(
   result: ModelResult,
   model: Model,
   mode: Calibrate | undefined,
-  { draws, noise, saved }: Posterior,
-): Promise<Misfit | null> {
+  { draws, isTie, ownMisfit, saved }: Posterior,
+): Promise<void> {
   const variables = keyVariables(model);
-  if (variables.length === 0 || !hasKey(result)) return null;
+  if (variables.length === 0 || !hasKey(result)) return;
   const blocks = await draws();
-  const misfit = saved ? null : measureMisfit(model, blocks);
-  const ofLabels =
-    misfit && isGcm(model) && !result.cultures ? confusionMisfit(model.data) : -Infinity;
-  const z = Math.max(misfit?.z ?? saved?.calibration.z ?? 0, ofLabels);
+  const z =
+    saved?.calibration.z ?? Math.max(measureMisfit(model, blocks), ownMisfit?.() ?? -Infinity);
   const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
-  if (mode === undefined) return misfit;
+  if (mode === undefined) return;
 
   const { labels } = model.data;
   const keys = (result.cultures ?? [result]).map(({ items }) => items);
@@ -69,16 +71,19 @@ export async function calibrate(
       const posterior = labels.map((label) => item.modelProbabilities[label]);
       setAnswer(
         item,
-        levelTies(posterior, (pair) => noise(culture, index, pair)),
+        levelTies(
+          posterior,
+          (pair, gap) => offers(model.data, index, pair[1]) && isTie(culture, index, pair, gap),
+        ),
       );
       item.modelProbabilities = { ...item.probabilities };
     });
   });
-  if (mode === 'off') return misfit;
+  if (mode === 'off') return;
 
   const strength =
-    saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(calibration.z));
-  if (strength === 0 && !result.items.some(({ known }) => known)) return misfit;
+    saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
+  if (strength === 0 && !result.items.some(({ known }) => known)) return;
   const blends = keys.map((items, culture) => {
     const members = [...result.respondents.keys()].filter(
       (respondent) => (result.respondents[respondent].culture ?? 1) === culture + 1,
@@ -94,19 +99,15 @@ export async function calibrate(
   const isTaught = fitted && (strength > 0 || fitted.gain > DECISIVE_GAIN + labels.length / 2);
   calibration.strength = strength;
   calibration.knownAnswers = isTaught ? new Set(cases.map(({ item }) => item)).size : 0;
-  if (strength === 0 && !isTaught) return misfit;
+  if (strength === 0 && !isTaught) return;
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
       if (item.known || item.responses === 0) return;
       const scores = blends[culture].scoresOf(index);
       const { weights } = normalize(isTaught ? fitted.apply(scores) : scores);
-      setAnswer(
-        item,
-        levelTies(weights, () => 0),
-      );
+      setAnswer(item, levelTies(weights));
     });
   });
-  return misfit;
 }
 
 /** The warning may be of other chains than those whose key this is. */

@@ -1,5 +1,4 @@
 /** What calibration takes from each method: a few draws, and how noisy its probabilities are. */
-import type { Misfit } from '../../checks/misfit.js';
 import type { Estimation } from '../../estimators/estimator.js';
 import type { Values } from '../../model/point.js';
 import type { DrawBlock } from '../../models/draws.js';
@@ -8,27 +7,27 @@ import type { EstimateSettings, RunSettings } from '../../options/settings.js';
 import type { Run } from '../../sampling/run.js';
 import { warmupWindows } from '../../sampling/schedule.js';
 import { runBriefly } from '../../sampling/short-run.js';
+import type { Interpreter } from '../assemble.js';
 import { valuesOf } from '../findings.js';
 import type { ModelFit } from '../fit.js';
 import { recoverEstimates } from '../recover.js';
 import type { ModelResult } from '../result.js';
 import { calibrate } from './calibrate.js';
-import { noiseOfChains, WIDEST_TIE } from './ties.js';
+import { STOPPING_NOISE, tiesOfChains, tiesOfEstimation } from './ties.js';
 
 const SWEEPS = 120;
 
-/** The noise of a search that has met its stopping rule. */
-const STOPPING_NOISE = 0.002;
-
 export function calibrateRun(
+  interpreter: Interpreter,
   result: ModelResult,
   model: Model,
   settings: RunSettings,
   { sample, assessment }: Run,
-): Promise<Misfit | null> {
+): Promise<void> {
   return calibrate(result, model, settings.calibrate, {
     draws: () => Promise.resolve(sample.blocks),
-    noise: noiseOfChains(model.data, assessment.events),
+    isTie: tiesOfChains(model.data, assessment.events),
+    ownMisfit: () => interpreter.misfit?.(model),
   });
 }
 
@@ -37,19 +36,20 @@ export function calibrateRun(
  * to them. So the draws come from a few short chains that start there.
  */
 export function calibrateEstimation(
+  interpreter: Interpreter,
   result: ModelResult,
   model: Model,
   settings: EstimateSettings,
-  { reals, filter }: Estimation,
+  estimation: Estimation,
   signal?: AbortSignal,
-): Promise<Misfit | null> {
+): Promise<void> {
   const start = Object.fromEntries(
-    Object.entries(reals).map(([name, own]) => [name, own?.estimate]),
+    Object.entries(estimation.reals).map(([name, own]) => [name, own?.estimate]),
   );
   const draws = (): Promise<DrawBlock[]> => drawNear(model, start, signal);
-  const ofSearch = settings.method === 'mcem' ? WIDEST_TIE : STOPPING_NOISE;
-  const noise = filter ? 4 / Math.sqrt(filter.particles) : ofSearch;
-  return calibrate(result, model, settings.calibrate, { draws, noise: () => noise });
+  const ownMisfit = (): number | undefined => interpreter.misfit?.(model);
+  const isTie = tiesOfEstimation(model.data, estimation);
+  return calibrate(result, model, settings.calibrate, { draws, isTie, ownMisfit });
 }
 
 /** New items are adjusted as far as the fit's own were. @param before The fit's model. */
@@ -71,7 +71,7 @@ export async function calibratePrediction(
   const saved = { model: before, calibration };
   await calibrate(result, model, fit.settings.calibrate, {
     draws,
-    noise: () => STOPPING_NOISE,
+    isTie: (_culture, _item, _labels, gap) => gap <= STOPPING_NOISE,
     saved,
   });
 }

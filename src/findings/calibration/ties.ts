@@ -1,49 +1,71 @@
 /** Labels whose probabilities differ by no more than a method's own noise tie, and that noise picks no answer. */
 import type { ChainMoments } from '../../diagnostics/chain-moments.js';
 import type { Responses } from '../../data/responses.js';
+import type { Estimation } from '../../estimators/estimator.js';
+import { mean } from '../../math/vectors.js';
 import { keyProbabilities, likeliest } from '../answer-key.js';
 import type { ItemResult } from '../result.js';
 
-/** How far noise may have set two labels' probabilities apart. */
-export type Noise = (culture: number, item: number, labels: readonly [number, number]) => number;
+type Pair = readonly [leader: number, rival: number];
+
+/** Whether a method's noise could explain the gap between two labels' probabilities. */
+export type TieTest = (culture: number, item: number, labels: Pair, gap: number) => boolean;
 
 /** However noisy a run, a wider gap is no tie. */
-export const WIDEST_TIE = 0.05;
+const WIDEST_TIE = 0.05;
+/** What a search leaves when it has met its stopping rule, in a probability or in its objective. */
+export const STOPPING_NOISE = 0.002;
 const ROUNDING = 1e-6;
 const STANDARD_ERRORS = 4;
-/** Fewer chains than this say too little of their own error. */
+/** Fewer chains than this say too little of their own error, so it is widened. */
 const FEWEST_CHAINS = 16;
 
 /** @param events Each chain's own probabilities. */
-export function noiseOfChains(data: Responses, { chains, means }: ChainMoments): Noise {
-  return (culture, item, [first, second]) => {
-    let [sum, squares] = [0, 0];
+export function tiesOfChains(data: Responses, { chains, means }: ChainMoments): TieTest {
+  return (culture, item, [leader, rival], gap) => {
+    if (gap > WIDEST_TIE || chains === 1) return gap <= WIDEST_TIE;
+    let squares = 0;
     for (let chain = 0; chain < chains; chain++) {
       const own = keyProbabilities(data, (at) => means[at * chains + chain], culture, item);
-      sum += own[first] - own[second];
-      squares += (own[first] - own[second]) ** 2;
+      squares += (own[leader] - own[rival] - gap) ** 2;
     }
-    if (chains === 1) return WIDEST_TIE;
-    const error = Math.sqrt(Math.max(0, squares - (sum * sum) / chains) / (chains * (chains - 1)));
-    return STANDARD_ERRORS * Math.max(1, Math.sqrt(FEWEST_CHAINS / chains)) * error;
+    const error = Math.sqrt(squares / (chains * (chains - 1)));
+    return gap <= STANDARD_ERRORS * Math.max(1, Math.sqrt(FEWEST_CHAINS / chains)) * error;
   };
+}
+
+/** Among optima that are equally good, too, only the seed chooses. */
+export function tiesOfEstimation(
+  data: Responses,
+  { modes = [], search, filter }: Estimation,
+): TieTest {
+  // A search that never computes its objective climbs by random draws.
+  const ofSearch = search?.objective === null ? WIDEST_TIE : STOPPING_NOISE;
+  const noise = filter ? STANDARD_ERRORS / Math.sqrt(filter.particles) : ofSearch;
+  const equals = modes.filter(
+    ({ optimum }) =>
+      (search?.objective ?? NaN) - (search?.optima[optimum].objective ?? NaN) < STOPPING_NOISE,
+  );
+  return (culture, item, [, rival], gap) =>
+    gap <= Math.min(noise, WIDEST_TIE) ||
+    equals.some(
+      ({ probabilities }) =>
+        likeliest(keyProbabilities(data, (at) => probabilities[at], culture, item)) === rival,
+    );
 }
 
 /** Gives those that tie with the likeliest label their mean. */
 export function levelTies(
   probabilities: readonly number[],
-  noise: (labels: readonly [number, number]) => number,
+  isTie: (labels: Pair, gap: number) => boolean = () => false,
 ): number[] {
   const leader = likeliest(probabilities);
   const isTied = probabilities.map((probability, label) => {
     const gap = probabilities[leader] - probability;
-    return (
-      gap <= ROUNDING || (probability > 0 && gap <= WIDEST_TIE && gap <= noise([leader, label]))
-    );
+    return gap <= ROUNDING || isTie([leader, label], gap);
   });
-  const tied = probabilities.filter((_, label) => isTied[label]);
-  const mean = tied.reduce((sum, probability) => sum + probability) / tied.length;
-  return probabilities.map((probability, label) => (isTied[label] ? mean : probability));
+  const level = mean(probabilities.filter((_, label) => isTied[label]));
+  return probabilities.map((probability, label) => (isTied[label] ? level : probability));
 }
 
 /** Of labels that tie, the answer is the majority's if that is one, and otherwise the first. */

@@ -4,6 +4,7 @@ import { counted, listed } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.js';
 import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
+import type { ExtendedSpecification } from '../../models/extended/specification.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmSpecification } from '../../models/gcm/specification.js';
 import type { Assumptions, Description } from '../description.js';
@@ -60,11 +61,14 @@ function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
 
 /** For each free parameter of the respondents and the items. */
 function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumptions['priors'] {
-  const { priors } = specification;
+  const { priors, biasShapes } = specification as ExtendedSpecification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
+  const bias = biasShapes
+    ? `Dirichlet(${biasShapes.join(', ')})`
+    : priorName(priors.bias, data.labels.length);
   return {
     ability: priorName(priors.ability),
-    ...(freeBias && { bias: priorName(priors.bias, data.labels.length) }),
+    ...(freeBias && { bias }),
     ...(data.dontKnow !== undefined && { 'guess rate': priorName(UNIFORM_PRIOR) }),
     ...(freeDifficulty && { difficulty: priorName(priors.difficulty) }),
   };
@@ -89,6 +93,8 @@ function baseRateOf({ result, data, settings }: GcmFit): (string | false)[] {
   const yes = quoted(data.labels[YES]);
   return [
     fixedBaseRate !== null && `The base rate of ${yes} was fixed at ${fixedBaseRate}.`,
+    settings.specification.isSteadied === true &&
+      'Under uniform priors the base rate ran toward a constant key, so the priors were chosen by a preliminary hierarchical fit.',
     isWarned(result, 'base-rate-held') &&
       `When estimated, the base rate of ${yes} ran toward a constant key, so it was held at ${fixed(result.baseRate?.mean, 2)}.`,
   ];

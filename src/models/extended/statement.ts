@@ -68,7 +68,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
     const weights = logWeightsOf(linked, contrasts).map(exp);
     bias = labels.length > 2 ? math.normalised(weights) : bothChances(sigmoid(contrasts[0]));
   } else if (freeBias && labels.length > 2)
-    bias = model.respondent('bias', dirichlet(even(priors.bias.alpha), linked));
+    bias = model.respondent('bias', dirichlet(spec.biasShapes ?? even(priors.bias.alpha), linked));
   else if (freeBias) bias = bothChances(model.respondent('bias', prior('bias')));
 
   const difficulties =

@@ -30,16 +30,13 @@ export const DEFAULT_PRIORS: GcmPriors = {
   baseRate: UNIFORM_PRIOR,
 };
 
-/** It holds the base rate of a small study near even, and thousands of items outweigh it. */
-export const STEADY_PRIOR: BetaPrior = { alpha: 100, beta: 100 };
-
 /** Plain data, so that it can be sent to a thread or saved. */
 export interface GcmSpecification {
   readonly name: GcmName;
   readonly priors: GcmPriors;
   /** `null` when the base rate is learned. */
   readonly fixedBaseRate: number | null;
-  /** The base rate has `STEADY_PRIOR`, which nobody asked for, since it would have run away. */
+  /** Nobody stated the priors: they were fitted, since the base rate would have run away. */
   readonly isSteadied?: boolean;
   /** Absent when there are none. */
   readonly constraints?: GcmConstraints;
