@@ -13,14 +13,20 @@ import { fileOf, flagsOf, WORKLOADS, type WorkloadName } from './workloads.js';
 const NAMES = Object.keys(WORKLOADS) as WorkloadName[];
 
 /** The smallest ESS is noisy, so where a fit is short there are several, each with its own seed. */
-const FITS: Partial<Record<WorkloadName, number>> = { '40x40': 8, bluebird: 6, rte: 3 };
+const FITS: Partial<Record<WorkloadName, number>> = {
+  '40x40': 8,
+  bluebird: 6,
+  rte: 3,
+  '1000x100': 2,
+};
+const BENCH_TURNS = 3;
 
 const options = program
   .description('Times this checkout and another by turns, on the workloads of the race.')
   .argument('<folder>', 'holds bluebird/label.csv and rte/label.csv')
   .requiredOption('--base <folder>', 'a built checkout; its extended fits take their own engine')
   .option('--workloads <names>', 'which to time', someOf(NAMES), NAMES)
-  .option('--repeats <n>', 'of each timing, at least', wholeNumber, 2)
+  .option('--repeats <n>', 'multiplies the turns', wholeNumber, 1)
   .parse()
   .opts<{ base: string; workloads: WorkloadName[]; repeats: number }>();
 
@@ -32,15 +38,15 @@ try {
     const { options: asked, ourDraws: draws } = WORKLOADS[name];
     const isPlain = 'baseRate' in asked;
     const entry = { file, flags: flagsOf(asked), chains: 32, warmup: 300, draws };
-    const fits = await beside.byTurns(
-      Math.max(options.repeats, FITS[name] ?? 1),
-      (checkout, seed) =>
-        runOurs(isPlain || checkout !== options.base ? 'simd' : 'auto', entry, { seed, checkout }),
+    const fits = await beside.byTurns((FITS[name] ?? 1) * options.repeats, (checkout, seed) =>
+      runOurs(isPlain || checkout !== options.base ? 'simd' : 'auto', entry, { seed, checkout }),
     );
     beside.note(`${name}: seconds`, fits, (fit) => fit.seconds);
     beside.note(`${name}: smallest ESS a second`, fits, (fit) => fit.ess / fit.seconds);
     if (!isPlain) continue;
-    const speeds = await beside.byTurns(options.repeats, (checkout) => sweepSpeed(file, checkout));
+    const speeds = await beside.byTurns(BENCH_TURNS * options.repeats, (checkout) =>
+      sweepSpeed(file, checkout),
+    );
     beside.note(`${name}: million response-sweeps a second`, speeds, (speed) => speed);
   }
 } finally {
