@@ -1,6 +1,7 @@
 /** Each way of fitting a workload, timed from a process's start to its exit. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Responses } from '../../src/data/responses.js';
 import type { Estimate, FitResult } from '../../src/findings/result.js';
 import { summarize } from '../../src/diagnostics/summary/summarize.js';
 import type { ExtendedModel } from '../../src/models/extended/model.js';
@@ -10,7 +11,7 @@ import { Threads } from '../../src/platform/threads.js';
 import { runCondorcet } from '../support/command.js';
 import { extendedProgram, sampledVariables } from '../support/jags-extended.js';
 import { gcm3Program } from '../support/jags-gcm3.js';
-import { readJagsDraws, runJagsChain } from '../support/jags.js';
+import { readJagsDraws, runJagsChain, type JagsJob } from '../support/jags.js';
 import { repositoryPath, runProgram, timed } from '../support/processes.js';
 import { listResponses } from '../support/response-list.js';
 
@@ -42,7 +43,11 @@ export interface Outcome {
 export async function runOurs(
   engine: string,
   entry: Omit<Entry, 'model' | 'scratch'>,
-  { seed = 1, checkout }: { seed?: number; checkout?: string } = {},
+  {
+    seed = 1,
+    checkout,
+    sampled = estimatesOf,
+  }: { seed?: number; checkout?: string; sampled?: typeof estimatesOf } = {},
 ): Promise<Outcome> {
   const { file, flags, chains, warmup, draws } = entry;
   const run = { engine, chains, warmup, draws, seed };
@@ -50,7 +55,7 @@ export async function runOurs(
     runCondorcet(['fit', file, ...flags, '--no-checks', '--json'], run, checkout),
   );
   const result = JSON.parse(value) as FitResult;
-  const estimates = estimatesOf(result);
+  const estimates = sampled(result);
   return {
     name: result.engine.name,
     seconds,
@@ -78,13 +83,22 @@ function estimatesOf(result: FitResult): Estimate[] {
   ].filter((estimate) => estimate !== null && estimate !== undefined);
 }
 
-export async function runJags({ model, ...entry }: Entry): Promise<Outcome> {
+export function runJags({ model, ...entry }: Entry): Promise<Outcome> {
   const program =
     model.family === 'gcm'
       ? gcm3Program(model.data, model.specification.fixedBaseRate)
       : extendedProgram(model, 'centred');
   const variables = sampledVariables(model.reals).map(({ name }) => name);
-  const job = { ...entry, ...program, variables };
+  return timeJags({ ...program, variables }, entry);
+}
+
+type PeerEntry = Length & Pick<Entry, 'scratch'>;
+
+export async function timeJags(
+  program: Omit<JagsJob, keyof Length>,
+  entry: PeerEntry,
+): Promise<Outcome> {
+  const job = { ...entry, ...program };
   const folders = Array.from({ length: entry.chains }, (_, chain) =>
     join(entry.scratch, `chain-${chain + 1}`),
   );
@@ -95,18 +109,25 @@ export async function runJags({ model, ...entry }: Entry): Promise<Outcome> {
 }
 
 /** Only for `gcm3` with a base rate of ½. */
-export async function runNumPyro(python: string, entry: Entry): Promise<Outcome> {
-  const { model, chains, warmup, draws, scratch } = entry;
-  const { data } = model;
+export function runNumPyro(python: string, { model: { data }, ...entry }: Entry): Promise<Outcome> {
+  const reals = 2 * data.respondents.length + data.items.length;
+  return timeNumPyro(python, { script: 'gcm3_numpyro.py', data, reals }, entry);
+}
+
+export async function timeNumPyro(
+  python: string,
+  { script, data, reals }: { script: string; data: Responses; reals: number },
+  { chains, warmup, draws, scratch }: PeerEntry,
+): Promise<Outcome> {
   const [respondents, items] = [data.respondents.length, data.items.length];
   const [jobPath, drawsPath] = [join(scratch, 'job.json'), join(scratch, 'draws.f32')];
   const job = { chains, warmup, draws, respondents, items, ...listResponses(data) };
   writeFileSync(jobPath, JSON.stringify(job));
 
   const { seconds } = await timed(() =>
-    runProgram(python, [repositoryPath('bench/peers/gcm3_numpyro.py'), jobPath, drawsPath]),
+    runProgram(python, [repositoryPath(`bench/peers/${script}`), jobPath, drawsPath]),
   );
-  const shape = { reals: 2 * respondents + items, categories: 0, probabilities: 0 };
+  const shape = { reals, categories: 0, probabilities: 0 };
   const block = createDrawBlock(shape, chains, 1, draws);
   new Uint8Array(block.reals.buffer).set(readFileSync(drawsPath));
   return outcomeOf('numpyro', seconds, block);

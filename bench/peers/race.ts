@@ -19,6 +19,7 @@ import {
   type Length,
   type Outcome,
 } from './contestants.js';
+import { describe, printStandings, rounded } from './standings.js';
 import {
   fileOf,
   flagsOf,
@@ -82,24 +83,7 @@ async function raceOn(name: WorkloadName): Promise<void> {
     rows.push({ ...outcome, ...length });
   }
 
-  const rateOf = ({ ess, seconds }: Outcome): number => ess / seconds;
-  const peers = rows.filter((row) => row.name === 'jags' || row.name === 'numpyro');
-  console.log(`\n${name}: the smallest bulk ESS over the real parameters`);
-  console.table(
-    rows.map((row) => ({
-      contestant: row.name,
-      run: describe(row),
-      seconds: rounded(row.seconds),
-      ESS: rounded(row.ess),
-      'ESS a second': rounded(rateOf(row)),
-      ...Object.fromEntries(
-        peers.map((peer) => [`× ${peer.name}`, rounded(rateOf(row) / rateOf(peer))]),
-      ),
-      [`means off ${rows[0].name}'s by`]: rounded(
-        Math.max(...row.means.map((mean, index) => Math.abs(mean - rows[0].means[index]))),
-      ),
-    })),
-  );
+  printStandings(name, rows);
 }
 
 /** What a user waits for: our fit with every default, checks included, and a customary JAGS run. */
@@ -161,12 +145,4 @@ async function modelOf(
 
 function emptyFolder(): string {
   return mkdtempSync(join(scratch, 'run-'));
-}
-
-function describe({ chains, warmup, draws }: Length): string {
-  return `${chains} × (${warmup} + ${draws})`;
-}
-
-function rounded(value: number): number {
-  return Number(value.toPrecision(3));
 }

@@ -3,11 +3,14 @@ import type { Case } from './case.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
 
+/** A yes/no test this long takes no Hamiltonian step, which could hide an error in the others. */
+const LONGER = 10;
+
 export const CASES: Readonly<Record<string, Case>> = {
   ...Object.fromEntries(
     (['rasch', '2pl', '3pl', 'graded', 'gpcm'] as const).flatMap((name) => [
       [name, itemResponseCase(name)],
-      [`${name}-groups`, itemResponseCase(name, { groups: 2 })],
+      [`${name}-groups`, itemResponseCase(name, { groups: 2, length: LONGER })],
     ]),
   ),
   exploratory: factorCase(false),

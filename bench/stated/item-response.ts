@@ -40,15 +40,16 @@ const STEPS = 4;
 export interface Design {
   readonly groups?: number;
   /** Of a yes/no model. */
-  readonly items?: number;
+  readonly length?: number;
   readonly priors?: ItemPriors;
 }
 
 export function itemResponseCase(
   name: Name,
-  { groups = 1, items = SCALES.length, priors = lopsidedPriors(name) }: Design = {},
+  { groups = 1, length = SCALES.length, priors = lopsidedPriors(name) }: Design = {},
 ): Case {
   const hasLevels = name === 'graded' || name === 'gpcm';
+  const items = hasLevels ? SCALES.length : length;
   const scaleOf = (item: number): number[] => (hasLevels ? SCALES[item] : [0, 2]);
 
   /** Of each of the item's levels. */

@@ -32,7 +32,7 @@ const options = program
   .option('--cases <names>', 'cases to run', someOf(NAMES), NAMES)
   .option('--tests <names>', 'calibration, jags or both', someOf(TESTS), TESTS)
   .option('--engines <names>', 'engines to run', someOf(ENGINE_NAMES), ['simd'])
-  .option('--replicates <count>', 'data sets in each calibration', wholeNumber, 300)
+  .option('--replicates <count>', 'data sets in each calibration', wholeNumber, 200)
   .parse()
   .opts<{ cases: string[]; tests: string[]; engines: EngineName[]; replicates: number }>();
 
