@@ -3,7 +3,7 @@ import type { Case } from './case.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
 
-/** A yes/no test this long takes no Hamiltonian step, which could hide an error in the others. */
+/** A 2PL this long takes no Hamiltonian step, which could hide an error in the others. */
 const LONGER = 10;
 
 export const CASES: Readonly<Record<string, Case>> = {

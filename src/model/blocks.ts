@@ -139,14 +139,18 @@ const SHORT_TEST = { labels: 7, numbers: 30 };
  * populations, or of the shape of each item's curve.
  */
 export function needsHamiltonian(posterior: Posterior): boolean {
-  const { reals, discretes, units, draw } = posterior.graph;
+  const { reals, discretes, units, response, draw } = posterior.graph;
   const { responses } = posterior.kinds;
   const on = (side: Side, variables: readonly (Real | Discrete)[]): number =>
     variables.filter(({ axis }) => axis === side).length;
   if (reals.some(({ order }) => order)) return false;
-  const fewest = SHORT_TEST[draw === null ? 'labels' : 'numbers'];
-  if (discretes.length === 0)
-    return on(ITEMS, reals) > 1 && responses < fewest * units[RESPONDENTS] * on(RESPONDENTS, reals);
+  if (discretes.length === 0) {
+    const [ofRespondent, ofItem] = SIDES.map((side) => on(side, reals));
+    // As with guessing: the responses then hold an item's reals only to a curved ridge.
+    if (draw === null && ofRespondent > 0 && ofItem > response.length) return true;
+    const fewest = SHORT_TEST[draw === null ? 'labels' : 'numbers'];
+    return ofItem > 1 && responses < fewest * units[RESPONDENTS] * ofRespondent;
+  }
   return (
     reals.some(hasPopulation) &&
     reals.every(({ isFree }) => isFree === 1) &&
