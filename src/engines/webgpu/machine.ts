@@ -1,5 +1,4 @@
 /** A program and some chains' numbers on the device, and the dispatches that take its steps. */
-import type { Lines } from '../../data/responses.js';
 import type { Condition } from '../../model/sweep/program.js';
 import { InputError } from '../../platform/errors.js';
 import { divideChains, type Division } from './cohorts.js';
@@ -8,8 +7,9 @@ import { linesScanned, type Fused } from './fusion.js';
 import { bitsOf, printKernel } from './kernels.js';
 import type { Layout } from './layout.js';
 import { CLOCK, inputQuads, NONE, type Clock, type Pipelines } from './pipelines.js';
-import { pagesOf, smallestPage } from './segments.js';
+import { smallestPage } from './segments.js';
 import { floatBits, type Shader } from './shader.js';
+import { sharesOf, type Share } from './shares.js';
 import { submit, type Dispatch } from './submit.js';
 import { Table } from './tables.js';
 
@@ -17,12 +17,6 @@ const MAX_WORKGROUPS = 65_535;
 
 /** A buffer holds some sweeps' clocks, as far apart as every device allows. */
 const CLOCKS = { count: 16, bytes: 256 };
-
-/** Roughly what a part costs, in the response-sweeps by which submissions are measured. */
-const WORK = { unit: 4, response: 0.5 };
-
-/** A page is short enough for a kernel of this many parts to end within a submission. */
-const PAGE_WORK = 8 * WORK.response;
 
 /** One sweep: what holds in it, and where its draw goes. */
 export interface Turn extends Pick<Clock, 'sweep' | 'draw' | 'draws' | 'drawInStretch'> {
@@ -46,12 +40,6 @@ interface Bound {
   readonly dispatches: readonly Dispatch[];
 }
 
-/** What one dispatch of a kernel covers. */
-interface Share {
-  readonly page: GPUBuffer;
-  readonly tasks: number;
-}
-
 /** Why not even one chain at a time fits the device, if that is so. */
 export function refusalOf({ maxBufferBytes, name }: Device, layout: Layout): string | undefined {
   const { rows, data, start, sweep } = layout;
@@ -69,7 +57,8 @@ export class Machine {
   readonly device: Device;
   readonly division: Division;
   readonly state: Table;
-  private readonly scratch: readonly Table[];
+  /** Cohorts take their sweeps in turn, so they share it. */
+  private readonly scratch: readonly GPUBuffer[];
   /** Most runs never need one. */
   private opened?: Table;
   /** For each cohort, those of the superchains that it has chains of. */
@@ -78,7 +67,6 @@ export class Machine {
   private readonly clocks: GPUBuffer;
   /** They stand in for a batch and a stretch that there is not. */
   private readonly spares: readonly GPUBuffer[];
-  private readonly pages = new Map<Lines, Share[]>();
   private readonly kernels: Readonly<Record<'start' | 'sweep', readonly Bound[]>>;
 
   /** The caller frees it. */
@@ -113,8 +101,9 @@ export class Machine {
     const room = device.maxBufferBytes / WORD_BYTES / Math.max(...Object.values(rows));
     this.division = divideChains(population.chains, Math.floor(room));
     this.state = new Table(device, buffers, this.division, rows.state);
-    this.scratch = [rows.scratch, rows.pairs].map(
-      (own) => new Table(device, buffers, this.division, own),
+    const { width } = this.division;
+    this.scratch = [rows.scratch, rows.pairs].map((own) =>
+      buffers.storage(own * width * WORD_BYTES),
     );
     this.proposals = this.division.cohorts.map((_, cohort) =>
       buffers.storage(this.superchainsOf(cohort).length * rows.proposals * WORD_BYTES),
@@ -123,7 +112,8 @@ export class Machine {
     this.data = buffers.holding('storage', floatBits(known));
     this.clocks = buffers.uniform(CLOCKS.count * CLOCKS.bytes);
     this.spares = [buffers.storage(0), buffers.storage(0)];
-    const bound = compiled.map((kernel) => this.bind(kernel));
+    const shares = sharesOf(device, buffers, compiled, width);
+    const bound = compiled.map((kernel, index) => this.bind(kernel, shares[index]));
     this.kernels = { start: bound.splice(0, layout.start.length), sweep: bound };
   }
 
@@ -157,11 +147,11 @@ export class Machine {
 
   run(steps: 'start' | 'sweep', cohort: number, turns: readonly Turn[], batch?: GPUBuffer): void {
     const { device, clocks, spares } = this;
-    const tables = [this.state, ...this.scratch].map(({ parts }) => parts[cohort]);
+    const tables = [this.state.parts[cohort], ...this.scratch, this.proposals[cohort], this.data];
     const outputs = [batch ?? spares[0], this.opened?.parts[cohort] ?? spares[1]];
     const group = device.bind(this.pipelines.layouts.cohort, [
       { buffer: clocks, size: CLOCKS.bytes },
-      ...[...tables, this.proposals[cohort], this.data, ...outputs].map((buffer) => ({ buffer })),
+      ...[...tables, ...outputs].map((buffer) => ({ buffer })),
     ]);
     for (let first = 0; first < turns.length; first += CLOCKS.count) {
       const words = new Uint32Array(clocks.size / WORD_BYTES);
@@ -211,19 +201,14 @@ export class Machine {
     return Array.from({ length }, (_, index) => first + index);
   }
 
-  private bind(kernel: Compiled): Bound {
-    const { range, members, shader, pipeline } = kernel;
+  private bind({ members, shader, pipeline }: Compiled, shares: readonly Share[]): Bound {
     const { width } = this.division;
     const { lanes, tasksAbreast } = this.workgroup;
-    const scans = linesScanned(kernel);
-    const shares =
-      scans.length > 0 ? this.pagesOf(scans[0]) : [{ page: this.data, tasks: range.count }];
-    const dispatches = shares.map(({ page, tasks }): Dispatch => {
+    const dispatches = shares.map(({ tasks, work, page = this.data }): Dispatch => {
       const inputs = new Uint32Array(4 * inputQuads(shader));
       inputs.set(shader.inputs.with(0, tasks));
       const groups = Math.ceil(tasks / tasksAbreast);
       const rows = Math.ceil(groups / MAX_WORKGROUPS);
-      const responses = (scans.length * page.size) / WORD_BYTES;
       return {
         pipeline,
         inputs: this.device.bind(this.pipelines.layouts.inputs, [
@@ -231,26 +216,10 @@ export class Machine {
           { buffer: page },
         ]),
         workgroups: [Math.ceil(groups / rows), rows, Math.ceil(width / lanes)],
-        work: (tasks * members.length * WORK.unit + responses * WORK.response) * width,
+        work,
       };
     });
     const conditions = new Set(members.map((member) => bitsOf(member.conditions)));
     return { conditions: [...conditions], dispatches };
-  }
-
-  private pagesOf(lines: Lines): Share[] {
-    const { maxBufferBytes, habits } = this.device;
-    const mostWords = Math.min(
-      maxBufferBytes / WORD_BYTES,
-      habits.submissionWork / this.division.width / PAGE_WORK,
-    );
-    const pages =
-      this.pages.get(lines) ??
-      Array.from(pagesOf(lines, mostWords), ({ segments, words }) => ({
-        page: this.buffers.holding('storage', words),
-        tasks: segments,
-      }));
-    this.pages.set(lines, pages);
-    return pages;
   }
 }

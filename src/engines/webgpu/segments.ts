@@ -51,6 +51,12 @@ interface Segment {
   readonly end: number;
 }
 
+/** In all of its pages, but for padding. */
+export function wordsIn(lines: Lines): number {
+  const records = segmentsOf(lines).others.length * recordWords(lines);
+  return halvesOf(lines) * (records + lines.others.length);
+}
+
 /** The most words that a page of one segment takes. */
 export function smallestPage(lines: Lines): number {
   const longest = Math.min(lines.others.length, SEGMENTS.longest);
