@@ -1,5 +1,6 @@
 /** The public library. Every name here is a promise. */
 export {
+  adapt,
   bench,
   compare,
   consensus,
@@ -16,6 +17,7 @@ export {
   resume,
   simulate,
   startFilter,
+  startTest,
 } from './commands/door.js';
 
 export type { FitOptions, ModelFitOptions, Progress } from './options/fit.js';
@@ -48,6 +50,14 @@ export type { FilterOptions, LiveFilter } from './commands/filter/contract.js';
 
 export type { PredictOptions, PredictResult } from './commands/predict/predict.js';
 export type { NextItem, NextOptions, NextResult } from './commands/next.js';
+export type {
+  AdaptiveTest,
+  AdaptOptions,
+  AdaptResult,
+  TestItem,
+  TestOptions,
+  TestState,
+} from './commands/adapt/contract.js';
 export type { ResumeOptions } from './commands/resume.js';
 export type { MergeOptions } from './commands/merge.js';
 export type { ReportOptions, ReportResult } from './commands/report.js';

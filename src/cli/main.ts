@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { packageVersion } from '../platform/assets.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { lendCallingThread } from '../platform/threads.js';
+import { addAdaptCommand } from './commands/adapt.js';
 import { addBenchCommand } from './commands/bench.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
@@ -37,6 +38,7 @@ await runToExit(async (signal) => {
     addModelsCommand,
     addPredictCommand,
     addNextCommand,
+    addAdaptCommand,
     addCompareCommand,
     addConsensusCommand,
     addResumeCommand,

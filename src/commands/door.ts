@@ -2,6 +2,8 @@
 import { readResponses as readCommand } from '../data/read.js';
 import { heedingCallbacks } from '../platform/callbacks.js';
 import { InputError } from '../platform/errors.js';
+import { adapt as adaptCommand } from './adapt/adapt.js';
+import { startTest as startTestCommand } from './adapt/test.js';
 import { bench as benchCommand } from './bench/bench.js';
 import { compare as compareCommand } from './compare/compare.js';
 import { consensus as consensusCommand } from './consensus.js';
@@ -41,6 +43,8 @@ export const startFilter = forLibrary(startFilterCommand);
 export const fit = forLibrary(fitCommand);
 export const predict = forLibrary(predictCommand);
 export const next = forLibrary(nextCommand);
+export const adapt = forLibrary(adaptCommand);
+export const startTest = forLibrary(startTestCommand);
 export const resume = forLibrary(resumeCommand);
 export const merge = forLibrary(mergeCommand);
 export const report = forLibrary(reportCommand);

@@ -25,6 +25,8 @@ export interface ModelRequest {
   readonly constraints: Specification['constraints'];
   readonly seed: string;
   readonly signal?: AbortSignal | undefined;
+  /** Absent where nothing is fitted. */
+  readonly method?: Method;
 }
 
 export interface Definition extends Interpreter {

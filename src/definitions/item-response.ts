@@ -1,4 +1,5 @@
 /** The item response models: tests whose scoring is known. */
+import { GENERAL_ESTIMATORS } from '../estimators/registry.js';
 import { addItemResponseFindings } from '../findings/item-response.js';
 import type { Statement } from '../model/statement.js';
 import { state2pl } from '../models/item-response/2pl.js';
@@ -9,13 +10,14 @@ import { ITEM_PRIORS, type ItemPriors } from '../models/item-response/parts.js';
 import { stateRasch } from '../models/item-response/rasch.js';
 import type { Specification } from '../models/model.js';
 import { NORMAL_PRIOR } from '../options/item-response.js';
+import { InputError } from '../platform/errors.js';
 import { checkOptions } from '../platform/option-rules.js';
 import { defineModel, type Definition } from './definition.js';
 
 interface Variant extends Pick<Definition, 'question' | 'responses'> {
   /** As a paper names it. */
   readonly title: string;
-  readonly state: (model: Statement, priors: ItemPriors) => void;
+  readonly state: (model: Statement, priors: ItemPriors, hasZeroMean: boolean) => void;
   /** Those that it has, and their defaults. */
   readonly priors: Partial<ItemPriors>;
 }
@@ -24,6 +26,8 @@ interface Own {
   readonly itemPriors: ItemPriors;
   /** Those that the user gave, which marginal maximum likelihood therefore keeps. */
   readonly givenPriors: readonly string[];
+  /** Under `cml`, the difficulties have that mean instead. */
+  readonly hasZeroMean: boolean;
 }
 
 const { difficulty, discrimination, intercept, guessing } = ITEM_PRIORS;
@@ -80,14 +84,20 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
       ...parameters.map((parameter) => `${parameter}Prior` as const),
       ...(responses === 'levels' ? (['choices'] as const) : []),
     ],
-    specify(_, { options }) {
+    methods: ['mcmc', ...GENERAL_ESTIMATORS, ...(name === 'rasch' ? (['cml'] as const) : [])],
+    specify(_, { options, method }) {
       checkOptions(options, { difficultyPrior: NORMAL_PRIOR });
       const own = parameters.map((each) => [each, options[`${each}Prior`] ?? usual[each]] as const);
       const givenPriors = parameters.filter((each) => options[`${each}Prior`]);
-      return { itemPriors: { ...ITEM_PRIORS, ...Object.fromEntries(own) }, givenPriors };
+      if (method === 'cml' && givenPriors.length > 0)
+        throw new InputError(
+          '--method cml uses no prior. Drop --difficulty-prior, or use --method em.',
+        );
+      const itemPriors = { ...ITEM_PRIORS, ...Object.fromEntries(own) };
+      return { itemPriors, givenPriors, hasZeroMean: method !== 'cml' };
     },
-    state(model, { itemPriors, givenPriors }) {
-      state(model, itemPriors);
+    state(model, { itemPriors, givenPriors, hasZeroMean }) {
+      state(model, itemPriors, hasZeroMean);
       for (const each of givenPriors)
         model.regularize(...model.declared(each), ...model.declared(`${each}s`));
     },
@@ -96,7 +106,7 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
       const { itemPriors, givenPriors } = settings.specification as Specification & Own;
       const isKept = (each: string): boolean =>
         givenPriors.includes(each) || (name === '3pl' && each !== 'intercept');
-      const isMarginal = method === 'em' || method === 'mcem';
+      const isMarginal = ['em', 'mcem', 'cml'].includes(method);
       const used = parameters.filter((each) => method !== 'jml' && (!isMarginal || isKept(each)));
       const inWords = (parameter: keyof ItemPriors): string => {
         const [first, second] = itemPriors[parameter];
@@ -106,11 +116,12 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
       };
       const scale =
         name === 'rasch' ? 'an estimated standard deviation' : 'a standard deviation of 1';
+      const mean = method === 'cml' ? 'an estimated mean' : 'a mean of 0';
       const where = data.groups ? ' in the first group; each other group had its own' : '';
       return {
         model: `the ${title}`,
         assumptions: {
-          structure: [`Abilities were normal, with a mean of 0 and ${scale}${where}.`],
+          structure: [`Abilities were normal, with ${mean} and ${scale}${where}.`],
           priors: Object.fromEntries(used.map((each) => [each, inWords(each)])),
           constraints: [],
         },

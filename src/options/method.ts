@@ -13,7 +13,7 @@ export interface MethodOptions {
   readonly method?: Method;
   /** Starting points, for a method that climbs. Each has its own default. */
   readonly starts?: number;
-  /** For `em`. With `laplace`, the errors of what is summed out take in the parameters' own. Default: `eap`. */
+  /** For `em` and `cml`. With `laplace`, the errors of what is summed out take in the parameters' own. Default: `eap`. */
   readonly scores?: 'eap' | 'laplace';
   /** For `smc`. */
   readonly particles?: number;
@@ -33,13 +33,14 @@ const FOR_CHAINS = [
   ...['sampler', 'chains', 'superchainSize', 'warmup', 'draws', 'thin', 'memory'],
   ...['shard', 'saveWarmup'],
 ];
-const FOR_EXTENDED_MODEL = ['cultures', 'group', 'multipleChoice', 'dontKnow'];
+const FOR_EXTENDED_MODEL = ['cultures', 'multipleChoice', 'dontKnow'];
 
 /** The options that not every method takes, and the methods that do. */
 const TAKERS = new Map<string, readonly Method[]>([
   ['starts', ['em', 'jml', 'mcem', 'variational', 'anneal']],
-  ['scores', ['em']],
+  ['scores', ['em', 'cml']],
   ['particles', ['smc']],
+  ['group', ['mcmc', ...GENERAL_ESTIMATORS, 'cml']],
   // Without priors, there are none to learn.
   ['hierarchical', ['mcmc', 'em', 'mcem', 'anneal']],
   ...FOR_EXTENDED_MODEL.map((option): [string, Method[]] => [

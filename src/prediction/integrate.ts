@@ -87,7 +87,7 @@ export async function integrateUnits(
 }
 
 /** The quantiles are those of an even resample, which sorts faster than weighted values do. */
-function marginalOf(values: Float64Array, weights: Float64Array): Marginal {
+export function marginalOf(values: Float64Array, weights: Float64Array): Marginal {
   const { length } = weights;
   const mean = dot(weights, values);
   const sample = new Float64Array(length);

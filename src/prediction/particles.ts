@@ -51,14 +51,45 @@ export class Particles {
       power += step;
       random ??= randomStream('prediction', 'moves');
       densities = this.resample(weightsAt(densities[1], step), densities);
-      for (let move = 0; move < MOVES + 2 * (target.state.length - 1); move++)
-        this.move(
-          move % 3 === 2 || target.reals.length === 0 ? 'any' : 'reals',
-          power,
-          densities,
-          random,
-        );
+      this.renew(power, densities, random);
     }
+  }
+
+  /** A step of a filter: takes in the response that the target's line has just gained, by its chances. */
+  update(weights: Float64Array, chances: Float64Array): Float64Array {
+    const updated = weightsAt(
+      weights.map((weight, at) => Math.log(weight * chances[at])),
+      1,
+    );
+    if (effectiveShare(updated) >= EFFECTIVE.step) return updated;
+    const { target } = this;
+    const random = randomStream('prediction', `moves after ${target.lines.others.length}`);
+    this.renew(1, this.resample(updated, target.densities()), random);
+    return updated.fill(1 / target.size);
+  }
+
+  /** Lends the target an even sample of the particles. */
+  withSample<Result>(weights: Float64Array, count: number, use: () => Result): Result {
+    const { target } = this;
+    const [all, { size }] = [target.state.map((row) => row.slice()), target];
+    const parents = parentsOf(weights, count);
+    target.state.forEach((row, at) => {
+      row.set(inherited(all[at], parents));
+    });
+    target.size = count;
+    const result = use();
+    target.state.forEach((row, at) => {
+      row.set(all[at]);
+    });
+    target.size = size;
+    return result;
+  }
+
+  /** Parts the copies that resampling has made. */
+  private renew(power: number, densities: Densities, random: Random): void {
+    const { state, reals } = this.target;
+    for (let move = 0; move < MOVES + 2 * (state.length - 1); move++)
+      this.move(move % 3 === 2 || reals.length === 0 ? 'any' : 'reals', power, densities, random);
   }
 
   /**
@@ -124,18 +155,11 @@ export class Particles {
     return state.map((row) => row.slice(0, size));
   }
 
-  /** Systematically. */
   private resample(weights: Float64Array, [prior, rest]: Densities): Densities {
     const { state, size } = this.target;
-    let [parent, reached] = [0, weights[0]];
-    const parents = new Int32Array(size).map((_, child) => {
-      while (reached < (child + 0.5) / size && parent < size - 1) reached += weights[++parent];
-      return parent;
-    });
-    const inherit = (row: Float64Array): Float64Array =>
-      new Float64Array(size).map((_, child) => row[parents[child]]);
-    for (const row of state) row.set(inherit(row));
-    return [inherit(prior), inherit(rest)];
+    const parents = parentsOf(weights, size);
+    for (const row of state) row.set(inherited(row, parents));
+    return [inherited(prior, parents), inherited(rest, parents)];
   }
 
   private move(
@@ -187,6 +211,20 @@ export class Particles {
         state[row][at] += scale * (before[row][first] - before[row][second]) + sign * jitters[row];
     }
   }
+}
+
+/** By systematic resampling. */
+function parentsOf(weights: Float64Array, count: number): Int32Array {
+  let [parent, reached] = [0, weights[0]];
+  return new Int32Array(count).map((_, child) => {
+    while (reached < (child + 0.5) / count && parent < weights.length - 1)
+      reached += weights[++parent];
+    return parent;
+  });
+}
+
+function inherited(row: Float64Array, parents: Int32Array): Float64Array {
+  return new Float64Array(parents.length).map((_, child) => row[parents[child]]);
 }
 
 function weightsAt(logs: Float64Array, power: number): Float64Array {

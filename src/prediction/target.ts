@@ -20,6 +20,9 @@ const FACTORS = 8;
 /** Computes some expressions for the particles as they are now. Its rows are reused. */
 export type Evaluation = () => readonly Float64Array[];
 
+/** Each particle's chance of one response. The row is reused. */
+type Chances = (other: number, label: number, value?: number) => Float64Array;
+
 const rowsOf = ({ length }: readonly unknown[], size = MOST_PARTICLES): Float64Array[] =>
   Array.from({ length }, () => new Float64Array(size));
 
@@ -29,7 +32,7 @@ export class Target {
   /** A row of particles for each real, then each discrete, and last the draw. */
   readonly state: readonly Float64Array[];
   readonly draws: number;
-  readonly lines: Lines;
+  lines: Lines;
   size = MOST_PARTICLES;
   private unit = 0;
   /** The two indices that the loops read: the unit, and each particle's draw. */
@@ -39,7 +42,8 @@ export class Target {
   };
   private readonly points: readonly Point[];
   private readonly data = new Set<Float64Array>();
-  private readonly likelihood: (logs: Float64Array) => void;
+  /** For the particles as they are now. */
+  readonly chances: () => Chances;
   private readonly priors: Evaluation;
 
   /** @param values The saved draws, with nothing of `side`. */
@@ -55,7 +59,7 @@ export class Target {
     this.draws = values.length;
     this.lines = side === RESPONDENTS ? model.data.byRespondent : model.data.byItem;
     this.points = heldPoints(graph, values);
-    this.likelihood = this.compileLikelihood(summedResponse(graph, otherSide(side), this.points));
+    this.chances = this.compileChances(summedResponse(graph, otherSide(side), this.points));
     this.priors = this.compile(
       [this.reals, this.discretes].map((own) => add(...own.map(({ logPrior }) => logPrior))),
     );
@@ -74,7 +78,7 @@ export class Target {
   /** The reals' log prior, and the logarithm of all else: the discrete ones' priors, and the likelihood. */
   densities(): [prior: Float64Array, rest: Float64Array] {
     const [prior, rest] = this.priors().map((row) => row.slice(0, this.size));
-    this.likelihood(rest);
+    this.addLikelihood(rest);
     return [prior, rest.map((value) => (value > IMPOSSIBLE ? value : IMPOSSIBLE))];
   }
 
@@ -100,8 +104,24 @@ export class Target {
     };
   }
 
+  private addLikelihood(logs: Float64Array): void {
+    const { size } = this;
+    const [chancesOf, products] = [this.chances(), new Float64Array(size).fill(1)];
+    const settle = (): void => {
+      for (let at = 0; at < size; at++) logs[at] += Math.log(products[at]);
+      products.fill(1);
+    };
+    let factors = 0;
+    forEachInLine(this.lines, this.unit, (...response) => {
+      const chances = chancesOf(...response);
+      for (let at = 0; at < size; at++) products[at] *= chances[at];
+      if (++factors % FACTORS === 0) settle();
+    });
+    settle();
+  }
+
   /** What varies over one side is worked out beforehand. Only the rest runs for each response. */
-  private compileLikelihood(response: readonly Expression[]): (logs: Float64Array) => void {
+  private compileChances(response: readonly Expression[]): () => Chances {
     const isInput = (node: Node): boolean => node.over !== RESPONSES || is(node, 'number');
     const inputs = nodesOf(response, isInput).filter(isInput);
     const held = inputs.filter(({ over }) => over === otherSide(this.side));
@@ -110,7 +130,7 @@ export class Target {
 
     const stageOwn = this.compile(own);
     const tables = held.map((node) => this.tabulate(node));
-    const [heldRows, [number, chances, products]] = [rowsOf(held, this.draws), rowsOf([1, 2, 3])];
+    const [heldRows, [number, chances]] = [rowsOf(held, this.draws), rowsOf([1, 2])];
     const rows = [...stageOwn(), ...heldRows, ...numbers.map(() => number)];
     const indexOf = (input: Node): Index => (held.includes(input) ? 'item' : 'place');
     const fills = response.map((chance) =>
@@ -121,25 +141,17 @@ export class Target {
       ),
     );
 
-    return (logs) => {
-      const { size } = this;
-      let factors = 0;
-      const settle = (): void => {
-        for (let at = 0; at < size; at++) logs[at] += Math.log(products[at]);
-        products.fill(1, 0, size);
-      };
-      stageOwn();
-      products.fill(1, 0, size);
-      forEachInLine(this.lines, this.unit, (other, label, value) => {
-        tables.forEach((table, row) => {
-          heldRows[row].set(table(other));
-        });
-        if (value !== undefined) number.fill(value, 0, size);
-        fills[label](size);
-        for (let at = 0; at < size; at++) products[at] *= chances[at];
-        if (++factors % FACTORS === 0) settle();
+    const chancesOf: Chances = (other, label, value) => {
+      tables.forEach((table, row) => {
+        heldRows[row].set(table(other));
       });
-      settle();
+      if (value !== undefined) number.fill(value, 0, this.size);
+      fills[label](this.size);
+      return chances;
+    };
+    return () => {
+      stageOwn();
+      return chancesOf;
     };
   }
 

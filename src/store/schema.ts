@@ -80,7 +80,7 @@ export interface StoredRunSettings extends StoredSettings {
 }
 
 export interface StoredEstimateSettings extends StoredSettings {
-  readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc';
+  readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc' | 'cml';
 }
 
 /** Each model has further members of its own. */

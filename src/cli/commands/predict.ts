@@ -6,8 +6,6 @@ import { addInputOptions } from '../flags/input.js';
 import { meaningOptions } from '../flags/model.js';
 import { present } from '../present.js';
 
-const RUN = 'a folder that "condorcet fit --out" wrote';
-
 export function addPredictCommand(program: Command, signal: AbortSignal): void {
   const command = program
     .command('predict')
@@ -15,7 +13,7 @@ export function addPredictCommand(program: Command, signal: AbortSignal): void {
     .description(
       "Label new items with a saved run's respondents, and score new respondents against its items. Nothing is fitted again.",
     )
-    .argument('<run>', RUN)
+    .argument('<run>', flags.RUN)
     .argument('<file...>', flags.FILES)
     .addHelpText('after', '\nExample:\n  condorcet predict run tuesday.csv')
     .action(async (path: string, files: string[], given: PredictOptions & flags.OutputFlags) => {
@@ -48,7 +46,7 @@ export function addNextCommand(program: Command, signal: AbortSignal): void {
     .description(
       "Rank a saved run's items by what another response is expected to gain, and say whom to ask.",
     )
-    .argument('<run>', RUN)
+    .argument('<run>', flags.RUN)
     .addHelpText('after', '\nExample:\n  condorcet next run --count 50')
     .action(async (path: string, given: NextOptions & flags.OutputFlags) => {
       await present(

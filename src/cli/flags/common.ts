@@ -6,6 +6,7 @@ export interface OutputFlags {
   readonly quiet?: boolean;
 }
 
+export const RUN = 'a folder that "condorcet fit --out" wrote';
 export const FILES = 'responses in CSV, .xlsx, JSON, Parquet, SPSS or DL; - is standard input';
 
 /** `Number` alone would take a blank for 0, and accept `0x10` and `Infinity`. */

@@ -114,7 +114,13 @@ export async function poseProblem(
     definition.options.includes('cultures')
   )
     refuseExtensions(data, `--method ${name}`, 'Use --method mcmc or em for these.');
-  const specification = await definition.specify(data, { options, constraints, seed, signal });
+  const specification = await definition.specify(data, {
+    options,
+    constraints,
+    seed,
+    signal,
+    method: name,
+  });
   const settings = {
     specification,
     sampler: options.sampler ?? 'adaptive',

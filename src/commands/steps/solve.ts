@@ -17,6 +17,7 @@ const SWEEPS: Record<EstimatorName, number> = {
   em: 1e4,
   jml: 1e4,
   variational: 1e4,
+  cml: 1e2,
   anneal: 1e5,
   mcem: 1e5,
   smc: 1e6,

@@ -1,4 +1,5 @@
 /** Laplace's approximation: the coordinates' covariance is the inverse of the information at the mode. */
+import { whitening } from '../../math/cholesky.js';
 import { randomStream } from '../../math/random.js';
 import { dot, step } from '../../math/vectors.js';
 import { GLOBAL } from '../../model/expression.js';
@@ -23,9 +24,6 @@ export interface Peak {
 /** So many take about half a second to invert. */
 const MOST_FOR_WHOLE_MATRIX = 1000;
 const COLUMNS_PER_TASK = 26;
-
-/** A pivot under this share of its diagonal entry is lost in the differences' error. */
-const LEAST_PIVOT = 1e-6;
 
 const FEWEST_PROBES = 32;
 
@@ -126,26 +124,4 @@ export async function probed(pool: Pool, peak: Peak): Promise<Covariance | null>
       return dot(explained[first], explained[second]) + rest;
     },
   };
-}
-
-/**
- * Factors a symmetric matrix A = LLᵀ, given by rows, in place.
- *
- * @returns The map from v to L⁻¹v, which overwrites v; `null` if A is not clearly positive definite.
- */
-function whitening(rows: readonly Float64Array[]): ((vector: Float64Array) => Float64Array) | null {
-  const solve = (vector: Float64Array, size = rows.length): Float64Array => {
-    const from = vector.findIndex((value) => value !== 0);
-    for (let index = from; from >= 0 && index < size; index++) {
-      const row = rows[index];
-      vector[index] = (vector[index] - dot(row, vector, index - from, from, from)) / row[index];
-    }
-    return vector;
-  };
-  for (const [index, row] of rows.entries()) {
-    const pivot = row[index] - dot(solve(row, index), row, index);
-    if (!(pivot > LEAST_PIVOT * Math.abs(row[index]))) return null;
-    row[index] = Math.sqrt(pivot);
-  }
-  return solve;
 }

@@ -40,6 +40,12 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
     meaning:
       'It gives no standard errors. The key’s probabilities take the estimates as exact, so they tend to be too sure.',
   },
+  cml: {
+    finds:
+      'the difficulties by conditional maximum likelihood, given each respondent’s sum score, and then the abilities’ normal distribution given those',
+    meaning:
+      'The difficulties sum to 0, and their standard errors come from the observed information. Respondents are reported by their posterior given the other estimates.',
+  },
   smc: {
     finds: 'the posterior by sequential Monte Carlo, adding one respondent at a time',
     meaning: 'Estimates are posterior means with central 95% intervals.',
@@ -96,6 +102,7 @@ function describeStarts(result: ModelResult, { starts, optima }: Search): string
   const found = optima.at(0)?.starts ?? starts;
   if (sharesEstimate(result))
     return `Its ${counted(starts, 'chain')} shared one estimate, and ${grouped(found)} of them gave the key.`;
+  if (result.method === 'cml') return 'The conditional likelihood has no other maximum.';
   if (starts === 1) return 'There was one start, so a better optimum may be unseen.';
   if (optima.length <= 1) return `All ${grouped(starts)} starts ended at one optimum.`;
   return `The ${grouped(starts)} starts ended at ${grouped(optima.length)} different optima, ${grouped(found)} of them at the one that is reported${found === 1 ? ', so try more --starts' : ''}.`;

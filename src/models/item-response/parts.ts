@@ -33,13 +33,16 @@ export interface Abilities {
   readonly spreads: readonly Expression[];
 }
 
-/** The first group, or everyone, has a mean of 0; and a spread of 1, unless the items set the scale. */
-export function declareAbilities(model: Statement, { hasUnitSpread = true } = {}): Abilities {
+/** The first group, or everyone, has a mean of 0 and a spread of 1, unless the items set those. */
+export function declareAbilities(
+  model: Statement,
+  { hasZeroMean = true, hasUnitSpread = true } = {},
+): Abilities {
   const { groups } = model.responses;
   const { length } = model.axis('groups', groups?.names ?? 1);
   const means = model.global(
     'abilityMean',
-    vector(length - 1, () => normal(0, 2)),
+    vector(length - Number(hasZeroMean), () => normal(0, 2)),
   );
   const spreads = model.global(
     'abilitySd',
@@ -47,9 +50,10 @@ export function declareAbilities(model: Statement, { hasUnitSpread = true } = {}
       ? vector(length - 1, () => logNormal(0, 0.5))
       : vector(length, () => halfNormal(2)),
   );
-  const byGroup = { abilityMean: [0, ...means], abilitySd: [1, ...spreads].slice(-length) };
+  const byGroup = { abilityMean: [0, ...means], abilitySd: [1, ...spreads] };
   const group = data(RESPONDENTS, groups?.ofRespondent ?? []);
-  const [mean, spread] = Object.entries(byGroup).map(([name, values]) => {
+  const [mean, spread] = Object.entries(byGroup).map(([name, all]) => {
+    const values = all.slice(-length);
     model.keep(name, GLOBAL, values, { by: groups ? ['groups'] : [] });
     return pick(group, values);
   });

@@ -60,7 +60,7 @@ export function overallListing(result: ModelResult): Listing<Row> {
     ['Effective number of parameters', fit.penalty],
     ['DIC', fit.dic],
     ['Log evidence', fit.logEvidence],
-    ['Marginal log-likelihood', fit.logLikelihood],
+    [`${result.method === 'cml' ? 'Conditional' : 'Marginal'} log-likelihood`, fit.logLikelihood],
     ['Parameters', fit.parameters],
     ['AIC', fit.aic],
     ['BIC', fit.bic],
