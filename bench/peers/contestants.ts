@@ -85,9 +85,9 @@ function estimatesOf(result: FitResult): Estimate[] {
 
 export function runJags({ model, ...entry }: Entry): Promise<Outcome> {
   const program =
-    model.family === 'gcm'
-      ? gcm3Program(model.data, model.specification.fixedBaseRate)
-      : extendedProgram(model, 'centred');
+    'pivot' in model
+      ? extendedProgram(model, 'centred')
+      : gcm3Program(model.data, model.specification.fixedBaseRate);
   const variables = sampledVariables(model.reals).map(({ name }) => name);
   return timeJags({ ...program, variables }, entry);
 }

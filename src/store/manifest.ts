@@ -3,13 +3,13 @@ import { packageVersion } from '../platform/assets.js';
 import { fileSize, joinPath, listFolder, readText } from '../platform/disk.js';
 import { explainingFailure } from '../platform/disk-failure.js';
 import { InputError, type Warning } from '../platform/errors.js';
-import { isObject } from '../platform/option-rules.js';
+import { isObject, wholeNumber } from '../platform/option-rules.js';
 import type { StopReason } from '../sampling/next-step.js';
 
 const FORMAT = 'condorcet-run';
 
 /** It rises whenever an older release would misread a run. Every lower one must still be read. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 export const MANIFEST = 'run.json';
 export const STATE_FOLDER = 'state';
@@ -153,7 +153,7 @@ function parseManifest(path: string, name: string, text: string): Contents {
     );
   }
   if (
-    formatVersion !== FORMAT_VERSION ||
+    !wholeNumber(1, FORMAT_VERSION)[0](formatVersion) ||
     typeof method !== 'string' ||
     !isExtent(setup) ||
     !isExtent(checkpoint) ||

@@ -1,5 +1,5 @@
 /**
- * What the documents of a saved run hold, in format 1. docs/guide/saved-runs.md says the same in words.
+ * What the documents of a saved run hold, in formats 1 and 2. docs/guide/saved-runs.md says the same in words.
  *
  * These types are frozen, and use no others. A member may be added if it is optional and an earlier
  * release can do without it; any other change is a new format. `conversion.ts` is the only file that

@@ -1,4 +1,5 @@
 /** Users' own models: their results, their mistakes, and their saved runs. */
+import { parse } from 'csv-parse/sync';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
@@ -325,7 +326,12 @@ test('names stay text, and none reaches generated source', async () => {
     );
     respond(m, divide(dot(traits, [1, m.item('secretSlope', standard)]), 2));
   });
-  await fit(NATURE, { ...QUICK, model: mine, out: at('named') });
+  const whole = await runFit(NATURE, { ...QUICK, model: mine, out: at('named') });
+  expect(renderPage(await summaryOf(whole), { width: 80, bold: false })).not.toContain('\u001b');
+  await exportDraws(at('named'), { out: at('named.csv'), ids: true });
+  const [header] = parse(read(at('named.csv')));
+  expect(header).toContain(`secret_trait[${id},respondent1]`);
+  expect(header.filter((title) => /^[=+@-]/.test(title))).toEqual([]);
   expect(read(at('named', 'report.html'))).not.toMatch(/<\/script><b>|secret\(\)<\/script>/);
 
   const [definition, data] = [defineUserModel(mine, 'mine'), responsesOf(3, 3, (row) => row % 2)];

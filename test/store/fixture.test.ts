@@ -16,7 +16,7 @@ const read = (path) => readFileSync(path, 'utf8');
 const json = (path) => JSON.parse(read(path));
 
 cpSync('test/fixtures/runs', at('kept'), { recursive: true });
-for (const archive of ['format-1', 'chains-2'])
+for (const archive of ['format-1', 'chains-2', 'format-2-own'])
   execFileSync('tar', ['-xzf', `${archive}.tar.gz`], { cwd: at('kept') });
 
 let copies = 0;
@@ -70,9 +70,9 @@ const formatOf = (run) => json(`${run}/run.json`).formatVersion;
 test('there is a run of the format that is written now', async () => {
   await fit(MEDICAL, { ...SMALL, checks: false, out: at('now') });
   // If this fails, add runs of the new format beside the others, which must still go on.
-  expect(Object.keys(RUNS).map((name) => formatOf(at('kept', name)))).toContain(
-    formatOf(at('now')),
-  );
+  expect(
+    [...Object.keys(RUNS), 'format-2-own'].map((name) => formatOf(at('kept', name))),
+  ).toContain(formatOf(at('now')));
 });
 
 test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [source, options]) => {
@@ -100,6 +100,14 @@ test.each(Object.entries(RUNS))('%s opens whole, and goes on', async (name, [sou
   expect(warnings.some(({ code }) => code === 'chains-restarted')).toBe(OUTDATED.includes(name));
   if (!OUTDATED.includes(name))
     expect(items).toEqual((await fit(source, { ...options, draws })).items);
+});
+
+test("a user's model opens from its graph alone, and goes on", async () => {
+  const run = copyOf('format-2-own');
+  const { parameters } = json(`${run}/summary.json`);
+  expect(await resume(run, { threads: 1 })).toMatchObject({ parameters: roughly(parameters) });
+  expect((await resume(run, { draws: 16, threads: 1 })).convergence.draws).toBe(16);
+  expect(read(`${run}/report.html`)).toContain('Guessing');
 });
 
 test('the unfinished run finishes', async () => {

@@ -62,7 +62,7 @@ export function knownValues(given: Given, graph: Graph, entries: readonly Entry[
         ? expected
         : `a list of ${width}, each ${expected}${sets.length > 0 ? ', which add up to 1' : ''}`;
     const isEach = quantity.axis !== GLOBAL && isListOfUnits(value, width > 1);
-    const owns = isEach ? (value as unknown[]) : [value];
+    const owns = isEach ? value : [value];
     if (owns.length > units)
       throw new InputError(
         `${given.name}: ${field} has ${counted(owns.length, 'value')}, but there are only ${units}. Drop the flag that says so.`,

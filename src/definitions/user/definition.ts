@@ -36,7 +36,7 @@ export function defineUserModel(model: UserModel, source: string): Definition {
 /** From a saved run, or from another thread. */
 export function defineStoredModel(stored: StoredUserModel): Definition {
   const blame = (fault: string): string =>
-    `The saved model is damaged, or of a later release. ${fault} Fit it again from its own file.`;
+    `The saved model is damaged, or does not suit these responses. ${fault} Fit it again from its own file.`;
   return define(stored, blame, () => stored.graph);
 }
 

@@ -8,7 +8,6 @@ import { stateExtended } from './statement.js';
 
 /** statement.ts lists what a draw holds. */
 export interface ExtendedModel extends Model {
-  readonly family: 'extended';
   readonly specification: ExtendedSpecification;
   readonly freeBias: boolean;
   readonly freeDifficulty: boolean;
@@ -42,7 +41,6 @@ export function createExtendedModel(
   return {
     ...model,
     ...GCM_VARIANTS[name],
-    family: 'extended',
     specification,
     labels: data.labels.length,
     knownCultures,

@@ -13,7 +13,6 @@ export type GcmSampler = (typeof GCM_SAMPLERS)[number];
  * fixed unit keeps its place, as a constant.
  */
 export interface GcmModel extends Model {
-  readonly family: 'gcm';
   readonly specification: GcmSpecification;
   readonly freeBias: boolean;
   readonly freeDifficulty: boolean;
@@ -35,5 +34,5 @@ export function createGcmModel(
   const model = createModel(name, data, sampler, (statement) => {
     stateGcm(statement, specification);
   });
-  return { ...model, ...GCM_VARIANTS[name], family: 'gcm', specification };
+  return { ...model, ...GCM_VARIANTS[name], specification };
 }

@@ -20,7 +20,7 @@ export function fitReport(fit: ModelFit, own: OwnSections = estimateSections): R
   const { convergence, filter, shard } = result;
   return {
     title: titleOf(description.title, result.data),
-    subtitle: `${dataSize(result.data)}, fitted by ${description.model} (${result.model}, ${result.method})${shard ? `, in shard ${shard.index} of ${shard.count}` : ''}.`,
+    subtitle: `${dataSize(result.data)}, fitted by ${description.model} (${description.model.includes(result.model) ? '' : `${result.model}, `}${result.method})${shard ? `, in shard ${shard.index} of ${shard.count}` : ''}.`,
     findings: findingsOf(fit),
     warnings: result.warnings
       .map(({ message }) => message)

@@ -19,7 +19,7 @@ export function cellsOf(data, side) {
 }
 
 /** A draw of either family, as the statistics below see it. */
-export function viewOf({ family, data }, state) {
+export function viewOf({ specification, data }, state) {
   const cultureOf = ({ respondent }) => state.culture?.[respondent] ?? 0;
   const columnOf = (cell) => cultureOf(cell) * data.items.length + cell.item;
   const keyOf = (cell) => state.key[columnOf(cell)];
@@ -30,7 +30,7 @@ export function viewOf({ family, data }, state) {
     keyOf,
     knowing: (cell) => sigmoid(state.ability[cell.respondent] - state.difficulty[columnOf(cell)]),
     chance: ({ label, ...cell }) =>
-      family === 'gcm'
+      specification.cultures === undefined
         ? gcm.responseProbability(state, cell.respondent, cell.item, label, keyOf(cell))
         : extended.responseProbability(
             data,
