@@ -1,4 +1,3 @@
-import type { Definition } from '../definitions/definition.js';
 import { loadDefinition, MODEL_NAMES } from '../definitions/registry.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES, type RunOptions } from '../options/fit.js';
@@ -10,8 +9,8 @@ export interface ModelsResult {
   models: {
     name: string;
     question: string;
-    kind: Definition['kind'];
-    responses: Definition['responses'];
+    kind: 'consensus' | 'test';
+    responses: 'binary' | 'labels' | 'levels' | 'numbers';
     methods: string[];
     /** Those that describe it, as `fit` names them. */
     options: string[];

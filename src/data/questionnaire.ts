@@ -10,7 +10,7 @@ export type Questionnaire = Pick<
 
 const BATCH_RESPONSES = 1 << 14;
 
-export function respondentId(respondent: number): string {
+function respondentId(respondent: number): string {
   return `respondent${respondent + 1}`;
 }
 

@@ -3,15 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MODEL_NAMES } from '../../src/definitions/registry.js';
 
-const FOLDERS = [
-  'src/engines',
-  'src/sampling',
-  'src/diagnostics',
-  'src/store',
-  'kernels/wgsl',
-  'kernels/simd/checks',
-  'kernels/simd/summary',
-];
+const FOLDERS = ['src/engines', 'src/sampling', 'src/diagnostics', 'src/store', 'kernels'];
 
 /** `key` alone is too common a word in code. */
 const NAMES = [

@@ -8,7 +8,7 @@ import {
   seedOption,
   type OutputFlags,
 } from '../flags/common.js';
-import { modelOptions } from '../flags/model.js';
+import { itemResponseOptions, modelOptions } from '../flags/model.js';
 import { present } from '../present.js';
 
 const EXAMPLES = `
@@ -65,6 +65,7 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
     new Option('--hierarchical', 'draw the priors of ability, bias and difficulty too'),
     new Option('--dont-know <label>', 'the response of one who does not know, and does not guess'),
   ]);
+  addGroup(command, 'Tests, ratings and measurements:', itemResponseOptions());
   addGroup(command, 'Output:', [
     new Option(
       '--out <file>',

@@ -10,7 +10,8 @@ import { poseProblem, readStudy } from '../steps/problem.js';
 import { solve, workOf } from '../steps/solve.js';
 import { withThreads } from '../steps/stages.js';
 import { Field } from './field.js';
-import { planFits, type CompareOptions } from './options.js';
+import type { CompareOptions } from './options.js';
+import { planFits } from './plan.js';
 import type { Definition } from '../../definitions/definition.js';
 import { hasKey } from '../../findings/result.js';
 

@@ -1,6 +1,7 @@
 /** What `simulate` takes. These names are a promise. */
 import type { FitResult, Population } from '../../findings/result.js';
 import type { GcmName } from '../../models/gcm/specification.js';
+import type { ItemResponseOptions } from '../../options/item-response.js';
 import type { ModelChoice, ModelOptions } from '../../options/model.js';
 import type { SimulateResult } from './result.js';
 
@@ -39,7 +40,8 @@ export interface SimulateOptions extends ModelOptions {
 }
 
 /** For any model. Its parameters are given by the names of its variables. */
-export interface ModelSimulateOptions extends Omit<SimulateOptions, 'model' | 'parameters'> {
+export interface ModelSimulateOptions
+  extends Omit<SimulateOptions, 'model' | 'parameters'>, ItemResponseOptions {
   readonly model?: ModelChoice;
   readonly parameters?: string | object;
 }

@@ -8,6 +8,7 @@ import { FORMAT_VERSION } from '../../findings/result.js';
 import { pickSeed, randomStream, type Random } from '../../math/random.js';
 import { EXTENSION_RULES } from '../../options/extensions.js';
 import { SEED, type ModelFitOptions } from '../../options/fit.js';
+import { ITEM_RESPONSE_RULES } from '../../options/item-response.js';
 import { MODEL_CHOICE, MODEL_RULES, priorWarnings } from '../../options/model.js';
 import { checkAllOptions } from '../../options/rules.js';
 import { isSamePath } from '../../platform/disk.js';
@@ -47,10 +48,11 @@ const MOST_RESPONSES = 100_000_000;
 
 const OTHER_FORMATS = /\.(gz|zip|xlsx?|jsonl?|tsv|parquet)$/i;
 
-const RULES: Rules<SimulateOptions> = {
+const RULES: Rules<ModelSimulateOptions> = {
   ...MODEL_RULES,
   model: MODEL_CHOICE,
   ...EXTENSION_RULES,
+  ...ITEM_RESPONSE_RULES,
   group: TEXT,
   multipleChoice: BOOLEAN,
   labels: LABELS,

@@ -54,7 +54,14 @@ export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]
   return { kind: 'table', columns: filled.filter(({ cells }) => cells.some(Boolean)) };
 }
 
-export function styleFor(stream: NodeJS.WriteStream): Style {
+/** Of a stream. The package's declarations must not need those of Node.js. */
+interface Screen {
+  readonly isTTY: boolean;
+  readonly columns: number;
+  hasColors(): boolean;
+}
+
+export function styleFor(stream: Screen): Style {
   if (!stream.isTTY) return { width: NARROWEST_PAGE, bold: false };
   const width = Math.min(Math.max(stream.columns, NARROWEST_PAGE), WIDEST_PAGE);
   return { width, bold: stream.hasColors() };
