@@ -50,7 +50,7 @@ export async function extendResult(
     values: readonly Value[],
     valuesOf: (name: string, row: number) => Value[],
   ): Value[] =>
-    variables.flatMap(({ name, over, offset, size }) =>
+    variables.flatMap<Value>(({ name, over, offset, size }) =>
       over === side
         ? Array.from({ length: size / first }, (_, row) =>
             values
@@ -58,7 +58,7 @@ export async function extendResult(
               .concat(valuesOf(name, row)),
           ).flat(1)
         : values.slice(offset, offset + size),
-    ) as Value[];
+    );
   const estimates = recoverEstimates(fit, before);
   const reals = extend(before.reals, estimates.reals, (name, row) =>
     added.map((unit): Estimate | null => {

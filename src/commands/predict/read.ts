@@ -25,11 +25,21 @@ export async function readNewcomers(
   const asked = (
     isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
   ) as ReadOptions;
-  const further = await loadResponses(
-    source,
-    { ...meaningsOf(saved, asked, source), ...pick(options, READ_RULES) },
-    { hasKey: false, areFurther: true },
-  );
+  const given = pick(options, READ_RULES);
+  const read = (layout: ReadOptions = {}): Promise<Responses> =>
+    loadResponses(
+      source,
+      { ...meaningsOf(saved, asked, source), ...layout, ...given },
+      { hasKey: false, areFurther: true },
+    );
+  // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
+  const columns = isPaths(source) && ![source].flat().includes('-') && !given.layout ? columnsOf(saved) : null;
+  const further = await (columns
+    ? read({ columns }).catch((error: unknown) => {
+        if (error instanceof InputError) return read();
+        throw error;
+      })
+    : read());
 
   const match = (allNew?: SideName): Newcomers =>
     new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
@@ -48,6 +58,14 @@ export async function readNewcomers(
   if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
   const warnings = further.warnings.filter(({ code }) => !OF_THIN_DATA.test(code));
   return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
+}
+
+/** Of a long file with a header. */
+function columnsOf({ source }: Responses): string[] | null {
+  const file = source?.files.at(0);
+  if (file?.layout !== 'long' || file.header === 'none') return null;
+  const { respondent, item, response } = file.columns;
+  return respondent && item && response ? [respondent, item, response] : null;
 }
 
 /** Not every label need occur again, so each value is read as one, and then matched by its name. */
