@@ -13,7 +13,7 @@ const [RESPONDENTS, ITEMS] = [20, 200];
 /** Each item begins with this many responses, and a round buys this many more in all. */
 const [FIRST, ROUND] = [3, 100];
 
-const [studies = 8, target = 0.93] = process.argv.slice(2).map(Number);
+const [studies = 4, target = 0.93] = process.argv.slice(2).map(Number);
 const names = numberedQuestionnaire(RESPONDENTS, ITEMS);
 
 type Policy = 'evenly' | 'items by next' | 'next';
