@@ -286,7 +286,7 @@ export interface ModeContrast {
 }
 
 export interface Calibration {
-  /** How far respondents err together beyond what the model allows. Where it fits, this is seldom over 2. */
+  /** How far respondents err together beyond what the model allows. Where it fits, this is seldom over 2.5. */
   z: number;
   /** From 0 to 1: how far the probabilities gave way. */
   strength: number;
