@@ -10,7 +10,7 @@ import type { Responses } from '../src/data/responses.js';
 import { CONFUSED_LABELS } from '../src/estimators/families/habits.js';
 import { searchFamilies, weighMembers } from '../src/estimators/families/search.js';
 import { fitTree, type Group } from '../src/estimators/families/tree.js';
-import { readResponses, simulate, type SimulateOptions } from '../src/index.js';
+import { readResponses, simulate, type ModelSimulateOptions } from '../src/index.js';
 import { plantFamilies, type Planting } from './support/planted-families.js';
 
 const JUDGES: Planting = {
@@ -30,6 +30,7 @@ const CASES: Record<string, Partial<Planting>> = {
   sparse: { items: 3000, density: 0.3, crowd: [200, 0.01] },
   exact: { families: [[4, 0.55, 1]] },
   noisy: { families: [[5, 0.55, 0.75]] },
+  'binary-noisy': { labels: 2, families: [[5, 0.4, 0.68]] },
   pair: { families: [[2, 0.55, 0.9]] },
   'binary-pair': { labels: 2, families: [[2, 0.5, 0.9]] },
   good: { families: [[3, 0.82, 0.9]] },
@@ -53,19 +54,21 @@ const CASES: Record<string, Partial<Planting>> = {
   none: { families: [], isUneven: true },
 };
 
-const SHAPES: SimulateOptions[] = [
+const SHAPES: ModelSimulateOptions[] = [
   { respondents: 6, items: 300 },
   { respondents: 40, items: 40 },
   { respondents: 20, items: 1000 },
   { respondents: 100, items: 1000, density: 0.1 },
 ];
 
-const MODELS: SimulateOptions[] = [
+const MODELS: ModelSimulateOptions[] = [
   {},
   { model: 'gcm1' },
   { model: 'gcm2d', abilityPrior: [6, 2] },
   { abilityPrior: [6, 2], difficultyPrior: [0.5, 0.5], biasPrior: [0.5, 0.5] },
   { multipleChoice: true, labels: 4 },
+  { model: 'dawid-skene' },
+  { model: 'dawid-skene', labels: 6 },
 ];
 
 /** By Dawid-Skene, with a hidden answer for each family. */

@@ -15,7 +15,7 @@ export function confusionMisfit(whole: Responses): number {
   const { length } = whole.labels;
   // With two labels, an ability and a bias make any matrix. Where items offer different labels, none holds.
   if (length < 3 || whole.choices) return -Infinity;
-  const { data } = thin(whole, []);
+  const { data } = thin(whole);
   const [confusing, ...rivals] = [CONFUSED_LABELS, PLAIN, HARD_ITEMS].map(
     (habit) => fitTree(data, [], habit).logLikelihood,
   );

@@ -37,6 +37,12 @@ describe('the search', () => {
     expect(searchFamilies(data)).toEqual({ families, undecided: null });
   });
 
+  test('finds two families where the best single group is all who are outside one', () => {
+    const families = [[4, 0.55, 0.85], [3, 0.6, 0.9]];
+    const made = plantFamilies({ ...JUDGES, items: 1000, labels: 3, families, crowd: [20, 0.03] }, 4);
+    expect(searchFamilies(made.data).families).toEqual(made.families);
+  });
+
   test('does not take able respondents who guess alike on hard items for a family', async () => {
     const priors = { abilityPrior: [6, 2], difficultyPrior: [0.3, 0.3], biasPrior: [20, 1] };
     const { responses } = await simulate({ respondents: 8, items: 500, seed: 1, ...priors });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { plantFamilies } from '../../bench/support/planted-families.js';
+import { confusionMisfit } from '../../src/checks/confusions.js';
 import { createResponses, listResponses } from '../../src/data/responses.js';
 import { compare, fit } from '../../src/index.js';
 import { logGamma, normalize } from '../../src/math/special.js';
@@ -90,6 +91,9 @@ test('a label that one respondent takes for another is found, named and drawn, a
   const page = readFileSync(at('run', 'report.html'), 'utf8');
   expect(page).toContain('Most of all, “3” and “1”.');
   expect(page).toContain('Each respondent, ablest first');
+
+  expect(confusionMisfit(responses)).toBeGreaterThan(2);
+  expect(confusionMisfit(data)).toBeLessThan(2);
 
   const brief = { ...common, chains: 4, warmup: 60, draws: 100, checks: false };
   const { models } = await compare(responses, { ...brief, models: ['gcm2d', 'dawid-skene'] });

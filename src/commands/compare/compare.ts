@@ -2,6 +2,7 @@
 import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
 import { rankFits } from '../../findings/compare/ranking.js';
 import type { CompareResult } from '../../findings/compare/result.js';
+import { familyWarnings } from '../../findings/wording/families.js';
 import { FORMAT_VERSION } from '../../findings/result.js';
 import { isPaths, type ResponseSource } from '../../options/load.js';
 import { requestOf } from '../../options/request.js';
@@ -38,8 +39,9 @@ export async function compare(
     formatVersion: FORMAT_VERSION,
     seed: [...new Set(results.map(({ seed }) => seed))].join(', '),
     data: results[0].data,
+    families: results[0].families,
     ...ranking,
-    warnings: [...field.warnings, ...ranking.warnings],
+    warnings: [...familyWarnings(results[0]), ...field.warnings, ...ranking.warnings],
     seconds: { total: (performance.now() - began) / 1000 },
   };
   await save?.(comparison, field.fits, { ...requestOf(source, options), isOfRuns });

@@ -1,47 +1,59 @@
-/** Some of a large table's items tell as much about a family as all of them. */
-import {
-  createResponses,
-  forEachInLine,
-  lineLength,
-  type Responses,
-} from '../../data/responses.js';
+/** A part of a large table tells as much about a family as the whole. */
+import { createResponses, forEachInLine, lineLength, type Responses } from '../../data/responses.js';
 import { randomStream } from '../../math/random.js';
 import type { ByUnit } from '../../model/distributions.js';
 import type { Group } from './tree.js';
 
-/** For a group's average member. It gives a rate to within about 0.015. */
-const ENOUGH_RESPONSES = 1000;
+/** The first gives a member's rates to within about 0.015, and the second settles an item's key. */
+const ENOUGH = { perMember: 1000, outsidersPerItem: 50 };
 
-/** The known items, and enough others: the same ones under every seed. `items` are their places in `whole`. */
-export function thin(
-  whole: Responses,
-  groups: readonly Group[],
-  known: ByUnit<number> = {},
-): { data: Responses; items: number[] } {
-  const rates = new Float64Array(whole.respondents.length);
+export interface Thinned {
+  readonly data: Responses;
+  /** Where each of its items and respondents lies in the whole. The groups' members come first. */
+  readonly items: readonly number[];
+  readonly respondents: readonly number[];
+  /** As its own respondents. */
+  readonly groups: readonly Group[];
+}
+
+/** Keeps the groups and the known items. The rest are sampled, alike under every seed. */
+export function thin(whole: Responses, groups: readonly Group[] = [], known: ByUnit<number> = {}): Thinned {
+  const random = randomStream('', 'thinning');
+  const rows = new Map([...new Set(groups.flat())].map((member, row) => [member, row]));
+  const outsiderRate = (ENOUGH.outsidersPerItem * whole.items.length) / whole.count;
+  const isKept = whole.respondents.map((_, each) => rows.has(each) || random() < outsiderRate);
+
+  // Where a family is silent, the others still show what they are like.
+  const itemRates = new Float64Array(whole.items.length).fill(ENOUGH.perMember / whole.items.length);
   for (const members of groups) {
     const responses = members.reduce((sum, each) => sum + lineLength(whole.byRespondent, each), 0);
-    const rate = (ENOUGH_RESPONSES * members.length) / responses;
-    for (const each of members) rates[each] = Math.max(rates[each], rate);
+    const rate = (ENOUGH.perMember * members.length) / responses;
+    for (const member of members)
+      forEachInLine(whole.byRespondent, member, (item) => (itemRates[item] = Math.max(itemRates[item], rate)));
   }
-  // Where a family is silent, the others still show what they are like.
-  const leastRate = ENOUGH_RESPONSES / whole.items.length;
-  const random = randomStream('', 'items for families');
-  const items: number[] = [];
+  const items = [...itemRates.keys()].filter((item) => random() < itemRates[item] || item in known);
+
   const list = { respondent: [] as number[], item: [] as number[], label: [] as number[] };
-  for (let item = 0; item < whole.items.length; item++) {
-    let rate = known[item] === undefined ? leastRate : 1;
-    forEachInLine(whole.byItem, item, (respondent) => {
-      rate = Math.max(rate, rates[respondent]);
-    });
-    if (random() > rate) continue;
-    forEachInLine(whole.byItem, item, (respondent, label) => {
-      list.respondent.push(respondent);
-      list.item.push(items.length);
+  items.forEach((origin, item) => {
+    forEachInLine(whole.byItem, origin, (respondent, label) => {
+      if (!isKept[respondent]) return;
+      const row = rows.get(respondent) ?? rows.size;
+      rows.set(respondent, row);
+      list.respondent.push(row);
+      list.item.push(item);
       list.label.push(label);
     });
-    items.push(item);
-  }
-  const names = { ...whole, items: items.map((item) => whole.items[item]) };
-  return { data: createResponses(names, list), items };
+  });
+  const respondents = [...rows.keys()];
+  const names = {
+    ...whole,
+    respondents: respondents.map((each) => whole.respondents[each]),
+    items: items.map((item) => whole.items[item]),
+  };
+  return {
+    data: createResponses(names, list),
+    items,
+    respondents,
+    groups: groups.map((members) => members.map((member) => rows.get(member) as number)),
+  };
 }

@@ -9,6 +9,8 @@ export interface CompareResult {
   /** Every fit had it, so `fit` with this seed repeats any one of them. Saved runs' are listed. */
   seed: string;
   data: ModelResult['data'];
+  /** Every model was fitted with each of these merged. */
+  families: ModelResult['families'];
   choice: ModelChoice;
   /** The chosen model, then the others from best to worst. */
   models: ComparedModel[];

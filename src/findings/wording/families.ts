@@ -1,4 +1,5 @@
 /** Who shares errors with whom, and what that does to the estimates. */
+import type { Warning } from '../../platform/errors.js';
 import type { ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { named, sentences } from './phrases.js';
@@ -30,6 +31,19 @@ export function familyFindings({ families }: ModelResult): Finding[] {
         ? undefined
         : 'If they follow a key of their own, fit --cultures 2. To count them apart, add --calibrate off.',
     },
+  ];
+}
+
+/** For a comparison, which shows no fit's own findings. */
+export function familyWarnings({ families, trust }: ModelResult): Warning[] {
+  return [
+    ...families.map(({ members }) => ({
+      code: 'family-merged',
+      message: `${idsNamed(members, 'Respondent')} share their errors, so every model counted them as one respondent.`,
+    })),
+    ...trust.reasons
+      .filter(({ code }) => code === 'undecided-family')
+      .map(({ code, message }) => ({ code, message })),
   ];
 }
 
