@@ -196,14 +196,26 @@ export function forEachInLine(
 
 type Visit = (line: number, other: number, label: number, number?: number) => void;
 
-function transpose(lines: Lines, count: number): Lines {
-  return groupLines(count, lines.labels, lines.others.length, (visit) => {
-    for (let line = 0; line < lines.count; line++) {
-      forEachInLine(lines, line, (other, label, number) => {
-        visit(other, line, label, number);
-      });
+/** The same responses from the other side, whose lines then ascend. It is `groupLines` without a call for each. */
+export function transpose(lines: Lines, count: number): Lines {
+  const { labels, starts: old, others: units } = lines;
+  const starts = sharedArray(Uint32Array, count * labels + 1);
+  for (let group = 0; group + 1 < old.length; group++)
+    for (let at = old[group], slot = (group % labels) + 1; at < old[group + 1]; at++)
+      starts[units[at] * labels + slot]++;
+  for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
+
+  const [others, next] = [sharedArray(Uint32Array, units.length), starts.slice()];
+  const numbers = lines.numbers && sharedArray(Float64Array, units.length);
+  for (let group = 0; group + 1 < old.length; group++) {
+    const [line, label] = [Math.floor(group / labels), group % labels];
+    for (let at = old[group]; at < old[group + 1]; at++) {
+      const to = next[units[at] * labels + label]++;
+      others[to] = line;
+      if (numbers) numbers[to] = (lines.numbers as Float64Array)[at];
     }
-  });
+  }
+  return { count, labels, starts, others, ...(numbers && { numbers }) };
 }
 
 /** A stable counting sort by line and label. `scan` is run twice. */

@@ -1,9 +1,9 @@
 /** What a fit by any method says of the items, the respondents and the model, variable by variable. */
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
 import { Point, type Values } from '../model/point.js';
-import { deviance } from '../model/reference.js';
 import { keyOf, type Model, type Variable } from '../models/model.js';
 import { byLabel, describeItem, keyProbabilities, likeliest } from './answer-key.js';
+import { devianceAt } from './deviance.js';
 import { holdFixed, type Estimates } from './estimates.js';
 import type { Figure, ModelItem, ModelRespondent, ModelResult, Nested } from './result.js';
 import type { Graph, Layout } from '../model/graph.js';
@@ -44,7 +44,7 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
   return {
     ...rows,
     parameters: rows.parameters[0],
-    fit: describeFit(deviance(point, data), meanDeviance),
+    fit: describeFit(devianceAt(point, data), meanDeviance),
   };
 }
 

@@ -25,8 +25,3 @@ export function logLikelihoods(
   }
   return sums;
 }
-
-/** Eq. 21: conditional on the discrete variables too. */
-export function deviance(point: Point, data: Responses): number {
-  return -2 * logLikelihoods(point, data, RESPONDENTS).reduce((sum, row) => sum + row, 0);
-}

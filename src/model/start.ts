@@ -31,12 +31,7 @@ export function drawStart({ graph, blocks }: Posterior, random: Random): Float32
   return [...start, Float32Array.from(homes, () => Math.floor(random() * fields.length))];
 }
 
-export function drawNear(
-  random: Random,
-  centre: number,
-  precision: number,
-  bound = LOGIT_BOUND,
-): number {
+function drawNear(random: Random, centre: number, precision: number, bound = LOGIT_BOUND): number {
   const radius = START_RADIUS * Math.min(1, 1 / Math.sqrt(precision));
   return within(bound - 2 * START_RADIUS, centre) + radius * (2 * random() - 1);
 }

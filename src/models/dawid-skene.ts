@@ -2,6 +2,7 @@
 import { responseNames } from '../data/responses.js';
 import { beta, categorical, dirichlet, type BetaPrior } from '../model/distributions.js';
 import { add, bothChances, divide, max, pick, subtract } from '../model/expression.js';
+import { roundedDown } from '../model/quantities.js';
 import type { Statement } from '../model/statement.js';
 import type { Specification } from './model.js';
 
@@ -51,6 +52,6 @@ export function stateDawidSkene(
   const ability = divide(add(...confusion.map((chances, truth) => chances[truth])), labels.length);
   const chance = 1 / labels.length;
   const knowing = max(0, divide(subtract(ability, chance), 1 - chance));
-  model.derive('ability', ability);
+  model.derive('ability', roundedDown(ability));
   model.score({ answer: key, knowing, skill: ability });
 }

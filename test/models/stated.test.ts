@@ -7,7 +7,7 @@ import { CASES } from '../../bench/stated/cases.js';
 import { itemResponseCase } from '../../bench/stated/item-response.js';
 import { randomStream } from '../../src/math/random.js';
 import { Point } from '../../src/model/point.js';
-import { deviance } from '../../src/model/reference.js';
+import { devianceAt as deviance } from '../../src/findings/deviance.js';
 import { ITEM_PRIORS } from '../../src/models/item-response/parts.js';
 import { printingEngines, withEngine } from '../support/engines.js';
 import { sampleOn } from '../support/models.js';

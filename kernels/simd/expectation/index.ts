@@ -15,8 +15,9 @@ const TO = 12;
 const LINE_BYTES: usize = 16;
 
 /** The product of more rows than this might leave float64's range. */
-const MOST_PLAIN_ROWS: usize = 16;
-const NEGLIGIBLE: f64 = 1e-13;
+const MOST_PLAIN_ROWS: usize = 32;
+const NEGLIGIBLE: f64 = 1e-10;
+const FELT_DEPTH: f64 = 30;
 const FAR_FROM_ONE: f64 = 1e150;
 
 let table: usize = 0;
@@ -28,6 +29,9 @@ let rowBytes: usize = 0;
 /** The log-likelihood so far is `logSum + log(product)`, so that most lines take no logarithm. */
 let logSum: f64 = 0;
 let product: f64 = 1;
+
+/** Under this share of the largest, a tempered weight is 0. */
+let leastFelt: f64 = 0;
 
 export function place(tableAt: usize, countsAt: usize, weightsAt: usize, exponentsAt: usize): void {
   table = tableAt;
@@ -64,14 +68,18 @@ export function splitPairs(rows: usize, pairs: usize, count: usize): void {
 }
 
 /**
- * @param isNear The point is so near the last that each line's weight lies where it did.
+ * @param stride If not 0, the point is so near the last that each line's weight lies where it did.
+ *   Then only one line in so many is taken, and it counts for as many.
  * @returns The lines' log-likelihood, with the nodes summed out as T·log Σ exp(· / T).
  */
-export function expect(lines: usize, count: usize, temperature: f64, isNear: bool): f64 {
+export function expect(lines: usize, count: usize, temperature: f64, stride: usize): f64 {
+  const every = max<usize>(stride, 1);
+  const share = <f64>count / <f64>((count + every - 1) / every);
   logSum = 0;
   product = 1;
-  for (let line = lines; line < lines + count * LINE_BYTES; line += LINE_BYTES) {
-    const scale = f64x2.splat(weigh(line, temperature, isNear));
+  leastFelt = Math.exp(-FELT_DEPTH * temperature);
+  for (let line = lines; line < lines + count * LINE_BYTES; line += every * LINE_BYTES) {
+    const scale = f64x2.splat(share * weigh(line, temperature, stride > 0));
     const from = <usize>load<u32>(line, FROM);
     const to = <usize>load<u32>(line, TO);
     const end = <usize>load<u32>(line, END);
@@ -82,11 +90,11 @@ export function expect(lines: usize, count: usize, temperature: f64, isNear: boo
       const fourth = counts + load<u32>(rows, 12);
       const source = weights;
       for (let at = from; at < to; at += VECTOR) {
-        const share = f64x2.mul(v128.load(source + at), scale);
-        addTo(first + at, share);
-        addTo(second + at, share);
-        addTo(third + at, share);
-        addTo(fourth + at, share);
+        const more = f64x2.mul(v128.load(source + at), scale);
+        addTo(first + at, more);
+        addTo(second + at, more);
+        addTo(third + at, more);
+        addTo(fourth + at, more);
       }
     }
   }
@@ -133,7 +141,7 @@ function multiplyRows(start: usize, end: usize, from: usize, to: usize): f64 {
       v128.store(target + at, weight);
       sum = f64x2.add(sum, weight);
     }
-    if (isLong) setExponentsAside(from, to);
+    if (isLong && (end - rows) % (4 * MOST_PLAIN_ROWS) == 16) setExponentsAside(from, to);
   }
   if (isLong) return restoreExponents(from, to);
   return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1);
@@ -171,12 +179,13 @@ function temper(temperature: f64, from: usize, to: usize): f64 {
   for (let at = from; at < to; at += NUMBER) {
     const plain = load<f64>(weights + at);
     let weight: f64 = plain == most ? 1 : 0;
-    if (plain != most && temperature > 0) weight = Math.exp(Math.log(plain / most) / temperature);
+    if (plain != most && plain > most * leastFelt)
+      weight = Math.exp(Math.log(plain / most) / temperature);
     store<f64>(weights + at, weight);
     sum += weight;
   }
   takeIn(most);
-  if (temperature > 0) logSum += temperature * Math.log(sum);
+  if (temperature > 0 && sum > 1) logSum += temperature * Math.log(sum);
   return sum;
 }
 

@@ -39,7 +39,7 @@ export function findRunaways(
 }
 
 /** Such as: difficulty of "a" and "b"; bias of 12 respondents. */
-export function nameRunaways(runaways: readonly Runaway[], data: Responses): string {
+function nameRunaways(runaways: readonly Runaway[], data: Responses): string {
   const byName = groupBy(runaways, ({ real }) => real?.name);
   const parts = [...byName].map(([name, own]) =>
     own[0].axis === GLOBAL ? name : `${name} of ${nameUnits(own, data)}`,

@@ -3,7 +3,7 @@ import { drawNormal, type Random } from '../../math/random.js';
 import { step, weightedSquare } from '../../math/vectors.js';
 import { Site, type Conditions, type Surface } from '../objective/surface.js';
 
-const TARGET_ACCEPTANCE = 0.7;
+const TARGET_ACCEPTANCE = 0.8;
 
 /** How strongly the log of the step's size answers a miss of that target. It halves in so many moves. */
 const TUNING_RATE = 0.4;

@@ -11,9 +11,11 @@ import type { Start } from './routes.js';
 /** Of a class's log weight over the others', for a respondent who starts in it. */
 const LEANING = 2;
 
-/** One start in this many trusts a single respondent, by about this many logits over all the rest together. */
+/** One start in this many trusts a dissenter's camp, and doubts everyone else, by this many logits. */
 const LED_PERIOD = 4;
 const LEAD = 3;
+
+type Majorities = readonly (number | null)[];
 
 export function startsOf(
   landscape: Landscape,
@@ -32,7 +34,8 @@ export function startsOf(
   };
   const skills = graph.reals.filter(({ field }) => dependsOn(graph.scoring.skill, [field]));
   const canLead = objective.side !== RESPONDENTS && memberships.size === 0 && skills.length === 1;
-  const dissenters = canLead && !skills[0].order ? byDissent(data) : [];
+  const majorities = data.items.map((_, item) => majorityLabel(data, item));
+  const dissenters = canLead && !skills[0].order ? byDissent(data, majorities) : [];
 
   const disperse = (fields: Fields, number: number): void => {
     const random = randomStream(seed, `start ${number}`);
@@ -55,11 +58,10 @@ export function startsOf(
     if (dissenters.length === 0 || number % LED_PERIOD !== 1) return;
     const turn = Math.floor(number / LED_PERIOD);
     const rank = turn % 2 === 0 ? turn / 2 : Math.floor(random() * dissenters.length);
-    const leader = dissenters[rank % dissenters.length];
+    const support = supportFor(data, majorities, dissenters[rank % dissenters.length]);
     const [{ field, centre }] = skills;
-    const least = -Math.log(data.count / data.items.length + 1);
-    const skill = (fields.get(field) as Float64Array).map(
-      (_, unit) => valueAt(centre, unit) + (unit === leader ? LEAD : least),
+    const skill = support.map(
+      (balance, unit) => valueAt(centre, unit) + (balance > 0 ? LEAD : -LEAD),
     );
     fields.set(field, skill);
   };
@@ -77,8 +79,7 @@ export function startsOf(
 }
 
 /** The respondents, those first who most clearly answer against the majorities. */
-function byDissent(data: Responses): number[] {
-  const majorities = data.items.map((_, item) => majorityLabel(data, item));
+function byDissent(data: Responses, majorities: Majorities): number[] {
   const dissent = data.respondents.map((_, respondent) => {
     let [balance, responses] = [0, 0];
     forEachInLine(data.byRespondent, respondent, (item, label) => {
@@ -88,4 +89,14 @@ function byDissent(data: Responses): number[] {
     return responses > 0 ? balance / Math.sqrt(responses) : -Infinity;
   });
   return [...dissent.keys()].sort((first, second) => dissent[second] - dissent[first] || 0);
+}
+
+/** Where a leader goes against the majority: how much more often each respondent follows than not. */
+function supportFor(data: Responses, majorities: Majorities, leader: number): Float64Array {
+  const support = new Float64Array(data.respondents.length);
+  forEachInLine(data.byRespondent, leader, (item, own) => {
+    if (own === majorities[item]) return;
+    forEachInLine(data.byItem, item, (other, label) => (support[other] += label === own ? 1 : -1));
+  });
+  return support;
 }

@@ -18,8 +18,8 @@ export class Drawer extends Climber {
   /** Each chain begins at a mode of what it draws, which sets its masses. */
   async begin(starts: readonly Start[], held: Uint8Array): Promise<never[]> {
     this.conditions = { ...this.conditions, held };
-    // A step shrinks as the fourth root of the dimension.
-    this.leaps = Math.ceil(held.filter((bit) => bit === 0).length ** 0.25);
+    // A step shrinks as the fourth root of the dimension. Half a turn makes each draw offset the last one's noise.
+    this.leaps = Math.ceil(2 * held.filter((bit) => bit === 0).length ** 0.25);
     for (const { seed, number, point } of starts) {
       const { site } = await ascend(this.attempt(), point, { ...POSTERIOR, held }, ROUGH);
       const random = randomStream(seed, `chain ${number}`);

@@ -25,12 +25,12 @@ import { Drawer } from './drawer.js';
 const DRAWER = { module: 'estimators/mcem/drawer.js', type: Drawer };
 
 /** Large data has the fewer chains, because each must warm up, and their noise matters less. */
-const [FEWEST_CHAINS, MOST_CHAINS] = [8, 32];
+const [FEWEST_CHAINS, MOST_CHAINS] = [4, 16];
 const COST_OF_LARGE_DATA = 20_000;
 
 /** Draws of the respondents at the estimate: as many as fit, between these bounds. */
 const [FEWEST_DRAWS, MOST_DRAWS] = [256, 2048];
-const DRAWN_RESPONSES = 5e7;
+const DRAWN_RESPONSES = 4e6;
 const FEWEST_ROUNDS = 16;
 
 const NOISE_WARNING: Warning = {

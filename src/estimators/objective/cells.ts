@@ -2,7 +2,7 @@
  * A grid's responses as rows of a table. A cell is a chance at every node, and is worked out once for
  * all the responses that have the same. Rows that often come together are then joined in pairs.
  */
-import { groupLines, type Lines } from '../../data/responses.js';
+import { transpose, type Lines } from '../../data/responses.js';
 import { nodesOf } from '../../model/algebra.js';
 import { is, otherSide, type Expression, type Side } from '../../model/expression.js';
 import type { Kinds } from '../../model/kinds.js';
@@ -28,6 +28,8 @@ export const CELL_WORDS = 4;
 /** Where responses share no cells, a batch has about this many numbers, and stays in cache. */
 const BATCH_NUMBERS = 2 ** 13;
 
+const MOST_STRATA = 64;
+
 /** A joined row stands for at most 2 to this power of cells, which keeps it inside float64's range. */
 const MOST_JOINS = 3;
 const MOST_ROWS_TO_JOIN = 2 ** 11;
@@ -41,83 +43,79 @@ export function formulasOf({ chances, prior }: Grid): Expression[] {
 }
 
 /** Each unit's responses in the order of the other side's units, as `other × kinds + kind`. */
-export function sortedLines({ lines, responses }: Kinds, side: Side): Lines {
-  const { count, labels, starts, others, numbers } = lines[otherSide(side)];
-  return groupLines(lines[side].count, 1, responses, (visit) => {
-    for (let code = 0; code < count * labels; code++)
-      for (let at = starts[code]; at < starts[code + 1]; at++)
-        visit(others[at], code, 0, numbers?.[at]);
-  });
+export function sortedLines({ lines }: Kinds, side: Side): Lines {
+  const across = lines[otherSide(side)];
+  return transpose(
+    { ...across, count: across.count * across.labels, labels: 1 },
+    lines[side].count,
+  );
 }
 
 export function batchesOf(grid: Grid, side: Side, lines: Lines, others: number): Batch[] {
-  const formulas = formulasOf(grid);
-  const kinds = grid.chances.length;
-  const strata = formulas.map((formula) => strataOf(formula, grid, side));
-  const isShared = strata.every((own, kind) => own !== null || kind === kinds);
+  const { chances, units } = grid;
+  const kinds = chances.length;
+  const [strata, priorStrata] = [chances, [grid.prior]].map((own) => strataOf(own, grid, side));
   const { starts, others: codes } = lines;
   const all = new Uint32Array(
-    grid.units.reduce((sum, unit) => sum + starts[unit + 1] - starts[unit] + 1, 0),
+    units.reduce((sum, unit) => sum + starts[unit + 1] - starts[unit] + 1, 0),
   );
   const batches: Batch[] = [];
 
-  for (let next = 0, end = 0; next < grid.units.length;) {
+  for (let next = 0, end = 0; next < units.length;) {
     const [first, start] = [next, end];
-    const cells = formulas.map((): number[] => []);
-    const known = formulas.map((): (Uint32Array | undefined)[] => []);
+    const cells = formulasOf(grid).map((): number[] => []);
     // The other unit of each row. A prior has none, and is never joined.
     const otherOf = [-1];
-    const ends: number[] = [];
-    const rowOf = (kind: number, other: number, response: number): number => {
-      const stratum = strata[kind]?.[next];
-      const rows =
-        stratum === undefined
-          ? undefined
-          : (known[kind][stratum] ??= new Uint32Array(kind < kinds ? others : 1));
-      if (rows && rows[other] > 0) return rows[other];
-      const row = otherOf.push(kind < kinds ? other : -1) - 1;
-      cells[kind].push(row, grid.units[next], other, response);
-      if (rows) rows[other] = row;
-      return row;
+    const addCell = (kind: number, unit: number, other: number, response: number): number => {
+      cells[kind].push(otherOf.length, unit, Math.max(0, other), response);
+      return otherOf.push(other) - 1;
     };
+    const [known, priors, ends]: [(Uint32Array | undefined)[], (number | undefined)[], number[]] = [
+      [],
+      [],
+      [],
+    ];
     do {
-      const unit = grid.units[next];
-      for (let at = starts[unit]; at < starts[unit + 1]; at++) {
-        const kind = codes[at] % kinds;
-        if (formulas[kind] !== 1) all[end++] = rowOf(kind, (codes[at] - kind) / kinds, at);
+      const unit = units[next];
+      const rows = strata && (known[strata[next]] ??= new Uint32Array(others * kinds));
+      for (let at = starts[unit], last = starts[unit + 1]; at < last; at++) {
+        const code = codes[at];
+        let row = rows === null ? 0 : rows[code];
+        if (row === 0 && chances[code % kinds] !== 1) {
+          row = addCell(code % kinds, unit, Math.floor(code / kinds), at);
+          if (rows) rows[code] = row;
+        }
+        if (row > 0) all[end++] = row;
       }
-      all[end++] = rowOf(kinds, 0, 0);
+      all[end++] = priors[priorStrata?.[next] ?? next] ??= addCell(kinds, unit, -1, 0);
       ends.push(end - start);
-    } while (
-      ++next < grid.units.length &&
-      (isShared || otherOf.length * grid.size < BATCH_NUMBERS)
-    );
+    } while (++next < units.length && (strata || otherOf.length * grid.size < BATCH_NUMBERS));
 
     const batch: Batch = {
-      ...{ grid, units: grid.units.slice(first, next), cells, rows: otherOf.length, pairs: [] },
+      ...{ grid, units: units.slice(first, next), cells, rows: otherOf.length, pairs: [] },
       ...{ entries: all.subarray(start, end), ends: Uint32Array.from(ends) },
     };
-    batches.push(isShared ? joined(batch, otherOf) : batch);
+    batches.push(strata ? joined(batch, otherOf) : batch);
   }
   return batches;
 }
 
 /**
- * For each of a grid's units, a number that is the same where the formula is. `null` if each has its
- * own, since the formula reads a parameter of the unit, a measurement or the response's number.
+ * For each of a grid's units, a number that is the same where some formulas are. `null` if each has its
+ * own, since they read a parameter of the unit, a measurement or the response's number.
  */
-function strataOf(formula: Expression, grid: Grid, side: Side): Uint32Array | null {
-  const nodes = nodesOf([formula]).filter((node) => node.over & side && !grid.leaves.has(node));
+function strataOf(formulas: readonly Expression[], grid: Grid, side: Side): Uint8Array | null {
+  const nodes = nodesOf(formulas).filter((node) => node.over & side && !grid.leaves.has(node));
   if (nodes.some((node) => is(node, 'field') || is(node, 'number'))) return null;
   const known = nodes.flatMap(({ values }) => (values ? [values] : []));
-  const strata = new Uint32Array(grid.units.length);
+  const strata = new Uint8Array(grid.units.length);
   const names = new Map<string, number>();
   for (let at = 0; known.length > 0 && at < strata.length; at++) {
     const name = known.map((values) => values[grid.units[at]]).join();
-    strata[at] = names.get(name) ?? names.size;
-    names.set(name, strata[at]);
+    names.set(name, (strata[at] = names.get(name) ?? names.size));
+    if (names.size > MOST_STRATA) return null;
   }
-  return names.size * FEWEST_USES > Math.max(strata.length, FEWEST_USES ** 2) ? null : strata;
+  return strata;
 }
 
 /** Joins rows whose other units are neighbours, as long as it pays. */

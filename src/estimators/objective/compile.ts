@@ -17,6 +17,9 @@ const LEAST_CHANCE = 1e-300;
 /** How many times its bound in MCMC a coordinate can reach. Only a likelihood without priors leads there. */
 const EDGE = 2.5;
 
+/** The information comes from a sample of the units, if that has so many, and of each kind of response to each other unit. */
+const SAMPLED = { units: 12_500, responses: 1000 };
+
 export interface Compiled {
   readonly objective: Objective;
   readonly image: Image;
@@ -68,9 +71,10 @@ export function compile(objective: Objective): Compiled {
     printed.set(formula, index);
     return index;
   };
-  const placed = batches.map((batch) =>
-    place(layout, batch, firstNodes.get(batch.grid) as number, functionOf),
-  );
+  const placed = batches.map((batch) => ({
+    ...place(layout, batch, firstNodes.get(batch.grid) as number, functionOf),
+    stride: strideOf(objective, batch),
+  }));
 
   const whole = logPriorOf(objective);
   const { code, prelude } = printer.finish([
@@ -115,6 +119,20 @@ export function compile(objective: Objective): Compiled {
   };
 }
 
+/** A batch's lines are in the order of their scores, so every few of them are a stratified sample. */
+function strideOf({ posterior, side, parameters }: Objective, { units }: Batch): number {
+  if (units.length < 2 * SAMPLED.units) return 1;
+  const { starts } = posterior.kinds.lines[otherSide(side)];
+  const rarest = starts.reduce(
+    (least, start, at) => Math.min(least, starts[at + 1] - start || least),
+    Infinity,
+  );
+  const stride = Math.floor(Math.min(units.length / SAMPLED.units, rarest / SAMPLED.responses));
+  return parameters.some((each) => each.axis === side && each.units.length > 0)
+    ? 1
+    : Math.max(1, stride);
+}
+
 function leafValues(firstNodes: ReadonlyMap<Grid, number>, nodes: number): Map<Node, Float64Array> {
   const all = new Map<Node, Float64Array>();
   for (const [{ leaves, size }, first] of firstNodes) {
@@ -135,7 +153,7 @@ function place(
   { grid, cells, rows, pairs, entries, ends }: Batch,
   firstNode: number,
   functionOf: (formula: Expression, isPrior: boolean) => number,
-): PlacedBatch {
+): Omit<PlacedBatch, 'stride'> {
   const rowBytes = 8 * inVectors(grid.size);
   const runs = formulasOf(grid).flatMap((formula, kind) => {
     if (cells[kind].length === 0) return [];

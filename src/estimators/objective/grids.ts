@@ -63,6 +63,13 @@ export function gridsOf(
   const links = [...factors.flat(), ...priors];
   const integrated = new Map(reals.map((real) => [real, new Uint8Array(graph.units[side])]));
 
+  // Units with like responses have their weight on the same nodes, and so share the cache.
+  const scores = kinds.count(side, [...factors.keys()]);
+  const byScore = [
+    ...groupBy(new Uint8Array(graph.units[side]).keys(), (unit) => valueAt(scores, unit)),
+  ];
+  const units = byScore.sort(([first], [second]) => first - second).flatMap(([, own]) => own);
+
   // What reads no latent variable has a grid too, of one node.
   const grids = [...linkedSets(fields, links), []].flatMap((set) => {
     const reads = (value: Expression): boolean =>
@@ -84,7 +91,6 @@ export function gridsOf(
       (side === ITEMS && valueAt(responses, unit) > MOST_RESPONSES)
         ? null
         : ruleNameOf(real, unit);
-    const units = [...new Array<unknown>(graph.units[side]).keys()];
     const alike = groupBy(units, (unit) => ownReals.map((real) => ruleName(real, unit)).join());
     const leafOf = new Map(inSet.map((each) => [each.field, field(side)]));
     const weight = field(side);

@@ -27,6 +27,8 @@ export interface Image {
 export interface PlacedBatch extends Readonly<
   Record<'rowBytes' | 'rows' | 'pairs' | 'pairCount' | 'lines' | 'lineCount', number>
 > {
+  /** Finite differences take one line in so many. */
+  readonly stride: number;
   /** The printed function `index` fills in the cells of one formula, and the next takes their slopes. */
   readonly runs: readonly Readonly<Record<'index' | 'start' | 'end', number>>[];
 }
@@ -61,7 +63,7 @@ interface Expectation {
   place(table: number, counts: number, weights: number, exponents: number): void;
   joinPairs(rowBytes: number, rows: number, pairs: number, count: number): void;
   splitPairs(rows: number, pairs: number, count: number): void;
-  expect(lines: number, count: number, temperature: number, isNear: boolean): number;
+  expect(lines: number, count: number, temperature: number, stride: number): number;
   weigh(line: number, temperature: number, isNear: boolean): number;
 }
 
@@ -100,7 +102,7 @@ export class Surface {
     this.orders = image.orders.map((order) => new Order(order, image.places));
   }
 
-  /** @param isNear The point is within a finite difference of the last that was not. */
+  /** @param isNear The point is within a finite difference of the last that was not. Use only the gradient. */
   evaluate(site: Site, conditions: Conditions, isNear = false): Site {
     const { printed, expectation, sums, priorSlopes } = this;
     const { batches, addresses, edges } = this.image;
@@ -108,9 +110,14 @@ export class Surface {
     sums.fill(0);
     this.logLikelihood = 0;
     for (const batch of batches) {
-      const { lines, lineCount, rows, pairs, pairCount } = batch;
+      const { lines, lineCount, rows, pairs, pairCount, stride } = batch;
       this.fillTable(batch);
-      this.logLikelihood += expectation.expect(lines, lineCount, conditions.temperature, isNear);
+      this.logLikelihood += expectation.expect(
+        lines,
+        lineCount,
+        conditions.temperature,
+        isNear ? stride : 0,
+      );
       expectation.splitPairs(rows, pairs, pairCount);
       for (const { index, start, end } of batch.runs) printed[index + 1](start, end);
     }

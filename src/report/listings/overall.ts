@@ -1,5 +1,6 @@
 /** The figures that describe the model as a whole. */
 import { fixed } from '../../data/figures.js';
+import { counted } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import type { Search } from '../../estimators/estimator.js';
 import {
@@ -61,14 +62,13 @@ export function overallListing(result: ModelResult): Listing<Row> {
     ['DIC', fit.dic],
     ['Log evidence', fit.logEvidence],
     [`${result.method === 'cml' ? 'Conditional' : 'Marginal'} log-likelihood`, fit.logLikelihood],
-    ['Parameters', fit.parameters],
     ['AIC', fit.aic],
     ['BIC', fit.bic],
   ];
   const guide = sentences(
     (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
-    fit.aic !== null &&
-      'Of two models of the same data, the one with the lower AIC or BIC is preferred.',
+    fit.parameters !== null &&
+      `AIC and BIC count ${counted(fit.parameters, 'parameter')}; of two models of the same data, the lower is preferred.`,
     fit.dic === null
       ? `Deviance is −2 times the log likelihood${hasKey(result) ? ', given the key' : ''}.`
       : (fit.penalty ?? 0) < 0
