@@ -1,6 +1,6 @@
 /** Factor analysis of responses that are numbers. */
 import { counted } from '../data/phrases.js';
-import { exploratory } from '../models/factor/specification.js';
+import { confirmatory, exploratory } from '../models/factor/specification.js';
 import { stateFactor } from '../models/factor/statement.js';
 import { InputError } from '../platform/errors.js';
 import { defineModel } from './definition.js';
@@ -10,8 +10,17 @@ export const FACTOR = defineModel({
   question: 'Which few factors lie behind some measurements?',
   responses: 'numbers',
   kind: 'test',
-  options: ['factors'],
-  specify(data, { options: { factors = 1 } }) {
+  options: ['factors', 'qMatrix'],
+  async specify(data, { options: { factors = 1, qMatrix }, signal }) {
+    if (qMatrix !== undefined) {
+      const { loadQMatrix } = await import('../data/q-matrix.js');
+      const { columns, rows } = await loadQMatrix(qMatrix, 'factor', data.items, signal);
+      return confirmatory(
+        data,
+        columns,
+        columns.map((_, at) => rows.map((row) => row[at])),
+      );
+    }
     const { length } = data.items;
     // Ledermann's bound: with more, there would be more parameters than covariances.
     const most = Math.floor((2 * length + 1 - Math.sqrt(8 * length + 1)) / 2);

@@ -1,5 +1,12 @@
 /** The options of the item response and factor models. */
-import { isListOf, wholeNumber, type Rule, type Rules } from '../platform/option-rules.js';
+import type { QMatrixSource } from '../data/q-matrix.js';
+import {
+  FILE_OR_OBJECT,
+  isListOf,
+  wholeNumber,
+  type Rule,
+  type Rules,
+} from '../platform/option-rules.js';
 import { BETA_SHAPES, type BetaShapes } from './model.js';
 
 /** A mean and a standard deviation. */
@@ -14,6 +21,8 @@ export interface ItemResponseOptions {
   readonly guessingPrior?: BetaShapes;
   /** Default: 1. */
   readonly factors?: number;
+  /** Which skills each item needs, or which factors it loads on. */
+  readonly qMatrix?: QMatrixSource;
 }
 
 const MOST_FACTORS = 12;
@@ -31,4 +40,8 @@ export const ITEM_RESPONSE_RULES: Rules<ItemResponseOptions> = {
   interceptPrior: NORMAL_PRIOR,
   guessingPrior: BETA_SHAPES,
   factors: wholeNumber(1, MOST_FACTORS),
+  qMatrix: [
+    (value) => FILE_OR_OBJECT[0](value) || Array.isArray(value),
+    'a file, rows or an object',
+  ],
 };

@@ -43,6 +43,10 @@ export function itemResponseOptions(): Option[] {
     ),
     pairOption('--guessing-prior <a,b>', "Beta prior of each item's guessing (default: 5,17)"),
     numberOption('--factors <k>', 'how many factors to find (default: 1)'),
+    new Option(
+      '--q-matrix <file>',
+      'a row for each item, with a 1 under each skill or factor that it has',
+    ),
   ];
 }
 

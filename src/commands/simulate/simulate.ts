@@ -1,7 +1,7 @@
 /** Draws true parameters from the priors, and responses from the model. */
 import { groupsFromList } from '../../data/groups.js';
 import { grouped, quote } from '../../data/phrases.js';
-import { drawBatches, drawList } from '../../data/questionnaire.js';
+import { drawBatches, drawList, numberedQuestionnaire } from '../../data/questionnaire.js';
 import { createResponses, type ResponseList, type Responses } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
 import { FORMAT_VERSION } from '../../findings/result.js';
@@ -85,6 +85,7 @@ export async function simulate(options: ModelSimulateOptions): Promise<ModelSimu
   const given = await Given.load(options.parameters ?? {}, signal);
   const definition = await definitionFor(given, options);
   const { name } = definition;
+  await adoptItems(given, options);
   const size = settleSize(given, options, isGcmName(name) ? gcmLists : () => []);
   const seed = String(options.seed ?? pickSeed());
   const setting = isGcmName(name)
@@ -163,6 +164,17 @@ async function definitionFor(given: Given, options: ModelSimulateOptions): Promi
   return definition;
 }
 
+/** A Q-matrix says what the items are, unless the parameters do. */
+async function adoptItems(
+  { fields }: Given,
+  { qMatrix, signal }: ModelSimulateOptions,
+): Promise<void> {
+  if (qMatrix === undefined || fields.items) return;
+  const { loadQMatrix } = await import('../../data/q-matrix.js');
+  const { items, rows } = await loadQMatrix(qMatrix, 'column', undefined, signal);
+  fields.items = items ?? numberedQuestionnaire(0, rows.length).items;
+}
+
 /** As they would be read back, with the flags that made them. */
 function responsesOf(truth: Truth, list: ResponseList, hasGroups: boolean): Responses {
   const { questionnaire } = truth;
@@ -217,7 +229,7 @@ async function claimFiles(options: ModelSimulateOptions): Promise<{ out?: Place;
     throw new InputError(`${misnamed} would hold plain CSV. Give it a name that ends in .csv.`);
   if (out !== undefined && truth !== undefined && (await isSamePath(out, truth)))
     throw new InputError(`--out and --truth both name ${out}. Give each a file of its own.`);
-  const inputs = [parameters, model].filter((path) => typeof path === 'string');
+  const inputs = [parameters, model, options.qMatrix].filter((path) => typeof path === 'string');
   const claim = { force, inputs, mayRepeat: seed !== undefined };
   return {
     out: out === undefined ? undefined : await claimFile('--out', out, claim),
