@@ -42,8 +42,12 @@ export function estimatesOf(model: Model, { sample, assessment: { summaries } }:
 /** A fixed value comes back through its logit, which costs it a few of float64's digits. */
 const GIVEN_DIGITS = 13;
 
-/** Puts each unit that the model fixes at the value that was given: its draws have only float32's digits. */
+/**
+ * Puts each unit that the model fixes at the value that was given: its draws have only float32's digits.
+ * Draws that were aligned have left that value.
+ */
 export function holdFixed(model: Model, estimates: Estimates['reals']): Estimates['reals'] {
+  if (model.align) return estimates;
   const { graph } = model.posterior;
   const held = [...estimates];
   for (const { name, axis, values } of parametersOf(graph)) {

@@ -20,7 +20,7 @@ import { Statement } from '../model/statement.js';
 import { countOperations } from '../model/sweep/cost.js';
 import { planSweep, type SamplerName } from '../model/sweep/plan.js';
 import type { Program } from '../model/sweep/program.js';
-import type { DrawShape } from './draws.js';
+import type { DrawBlock, DrawShape } from './draws.js';
 import type { GcmConstraints } from './gcm/constraints.js';
 
 /** A named run of the scalars in a draw, such as all abilities. */
@@ -81,6 +81,8 @@ export interface Model {
   operations(): number;
   /** A dispersed starting point. */
   drawStart(random: Random): Position;
+  /** Rewrites new draws as equivalent ones, such as by a rotation, before anything else reads them. */
+  readonly align?: (block: DrawBlock) => void;
 }
 
 /** All of it follows from the statement. */

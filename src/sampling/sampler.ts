@@ -136,7 +136,8 @@ export class Sampler {
   async draw(sample: Sample, draws: number, deadline = Infinity): Promise<void> {
     const { state } = this;
     const { running, keepEvery } = sample.state;
-    const isStreamed = running !== null && this.chains.readStretch !== undefined;
+    // An engine would accumulate draws that are not aligned.
+    const isStreamed = running !== null && !!this.chains.readStretch && !this.model.align;
     const period = sample.thin * (isStreamed ? keepEvery : 1);
     for (const sweeps of this.blocksLeft(draws * sample.thin, period)) {
       const block = isStreamed
@@ -177,6 +178,7 @@ export class Sampler {
   private async advance(block: Block): Promise<BlockResult> {
     await this.options.beforeBlock?.();
     const result = await this.chains.advance(block);
+    this.model.align?.(result.draws);
     this.state.sweeps += block.sweeps;
     this.state.sweepsInCall += block.sweeps;
     this.options.onSweeps?.(this.state.sweeps);

@@ -66,6 +66,7 @@ export async function concludeEstimation(
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   await calibrateEstimation(definition, result, model, settings, estimation, signal);
   addScore(result, settings.truth);
+  await definition.examine?.({ result, data: model.data, settings }, signal);
   addFamilies(result, model.data);
   const fit = addTrust(described(definition, { result, data: model.data, settings }), definition);
   addRivalModes(definition, model, fit, estimation);

@@ -104,6 +104,7 @@ export async function conclude(
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
     responsePValues = await addChecks(result, model, shown, context);
   }
+  await definition.examine?.({ result, data: model.data, settings }, context.signal);
   addFamilies(result, model.data);
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
