@@ -5,7 +5,7 @@ import { idLookup } from './matching.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { choicesOf, NO, offers, YES, type Responses } from './responses.js';
 import { Grid, type Header, TOP_ROWS } from './tables/grid.js';
-import { columnsFor, isIndex } from './tables/names.js';
+import { columnsFor, isIndex, namesAnswers } from './tables/names.js';
 import { Table } from './tables/table.js';
 import { missingKeys, poleOf, sameMeaning, valueKey } from './values.js';
 
@@ -19,6 +19,10 @@ const TRUTH_NAMES = /true|truth|correct|known|gold|key/i;
 export interface AnswerOptions {
   /** Told of items that the responses don't have. Without it, they are an error. */
   readonly onWarning?: (warning: Warning) => void;
+  /** Whatever `onWarning` is, such items are passed over in silence, or are an error. */
+  readonly ofOtherItems?: 'pass' | 'refuse';
+  /** It stands for an answer that is none of the labels. Without it, that is an error. */
+  readonly unseenLabel?: number | undefined;
   readonly signal?: AbortSignal;
 }
 
@@ -58,9 +62,9 @@ export async function loadAnswers(
 export async function readAnswers(
   path: string,
   responses: Responses,
-  { onWarning, signal }: AnswerOptions = {},
+  options: AnswerOptions = {},
 ): Promise<Int8Array> {
-  const { sheet, warnings } = await loadTable(path, signal);
+  const { sheet, warnings } = await loadTable(path, options.signal);
   const [itemOf, labelOf] = [
     orUnescaped(idLookup(responses.items)),
     orUnescaped(labelLookup(responses)),
@@ -76,8 +80,8 @@ export async function readAnswers(
       place: (of) => (of === 'answer' ? table.place(row, column) : sheet.place(row)),
     }),
   );
-  const answers = collectAnswers(sheet.file.name, entries, responses, { onWarning });
-  for (const warning of warnings) onWarning?.(warning);
+  const answers = collectAnswers(sheet.file.name, entries, responses, options);
+  for (const warning of warnings) options.onWarning?.(warning);
   return answers;
 }
 
@@ -85,7 +89,7 @@ function collectAnswers(
   name: string,
   entries: readonly Entry[],
   responses: Responses,
-  { onWarning }: AnswerOptions,
+  { onWarning, ofOtherItems, unseenLabel }: AnswerOptions,
 ): Int8Array {
   const [itemOf, labelOf] = [
     orUnescaped(idLookup(responses.items)),
@@ -94,7 +98,11 @@ function collectAnswers(
   const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
   const strangers: string[] = [];
   for (const { id, answer, place } of entries) {
-    const [item, label] = [itemOf(id), labelOf(answer)];
+    const [item, label] = [itemOf(id), labelOf(answer) ?? unseenLabel];
+    if (item === undefined && ofOtherItems && label !== NO_ANSWER) {
+      strangers.push(id);
+      continue;
+    }
     if (label === undefined)
       throw new InputError(
         `${place('answer')}: ${quote(answer)} is not one of the labels, ` +
@@ -118,11 +126,12 @@ function collectAnswers(
   }
 
   const hasAnswers = answers.some((label) => label !== NO_ANSWER);
-  if (strangers.length > 0) {
+  if (strangers.length > 0 && !(hasAnswers && ofOtherItems === 'pass')) {
     const message =
       `${name} has ${counted(strangers.length, 'item')} that the responses do not: ` +
       `${quoteSome(strangers)}. Their items are ${quoteSome(responses.items)}.`;
-    if (!hasAnswers || !onWarning) throw new InputError(`${message} Use the same ids in both.`);
+    if (!hasAnswers || !onWarning || ofOtherItems)
+      throw new InputError(`${message} Use the same ids in both.`);
     onWarning({ code: 'unknown-items', message });
   }
   if (!hasAnswers) throw new InputError(`${name}: every answer is blank or missing.`);
@@ -155,6 +164,8 @@ function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
   const { sheet, rows } = grid;
   const given = grid.givenHeader();
   if (given) return given;
+  if (rows.length === 2 && new Set(grid.namesAt(0).flatMap((name) => itemOf(name) ?? [])).size > 2)
+    return grid.headerAt(0);
   const top = [...rows.subarray(0, TOP_ROWS).keys()];
   const named = top.find((index) => {
     const names = grid.namesAt(index);
@@ -180,8 +191,13 @@ function entriesOf(
   labels: number,
 ): { id: string; row: number; column: number }[] {
   const { sheet, rows, names } = table;
-  if (rows.length === 1 && names.some((name) => itemOf(name) !== undefined))
-    return names.map((id, column) => ({ id, row: rows[0], column }));
+  if (rows.length === 1 && names.some((name) => itemOf(name) !== undefined)) {
+    const entries = names.map((id, column) => ({ id, row: rows[0], column }));
+    // Cut from the file of responses, the row begins with a name of its own.
+    return itemOf(names[0]) === undefined && namesAnswers(sheet.text(rows[0], 0))
+      ? entries.slice(1)
+      : entries;
+  }
   const [itemColumn, column] = findColumns(table, itemOf, labels);
   return Array.from(rows, (row) => ({ id: sheet.text(row, itemColumn), row, column }));
 }

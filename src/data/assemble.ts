@@ -5,7 +5,7 @@ import { doubtfulIds } from './doubtful-ids.js';
 import { resolveDuplicates } from './duplicates.js';
 import { chooseLabels, type Labelling } from './labels.js';
 import { findMissingCodes } from './missing-codes.js';
-import { groupColumn, type ReadOptions } from './options.js';
+import { groupColumn, type Purpose, type ReadOptions } from './options.js';
 import { counted, quote } from './phrases.js';
 import { unevenness } from './reading/dependence.js';
 import { createResponses, type Responses, YES } from './responses.js';
@@ -14,7 +14,7 @@ import type { SourceFile } from './source.js';
 export function assemble(
   collector: Collector,
   files: SourceFile[],
-  options: ReadOptions,
+  options: ReadOptions & Purpose,
 ): Responses {
   collector.numbers?.refuseDoubts();
   const codes = dropMissingCodes(collector, options);
@@ -62,7 +62,7 @@ const NO_LABELS = { labels: [], spellings: [], dontKnow: undefined, warnings: []
 /** Puts each response's label in place of its spelling. */
 function applyLabels(
   collector: Collector,
-  options: ReadOptions,
+  options: ReadOptions & Purpose,
 ): Labelling & { dontKnow?: string } {
   const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
   const labelling = options.multipleChoice

@@ -1,4 +1,4 @@
-/** Adds to responses what the options say of them: choices, and groups from a list. */
+/** Adds to responses what the options say of them: choices, groups from a list, and marks. */
 import { InputError } from '../platform/errors.js';
 import { dontKnowAmong, similarLabels } from './choice-labels.js';
 import { doubtfulChoices } from './doubtful-choices.js';
@@ -9,8 +9,18 @@ import { responseNames, type Responses } from './responses.js';
 
 export async function describeResponses(
   given: Responses,
+  options: ReadOptions,
+  purpose: Purpose = {},
+): Promise<Responses> {
+  const responses = await withMeanings(given, options, purpose);
+  if (options.key === undefined) return responses;
+  return (await import('./marking.js')).markAgainst(responses, options.key, options, purpose);
+}
+
+async function withMeanings(
+  given: Responses,
   { multipleChoice, ordinal, choices, group, signal }: ReadOptions,
-  { areFurther = false }: Purpose = {},
+  { areFurther = false }: Purpose,
 ): Promise<Responses> {
   let responses = given;
   if (typeof group === 'object')

@@ -1,6 +1,6 @@
 /** Decides the two labels, and which counts as Yes, from the values found among the responses. */
 import { InputError, type Warning } from '../platform/errors.js';
-import type { ReadOptions } from './options.js';
+import type { Purpose, ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { NO, YES } from './responses.js';
 import { areNoAndYes, meansDontKnow, oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
@@ -35,7 +35,7 @@ const NEGATIONS = /^(not?[ _-]?|non[ _-]?|dis|un|i[nmrl])/;
 export function chooseLabels(
   spellings: readonly Spelling[],
   blanks: number,
-  options: ReadOptions,
+  options: ReadOptions & Purpose,
 ): Labelling {
   const warnings: Warning[] = [];
   const values = groupByMeaning(spellings.filter(({ text }) => text !== ''));
@@ -87,8 +87,12 @@ function splitAsTold(values: Value[], yes: string[], warnings: Warning[]): Value
   return sides;
 }
 
-function splitByMeaning(values: Value[], options: ReadOptions, warnings: Warning[]): Value[][] {
-  if (values.length > 2) throw thirdValue(values);
+function splitByMeaning(
+  values: Value[],
+  options: ReadOptions & Purpose,
+  warnings: Warning[],
+): Value[][] {
+  if (values.length > 2) throw thirdValue(values, options);
   if (values.length < 2)
     return poleOf(values.at(0)?.[0].key ?? '') === NO ? [values, []] : [[], values];
 
@@ -118,7 +122,7 @@ function compareAsYes(first: string, second: string): number {
   );
 }
 
-function thirdValue(values: Value[]): InputError {
+function thirdValue(values: Value[], { areMarks }: Purpose): InputError {
   // A yes/no pair is the two labels, even where a code for "don't know" outnumbers one of them.
   const pair = [NO, YES].flatMap((pole) =>
     values.filter(([{ key }]) => poleOf(key) === pole).slice(0, 1),
@@ -127,8 +131,9 @@ function thirdValue(values: Value[]): InputError {
   const [third, ...more] = values.filter((value) => !labels.includes(value));
   const [{ text, key, place, hint }] = third;
   const others = more.length > 0 ? ` There is also ${quoteSome(more.map(([v]) => v.text))}.` : '';
-  const remedy =
-    more.length === 0 && meansDontKnow(key)
+  const remedy = areMarks
+    ? `If these are raw choices, give --key to mark them; if they are levels, use --model graded or gpcm. Otherwise correct it, or use --missing ${quote(text)} if it means no response.${hint}`
+    : more.length === 0 && meansDontKnow(key)
       ? `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`
       : `Correct it, or use --missing ${quote(text)} if it means no response, or --dont-know ` +
         `${quote(text)} if it means that. Use --multiple-choice if each value is a choice, or list ` +

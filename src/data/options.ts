@@ -11,6 +11,7 @@ import {
   type Rules,
   type Test,
 } from '../platform/option-rules.js';
+import type { AnswerSource } from './answers.js';
 import { quote } from './phrases.js';
 import { missingKeys, valueKey } from './values.js';
 
@@ -35,6 +36,8 @@ export interface MeaningOptions {
   readonly continuous?: boolean;
   /** The labels that each item offers; `seen` takes those that it received. Default: all. */
   readonly choices?: ChoiceSource;
+  /** A test's right answers: a file (item, answer), or item ids to them. Each choice is then marked 1 or 0. */
+  readonly key?: AnswerSource;
   /** The response that means "did not know, and did not guess". */
   readonly dontKnow?: Value;
   /** The column that names each respondent's culture, or a list with a value for each respondent. */
@@ -81,6 +84,8 @@ export interface ReadOptions extends MeaningOptions {
 export interface Purpose {
   /** Respondents who share a key agree, which shows on which side of a table they are. Default: `true`. */
   readonly hasKey?: boolean;
+  /** They are a test's, so a third value suggests that they have yet to be marked. */
+  readonly areMarks?: boolean;
   /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
   readonly areFurther?: boolean;
 }
@@ -99,6 +104,10 @@ export const MEANING_RULES: Rules<MeaningOptions> = {
     (choices) =>
       TEXT[0](choices) || (isRecord(choices) && Object.values(choices).every(isListOf(isValue))),
     '"seen", a file, or an object of items and their labels, such as { q1: ["a", "b"] }',
+  ],
+  key: [
+    (key) => TEXT[0](key) || isRecord(key) || key instanceof Map,
+    'a file, or an object of items and their answers, such as { q1: "b" }',
   ],
   dontKnow: [(value) => isValue(value) && valueKey(value as Value) !== '', 'a value'],
   group: [
@@ -139,14 +148,23 @@ export function checkReadOptions(options: ReadOptions): void {
   refuseContraryMeanings(options);
 }
 
-/** Levels are read as choices, and then put in order. */
+/** Levels are read as choices, and then put in order; and so is what a key then marks. */
 export function asChoices<Options extends MeaningOptions>(options: Options): Options {
-  return options.ordinal ? { ...options, multipleChoice: true } : options;
+  return options.ordinal || options.key ? { ...options, multipleChoice: true } : options;
 }
 
 function refuseContraryMeanings(options: ReadOptions): void {
   const { multipleChoice, dontKnow } = asChoices(options);
-  const forYesNo = options.yes ? '--yes' : options.blankIs === 'no' && '--blank-is no';
+  const besideKey = (['yes', 'ordinal', 'continuous', 'dontKnow'] as const).find(
+    (name) => options.key && (options[name] ?? false) !== false,
+  );
+  if (besideKey)
+    throw new InputError(
+      `--key marks each choice right or wrong, which leaves nothing for ${flagOf(besideKey)}. Drop one of them.`,
+    );
+  const forYesNo = options.yes
+    ? '--yes'
+    : options.blankIs === 'no' && !options.key && '--blank-is no';
   const forLabels = (['ordinal', 'multipleChoice', 'dontKnow'] as const).find(
     (name) => (options[name] ?? false) !== false,
   );

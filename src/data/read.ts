@@ -54,7 +54,7 @@ export async function readResponses(
 export async function readTables(
   source: TableSource,
   given: ReadOptions,
-  { hasKey = true, areFurther }: Purpose = {},
+  { hasKey = true, areFurther, areMarks }: Purpose = {},
 ): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
   checkReadOptions(given);
   const options = asChoices(given);
@@ -78,7 +78,7 @@ export async function readTables(
   }
   checkCollected(collector, names.join(', '));
 
-  const responses = assemble(collector, tables.map(describeTable), options);
+  const responses = assemble(collector, tables.map(describeTable), { ...options, areMarks });
   const [{ layout }] = readings;
   if (tables.length === 1 && layout !== 'long' && !(layout === 'transposed' && options.items))
     refuseUnnamedKey(responses, layout === 'transposed', names[0], options);

@@ -41,6 +41,8 @@ export interface Responses {
   readonly dontKnow?: string;
   /** @internal Private too. For each item, a bit for each label that it offers. Absent if all offer every one. */
   readonly choices?: Uint32Array;
+  /** @internal Where the responses are marks that a key gave: the choices that they were given for. */
+  readonly marking?: Marking;
   /** Cultures that are known in advance. */
   readonly groups?: Groups;
   /** @internal Where respondents were found or declared to share their errors. */
@@ -53,6 +55,12 @@ export interface Responses {
   readonly otherColumns?: ReadonlyMap<string, readonly string[]>;
   /** What was read and how, if the responses came from files. */
   readonly source?: Source;
+}
+
+export interface Marking extends Pick<Responses, 'labels'> {
+  readonly byItem: Lines;
+  /** For each item, an index into `labels`. */
+  readonly key: Int8Array;
 }
 
 export interface Groups {

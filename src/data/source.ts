@@ -5,6 +5,8 @@ export interface Source {
   readonly values: readonly (readonly string[])[];
   /** The label that counts as Yes; `null` for multiple choice. */
   readonly yes: string | null;
+  /** The key that marked the responses, if one did. */
+  readonly key?: string;
   /** Cells that were blank or held a code for a missing response. */
   readonly missing: number;
   /** The codes given with `--missing`, and those found far from the labels. */

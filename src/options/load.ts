@@ -57,6 +57,8 @@ export async function loadResponses(
     );
   }
 
+  if (options.key && source.marking)
+    throw new InputError('These responses were marked when they were read. Drop key here.');
   const hasChoices = source.multipleChoice ?? source.labels.length > 2;
   const {
     multipleChoice = hasChoices,
@@ -74,7 +76,7 @@ export async function loadResponses(
     throw new InputError(
       `These responses were read with another ${contrary}. Give it to readResponses, and drop it here.`,
     );
-  return describeResponses(source, { ...options, multipleChoice });
+  return describeResponses(source, { ...options, multipleChoice }, purpose);
 }
 
 export function isPaths(source: unknown): source is string | readonly string[] {

@@ -4,6 +4,7 @@ import {
   createResponses,
   listResponses,
   responseNames,
+  type Marking,
   type Responses,
 } from '../data/responses.js';
 import type { Source } from '../data/source.js';
@@ -89,8 +90,13 @@ function storedResponses(data: Responses): StoredResponses {
     starts,
     responders,
     numbers,
+    marking: data.marking && storedMarking(data.marking),
     families: data.families && { ...data.families, given: storedGiven(data.families) },
   };
+}
+
+function storedMarking({ key, labels, byItem }: Marking): StoredResponses['marking'] {
+  return { key: [...key], labels, starts: byItem.starts, responders: byItem.others };
 }
 
 function storedGiven({ given }: Families): Required<StoredResponses>['families']['given'] {
@@ -98,8 +104,12 @@ function storedGiven({ given }: Families): Required<StoredResponses>['families']
   return { respondents, starts: byItem.starts, responders: byItem.others };
 }
 
-function restoreResponses({ families, ...stored }: StoredResponses): Responses {
+function restoreResponses({ families, marking, ...stored }: StoredResponses): Responses {
   const data = restoreLines(stored);
+  if (marking) {
+    const { labels, byItem } = restoreLines({ ...stored, ...marking });
+    return { ...data, marking: { labels, byItem, key: Int8Array.from(marking.key) } };
+  }
   if (families === undefined) return data;
   return {
     ...data,
@@ -113,7 +123,7 @@ function restoreLines({
   numbers,
   source,
   ...rest
-}: Omit<StoredResponses, 'families'>): Responses {
+}: Omit<StoredResponses, 'families' | 'marking'>): Responses {
   const described = { ...rest, ...(source && { source: source as Source }) };
   const labels = responseNames(described).length || 1;
   const list = listResponses({ labels, starts, others: responders, numbers });

@@ -30,6 +30,10 @@ export interface StoredResponses {
   readonly responders: Uint32Array;
   /** Where there are no labels: each responder's number. An item then has one start. */
   readonly numbers?: Float64Array;
+  /** Where the responses above are marks: the choices that were marked, and each item's key among them. */
+  readonly marking?: Pick<StoredResponses, 'labels' | 'starts' | 'responders'> & {
+    readonly key: readonly number[];
+  };
   /** The responses above are with each family merged, and `given` are those from before. */
   readonly families?: {
     readonly merged: readonly {

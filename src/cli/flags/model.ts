@@ -67,6 +67,10 @@ export function meaningOptions(): Option[] {
     ),
     ...choiceOptions(),
     new Option(
+      '--key <file>',
+      "a test's right answers (item, answer): each choice is first marked right or wrong",
+    ).argParser(once(String, 'Join the files.')),
+    new Option(
       '--ordinal [levels]',
       'the responses are levels: numbers, or these, lowest first',
     ).argParser(addToList),

@@ -18,7 +18,7 @@ export interface TestOptions extends WorkOptions {
 export interface TestItem {
   id: string;
   text: string | null;
-  /** The responses that it takes, lowest first. */
+  /** The responses that it takes, lowest first; or its choices, if the run had a key. */
   labels: string[];
 }
 

@@ -21,14 +21,17 @@ export async function simulateTests(
   { signal, onProgress }: WorkOptions,
 ): Promise<AdaptResult['simulation']> {
   const { model, ability, draws } = test.bank;
-  const { items, labels } = model.data;
+  const { items, labels, marking } = model.data;
+  // Any wrong choice will do.
+  const spell = (item: number, label: number): string =>
+    marking?.labels[(marking.key[item] + 1 - label) % marking.labels.length] ?? labels[label];
   const [adaptive, random]: Outcome[][] = [[], []];
   for (let respondent = 0; respondent < respondents; respondent++) {
     const stream = randomStream(seed, `respondent ${respondent}`);
     const [point] = heldPoints(model.posterior.graph, [draws[respondent % draws.length]]);
     const design = designAt(drawFromPriors(point, stream), model.data);
     const responses = new Map(
-      items.map((id, item) => [id, labels[design.respond(0, item, stream)]]),
+      items.map((id, item) => [id, spell(item, design.respond(0, item, stream))]),
     );
     const shuffled = test.askable
       .map((item) => ({ id: items[item], place: stream() }))

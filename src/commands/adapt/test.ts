@@ -72,7 +72,7 @@ export class Test implements AdaptiveTest {
     return {
       id: data.items[item],
       text: data.itemTexts?.[item] ?? null,
-      labels: choicesOf(data, item),
+      labels: data.marking?.labels.filter(Boolean) ?? choicesOf(data, item),
     };
   }
 
@@ -84,9 +84,14 @@ export class Test implements AdaptiveTest {
         `${quote(id)} has been asked already, or nobody in the run answered it.`,
       );
     if (response !== null) {
-      const label = labelOf(this.data, item, response);
-      this.filter.add(item, label);
-      const { items, labels } = this.data;
+      const { items, marking } = this.data;
+      const { labels } = marking ?? this.data;
+      const label = labelOf(
+        marking ? { items, labels, multipleChoice: true } : this.data,
+        item,
+        response,
+      );
+      this.filter.add(item, marking ? Number(label === marking.key[item]) : label);
       this.responses.push({ item: items[item], response: labels[label], ability: this.ability() });
     }
     this.open.delete(item);
@@ -112,7 +117,11 @@ export class Test implements AdaptiveTest {
 }
 
 /** By any of the spellings that the run's file had; between two labels, also by any usual Yes or No. */
-function labelOf(data: Responses, item: number, response: NonNullable<TestResponse>): number {
+function labelOf(
+  data: Pick<Responses, 'items' | 'labels' | 'choices' | 'source' | 'multipleChoice'>,
+  item: number,
+  response: NonNullable<TestResponse>,
+): number {
   const key = valueKey(response);
   const keysOf = (label: number): string[] =>
     [data.labels[label], ...(data.source?.values.at(label) ?? [])].map(valueKey);

@@ -4,6 +4,7 @@ import { Newcomers, type SideName } from '../../data/newcomers.js';
 import { READ_RULES, type ReadOptions } from '../../data/options.js';
 import { counted, quoteSome } from '../../data/phrases.js';
 import { hasNumbers, NO, type Responses } from '../../data/responses.js';
+import { valueKey } from '../../data/values.js';
 import type { ModelFit } from '../../findings/fit.js';
 import { isPaths, loadResponses, type ResponseSource } from '../../options/load.js';
 import { pick } from '../../options/rules.js';
@@ -33,13 +34,15 @@ export async function readNewcomers(
       { hasKey: false, areFurther: true },
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
-  const columns = isPaths(source) && ![source].flat().includes('-') && !given.layout ? columnsOf(saved) : null;
+  const columns =
+    isPaths(source) && ![source].flat().includes('-') && !given.layout ? columnsOf(saved) : null;
   const further = await (columns
     ? read({ columns }).catch((error: unknown) => {
         if (error instanceof InputError) return read();
         throw error;
       })
     : read());
+  refuseOtherChoices(saved, further);
 
   const match = (allNew?: SideName): Newcomers =>
     new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
@@ -60,6 +63,22 @@ export async function readNewcomers(
   return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
 }
 
+/** They would all be marked wrong, in silence. */
+function refuseOtherChoices({ marking: saved }: Responses, { marking }: Responses): void {
+  if (!marking) return;
+  const known = new Set(['', ...(saved ?? marking).labels].map(valueKey));
+  const others = marking.labels.filter((label) => !known.has(valueKey(label)));
+  if (saved && others.length > 0)
+    throw new InputError(
+      `The run's key marks the choices ${quoteSome(saved.labels)}, but these responses have ${quoteSome(others)}. ` +
+        'Give the raw choices, spelled as those are, or leave a code out with --missing.',
+    );
+  if (!saved && marking.key.every((label) => label === marking.labels.length))
+    throw new InputError(
+      `None of the key's answers is among the responses, ${quoteSome(marking.labels)}. Spell them alike.`,
+    );
+}
+
 /** Of a long file with a header. */
 function columnsOf({ source }: Responses): string[] | null {
   const file = source?.files.at(0);
@@ -70,7 +89,13 @@ function columnsOf({ source }: Responses): string[] | null {
 
 /** Not every label need occur again, so each value is read as one, and then matched by its name. */
 function meaningsOf(saved: Responses, asked: ReadOptions, source: ResponseSource): ReadOptions {
-  if (isObject(source) && 'byItem' in source) return {};
+  const { items, marking } = saved;
+  if (isObject(source) && 'byItem' in source && (source.marking ?? !marking)) return {};
+  if (marking)
+    return {
+      ...asked,
+      key: new Map(items.map((id, item) => [id, marking.labels[marking.key[item]]])),
+    };
   if (hasNumbers(saved)) return { ...asked, continuous: true };
   if (!saved.multipleChoice && saved.dontKnow === undefined) return asked;
   return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true };

@@ -41,11 +41,16 @@ const MEANINGS: Record<Definition['responses'], MeaningOptions> = {
   numbers: { continuous: true },
 };
 
+/** A key turns raw choices into responses that any test of right and wrong can take. */
+const OF_MARKING = ['key', 'choices', 'multipleChoice'];
+
 export function takes(
   { options, responses, kind }: Definition,
   option: keyof ModelFitOptions,
 ): boolean {
   if (option === 'truth') return kind === 'consensus' && responses !== 'numbers';
+  if (kind === 'test' && ['binary', 'labels'].includes(responses) && OF_MARKING.includes(option))
+    return true;
   if (option in MEANINGS[responses]) return true;
   return options.includes(option) || !OWN_OPTION_NAMES.includes(option);
 }
@@ -78,7 +83,11 @@ export async function readStudy(
   const isYesNo = input.reading.yes !== undefined || input.reading.blankIs === 'no';
   const meaning = isYesNo && responses !== 'numbers' ? {} : MEANINGS[responses];
   const hasKey = kind === 'consensus';
-  const read = await loadResponses(input.source, { ...meaning, ...input.reading }, { hasKey });
+  const read = await loadResponses(
+    input.source,
+    { ...meaning, ...input.reading },
+    { hasKey, areMarks: !hasKey },
+  );
   const data =
     responses === 'levels' && !hasKey
       ? (await import('../../data/levels.js')).withOwnLevels(read)
@@ -100,6 +109,10 @@ export async function poseProblem(
 ): Promise<Problem> {
   const { name, seed, calibrate } = method;
   const { multipleChoice, dontKnow, groups } = data;
+  if (multipleChoice && definition.responses === 'binary' && takes(definition, 'key'))
+    throw new InputError(
+      `--model ${definition.name} takes responses that are right or wrong. Give --key to mark these choices, or drop --multiple-choice.`,
+    );
   // Responses that were read beforehand bring the options that they were read with.
   refuseUntaken(definition, {
     method: name,

@@ -44,6 +44,7 @@ export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
 
 function describeLabels({ source, labels, multipleChoice }: FitResult['data']): string {
   if (labels.length === 0) return 'none: the responses are numbers';
+  if (source?.key) return `choices, marked right or wrong against ${source.key}`;
   if (multipleChoice) return `${labels.length} choices: ${names(labels)}`;
   const [no, yes] = [NO, YES].map((label) =>
     source?.values[label].length ? source.values[label] : [labels[label]],
