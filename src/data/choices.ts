@@ -5,7 +5,7 @@ import { loadOffers, type Offers } from './choices-file.js';
 import { idLookup } from './matching.js';
 import type { ChoiceSource } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
-import { choicesOf, labelCount, MOST_LABELS, relabel, type Responses } from './responses.js';
+import { choicesOf, labelCount, lineLength, MOST_LABELS, relabel, type Responses } from './responses.js';
 import { valueKey } from './values.js';
 
 /** @throws InputError if a response is not among its item's choices. */
@@ -34,6 +34,22 @@ function withSeenChoices(responses: Responses): Responses {
     seen.map((offered) => (offered.length > 0 ? offered : [...labels.keys()])),
     unanimous.length > 0 ? [{ code: 'one-choice', message }] : [],
   );
+}
+
+/** Fewer responses than this may miss a label by chance. */
+const FEWEST_TO_SHOW_CHOICES = 20;
+
+/** Unless its choices are known, an item with enough responses has the labels that it received, and at least two. */
+export function withOwnChoices(responses: Responses): Responses {
+  const { items, labels, byItem, choices } = responses;
+  if (choices) return responses;
+  const own = items.map((_, item) => {
+    const all = [...labels.keys()];
+    const seen = all.filter((label) => labelCount(byItem, item, label) > 0);
+    if (lineLength(byItem, item) < FEWEST_TO_SHOW_CHOICES) return all;
+    return seen.length > 1 ? seen : [...seen, seen[0] > 0 ? seen[0] - 1 : 1];
+  });
+  return offering(responses, own, []);
 }
 
 function withOffers(given: Responses, { name, entries, warnings }: Offers): Responses {

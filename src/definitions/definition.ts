@@ -1,6 +1,7 @@
 /** All that the commands know of a model. docs/internals/architecture.md says how to add one. */
 import type { Responses } from '../data/responses.js';
-import { GENERAL_ESTIMATORS } from '../estimators/registry.js';
+import type { Estimator } from '../estimators/estimator.js';
+import { GENERAL_ESTIMATORS, type EstimatorName } from '../estimators/registry.js';
 import type { Interpreter } from '../findings/assemble.js';
 import type { Description } from '../findings/description.js';
 import type { Subject } from '../findings/fit.js';
@@ -39,6 +40,10 @@ export interface Definition extends Interpreter {
   /** Those that it takes of the options that describe a model. The rest are refused. */
   readonly options: readonly (keyof FitOptions)[];
   readonly methods: readonly Method[];
+  /** Its own code for a method, in place of the registry's. */
+  readonly estimators?: Partial<
+    Record<EstimatorName, (specification: Specification) => Promise<Estimator>>
+  >;
   /** @throws InputError for options that are at odds with each other, or with the responses. */
   specify(data: Responses, request: ModelRequest): Specification | Promise<Specification>;
   /** From what `specify` gave, now or when a saved run began. */

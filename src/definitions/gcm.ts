@@ -4,7 +4,7 @@ import type { Responses } from '../data/responses.js';
 import { isAtRisk, steadyPriors } from '../estimators/runaway.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
-import { largestFirst } from '../findings/gcm/largest-first.js';
+import { largestFirst } from '../findings/largest-first.js';
 import { describeGcm } from '../findings/wording/model.js';
 import { createExtendedModel, type ExtendedModel } from '../models/extended/model.js';
 import { findPivot } from '../models/extended/pivot.js';

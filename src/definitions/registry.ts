@@ -17,6 +17,8 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
   graded: async () => (await import('./item-response.js')).defineItemResponse('graded'),
   gpcm: async () => (await import('./item-response.js')).defineItemResponse('gpcm'),
   factor: async () => (await import('./factor.js')).FACTOR,
+  'latent-class': async () => (await import('./classes.js')).LATENT_CLASS,
+  gom: async () => (await import('./classes.js')).GOM,
 };
 
 export const MODEL_NAMES = Object.keys(LOADERS);

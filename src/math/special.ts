@@ -35,6 +35,16 @@ export function logGamma(value: number): number {
   );
 }
 
+/** The slope of log Γ for x > 0, to about 1e-10: its asymptotic series, after stepping x up to 6. */
+export function digamma(value: number): number {
+  let [stepped, steps] = [value, 0];
+  while (stepped < 6) steps += 1 / stepped++;
+  const inverseSquare = 1 / (stepped * stepped);
+  const tail = (inverseSquare / 132 - 1 / 240) * inverseSquare + 1 / 252;
+  const series = ((tail * inverseSquare - 1 / 120) * inverseSquare + 1 / 12) * inverseSquare;
+  return Math.log(stepped) - 0.5 / stepped - series - steps;
+}
+
 export function logBeta(alpha: number, beta: number): number {
   return logGamma(alpha) + logGamma(beta) - logGamma(alpha + beta);
 }

@@ -3,6 +3,7 @@ import { logit } from '../math/special.js';
 import { InputError } from '../platform/errors.js';
 import { fieldsOf, substitution } from './algebra.js';
 import {
+  abs,
   add,
   bothChances,
   choose,
@@ -12,7 +13,10 @@ import {
   field,
   GLOBAL,
   log,
+  max,
+  min,
   multiply,
+  negate,
   normalised,
   pick,
   sigmoid,
@@ -25,6 +29,7 @@ import {
 import { logGamma } from './functions.js';
 import { IMPOSSIBLE, LOGIT_BOUND, type Discrete, type Real, type Simplex } from './graph.js';
 import { splitLabels } from './splits.js';
+import { NEAR_START } from './start.js';
 
 /** Where a variable is being declared. */
 export interface Site {
@@ -134,9 +139,6 @@ export interface BetaOptions {
   readonly start?: number;
 }
 
-/** The precision of a logit that starts within 1 of its centre. */
-const NEAR_START = 4;
-
 /** A probability, sampled as its logit. */
 export function beta(
   alpha: Expression,
@@ -180,6 +182,30 @@ export function beta(
       if (site.axis === GLOBAL && areNumbers(shapes))
         site.simplexes.push({ chances, shapes, reals: [real], linked: [[0, 1]] });
       return chance;
+    },
+  };
+}
+
+/**
+ * A Beta whose shapes may be so small that its logit runs into the hundreds. It is sampled as the inverse
+ * hyperbolic sine of that, which no bound cuts off, and whose spread hardly depends on the shapes.
+ */
+export function wideBeta(alpha: Expression, beta: Expression): Distribution {
+  return {
+    declare(site) {
+      requirePositive(site, { alpha, beta });
+      const coordinate = field(site.axis);
+      const [up, down] = [multiply(0.5, exp(coordinate)), divide(0.5, exp(coordinate))];
+      const logit = subtract(up, down);
+      const logPrior = add(
+        subtract(multiply(alpha, min(logit, 0)), multiply(beta, max(logit, 0))),
+        multiply(negate(add(alpha, beta)), log(add(1, exp(negate(abs(logit)))))),
+        log(add(up, down)),
+        subtract(logGamma(add(alpha, beta)), add(logGamma(alpha), logGamma(beta))),
+      );
+      const law = { family: 'wideBeta', parameters: [alpha, beta] } as const;
+      declare(site, coordinate, { law, logPrior, reportedLogPrior: logPrior });
+      return sigmoid(max(-LOGIT_BOUND, min(logit, LOGIT_BOUND)));
     },
   };
 }

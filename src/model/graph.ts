@@ -27,7 +27,7 @@ interface Unknown {
 
 /** The distribution of a coordinate, by which to draw it. */
 export interface Law {
-  readonly family: 'logitBeta' | 'logGamma' | 'logHalfNormal' | 'normal';
+  readonly family: 'logitBeta' | 'wideBeta' | 'logGamma' | 'logHalfNormal' | 'normal';
   readonly parameters: readonly Expression[];
 }
 
@@ -101,6 +101,16 @@ export interface Classes {
   readonly skill: Real | null;
 }
 
+/** Classes that can swap names, and that each respondent belongs to in part. */
+export interface Grades {
+  /** For each class, how far a respondent belongs to it. */
+  readonly weights: readonly Expression[];
+  /** The quantities that are laid out by this axis first belong to the classes. */
+  readonly axis: string;
+  /** As that of `Classes`, or empty. */
+  readonly pivot: readonly number[];
+}
+
 /** What the checks hold a response against. */
 export interface Scoring {
   /** The label that is right for a respondent on an item. */
@@ -146,6 +156,9 @@ export interface Graph {
   readonly moves: readonly Move[];
   readonly signs: readonly Sign[];
   readonly classes: Classes | null;
+  readonly grades: Grades | null;
+  /** Each gives some fields' values, as data, for a start to lie near. */
+  readonly guesses: readonly ReadonlyMap<Node, Expression>[];
   /** Fields whose priors count in marginal maximum likelihood too. */
   readonly regularized: readonly Node[];
   readonly scoring: Scoring;

@@ -72,6 +72,7 @@ function drawWithin(bound: number, draw: () => number): number {
 
 const LAWS: Record<Law['family'], (random: Random, bound: number, ...rest: number[]) => number> = {
   logitBeta: (random, _, alpha, beta) => drawPriorLogit(random, { alpha, beta }),
+  wideBeta: (random, _, alpha, beta) => Math.asinh(drawBetaLogit(random, alpha, beta)),
   logGamma: (random, bound, shape, rate) =>
     drawWithin(bound, () => drawLogGamma(random, shape) - Math.log(rate)),
   logHalfNormal: (random, _, scale) => Math.log(scale * Math.abs(drawNormal(random))),

@@ -9,24 +9,32 @@ import { LOGIT_BOUND, type Real } from './graph.js';
 /** Starts lie within this many logits of the prior's centre, or closer under a tight prior. */
 const START_RADIUS = 2;
 
+/** The precision of a logit that starts within 1 of its centre. */
+export const NEAR_START = 4;
+
 /** The share of respondents who start in the class of someone else, picked at random. */
 const STRAYING = 1 / 4;
 
 /** For each block that has reals, `[dimension][unit]`; and then any memberships. */
 export function drawStart({ graph, blocks }: Posterior, random: Random): Float32Array[] {
-  const { units, classes } = graph;
+  const { units, classes, guesses } = graph;
+  const guess = guesses.length > 0 ? guesses[Math.floor(random() * guesses.length)] : undefined;
   const start = blocks
     .filter(({ reals }) => reals.length > 0)
     .map(({ side, reals }) => {
       const values = new Float32Array(reals.length * units[side]);
       reals.forEach((real, row) => {
-        fillStarts(values.subarray(row * units[side], (row + 1) * units[side]), real, random);
+        const centre = guess?.get(real.field);
+        const own = centre === undefined ? real : { ...real, centre, precision: NEAR_START };
+        fillStarts(values.subarray(row * units[side], (row + 1) * units[side]), own, random);
       });
       return values;
     });
   if (classes === null) return start;
-  const { pivot, fields } = classes;
-  const homes = likeliestClasses(pivot, units[RESPONDENTS]);
+  const { pivot, fields, membership } = classes;
+  const homes = likeliestClasses(pivot, units[RESPONDENTS]).map((home, unit) =>
+    valueAt(guess?.get(membership.field) ?? home, unit),
+  );
   if (pivot.some(Boolean)) return [...start, scatter(random, homes, fields.length)];
   return [...start, Float32Array.from(homes, () => Math.floor(random() * fields.length))];
 }

@@ -1,7 +1,7 @@
 /** A model is stated once, as a function. Tracing runs it, and leaves a graph. */
 import { hasNumbers, levelsOf, type Responses } from '../data/responses.js';
 import { InputError } from '../platform/errors.js';
-import { fieldsOf, nodesOf } from './algebra.js';
+import { fieldsOf, nodesOf, type Changes } from './algebra.js';
 import type { Distribution, OverLabels, OverNumbers } from './distributions.js';
 import {
   add,
@@ -63,7 +63,9 @@ export class Statement {
   private readonly quantities = new Quantities();
   private readonly variables = new Map<string, Quantity>();
   private outcome: Pick<Graph, 'response' | 'draw'> | null = null;
+  private readonly guesses: Changes[] = [];
   private classes: Graph['classes'] = null;
+  private grades: Graph['grades'] = null;
   private scoring: Partial<Scoring> = {};
 
   private constructor(readonly responses: Responses) {
@@ -86,6 +88,8 @@ export class Statement {
       moves,
       signs,
       classes,
+      grades: model.grades,
+      guesses: model.guesses,
       regularized,
     };
     for (const variable of model.variables.values()) model.quantities.addVariable(variable, graph);
@@ -150,6 +154,11 @@ export class Statement {
 
   /** For labels that are in order. Items may differ in their `count` of levels, which start at 0. */
   levels(chanceOf: (level: number, count: number) => Expression): void {
+    this.response({ chances: this.byLabel(chanceOf) });
+  }
+
+  /** For each label, a value that goes by its place among those of the item; 0 if it is not among them. */
+  byLabel(valueOf: (level: number, count: number) => Expression): Expression[] {
     const ofItem = this.responses.items.map((_, item) => levelsOf(this.responses, item));
     const scales = new Map(ofItem.map((labels) => [labels.join(), labels]));
     const names = [...scales.keys()];
@@ -157,11 +166,11 @@ export class Statement {
       ITEMS,
       ofItem.map((labels) => names.indexOf(labels.join())),
     );
-    this.response((label) =>
+    return Array.from({ length: this.responses.byItem.labels }, (_, label) =>
       pick(
         scale,
         [...scales.values()].map((own) =>
-          own.includes(label) ? chanceOf(own.indexOf(label), own.length) : 0,
+          own.includes(label) ? valueOf(own.indexOf(label), own.length) : 0,
         ),
       ),
     );
@@ -237,6 +246,19 @@ export class Statement {
       pivot: pivot ?? new Array<number>(fields.length * this.units[RESPONDENTS]).fill(0),
       skill: skill === undefined ? null : this.real(skill),
     };
+  }
+
+  /**
+   * The same for classes that each respondent belongs to in part. What a draw keeps by `axis` takes the
+   * names of the pivot.
+   */
+  exchangeableInPart(weights: readonly Expression[], axis: string, pivot?: readonly number[]): void {
+    this.grades = { weights, axis, pivot: pivot ?? [] };
+  }
+
+  /** Gives some variables' coordinates, as data. Each dispersed start is near one of the guesses. */
+  guess(coordinates: readonly Pair[]): void {
+    this.guesses.push(new Map(coordinates.map(([each, value]) => [this.coordinate(each), value])));
   }
 
   /** Declares variables whose priors marginal maximum likelihood must keep, to have a finite maximum. */

@@ -21,11 +21,23 @@ export interface ItemResponseOptions {
   readonly guessingPrior?: BetaShapes;
   /** Default: 1. */
   readonly factors?: number;
+  /** Default: 2. */
+  readonly classes?: number;
+  /** Each label's shape in the Dirichlet prior of a class's profile. Default: 1. */
+  readonly profilePrior?: number;
+  /** Each class's shape in the prior of the shares. Default: 1. */
+  readonly sharePrior?: number;
   /** Which skills each item needs, or which factors it loads on. */
   readonly qMatrix?: QMatrixSource;
 }
 
 const MOST_FACTORS = 12;
+export const MOST_CLASSES = 32;
+
+const SHAPE: Rule = [
+  (value) => typeof value === 'number' && value >= 0.25 && value <= 1000,
+  'a number from 0.25 to 1000',
+];
 
 export const NORMAL_PRIOR: Rule = [
   (value) => {
@@ -40,6 +52,9 @@ export const ITEM_RESPONSE_RULES: Rules<ItemResponseOptions> = {
   interceptPrior: NORMAL_PRIOR,
   guessingPrior: BETA_SHAPES,
   factors: wholeNumber(1, MOST_FACTORS),
+  classes: wholeNumber(1, MOST_CLASSES),
+  profilePrior: SHAPE,
+  sharePrior: SHAPE,
   qMatrix: [
     (value) => FILE_OR_OBJECT[0](value) || Array.isArray(value),
     'a file, rows or an object',

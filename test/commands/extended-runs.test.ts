@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { largestFirst } from '../../src/findings/gcm/largest-first.js';
+import { largestFirst } from '../../src/findings/largest-first.js';
 import { modelOf } from '../../src/commands/steps/reopen.js';
 import { exportDraws, fit, merge, resume } from '../../src/index.js';
 import { RunWriter } from '../../src/store/run-writer.js';

@@ -42,6 +42,9 @@ export function itemResponseOptions(): Option[] {
       "normal prior of an item's log odds at an ability of 0 (default: 0,3)",
     ),
     pairOption('--guessing-prior <a,b>', "Beta prior of each item's guessing (default: 5,17)"),
+    numberOption('--classes <k>', 'how many classes, for latent-class and gom (default: 2)'),
+    numberOption('--profile-prior <a>', "Dirichlet prior of each class's responses (default: 1)"),
+    numberOption('--share-prior <a>', "Dirichlet prior of the classes' shares (default: 1)"),
     numberOption('--factors <k>', 'how many factors to find (default: 1)'),
     new Option(
       '--q-matrix <file>',

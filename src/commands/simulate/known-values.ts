@@ -94,13 +94,15 @@ function nounOf({ by = [] }: Quantity): string {
   return by.length === 1 && by[0].endsWith('s') ? by[0].replace(/(?<=ss)es$|s$/, '') : 'value';
 }
 
-function isChance({ reals, simplexes }: Graph, value: Expression): boolean {
+function isChance(graph: Graph, value: Expression): boolean {
+  const { reals, simplexes } = graph;
   const fields = fieldsOf(value);
   return (
     simplexes.some(({ chances }) => chances.includes(value)) ||
     is(value, 'divide') ||
     (is(value, 'multiply') &&
-      reals.some(({ field, law }) => fields.has(field) && law.family === 'logitBeta'))
+      reals.some(({ field, law }) => fields.has(field) && law.family.endsWith('Beta'))) ||
+    (is(value, 'pick') && value.operands.slice(1).every((own) => own === 0 || isChance(graph, own)))
   );
 }
 

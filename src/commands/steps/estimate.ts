@@ -17,7 +17,7 @@ export async function estimate(
   { definition, model, settings: common, method }: Problem,
   { threads, began, deadline, signal, onProgress: report }: Context,
 ): Promise<ModelFit> {
-  const estimator = await loadEstimator(name);
+  const estimator = await (definition.estimators?.[name]?.(common.specification) ?? loadEstimator(name));
   const onProgress = (fraction: number): void =>
     report?.({ ...READING, phase: 'estimating', fraction });
   const { seed, starts, scores, particles, engine, device } = method;

@@ -91,7 +91,9 @@ export async function readStudy(
   const data =
     responses === 'levels' && !hasKey
       ? (await import('../../data/levels.js')).withOwnLevels(read)
-      : read;
+      : options.includes('classes')
+        ? (await import('../../data/choices.js')).withOwnChoices(read)
+        : read;
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
   const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
   if (!input.families || kind === 'test' || !options.includes('family'))

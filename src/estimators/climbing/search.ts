@@ -123,7 +123,7 @@ function defaultStarts(
 }
 
 /** At most one. It is `not-converged` only if the start that is reported stopped short. */
-function stoppingWarnings(
+export function stoppingWarnings(
   best: Ending,
   endings: readonly Ending[],
   starts: number,

@@ -2,6 +2,7 @@
 import {
   add,
   choose,
+  data,
   divide,
   equal,
   GLOBAL,
@@ -18,13 +19,16 @@ import {
   uniform,
   type Expression,
 } from '../expression.js';
-import type { Classes } from '../graph.js';
+import { IMPOSSIBLE, type Classes, type Grades, type Quantity } from '../graph.js';
 import { jointStep } from './joint-step.js';
 import { drawCategory } from './random.js';
 import type { Sweep } from './ratios.js';
 
 /** In logits: from knowing next to nothing to knowing most things. */
 const LONGEST_JUMP = 6;
+
+/** What a member adds to every overlap: where the pivot is silent, larger classes come first. */
+const PREFERENCE_FOR_SIZE = 1e-5;
 
 /**
  * Proposes moving any member of any class to another, with the items' discrete variables summed out.
@@ -84,5 +88,44 @@ export function relabelStep(
       fields.map(() => uniform(GLOBAL)),
     ),
     pivot,
+  });
+}
+
+/**
+ * Quantities under the pivot's names: each name in turn goes to the class that covaries with it most. The
+ * state keeps its own, since the proposals for partial memberships treat the classes differently.
+ */
+export function renamed(
+  { builder }: Sweep,
+  { weights, axis, pivot }: Grades,
+  quantities: readonly Quantity[],
+): Quantity[] {
+  const respondents = pivot.length / weights.length;
+  const origins: Expression[] = [];
+  for (const name of weights.keys()) {
+    const own = pivot.slice(name * respondents, (name + 1) * respondents);
+    const mean = own.reduce((sum, weight) => sum + weight / respondents, 0);
+    const centred = own.map((weight) => weight - mean);
+    const score = add(data(RESPONDENTS, centred), PREFERENCE_FOR_SIZE);
+    const overlaps = weights.map((weight, each) => {
+      const isTaken = add(...origins.map((origin) => equal(origin, each)));
+      return choose(isTaken, IMPOSSIBLE, total(RESPONDENTS, multiply(weight, score)));
+    });
+    const best = overlaps.reduce<Expression>(
+      (earlier, overlap, each) => choose(less(overlap, max(...overlaps)), earlier, each),
+      0,
+    );
+    origins.push(...builder.keep(GLOBAL, [best]));
+  }
+  return quantities.map((quantity) => {
+    if (quantity.by?.[0] !== axis) return quantity;
+    const size = quantity.values.length / weights.length;
+    const values = quantity.values.map((_, row) =>
+      pick(
+        origins[Math.floor(row / size)],
+        weights.map((_weight, each) => quantity.values[each * size + (row % size)]),
+      ),
+    );
+    return { ...quantity, values };
   });
 }

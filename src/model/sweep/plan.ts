@@ -28,7 +28,7 @@ import type { Discrete, Graph, Move, Parts, Quantity, Real } from '../graph.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
-import { relabelStep, transferStep } from './class-steps.js';
+import { relabelStep, renamed, transferStep } from './class-steps.js';
 import { conjugateStep } from './conjugate-step.js';
 import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
@@ -264,7 +264,9 @@ function record(sweep: Sweep): void {
     values: [multiply(-2, logLikelihood), add(logLikelihood, ...logPriors)],
   } as const;
   builder.when('recording', () => {
-    output(sweep, 'reals', [...graph.kept.reals, fit], [GLOBAL, RESPONDENTS, ITEMS]);
-    output(sweep, 'categories', graph.kept.categories, [RESPONDENTS, ITEMS]);
+    const { grades, kept } = graph;
+    const reals = grades ? renamed(sweep, grades, kept.reals) : kept.reals;
+    output(sweep, 'reals', [...reals, fit], [GLOBAL, RESPONDENTS, ITEMS]);
+    output(sweep, 'categories', kept.categories, [RESPONDENTS, ITEMS]);
   });
 }
