@@ -1,12 +1,11 @@
 /** A fit, step by step. */
-import { chooseDefinition } from '../definitions/registry.js';
 import type { ModelFit } from '../findings/fit.js';
 import type { FitResult, ModelResult } from '../findings/result.js';
 import { READING, type FitOptions, type ModelFitOptions } from '../options/fit.js';
 import type { ResponseSource } from '../options/load.js';
 import { parseFit } from '../options/parse.js';
 import { requestOf } from '../options/request.js';
-import { poseProblem, readStudy, refuseUntaken } from './steps/problem.js';
+import { chooseModel, poseProblem, readStudy, refuseUntaken } from './steps/problem.js';
 import { solve, workOf } from './steps/solve.js';
 import { withThreads } from './steps/stages.js';
 
@@ -32,12 +31,12 @@ export async function fit(
 /** The same, with what the result was made from. */
 export async function runFit(source: ResponseSource, options: ModelFitOptions): Promise<ModelFit> {
   const began = performance.now();
-  const { input, model, method, control, output } = parseFit(source, options);
-  const definition = await chooseDefinition(options.model);
-  refuseUntaken(definition, options);
+  const { input: asked, model, method, control, output } = parseFit(source, options);
   const saver = output && (await (await import('./steps/saving.js')).Saver.claim(output));
 
   control.onProgress?.(READING);
+  const { definition, input } = await chooseModel(asked, options.model);
+  refuseUntaken(definition, options);
   const study = await readStudy(input, definition);
   const problem = await poseProblem(study, definition, model, method, requestOf(source, options));
 

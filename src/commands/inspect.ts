@@ -2,7 +2,14 @@
 import type { ReadOptions } from '../data/options.js';
 import { readTables, type TableSource } from '../data/read.js';
 import type { Role } from '../data/reading/reading.js';
-import { forEachInLine, labelCount, responseNames, type Responses } from '../data/responses.js';
+import {
+  forEachInLine,
+  kindOf,
+  labelCount,
+  responseNames,
+  type ResponseKind,
+  type Responses,
+} from '../data/responses.js';
 import type { RowsLeftOut, SourceFile } from '../data/source.js';
 import type { Warning } from '../platform/errors.js';
 
@@ -14,6 +21,7 @@ export interface InspectResult {
   respondents: number;
   items: number;
   responses: number;
+  kind: ResponseKind;
   /** For yes/no data: No, then Yes. Each with the values that were read as it. */
   labels: { label: string; count: number; values: string[] }[];
   /** `null` for multiple choice. */
@@ -80,6 +88,7 @@ export async function inspect(
     respondents: responses.respondents.length,
     items: items.length,
     responses: responses.count,
+    kind: kindOf(responses),
     labels: labels.map((label, index) => ({
       label,
       count: count(index),

@@ -10,7 +10,7 @@ export interface ModelsResult {
     name: string;
     question: string;
     kind: 'consensus' | 'test';
-    responses: 'binary' | 'labels' | 'levels' | 'numbers';
+    responses: 'binary' | 'labels' | 'levels' | 'numbers' | 'ranks';
     methods: string[];
     /** Those that describe it, as `fit` names them. */
     options: string[];

@@ -1,4 +1,5 @@
 /** From what the collector holds to `Responses`: the labels, missing codes and repeats. */
+import { InputError } from '../platform/errors.js';
 import { listLabels, splitDontKnow } from './choice-labels.js';
 import type { Collector } from './collector.js';
 import { doubtfulIds } from './doubtful-ids.js';
@@ -10,6 +11,8 @@ import { counted, quote } from './phrases.js';
 import { unevenness } from './reading/dependence.js';
 import { createResponses, type Responses, YES } from './responses.js';
 import type { SourceFile } from './source.js';
+import { valueKey } from './values.js';
+import { isAbstention } from './wordings.js';
 
 export function assemble(
   collector: Collector,
@@ -17,7 +20,8 @@ export function assemble(
   options: ReadOptions & Purpose,
 ): Responses {
   collector.numbers?.refuseDoubts();
-  const codes = dropMissingCodes(collector, options);
+  const abstentions = options.ordinal ? dropAbstentions(collector, options) : [];
+  const codes = [...abstentions, ...dropMissingCodes(collector, options)];
   const { labels, spellings, dontKnow, warnings } = collector.numbers
     ? NO_LABELS
     : applyLabels(collector, options);
@@ -64,7 +68,10 @@ function applyLabels(
   collector: Collector,
   options: ReadOptions & Purpose,
 ): Labelling & { dontKnow?: string } {
-  const { answers, dontKnow } = splitDontKnow(collector.spellings, options.dontKnow);
+  const { answers, dontKnow } = splitDontKnow(
+    collector.spellings,
+    options.ordinal ? undefined : options.dontKnow,
+  );
   const labelling = options.multipleChoice
     ? listLabels(answers)
     : chooseLabels(answers, collector.blanks, options);
@@ -74,6 +81,30 @@ function applyLabels(
   const { label } = collector.arrays();
   for (let index = 0; index < label.length; index++) label[index] = labelOf[label[index]];
   return { ...labelling, dontKnow: dontKnow.at(0)?.text };
+}
+
+/** "Don't know" is no level. A listed "Unsure" is believed to be the middle one. */
+function dropAbstentions(collector: Collector, { ordinal, dontKnow = '' }: ReadOptions): string[] {
+  const listed = typeof ordinal === 'object' ? ordinal.map(valueKey) : [];
+  const misplaced = listed.find(
+    (key) => key === valueKey(dontKnow) || (isAbstention(key) && /know|dk/.test(key)),
+  );
+  if (misplaced)
+    throw new InputError(
+      `--ordinal lists ${quote(misplaced)}, which is no level. Leave it out, and it is read as missing.`,
+    );
+  const dropped = collector.spellings.filter(
+    ({ key }) => key === valueKey(dontKnow) || (isAbstention(key) && !listed.includes(key)),
+  );
+  if (dropped.length === collector.spellings.length)
+    throw new InputError(`Every response is ${quote(dropped[0].text)}, which is no level.`);
+  if (dropped.length > 0) collector.drop(dropped);
+  for (const { text, count } of dropped)
+    collector.warnings.push({
+      code: 'no-level',
+      message: `${quote(text)} is no level, and was read as missing (${counted(count, 'cell')}).`,
+    });
+  return dropped.map(({ text }) => text);
 }
 
 function dropMissingCodes(collector: Collector, options: ReadOptions): string[] {

@@ -8,6 +8,7 @@ import type { Table } from './tables/table.js';
 import { unlabelledKeys, type ReadOptions } from './options.js';
 import { quote, quoteSome } from './phrases.js';
 import { MOST_LABELS } from './responses.js';
+import type { TraitColumn } from './traits.js';
 import { valueKey, withoutBrackets } from './values.js';
 
 const MISSING = -1;
@@ -99,7 +100,7 @@ export class Collector {
   ) {
     this.respondents = new Ids(dictionary);
     this.items = new Ids(dictionary);
-    this.numbers = options.continuous ? new NumberReader(options) : null;
+    this.numbers = options.continuous || options.ranked ? new NumberReader(options) : null;
     this.unlabelledKeys = unlabelledKeys(options);
     this.exclusions = new Set(options.exclude?.map((id) => cleanText(String(id))));
     this.unmetExclusions = new Set(this.exclusions);
@@ -119,14 +120,16 @@ export class Collector {
     return reason;
   }
 
-  /**
-   * Makes room for a table's responses. Pages that are never written cost no memory.
-   * @param advice How to say which columns hold the responses.
-   */
+  /** @param advice How to say which columns hold the responses. */
   begin(table: Table, more: number, advice: string): void {
     this.table = table;
     this.advice = advice;
     this.files.push({ start: this.count, name: table.sheet.file.name, unit: table.sheet.unit });
+    this.reserve(more);
+  }
+
+  /** Makes room for more responses. Pages that are never written cost no memory. */
+  reserve(more: number): void {
     if (this.count + more <= this.item.length) return;
     const { respondent, item, label } = this.arrays();
     const size = Math.max(this.count + more, 2 * this.count);
@@ -161,6 +164,21 @@ export class Collector {
       table.sheet.text(row, column),
       () => `${table.place(row, column)}: respondent ${quote(this.respondents.names[respondent])}`,
     );
+  }
+
+  /** Keeps what `row` of the table says of a respondent. It must be the same in all their rows. */
+  addTrait(respondent: number, row: number, { name, column, option }: TraitColumn): void {
+    const values = this.otherColumns.get(name) ?? [];
+    this.otherColumns.set(name, values);
+    while (values.length <= respondent) values.push('');
+    const [earlier, text] = [values[respondent], this.table.sheet.text(row, column)];
+    if (text === earlier || text === '') return;
+    const isGiven = (each: string): boolean => !this.unlabelledKeys.has(valueKey(each));
+    if (!isGiven(earlier)) values[respondent] = text;
+    else if (isGiven(text) && valueKey(text) !== valueKey(earlier))
+      throw new InputError(
+        `${this.table.place(row, column)}: respondent ${quote(this.respondents.names[respondent])} has ${quote(text)}, but had ${quote(earlier)} before. --${option} takes columns with one value for each respondent.`,
+      );
   }
 
   /** Keeps a column that holds no responses, with the respondent of each row. */

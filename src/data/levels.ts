@@ -6,6 +6,7 @@ import type { MeaningOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { labelCount, levelsOf, MOST_LABELS, relabel, type Responses } from './responses.js';
 import { areNoAndYes, valueKey } from './values.js';
+import { onCommonScale, stepsOf } from './wordings.js';
 
 /** @throws InputError if the order is not known. */
 export function inOrder(responses: Responses, told: MeaningOptions['ordinal']): Responses {
@@ -20,9 +21,9 @@ export function inOrder(responses: Responses, told: MeaningOptions['ordinal']): 
     );
   if (new Set(wanted).size < wanted.length) throw new InputError('--ordinal lists a level twice.');
   if (levels.length > MOST_LABELS) throw new InputError(tooManyLabels(levels.length));
-  if (wanted.join() === keys.join()) return responses;
+  if (wanted.join() === keys.join()) return { ...responses, ordinal: true };
   return relabel(
-    responses,
+    { ...responses, ordinal: true },
     levels.map((level, at) => labels[keys.indexOf(wanted[at])] ?? level),
   );
 }
@@ -32,15 +33,27 @@ function ownOrder(labels: readonly string[], keys: readonly string[]): readonly 
   if (labels.length < 2 || (labels.length === 2 && areNoAndYes(keys[0], keys[1]))) return labels;
   if (labels.length === 2 && areNoAndYes(keys[1], keys[0])) return labels.toReversed();
   const numbers = keys.map(Number);
-  if (numbers.some(Number.isNaN))
+  if (numbers.some(Number.isNaN)) {
+    const steps = stepsOf(keys);
+    if (steps)
+      return [...labels.keys()].sort((a, b) => steps[a] - steps[b]).map((at) => labels[at]);
     throw new InputError(
-      `The responses are ${quoteSome(labels)}, and their order is not known. List them with --ordinal, lowest first.`,
+      `The responses are ${quoteSome(labels)}, and their order is not known${strayAmong(labels, keys)}. List them with --ordinal, lowest first.`,
     );
+  }
   const length = numbers[numbers.length - 1] - numbers[0] + 1;
   const isCounted =
     numbers.every(Number.isInteger) && numbers.some((each) => numbers.includes(each + 1));
   if (!isCounted || length > MOST_LABELS) return labels;
   return Array.from({ length }, (_, level) => String(numbers[0] + level));
+}
+
+function strayAmong(labels: readonly string[], keys: readonly string[]): string {
+  const scale = onCommonScale(keys);
+  const strays = labels.filter((_, label) => !scale.has(keys[label]));
+  return strays.length > 0 && strays.length < scale.size
+    ? `: the usual scale has no ${quoteSome(strays)}`
+    : '';
 }
 
 /** Unless its choices are known, each item has the levels from the lowest that it received to the highest. */

@@ -8,6 +8,7 @@ import { counted, quote } from './phrases.js';
 import { createResponses, NO, YES, type Responses } from './responses.js';
 import { warnOfThinData } from './thin-data.js';
 import { missingKeys, poleOf, valueKey } from './values.js';
+import { isAbstention } from './wordings.js';
 
 type Cell = number | boolean | string | null;
 
@@ -20,7 +21,7 @@ export type ResponseMatrix = readonly ArrayLike<Cell>[];
 /** Ids count from "1". Yes/no labels are "0" and "1", or "false" and "true" if no cell is a number. */
 export function responsesFromMatrix(
   matrix: ResponseMatrix,
-  options: Pick<MeaningOptions, 'multipleChoice' | 'continuous' | 'dontKnow'> = {},
+  options: Pick<MeaningOptions, 'multipleChoice' | 'ordinal' | 'continuous' | 'dontKnow'> = {},
 ): Responses {
   const width = checkShape(matrix);
   const respondent = new Uint32Array(matrix.length * width);
@@ -32,7 +33,7 @@ export function responsesFromMatrix(
   for (let row = 0; row < matrix.length; row++) {
     for (let column = 0; column < width; column++) {
       const cell = matrix[row][column];
-      if (cell === null) continue;
+      if (cell === null || (options.ordinal && declines(cell, options))) continue;
       respondent[count] = row;
       item[count] = column;
       if (options.continuous) {
@@ -54,7 +55,10 @@ export function responsesFromMatrix(
   const list = { respondent, item, label: spelled.subarray(0, count) };
   if (options.continuous) return warnOfThinData(createResponses({ ...ids, labels: [] }, list));
 
-  const { answers, dontKnow } = splitDontKnow(spellings, options.dontKnow);
+  const { answers, dontKnow } = splitDontKnow(
+    spellings,
+    options.ordinal ? undefined : options.dontKnow,
+  );
   const labelling = options.multipleChoice ? listLabels(answers) : yesAndNo(answers);
   const labelOf = spellings.map((spelling) =>
     [...labelling.spellings, dontKnow].findIndex((group) => group.includes(spelling)),
@@ -66,6 +70,13 @@ export function responsesFromMatrix(
   };
   const label = list.label.map((index) => labelOf[index]);
   return warnOfThinData(createResponses(names, { respondent, item, label }));
+}
+
+/** Among levels, "don't know" is missing. */
+function declines(cell: NonNullable<Cell>, { ordinal, dontKnow }: MeaningOptions): boolean {
+  if (typeof cell !== 'string') return cell === dontKnow;
+  const isListed = typeof ordinal === 'object' && ordinal.includes(cell);
+  return cell === dontKnow || (!isListed && isAbstention(valueKey(cell)));
 }
 
 function placeOf(row: number, column: number): string {

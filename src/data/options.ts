@@ -8,6 +8,7 @@ import {
   oneOf,
   SIGNAL,
   TEXT,
+  type Rule,
   type Rules,
   type Test,
 } from '../platform/option-rules.js';
@@ -16,7 +17,8 @@ import { quote } from './phrases.js';
 import { missingKeys, valueKey } from './values.js';
 
 export const LAYOUTS = ['wide', 'long'] as const;
-export const BLANK_MEANINGS = ['missing', 'no'] as const;
+export const BLANK_MEANINGS = ['missing', 'no', 'last'] as const;
+export const RANKING_FORMS = ['ranks', 'order'] as const;
 export const DUPLICATE_RULES = ['first', 'last', 'all', 'error'] as const;
 
 /** A column's name, or its position counting from 1. */
@@ -26,14 +28,19 @@ type Value = string | number | boolean;
 /** `seen`, a file of items and labels, or item ids to their labels. */
 export type ChoiceSource = string | Readonly<Record<string, readonly Value[]>>;
 
+/** Columns; or by name, a value for each respondent. */
+type Traits = readonly Column[] | Readonly<Record<string, readonly (Value | null)[]>>;
+
 /** What the responses mean. Unlike the rest of `ReadOptions`, these suit a matrix too. */
 export interface MeaningOptions {
   /** Each different value is a label, up to 32, and none of them is Yes. */
   readonly multipleChoice?: boolean;
-  /** The labels are levels: numbers, or else those of this list, lowest first. */
+  /** The labels are levels: numbers, a usual wording, or else those of this list, lowest first. */
   readonly ordinal?: boolean | readonly Value[];
   /** The responses are numbers, with either decimal mark. */
   readonly continuous?: boolean;
+  /** The responses are rankings: `ranks` under the items, 1 first, or items in `order`. With `true`, it is detected. */
+  readonly ranked?: boolean | (typeof RANKING_FORMS)[number];
   /** The labels that each item offers; `seen` takes those that it received. Default: all. */
   readonly choices?: ChoiceSource;
   /** A test's right answers: a file (item, answer), or item ids to them. Each choice is then marked 1 or 0. */
@@ -42,6 +49,10 @@ export interface MeaningOptions {
   readonly dontKnow?: Value;
   /** The column that names each respondent's culture, or a list with a value for each respondent. */
   readonly group?: Column | readonly Value[];
+  /** Numbers and categories that ability is regressed on. `sex=female` names the category to compare with. */
+  readonly covariates?: Traits;
+  /** Columns that the result carries for each respondent. */
+  readonly keep?: Traits;
 }
 
 /** How to read responses. Most files need none of these. */
@@ -72,7 +83,7 @@ export interface ReadOptions extends MeaningOptions {
   readonly yes?: readonly Value[];
   /** Codes for a missing response, besides a blank, `NA`, `N/A`, `NaN`, `null` and `.`. */
   readonly missing?: readonly Value[];
-  /** What a blank cell means: `no` suits checkboxes. Default: `missing`. */
+  /** What a blank cell means: `no` suits checkboxes, and `last` rankings of the top few. Default: `missing`. */
   readonly blankIs?: (typeof BLANK_MEANINGS)[number];
   /** Which to keep of a respondent's several responses to an item. Default: `first`. */
   readonly duplicates?: (typeof DUPLICATE_RULES)[number];
@@ -86,12 +97,21 @@ export interface Purpose {
   readonly hasKey?: boolean;
   /** They are a test's, so a third value suggests that they have yet to be marked. */
   readonly areMarks?: boolean;
+  /** The model takes no levels or numbers, so wordings and decimals are not read as those. */
+  readonly isYesNo?: boolean;
   /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
   readonly areFurther?: boolean;
 }
 
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);
 const isColumn: Test = (value) => typeof value === 'string' || Number.isInteger(value);
+const isValues = isListOf((value) => value === null || isValue(value));
+
+const TRAITS: Rule = [
+  (traits) =>
+    isListOf(isColumn)(traits) || (isRecord(traits) && Object.values(traits).every(isValues)),
+  'a list of columns, or an object with a value for each respondent, such as { age: [31, 45] }',
+];
 
 export const MEANING_RULES: Rules<MeaningOptions> = {
   multipleChoice: BOOLEAN,
@@ -100,6 +120,12 @@ export const MEANING_RULES: Rules<MeaningOptions> = {
     'true, or a list of levels, lowest first',
   ],
   continuous: BOOLEAN,
+  ranked: [
+    (value) => BOOLEAN[0](value) || oneOf(RANKING_FORMS)[0](value),
+    'true, "ranks" or "order"',
+  ],
+  covariates: TRAITS,
+  keep: TRAITS,
   choices: [
     (choices) =>
       TEXT[0](choices) || (isRecord(choices) && Object.values(choices).every(isListOf(isValue))),
@@ -111,7 +137,7 @@ export const MEANING_RULES: Rules<MeaningOptions> = {
   ],
   dontKnow: [(value) => isValue(value) && valueKey(value as Value) !== '', 'a value'],
   group: [
-    (group) => isColumn(group) || isListOf((value) => value === null || isValue(value))(group),
+    (group) => isColumn(group) || isValues(group),
     "a column's name or position, or a list with a value for each respondent",
   ],
 };
@@ -153,6 +179,11 @@ export function asChoices<Options extends MeaningOptions>(options: Options): Opt
   return options.ordinal || options.key ? { ...options, multipleChoice: true } : options;
 }
 
+/** Whether each cell is one number. */
+export function holdsNumbers({ continuous = false, ranked = false }: MeaningOptions): boolean {
+  return continuous || (ranked !== false && ranked !== 'order');
+}
+
 function refuseContraryMeanings(options: ReadOptions): void {
   const { multipleChoice, dontKnow } = asChoices(options);
   const besideKey = (['yes', 'ordinal', 'continuous', 'dontKnow'] as const).find(
@@ -168,10 +199,14 @@ function refuseContraryMeanings(options: ReadOptions): void {
   const forLabels = (['ordinal', 'multipleChoice', 'dontKnow'] as const).find(
     (name) => (options[name] ?? false) !== false,
   );
-  if (options.continuous && (forYesNo || forLabels))
+  if ((options.continuous || options.ranked) && (forYesNo || forLabels))
     throw new InputError(
-      `${forLabels ? flagOf(forLabels) : forYesNo} is for labels, and the responses are numbers. Drop it.`,
+      `${forLabels ? flagOf(forLabels) : forYesNo} is for labels, and the responses are ${options.ranked ? 'rankings' : 'numbers'}. Drop it.`,
     );
+  if (options.continuous && options.ranked)
+    throw new InputError('The responses are --continuous or --ranked, not both. Drop one of them.');
+  if (options.blankIs === 'last' && !options.ranked)
+    throw new InputError('--blank-is last is for rankings. Add --ranked, or drop it.');
   if (multipleChoice && forYesNo)
     throw new InputError(
       `${forYesNo} is for yes/no responses, and ${options.ordinal ? '--ordinal' : '--multiple-choice'} has no Yes or No. Drop one of them.`,

@@ -20,6 +20,7 @@ import { collect } from './reading/collect.js';
 import { gatherEvidence } from './reading/evidence.js';
 import { refuseUnnamedKey } from './reading/keys.js';
 import { readAsLong } from './reading/long.js';
+import { formOfRankings, readUntold } from './reading/meaning.js';
 import type { Evidence, Reading, Role } from './reading/reading.js';
 import { readAsWide } from './reading/wide.js';
 import type { Responses } from './responses.js';
@@ -39,6 +40,15 @@ export interface TableRead {
   readonly reading: Reading;
 }
 
+interface SheetsRead {
+  readonly responses: Responses;
+  readonly tables: TableRead[];
+  readonly options: ReadOptions;
+}
+
+/** The options that say what the responses are. */
+const TELLING = ['multipleChoice', 'ordinal', 'continuous', 'ranked', 'yes'] as const;
+
 /**
  * Reads responses from files in any format that the manual lists, or from records.
  * @throws InputError if they cannot be read, or could be read in more than one way.
@@ -54,18 +64,35 @@ export async function readResponses(
 export async function readTables(
   source: TableSource,
   given: ReadOptions,
-  { hasKey = true, areFurther, areMarks }: Purpose = {},
+  purpose: Purpose = {},
 ): Promise<{ responses: Responses & { source: Source }; tables: TableRead[] }> {
   checkReadOptions(given);
-  const options = asChoices(given);
+  const told = asChoices(given);
   // Every function takes `onProgress`, though reading has no steps to report.
-  refuseUnknownOptions(options, [...Object.keys(READ_RULES), 'onProgress']);
-  options.signal?.throwIfAborted();
+  refuseUnknownOptions(told, [...Object.keys(READ_RULES), 'onProgress']);
+  told.signal?.throwIfAborted();
 
-  const dictionary = new Dictionary();
-  const collector = new Collector(dictionary, options);
+  const warnings: Warning[] = [];
+  const sheets = await load(source, new Dictionary(), told, warnings);
+  const read = (options: ReadOptions): SheetsRead => readSheets(sheets, options, warnings, purpose);
+  const isTold = TELLING.some((name) => told[name] !== undefined) || told.blankIs === 'no';
+  const { responses, tables, options } =
+    isTold || purpose.isYesNo || purpose.areFurther
+      ? read(told.ranked === true ? { ...told, ranked: formOfRankings(sheets[0], told) } : told)
+      : readUntold(sheets[0], told, read);
+  const described = await describeResponses(responses, options, purpose, tables[0].evidence.traits);
+  return { responses: warnOfThinData(described) as Responses & { source: Source }, tables };
+}
+
+function readSheets(
+  sheets: readonly Sheet[],
+  options: ReadOptions,
+  earlier: readonly Warning[],
+  { hasKey = true, areMarks }: Purpose,
+): SheetsRead {
+  const collector = new Collector(sheets[0].dictionary, options);
   const { warnings } = collector;
-  const sheets = await load(source, dictionary, options, warnings);
+  warnings.push(...earlier);
   const all = sheets.map((sheet) => gatherEvidence(sheet, options, warnings));
   const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one, hasKey));
   const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));
@@ -82,8 +109,7 @@ export async function readTables(
   const [{ layout }] = readings;
   if (tables.length === 1 && layout !== 'long' && !(layout === 'transposed' && options.items))
     refuseUnnamedKey(responses, layout === 'transposed', names[0], options);
-  const described = warnOfThinData(await describeResponses(responses, options, { areFurther }));
-  return { responses: described as Responses & { source: Source }, tables };
+  return { responses, tables, options };
 }
 
 async function load(

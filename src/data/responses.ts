@@ -1,5 +1,6 @@
 import type { Warning } from '../platform/errors.js';
 import { sharedArray } from '../platform/shared-memory.js';
+import type { Covariate } from './covariates.js';
 import type { Families } from './families.js';
 import type { Source } from './source.js';
 
@@ -37,6 +38,14 @@ export interface Responses {
   readonly byItem: Lines;
   /** The labels are choices, even if there are only two: none of them is Yes. */
   readonly multipleChoice?: boolean;
+  /** The labels are levels, lowest first. */
+  readonly ordinal?: boolean;
+  /** The numbers are ranks: 1 + the count of the respondent's items that are ahead. */
+  readonly ranked?: boolean;
+  /** @internal What ability is regressed on. */
+  readonly covariates?: readonly Covariate[];
+  /** @internal Those that `keep` names, by respondent. */
+  readonly keptColumns?: readonly { readonly name: string; readonly texts: readonly string[] }[];
   /** The response that means "don't know". It is no label: in each line it comes after them all. */
   readonly dontKnow?: string;
   /** @internal Private too. For each item, a bit for each label that it offers. Absent if all offer every one. */
@@ -108,6 +117,14 @@ export function createResponses(
 
 export function hasNumbers({ labels }: Pick<Responses, 'labels'>): boolean {
   return labels.length === 0;
+}
+
+export type ResponseKind = 'binary' | 'labels' | 'levels' | 'numbers' | 'ranks';
+
+export function kindOf(data: Responses): ResponseKind {
+  if (hasNumbers(data)) return data.ranked ? 'ranks' : 'numbers';
+  if (data.ordinal) return 'levels';
+  return data.multipleChoice ? 'labels' : 'binary';
 }
 
 export function offers(

@@ -1,5 +1,5 @@
 /** All that the commands know of a model. docs/internals/architecture.md says how to add one. */
-import type { Responses } from '../data/responses.js';
+import type { ResponseKind, Responses } from '../data/responses.js';
 import type { Estimator } from '../estimators/estimator.js';
 import { GENERAL_ESTIMATORS, type EstimatorName } from '../estimators/registry.js';
 import type { Interpreter } from '../findings/assemble.js';
@@ -17,9 +17,8 @@ import type { OwnSections } from '../report/sections/fit-report.js';
 import type { OwnSummary } from '../report/terminal/fit.js';
 import type { RunState } from '../sampling/run-state.js';
 
+/** Those that a user's model can have. */
 export const RESPONSE_KINDS = ['binary', 'labels', 'levels', 'numbers'] as const;
-
-export type ResponseKind = (typeof RESPONSE_KINDS)[number];
 
 export interface ModelRequest {
   readonly options: ChosenModel;
@@ -95,5 +94,5 @@ export function defineModel<Own extends object = object>({
 
 /** How many labels its responses have, where they are simulated and nobody says. */
 export function usualLabels({ responses }: Pick<Definition, 'responses'>): number {
-  return { binary: 2, labels: 4, levels: 4, numbers: 0 }[responses];
+  return { binary: 2, labels: 4, levels: 4, numbers: 0, ranks: 0 }[responses];
 }

@@ -1,5 +1,5 @@
 /** From what a method found to a result. */
-import type { Responses } from '../data/responses.js';
+import { kindOf, type Responses } from '../data/responses.js';
 import type { Model } from '../models/model.js';
 import type { RunSettings, Settings } from '../options/settings.js';
 import type { Warning } from '../platform/errors.js';
@@ -107,6 +107,7 @@ export function describeData(data: Responses): ModelResult['data'] {
     respondents: data.respondents.length,
     items: data.items.length,
     responses: data.count,
+    kind: kindOf(data),
     labels: [...data.labels],
     multipleChoice: data.multipleChoice ?? false,
     dontKnow: data.dontKnow ?? null,

@@ -1,5 +1,6 @@
 /** What `fit` returns, and `condorcet fit --json` prints. These names are a promise. */
 import type { Figure } from '../data/figures.js';
+import type { ResponseKind } from '../data/responses.js';
 import type { Source } from '../data/source.js';
 import type { Filter, Search } from '../estimators/estimator.js';
 import type { Warning } from '../platform/errors.js';
@@ -326,7 +327,8 @@ export interface DataSummary {
   respondents: number;
   items: number;
   responses: number;
-  /** For yes/no data: No, then Yes. */
+  kind: ResponseKind;
+  /** For yes/no data: No, then Yes. Levels rise. */
   labels: string[];
   multipleChoice: boolean;
   /** The response that stands for "don't know". It is not among the labels. */

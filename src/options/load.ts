@@ -4,6 +4,7 @@ import {
   asChoices,
   checkReadOptions,
   groupColumn,
+  holdsNumbers,
   MEANING_RULES,
   READ_RULES,
   type Purpose,
@@ -37,7 +38,10 @@ export async function loadResponses(
     ).responses;
 
   const unused = READ_OPTION_NAMES.find(
-    (name) => options[name] !== undefined && !(name in MEANING_RULES),
+    (name) =>
+      options[name] !== undefined &&
+      !(name in MEANING_RULES) &&
+      !(name === 'blankIs' && options.ranked),
   );
   if (unused)
     throw new InputError(
@@ -49,9 +53,16 @@ export async function loadResponses(
     );
   if (!isObject(source) || !('byItem' in source)) {
     checkReadOptions(options);
+    if (options.ranked === 'order')
+      throw new InputError(
+        'A matrix has a column for each item. Give their ranks, with ranked: true.',
+      );
     const { responsesFromMatrix } = await import('../data/matrix.js');
     return describeResponses(
-      responsesFromMatrix(source as ResponseMatrix, options),
+      responsesFromMatrix(source as ResponseMatrix, {
+        ...options,
+        continuous: holdsNumbers(options),
+      }),
       options,
       purpose,
     );
@@ -62,15 +73,18 @@ export async function loadResponses(
   const hasChoices = source.multipleChoice ?? source.labels.length > 2;
   const {
     multipleChoice = hasChoices,
-    continuous = hasNumbers(source),
+    ranked = source.ranked,
+    continuous = hasNumbers(source) && !ranked,
     dontKnow = source.dontKnow,
   } = options;
   checkReadOptions({ ...options, multipleChoice });
   const contrary =
     hasChoices && !multipleChoice
       ? 'multipleChoice'
-      : continuous !== hasNumbers(source)
-        ? 'continuous'
+      : (continuous || Boolean(ranked)) !== hasNumbers(source)
+        ? ranked
+          ? 'ranked'
+          : 'continuous'
         : valueKey(dontKnow ?? '') !== valueKey(source.dontKnow ?? '') && 'dontKnow';
   if (contrary)
     throw new InputError(

@@ -1,5 +1,6 @@
 /** A fit's options, checked once and parted into the small values that its steps take. */
 import { READ_RULES, type ReadOptions } from '../data/options.js';
+import type { Responses } from '../data/responses.js';
 import type { EngineChoice } from '../engines/choice.js';
 import { pickSeed } from '../math/random.js';
 import type { RunRequest } from '../sampling/plan.js';
@@ -35,6 +36,8 @@ export interface ParsedFit {
 export interface Input extends ScoringOptions {
   readonly source: ResponseSource;
   readonly reading: ReadOptions;
+  /** The responses, if they were read to choose the model. */
+  readonly read?: Responses;
   readonly constraints: ConstraintOptions;
   /** What becomes of families that nobody declared. Cultures are another account of shared errors. */
   readonly families?: FamilyOptions & { readonly found: 'merged' | 'noted' | 'unsought' };

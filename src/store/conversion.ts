@@ -76,9 +76,10 @@ function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['
 
 function storedResponses(data: Responses): StoredResponses {
   const { source, warnings, labels, respondents, items, itemTexts } = data;
-  const { multipleChoice, dontKnow, choices, groups } = data;
+  const { multipleChoice, ordinal, ranked, dontKnow, choices, groups, covariates, keptColumns } =
+    data;
   const { starts, others: responders, numbers } = data.byItem;
-  const meanings = { multipleChoice, dontKnow, choices, groups };
+  const meanings = { multipleChoice, ordinal, ranked, dontKnow, choices, groups };
   return {
     source,
     warnings,
@@ -87,6 +88,8 @@ function storedResponses(data: Responses): StoredResponses {
     items,
     itemTexts,
     ...meanings,
+    covariates,
+    keptColumns,
     starts,
     responders,
     numbers,

@@ -21,7 +21,20 @@ export interface StoredResponses {
   readonly labels: readonly string[];
   readonly itemTexts?: readonly string[];
   readonly multipleChoice?: boolean;
+  readonly ordinal?: boolean;
+  readonly ranked?: boolean;
   readonly dontKnow?: string;
+  /** `values` are by respondent: (value − centre) / scale, with the missing ones filled in. */
+  readonly covariates?: readonly {
+    readonly column: string;
+    readonly category: string | null;
+    readonly reference: string | null;
+    readonly centre: number;
+    readonly scale: number;
+    readonly values: Float64Array;
+    readonly missing: number;
+  }[];
+  readonly keptColumns?: readonly { readonly name: string; readonly texts: readonly string[] }[];
   /** For each item, a bit for each label that it offers. */
   readonly choices?: Uint32Array;
   readonly groups?: { readonly names: readonly string[]; readonly ofRespondent: Uint8Array };

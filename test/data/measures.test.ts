@@ -78,7 +78,9 @@ describe('levels', () => {
     const responses = await read(WORDS, { ordinal: ['Never', 'seldom', 'often', 'always'] });
     expect(responses.labels).toEqual(['never', 'seldom', 'often', 'always']);
     expect(rowsOf(responses)).toEqual(['02', '20', '32', '03']);
-    expect(await refusal(read(WORDS, { ordinal: true }))).toMatch(/order is not known/);
+    expect(await refusal(read(WORDS.replaceAll('often', 'mondays'), { ordinal: true }))).toMatch(
+      /order is not known/,
+    );
     expect(await refusal(read(WORDS, { ordinal: ['never', 'often'] }))).toMatch(
       /"always" is a response/,
     );

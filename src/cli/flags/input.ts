@@ -43,7 +43,7 @@ export function addInputOptions(command: Command): Command {
     ),
     new Option(
       '--blank-is <meaning>',
-      'what a blank cell means; "no" suits checkboxes (default: missing)',
+      'what a blank cell means; "no" suits checkboxes, and "last" rankings of the top few (default: missing)',
     ).choices(BLANK_MEANINGS),
     new Option(
       '--duplicates <rule>',

@@ -1,5 +1,6 @@
 /** The flags that say which model is meant. */
 import { InvalidArgumentError, Option } from 'commander';
+import { RANKING_FORMS } from '../../data/options.js';
 import { addToList, numberOption, parseNumber } from './common.js';
 
 /** Commander parses these into `ModelOptions`. */
@@ -75,9 +76,20 @@ export function meaningOptions(): Option[] {
     ).argParser(once(String, 'Join the files.')),
     new Option(
       '--ordinal [levels]',
-      'the responses are levels: numbers, or these, lowest first',
+      'the responses are levels: numbers, a usual wording, or these, lowest first',
     ).argParser(addToList),
     new Option('--continuous', 'the responses are numbers, with either decimal mark'),
+    new Option(
+      '--ranked [form]',
+      'the responses are rankings: a rank under each item, or items in order (default: detected)',
+    ).choices(RANKING_FORMS),
+    new Option(
+      '--covariates <columns>',
+      'regress ability on these numbers and categories; sex=female names the category to compare with',
+    ).argParser(addToList),
+    new Option('--keep <columns>', 'carry these columns into the table of respondents').argParser(
+      addToList,
+    ),
     new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
   ];
 }

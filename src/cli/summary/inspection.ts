@@ -22,11 +22,20 @@ const ROLES: Record<InspectedColumn['role'], string> = {
   item: 'Item',
   response: 'Responses',
   group: 'Group',
+  trait: 'About the respondent',
   count: 'Count',
   answer: 'Answer, not used',
   detail: 'Detail, not used',
   metadata: 'Metadata, not used',
   other: 'Not used',
+};
+
+const KINDS: Record<InspectResult['kind'], string> = {
+  binary: '',
+  labels: 'choices',
+  levels: 'levels, lowest first',
+  numbers: 'numbers',
+  ranks: 'rankings, in which 1 is first',
 };
 
 export function summarizeInspection(result: InspectResult): Block[] {
@@ -44,6 +53,7 @@ export function summarizeInspection(result: InspectResult): Block[] {
     heading('Responses'),
     facts(
       ['Size', dataSize(result)],
+      ['Kind', KINDS[result.kind]],
       [
         'Missing',
         missing === 0

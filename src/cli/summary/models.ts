@@ -11,6 +11,7 @@ const RESPONSES = {
   labels: 'Any labels',
   levels: 'Levels in order',
   numbers: 'Numbers',
+  ranks: 'Rankings',
 };
 
 export function summarizeModels({ models }: ModelsResult): Block[] {

@@ -6,7 +6,7 @@ import { GCM_VARIANTS, isGcmName, type GcmName } from '../../models/gcm/specific
 import { READING } from '../../options/fit.js';
 import type { ResponseSource } from '../../options/load.js';
 import { parseFit } from '../../options/parse.js';
-import { poseProblem, readStudy } from '../steps/problem.js';
+import { chooseModel, poseProblem, readStudy } from '../steps/problem.js';
 import { solve, workOf } from '../steps/solve.js';
 import { withThreads } from '../steps/stages.js';
 import { Field } from './field.js';
@@ -18,12 +18,16 @@ import { hasKey } from '../../findings/result.js';
 const PER_FIT = { models: undefined, cultures: undefined, onProgress: undefined };
 
 export async function fitModels(source: ResponseSource, options: CompareOptions): Promise<Field> {
+  options.onProgress?.({ ...READING, model: null });
+  const asked = parseFit(source, { ...options, ...PER_FIT }).input;
+  const usual = options.models ? null : await chooseModel(asked, undefined);
   // Those with the most cultures go first, since they are the ones that an option can be wrong for.
-  const plans = (await planFits(options, String(options.seed ?? pickSeed())))
+  const plans = (
+    await planFits(options, String(options.seed ?? pickSeed()), usual?.definition.name)
+  )
     .map(({ options: own, ...plan }) => ({ ...plan, ...parseFit(source, own) }))
     .sort((a, b) => (b.model.cultures ?? 1) - (a.model.cultures ?? 1));
 
-  options.onProgress?.({ ...READING, model: null });
   const definitions = plans.map(({ definition }) => definition);
   // Every model of labels takes yes/no responses, and a test's need not agree as a key's do.
   const reader = {
@@ -31,7 +35,7 @@ export async function fitModels(source: ResponseSource, options: CompareOptions)
     kind: definitions.every(({ kind }) => kind === 'consensus') ? 'consensus' : 'test',
   } as const;
   const { families } = plans[0].input;
-  const input = { ...parseFit(source, { ...options, ...PER_FIT }).input, families };
+  const input = { ...(usual?.input ?? asked), families };
   const { data, constraints, truth } = await readStudy(input, reader, widestOf(definitions));
 
   const field = new Field(options.onProgress);

@@ -27,9 +27,14 @@ function suits(definition: Definition, option: string): boolean {
   return takes(definition, option as keyof FitOptions);
 }
 
-export async function planFits(options: CompareOptions, seed: string): Promise<PlannedFit[]> {
-  const counts = [options.cultures].flat();
-  const usual = counts.length > 1 ? ['gcm3'] : Object.keys(GCM_VARIANTS);
+/** @param suited The model that suits the responses. If it has no variants, its cultures are compared. */
+export async function planFits(
+  options: CompareOptions,
+  seed: string,
+  suited = 'gcm3',
+): Promise<PlannedFit[]> {
+  const counts = [options.cultures ?? (isGcmName(suited) ? undefined : [1, 2])].flat();
+  const usual = counts.length === 1 && isGcmName(suited) ? Object.keys(GCM_VARIANTS) : [suited];
   const { models = usual, timeLimit, onProgress } = options;
   const definitions = await Promise.all(models.map((model) => chooseDefinition(model)));
   requireComparable(definitions, options);

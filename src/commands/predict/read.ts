@@ -96,6 +96,9 @@ function meaningsOf(saved: Responses, asked: ReadOptions, source: ResponseSource
       ...asked,
       key: new Map(items.map((id, item) => [id, marking.labels[marking.key[item]]])),
     };
+  if (saved.ranked) return { ...asked, ranked: true };
+  const missing = isPaths(source) ? saved.source?.missingCodes : undefined;
+  if (saved.ordinal) return { ...asked, yes: undefined, ordinal: saved.labels, missing };
   if (hasNumbers(saved)) return { ...asked, continuous: true };
   if (!saved.multipleChoice && saved.dontKnow === undefined) return asked;
   return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true };

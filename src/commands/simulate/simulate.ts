@@ -124,6 +124,7 @@ export async function simulate(options: ModelSimulateOptions): Promise<ModelSimu
       ...size,
       responses: tally.responses,
       labels: [...labels],
+      kind: definition.responses === 'binary' && multipleChoice ? 'labels' : definition.responses,
       multipleChoice,
       dontKnow: dontKnow ?? null,
     },

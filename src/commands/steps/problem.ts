@@ -1,14 +1,16 @@
 /** From what a fit names to a model of its responses. */
 import type { MeaningOptions } from '../../data/options.js';
 import { listed } from '../../data/phrases.js';
-import { hasNumbers, type Responses } from '../../data/responses.js';
+import { hasNumbers, kindOf, type ResponseKind, type Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
+import { chooseDefinition, loadDefinition } from '../../definitions/registry.js';
 import { GENERAL_ESTIMATORS } from '../../estimators/registry.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import type { Model } from '../../models/model.js';
 import { refuseExtensions } from '../../options/extensions.js';
 import { OWN_OPTION_NAMES, type ModelFitOptions } from '../../options/fit.js';
 import { loadConstraints, loadResponses } from '../../options/load.js';
+import type { ModelChoice } from '../../options/model.js';
 import type { ChosenMethod, ChosenModel, Input } from '../../options/parse.js';
 import type { Request } from '../../options/request.js';
 import type { Settings } from '../../options/settings.js';
@@ -39,10 +41,34 @@ const MEANINGS: Record<Definition['responses'], MeaningOptions> = {
   labels: { multipleChoice: true },
   levels: { ordinal: true },
   numbers: { continuous: true },
+  ranks: { ranked: true },
 };
 
 /** A key turns raw choices into responses that any test of right and wrong can take. */
 const OF_MARKING = ['key', 'choices', 'multipleChoice'];
+
+/** The model of each kind of response, where none is named. */
+const USUAL_MODELS: Record<ResponseKind, string> = {
+  binary: 'gcm3',
+  labels: 'gcm3',
+  levels: 'ltrm',
+  numbers: 'crm',
+  ranks: 'ranking',
+};
+
+/** The model that is named; or else the one that suits the responses, which are then read. */
+export async function chooseModel(
+  input: Input,
+  choice: ModelChoice | undefined,
+): Promise<{ definition: Definition; input: Input }> {
+  if (choice !== undefined || input.reading.key)
+    return { definition: await chooseDefinition(choice), input };
+  const read = await loadResponses(input.source, input.reading);
+  return {
+    definition: await loadDefinition(USUAL_MODELS[kindOf(read)]),
+    input: { ...input, read },
+  };
+}
 
 export function takes(
   { options, responses, kind }: Definition,
@@ -51,6 +77,7 @@ export function takes(
   if (option === 'truth') return kind === 'consensus' && responses !== 'numbers';
   if (kind === 'test' && ['binary', 'labels'].includes(responses) && OF_MARKING.includes(option))
     return true;
+  if (option === 'keep' || (option === 'dontKnow' && responses === 'levels')) return true;
   if (option in MEANINGS[responses]) return true;
   return options.includes(option) || !OWN_OPTION_NAMES.includes(option);
 }
@@ -81,13 +108,11 @@ export async function readStudy(
 ): Promise<Study> {
   const { signal } = input.reading;
   const isYesNo = input.reading.yes !== undefined || input.reading.blankIs === 'no';
-  const meaning = isYesNo && responses !== 'numbers' ? {} : MEANINGS[responses];
+  const meaning = isYesNo && ['labels', 'levels'].includes(responses) ? {} : MEANINGS[responses];
   const hasKey = kind === 'consensus';
-  const read = await loadResponses(
-    input.source,
-    { ...meaning, ...input.reading },
-    { hasKey, areMarks: !hasKey },
-  );
+  const purpose = { hasKey, areMarks: !hasKey, isYesNo: responses === 'binary' };
+  const read =
+    input.read ?? (await loadResponses(input.source, { ...meaning, ...input.reading }, purpose));
   const data =
     responses === 'levels' && !hasKey
       ? (await import('../../data/levels.js')).withOwnLevels(read)
@@ -110,7 +135,7 @@ export async function poseProblem(
   request?: Request,
 ): Promise<Problem> {
   const { name, seed, calibrate } = method;
-  const { multipleChoice, dontKnow, groups } = data;
+  const { multipleChoice, dontKnow, groups, ranked, covariates } = data;
   if (multipleChoice && definition.responses === 'binary' && takes(definition, 'key'))
     throw new InputError(
       `--model ${definition.name} takes responses that are right or wrong. Give --key to mark these choices, or drop --multiple-choice.`,
@@ -119,7 +144,9 @@ export async function poseProblem(
   refuseUntaken(definition, {
     method: name,
     multipleChoice: multipleChoice && definition.responses === 'binary',
-    continuous: hasNumbers(data),
+    continuous: hasNumbers(data) && !ranked,
+    ranked,
+    covariates: covariates?.map(({ column }) => column),
     dontKnow,
     group: groups?.names,
   });

@@ -3,7 +3,9 @@ import { InputError } from '../../platform/errors.js';
 import type { Collector, Ids } from '../collector.js';
 import { BLANK, MOST_CELLS, tooLarge } from '../formats/sheet.js';
 import { quote } from '../phrases.js';
+import { ItemNames, placesIn } from '../tables/orders.js';
 import type { Table } from '../tables/table.js';
+import { valueKey } from '../values.js';
 import { namesKey } from './keys.js';
 import type { Evidence, Reading, Roles } from './reading.js';
 import { IF_LONG } from './wide.js';
@@ -26,6 +28,8 @@ export function collect(
     throw new InputError(
       `--group names ${quote(table.title(group))}, the column of the items or responses. Name one that describes the respondents.`,
     );
+  for (const { option, column } of evidence.traits)
+    roles.claim([column], 'trait', `--${option} names it`);
   const ids = [...roles.columns('respondent'), ...roles.columns('item')];
   // Without ids, a row of blanks is a respondent: dropping it would renumber the rest.
   if (ids.length > 0) table.keep((row) => table.sheet.extent(row) > 0);
@@ -48,7 +52,7 @@ function dropNonRespondents(
 }
 
 function collectLong(
-  { table, group, options }: Evidence,
+  { table, group, traits, options }: Evidence,
   roles: Roles,
   fileId: string,
   collector: Collector,
@@ -76,6 +80,7 @@ function collectLong(
     const respondent = collector.respondents.index(who || blankId(table, row, roles, 'respondent'));
     const item = collector.items.index(itemOf(row) || blankId(table, row, roles, 'item'));
     if (group !== null) collector.addMember(respondent, row, group);
+    for (const trait of traits) collector.addTrait(respondent, row, trait);
     collector.add(respondent, item, code, row, response);
   }
 }
@@ -102,7 +107,7 @@ function collectWide(
   { layout, roles, ticked }: Reading,
   collector: Collector,
 ): void {
-  const { table, census, group } = evidence;
+  const { table, census, group, traits, options } = evidence;
   const { sheet, header } = table;
   const transpose = layout === 'transposed';
   const { respondents, items } = collector;
@@ -112,7 +117,8 @@ function collectWide(
       (column) =>
         !transpose || !collector.reasonToExclude(table.names[column], false, sheet.file.name),
     );
-  const across = nameColumns(table, columns, transpose ? respondents : items);
+  const addOrder = options.ranked === 'order' ? orderReader(evidence, columns, collector) : null;
+  const across = addOrder ? [] : nameColumns(table, columns, transpose ? respondents : items);
   const id = roles.columns(transpose ? 'item' : 'respondent').at(0);
   const count = roles.columns('count').at(0);
   const rows = count === undefined ? table.rows : repeatRows(table, count, columns.length);
@@ -120,7 +126,7 @@ function collectWide(
     id === undefined || count !== undefined
       ? rows.map(() => (transpose ? items : respondents).addUnnamed())
       : nameRows(evidence, id, transpose ? items : respondents);
-  if (header.texts && !transpose)
+  if (header.texts && !transpose && !addOrder)
     for (const [index, column] of columns.entries())
       collector.itemTexts.set(across[index], header.texts[column]);
 
@@ -130,7 +136,9 @@ function collectWide(
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
     if (group !== null) collector.addMember(down[index], row, group);
-    for (let offset = 0; offset < columns.length; offset++) {
+    for (const trait of traits) collector.addTrait(down[index], row, trait);
+    addOrder?.(down[index], row);
+    for (let offset = 0; offset < across.length; offset++) {
       const column = columns[offset];
       const code =
         isTicked[offset] && census.key(row, column) !== null ? yes : sheet.code(row, column);
@@ -146,6 +154,46 @@ function collectWide(
   ])
     if (table.names[column] !== '' && !census.isEmpty(column))
       collector.addColumn(table.names[column], down, (index) => sheet.text(rows[index], column));
+}
+
+/** Gives what adds one row's items, each with its place as the response. */
+function orderReader(
+  { table, census }: Evidence,
+  columns: readonly number[],
+  collector: Collector,
+): (respondent: number, row: number) => void {
+  const { sheet } = table;
+  const names = new ItemNames(census, columns);
+  const codes = new Map<string, number>();
+  return (respondent, row) => {
+    const places = columns.flatMap((column) =>
+      census.key(row, column) === null
+        ? []
+        : placesIn(sheet.text(row, column), (text) => names.isWhole(valueKey(text))).map(
+            (tied) => ({ column, tied }),
+          ),
+    );
+    const listed = new Set<string>();
+    for (const [place, { column, tied }] of places.entries())
+      for (const name of tied) {
+        const key = valueKey(name);
+        if (listed.has(key))
+          throw new InputError(
+            `${table.place(row, column)}: ${quote(name)} is in this ranking twice. Keep one, or choose the columns of one ranking with --items.`,
+          );
+        listed.add(key);
+        const code = codes.get(key) ?? sheet.dictionary.code(name);
+        codes.set(key, code);
+        collector.reserve(1);
+        collector.add(
+          respondent,
+          collector.items.index(code),
+          sheet.dictionary.code(String(place + 1)),
+          row,
+          column,
+        );
+      }
+  };
 }
 
 /** Each row, as many times as its count says. */

@@ -10,6 +10,7 @@ import { findHeader } from '../tables/header.js';
 import { applyWhere, findColumn } from '../tables/select.js';
 import { Table } from '../tables/table.js';
 import { findTool, type Tool } from '../tables/tools.js';
+import { findTraits } from '../traits.js';
 import { valueKey } from '../values.js';
 import { joinChoices } from './boxes.js';
 import type { Evidence } from './reading.js';
@@ -35,7 +36,8 @@ export function gatherEvidence(sheet: Sheet, options: ReadOptions, warnings: War
   if (tool) warnings.push(...dropMarkedRows(table, tool, filters));
   const wanted = groupColumn(options);
   const group = wanted === undefined ? null : findColumn(table, wanted, '--group');
-  return { table, census: new Census(sheet, table.rows, options), tool, filters, group, options };
+  const [census, traits] = [new Census(sheet, table.rows, options), findTraits(table, options)];
+  return { table, census, tool, filters, group, traits, options };
 }
 
 /** Drops what spreadsheets leave below the data: rows of bare separators, and totals. */

@@ -1,5 +1,6 @@
 /** Finds the column of responses in a long table, among true answers, times and the like. */
 import { isNumber } from '../numbers.js';
+import { holdsNumbers } from '../options.js';
 import { columnsFor, isAnswerKey, rankOf } from '../tables/names.js';
 import { follows, recurs, shareValues, variesWithin } from './dependence.js';
 import type { Pair } from './pairs.js';
@@ -29,7 +30,7 @@ export function findResponses(
   const isKey = (column: number): boolean => isAnswerKey(names[column]);
   const best = (columns: readonly number[]): number[] => {
     const yesNo =
-      options.multipleChoice || options.continuous
+      options.multipleChoice || holdsNumbers(options)
         ? []
         : columns.filter((column) => census.isYesNo(column));
     return (
@@ -39,7 +40,7 @@ export function findResponses(
     );
   };
   const mayHold = (column: number): boolean =>
-    options.continuous ? census.values(column).every(isNumber) : census.isCategorical(column);
+    holdsNumbers(options) ? census.values(column).every(isNumber) : census.isCategorical(column);
   const possible = rest.filter((column) => rank(column) < Infinity || mayHold(column));
   const secondOpinions = table.rows.length - table.distinct(item).length;
   const fixed = possible.filter(

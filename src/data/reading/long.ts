@@ -14,12 +14,17 @@ import { type Evidence, type Reading, Roles } from './reading.js';
 
 /** @returns `null` if the table is not long. */
 export function readAsLong(evidence: Evidence): Reading | null {
-  const { table, census, tool, filters, group, options } = evidence;
+  const { table, census, tool, filters, group, traits, options } = evidence;
   if (options.columns) return asTold(evidence, options.columns);
-  const isWide = options.layout === 'wide' || options.items || options.count !== undefined;
+  const isWide =
+    options.layout === 'wide' ||
+    options.ranked === 'order' ||
+    options.items ||
+    options.count !== undefined;
   if (isWide || (tool?.added && !flagForLong(options))) return null;
 
-  const open = [...table.names.keys()].filter((c) => c !== group && !census.isEmpty(c));
+  const told = [group, ...traits.map(({ column }) => column)];
+  const open = [...table.names.keys()].filter((c) => !told.includes(c) && !census.isEmpty(c));
   const found = findIds(evidence, open);
   const wideFlag = flagForWide(options);
   if (!found && !flagForLong(options)) return null;

@@ -5,16 +5,18 @@ import type { FileLayout } from '../source.js';
 import type { Census } from '../tables/census.js';
 import type { Table } from '../tables/table.js';
 import type { Tool } from '../tables/tools.js';
+import type { TraitColumn } from '../traits.js';
 
 /**
  * `respondent` and `item` hold ids. An `answer` is a true answer or a majority; a `detail` belongs
- * to a question; `metadata` is a tool's own; and `other` is all the rest.
+ * to a question; a `trait` describes the respondent; `metadata` is a tool's own; and `other` is all the rest.
  */
 export type Role =
   | 'respondent'
   | 'item'
   | 'response'
   | 'group'
+  | 'trait'
   | 'count'
   | 'answer'
   | 'detail'
@@ -29,6 +31,7 @@ export interface Evidence {
   /** The columns that `--where` used. */
   readonly filters: readonly number[];
   readonly group: number | null;
+  readonly traits: readonly TraitColumn[];
   readonly options: ReadOptions;
 }
 

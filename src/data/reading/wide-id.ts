@@ -1,4 +1,5 @@
 /** Finds the column that names the rows of a wide table. */
+import { holdsNumbers } from '../options.js';
 import { columnsFor, isIndex, isPlainId, isSurelyId } from '../tables/names.js';
 import type { Vocabulary } from '../tables/vocabulary.js';
 import type { Evidence, Roles } from './reading.js';
@@ -8,7 +9,7 @@ const GROUP_SIZE = 3;
 
 /** By its name; or else the first column, if that holds no responses. */
 export function findIdColumn(
-  { table, census, tool, filters, group, options }: Evidence,
+  { table, census, tool, filters, group, traits, options }: Evidence,
   open: readonly number[],
   vocabulary: Vocabulary,
   aside: Roles,
@@ -24,7 +25,7 @@ export function findIdColumn(
       !census.isEmpty(column) &&
       (isSurelyId(names[column]) ||
         (!vocabulary.isOnlyLabels(column) && !namesGroups(column)) ||
-        (options.continuous
+        (holdsNumbers(options)
           ? !census.hasRepeats(column)
           : census.counts(column).size === rows.length)),
   );
@@ -39,7 +40,7 @@ export function findIdColumn(
     named.find((column) => !/^model/i.test(names[column]));
   if (chosen !== undefined) return { column: chosen, reason: 'it is named as an id' };
 
-  const first = group === 0 ? 1 : 0;
+  const first = group === 0 || traits.some(({ column }) => column === 0) ? 1 : 0;
   const found = { column: first, reason: 'it comes first, and holds no responses' };
   if (names.length === first + 1 || !usable.includes(first)) return null;
   if (header.kind !== 'none' && isIndex(names[first])) return found;
@@ -49,7 +50,7 @@ export function findIdColumn(
       header.kind !== 'none' && GROUP_SIZE * table.distinct(first).length <= rows.length;
     return options.items || isGrouping || vocabulary.isMostlyLabels(first) ? null : found;
   }
-  if (vocabulary.isOnlyLabels(first) && !options.continuous) return null;
+  if (vocabulary.isOnlyLabels(first) && !holdsNumbers(options)) return null;
   // Ids such as 0, 1, 2 are mostly labels too.
   const numbers = table.distinct(first).map((code) => Number(table.textOf(code)));
   const countsUp = numbers.every((number, index) => number === numbers[0] + index);

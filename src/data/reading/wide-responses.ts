@@ -29,14 +29,15 @@ export function claimResponses(
     ticked.size > 0
       ? ticked.has(column) || census.isYesNo(column)
       : vocabulary.holdsResponses(column);
-  if (options.multipleChoice) refuseOwnChoices(evidence, filled(), holdsResponses);
+  if (options.multipleChoice && !vocabulary.isClosed)
+    refuseOwnChoices(evidence, filled(), holdsResponses);
   roles.claim(
     filled().filter((column) => !holdsResponses(column)),
     'other',
     'it does not hold the labels',
   );
   // A respondent need not be named like the others.
-  if (!transpose)
+  if (!transpose && options.ranked !== 'order')
     roles.claim(
       outsideTheRun(evidence, filled()),
       'other',

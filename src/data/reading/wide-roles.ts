@@ -56,7 +56,7 @@ export function wideRoles(
 
 /** @returns The flag that named each column. */
 function claimTold(
-  { table, group, options }: Evidence,
+  { table, group, traits, options }: Evidence,
   roles: Roles,
   idRole: 'respondent' | 'item',
 ): Map<number, string> {
@@ -74,6 +74,10 @@ function claimTold(
       );
     told.set(column, flag);
     roles.claim([column], role, `${flag} names it`);
+  }
+  for (const { option, column } of traits.filter((trait) => !told.has(trait.column))) {
+    told.set(column, `--${option}`);
+    roles.claim([column], 'trait', `--${option} names it`);
   }
   return told;
 }

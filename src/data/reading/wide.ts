@@ -21,10 +21,21 @@ const DOUBTFUL = -1;
 const PER_FLATNESS = 6;
 
 export function readAsWide(evidence: Evidence, hasKey = true): Reading {
-  const { table, tool, group, options } = evidence;
+  const { table, tool, group, traits, options } = evidence;
+  if (options.transpose && (traits.length > 0 || options.ranked === 'order'))
+    throw new InputError(
+      `${traits.length > 0 ? `--${traits[0].option}` : '--ranked order'} needs a row for each respondent, and under --transpose each is a column. Drop one of them.`,
+    );
+  if (options.ranked === 'order') return finish(evidence, false, 'each row lists items in order');
   if (options.transpose) return finish(evidence, true, '--transpose says so');
   if (tool?.added) return finish(evidence, false, `it is an export of ${tool.name}`);
-  if (options.layout || options.items || options.count !== undefined || group !== null)
+  if (
+    options.layout ||
+    options.items ||
+    options.count !== undefined ||
+    group !== null ||
+    traits.length > 0
+  )
     return finish(evidence, false, 'the flags say so');
 
   const assigned = wideRoles(evidence, false);
@@ -35,7 +46,8 @@ export function readAsWide(evidence: Evidence, hasKey = true): Reading {
   if (down.length > 0 && across.length === 0) return straight(down[0]);
 
   const columns = roles.columns('response');
-  const odds = hasKey && !options.continuous ? oddsOfSecond(sample(evidence, columns)) : -Infinity;
+  const areLabels = !options.continuous && !options.ranked;
+  const odds = hasKey && areLabels ? oddsOfSecond(sample(evidence, columns)) : -Infinity;
   const agreement = 'the columns agree with each other as respondents do';
   const signs = odds > CLEAR ? [...across, agreement] : across;
   if (down.length === 0 && signs.length >= 2) return finish(evidence, true, signs.join('; '));
@@ -60,20 +72,21 @@ function finish(
   why: string,
   { roles, ticked, vocabulary } = wideRoles(evidence, transpose),
 ): Reading {
-  const { table, census, filters, options } = evidence;
+  const { table, census, filters, traits, options } = evidence;
   const { name } = table.sheet.file;
-  const isYesNo = !options.multipleChoice && !options.continuous;
+  const isYesNo = !options.multipleChoice && !options.continuous && !options.ranked;
   if (roles.columns('response').length === 0)
     throw new InputError(
       `${name}: no column looks like responses${isYesNo ? ', such as 0/1 or yes/no' : ''}. ` +
-        `Choose the columns with --items${isYesNo ? ', or use --multiple-choice' : ''}. ${IF_LONG}`,
+        `Choose the columns with --items${isYesNo ? ', or use --ordinal, --multiple-choice, --continuous or --ranked' : ''}. ${IF_LONG}`,
     );
-  if (options.multipleChoice) refuseDoubtfulEdges(evidence, roles);
+  if (options.multipleChoice || options.ranked === 'ranks') refuseDoubtfulEdges(evidence, roles);
 
   const warnings: Warning[] = [];
   const isDoubtful = (column: number): boolean =>
     !options.items &&
     !filters.includes(column) &&
+    !traits.some((trait) => trait.column === column) &&
     !census.isEmpty(column) &&
     table.names[column] !== '';
   // Details and metadata go without a word, unless they could pass for responses.

@@ -57,6 +57,16 @@ export class Census {
     return [...this.counts(column).keys()];
   }
 
+  /** The share of its sampled cells that pass. */
+  share(column: number, passes: (key: string) => boolean): number {
+    let [passed, all] = [0, 0];
+    for (const [key, count] of this.counts(column)) {
+      if (passes(key)) passed += count;
+      all += count;
+    }
+    return passed / all || 0;
+  }
+
   isEmpty(column: number): boolean {
     return this.counts(column).size === 0;
   }

@@ -19,7 +19,7 @@ const NAMES: Record<Part, readonly RegExp[]> = {
     // Mechanical Turk's and Toloka's.
     /^(answer|output):(?!.*(comment|feedback))/,
     /^(label|rating|answer|response|vote|judge?ment|annotation)$/,
-    /^(value|choice|decision|score|resp|output|prediction|verdict)$/,
+    /^(value|choice|decision|score|resp|output|prediction|verdict|rank|ranking)$/,
   ],
 };
 

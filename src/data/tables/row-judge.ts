@@ -1,5 +1,5 @@
 /** Judges the rows at the top of a grid by how they differ from those at the bottom. */
-import type { ReadOptions } from '../options.js';
+import { holdsNumbers, type ReadOptions } from '../options.js';
 import { valueKey } from '../values.js';
 import { Census } from './census.js';
 import { type Grid, LEFT_COLUMNS, TOP_ROWS } from './grid.js';
@@ -131,7 +131,7 @@ export class RowJudge {
       (!this.vocabulary.isOnlyLabels(0) || this.isIndexed());
     if (aboveIds || numbers.some((name) => !this.vocabulary.isLabel(name))) return true;
     // Among choices that are numbers, a short count is in doubt, and `refuseDoubtfulEdges` says so.
-    const { multipleChoice = false, continuous = false } = this.options;
-    return (multipleChoice || continuous) && index === 0 && numbers.length >= 3;
+    const { multipleChoice = false } = this.options;
+    return (multipleChoice || holdsNumbers(this.options)) && index === 0 && numbers.length >= 3;
   }
 }

@@ -3,7 +3,9 @@ import { isNumber } from '../numbers.js';
 import type { ReadOptions } from '../options.js';
 import { MOST_LABELS } from '../responses.js';
 import { oppositeOf, poleOf, valueKey } from '../values.js';
+import { isAbstention, onCommonScale } from '../wordings.js';
 import type { Census } from './census.js';
+import { ItemNames } from './orders.js';
 
 /** A column with more different values than this is free text or a measurement. */
 const MOST_VALUES = 12;
@@ -11,7 +13,15 @@ const MOST_VALUES = 12;
 /** A choice stands in at least this share of the columns that the commonest one does. */
 const SHARED_CHOICE = 0.1;
 
+/** Of an item's cells, where the labels are known. A mere "Neutral" is common to many scales. */
+const LEAST_SHARE = 0.4;
+
+/** Fewer wordings of a scale may be among other choices by chance. */
+const FEWEST_WORDINGS = 3;
+
 export class Vocabulary {
+  /** Whether the labels are known from more than where they stand, so that a column without them is no item. */
+  readonly isClosed: boolean;
   private readonly labels: Pick<ReadonlySet<string>, 'has'>;
   /** Whatever stands beside the labels is a response too, or else an error to be reported. */
   private readonly related: ReadonlySet<string>;
@@ -22,7 +32,13 @@ export class Vocabulary {
     voters: readonly number[],
     options: ReadOptions,
   ) {
-    if (options.continuous) this.labels = { has: isNumber };
+    const levels = this.levels(voters, options);
+    this.isClosed = levels !== null || options.ranked === 'order';
+    if (levels) this.labels = levels;
+    else if (options.ranked === 'order') this.labels = new ItemNames(census, voters);
+    else if (options.ranked)
+      this.labels = { has: (key) => isNumber(key) && !(+key > voters.length) };
+    else if (options.continuous) this.labels = { has: isNumber };
     else if (options.multipleChoice)
       this.labels = this.choices(voters, options.choices !== undefined);
     else this.labels = this.commonestPair(voters, options.yes?.map(valueKey) ?? []);
@@ -52,9 +68,25 @@ export class Vocabulary {
 
   /** In doubt, yes: a wrong column then stops the reading, where a dropped one would not. */
   holdsResponses(column: number): boolean {
+    if (this.isClosed)
+      return this.census.share(column, (key) => this.labels.has(key)) > LEAST_SHARE;
     const values = this.census.values(column);
     const isRelated = (key: string): boolean => this.labels.has(key) || this.related.has(key);
     return this.isMostlyLabels(column) || (values.length <= MOST_VALUES && values.some(isRelated));
+  }
+
+  /** Levels in words: those that were listed, or a usual scale's, with what declines to rate. */
+  private levels(voters: readonly number[], { ordinal }: ReadOptions): Set<string> | null {
+    if (!ordinal) return null;
+    const { census } = this;
+    const seen = [...this.score(voters, MOST_LABELS).keys()];
+    const keys = ordinal === true ? [...onCommonScale(seen).keys()] : ordinal.map(valueKey);
+    const levels = new Set([...keys, ...seen.filter(isAbstention)]);
+    const items = voters.filter((column) => census.share(column, (key) => levels.has(key)) > 0.5);
+    const shared = this.choices(voters, false);
+    const rivals = voters.filter((column) => census.share(column, (key) => shared.has(key)) > 0.5);
+    const isScale = keys.filter((key) => !isNumber(key)).length >= FEWEST_WORDINGS;
+    return isScale && 3 * items.length > rivals.length ? levels : null;
   }
 
   /**

@@ -2,6 +2,8 @@
 import { findPattern, type Pattern } from '../../checks/patterns/pattern.js';
 import { counted } from '../../data/phrases.js';
 import { createResponses, listResponses, type Responses } from '../../data/responses.js';
+import { valueKey } from '../../data/values.js';
+import { stepsOf } from '../../data/wordings.js';
 import type { ModelFit } from '../fit.js';
 import { hasKey } from '../result.js';
 import { names, quoted } from '../wording/phrases.js';
@@ -83,7 +85,7 @@ function doubtOfMarks(mark: string): Doubt {
 }
 
 function doubtOfRatings(levels: readonly string[]): Doubt {
-  const yes = levels.slice(Math.ceil(levels.length / 2));
+  const isUsual = stepsOf(levels.map(valueKey)) !== null;
   return {
     code: 'looks-like-ratings',
     ...UNSUITED,
@@ -91,11 +93,11 @@ function doubtOfRatings(levels: readonly string[]): Doubt {
       `The responses look like ordered ratings, on the scale ${levels.map(quoted).join(', ')}: those that differ are mostly neighbours. ` +
       'This model knows nothing of their order.',
     remedy: {
-      advice: `Cut the scale in two, with --yes for ${yes.map(quoted).join(', ')}.`,
+      advice: 'Fit a model of ratings, with --ordinal.',
       options: (asked) => ({
         ...readingOf(asked),
         ...YES_NO,
-        yes,
+        ordinal: isUsual || levels,
       }),
     },
   };

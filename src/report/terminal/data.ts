@@ -42,8 +42,10 @@ export function dataSection({ data }: Pick<FitResult, 'data'>): Block[] {
   ];
 }
 
-function describeLabels({ source, labels, multipleChoice }: FitResult['data']): string {
-  if (labels.length === 0) return 'none: the responses are numbers';
+function describeLabels({ source, labels, multipleChoice, kind }: FitResult['data']): string {
+  if (labels.length === 0)
+    return `none: the responses are ${kind === 'ranks' ? 'rankings' : 'numbers'}`;
+  if (kind === 'levels') return `${labels.length} levels, lowest first: ${names(labels, 160)}`;
   if (source?.key) return `choices, marked right or wrong against ${source.key}`;
   if (multipleChoice) return `${labels.length} choices: ${names(labels)}`;
   const [no, yes] = [NO, YES].map((label) =>
