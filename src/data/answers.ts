@@ -1,9 +1,11 @@
 /** Files of items and their answers, such as those of `--truth` and `--known`. */
 import { InputError, type Warning } from '../platform/errors.js';
 import { loadTable } from './formats/load.js';
+import { levelValues } from './levels.js';
 import { idLookup } from './matching.js';
+import { isNumber, LARGEST_NUMBER } from './numbers.js';
 import { counted, quote, quoteSome } from './phrases.js';
-import { choicesOf, NO, offers, YES, type Responses } from './responses.js';
+import { choicesOf, hasNumbers, NO, offers, YES, type Responses } from './responses.js';
 import { Grid, type Header, TOP_ROWS } from './tables/grid.js';
 import { columnsFor, isIndex, namesAnswers } from './tables/names.js';
 import { Table } from './tables/table.js';
@@ -26,7 +28,7 @@ export interface AnswerOptions {
   readonly signal?: AbortSignal;
 }
 
-type Lookup = (text: string) => number | undefined;
+type Lookup<Value = number> = (text: string) => Value | undefined;
 
 /** A file of items and answers, or item ids to labels. */
 export type AnswerSource =
@@ -48,27 +50,52 @@ export async function loadAnswers(
   responses: Responses,
   options: AnswerOptions = {},
 ): Promise<Int8Array> {
-  if (typeof source === 'string') return readAnswers(source, responses, options);
+  return Int8Array.from(
+    await loadValues(source, option, responses, options),
+    (label) => label ?? NO_ANSWER,
+  );
+}
+
+/** @returns For each item of the responses, the index of its label, or `NO_ANSWER`. */
+export function readAnswers(
+  path: string,
+  responses: Responses,
+  options: AnswerOptions = {},
+): Promise<Int8Array> {
+  return loadAnswers(path, path, responses, options);
+}
+
+/**
+ * @param labelOf What a text stands for; `null` for no answer.
+ * @returns For each item, the index of its label; or where there are no labels, a number.
+ */
+export async function loadValues(
+  source: AnswerSource,
+  option: string,
+  responses: Responses,
+  options: AnswerOptions = {},
+  labelOf = hasNumbers(responses) ? valueLookup(responses) : labelLookup(responses),
+): Promise<(number | null)[]> {
+  const lookups = [orUnescaped(idLookup(responses.items)), orUnescaped(labelOf)] as const;
+  if (typeof source === 'string') return readValues(source, responses, lookups, options);
   const pairs = Symbol.iterator in source ? [...source] : Object.entries(source);
   const entries = pairs.map(([id, answer]) => ({
     id: String(id),
     answer: String(answer ?? ''),
     place: () => `${option}, item ${quote(String(id))}`,
   }));
-  return collectAnswers(option, entries, responses, options);
+  return collectAnswers(option, entries, responses, lookups, options);
 }
 
-/** @returns For each item of the responses, the index of its label, or `NO_ANSWER`. */
-export async function readAnswers(
+type Lookups = readonly [itemOf: Lookup, labelOf: Lookup<number | null>];
+
+async function readValues(
   path: string,
   responses: Responses,
-  options: AnswerOptions = {},
-): Promise<Int8Array> {
+  [itemOf, labelOf]: Lookups,
+  options: AnswerOptions,
+): Promise<(number | null)[]> {
   const { sheet, warnings } = await loadTable(path, options.signal);
-  const [itemOf, labelOf] = [
-    orUnescaped(idLookup(responses.items)),
-    orUnescaped(labelLookup(responses)),
-  ];
   const grid = new Grid(sheet);
   const table = new Table(grid, findHeader(grid, itemOf, labelOf));
   table.keep((row) => sheet.extent(row) > 0);
@@ -80,7 +107,7 @@ export async function readAnswers(
       place: (of) => (of === 'answer' ? table.place(row, column) : sheet.place(row)),
     }),
   );
-  const answers = collectAnswers(sheet.file.name, entries, responses, options);
+  const answers = collectAnswers(sheet.file.name, entries, responses, [itemOf, labelOf], options);
   for (const warning of warnings) options.onWarning?.(warning);
   return answers;
 }
@@ -89,20 +116,24 @@ function collectAnswers(
   name: string,
   entries: readonly Entry[],
   responses: Responses,
+  [itemOf, labelOf]: Lookups,
   { onWarning, ofOtherItems, unseenLabel }: AnswerOptions,
-): Int8Array {
-  const [itemOf, labelOf] = [
-    orUnescaped(idLookup(responses.items)),
-    orUnescaped(labelLookup(responses)),
-  ];
-  const answers = new Int8Array(responses.items.length).fill(NO_ANSWER);
+): (number | null)[] {
+  const answers = responses.items.map((): number | null => null);
   const strangers: string[] = [];
   for (const { id, answer, place } of entries) {
-    const [item, label] = [itemOf(id), labelOf(answer) ?? unseenLabel];
-    if (item === undefined && ofOtherItems && label !== NO_ANSWER) {
+    const [item, label] = [
+      itemOf(id),
+      labelOf(answer) === undefined ? unseenLabel : labelOf(answer),
+    ];
+    if (item === undefined && ofOtherItems && label !== null) {
       strangers.push(id);
       continue;
     }
+    if (label === undefined && hasNumbers(responses))
+      throw new InputError(
+        `${place('answer')}: ${quote(answer)} is no number. Correct it, or leave it blank.`,
+      );
     if (label === undefined)
       throw new InputError(
         `${place('answer')}: ${quote(answer)} is not one of the labels, ` +
@@ -111,21 +142,21 @@ function collectAnswers(
             ? ' If it is a choice that nobody made, list it in --choices.'
             : ''),
       );
-    if (label === NO_ANSWER) continue;
+    if (label === null) continue;
     if (item !== undefined && !offers(responses, item, label))
       throw new InputError(
         `${place('answer')}: ${quote(answer)} is not among the choices of item ${quote(id)}, ` +
           `${quoteSome(choicesOf(responses, item))}. Correct it, or list it in a file for --choices.`,
       );
     if (item === undefined) strangers.push(id);
-    else if (answers[item] === NO_ANSWER || answers[item] === label) answers[item] = label;
+    else if ((answers[item] ?? label) === label) answers[item] = label;
     else
       throw new InputError(
         `${place('entry')}: item ${quote(id)} already has another answer. Keep one of them.`,
       );
   }
 
-  const hasAnswers = answers.some((label) => label !== NO_ANSWER);
+  const hasAnswers = answers.some((label) => label !== null);
   if (strangers.length > 0 && !(hasAnswers && ofOtherItems === 'pass')) {
     const message =
       `${name} has ${counted(strangers.length, 'item')} that the responses do not: ` +
@@ -139,11 +170,24 @@ function collectAnswers(
 }
 
 /** A saved run writes `'` before a text that a spreadsheet would take for a formula. */
-function orUnescaped(lookup: Lookup): Lookup {
-  return (text) => lookup(text) ?? (text.startsWith("'") ? lookup(text.slice(1)) : undefined);
+function orUnescaped<Value>(lookup: Lookup<Value>): Lookup<Value> {
+  return (text) =>
+    lookup(text.startsWith("'") && lookup(text) === undefined ? text.slice(1) : text);
 }
 
-function labelLookup({ labels, source, multipleChoice }: Responses): Lookup {
+/** A number, with either decimal mark; or a level, which stands for its own. */
+export function valueLookup(responses: Responses): Lookup<number | null> {
+  const [levelOf, levels] = [labelLookup(responses), levelValues(responses)];
+  return (text) => {
+    const key = valueKey(text);
+    const level = levelOf(text);
+    if (level !== undefined) return level === null ? null : levels[level];
+    const number = isNumber(key) ? Number(key.replace(',', '.')) : NaN;
+    return Math.abs(number) <= LARGEST_NUMBER ? number : undefined;
+  };
+}
+
+function labelLookup({ labels, source, multipleChoice }: Responses): Lookup<number | null> {
   const missing = missingKeys(source?.missingCodes);
   const keys = labels.map((name, label) => [name, ...(source?.values[label] ?? [])].map(valueKey));
   // "Yes" can stand for 1 where the labels are 0 and 1, but not where they are 1 and 2.
@@ -151,7 +195,7 @@ function labelLookup({ labels, source, multipleChoice }: Responses): Lookup {
   const isYesNo = multipleChoice ? poles.join() === [NO, YES].join() : !poles.includes(undefined);
   return (text) => {
     const key = valueKey(text);
-    if (missing.has(key)) return NO_ANSWER;
+    if (missing.has(key)) return null;
     const label = keys.findIndex((group) =>
       group.some((other) => (isYesNo ? sameMeaning(other, key) : other === key)),
     );
@@ -160,7 +204,7 @@ function labelLookup({ labels, source, multipleChoice }: Responses): Lookup {
 }
 
 /** The header is the last full row above the first that has a known item, or a label. */
-function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
+function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookups[1]): Header {
   const { sheet, rows } = grid;
   const given = grid.givenHeader();
   if (given) return given;
@@ -180,7 +224,7 @@ function findHeader(grid: Grid, itemOf: Lookup, labelOf: Lookup): Header {
   return hasHeader ? grid.headerAt(start - 1) : grid.noHeader(start);
 
   function isKnown(text: string): boolean {
-    return itemOf(text) !== undefined || (labelOf(text) ?? NO_ANSWER) !== NO_ANSWER;
+    return itemOf(text) !== undefined || typeof labelOf(text) === 'number';
   }
 }
 

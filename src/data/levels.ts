@@ -88,3 +88,11 @@ export function withOwnLevels(responses: Responses): Responses {
     ),
   ]);
 }
+
+/** Each level's number: its own, if they are whole numbers in a row, or else its place from 1. */
+export function levelValues({ labels }: Pick<Responses, 'labels'>): number[] {
+  const first = labels.every((label, at) => Number(label) === Number(labels[0]) + at)
+    ? Number(labels[0])
+    : 1;
+  return labels.map((_, at) => first + at);
+}

@@ -14,7 +14,7 @@ import { UNIT_PARAMETERS } from '../models/gcm/constraints.js';
 import { createGcmModel, type GcmModel, type GcmSampler } from '../models/gcm/model.js';
 import type { GcmName, GcmSpecification } from '../models/gcm/specification.js';
 import { cultureCount } from '../models/model.js';
-import { extensionFlags } from '../options/extensions.js';
+import { countCultures, extensionFlags } from '../options/extensions.js';
 import { specify } from '../options/model.js';
 import type { ChosenModel } from '../options/parse.js';
 import { InputError } from '../platform/errors.js';
@@ -92,12 +92,9 @@ function extend(
   options: ChosenModel,
 ): ExtendedSpecification {
   const { sampler = 'adaptive', hierarchical = false } = options;
-  const { multipleChoice = false, groups } = data;
+  const { multipleChoice = false } = data;
   const prior = UNIT_PARAMETERS.find((parameter) => options[`${parameter}Prior`]);
-  if (groups && options.cultures !== undefined)
-    throw new InputError(
-      '--cultures infers who belongs to which culture, and --group says so. Drop one of them.',
-    );
+  const cultures = countCultures(data, options);
   if (sampler !== 'adaptive')
     throw new InputError(
       `--sampler ${sampler} is for the paper's models, and ${extensionFlags(data, options)[0]} goes beyond them. Drop one of them.`,
@@ -113,7 +110,6 @@ function extend(
       `--hierarchical learns the prior that --${prior}-prior gives. Drop one of them.`,
     );
 
-  const cultures = groups?.names.length ?? options.cultures ?? 1;
   const specification = { ...shared, cultures, multipleChoice, hierarchical };
   refuseUnsupported(specification, data);
   return specification;

@@ -4,9 +4,14 @@ import { isGcm } from '../models/gcm/model.js';
 import { flagsOf } from '../options/command.js';
 import type { Request } from '../options/request.js';
 
+function takesCultures(model: Model): boolean {
+  return 'cultures' in model.posterior.graph.axes || isGcm(model);
+}
+
 /** For respondents who share a key in the model, and not in the data. */
 export function remedyForCamps(model: Model): string {
-  if (!isGcm(model)) return 'try a model with classes of respondents, or with more dimensions';
+  if (!takesCultures(model))
+    return 'try a model with classes of respondents, or with more dimensions';
   return model.data.groups
     ? 'look for camps that cut across the groups, with --cultures in place of --group'
     : `fit again with --cultures ${cultureCount(model) + 1}`;
@@ -15,7 +20,7 @@ export function remedyForCamps(model: Model): string {
 /** Chains disagree where cultures are too few for the camps, but also where one is to spare. */
 export function remedyForModes(model: Model): string {
   const cultures = cultureCount(model);
-  return isGcm(model) && cultures > 1 && !model.data.groups
+  return takesCultures(model) && cultures > 1 && !model.data.groups
     ? `try --cultures ${cultures - 1} and --cultures ${cultures + 1}`
     : remedyForCamps(model);
 }

@@ -1,6 +1,6 @@
 /** From what a method found to a result. */
 import { kindOf, type Responses } from '../data/responses.js';
-import type { Model } from '../models/model.js';
+import type { Model, Specification } from '../models/model.js';
 import type { RunSettings, Settings } from '../options/settings.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -23,7 +23,7 @@ export interface Evidence {
 
 export interface Interpreter {
   /** Adds to the result, and to its warnings, what only this model has to say. */
-  findings?(result: ModelResult, evidence: Evidence): void;
+  findings?(result: ModelResult, evidence: Evidence, specification: Specification): void;
   /** A misfit that this model's residuals would hide, as a z. */
   misfit?(model: Model): number;
 }
@@ -98,7 +98,7 @@ export function plainResult(
     warnings: [...data.warnings],
     seconds: { total: seconds, sampling: seconds },
   };
-  interpreter.findings?.(result, evidence);
+  interpreter.findings?.(result, evidence, specification);
   return result;
 }
 

@@ -1,14 +1,16 @@
 /** The deviance at a point, by a printed loop: reading each response through the point takes five times as long. */
 import { compileLoop, printLoop } from '../checks/formulas/print.js';
-import type { Responses } from '../data/responses.js';
+import type { Lines, Responses } from '../data/responses.js';
 import { ITEMS, log, type Node } from '../model/expression.js';
 import { leavesOf } from '../model/likelihood.js';
 import type { Point } from '../model/point.js';
+import { logStageChances, tiesOf } from '../model/ranking.js';
 
 const CELLS_AT_ONCE = 4096;
 
 /** Eq. 21: conditional on the discrete variables too. */
-export function devianceAt(point: Point, { byItem }: Responses): number {
+export function devianceAt(point: Point, { byItem, byRespondent, ranked }: Responses): number {
+  if (ranked) return devianceOfRankings(point, byRespondent);
   const { labels, starts, others, numbers } = byItem;
   const [, respondents, items] = point.graph.units;
   const sideOf = ({ over }: Node): 'item' | 'respondent' =>
@@ -36,5 +38,15 @@ export function devianceAt(point: Point, { byItem }: Responses): number {
       }
     }
   });
+  return -2 * sum;
+}
+
+function devianceOfRankings(point: Point, rows: Lines): number {
+  const read = point.reader(log(point.graph.response[0]));
+  let sum = 0;
+  for (let respondent = 0; respondent < rows.count; respondent++) {
+    const ties = tiesOf(rows, respondent).map((tie) => tie.map((item) => read(respondent, item)));
+    for (const logChance of logStageChances(ties)) sum += logChance;
+  }
   return -2 * sum;
 }

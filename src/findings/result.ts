@@ -23,7 +23,7 @@ export interface KeyedResult extends ModelResult {
 }
 
 export function hasKey(result: ModelResult): result is KeyedResult {
-  return result.items[0].answer !== null;
+  return result.items[0].answer !== null && !('meanResponse' in result.items[0]);
 }
 
 /** A variable's values: a record along the labels, and a list along any other axis. */

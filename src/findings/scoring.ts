@@ -1,5 +1,7 @@
 /** Scores a key against true answers that the fit never saw. */
 import type { Truth } from '../options/truth.js';
+import { rated } from './ratings/result.js';
+import { scoreTruth } from './ratings/score.js';
 import type { FitResult, ItemResult, ModelItem, Score } from './result.js';
 
 const CONFIDENCE_BANDS = [0.5, 0.7, 0.9, 0.99];
@@ -12,9 +14,11 @@ export function addScore(
   },
   truth: Truth | null,
 ): void {
-  // Only a model with a key is given true answers.
+  // Only a model with a key or truths is given true answers.
   if (truth === null) return;
-  result.score = scoreKey(result.items as Answered[], truth);
+  const own = rated(result);
+  if (own) own.score = scoreTruth(own, truth);
+  else result.score = scoreKey(result.items as Answered[], truth);
   result.warnings.push(...truth.warnings);
 }
 

@@ -34,8 +34,26 @@ export function step(
     target[index] = base[index] + factor * direction[index];
 }
 
-export function mean(values: Float64Array | readonly number[]): number {
+export function mean(values: Float32Array | Float64Array | readonly number[]): number {
   let sum = 0;
   for (const value of values) sum += value;
   return sum / values.length;
+}
+
+/** About the mean, over the count. */
+export function standardDeviation(values: Float64Array | readonly number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}
+
+/** NaN if either does not vary. */
+export function correlation(first: readonly number[], second: readonly number[]): number {
+  const [left, right] = [first, second].map((values) => {
+    const centre = mean(values);
+    return Float64Array.from(values, (value) => value - centre);
+  });
+  return Math.max(
+    -1,
+    Math.min(1, dot(left, right) / Math.sqrt(dot(left, left) * dot(right, right))),
+  );
 }

@@ -54,8 +54,10 @@ export interface Posterior {
 }
 
 export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
-  const [rows, columns] = SIDES.map((side) => lineTerms(kinds, side));
-  const terms = { [RESPONDENTS]: rows, [ITEMS]: columns };
+  const terms = kinds.ranking?.terms() ?? {
+    [RESPONDENTS]: lineTerms(kinds, RESPONDENTS),
+    [ITEMS]: lineTerms(kinds, ITEMS),
+  };
   return {
     graph,
     kinds,
@@ -143,7 +145,9 @@ export function needsHamiltonian(posterior: Posterior): boolean {
   const { responses } = posterior.kinds;
   const on = (side: Side, variables: readonly (Real | Discrete)[]): number =>
     variables.filter(({ axis }) => axis === side).length;
-  if (reals.some(({ order }) => order)) return false;
+  if (posterior.kinds.ranking) return false;
+  if (reals.some(({ order, axis, isPinned }) => order ?? (isPinned && axis === ITEMS)))
+    return false;
   if (discretes.length === 0) {
     const [ofRespondent, ofItem] = SIDES.map((side) => on(side, reals));
     // As with guessing: the responses then hold an item's reals only to a curved ridge.

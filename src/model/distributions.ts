@@ -26,7 +26,7 @@ import {
   type Expression,
   type Node,
 } from './expression.js';
-import { logGamma } from './functions.js';
+import { logGamma, logNormalCdf } from './functions.js';
 import { IMPOSSIBLE, LOGIT_BOUND, type Discrete, type Real, type Simplex } from './graph.js';
 import { splitLabels } from './splits.js';
 import { NEAR_START } from './start.js';
@@ -285,12 +285,18 @@ export interface NormalOptions {
   readonly isFree?: Expression;
   /** Where chains start, if not about the location. */
   readonly start?: Expression;
+  /** Roughly how far from there, if not as far as the scale. */
+  readonly spread?: number;
+  /** Each unit's responses say far more of it than this prior, so no step need move the two together. */
+  readonly isPinned?: boolean;
+  /** The log-likelihood of what else has been seen of each unit. */
+  readonly evidence?: (value: Expression) => Expression;
 }
 
 export function normal(
   location: Expression,
   scale: Expression,
-  { isFree = 1, start = location }: NormalOptions = {},
+  { isFree = 1, start = location, spread, isPinned, evidence }: NormalOptions = {},
 ): Distribution & OverNumbers {
   const exponentAt = (value: Expression): Expression =>
     multiply(divide(-0.5, square(scale)), square(subtract(value, location)));
@@ -303,16 +309,29 @@ export function normal(
       const coordinate = field(site.axis);
       return declare(site, coordinate, {
         law: { family: 'normal', parameters: [location, scale] },
-        logPrior: multiply(isFree, subtract(exponentAt(coordinate), log(scale))),
+        logPrior: add(
+          multiply(isFree, subtract(exponentAt(coordinate), log(scale))),
+          evidence?.(coordinate) ?? 0,
+        ),
         // Standardised, so that a small scale does not swamp a draw's `logPosterior`.
         reportedLogPrior: multiply(isFree, exponentAt(coordinate)),
         bound: site.bound,
         isFree,
         centre: choose(isFree, start, location),
-        precision: divide(1, square(scale)),
-        ...(isFree === 1 && { normal: { location, scale } }),
+        precision: divide(1, square(spread ?? scale)),
+        isPinned,
+        ...(isFree === 1 && !isPinned && { normal: { location, scale } }),
       }).field;
     },
+  };
+}
+
+/** For ranks, as the order of log weight + Gumbel noise. Its density stands for the weight: see `Ranking`. */
+export function plackettLuce(logWeight: Expression): OverNumbers {
+  return {
+    logDensity: () => logWeight,
+    // So far out, log Φ would round to 0.
+    draw: (noise) => subtract(logWeight, log(negate(logNormalCdf(min(noise, 7))))),
   };
 }
 

@@ -8,6 +8,7 @@ import {
   exp,
   less,
   log,
+  max,
   multiply,
   negate,
   square,
@@ -30,12 +31,32 @@ const TAIL_FIT = [
   1.00002368, -1.26551223,
 ];
 
+/** Φ(−|value|), as a factor and an exponent. */
+function normalTail(value: Expression): [factor: Expression, exponent: Expression] {
+  const shrunk = divide(1, add(1, multiply(Math.SQRT1_2 / 2, abs(value))));
+  return [
+    multiply(0.5, shrunk),
+    subtract(polynomial(shrunk, TAIL_FIT), multiply(0.5, square(value))),
+  ];
+}
+
 /** Φ. However far out in the lower tail, its relative error is under 2e-7. */
 export function normalCdf(value: Expression): Expression {
-  const shrunk = divide(1, add(1, multiply(Math.SQRT1_2 / 2, abs(value))));
-  const exponent = subtract(polynomial(shrunk, TAIL_FIT), multiply(0.5, square(value)));
-  const tail = multiply(0.5, shrunk, exp(exponent));
+  const [factor, exponent] = normalTail(value);
+  const tail = multiply(factor, exp(exponent));
   return choose(less(value, 0), tail, subtract(1, tail));
+}
+
+/** log Φ, which stays finite where Φ is too small for a float. */
+export function logNormalCdf(value: Expression): Expression {
+  const [[factor, exponent], isLow] = [normalTail(value), less(value, 0)];
+  const rest = subtract(1, multiply(factor, exp(exponent)));
+  return add(log(choose(isLow, factor, rest)), choose(isLow, exponent, 0));
+}
+
+/** log(e^first + e^second), which never overflows. */
+export function logAddExp(first: Expression, second: Expression): Expression {
+  return add(max(first, second), log(add(1, exp(negate(abs(subtract(first, second)))))));
 }
 
 /** Φ(upper) − Φ(lower). It is taken in the lower tail, where the difference keeps its precision. */

@@ -43,6 +43,8 @@ export interface Real extends Unknown {
   readonly precision: Expression;
   /** Where the prior is normal. */
   readonly normal?: { readonly location: Expression; readonly scale: Expression };
+  /** Whether the responses say so much of each unit that its own steps are enough. */
+  readonly isPinned?: boolean;
   /** Units whose values must descend. */
   readonly order?: readonly number[];
 }

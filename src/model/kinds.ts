@@ -14,6 +14,7 @@ import {
   type Side,
 } from './expression.js';
 import type { Graph } from './graph.js';
+import { Ranking } from './ranking.js';
 
 export type BothLines = Readonly<Record<Side, Lines>>;
 
@@ -34,13 +35,22 @@ export class Kinds {
   /** With kinds in place of labels. */
   readonly lines: BothLines;
   readonly responses: number;
+  /** Where the responses are ranks. Each place in an order is then a kind. */
+  readonly ranking: Ranking | null;
   private readonly counts = new Map<string, Expression>();
 
-  constructor(graph: Graph, { byRespondent, byItem }: Responses) {
+  constructor(graph: Graph, { byRespondent, byItem, ranked }: Responses) {
     const { response } = graph;
     this.responses = byItem.others.length;
     this.chances = response;
     this.lines = { [RESPONDENTS]: byRespondent, [ITEMS]: byItem };
+
+    this.ranking = ranked ? new Ranking(graph, byRespondent) : null;
+    if (this.ranking) {
+      this.chances = this.ranking.waits.map(() => response[0]);
+      this.lines = this.ranking.lines;
+      return;
+    }
 
     const rows = stratify(graph, RESPONDENTS);
     let columns = stratify(graph, ITEMS);

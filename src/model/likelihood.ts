@@ -126,6 +126,13 @@ function isAtLeastOne(factor: Expression): factor is Node {
   return is(factor, 'add') && factor.operands[0] === 1 && isNeverNegative(factor.operands[1]);
 }
 
+/** Of a logarithm that a respondent picks, a term for each option, so that each class's items step alone. */
+function apart(logarithm: Expression): Expression[] {
+  if (!is(logarithm, 'pick') || overOf(logarithm.operands[0]) !== RESPONDENTS) return [logarithm];
+  const [index, ...options] = logarithm.operands;
+  return options.map((option, value) => choose(equal(index, value), option, 0));
+}
+
 /** The largest parts of some expressions that vary over one side at most. */
 export function leavesOf(expressions: readonly Expression[]): Node[] {
   const isLeaf = (node: Node): boolean => node.over !== RESPONSES;
@@ -169,7 +176,7 @@ export function lineTerms(kinds: Kinds, side: Side): Expression[] {
     for (const [factor, power] of factorsOf(chance)) {
       const others = leavesOf([factor]).filter(({ over }) => over === otherSide(side));
       if (nodesOf([factor]).some((node) => is(node, 'number')))
-        terms.push(sumOf(multiply(power, log(factor))));
+        terms.push(...apart(log(factor)).map((term) => sumOf(multiply(power, term))));
       else if (others.length === 0) count(factor, power);
       else if (others.length === 1 && is(others[0], 'equal')) {
         // The factor takes two values, so the line needs only how often it takes each.

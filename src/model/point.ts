@@ -2,6 +2,7 @@
 import { nodesOf, type Rewrite } from './algebra.js';
 import {
   ARITHMETIC,
+  divide,
   GLOBAL,
   is,
   ITEMS,
@@ -11,6 +12,7 @@ import {
   odds,
   RESPONDENTS,
   RESPONSES,
+  subtract,
   type Arithmetic,
   type Expression,
   type Node,
@@ -157,9 +159,13 @@ class Term {
   }
 }
 
-/** How a value gives its first operand's: a chance its odds, and those their logarithm. */
+/** How a value gives its first operand's: a chance its odds, those their logarithm, and a measure its standard score. */
 export function implication(node: Node): Rewrite | null {
   if (is(node, 'exp')) return log;
+  const constant = node.operands.at(1);
+  if (typeof constant === 'number' && is(node, 'add')) return (sum) => subtract(sum, constant);
+  if (typeof constant === 'number' && is(node, 'multiply'))
+    return (whole) => divide(whole, constant);
   if (odds(node) !== node.operands[0]) return null;
   const [least, most] = [Math.exp(-FARTHEST_LOGIT), Math.exp(FARTHEST_LOGIT)];
   return (chance) => max(least, min(most, odds(chance)));

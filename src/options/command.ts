@@ -5,7 +5,7 @@ import { OWN_MODEL, type Request } from './request.js';
 
 /** Their flags take lists. Any other option that holds a list or an object has no flag for it. */
 const LISTS =
-  /^(items|columns|exclude|include|yes|missing|ordinal|covariates|keep|order|fixBias|family|models|cultures|\w+Prior)$/;
+  /^(items|columns|exclude|include|yes|missing|ordinal|covariates|keep|order|fixBias|family|models|cultures|bounds|\w+Prior)$/;
 
 export function hasCommand({ files, options }: Request): boolean {
   const hasFlag = ([name, value]: [string, unknown]): boolean =>

@@ -1,5 +1,5 @@
 /** Turns ids into indices, and refuses constraints that cannot all hold. */
-import { loadAnswers, NO_ANSWER } from '../data/answers.js';
+import { loadValues } from '../data/answers.js';
 import type { Responses } from '../data/responses.js';
 import { isFixed, type UnitPrior } from '../models/beta-prior.js';
 import type { ByUnit, GcmConstraints, UnitParameter } from '../models/gcm/constraints.js';
@@ -102,8 +102,10 @@ async function loadKnown(
   { known, signal }: ConstraintOptions & { readonly signal?: AbortSignal },
 ): Promise<ByUnit<number>> {
   if (known === undefined) return {};
-  const labels = await loadAnswers(known, '--known', data, { signal });
-  return Object.fromEntries([...labels.entries()].filter(([, label]) => label !== NO_ANSWER));
+  const labels = await loadValues(known, '--known', data, { signal });
+  return Object.fromEntries(
+    labels.flatMap((label, item) => (label === null ? [] : [[item, label]])),
+  );
 }
 
 /** The fixed abilities in an order must themselves descend. */

@@ -19,28 +19,38 @@ export const SCORING_RULES: Rules<ScoringOptions> = {
 };
 
 export interface Truth {
-  /** For each item, its true label, if it has one. */
+  /** For each item, its true label or value, if it has one. */
   readonly labels: readonly (string | null)[];
   readonly majority: { accuracy: number; ties: number };
   readonly warnings: readonly Warning[];
 }
 
-/** @param known Answers that the fit is given. To score them would flatter it. */
+/**
+ * @param known Answers that the fit is given. To score them would flatter it.
+ * @param areValues They are numbers, of which a level stands for its own.
+ */
 export async function loadTruth(
   data: Responses,
   { truth, signal }: ScoringOptions & { readonly signal?: AbortSignal },
   known: ByUnit<number> = {},
+  areValues = false,
 ): Promise<Truth | null> {
   if (truth === undefined) return null;
-  const { loadAnswers, NO_ANSWER } = await import('../data/answers.js');
+  const { loadValues, valueLookup } = await import('../data/answers.js');
   const warnings: Warning[] = [];
   const onWarning = (warning: Warning): void => void warnings.push(warning);
-  const answers = await loadAnswers(truth, '--truth', data, { signal, onWarning });
+  const answers = await loadValues(
+    truth,
+    '--truth',
+    data,
+    { signal, onWarning },
+    areValues ? valueLookup(data) : undefined,
+  );
   const given = Object.keys(known)
     .map(Number)
-    .filter((item) => answers[item] !== NO_ANSWER);
-  for (const item of given) answers[item] = NO_ANSWER;
-  if (answers.every((label) => label === NO_ANSWER))
+    .filter((item) => answers[item] !== null);
+  for (const item of given) answers[item] = null;
+  if (answers.every((label) => label === null))
     throw new InputError(
       '--known gives every item of --truth, so none can be scored. Hold some back.',
     );
@@ -48,11 +58,17 @@ export async function loadTruth(
     const message = `The score leaves out ${counted(given.length, 'item')} of --truth whose answer --known gives.`;
     warnings.push({ code: 'known-not-scored', message });
   }
-  const votes = [...answers].flatMap((label, item) =>
-    label === NO_ANSWER ? [] : { label, won: commonestLabels(data, item) },
+  if (areValues)
+    return {
+      labels: answers.map((value) => value?.toString() ?? null),
+      majority: { accuracy: 0, ties: 0 },
+      warnings,
+    };
+  const votes = answers.flatMap((label, item) =>
+    label === null ? [] : { label, won: commonestLabels(data, item) },
   );
   return {
-    labels: Array.from(answers, (label) => (label === NO_ANSWER ? null : data.labels[label])),
+    labels: Array.from(answers, (label) => (label === null ? null : data.labels[label])),
     majority: {
       accuracy:
         votes.reduce((sum, { label, won }) => sum + Number(won.includes(label)) / won.length, 0) /

@@ -62,25 +62,33 @@ export type Bounded = Pick<Estimate, 'mean' | 'lower' | 'upper'>;
 export function estimateColumn<Row>(
   title: string,
   estimateOf: (row: Row) => Bounded | null | undefined,
+  digits = 2,
 ): Column<Row> {
   const mean: ValueOf<Row> = (row) => estimateOf(row)?.mean;
   const together = numberColumn(title, { '': mean, ...boundsOf(estimateOf) }, (value, row) => {
     const { lower = null, upper = null } = estimateOf(row) ?? {};
-    return fixed(value, 2) + (lower === upper ? '' : ` [${fixed(lower, 2)}, ${fixed(upper, 2)}]`);
+    return (
+      fixed(value, digits) +
+      (lower === upper ? '' : ` [${fixed(lower, digits)}, ${fixed(upper, digits)}]`)
+    );
   });
-  const apart = [numberColumn(title, mean, 2), intervalColumn('95% interval', estimateOf)];
+  const apart = [
+    numberColumn(title, mean, digits),
+    intervalColumn('95% interval', estimateOf, digits),
+  ];
   return { ...together, apart };
 }
 
 export function intervalColumn<Row>(
   title: string,
   estimateOf: (row: Row) => Omit<Bounded, 'mean'> | null | undefined,
+  digits = 2,
 ): Column<Row> {
   const bounds = boundsOf(estimateOf);
   return numberColumn(
     title,
     bounds,
-    (lower, row) => `${fixed(lower, 2)} to ${fixed(bounds.upper(row), 2)}`,
+    (lower, row) => `${fixed(lower, digits)} to ${fixed(bounds.upper(row), digits)}`,
   );
 }
 

@@ -3,6 +3,7 @@ import { STATISTICS } from '../diagnostics/summary/statistics.js';
 import { csvTable, type Column } from '../store/csv.js';
 import { snakeCase } from '../store/draw-names.js';
 import { measuresOf } from '../findings/measures.js';
+import { rated, type RatedItem } from '../findings/ratings/result.js';
 import {
   hasKey,
   type Estimate,
@@ -91,7 +92,7 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
     ...cultureColumns<ItemRow>(result),
     ['text', ({ text }) => text],
     ['responses', ({ responses }) => responses],
-    ...(hasKey(result) ? keyColumns(result) : []),
+    ...(hasKey(result) ? keyColumns(result) : rated(result) ? ratedColumns(result) : []),
     ...(isGcmName(result.model)
       ? estimateColumns<ItemRow>('difficulty', ({ difficulty }) => difficulty)
       : measureColumns(items)),
@@ -103,6 +104,18 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
     key.items.map((item, index) => ({ ...item, culture: culture + 1, index })),
   );
   return { columns, rows };
+}
+
+function ratedColumns(result: ModelResult): Column<ItemRow>[] {
+  const boundOf = (row: ItemRow, bound: 'lower' | 'upper'): Figure =>
+    (row as unknown as RatedItem).rank?.[bound] ?? null;
+  const names = result.data.labels.length > 0 ? /./ : /^(answer|keys_differ)$/;
+  return [
+    ...keyColumns(result).filter(([name]) => names.test(name)),
+    ...('rank' in result.items[0] ? (['lower', 'upper'] as const) : []).map(
+      (bound): Column<ItemRow> => [`rank_${bound}`, (row) => boundOf(row, bound)],
+    ),
+  ];
 }
 
 function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {

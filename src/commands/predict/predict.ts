@@ -68,7 +68,10 @@ export async function predict(
     const joined = newcomers.joined(side);
     const first = fit.data[side].length;
     const saved = Object.fromEntries([...fit.data.items.keys()].map((item) => [item, 0]));
-    const truth = side === 'items' ? await loadTruth(joined, options, saved) : null;
+    const truth =
+      side === 'items'
+        ? await loadTruth(joined, options, saved, definition.options.includes('truth'))
+        : null;
     const whole = await extendResult(definition, fit, joined, side, { signal, onFraction });
     if (side === 'respondents') result.respondents = whole.respondents.slice(first);
     else {

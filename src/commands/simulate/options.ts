@@ -10,6 +10,8 @@ export interface SimulateOptions extends ModelOptions {
   readonly cultures?: number;
   /** Draws the distributions of ability, bias and difficulty, in place of their Beta priors. */
   readonly hierarchical?: boolean;
+  /** For `crm`: the ends of a slider. */
+  readonly bounds?: readonly [number, number] | 'none';
   /** The name of a column to write each respondent's culture in. */
   readonly group?: string;
   readonly multipleChoice?: boolean;

@@ -74,7 +74,8 @@ export function takes(
   { options, responses, kind }: Definition,
   option: keyof ModelFitOptions,
 ): boolean {
-  if (option === 'truth') return kind === 'consensus' && responses !== 'numbers';
+  if (option === 'truth')
+    return options.includes(option) || (kind === 'consensus' && responses !== 'numbers');
   if (kind === 'test' && ['binary', 'labels'].includes(responses) && OF_MARKING.includes(option))
     return true;
   if (option === 'keep' || (option === 'dontKnow' && responses === 'levels')) return true;
@@ -120,7 +121,12 @@ export async function readStudy(
         ? (await import('../../data/choices.js')).withOwnChoices(read)
         : read;
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
-  const truth = await loadTruth(data, { truth: input.truth, signal }, constraints?.known);
+  const truth = await loadTruth(
+    data,
+    { truth: input.truth, signal },
+    constraints?.known,
+    options.includes('truth'),
+  );
   if (!input.families || kind === 'test' || !options.includes('family'))
     return { data, constraints, truth, signal };
   return { data: settleFamilies(data, input.families, constraints), constraints, truth, signal };

@@ -32,7 +32,7 @@ export function judgeRespondents(
   const { respondents } = result;
   const copiers = new Set(findings.search.copying.flatMap(({ first, second }) => [first, second]));
   // As `[culture][label][item]`.
-  const keys = (result.cultures ?? (hasKey(result) ? [result] : [])).map(({ items }) =>
+  const keys = (hasKey(result) ? (result.cultures ?? [result]) : []).map(({ items }) =>
     data.labels.map((label) => Float64Array.from(items, (item) => item.probabilities[label])),
   );
   const inferred = data.groups || keys.length === 1 ? [] : keys;

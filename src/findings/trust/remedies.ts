@@ -3,6 +3,7 @@ import { READ_RULES } from '../../data/options.js';
 import { DESCRIBING_RULES } from '../../options/fit.js';
 import { pick } from '../../options/rules.js';
 import type { ModelFit } from '../fit.js';
+import { rated } from '../ratings/result.js';
 import { hasKey } from '../result.js';
 import type { Options, Remedy } from './doubt.js';
 
@@ -22,12 +23,13 @@ export const INSPECT: Remedy = {
 /** Groups leave nothing to infer, and no respondent can have more than one culture. */
 export function moreCultures({ result, data }: ModelFit): Remedy | undefined {
   const cultures = (result.cultures?.length ?? 1) + 1;
-  if (!hasKey(result) || data.groups || cultures > data.respondents.length) return undefined;
+  if (!(hasKey(result) || rated(result)) || data.groups || cultures > data.respondents.length)
+    return undefined;
   return {
     advice: `Fit a key for each camp, with --cultures ${cultures}.`,
     options: (asked) => ({
       ...pick(asked, { ...READ_RULES, known: true, truth: true }),
-      multipleChoice: data.multipleChoice,
+      ...(rated(result) ? modelOf(asked) : { multipleChoice: data.multipleChoice }),
       cultures,
     }),
   };

@@ -1,5 +1,7 @@
 /** What a reader wants to know first, in plain sentences. */
 import type { ModelFit } from '../fit.js';
+import { rated } from '../ratings/result.js';
+import { consensusFinding, truthScoreFindings } from '../ratings/wording.js';
 import { hasKey } from '../result.js';
 import { misfitFinding } from './checks.js';
 import { consensusOf } from './consensus.js';
@@ -12,6 +14,14 @@ import { trustFindings } from './trust.js';
 
 export function findingsOf(fit: ModelFit): Finding[] {
   const { result } = fit;
+  const own = rated(result);
+  if (own)
+    return [
+      ...trustFindings(result),
+      consensusFinding(fit),
+      misfitFinding(result),
+      ...truthScoreFindings(own),
+    ];
   if (!hasKey(result)) return [...trustFindings(result), misfitFinding(result)];
   return [
     ...trustFindings(result),

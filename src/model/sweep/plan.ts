@@ -25,6 +25,7 @@ import {
   type Side,
 } from '../expression.js';
 import type { Discrete, Graph, Move, Parts, Quantity, Real } from '../graph.js';
+import type { Ranking } from '../ranking.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
@@ -34,7 +35,7 @@ import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
 import { jointStep, jointWalk } from './joint-step.js';
 import { paperSteps } from './paper-steps.js';
-import type { Group, Output, Program } from './program.js';
+import type { Assignment, Group, Output, Program } from './program.js';
 import type { Sweep } from './ratios.js';
 
 /** docs/internals/sampler.md defines the first, and docs/reference/paper.md the others. */
@@ -55,6 +56,7 @@ export function beginSweep(posterior: Posterior): Sweep {
     if (nodes.has(exp(field))) builder.cacheExponential('state', field);
   for (const chance of discretes.flatMap(({ chances }) => chances))
     builder.place('scratch', chance);
+  for (const deadline of posterior.kinds.ranking?.deadlines ?? []) builder.place('state', deadline);
   const [rowLogLikelihood] = builder.fields('scratch', RESPONDENTS, 1);
   return { ...posterior, builder, rowLogLikelihood };
 }
@@ -139,11 +141,33 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       transferStep(sweep, classes);
     });
   }
-  stepsOf(ITEMS);
+  const itemSteps = (): void => {
+    stepsOf(ITEMS);
+  };
+  if (sweep.kinds.ranking) stepGivenWaits(sweep, sweep.kinds.ranking, itemSteps);
+  else itemSteps();
   average(sweep, ITEMS);
   stepsOf(RESPONDENTS);
   if (classes) relabelStep(sweep, classes);
   average(sweep, RESPONDENTS);
+}
+
+/** Rankings join the items. Given how long each waited for its turn, they can step side by side. */
+function stepGivenWaits({ builder }: Sweep, ranking: Ranking, itemSteps: () => void): void {
+  const { waits, lengths } = ranking.drawWaits();
+  const held = builder.fields('scratch', RESPONDENTS, ranking.deadlines.length);
+  builder.assign([
+    ...ranking.waits.map((wait, place): Assignment => [
+      builder.place('scratch', wait),
+      waits[place],
+    ]),
+    ...held.map((length, place): Assignment => [length, lengths[place]]),
+  ]);
+  itemSteps();
+  if (held.length > 0)
+    builder.assign(
+      ranking.drawDeadlines(held).map((value, place) => [ranking.deadlines[place], value]),
+    );
 }
 
 function weighRows({ builder, rowLogLikelihood, terms }: Sweep): void {

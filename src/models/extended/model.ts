@@ -2,7 +2,7 @@ import type { Responses } from '../../data/responses.js';
 import { likeliestClasses } from '../../model/start.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
 import { createModel, type Model } from '../model.js';
-import type { Pivot } from './pivot.js';
+import type { Pivot } from '../pivot.js';
 import type { ExtendedSpecification } from './specification.js';
 import { stateExtended } from './statement.js';
 

@@ -5,6 +5,7 @@ import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { linkedLabels, logWeightsOf, splitLabels } from '../../model/splits.js';
 import type { Pair, Statement } from '../../model/statement.js';
+import { Cultures } from '../cultures.js';
 import {
   answerChance,
   declareBaseRate,
@@ -15,11 +16,11 @@ import {
 } from '../gcm/parts.js';
 import { isWorthShifting } from '../gcm/shift.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
-import type { Pivot } from './pivot.js';
+import type { Pivot } from '../pivot.js';
 import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from './population.js';
 import type { ExtendedSpecification as Specification } from './specification.js';
 
-const { add, bothChances, divide, equal, exp, multiply, pick, sigmoid, total } = math;
+const { add, bothChances, divide, exp, multiply, pick, sigmoid, total } = math;
 
 /** Among many labels, no bias counts for less. That keeps every factor inside float32. */
 const LEAST_BIAS = Math.exp(-25);
@@ -30,7 +31,6 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const { hierarchical, priors } = spec;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[spec.name];
   const [labels, linked] = [[...responses.labels.keys()], linkedLabels(responses)];
-  const cultures = model.axis('cultures', responses.groups?.names ?? spec.cultures);
   const [prior, even] = [ownPrior(spec), (shape: number) => labels.map(() => shape)];
   const location = (name: string): Expression =>
     model.global(`${name}Location`, normal(0, LOCATION_PRIOR_SD));
@@ -44,10 +44,8 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
     return centres.map((centre) => model[side](name, normal(centre, scale)));
   };
 
-  const share = pivot ? model.global('share', dirichlet(cultures.map(() => 1))) : [];
-  const culture = pivot
-    ? model.respondent('culture', categorical(share))
-    : math.data(RESPONDENTS, responses.groups?.ofRespondent ?? []);
+  const society = new Cultures(model, spec.cultures, pivot);
+  const { indices: cultures, own: culture, by: byCulture } = society;
   const locations = cultures.map(() => (hierarchical ? location('ability') : 0));
   const ability = hierarchical
     ? sigmoid(logits('respondent', 'ability', [pick(culture, locations)])[0])
@@ -112,7 +110,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
       items.map((item) => answerChance({ ability, ...item }, answer, guess)),
     );
   });
-  const [keys, classes] = [model.declared('key'), cultures.length];
+  const keys = model.declared('key');
   const knowing = pick(
     culture,
     difficulties.map((own) => knowingChance(ability, own)),
@@ -121,8 +119,6 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
     answer: pick(culture, keys),
     knowing,
     skill: ability,
-    membership: culture,
-    classes,
   });
 
   if (labels.length === 2 && freeBias && freeDifficulty)
@@ -132,24 +128,17 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
     const parts = owned.flatMap((each) => each.map((variable, index): Pair => [variable, index]));
     model.shift([[ability, culture], ...parts], cultures.length);
   }
-  const owned = cultures.map((at) => [share[at], items[at].key, difficulties[at], locations[at]]);
-  if (pivot) model.exchangeable(culture, owned, { pivot, skill: ability });
+  society.exchange((at) => [items[at].key, difficulties[at], locations[at]], ability);
 
-  /** The members' mean chance of knowing an item of mean logit difficulty; with none, everyone's. */
-  const meanAbility = (index: number): Expression => {
+  /** The chance of knowing an item of mean logit difficulty. */
+  const knowsAverage = (index: number): Expression => {
     const sum = freeDifficulty ? total(ITEMS, model.coordinate(difficulties[index])) : 0;
-    const knowing = divide(
+    return divide(
       math.odds(ability),
       add(math.odds(ability), exp(divide(sum, responses.items.length))),
     );
-    const counts = math.max(
-      equal(culture, index),
-      math.not(total(RESPONDENTS, equal(culture, index))),
-    );
-    return divide(total(RESPONDENTS, multiply(counts, knowing)), total(RESPONDENTS, counts));
   };
   const areSeveral = cultures.length > 1;
-  const byCulture = areSeveral ? (['cultures'] as const) : [];
   // Without it, a bias, a base rate or a key's probability is that of Yes.
   const byLabel = spec.multipleChoice ? (['labels'] as const) : [];
   const shown = (all: readonly Expression[]): Expression[] =>
@@ -163,8 +152,8 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   model.keepChances('guessRate', RESPONDENTS, [guessRate]);
   model.keepChances('difficulty', ITEMS, difficulties, { by: byCulture });
   model.keepChances('baseRate', GLOBAL, shown(baseRate), { by: byLabel });
-  model.keepChances('share', GLOBAL, share, { by: byCulture });
-  model.keepChances('meanAbility', GLOBAL, areSeveral ? cultures.map(meanAbility) : [], {
+  society.keepShares();
+  model.keepChances('meanAbility', GLOBAL, society.means(knowsAverage), {
     by: byCulture,
   });
   model.keep('abilityLocation', GLOBAL, locations, { by: byCulture });
@@ -176,11 +165,8 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const indexes = byLabel.at(0);
   const chances = keys.map((key) => model.chancesOf(key));
   model.keepCategories('key', ITEMS, keys, { by: byCulture, indexes });
-  model.keepCategories('culture', RESPONDENTS, model.declared('culture'), { indexes: 'cultures' });
   model.average('key', ITEMS, chances.flatMap(shown), { by: [...byCulture, ...byLabel] });
-  // As drawn, since the names depend on the draw, and so conditional probabilities have none.
-  const memberships = share.map((_, index) => equal(culture, index));
-  model.average('culture', RESPONDENTS, memberships, { by: byCulture });
+  society.keepMemberships();
   // Given the rest, the cultures' keys are independent.
   const allAgree = add(...labels.map((label) => multiply(...chances.map((own) => own[label]))));
   if (areSeveral) model.average('keysDiffer', ITEMS, [math.max(0, math.subtract(1, allAgree))]);

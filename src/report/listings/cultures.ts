@@ -1,15 +1,20 @@
 /** Cultures or groups, and how they differ. */
 import { percent, probability } from '../../data/figures.js';
-import type { Culture, Differences, FitResult, ItemResult } from '../../findings/result.js';
+import { hasKey, type Culture, type Differences, type FitResult } from '../../findings/result.js';
+import type { ItemResult, ModelResult } from '../../findings/result.js';
 import { capitalised, cultureName, cultureNoun } from '../../findings/wording/phrases.js';
 import { KNOWING } from '../../findings/wording/terms.js';
 import { estimateColumn, numberColumn, textColumn, type Listing } from '../columns.js';
 
-export function culturesListing(cultures: Culture[]): Listing<Culture> {
+/** What `meanAbility` is. */
+const skillOf = (result: ModelResult): string =>
+  hasKey(result) ? KNOWING : 'Ability on an average item';
+
+export function culturesListing(cultures: Culture[], result: ModelResult): Listing<Culture> {
   const noun = cultureNoun(cultures);
   return {
     title: `${capitalised(noun)}s, largest first`,
-    guide: `The ${KNOWING.toLowerCase()} is a mean over the members. It allows for how hard each key’s items are, which their abilities do not.`,
+    guide: `The ${skillOf(result).toLowerCase()} is a mean over the members. It allows for how hard each key’s items are, which their abilities do not.`,
     rows: cultures,
     columns: [
       textColumn(capitalised(noun), (row) => cultureName({ cultures }, cultures.indexOf(row))),
@@ -17,16 +22,15 @@ export function culturesListing(cultures: Culture[]): Listing<Culture> {
       noun === 'culture'
         ? estimateColumn('Share', ({ shareEstimate }) => shareEstimate)
         : numberColumn('Share', ({ share }) => share, percent),
-      estimateColumn(KNOWING, ({ meanAbility }) => meanAbility),
+      estimateColumn(skillOf(result), ({ meanAbility }) => meanAbility),
     ],
   };
 }
 
 export function gapsListing(result: FitResult): Listing<Differences['meanAbility'][number]> {
   return {
-    title: `Differences in the ${KNOWING.toLowerCase()}`,
-    guide:
-      'The first’s chance less the second’s. An interval that leaves out 0 is a clear difference.',
+    title: `Differences in the ${skillOf(result).toLowerCase()}`,
+    guide: 'The first’s less the second’s. An interval that leaves out 0 is a clear difference.',
     rows:
       result.differences?.meanAbility.toSorted((a, b) => Math.abs(b.mean) - Math.abs(a.mean)) ?? [],
     columns: [

@@ -37,24 +37,32 @@ export function heatMap(data: Responses, arrangements: readonly Arrangement[]): 
     respondents > SINGLY.respondents || items > SINGLY.items || respondents * items > SINGLY.cells;
   const panels = arrangements.map((arrangement): Panel => {
     const cells = isInBlocks ? blockCells(data, arrangement) : singleCells(data, arrangement);
-    const sizes = { respondents: cells.length, items: cells[0].length };
-    const axis = (side: 'respondents' | 'items', label: string): Axis =>
-      arrangement[side].length === sizes[side] && sizes[side] <= MOST_ROWS
-        ? { label, names: arrangement[side].map((index) => data[side][index]) }
-        : { label, ticks: 'none', domain: domainOf(sizes[side], side) };
     return {
       title: arrangement.title,
-      x: axis('items', arrangement.axes.x),
-      y: axis('respondents', arrangement.axes.y),
+      x: sideAxis(data, 'items', arrangement.items, arrangement.axes.x, cells[0].length),
+      y: sideAxis(data, 'respondents', arrangement.respondents, arrangement.axes.y, cells.length),
       height: 320,
-      layers: layersOf(cells),
+      layers: boxesOf(cells),
     };
   });
   return { panels, isInBlocks, legend: isInBlocks ? blockLegend() : singleLegend(data) };
 }
 
-function domainOf(size: number, side: 'respondents' | 'items'): [number, number] {
-  return side === 'items' ? [-0.5, size - 0.5] : [size - 0.5, -0.5];
+/** @param size How many cells the units fill. */
+export function sideAxis(
+  data: Responses,
+  side: 'respondents' | 'items',
+  units: readonly number[],
+  label: string,
+  size = units.length,
+): Axis {
+  if (units.length === size && size <= MOST_ROWS)
+    return { label, names: units.map((index) => data[side][index]) };
+  return {
+    label,
+    ticks: 'none',
+    domain: side === 'items' ? [-0.5, size - 0.5] : [size - 0.5, -0.5],
+  };
 }
 
 function singleCells(data: Responses, { respondents, items, key }: Arrangement): Cells {
@@ -126,7 +134,7 @@ function area(label: string, colour: string): LegendEntry {
 }
 
 /** Neighbours of one colour make one box, which keeps the file small. */
-function layersOf(cells: Cells): Layer[] {
+export function boxesOf(cells: Cells): Layer[] {
   const byColour = new Map<string, Span[]>();
   cells.forEach((colours, row) => {
     for (let start = 0, end = 1; start < colours.length; start = end++) {

@@ -2,6 +2,7 @@
 import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Checks } from '../../findings/predictive/result.js';
+import { hasKey } from '../../findings/result.js';
 import type { ModelResult, Score } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { isolated } from '../../findings/wording/direction.js';
@@ -30,7 +31,7 @@ export function checkBlocks(result: ModelResult): Block[] {
     ...(checks ? predictiveBlocks(result, checks) : []),
     table(overallListing(result)),
     ...(population ? [table(populationListing(result, population))] : []),
-    ...(score ? scoreTables(score) : []),
+    ...(score && hasKey(result) ? scoreTables(score) : []),
   ];
 }
 

@@ -22,14 +22,14 @@ export function cultureBlocks(result: FitResult): Block[] {
   const { cultures } = result;
   if (cultures === null) return [];
   return [
-    table(culturesListing(cultures)),
+    table(culturesListing(cultures, result)),
     ...(cultureNoun(cultures) === 'culture' ? [membership(result, cultures)] : []),
     keysTable(result, cultures),
     table(gapsListing(result)),
   ];
 }
 
-function membership(result: FitResult, cultures: readonly Culture[]): Figure {
+export function membership(result: FitResult, cultures: readonly Culture[]): Figure {
   const sureness = ({ cultureProbabilities }: RespondentResult): number =>
     Math.max(...(cultureProbabilities ?? [1]));
   const sorted = result.respondents.toSorted(

@@ -8,6 +8,16 @@ const WORKS: Record<string, Work> = {
     journal: 'Journal of Mathematical Psychology',
     place: '56, 452–469',
   },
+  'Anders & Batchelder, 2015': {
+    head: 'Anders, R., & Batchelder, W. H. (2015). Cultural consensus theory for the ordinal data case.',
+    journal: 'Psychometrika',
+    place: '80, 151–181',
+  },
+  'Anders, Oravecz & Batchelder, 2014': {
+    head: 'Anders, R., Oravecz, Z., & Batchelder, W. H. (2014). Cultural consensus theory for continuous responses: A latent appraisal model for information pooling.',
+    journal: 'Journal of Mathematical Psychology',
+    place: '61, 1–13',
+  },
   'Batchelder & Romney, 1988': {
     head: 'Batchelder, W. H., & Romney, A. K. (1988). Test theory without an answer key.',
     journal: 'Psychometrika',
@@ -32,6 +42,11 @@ const WORKS: Record<string, Work> = {
     head: 'Margossian, C. C., Hoffman, M. D., Sountsov, P., Riou-Durand, L., Vehtari, A., & Gelman, A. (2025). Nested R-hat: Assessing the convergence of Markov chain Monte Carlo when running many short chains.',
     journal: 'Bayesian Analysis',
     place: '20, 1587–1614',
+  },
+  'Plackett, 1975': {
+    head: 'Plackett, R. L. (1975). The analysis of permutations.',
+    journal: 'Applied Statistics',
+    place: '24, 193–202',
   },
   'Vehtari et al., 2017': {
     head: 'Vehtari, A., Gelman, A., & Gabry, J. (2017). Practical Bayesian model evaluation using leave-one-out cross-validation and WAIC.',

@@ -25,11 +25,15 @@ const MOST_PAIRS = 10;
 const CUT_ROWS = 20;
 
 export function cultureSections(result: FitResult, cultures: Culture[]): Block[] {
+  return [...memberSections(result), ...keysSection(result, cultures)];
+}
+
+export function memberSections(result: FitResult): Block[] {
+  const cultures = result.cultures ?? [];
   return [
-    ...listingSection(culturesListing(cultures)),
+    ...listingSection(culturesListing(cultures, result)),
     ...(cultureNoun(cultures) === 'culture' ? members(result, cultures) : []),
     ...listingSection(gapsListing(result), MOST_PAIRS),
-    ...keysSection(result, cultures),
   ];
 }
 

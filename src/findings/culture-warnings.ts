@@ -1,8 +1,8 @@
 /** Signs that there are fewer cultures than were asked for, or too little from a group. */
-import { counted, quote, quoteSome } from '../../data/phrases.js';
-import { forEachInLine, type Responses } from '../../data/responses.js';
-import type { Warning } from '../../platform/errors.js';
-import type { Culture, FitResult, ItemResult } from '../result.js';
+import { counted, quote, quoteSome } from '../data/phrases.js';
+import { forEachInLine, type Responses } from '../data/responses.js';
+import type { Warning } from '../platform/errors.js';
+import type { Culture, ItemResult, ModelResult } from './result.js';
 
 /** Two respondents who disagree cannot outvote each other. */
 const FEWEST_MEMBERS = 3;
@@ -10,24 +10,28 @@ const FEWEST_MEMBERS = 3;
 /** Two keys differ on an item if they do with this probability. */
 const CLEAR_DIFFERENCE = 0.9;
 
-export function cultureWarnings({ cultures }: FitResult, isConverged: boolean): Warning[] {
+export function cultureWarnings(
+  { cultures }: ModelResult,
+  isConverged: boolean,
+  doDiffer = doKeysDiffer,
+): Warning[] {
   if (cultures === null) return [];
   return cultures[0].group === null
-    ? surplusCultures(cultures, isConverged)
+    ? surplusCultures(cultures, isConverged, doDiffer)
     : smallGroups(cultures);
 }
 
 /** Such an item still shows a key for the group, and a probability that the keys differ. */
 export function unansweredInGroups(
   { groups, byItem, labels }: Responses,
-  { items }: FitResult,
+  { items }: ModelResult,
 ): Warning[] {
   if (groups === undefined) return [];
   const gaps = groups.names.map((): string[] => []);
   for (const [item, { id, known }] of items.entries()) {
     const answering = new Set<number>();
     forEachInLine(byItem, item, (respondent, response) => {
-      if (response < labels.length) answering.add(groups.ofRespondent[respondent]);
+      if (response < Math.max(1, labels.length)) answering.add(groups.ofRespondent[respondent]);
     });
     if (known || answering.size === 0) continue;
     for (const [group, ids] of gaps.entries()) if (!answering.has(group)) ids.push(id);
@@ -40,7 +44,7 @@ export function unansweredInGroups(
     (others.length > 0
       ? `So it is with some items in ${counted(others.length, 'other group')}. `
       : '') +
-    "There a group's key is only the base rate, which says nothing of whether it differs from the others'.";
+    "There a group's key rests on no response, which says nothing of whether it differs from the others'.";
   return [{ code: 'unanswered-in-group', message }];
 }
 
@@ -53,12 +57,16 @@ function smallGroups(cultures: readonly Culture[]): Warning[] {
   return [{ code: 'small-group', message }];
 }
 
-function surplusCultures(cultures: readonly Culture[], isConverged: boolean): Warning[] {
+function surplusCultures(
+  cultures: readonly Culture[],
+  isConverged: boolean,
+  doDiffer: typeof doKeysDiffer,
+): Warning[] {
   const warnings: Warning[] = [];
   const distinct: number[] = [];
   for (const [index, { respondents, items }] of cultures.entries()) {
     const subject = `Culture ${index + 1}`;
-    const twin = distinct.find((other) => !doKeysDiffer(cultures[other].items, items));
+    const twin = distinct.find((other) => !doDiffer(cultures[other].items, items));
     if (respondents === 0)
       warnings.push({
         code: 'empty-culture',

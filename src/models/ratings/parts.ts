@@ -1,0 +1,205 @@
+/** What `ltrm`, `crm` and `ranking` share: each respondent sees their culture's truth, with noise. */
+import { isSparse } from '../../model/blocks.js';
+import { logNormal, normal, type NormalOptions } from '../../model/distributions.js';
+import * as math from '../../model/expression.js';
+import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
+import type { Pair, Statement } from '../../model/statement.js';
+import { covariateShift } from '../covariates.js';
+import { Cultures } from '../cultures.js';
+import { LEARNED_SPREAD, POPULATIONS, SPREADS } from './specification.js';
+import type { RatingSpecification as Specification } from './specification.js';
+
+const { add, data, divide, equal, exp, multiply, subtract } = math;
+
+/** Truths that lie further apart than this, on the standard scale, count as different. */
+const DIFFERENT = 0.5;
+
+/** A truth starts this near its guess, so that the first sweep keeps the cultures apart. */
+const START_SPREAD = 0.2;
+
+/** What is known of an item's truth: its value on the standard scale, or some evidence. */
+export type Knowledge = { readonly value: Expression } & Pick<NormalOptions, 'isFree' | 'evidence'>;
+
+/** The respondents, and each culture's truths. */
+export class Panel {
+  readonly cultures: Cultures;
+  /** Minus the logarithm of the noise's standard deviation. */
+  readonly ability: Expression;
+  /** The same, less what the population expects. */
+  readonly surplus: Expression;
+  readonly abilitySpread: Expression;
+  /** The abilities' mean: one for each known group, or else one. */
+  private readonly locations: Expression[];
+
+  constructor(
+    private readonly model: Statement,
+    private readonly spec: Specification,
+  ) {
+    const { groups, covariates, respondents, count } = model.responses;
+    this.cultures = new Cultures(
+      model,
+      spec.cultures,
+      spec.cultures > 1 && !groups ? (spec.pivot ?? []) : null,
+    );
+    this.locations = (groups?.names ?? ['']).map(() =>
+      model.global('abilityLocation', normal(...POPULATIONS.abilityLocation), {
+        by: groups && this.cultures.by,
+      }),
+    );
+    const location = groups ? this.cultures.pick((at) => this.locations[at]) : this.locations[0];
+    const mean = add(location, covariateShift(model));
+    // An effect's interval rests on the spread that it leaves.
+    const isLearned = spec.hierarchical || covariates !== undefined;
+    this.abilitySpread = this.spread('ability', isLearned);
+    const isPinned = !isLearned && !isSparse(count, respondents.length);
+    this.ability = model.respondent('ability', normal(mean, this.abilitySpread, { isPinned }));
+    this.surplus = subtract(this.ability, mean);
+  }
+
+  /** That of a population, which `hierarchical` learns. */
+  spread(name: keyof typeof SPREADS, isLearned = this.spec.hierarchical): Expression {
+    if (!isLearned) return SPREADS[name];
+    const prior = logNormal(Math.log(SPREADS[name] / 2), LEARNED_SPREAD);
+    return this.model.global(`${name}Scale`, prior);
+  }
+
+  declareTruth(culture: number, mean: Expression, sd: Expression, known: Knowledge): Expression {
+    const { count, items } = this.model.responses;
+    const { value, isFree = 1, evidence } = known;
+    const start = this.spec.starts?.[culture];
+    const prior = normal(math.choose(isFree, mean, value), sd, {
+      ...{ isFree, evidence, isPinned: !isSparse(count, items.length) },
+      ...(start && { start: data(ITEMS, start), spread: START_SPREAD }),
+    });
+    return this.model.item('truth', prior, { by: this.cultures.by });
+  }
+
+  /** Declares that the abilities of a culture's members can fall by a step, as some truths grow by it. */
+  stretch(culture: number, truth: Expression, rest: (step: Expression) => Pair[]): void {
+    const { ability, locations, cultures, model } = this;
+    const own = locations.length === cultures.indices.length ? [locations[culture]] : [];
+    model.invariance((step) => [
+      [truth, multiply(truth, exp(step))],
+      [ability, subtract(ability, multiply(step, equal(cultures.own, culture)))],
+      ...own.map((location): Pair => [location, subtract(location, step)]),
+      ...rest(step),
+    ]);
+  }
+
+  /** Declares that abilities and difficulties can rise together. */
+  shift(difficulties: readonly Expression[]): void {
+    const { ability, locations, cultures, model } = this;
+    const { length } = difficulties;
+    const inParts = (all: readonly Expression[]): Pair[] => all.map((each, at) => [each, at]);
+    const own = locations.length === length ? locations : [];
+    model.shift([[ability, cultures.own], ...inParts(difficulties), ...inParts(own)], length);
+    if (own.length > 0) return;
+    const all = [ability, ...difficulties, ...locations];
+    model.invariance((step) => all.map((each) => [each, add(each, step)]));
+  }
+
+  /** Keeps what sets the cultures apart. */
+  compare(truths: readonly Expression[], difficulties: readonly Expression[] = []): void {
+    const { model, cultures, ability } = this;
+    const meanOf = (values: Expression): Expression =>
+      divide(math.total(ITEMS, values), model.responses.items.length);
+    const means = cultures.means((at) => subtract(ability, meanOf(difficulties.at(at) ?? 0)));
+    cultures.keepShares();
+    cultures.keepMemberships();
+    model.keep('meanAbility', GLOBAL, means, { by: cultures.by });
+    const range = add(math.max(...truths), math.max(...truths.map(math.negate)));
+    if (truths.length > 1) model.average('keysDiffer', ITEMS, [math.less(DIFFERENT, range)]);
+  }
+}
+
+/** Where a respondent places an item, on the standard scale: scale × (truth + noise) + bias. */
+export interface Appraisal {
+  readonly mean: Expression;
+  /** The logarithm of 1 over its standard deviation is the first less the second. */
+  readonly acuity: Expression;
+  readonly difficulty: Expression;
+}
+
+/**
+ * @param inUnits From the standard scale to the responses' own.
+ * @returns Each culture's truth and appraisal.
+ */
+export function declareAppraisals(
+  model: Statement,
+  spec: Specification,
+  known: Knowledge,
+  inUnits: (truth: Expression) => Expression,
+): { cultures: Cultures; truths: Expression[]; appraisals: Appraisal[] } {
+  const panel = new Panel(model, spec);
+  const { cultures, ability } = panel;
+  const { by, indices } = cultures;
+  const slope = spec.hierarchical ? model.global('biasSlope', normal(...POPULATIONS.biasSlope)) : 0;
+  const biasSpread = panel.spread('bias');
+  const bias = model.respondent('bias', normal(multiply(slope, panel.surplus), biasSpread));
+  const scale = model.respondent('scale', logNormal(0, panel.spread('scale')));
+  const logScale = model.coordinate(scale);
+
+  const difficultySpread = panel.spread('difficulty');
+  const keys = indices.map((culture) => {
+    const mean = model.global('truthMean', normal(...POPULATIONS.truthMean), { by });
+    const sd = model.global('truthSd', logNormal(...POPULATIONS.truthSd), { by });
+    const truth = panel.declareTruth(culture, mean, sd, known);
+    const difficulty = model.item('difficulty', normal(0, difficultySpread), { by });
+
+    const [isMember, logSd] = [equal(cultures.own, culture), model.coordinate(sd)];
+    model.invariance((step) => [
+      [truth, add(truth, step)],
+      [mean, add(mean, step)],
+      [bias, subtract(bias, multiply(isMember, step, scale))],
+    ]);
+    panel.stretch(culture, truth, (step) => [
+      [mean, multiply(mean, exp(step))],
+      [logSd, add(logSd, step)],
+      [logScale, subtract(logScale, multiply(isMember, step))],
+    ]);
+    return { truth, difficulty, mean, sd };
+  });
+  const [truths, difficulties] = [model.declared('truth'), model.declared('difficulty')];
+  panel.shift(difficulties);
+  cultures.exchange((culture) => Object.values(keys[culture]), ability);
+
+  model.keep('truth', ITEMS, truths.map(inUnits), { by });
+  model.keep('ability', RESPONDENTS, [ability]);
+  model.keep('bias', RESPONDENTS, [multiply(bias, spec.unit)]);
+  panel.compare(truths, difficulties);
+  const explained = multiply(slope, panel.abilitySpread);
+  const correlation = divide(
+    explained,
+    math.sqrt(add(math.square(explained), math.square(biasSpread))),
+  );
+  model.derive('abilityBiasCorrelation', correlation);
+
+  const appraisals = keys.map(({ truth, difficulty }) => ({
+    mean: add(multiply(scale, truth), bias),
+    acuity: subtract(ability, logScale),
+    difficulty,
+  }));
+  return { cultures, truths, appraisals };
+}
+
+/** Written so that a kept value gives the standard one back. */
+export function linear(
+  { centre, unit }: Pick<Specification, 'centre' | 'unit'>,
+  standard: Expression,
+): Expression {
+  return add(multiply(standard, unit), centre);
+}
+
+/** Data: what `--known` says of each item, as `of` takes it, or else `otherwise`. */
+export function ofKnown(
+  { responses }: Statement,
+  { constraints }: Specification,
+  of: (known: number) => number,
+  otherwise: number,
+): Expression {
+  const values = responses.items.map((_, item) => constraints?.known[item]);
+  return data(
+    ITEMS,
+    values.map((known) => (known === undefined ? otherwise : of(known))),
+  );
+}
