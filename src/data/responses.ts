@@ -168,6 +168,14 @@ export function listResponses({
   return { respondent: others, item, label: numbers ?? label };
 }
 
+/** For each respondent, by item: where the response is in the order of `byItem`. */
+export function cellsByRespondent({ respondents, byItem }: Responses): Map<number, number>[] {
+  const cells = respondents.map(() => new Map<number, number>());
+  const { respondent, item } = listResponses(byItem);
+  for (let cell = 0; cell < item.length; cell++) cells[respondent[cell]].set(item[cell], cell);
+  return cells;
+}
+
 /** The same responses among more labels, or the same in another order. */
 export function relabel(data: Responses, labels: readonly string[]): Responses {
   const names = { ...data, labels };

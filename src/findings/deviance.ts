@@ -4,7 +4,7 @@ import type { Lines, Responses } from '../data/responses.js';
 import { ITEMS, log, type Node } from '../model/expression.js';
 import { leavesOf } from '../model/likelihood.js';
 import type { Point } from '../model/point.js';
-import { logStageChances, tiesOf } from '../model/ranking.js';
+import { logChancesOf, tiesOf } from '../model/ranking.js';
 
 const CELLS_AT_ONCE = 4096;
 
@@ -44,9 +44,7 @@ export function devianceAt(point: Point, { byItem, byRespondent, ranked }: Respo
 function devianceOfRankings(point: Point, rows: Lines): number {
   const read = point.reader(log(point.graph.response[0]));
   let sum = 0;
-  for (let respondent = 0; respondent < rows.count; respondent++) {
-    const ties = tiesOf(rows, respondent).map((tie) => tie.map((item) => read(respondent, item)));
-    for (const logChance of logStageChances(ties)) sum += logChance;
-  }
+  for (let respondent = 0; respondent < rows.count; respondent++)
+    for (const each of logChancesOf(tiesOf(rows, respondent), (item) => read(respondent, item))) sum += each;
   return -2 * sum;
 }

@@ -20,6 +20,13 @@ export function tiesOf(rows: Lines, respondent: number): number[][] {
   return [...byRank].sort(([first], [second]) => first - second).map(([, items]) => items);
 }
 
+/** From 1, for the highest. */
+export function ranksOf(values: Float32Array | Float64Array): Uint32Array {
+  const ranks = new Uint32Array(values.length);
+  [...values.keys()].sort((first, second) => values[second] - values[first]).forEach((at, place) => (ranks[at] = place + 1));
+  return ranks;
+}
+
 /** Data: what holds of the item at one place in each respondent's order. */
 type Place = Record<'isFilled' | 'opensTie' | 'closesTie' | 'isTied' | 'isAhead', Expression>;
 
@@ -177,21 +184,19 @@ function logTruncated(noise: Expression, logPressure: Expression): Expression {
 const EARLIEST = -10;
 
 /**
- * In float64: for each tie but the last, the logarithm of its chance of coming before all that are left.
- *
- * @param ties Of logarithms of weights.
+ * In float64, by place: the logarithm of the chance that its item comes before all that are left. Those
+ * that tie share theirs evenly.
  */
-export function logStageChances(ties: readonly (readonly number[])[]): number[] {
+export function logChancesOf(ties: readonly (readonly number[])[], logWeightOf: (item: number) => number): number[] {
   const chances: number[] = [];
   let onward = -Infinity;
   for (let at = ties.length - 1; at >= 0; at--) {
-    const [tie, behind] = [ties[at], onward];
-    for (const each of tie)
-      onward = Math.max(each, onward) + Math.log1p(Math.exp(-Math.abs(each - onward)));
-    if (at < ties.length - 1)
-      chances[at] = tie.length === 1 ? tie[0] - onward : logTieChance(tie, behind);
+    const [tie, behind] = [ties[at].map(logWeightOf), onward];
+    for (const each of tie) onward = Math.max(each, onward) + Math.log1p(Math.exp(-Math.abs(each - onward)));
+    const whole = at === ties.length - 1 ? 0 : tie.length === 1 ? tie[0] - onward : logTieChance(tie, behind);
+    for (let left = tie.length; left > 0; left--) chances.push(whole / tie.length);
   }
-  return chances;
+  return chances.reverse();
 }
 
 /** Kalbfleisch & Prentice 1973: the mean over an exponential deadline of the chance that all arrive by then. */

@@ -7,6 +7,7 @@ import type { BetaPrior } from './distributions.js';
 import { exp } from './expression.js';
 import { LOGIT_BOUND, type Discrete, type Law, type Real } from './graph.js';
 import { FARTHEST_LOGIT, type Point } from './point.js';
+import { ranksOf } from './ranking.js';
 import { within } from './start.js';
 import { InputError } from '../platform/errors.js';
 
@@ -34,12 +35,8 @@ export function designAt(point: Point, questionnaire: Questionnaire): Design {
   const [, respondents, items] = point.graph.units;
   if (point.graph.draw !== null) {
     const draw = point.reader(point.graph.draw);
-    return {
-      respondents,
-      items,
-      areNumbers: true,
-      respond: (respondent, item, random) => draw(respondent, item, drawNormal(random)),
-    };
+    const respond: Design['respond'] = (respondent, item, random) => draw(respondent, item, drawNormal(random));
+    return { respondents, items, areNumbers: true, respond: questionnaire.ranked ? ranked(respond, items) : respond };
   }
   function respond(respondent: number, item: number, random: Random): number {
     let [rest, label] = [random(), -1];
@@ -52,6 +49,17 @@ export function designAt(point: Point, questionnaire: Questionnaire): Design {
     return label;
   }
   return { respondents, items, respond };
+}
+
+/** Each respondent's numbers are drawn together, when the first is wanted, and give way to their ranks. */
+function ranked(respond: Design['respond'], items: number): Design['respond'] {
+  let row: { respondent: number; item: number; ranks: Uint32Array } | undefined;
+  return (respondent, item, random) => {
+    const isBegun = row?.respondent === respondent && row.item < item;
+    const ranks = isBegun && row ? row.ranks : ranksOf(new Float64Array(items).map((_, each) => respond(respondent, each, random)));
+    row = { respondent, item, ranks };
+    return ranks[item];
+  };
 }
 
 /** From a Beta prior as the sampler sees it: cut off at `LOGIT_BOUND`. */

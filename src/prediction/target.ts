@@ -9,6 +9,7 @@ import { add, GLOBAL, is, otherSide, RESPONDENTS, RESPONSES } from '../model/exp
 import type { Expression, Node, Side } from '../model/expression.js';
 import { IMPOSSIBLE, type Discrete, type Real } from '../model/graph.js';
 import type { Point, Values } from '../model/point.js';
+import { logChancesOf, tiesOf } from '../model/ranking.js';
 import type { Model } from '../models/model.js';
 import { heldPoints, summedResponse } from './held.js';
 
@@ -45,6 +46,7 @@ export class Target {
   /** For the particles as they are now. */
   readonly chances: () => Chances;
   private readonly priors: Evaluation;
+  private readonly isRanked: boolean;
 
   /** @param values The saved draws, with nothing of `side`. */
   constructor(
@@ -57,6 +59,7 @@ export class Target {
     this.discretes = graph.discretes.filter(({ axis }) => axis === side);
     this.state = rowsOf([...this.reals, ...this.discretes, 'draw']);
     this.draws = values.length;
+    this.isRanked = model.data.ranked ?? false;
     this.lines = side === RESPONDENTS ? model.data.byRespondent : model.data.byItem;
     this.points = heldPoints(graph, values);
     this.chances = this.compileChances(summedResponse(graph, otherSide(side), this.points));
@@ -78,7 +81,8 @@ export class Target {
   /** The reals' log prior, and the logarithm of all else: the discrete ones' priors, and the likelihood. */
   densities(): [prior: Float64Array, rest: Float64Array] {
     const [prior, rest] = this.priors().map((row) => row.slice(0, this.size));
-    this.addLikelihood(rest);
+    if (this.isRanked) this.addRanking(rest);
+    else this.addLikelihood(rest);
     return [prior, rest.map((value) => (value > IMPOSSIBLE ? value : IMPOSSIBLE))];
   }
 
@@ -118,6 +122,14 @@ export class Target {
       if (++factors % FACTORS === 0) settle();
     });
     settle();
+  }
+
+  /** The "chances" of ranks are weights. */
+  private addRanking(logs: Float64Array): void {
+    const [ties, weightsOf] = [tiesOf(this.lines, this.unit), this.chances()];
+    const weights = new Map(ties.flat().map((item) => [item, weightsOf(item, 0).slice(0, this.size)]));
+    for (let at = 0; at < this.size; at++)
+      for (const each of logChancesOf(ties, (item) => Math.log((weights.get(item) as Float64Array)[at]))) logs[at] += each;
   }
 
   /** What varies over one side is worked out beforehand. Only the rest runs for each response. */

@@ -6,6 +6,7 @@ import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
 import { printSumming } from './formulas.js';
 import { findMemberships } from './memberships.js';
+import { predictRankings } from './rankings.js';
 import { createPredictions, Validator, type Predictions } from './validator.js';
 
 export interface CrossValidation extends Predictions {
@@ -30,6 +31,7 @@ export async function crossValidate(
   const { data } = model;
   const picks = pickDraws(blocks, MOST_DRAWS);
   const picked = { blocks, picks, layout: layoutOf(model) };
+  if (data.ranked) return { ...(await predictRankings(model, picked, { signal, onProgress })), draws: picks.length };
   const setup = {
     ...picked,
     byItem: data.byItem,

@@ -10,7 +10,7 @@ import { isGcmName } from '../../models/gcm/specification.js';
 
 export function summarizeSimulation(result: ModelSimulateResult): Block[] {
   const { cultures, data, files } = result;
-  const hasKey = result.items[0].answer !== null;
+  const hasKey = result.items[0].answer !== null && !('truth' in result.items[0]);
   const place = (path: string | null): string =>
     path === STANDARD_OUTPUT ? 'standard output' : (path ?? '');
   const row = files.layout === 'long' ? 'response' : 'respondent';
@@ -54,13 +54,13 @@ function fitFlags({
   items,
   population,
 }: ModelSimulateResult): string[] {
-  if (!isGcmName(model)) return ['the same --model'];
   return [
+    !isGcmName(model) && 'the same --model',
     files.group === null
       ? cultures && `--cultures ${cultures.length}`
       : `--group ${shellWord(files.group)}`,
-    data.multipleChoice && '--multiple-choice',
-    items[0].choices && '--choices seen',
+    isGcmName(model) && data.multipleChoice && '--multiple-choice',
+    isGcmName(model) && items[0].choices && '--choices seen',
     population && '--hierarchical',
     data.dontKnow && `--dont-know ${shellWord(data.dontKnow)}`,
   ].filter((flag) => typeof flag === 'string');

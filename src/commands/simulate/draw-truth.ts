@@ -18,6 +18,7 @@ import { runOnWorker } from '../../platform/threads.js';
 import type { Given } from './given.js';
 import { knownValues, normalised } from './known-values.js';
 import { graphOf, type Setting } from './setting.js';
+import { answersAt, hasTruths } from './truths.js';
 
 /** So many respondents and items take about as long to draw as a worker takes to start. */
 const MANY_UNITS = 50_000;
@@ -84,7 +85,8 @@ function drawValues(
       point.set(contrasts[split].field, Float64Array.of(value));
     });
   }
-  return drawFromPriors(point, randomStream(seed, 'true parameters')).values();
+  const values = drawFromPriors(point, randomStream(seed, 'true parameters')).values();
+  return hasTruths(graph) ? { ...values, key: answersAt(point, values, asked) } : values;
 }
 
 export function designOf({ graph, questionnaire, values }: Truth): Design {

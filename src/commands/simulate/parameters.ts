@@ -39,7 +39,7 @@ export async function trueParameters(
   signal?: AbortSignal,
 ): Promise<Parameters> {
   const { graph, questionnaire, values } = truth;
-  const { respondents, items, labels, choices } = questionnaire;
+  const { respondents, items, choices } = questionnaire;
   const point = Point.at(graph, values);
   const derived = graph.kept.reals.filter(
     ({ isDerived, values: own }) =>
@@ -76,7 +76,7 @@ export async function trueParameters(
     items: await rowsOf(ITEMS, (item) => ({
       id: items[item],
       responses: tally.items[item],
-      answer: values.key ? labels[keyOf(truth, 0, item)] : null,
+      answer: values.key ? answerOf(truth, 0, item) : null,
       difficulty: null,
       choices: choices ? choicesOf(questionnaire, item) : null,
     })),
@@ -87,27 +87,39 @@ export async function trueParameters(
     })),
   } as unknown as Parameters;
   if (isGcmName(truth.specification.name)) addGcmParameters(result, truth);
+  if (values.key) addCultures(result, truth);
   return result;
 }
 
+/** A label; or where there are none, a number. */
+function answerOf(truth: Truth, culture: number, item: number): string {
+  const key = keyOf(truth, culture, item);
+  return (truth.questionnaire.labels.length > 0 ? truth.questionnaire.labels[key] : key) as string;
+}
+
 function addGcmParameters(result: Parameters, truth: Truth): void {
-  const { multipleChoice, fixedBaseRate, hierarchical, cultures } =
+  const { multipleChoice, fixedBaseRate, hierarchical } =
     truth.specification as ExtendedSpecification;
-  const { parameters, items } = result;
+  const { parameters } = result;
   parameters.baseRate ??= fixedBaseRate;
   [result.baseRate, result.baseRateByLabel] = ofYesOrByLabel(multipleChoice, parameters.baseRate);
   for (const respondent of result.respondents) {
     [respondent.bias, respondent.biasByLabel] = ofYesOrByLabel(multipleChoice, respondent.bias);
-    if (respondent.culture !== null) respondent.culture++;
   }
   if (hierarchical) result.population = populationOf(multipleChoice, parameters);
-  if (cultures === 1) return;
+}
+
+function addCultures(result: Parameters, truth: Truth): void {
+  const { parameters, items } = result;
+  if (memberCounts(truth).length === 1) return;
+  for (const respondent of result.respondents) if (respondent.culture !== null) respondent.culture++;
   result.cultures = memberCounts(truth).map((respondents, culture) => ({
     share: (parameters.share as number[])[culture],
     respondents,
     items: items.map((item, index) => ({
       ...item,
-      answer: truth.questionnaire.labels[keyOf(truth, culture, index)],
+      answer: answerOf(truth, culture, index),
+      ...('truth' in item && { truth: (item.truth as number[])[culture] }),
       difficulty: (item.difficulty as number[] | null)?.[culture] ?? null,
     })),
   }));

@@ -13,6 +13,7 @@ import { flagOf, isListOf, TEXT, wholeNumber, type Rule } from '../../platform/o
 import { gcmGraph } from './gcm-graph.js';
 import type { Given } from './given.js';
 import type { Entry } from './known-values.js';
+import { hasTruths, TYPICAL } from './truths.js';
 import type { ModelSimulateOptions as Options } from './options.js';
 
 export type Side = 'respondents' | 'items';
@@ -52,15 +53,21 @@ export async function plainSetting(
   const hasLabels = responses === 'labels' || responses === 'levels';
   if (!hasLabels && labels !== usualLabels(definition))
     throw new InputError(`The responses of ${name} are ${responses}, so drop --labels.`);
-  const questionnaire = { ...questionnaireOf(given, size, labels), multipleChoice: hasLabels };
-  const request = { options, constraints: undefined, seed };
-  const specification = await definition.specify(unanswered(questionnaire), request);
+  const questionnaire = { ...questionnaireOf(given, size, labels), multipleChoice: hasLabels, ...(responses === 'levels' && { ordinal: true }), ...(responses === 'ranks' && { ranked: true }) };
+  // A result's values are on the scale, and among the cultures, that it had.
+  const { standardScale, share } = given.fields;
+  const cultures = options.cultures ?? (Array.isArray(share) ? share.length : options.group ? 2 : undefined);
+  const own = definition.options.includes('cultures') ? { ...options, cultures } : options;
+  const specification = {
+    ...(await definition.specify(unanswered(questionnaire), { options: own, constraints: undefined, seed })),
+    ...(given.isResult && (standardScale as object)),
+  };
   const graph = await graphOf(specification, questionnaire);
 
   const variables = parametersOf(graph).map((quantity) => quantity.name);
   if (!given.isResult) given.refuseOthers([...COMMON_FIELDS, ...variables]);
   const entries = variables.flatMap((variable) => {
-    const value = given.fields[variable] ?? null;
+    const value = given.fields[variable] ?? (hasTruths(graph) ? TYPICAL[variable] : null) ?? null;
     const isGuess = given.isResult && isOnlyProbable(graph, variable, value);
     return value === null || isGuess ? [] : { variable, field: `"${variable}"`, value };
   });

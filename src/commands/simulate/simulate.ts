@@ -157,9 +157,9 @@ async function definitionFor(given: Given, options: ModelSimulateOptions): Promi
   const definition = await (options.model === undefined
     ? loadDefinition(given.read('model', [oneOf(MODEL_NAMES)[0], builtIn]) as string | undefined)
     : chooseDefinition(options.model));
-  // Only the GCM's groups are classes that a simulation can draw.
+  // Only cultures are groups that a simulation can draw.
   const taken = definition.options.filter(
-    (option) => option !== 'group' || isGcmName(definition.name),
+    (option) => option !== 'group' || definition.options.includes('cultures'),
   );
   refuseUntaken({ ...definition, options: taken }, options as ModelFitOptions);
   return definition;
@@ -179,12 +179,14 @@ async function adoptItems(
 /** As they would be read back, with the flags that made them. */
 function responsesOf(truth: Truth, list: ResponseList, hasGroups: boolean): Responses {
   const { questionnaire } = truth;
-  const { multipleChoice, choices } = questionnaire;
+  const { multipleChoice, choices, ordinal, ranked } = questionnaire;
   const names = questionnaire.respondents.map((_, row) => cultureName(cultureOf(truth, row)));
   return {
     ...createResponses(questionnaire, list),
     ...(multipleChoice && { multipleChoice }),
     ...(choices && { choices }),
+    ...(ordinal && { ordinal }),
+    ...(ranked && { ranked }),
     ...(hasGroups && { groups: groupsFromList(names, questionnaire.respondents) }),
   };
 }

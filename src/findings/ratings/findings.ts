@@ -4,6 +4,7 @@ import { pickDraws, readDraw } from '../../checks/subsample.js';
 import { levelValues } from '../../data/levels.js';
 import { forEachInLine, lineLength, majorityLabel, type Responses } from '../../data/responses.js';
 import { correlation, mean } from '../../math/vectors.js';
+import { ranksOf } from '../../model/ranking.js';
 import { cultureCount, variableNamed, type Model } from '../../models/model.js';
 import { standardScores } from '../../models/ratings/pivot.js';
 import type { RatingSpecification } from '../../models/ratings/specification.js';
@@ -63,6 +64,8 @@ export function addRatingFindings(
   if (cultureCount(model) > 1) addCultures(result, evidence, itemsOf);
   else result.items = itemsOf(0, model.data);
 
+  const { centre, unit, bounds = null } = spec;
+  Object.assign(result, { standardScale: { centre, unit, bounds } });
   if (spec.hierarchical) result.population = populationOf(false, parameters);
   const levels = levelValues(model.data);
   if (levels.length > 0) {
@@ -70,6 +73,8 @@ export function addRatingFindings(
     const inner = [parameters.thresholds ?? []].flat();
     parameters.thresholds = levels.length > 2 ? [first, ...inner, last] : [first];
   }
+  // With ties, the draws' deviance is given each tie's deadline, and that at the estimate is not.
+  if (model.posterior.kinds.ranking?.deadlines.length) Object.assign(result.fit, { penalty: null, dic: null });
   judgeRaters(result as unknown as RatedResult, model.data);
   warnings.push(
     ...cultureWarnings(result, !run?.assessment.problem, doTruthsDiffer),
@@ -137,11 +142,7 @@ function addRanks(items: RatedItem[], model: Model, run: Run | undefined, cultur
   const first = variableNamed(model.reals, 'truth').offset + culture * items.length;
   const draws = pickDraws(blocks, RANKED_DRAWS).map((pick) => {
     const truths = readDraw(blocks, 'reals', pick).slice(first, first + items.length);
-    const ranks = new Uint32Array(items.length);
-    [...truths.keys()]
-      .sort((a, b) => truths[b] - truths[a])
-      .forEach((item, at) => (ranks[item] = at + 1));
-    return { truths, ranks, centre: mean(truths) };
+    return { truths, ranks: ranksOf(truths), centre: mean(truths) };
   });
   const summary = (
     valueIn: (draw: (typeof draws)[number]) => number,

@@ -41,6 +41,8 @@ export interface RatedResult extends Omit<
   respondents: Rater[];
   cultures: (Omit<Culture, 'items'> & { items: RatedItem[] })[] | null;
   score: TruthScore | null;
+  /** The 0 and the 1 of the scale that abilities and priors are on. With a slider's `bounds`, they are logits. */
+  standardScale: { centre: number; unit: number; bounds: readonly [number, number] | null };
 }
 
 /** @returns `null` unless the model is one of the three. */

@@ -10,7 +10,7 @@ export interface RatingSpecification extends Specification {
   readonly centre: number;
   readonly unit: number;
   /** A slider's ends. `centre` and `unit` are then in logits. */
-  readonly bounds?: readonly [number, number];
+  readonly bounds?: readonly [number, number] | null;
   /** Where cultures are inferred. */
   readonly pivot?: Pivot;
   /** `[culture][item]`: where chains start the truths, on the standard scale. Default: anywhere. */
