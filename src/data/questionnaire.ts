@@ -5,7 +5,15 @@ import { createResponses, type ResponseList, type Responses } from './responses.
 /** All of the responses but who said what. */
 export type Questionnaire = Pick<
   Responses,
-  'respondents' | 'items' | 'labels' | 'multipleChoice' | 'dontKnow' | 'choices' | 'groups' | 'ordinal' | 'ranked'
+  | 'respondents'
+  | 'items'
+  | 'labels'
+  | 'multipleChoice'
+  | 'dontKnow'
+  | 'choices'
+  | 'groups'
+  | 'ordinal'
+  | 'ranked'
 >;
 
 const BATCH_RESPONSES = 1 << 14;

@@ -45,6 +45,7 @@ function devianceOfRankings(point: Point, rows: Lines): number {
   const read = point.reader(log(point.graph.response[0]));
   let sum = 0;
   for (let respondent = 0; respondent < rows.count; respondent++)
-    for (const each of logChancesOf(tiesOf(rows, respondent), (item) => read(respondent, item))) sum += each;
+    for (const each of logChancesOf(tiesOf(rows, respondent), (item) => read(respondent, item)))
+      sum += each;
   return -2 * sum;
 }

@@ -79,6 +79,12 @@ export interface Move {
   readonly isFelt: boolean;
 }
 
+/** Given the other side, a coordinate is about `centre` + `stretch` × something that hardly depends on that side. */
+export interface Frame {
+  readonly centre: Expression;
+  readonly stretch: Expression;
+}
+
 /** Coordinates that can all change sign. A draw has the sign at which `orientation` is positive. */
 export interface Sign {
   readonly fields: readonly Node[];
@@ -156,6 +162,7 @@ export interface Graph {
   /** The likelihood stays the same when one number is added to all of a part's coordinates. */
   readonly shifts: readonly Parts[];
   readonly moves: readonly Move[];
+  readonly frames: ReadonlyMap<Node, Frame>;
   readonly signs: readonly Sign[];
   readonly classes: Classes | null;
   readonly grades: Grades | null;

@@ -3,11 +3,11 @@
  * a respondent reports the order (Plackett-Luce). docs/internals/statements.md derives what is here.
  */
 import { forEachInLine, groupLines, transpose, type Lines } from '../data/responses.js';
-import { given } from './algebra.js';
+import { derivative, given } from './algebra.js';
 import * as math from './expression.js';
 import { ITEMS, RESPONDENTS, type Expression, type Node, type Side } from './expression.js';
 import { logAddExp } from './functions.js';
-import { IMPOSSIBLE, type Graph } from './graph.js';
+import { IMPOSSIBLE, type Frame, type Graph } from './graph.js';
 
 const { add, choose, exp, less, log, multiply, negate, subtract } = math;
 
@@ -23,7 +23,9 @@ export function tiesOf(rows: Lines, respondent: number): number[][] {
 /** From 1, for the highest. */
 export function ranksOf(values: Float32Array | Float64Array): Uint32Array {
   const ranks = new Uint32Array(values.length);
-  [...values.keys()].sort((first, second) => values[second] - values[first]).forEach((at, place) => (ranks[at] = place + 1));
+  [...values.keys()]
+    .sort((first, second) => values[second] - values[first])
+    .forEach((at, place) => (ranks[at] = place + 1));
   return ranks;
 }
 
@@ -150,6 +152,34 @@ export class Ranking {
     return deadlines;
   }
 
+  /** If a log weight is in proportion to an item's variable, the waits say where all such variables lie. */
+  frameOf(field: Node): Frame | undefined {
+    const slope = derivative(field)(log(this.graph.response[0]));
+    if (field.over !== ITEMS || math.overOf(slope) & ITEMS) return undefined;
+    const sumOf = (valueAt: (place: number) => Expression): Expression =>
+      math.total(
+        RESPONDENTS,
+        multiply(
+          less(0, slope),
+          add(...this.places.map(({ isAhead }, place) => choose(isAhead, valueAt(place), 0))),
+        ),
+      );
+    const slopes = add(
+      sumOf(() => slope),
+      1,
+    );
+    return {
+      centre: math.divide(negate(sumOf((place) => this.waits[place])), slopes),
+      stretch: math.divide(
+        add(
+          sumOf(() => 1),
+          1,
+        ),
+        slopes,
+      ),
+    };
+  }
+
   /** The logarithm of a tied item's rate times the time to its deadline. */
   private pressure(place: number): Expression {
     const excess = subtract(this.own[place], this.behind[place]);
@@ -187,13 +217,18 @@ const EARLIEST = -10;
  * In float64, by place: the logarithm of the chance that its item comes before all that are left. Those
  * that tie share theirs evenly.
  */
-export function logChancesOf(ties: readonly (readonly number[])[], logWeightOf: (item: number) => number): number[] {
+export function logChancesOf(
+  ties: readonly (readonly number[])[],
+  logWeightOf: (item: number) => number,
+): number[] {
   const chances: number[] = [];
   let onward = -Infinity;
   for (let at = ties.length - 1; at >= 0; at--) {
     const [tie, behind] = [ties[at].map(logWeightOf), onward];
-    for (const each of tie) onward = Math.max(each, onward) + Math.log1p(Math.exp(-Math.abs(each - onward)));
-    const whole = at === ties.length - 1 ? 0 : tie.length === 1 ? tie[0] - onward : logTieChance(tie, behind);
+    for (const each of tie)
+      onward = Math.max(each, onward) + Math.log1p(Math.exp(-Math.abs(each - onward)));
+    const whole =
+      at === ties.length - 1 ? 0 : tie.length === 1 ? tie[0] - onward : logTieChance(tie, behind);
     for (let left = tie.length; left > 0; left--) chances.push(whole / tie.length);
   }
   return chances.reverse();

@@ -35,8 +35,14 @@ export function designAt(point: Point, questionnaire: Questionnaire): Design {
   const [, respondents, items] = point.graph.units;
   if (point.graph.draw !== null) {
     const draw = point.reader(point.graph.draw);
-    const respond: Design['respond'] = (respondent, item, random) => draw(respondent, item, drawNormal(random));
-    return { respondents, items, areNumbers: true, respond: questionnaire.ranked ? ranked(respond, items) : respond };
+    const respond: Design['respond'] = (respondent, item, random) =>
+      draw(respondent, item, drawNormal(random));
+    return {
+      respondents,
+      items,
+      areNumbers: true,
+      respond: questionnaire.ranked ? ranked(respond, items) : respond,
+    };
   }
   function respond(respondent: number, item: number, random: Random): number {
     let [rest, label] = [random(), -1];
@@ -56,7 +62,10 @@ function ranked(respond: Design['respond'], items: number): Design['respond'] {
   let row: { respondent: number; item: number; ranks: Uint32Array } | undefined;
   return (respondent, item, random) => {
     const isBegun = row?.respondent === respondent && row.item < item;
-    const ranks = isBegun && row ? row.ranks : ranksOf(new Float64Array(items).map((_, each) => respond(respondent, each, random)));
+    const ranks =
+      isBegun && row
+        ? row.ranks
+        : ranksOf(new Float64Array(items).map((_, each) => respond(respondent, each, random)));
     row = { respondent, item, ranks };
     return ranks[item];
   };

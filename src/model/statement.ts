@@ -26,6 +26,7 @@ import {
   LOGIT_BOUND,
   NUMBER_BOUND,
   type Discrete,
+  type Frame,
   type Graph,
   type Layout,
   type Move,
@@ -58,6 +59,7 @@ export class Statement {
   private readonly simplexes: Simplex[] = [];
   private readonly shifts: Parts[] = [];
   private readonly moves: Move[] = [];
+  private readonly frames = new Map<Node, Frame>();
   private readonly signs: Sign[] = [];
   private readonly regularized: Node[] = [];
   private readonly quantities = new Quantities();
@@ -88,6 +90,7 @@ export class Statement {
       moves,
       signs,
       classes,
+      frames: model.frames,
       grades: model.grades,
       guesses: model.guesses,
       regularized,
@@ -217,6 +220,11 @@ export class Statement {
     this.moves.push({ step, changes, logJacobian: 0, isFelt: true });
   }
 
+  /** Says where the declared moves leave a coordinate, in totals over the other side. Its proposals follow. */
+  frame(variable: Expression, centre: Expression, stretch: Expression = 1): void {
+    this.frames.set(this.coordinate(variable), { centre, stretch });
+  }
+
   /**
    * Declares that the posterior stays the same when some coordinates all change sign. Each draw takes
    * the sign that makes `positive` so, in total over its units.
@@ -252,7 +260,11 @@ export class Statement {
    * The same for classes that each respondent belongs to in part. What a draw keeps by `axis` takes the
    * names of the pivot.
    */
-  exchangeableInPart(weights: readonly Expression[], axis: string, pivot?: readonly number[]): void {
+  exchangeableInPart(
+    weights: readonly Expression[],
+    axis: string,
+    pivot?: readonly number[],
+  ): void {
     this.grades = { weights, axis, pivot: pivot ?? [] };
   }
 

@@ -43,16 +43,18 @@ export class Cultures {
     if (pivot) model.exchangeable(this.own, owned, { pivot, skill });
   }
 
-  /** For each of several, the members' mean of a value; with no members, everyone's. */
+  /** The members' mean of a value; with no members, everyone's. */
+  meanIn(culture: number, value: Expression): Expression {
+    const isMember = equal(this.own, culture);
+    const counts = math.max(isMember, math.not(total(RESPONDENTS, isMember)));
+    return divide(total(RESPONDENTS, multiply(counts, value)), total(RESPONDENTS, counts));
+  }
+
+  /** That of each, if there are several. */
   means(valueIn: (culture: number) => Expression): Expression[] {
-    return (this.by.length > 0 ? this.indices : []).map((culture) => {
-      const isMember = equal(this.own, culture);
-      const counts = math.max(isMember, math.not(total(RESPONDENTS, isMember)));
-      return divide(
-        total(RESPONDENTS, multiply(counts, valueIn(culture))),
-        total(RESPONDENTS, counts),
-      );
-    });
+    return this.by.length > 0
+      ? this.indices.map((culture) => this.meanIn(culture, valueIn(culture)))
+      : [];
   }
 
   keepShares(): void {

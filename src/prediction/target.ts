@@ -127,9 +127,14 @@ export class Target {
   /** The "chances" of ranks are weights. */
   private addRanking(logs: Float64Array): void {
     const [ties, weightsOf] = [tiesOf(this.lines, this.unit), this.chances()];
-    const weights = new Map(ties.flat().map((item) => [item, weightsOf(item, 0).slice(0, this.size)]));
+    const weights = new Map(
+      ties.flat().map((item) => [item, weightsOf(item, 0).slice(0, this.size)]),
+    );
     for (let at = 0; at < this.size; at++)
-      for (const each of logChancesOf(ties, (item) => Math.log((weights.get(item) as Float64Array)[at]))) logs[at] += each;
+      for (const each of logChancesOf(ties, (item) =>
+        Math.log((weights.get(item) as Float64Array)[at]),
+      ))
+        logs[at] += each;
   }
 
   /** What varies over one side is worked out beforehand. Only the rest runs for each response. */

@@ -31,7 +31,11 @@ export async function crossValidate(
   const { data } = model;
   const picks = pickDraws(blocks, MOST_DRAWS);
   const picked = { blocks, picks, layout: layoutOf(model) };
-  if (data.ranked) return { ...(await predictRankings(model, picked, { signal, onProgress })), draws: picks.length };
+  if (data.ranked)
+    return {
+      ...(await predictRankings(model, picked, { signal, onProgress })),
+      draws: picks.length,
+    };
   const setup = {
     ...picked,
     byItem: data.byItem,

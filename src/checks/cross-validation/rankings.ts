@@ -18,14 +18,18 @@ export async function predictRankings(
 ): Promise<Predictions> {
   const { data } = model;
   const { graph } = model.posterior;
-  const readers = picks.map((pick) => Point.at(graph, valuesInDraw(model, blocks, pick)).reader(log(graph.response[0])));
+  const readers = picks.map((pick) =>
+    Point.at(graph, valuesInDraw(model, blocks, pick)).reader(log(graph.response[0])),
+  );
   const [predictor, predictions] = [new Predictor(picks.length), createPredictions(data.count)];
   for (const [respondent, cells] of cellsByRespondent(data).entries()) {
     const ties = tiesOf(data.byRespondent, respondent);
     const items = ties.flat();
     const ratios = createRows(items.length, picks.length);
     readers.forEach((read, draw) => {
-      logChancesOf(ties, (item) => read(respondent, item)).forEach((each, place) => (ratios[place][draw] = Math.exp(-each)));
+      logChancesOf(ties, (item) => read(respondent, item)).forEach(
+        (each, place) => (ratios[place][draw] = Math.exp(-each)),
+      );
     });
     items.forEach((item, place) => {
       const prediction = predictor.predict(ratios[place]);

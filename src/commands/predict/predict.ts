@@ -63,7 +63,9 @@ export async function predict(
     throw new InputError('--truth scores the answers of new items, and there are none. Drop it.');
 
   if (fit.data.ranked && newcomers.newUnits('items').length > 0)
-    throw new InputError('A new item changes the ranks of the others, so it cannot be placed alone. Fit the whole rankings again.');
+    throw new InputError(
+      'A new item changes the ranks of the others, so it cannot be placed alone. Fit the whole rankings again.',
+    );
 
   const onFraction = (fraction: number): void =>
     onProgress?.({ ...READING, phase: 'estimating', fraction });

@@ -115,10 +115,20 @@ function fieldsOfResult(result: Fields, name: string): Fields {
   /** In place of the first culture's. */
   const byCulture = (): Fields => {
     if (!Array.isArray(cultures)) return {};
-    const all = cultures.map((culture) => columnsOf(culture, 'items') as Record<string, unknown[] | undefined>);
-    const across = (field: string): unknown => all[0][field]?.map((_, item) => all.map((each) => each[field]?.[item]));
-    const culture = (columnsOf(result, 'respondents').culture as number[] | undefined)?.map((each) => each - 1);
-    return { truth: across('truth'), difficulty: across('difficulty'), culture, share: cultures.map((each) => fieldsOf(each).share) };
+    const all = cultures.map(
+      (culture) => columnsOf(culture, 'items') as Record<string, unknown[] | undefined>,
+    );
+    const across = (field: string): unknown =>
+      all[0][field]?.map((_, item) => all.map((each) => each[field]?.[item]));
+    const culture = (columnsOf(result, 'respondents').culture as number[] | undefined)?.map(
+      (each) => each - 1,
+    );
+    return {
+      truth: across('truth'),
+      difficulty: across('difficulty'),
+      culture,
+      share: cultures.map((each) => fieldsOf(each).share),
+    };
   };
   return {
     ...columnsOf(result, 'respondents'),

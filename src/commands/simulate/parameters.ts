@@ -112,7 +112,8 @@ function addGcmParameters(result: Parameters, truth: Truth): void {
 function addCultures(result: Parameters, truth: Truth): void {
   const { parameters, items } = result;
   if (memberCounts(truth).length === 1) return;
-  for (const respondent of result.respondents) if (respondent.culture !== null) respondent.culture++;
+  for (const respondent of result.respondents)
+    if (respondent.culture !== null) respondent.culture++;
   result.cultures = memberCounts(truth).map((respondents, culture) => ({
     share: (parameters.share as number[])[culture],
     respondents,

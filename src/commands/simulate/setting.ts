@@ -53,13 +53,23 @@ export async function plainSetting(
   const hasLabels = responses === 'labels' || responses === 'levels';
   if (!hasLabels && labels !== usualLabels(definition))
     throw new InputError(`The responses of ${name} are ${responses}, so drop --labels.`);
-  const questionnaire = { ...questionnaireOf(given, size, labels), multipleChoice: hasLabels, ...(responses === 'levels' && { ordinal: true }), ...(responses === 'ranks' && { ranked: true }) };
+  const questionnaire = {
+    ...questionnaireOf(given, size, labels),
+    multipleChoice: hasLabels,
+    ...(responses === 'levels' && { ordinal: true }),
+    ...(responses === 'ranks' && { ranked: true }),
+  };
   // A result's values are on the scale, and among the cultures, that it had.
   const { standardScale, share } = given.fields;
-  const cultures = options.cultures ?? (Array.isArray(share) ? share.length : options.group ? 2 : undefined);
+  const cultures =
+    options.cultures ?? (Array.isArray(share) ? share.length : options.group ? 2 : undefined);
   const own = definition.options.includes('cultures') ? { ...options, cultures } : options;
   const specification = {
-    ...(await definition.specify(unanswered(questionnaire), { options: own, constraints: undefined, seed })),
+    ...(await definition.specify(unanswered(questionnaire), {
+      options: own,
+      constraints: undefined,
+      seed,
+    })),
     ...(given.isResult && (standardScale as object)),
   };
   const graph = await graphOf(specification, questionnaire);

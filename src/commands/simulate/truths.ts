@@ -5,20 +5,35 @@ import type { Point, Values } from '../../model/point.js';
 import { ranksOf } from '../../model/ranking.js';
 
 /** What a simulation takes for the global variables, unless they are given: a survey that works. */
-export const TYPICAL: Partial<Record<string, number>> = { abilityLocation: 0.5, truthMean: 0, truthSd: 1 };
+export const TYPICAL: Partial<Record<string, number>> = {
+  abilityLocation: 0.5,
+  truthMean: 0,
+  truthSd: 1,
+};
 
 export function hasTruths({ reals, axes }: Graph): boolean {
   return 'cultures' in axes && reals.some(({ name }) => name === 'truth');
 }
 
 /** `[culture][item]`, as keys are: each truth's level, its rank, or itself. */
-export function answersAt(point: Point, { truth = [] }: Values, { items, labels, ranked }: Questionnaire): Float64Array {
-  const levels = point.graph.kept.probabilities.find(({ name }) => name === 'level')?.values.map((each) => point.reader(each));
+export function answersAt(
+  point: Point,
+  { truth = [] }: Values,
+  { items, labels, ranked }: Questionnaire,
+): Float64Array {
+  const levels = point.graph.kept.probabilities
+    .find(({ name }) => name === 'level')
+    ?.values.map((each) => point.reader(each));
   const answers = Float64Array.from(truth);
   for (let culture = 0; culture * items.length < answers.length; culture++) {
     const own = answers.subarray(culture * items.length, (culture + 1) * items.length);
     if (ranked) own.set(ranksOf(own));
-    if (levels) own.set(items.map((_, item) => labels.findIndex((_, level) => levels[culture * labels.length + level](item, item) === 1)));
+    if (levels)
+      own.set(
+        items.map((_, item) =>
+          labels.findIndex((_, level) => levels[culture * labels.length + level](item, item) === 1),
+        ),
+      );
   }
   return answers;
 }

@@ -74,7 +74,8 @@ export function addRatingFindings(
     parameters.thresholds = levels.length > 2 ? [first, ...inner, last] : [first];
   }
   // With ties, the draws' deviance is given each tie's deadline, and that at the estimate is not.
-  if (model.posterior.kinds.ranking?.deadlines.length) Object.assign(result.fit, { penalty: null, dic: null });
+  if (model.posterior.kinds.ranking?.deadlines.length)
+    Object.assign(result.fit, { penalty: null, dic: null });
   judgeRaters(result as unknown as RatedResult, model.data);
   warnings.push(
     ...cultureWarnings(result, !run?.assessment.problem, doTruthsDiffer),

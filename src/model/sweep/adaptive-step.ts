@@ -21,7 +21,7 @@ import {
   type Node,
 } from '../expression.js';
 import { dot } from '../functions.js';
-import { IMPOSSIBLE, type Real } from '../graph.js';
+import { IMPOSSIBLE, type Frame, type Real } from '../graph.js';
 import { blockStep } from './block-step.js';
 import type { Builder } from './builder.js';
 import type { Assignment, Group } from './program.js';
@@ -51,12 +51,6 @@ function rowOf(matrix: readonly Node[], row: number): Node[] {
   return matrix.slice(first, first + row + 1);
 }
 
-/** Where a coordinate's proposal is centred, and what multiplies its noise. */
-interface Frame {
-  readonly centre: Expression;
-  readonly stretch: Expression;
-}
-
 export function adaptiveStep(
   sweep: Sweep,
   block: Block,
@@ -65,10 +59,16 @@ export function adaptiveStep(
 ): void {
   const { builder } = sweep;
   const { side, reals } = block;
-  const pulls = builder.stage(reals.map((real) => pullOn(sweep, block, real)));
-  const frames = reals.map((real, row) =>
-    frameOf(sweep, block, real, pulls[row], group.proposals.location[row]),
+  const pulls = builder.stage(
+    reals.map((real) => (sweep.graph.frames.has(real.field) ? 0 : pullOn(sweep, block, real))),
   );
+  const frames = reals.map((real, row): Frame => {
+    const [location, { frames: declared }] = [group.proposals.location[row], sweep.graph];
+    const own = declared.get(real.field) ?? sweep.kinds.ranking?.frameOf(real.field);
+    if (!own) return frameOf(sweep, block, real, pulls[row], location);
+    const [centre, stretch] = builder.stage([own.centre, own.stretch]);
+    return { centre: add(centre, multiply(stretch, location)), stretch };
+  });
 
   const values = reals.map(({ field }) => builder.twin(field));
   const [threshold] = builder.fields('scratch', side, 1);

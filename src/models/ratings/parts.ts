@@ -3,6 +3,7 @@ import { isSparse } from '../../model/blocks.js';
 import { logNormal, normal, type NormalOptions } from '../../model/distributions.js';
 import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
+import { likeliestClasses } from '../../model/start.js';
 import type { Pair, Statement } from '../../model/statement.js';
 import { covariateShift } from '../covariates.js';
 import { Cultures } from '../cultures.js';
@@ -98,12 +99,31 @@ export class Panel {
     model.invariance((step) => all.map((each) => [each, add(each, step)]));
   }
 
+  /** Lets a respondent's proposals follow the items, in the culture where the respondent is likeliest. */
+  follow(variable: Expression, centreIn: (culture: number) => Expression): void {
+    const { model, spec, cultures } = this;
+    const { respondents, count, groups } = model.responses;
+    const homes = groups?.ofRespondent ?? likeliestClasses(spec.pivot ?? [], respondents.length);
+    if (!isSparse(count, respondents.length))
+      model.frame(variable, math.pick(data(RESPONDENTS, homes), cultures.indices.map(centreIn)));
+  }
+
+  meanOf(values: Expression): Expression {
+    return divide(math.total(ITEMS, values), this.model.responses.items.length);
+  }
+
+  /** The logarithm of the truths' standard deviation, which is kept off 0. */
+  logSpreadOf(truth: Expression): Expression {
+    return multiply(
+      0.5,
+      math.log(add(this.meanOf(math.square(subtract(truth, this.meanOf(truth)))), 0.01)),
+    );
+  }
+
   /** Keeps what sets the cultures apart. */
   compare(truths: readonly Expression[], difficulties: readonly Expression[] = []): void {
     const { model, cultures, ability } = this;
-    const meanOf = (values: Expression): Expression =>
-      divide(math.total(ITEMS, values), model.responses.items.length);
-    const means = cultures.means((at) => subtract(ability, meanOf(difficulties.at(at) ?? 0)));
+    const means = cultures.means((at) => subtract(ability, this.meanOf(difficulties.at(at) ?? 0)));
     cultures.keepShares();
     cultures.keepMemberships();
     model.keep('meanAbility', GLOBAL, means, { by: cultures.by });
@@ -161,6 +181,20 @@ export function declareAppraisals(
   });
   const [truths, difficulties] = [model.declared('truth'), model.declared('difficulty')];
   panel.shift(difficulties);
+  const spreads = truths.map((truth) => panel.logSpreadOf(truth));
+  panel.follow(ability, (at) => subtract(panel.meanOf(difficulties[at]), spreads[at]));
+  panel.follow(bias, (at) => math.negate(panel.meanOf(truths[at])));
+  panel.follow(scale, (at) => math.negate(spreads[at]));
+  if (!isSparse(model.responses.count, model.responses.items.length))
+    for (const at of indices) {
+      const meanOf = (value: Expression): Expression => cultures.meanIn(at, value);
+      model.frame(
+        truths[at],
+        divide(math.negate(meanOf(bias)), meanOf(scale)),
+        divide(1, meanOf(scale)),
+      );
+      model.frame(difficulties[at], meanOf(subtract(ability, logScale)));
+    }
   cultures.exchange((culture) => Object.values(keys[culture]), ability);
 
   model.keep('truth', ITEMS, truths.map(inUnits), { by });

@@ -1,6 +1,6 @@
 /** Each respondent gives the order of truth + Gumbel noise, which is the Plackett-Luce model. */
 import { plackettLuce } from '../../model/distributions.js';
-import { add, exp, multiply, type Expression } from '../../model/expression.js';
+import { add, exp, multiply, negate, type Expression } from '../../model/expression.js';
 import type { Statement } from '../../model/statement.js';
 import { ofKnown, Panel } from './parts.js';
 import type { RatingSpecification } from './specification.js';
@@ -28,6 +28,7 @@ export function stateRanking(model: Statement, spec: RatingSpecification): void 
     return truth;
   });
   model.response(plackettLuce(cultures.pick((at) => multiply(GUMBEL, exp(ability), truths[at]))));
+  panel.follow(ability, (at) => negate(panel.logSpreadOf(truths[at])));
   cultures.exchange((culture) => [truths[culture]], ability);
   panel.compare(truths);
 }
