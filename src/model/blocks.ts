@@ -148,6 +148,8 @@ export function needsHamiltonian(posterior: Posterior): boolean {
   if (posterior.kinds.ranking) return false;
   if (reals.some(({ order, axis, isPinned }) => order ?? (isPinned && axis === ITEMS)))
     return false;
+  // A partial membership must jump between corners, which proposals do better.
+  if (posterior.graph.grades) return false;
   if (discretes.length === 0) {
     const [ofRespondent, ofItem] = SIDES.map((side) => on(side, reals));
     // As with guessing: the responses then hold an item's reals only to a curved ridge.

@@ -12,6 +12,7 @@ import {
   exp,
   field,
   GLOBAL,
+  less,
   log,
   max,
   min,
@@ -22,11 +23,12 @@ import {
   sigmoid,
   square,
   subtract,
+  uniform,
   type Axis,
   type Expression,
   type Node,
 } from './expression.js';
-import { logGamma, logNormalCdf } from './functions.js';
+import { asinh, logGamma, logNormalCdf, sinh } from './functions.js';
 import { IMPOSSIBLE, LOGIT_BOUND, type Discrete, type Real, type Simplex } from './graph.js';
 import { splitLabels } from './splits.js';
 import { NEAR_START } from './start.js';
@@ -195,16 +197,25 @@ export function wideBeta(alpha: Expression, beta: Expression): Distribution {
     declare(site) {
       requirePositive(site, { alpha, beta });
       const coordinate = field(site.axis);
-      const [up, down] = [multiply(0.5, exp(coordinate)), divide(0.5, exp(coordinate))];
-      const logit = subtract(up, down);
-      const logPrior = add(
+      const [logit, size] = [sinh(coordinate), add(alpha, beta)];
+      // Either way, the logit's tails are exponential.
+      const logDensity = add(
         subtract(multiply(alpha, min(logit, 0)), multiply(beta, max(logit, 0))),
-        multiply(negate(add(alpha, beta)), log(add(1, exp(negate(abs(logit)))))),
-        log(add(up, down)),
-        subtract(logGamma(add(alpha, beta)), add(logGamma(alpha), logGamma(beta))),
+        log(add(exp(coordinate), divide(1, exp(coordinate)))),
       );
-      const law = { family: 'wideBeta', parameters: [alpha, beta] } as const;
-      declare(site, coordinate, { law, logPrior, reportedLogPrior: logPrior });
+      const draw = (): Expression => {
+        const isHigh = less(multiply(uniform(site.axis), size), alpha);
+        const distance = divide(negate(log(uniform(site.axis))), choose(isHigh, beta, alpha));
+        return multiply(choose(isHigh, 1, -1), asinh(distance));
+      };
+      const logPrior = add(
+        subtract(logDensity, multiply(size, log(add(1, exp(negate(abs(logit))))))),
+        subtract(logGamma(size), add(logGamma(alpha), logGamma(beta), Math.LN2)),
+      );
+      declare(site, coordinate, {
+        law: { family: 'wideBeta', parameters: [alpha, beta] },
+        ...{ logPrior, reportedLogPrior: logPrior, roughPrior: { logDensity, draw } },
+      });
       return sigmoid(max(-LOGIT_BOUND, min(logit, LOGIT_BOUND)));
     },
   };

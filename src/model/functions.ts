@@ -11,6 +11,7 @@ import {
   max,
   multiply,
   negate,
+  sqrt,
   square,
   subtract,
   type Expression,
@@ -23,6 +24,15 @@ function polynomial(argument: Expression, coefficients: readonly number[]): Expr
 
 export function dot(weights: readonly Expression[], values: readonly Expression[]): Expression {
   return add(...weights.map((weight, index) => multiply(weight, values[index])));
+}
+
+export function sinh(value: Expression): Expression {
+  return multiply(0.5, subtract(exp(value), divide(1, exp(value))));
+}
+
+/** Of a value that is not negative. */
+export function asinh(value: Expression): Expression {
+  return log(add(value, sqrt(add(square(value), 1))));
 }
 
 /** Of log(erfc(z) / t) + z² in t = 1 / (1 + z / 2) (Press et al. 1992, §6.2). */

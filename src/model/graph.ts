@@ -45,6 +45,8 @@ export interface Real extends Unknown {
   readonly normal?: { readonly location: Expression; readonly scale: Expression };
   /** Whether the responses say so much of each unit that its own steps are enough. */
   readonly isPinned?: boolean;
+  /** For a prior with modes far apart: one like it that is cheap to draw from, up to a constant. */
+  readonly roughPrior?: { readonly logDensity: Expression; readonly draw: () => Expression };
   /** Units whose values must descend. */
   readonly order?: readonly number[];
 }

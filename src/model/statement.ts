@@ -205,11 +205,15 @@ export class Statement {
     );
   }
 
-  /** The same, for any new coordinates at a step of some size. −step must undo them. */
-  invariance(changesAt: (step: Expression) => readonly Pair[]): void {
+  /**
+   * The same, for any new coordinates at a step of some size. −step must undo them.
+   *
+   * @param isRough The likelihood stays only roughly the same.
+   */
+  invariance(changesAt: (step: Expression) => readonly Pair[], isRough = false): void {
     const step = field(GLOBAL);
     const moved = this.byReal(changesAt(step));
-    const [logJacobian, isFelt] = [logJacobianOf(moved), leavesBehind(moved, this.units)];
+    const [logJacobian, isFelt] = [logJacobianOf(moved), isRough || leavesBehind(moved, this.units)];
     this.moves.push({ step, changes: byField(moved), logJacobian, isFelt });
   }
 

@@ -7,6 +7,7 @@ import {
   divide,
   equal,
   exp,
+  less,
   log,
   max,
   multiply,
@@ -27,6 +28,9 @@ import type { Builder } from './builder.js';
 import type { Assignment, Group } from './program.js';
 import { drawNoise, noiseRarity } from './random.js';
 import { isInside, meanOver, type Sweep } from './ratios.js';
+
+/** Of the jumps of a unit that has a `roughPrior`. */
+const PRIOR_SHARE = 0.25;
 
 export function placeGroup(builder: Builder, { side, reals }: Block): Group {
   const { length } = reals;
@@ -90,7 +94,7 @@ export function adaptiveStep(
     propose(randomWalk(block, group, frames));
   });
   builder.when('jumping', () => {
-    propose(independenceProposal(block, group, frames));
+    propose(orFromPriors(block, independenceProposal(block, group, frames)));
   });
 
   blockStep(sweep, block, { values, threshold }, setsLikelihood);
@@ -134,6 +138,20 @@ function independenceProposal(
     return add(centre, multiply(stretch, dot(spread, noises)));
   });
   return { candidates, hastings };
+}
+
+/** A tuned proposal covers one of a unit's modes. So now and then a unit proposes from its prior instead. */
+function orFromPriors({ side, reals }: Block, tuned: Candidates): Candidates {
+  const priors = reals.flatMap(({ roughPrior }) => roughPrior ?? []);
+  if (priors.length < reals.length) return tuned;
+  const drawn = priors.map(({ draw }) => draw());
+  const there = substitution(new Map(reals.map(({ field }, row) => [field, drawn[row]])));
+  const gains = priors.map(({ logDensity }) => subtract(there(logDensity), logDensity));
+  const isTaken = less(uniform(side), PRIOR_SHARE);
+  return {
+    candidates: tuned.candidates.map((candidate, row) => choose(isTaken, drawn[row], candidate)),
+    hastings: choose(isTaken, exp(add(...gains)), tuned.hastings),
+  };
 }
 
 function gatherMoments({ reals }: Block, { moments }: Group, frames: Frame[]): Assignment[] {

@@ -4,11 +4,17 @@
  */
 import { forEachInLine, levelsOf } from '../../data/responses.js';
 import { gamma, vector, wideBeta } from '../../model/distributions.js';
-import { abs, add, data, ITEMS, normalised, RESPONDENTS } from '../../model/expression.js';
-import { dot } from '../../model/functions.js';
+import * as math from '../../model/expression.js';
+import { ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
+import { asinh, dot, sinh } from '../../model/functions.js';
 import { roundedDown } from '../../model/quantities.js';
 import type { Pair, Statement } from '../../model/statement.js';
 import { declareProfiles, logitOfBreak, piecesOf, type ClassSpecification } from './parts.js';
+
+const { abs, add, choose, data, exp, less, max, multiply, subtract } = math;
+
+/** Of a logit. The responses hardly tell larger ones apart. */
+const TAIL = 2;
 
 const BY_CLASS = { by: ['classes'] };
 
@@ -34,13 +40,29 @@ export function stateGom(model: Statement, specification: ClassSpecification): v
     return add(LEAST_CHANCE, abs(dot(membership, chances)));
   });
 
+  const tails = (step: Expression): Pair[] => [
+    ...concentration.map((own): Pair => [own, subtract(model.coordinate(own), step)]),
+    ...breaks.map((own): Pair => [own, stretched(model.coordinate(own), exp(step))]),
+  ];
+  model.invariance(tails, true);
+
   model.keepChances('membership', RESPONDENTS, membership, BY_CLASS);
-  model.derive('share', normalised(concentration).map(roundedDown), BY_CLASS);
+  model.derive('share', math.normalised(concentration).map(roundedDown), BY_CLASS);
   model.exchangeableInPart(membership, 'classes', guesses.at(0));
   const variables = [breaks, ...profiles.map((profile) => profile.breaks)];
   // A guess has nothing to say of respondents who have joined since.
   for (const guess of guesses.filter(({ length }) => length === classes * respondentsOf(model)))
     model.guess(coordinatesAt(model, guess, variables));
+}
+
+/**
+ * Beyond `TAIL`, a logit is nearly exponential at the rate of a concentration, and says far more of that
+ * than the responses do. So the two move together. The coordinate is the logit's inverse hyperbolic sine.
+ */
+function stretched(coordinate: Expression, factor: Expression): Expression {
+  const size = abs(sinh(coordinate));
+  const moved = asinh(add(TAIL, multiply(factor, max(0, subtract(size, TAIL)))));
+  return choose(less(TAIL, size), multiply(choose(less(coordinate, 0), -1, 1), moved), coordinate);
 }
 
 function respondentsOf({ responses }: Statement): number {
@@ -51,7 +73,7 @@ function respondentsOf({ responses }: Statement): number {
 function coordinatesAt(
   model: Statement,
   guess: readonly number[],
-  [breaks, ...profiles]: readonly (readonly Pair[0][])[],
+  [breaks, ...profiles]: readonly (readonly Expression[])[],
 ): Pair[] {
   const { respondents, items, labels, byItem } = model.responses;
   const memberships = respondents.map((_, respondent) =>
