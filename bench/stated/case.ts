@@ -9,6 +9,8 @@ import type { JagsProgram } from '../support/jags.js';
 export type State = Readonly<Record<string, ArrayLike<number>>>;
 
 export interface Case {
+  /** The variables to calibrate, if not all. Those of classes that swap names have no rank. */
+  readonly ranked?: readonly string[];
   state(model: Statement): void;
   questionnaire(respondents: number): Questionnaire;
   /** From the priors; or, if `isTypical`, as in a test that works. */

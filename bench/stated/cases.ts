@@ -1,5 +1,6 @@
 /** Every model that `study.ts` tests. A new one needs only a line here. */
 import type { Case } from './case.js';
+import { classCase } from './classes.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
 
@@ -13,6 +14,8 @@ export const CASES: Readonly<Record<string, Case>> = {
       [`${name}-groups`, itemResponseCase(name, { groups: 2, length: LONGER })],
     ]),
   ),
+  'latent-class': classCase(false),
+  gom: classCase(true),
   exploratory: factorCase(false),
   confirmatory: factorCase(true),
 };

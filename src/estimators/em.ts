@@ -128,8 +128,12 @@ function likelihoodAt(landscape: Landscape, point: Float64Array): Pick<Estimatio
   const { surface, objective, graph } = landscape;
   if (objective.parameters.some(({ axis, units }) => axis === RESPONDENTS && units.length > 0))
     return {};
-  surface.evaluate(new Site(point), POSTERIOR);
-  const felt = surface.information().filter((value) => value > 0).length;
+  // On a boundary, the responses may not feel a parameter at all.
+  const [usual, own] = [landscape.pointOf(landscape.fieldsAt()), point].map((at) => {
+    surface.evaluate(new Site(at), POSTERIOR);
+    return surface.information();
+  });
+  const felt = own.filter((value, at) => value > 0 || usual[at] > 0).length;
   const commonFactors = graph.simplexes.filter(({ reals }) => reals.length > 1).length;
   return { likelihood: { logLikelihood: surface.logLikelihood, parameters: felt - commonFactors } };
 }
