@@ -31,10 +31,10 @@ export async function calibrate(
 
     const states = [truth, ...statesOf(model, blocks)];
     // The scalars of one data set are not independent, so each variable gives one, in turn.
-    for (const [name, { length }] of Object.entries(truth))
+    for (const name of own.ranked ?? Object.keys(truth))
       ranks.add(
         name,
-        states.map((state) => state[name][replicate % length]),
+        states.map((state) => state[name][replicate % truth[name].length]),
         random,
       );
     ranks.add(
