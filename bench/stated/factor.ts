@@ -41,8 +41,8 @@ export function factorCase(areCorrelated: boolean): Case {
   return {
     state(model) {
       stateFactor(model, {
-        factors: 2,
-        areCorrelated,
+        factors: ['first', 'second'],
+        isConfirmatory: areCorrelated,
         isFree,
         markers,
         centres: CENTRES,

@@ -1,4 +1,5 @@
 /** A fit, step by step. */
+import type { FactorResult } from '../findings/factor/result.js';
 import type { ModelFit } from '../findings/fit.js';
 import type { FitResult, ModelResult } from '../findings/result.js';
 import { READING, type FitOptions, type ModelFitOptions } from '../options/fit.js';
@@ -19,6 +20,10 @@ type OpenResult = ModelResult & Record<'items' | 'respondents', Partial<Record<s
  * @throws InputError for bad responses or options, or an engine that cannot run here.
  */
 export function fit(source: ResponseSource, options?: FitOptions): Promise<FitResult>;
+export function fit(
+  source: ResponseSource,
+  options: ModelFitOptions & { readonly model: 'factor' },
+): Promise<FactorResult>;
 /** Fits any other model, or your own. */
 export function fit(source: ResponseSource, options: ModelFitOptions): Promise<OpenResult>;
 export async function fit(

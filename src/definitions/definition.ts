@@ -68,11 +68,13 @@ interface Parts<Own>
   /** Plain data for `state`, which is saved with the run. */
   readonly specify?: (data: Responses, request: ModelRequest) => Own | Promise<Own>;
   readonly state: (model: Statement, specification: Specification & Own) => void;
+  readonly aligner?: (model: Model, specification: Own) => Model['align'];
 }
 
 export function defineModel<Own extends object = object>({
   specify,
   state,
+  aligner,
   ...parts
 }: Parts<Own>): Definition {
   const { name } = parts;
@@ -85,10 +87,13 @@ export function defineModel<Own extends object = object>({
       constraints: request.constraints,
       ...(await specify?.(data, request)),
     }),
-    create: (data, { specification }) =>
-      createModel(name, data, 'adaptive', (model) => {
-        state(model, specification as Specification & Own);
-      }),
+    create(data, { specification }) {
+      const own = specification as Specification & Own;
+      const model = createModel(name, data, 'adaptive', (statement) => {
+        state(statement, own);
+      });
+      return aligner ? { ...model, align: aligner(model, own) } : model;
+    },
   };
 }
 

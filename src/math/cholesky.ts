@@ -1,4 +1,4 @@
-import { dot } from './vectors.js';
+import { dot, identity } from './vectors.js';
 
 /** A pivot under this share of its diagonal entry is lost in the entries' own error. */
 const LEAST_PIVOT = 1e-6;
@@ -25,4 +25,17 @@ export function whitening(
     row[index] = Math.sqrt(pivot);
   }
   return solve;
+}
+
+/** Of a symmetric matrix, whose rows it overwrites; `null` if that is not clearly positive definite. */
+export function inverseOf(
+  rows: readonly Float64Array[],
+): { inverse: Float64Array[]; logDeterminant: number } | null {
+  const whiten = whitening(rows);
+  if (whiten === null) return null;
+  const columns = identity(rows.length).map((unit) => whiten(unit));
+  return {
+    inverse: columns.map((own) => own.map((_, at) => dot(own, columns[at]))),
+    logDeterminant: rows.reduce((sum, row, at) => sum + 2 * Math.log(row[at]), 0),
+  };
 }

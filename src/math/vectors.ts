@@ -57,3 +57,20 @@ export function correlation(first: readonly number[], second: readonly number[])
     Math.min(1, dot(left, right) / Math.sqrt(dot(left, left) * dot(right, right))),
   );
 }
+
+/** Leaves the part of `vector` that is across `direction`. */
+export function removeAlong(vector: Float64Array, direction: Float64Array): void {
+  step(vector, vector, -dot(vector, direction) / (dot(direction, direction) || 1), direction);
+}
+
+export function identity(size: number): Float64Array[] {
+  return Array.from({ length: size }, (_, row) => new Float64Array(size).fill(1, row, row + 1));
+}
+
+/** Views of equal length. */
+export function rowsOf(values: Float64Array, count: number): Float64Array[] {
+  const length = values.length / count;
+  return Array.from({ length: count }, (_, row) =>
+    values.subarray(row * length, (row + 1) * length),
+  );
+}

@@ -3,6 +3,7 @@ import type { QMatrixSource } from '../data/q-matrix.js';
 import {
   FILE_OR_OBJECT,
   isListOf,
+  oneOf,
   wholeNumber,
   type Rule,
   type Rules,
@@ -11,6 +12,10 @@ import { BETA_SHAPES, type BetaShapes } from './model.js';
 
 /** A mean and a standard deviation. */
 type NormalPrior = readonly [number, number];
+
+const ROTATIONS = ['varimax', 'oblimin'] as const;
+
+export type Rotation = (typeof ROTATIONS)[number];
 
 export interface ItemResponseOptions {
   /** Default: `[0, 2]`; for `3pl`, `[1, 1]`. */
@@ -21,6 +26,8 @@ export interface ItemResponseOptions {
   readonly guessingPrior?: BetaShapes;
   /** Default: 1. */
   readonly factors?: number;
+  /** `oblimin` lets the factors correlate. Default: `varimax`. */
+  readonly rotation?: Rotation;
   /** Default: 2. */
   readonly classes?: number;
   /** Each label's shape in the Dirichlet prior of a class's profile. Default: 1. */
@@ -52,6 +59,7 @@ export const ITEM_RESPONSE_RULES: Rules<ItemResponseOptions> = {
   interceptPrior: NORMAL_PRIOR,
   guessingPrior: BETA_SHAPES,
   factors: wholeNumber(1, MOST_FACTORS),
+  rotation: oneOf(ROTATIONS),
   classes: wholeNumber(1, MOST_CLASSES),
   profilePrior: SHAPE,
   sharePrior: SHAPE,

@@ -48,6 +48,10 @@ export function itemResponseOptions(): Option[] {
     numberOption('--share-prior <a>', "Dirichlet prior of the classes' shares (default: 1)"),
     numberOption('--factors <k>', 'how many factors to find (default: 1)'),
     new Option(
+      '--rotation <name>',
+      'varimax, or oblimin for correlated factors (default: varimax)',
+    ),
+    new Option(
       '--q-matrix <file>',
       'a row for each item, with a 1 under each skill or factor that it has',
     ),

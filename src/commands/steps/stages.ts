@@ -1,5 +1,4 @@
 /** The stages that a fit shares with the commands that take up a saved one. */
-import { hasNumbers } from '../../data/responses.js';
 import type { Engine } from '../../engines/engine.js';
 import type { Model } from '../../models/model.js';
 import type { Definition } from '../../definitions/definition.js';
@@ -99,10 +98,16 @@ export async function conclude(
   await calibrateRun(definition, result, model, settings, shown);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
-  // The checks count labels.
-  if (settings.checks && !hasNumbers(model.data)) {
+  // A replicate of ranks would have to be an order.
+  if (settings.checks && !model.data.ranked) {
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
-    responsePValues = await addChecks(result, model, shown, context);
+    responsePValues = await addChecks(
+      result,
+      model,
+      shown,
+      context,
+      definition.kind === 'consensus',
+    );
   }
   await definition.examine?.({ result, data: model.data, settings }, context.signal);
   addFamilies(result, model.data);

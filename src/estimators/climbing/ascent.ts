@@ -26,8 +26,8 @@ export const ROUGH = 1e-5;
 const ROUNDING_ALLOWANCE = 1000;
 
 /** One start's own things. */
-export interface Attempt {
-  readonly surface: Surface;
+export interface Attempt<Own = Surface> {
+  readonly surface: Own;
   iterations: number;
   /** Awaited between steps. Once it is true, a climb ends as soon as it can. */
   isLate(): Promise<boolean>;
@@ -40,7 +40,7 @@ export interface Summit {
 
 /** It takes over `point`. */
 export async function ascend(
-  attempt: Attempt,
+  attempt: Attempt<Pick<Surface, 'evaluate'> & { image: Pick<Surface['image'], 'edges'> }>,
   point: Float64Array,
   conditions: Conditions,
   tolerance: number,

@@ -1,44 +1,44 @@
 /** Runs the posterior predictive checks, and writes what they find into a fit's result. */
-import type { Compared } from '../../checks/predictive/comparison.js';
 import { findMisfittingItems } from '../../checks/predictive/item-misfit.js';
 import { fewestMatrixRespondents } from '../../checks/predictive/matrix-panel.js';
 import { FEWEST_RESPONSES } from '../../checks/predictive/plan.js';
 import { runChecks, type CheckFindings } from '../../checks/predictive/run-checks.js';
-import type { Responses } from '../../data/responses.js';
+import { hasNumbers, type Responses } from '../../data/responses.js';
 import type { Model } from '../../models/model.js';
 import type { Run, RunContext } from '../../sampling/run.js';
-import { figure } from '../estimates.js';
 import type { ModelResult } from '../result.js';
+import { countMisfits, describeCheck, MISFIT_LEVEL } from './describe.js';
 import { judgeRespondents } from './respondents.js';
-import type { Check, Checks, PairChecks } from './result.js';
+import type { Checks, PairChecks } from './result.js';
 import { checkWarnings } from './warnings.js';
 
-/** The level of the paper's Table 1b. */
-const MISFIT_LEVEL = 0.1;
-
-const reasonsToSkip = (cultures: number): Record<Checks['skipped'][number]['check'], string> => ({
+const reasonsToSkip = (
+  cultures: number,
+): Record<'pairs' | 'eigenvalueRatio' | 'itemVariance', string> => ({
   pairs: `no two respondents share ${FEWEST_RESPONSES} items that each answered once`,
   eigenvalueRatio: `it needs ${fewestMatrixRespondents(cultures)} of the busiest respondents to share ${FEWEST_RESPONSES} items with each other`,
   itemVariance: 'it needs two items with two responses or more',
 });
 
-/** Returns each response's p-value, which is also its fitted probability, in the order of `byItem`. */
+/** @returns For labels, each response's p-value, which is also its fitted probability, in the order of `byItem`. */
 export async function addChecks(
   result: ModelResult,
   model: Model,
   run: Run,
   { threads, signal, onProgress }: RunContext,
-): Promise<Float32Array> {
+  isConsensus = true,
+): Promise<Float32Array | null> {
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {
     onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });
   };
   report(0);
-  const findings = await runChecks(model, run, result.seed, {
-    threads,
-    signal,
-    onProgress: report,
-  });
+  const context = { threads, signal, onProgress: report };
+  if (hasNumbers(model.data)) {
+    await (await import('./numbers.js')).addNumberChecks(result, model, run, isConsensus, context);
+    return null;
+  }
+  const findings = await runChecks(model, run, result.seed, context);
 
   judgeRespondents(result, model.data, findings);
   judgeItems(result, findings);
@@ -104,19 +104,4 @@ function describePairs(data: Responses, { search, pairs }: CheckFindings): PairC
       ...describeCheck(q),
     })),
   };
-}
-
-function describeCheck({ observed, lower, median, upper, pValue }: Compared): Check {
-  return {
-    observed: figure(observed),
-    replicated: { lower: figure(lower), median: figure(median), upper: figure(upper) },
-    pValue,
-  };
-}
-
-function countMisfits(pValues: ArrayLike<number>): number {
-  let count = 0;
-  for (let index = 0; index < pValues.length; index++)
-    count += Number(pValues[index] < MISFIT_LEVEL);
-  return count;
 }

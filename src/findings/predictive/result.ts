@@ -29,8 +29,15 @@ export interface Checks {
   eigenvalueRatio: EigenvalueCheck | null;
   /** The variance across items of their responses' variances. High when items differ in difficulty. */
   itemVariance: Check | null;
-  /** Why each of the three above is `null`, if it is. */
-  skipped: { check: 'pairs' | 'eigenvalueRatio' | 'itemVariance'; reason: string }[];
+  /** Only for numbers, in place of `pairs`: the root mean square correlation of the residuals of the busiest `units`. */
+  residualCorrelation?: (Check & { among: 'respondents' | 'items'; units: number }) | null;
+  /** Only for numbers: how far the items' residuals are from the model's noise, in mean, spread, skew and tails. */
+  residualShape?: Check;
+  /** Why a check that suits the responses is `null`. */
+  skipped: {
+    check: 'pairs' | 'eigenvalueRatio' | 'itemVariance' | 'residualCorrelation';
+    reason: string;
+  }[];
 }
 
 /** A statistic of the data, beside that of replicates drawn from the fitted model. */

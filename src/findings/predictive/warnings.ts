@@ -8,12 +8,16 @@ import { isGcm } from '../../models/gcm/model.js';
 /** For each of three checks. */
 const LEVEL = 0.005;
 
+/** The data counts as one of its replicates, so that a few draws can never raise a warning. */
+export function failsAmong(draws: number): (pValue: number) => boolean {
+  return (pValue) => (pValue * draws + 1) / (draws + 1) <= LEVEL;
+}
+
 export function checkWarnings(
   { draws, classes: cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
   model: Model,
 ): Warning[] {
-  // The data counts as one of its replicates, so that a few draws can never raise a warning.
-  const fails = (share: number): boolean => (share * draws + 1) / (draws + 1) <= LEVEL;
+  const fails = failsAmong(draws);
   const warnings: Warning[] = [];
   if (eigenvalues && fails(eigenvalues.ratio.pValue)) {
     const { observed, median } = eigenvalues.ratio;

@@ -1,5 +1,4 @@
 /** Doubts that come from the checks of a fitted model. */
-import { hasNumbers } from '../../data/responses.js';
 import { steadyBaseRate, steadyBaseRateOptions } from '../advice.js';
 import { strengthAt } from '../calibration/strength.js';
 import type { ModelFit } from '../fit.js';
@@ -66,10 +65,10 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
 }
 
 function notChecked({ data, result: { method } }: ModelFit): Misfit {
-  if (hasNumbers(data))
+  if (data.ranked)
     return {
       isDecisive: false,
-      message: 'Numbers have no checks, so the model’s fit was not checked.',
+      message: 'Rankings have no checks, so the model’s fit was not checked.',
     };
   const [cause, how] =
     method === 'mcmc' ? ['--no-checks', 'without it'] : [`--method ${method}`, 'by MCMC'];

@@ -21,6 +21,7 @@ export const CHECK_NAMES: Record<Checks['skipped'][number]['check'], string> = {
   pairs: 'Independence of respondents',
   eigenvalueRatio: 'The eigenvalue ratio',
   itemVariance: 'The variance of the items’ variances',
+  residualCorrelation: 'The correlation of residuals',
 };
 
 export const CHECKS_MEANING =

@@ -220,7 +220,7 @@ function priorPrecision({ graph }: Sweep, moved: ReadonlyMap<Node, unknown>): nu
  */
 function globalSteps(sweep: Sweep): void {
   const { graph, builder } = sweep;
-  const globals = graph.reals.filter(({ axis }) => axis === GLOBAL);
+  const globals = graph.reals.filter(({ axis, isFree }) => axis === GLOBAL && isFree !== 0);
   const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
   const simplexOf = (real: Real): unknown =>
     graph.simplexes.find(({ reals }) => reals.includes(real));

@@ -1,54 +1,34 @@
 /** What a factor model takes from its responses before it is stated: their scales, and what holds the factors still. */
-import { forEachInLine, type Responses } from '../../data/responses.js';
-import { dot, step } from '../../math/vectors.js';
+import type { Responses } from '../../data/responses.js';
+import { dot, removeAlong } from '../../math/vectors.js';
+import type { Rotation } from '../../options/item-response.js';
+
+/** `[factor][item]` */
+export type ByFactor = readonly (readonly number[])[];
 
 export interface FactorSpecification {
-  /** Their number, or their names. */
-  readonly factors: number | readonly string[];
-  readonly areCorrelated: boolean;
-  /** `[factor][item]`: 0 for a slope that is fixed at 0, and else 1. */
-  readonly isFree: readonly (readonly number[])[];
-  /** `[factor][item]`: 1 for the items whose slopes are to be positive in total. */
-  readonly markers: readonly (readonly number[])[];
+  readonly factors: readonly string[];
+  /** The factors are then correlated. */
+  readonly isConfirmatory: boolean;
+  /** 0 for a slope that is sampled at 0, and else 1. */
+  readonly isFree: ByFactor;
+  /** A factor takes the sign at which its slopes agree with these. */
+  readonly markers: ByFactor;
+  /** Of two exploratory factors or more. */
+  readonly rotation?: Rotation;
+  /** Rotated loadings, whose order and signs each draw takes. */
+  readonly pivot?: ByFactor;
   /** By item. They make the priors the same in any unit. */
   readonly centres: readonly number[];
   readonly scales: readonly number[];
 }
 
-type Scales = Pick<FactorSpecification, 'centres' | 'scales'>;
-
-/** Rough axes will do, since any anchors give a valid model. */
-const POWER_STEPS = 20;
-
-/** @param isFree `[factor][item]`, as a Q-matrix says. */
-export function confirmatory(
-  data: Responses,
-  factors: readonly string[],
-  isFree: FactorSpecification['isFree'],
-): FactorSpecification {
-  return { factors, areCorrelated: true, isFree, markers: isFree, ...scalesOf(data) };
-}
-
-/**
- * Each factor has an anchor: an item that loads on no later factor. That fixes the rotation and loses
- * no model, and any draw can be rotated afterwards.
- */
-export function exploratory(data: Responses, factors: number): FactorSpecification {
-  const scales = scalesOf(data);
-  const anchors = mostDistinct(principalAxes(data, scales, factors));
-  const byItem = (test: (item: number) => boolean): number[] =>
-    data.items.map((_, item) => Number(test(item)));
-  return {
-    factors,
-    areCorrelated: false,
-    isFree: anchors.map((_, at) => byItem((item) => !anchors.slice(0, at).includes(item))),
-    markers: anchors.map((anchor) => byItem((item) => item === anchor)),
-    ...scales,
-  };
-}
-
 /** An item with no spread to measure takes a scale of 1. */
-function scalesOf({ items, byItem: { starts, numbers = new Float64Array() } }: Responses): Scales {
+export function scalesOf({
+  items,
+  byItem,
+}: Responses): Pick<FactorSpecification, 'centres' | 'scales'> {
+  const { starts, numbers = new Float64Array() } = byItem;
   const columns = items.map((_, item) => numbers.subarray(starts[item], starts[item + 1]));
   const mean = (values: Float64Array): number =>
     values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
@@ -59,39 +39,23 @@ function scalesOf({ items, byItem: { starts, numbers = new Float64Array() } }: R
   return { centres, scales };
 }
 
-function removeAlong(vector: Float64Array, direction: Float64Array): void {
-  step(vector, vector, -dot(vector, direction) / (dot(direction, direction) || 1), direction);
-}
-
-/** `[item][axis]`: the loadings of the standardised responses, by the power method. */
-function principalAxes(
-  data: Responses,
-  { centres, scales }: Scales,
-  count: number,
-): Float64Array[] {
-  const axes: Float64Array[] = [];
-  while (axes.length < count) {
-    let axis = Float64Array.from(centres, (_, item) => Math.cos(item * axes.length));
-    for (let round = 0; round < POWER_STEPS; round++) {
-      const next = new Float64Array(axis.length);
-      for (const row of data.respondents.keys()) {
-        const visit = (use: (item: number, value: number) => void): void => {
-          forEachInLine(data.byRespondent, row, (item, _, number = 0) => {
-            use(item, (number - centres[item]) / scales[item]);
-          });
-        };
-        let score = 0;
-        visit((item, value) => (score += value * axis[item]));
-        visit((item, value) => (next[item] += value * score));
-      }
-      for (const earlier of axes) removeAlong(next, earlier);
-      // At the fixed point, an axis's squares add up to its eigenvalue.
-      const size = (dot(next, next) * dot(axis, axis)) ** 0.25 || 1;
-      axis = next.map((value) => value / size);
-    }
-    axes.push(axis);
-  }
-  return centres.map((_, item) => Float64Array.from(axes, (axis) => axis[item]));
+/**
+ * For chains, from rough loadings. Each exploratory factor gets an anchor: an item that loads on no later
+ * factor. That keeps the chains from turning, and loses no model.
+ */
+export function steadied(spec: FactorSpecification, pivot: ByFactor): FactorSpecification {
+  if (!spec.rotation) return { ...spec, markers: pivot };
+  const anchors = mostDistinct(
+    pivot[0].map((_, item) => Float64Array.from(pivot, (own) => own[item])),
+  );
+  const byItem = (test: (item: number) => boolean): number[] =>
+    pivot[0].map((_, item) => Number(test(item)));
+  return {
+    ...spec,
+    pivot,
+    isFree: anchors.map((_, at) => byItem((item) => !anchors.slice(0, at).includes(item))),
+    markers: anchors.map((anchor) => byItem((item) => item === anchor)),
+  };
 }
 
 /** The longest row, and then each time the longest across those already taken. */
@@ -105,4 +69,20 @@ function mostDistinct(rows: readonly Float64Array[]): number[] {
     taken.push(longest);
   }
   return taken;
+}
+
+/** Items that are new to a fit load on every factor, and bring their own scales. */
+export function forItemsOf(data: Responses, spec: FactorSpecification): FactorSpecification {
+  const { length } = spec.centres;
+  if (length === data.items.length) return spec;
+  const { centres, scales } = scalesOf(data);
+  const padded = (rows: ByFactor, value: number): ByFactor =>
+    rows.map((row) => centres.map((_, item) => row.at(item) ?? value));
+  return {
+    ...spec,
+    isFree: padded(spec.isFree, 1),
+    markers: padded(spec.markers, 0),
+    centres: spec.centres.concat(centres.slice(length)),
+    scales: spec.scales.concat(scales.slice(length)),
+  };
 }

@@ -18,7 +18,7 @@ type Statistic = Check & { readonly title: string; readonly digits: number };
 type Pair = PairChecks['notable'][number];
 
 export function statisticsListing(result: ModelResult, checks: Checks): Listing<Statistic> {
-  const { eigenvalueRatio, itemVariance, draws } = checks;
+  const { eigenvalueRatio, itemVariance, residualCorrelation, residualShape, draws } = checks;
   const title = `The first eigenvalue over ${laterEigenvalue(result)}`;
   return {
     title: 'Checks of the whole table',
@@ -26,11 +26,21 @@ export function statisticsListing(result: ModelResult, checks: Checks): Listing<
       eigenvalueRatio &&
         `The eigenvalues are of ${correlations(result)}, and a low ratio suggests more ${hasKey(result) ? 'keys' : 'dimensions'} than the model has.`,
       itemVariance && 'A high variance suggests items more unequal than the model allows.',
+      residualCorrelation &&
+        `A high correlation suggests that the ${residualCorrelation.among} share more than the model has.`,
+      residualShape &&
+        'The shape is far from the model’s where residuals are skewed, or have outliers.',
     ),
     rows: [
       eigenvalueRatio && { ...eigenvalueRatio, title, digits: 1 },
       itemVariance && { ...itemVariance, title: CHECK_NAMES.itemVariance, digits: 4 },
-    ].filter((row) => row !== null),
+      residualCorrelation && {
+        ...residualCorrelation,
+        title: CHECK_NAMES.residualCorrelation,
+        digits: 3,
+      },
+      residualShape && { ...residualShape, title: 'The misfit of their shape', digits: 3 },
+    ].filter((row) => !!row),
     columns: [
       textColumn('Statistic', (row) => row.title),
       ...checkColumns<Statistic>(({ digits }) => digits, draws),
