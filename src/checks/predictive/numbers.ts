@@ -4,16 +4,8 @@
  */
 import { listResponses } from '../../data/responses.js';
 import { drawNormal, randomStream } from '../../math/random.js';
-import { substitution } from '../../model/algebra.js';
-import {
-  is,
-  ITEMS,
-  log,
-  RESPONDENTS,
-  responseNumber,
-  subtract,
-  type Expression,
-} from '../../model/expression.js';
+import { nodesOf, substitution } from '../../model/algebra.js';
+import { is, ITEMS, log, RESPONDENTS, subtract, type Expression } from '../../model/expression.js';
 import type { Model } from '../../models/model.js';
 import { takeTurns } from '../../platform/threads.js';
 import type { Run } from '../../sampling/run.js';
@@ -145,8 +137,9 @@ export async function checkNumbers<Name extends string>(
 function printNumbers(model: Model): Formulas {
   const { response, scoring, draw } = model.posterior.graph;
   const [kept, [density], drawn] = [keptOf(model), response, draw as Expression];
+  const numbers = nodesOf([density, drawn]).filter((node) => is(node, 'number'));
   const at = (value: Expression, expression: Expression): Expression =>
-    substitution(new Map([[responseNumber(), value]]))(expression);
+    substitution(new Map(numbers.map((node) => [node, value])))(expression);
   const logDensity = is(density, 'exp') ? density.operands[0] : log(density);
   const width = subtract(at(0.5, drawn), at(-0.5, drawn));
   return stageFormulas(kept, {

@@ -43,7 +43,8 @@ export function doubtFit(fit: ModelFit): Doubt[] {
   const doubts = Object.entries(byWarning).filter(([code]) => isWarned(result, code));
   const shared = sharedMistakes(result);
   if (shared) doubts.unshift(['shared-mistakes', shared]);
-  if (result.checks === null) doubts.push(['not-checked', notChecked(fit)]);
+  if (result.checks === null && !('fitIndices' in result && result.fitIndices))
+    doubts.push(['not-checked', notChecked(fit)]);
   return doubts.map(([code, misfit]) => ({ code, about: 'model', ...misfit }));
 }
 

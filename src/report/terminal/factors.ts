@@ -17,8 +17,8 @@ import { cutTable, findingSection, listingBlocks, listingSection, meanOnly } fro
 import { heading, note, table, type Block } from './page.js';
 
 /** Of a narrow page's columns. */
-const MOST_INTERVALS = 3;
-const MOST_MEANS = 6;
+const MOST_INTERVALS = 2;
+const MOST_MEANS = 5;
 
 const MOST_ITEMS = 60;
 const MOST_RESPONDENTS = 5;
@@ -27,14 +27,10 @@ export const factorSummary: OwnSummary = (fit) => {
   const result = fit.result as FactorResult;
   const { items, respondents, factors, groups } = result;
   const isNarrow = factors.length <= MOST_INTERVALS;
-  const fitted = <Row>(columns: readonly Column<Row>[], most = MOST_MEANS): Column<Row>[] =>
-    isNarrow
-      ? columns.map((column) => ({ ...column, apart: undefined }))
-      : columns.slice(0, most).map(meanOnly);
   const columns = [
     ITEM.id,
-    ...fitted(byFactor(result, loadingOf)),
-    ...(isNarrow ? [] : [intervalColumn('95% interval of the largest', largestLoading)]),
+    ...fitted(byFactor(result, loadingOf), isNarrow),
+    ...(isNarrow ? [] : [intervalColumn('Largest, 95%', largestLoading)]),
     meanOnly(UNIQUENESS),
   ];
   const ofFactors = factorsListing(result);
@@ -44,18 +40,31 @@ export const factorSummary: OwnSummary = (fit) => {
     ...listingBlocks({ rows: items, columns, guide: loadingsGuide(result) }, MOST_ITEMS),
     ...(factors.length > MOST_MEANS ? [note('--json and --out have the other factors.')] : []),
     ...(factors.length > 1
-      ? listingSection({ ...ofFactors, columns: fitted(ofFactors.columns, MOST_MEANS + 2) })
+      ? listingSection({
+          ...ofFactors,
+          columns: fitted(ofFactors.columns, factors.length <= MOST_INTERVALS + 1, MOST_MEANS + 2),
+        })
       : []),
     ...(groups ? listingSection(groupsListing(result)) : []),
     ...findingSection(factorCountFinding(result), scree(result)),
     ...findingSection(fitIndicesFinding(result), []),
     heading('Scores'),
     ...cutTable(
-      { rows: respondents, columns: [RESPONDENT.id, ...fitted(scores)] },
+      { rows: respondents, columns: [RESPONDENT.id, ...fitted(scores, isNarrow)] },
       MOST_RESPONDENTS,
     ),
   ];
 };
+
+function fitted<Row>(
+  columns: readonly Column<Row>[],
+  hasRoom: boolean,
+  most = MOST_MEANS,
+): Column<Row>[] {
+  return hasRoom
+    ? columns.map((column) => ({ ...column, apart: undefined }))
+    : columns.slice(0, most).map(meanOnly);
+}
 
 function largestLoading({ loadings }: FactorItem): Estimate {
   return loadings.reduce((most, own) => (Math.abs(own.mean) > Math.abs(most.mean) ? own : most));
