@@ -1,5 +1,5 @@
 /** The item response models, beside mirt, TAM and psychotools. */
-import type { ItemResponseResult } from '../../src/findings/item-response.js';
+import type { ItemResponseResult } from '../../src/findings/item-response/result.js';
 import { fit, type Estimate } from '../../src/index.js';
 import * as stated from '../../src/model/public.js';
 import {
@@ -50,6 +50,7 @@ const SETS: Record<string, readonly (keyof typeof OPTIONS)[]> = {
   lsat6: BINARY,
   lsat7: BINARY,
   sat12: [...BINARY, '3pl', '3plLogitPrior', '3plBetaPrior'],
+  'sat12-raw': ['raschMml', '2pl'],
   science: ['graded', 'gpcm'],
 };
 
@@ -81,16 +82,33 @@ function compare(name: string, result: ItemResponseResult, expected: Expected): 
     gap(errorsOf(own), expected[`${each}Se`], relative),
   );
   const abilities = result.respondents.map(({ ability }) => ability as Estimate);
+  const sums = result.respondents.map(({ sumScore }) => sumScore);
+  const bySum = flat(expected.sumScores).map((sum) => abilities[sums.indexOf(sum)]);
   const gaps = {
     likelihood: likelihoodGap({ ...result.fit, logLikelihood }, expected),
     estimates: Math.max(...estimates),
     errors: Math.max(...errors),
     scores: Math.max(
+      gap(meansOf(bySum), expected.abilityBySumScore, least),
       gap(meansOf(abilities), expected.eap, least),
       gap(errorsOf(abilities), expected.eapSd, least),
     ),
   };
-  return { gaps };
+  // A user's own model has no S-X².
+  const sx2 = expected.sx2 as unknown as Record<'statistic' | 'df', number[]> | undefined;
+  if (!sx2 || !result.test) return { gaps };
+  const ours = result.items.map(({ fit }) => fit?.sx2);
+  // For the Rasch model, mirt has one degree of freedom fewer than Orlando and Thissen.
+  const fewer = Number(name === 'raschMml');
+  const alike = [...ours.keys()].filter((item) => ours[item]?.df === sx2.df[item] + fewer);
+  const [own, theirs] = [
+    alike.map((item) => ours[item]?.statistic ?? NaN),
+    alike.map((item) => sx2.statistic[item]),
+  ];
+  return {
+    gaps: { ...gaps, 'S-X²': gap(own, theirs, relative) },
+    note: `the same cells for ${alike.length} of ${ours.length}`,
+  };
 }
 
 export const ITEM_RESPONSE_CASES = Object.entries(SETS).flatMap(([set, fits]) =>
@@ -98,7 +116,14 @@ export const ITEM_RESPONSE_CASES = Object.entries(SETS).flatMap(([set, fits]) =>
     set,
     fit: name,
     async compare(expected, pathOf) {
-      const options = { method: 'em', seed: 1, threads: 1, ...(OPTIONS[name] as object) } as const;
+      const key = set.endsWith('-raw') ? pathOf(set.replace(/raw$/, 'key')) : undefined;
+      const options = {
+        key,
+        method: 'em',
+        seed: 1,
+        threads: 1,
+        ...(OPTIONS[name] as object),
+      } as const;
       return compare(
         name,
         (await fit(pathOf(set), options)) as unknown as ItemResponseResult,

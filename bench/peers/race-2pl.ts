@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import type { ItemResponseResult } from '../../src/findings/item-response.js';
-import type { Estimate } from '../../src/findings/result.js';
+import type { ItemResponseResult } from '../../src/findings/item-response/result.js';
+import type { Estimate, ModelResult } from '../../src/findings/result.js';
 import { randomStream } from '../../src/math/random.js';
 import { ITEM_PRIORS } from '../../src/models/item-response/parts.js';
 import { processorName } from '../../src/platform/machine.js';
@@ -80,7 +80,8 @@ function run(contestant: (typeof CONTESTANTS)[number], length: Length): Promise<
   return runOurs(contestant, { ...length, file, flags: ['--model', '2pl'] }, { sampled });
 }
 
-function sampled({ respondents, items }: ItemResponseResult): Estimate[] {
+function sampled(result: ModelResult): Estimate[] {
+  const { respondents, items } = result as ItemResponseResult;
   return [
     ...respondents.map(({ ability }) => ability),
     ...items.map(({ discrimination }) => discrimination),

@@ -50,7 +50,10 @@ export interface Definition extends Interpreter {
   /** A finished run's draws as every output shows them. It may be the same state. */
   arrange?(model: Model, state: RunState): RunState;
   /** Adds to a fit's result what is too slow for `findings`, which each mode and prediction has too. */
-  examine?(fit: Subject<ModelResult>, signal?: AbortSignal): Promise<void>;
+  examine?(
+    fit: Subject<ModelResult> & { readonly model: Model },
+    signal?: AbortSignal,
+  ): Promise<void>;
   /** Its own reasons not to use the estimates, or to take them as rough. */
   readonly doubts?: Judge;
   /** Words for a paper, in place of those that follow from the statement. */

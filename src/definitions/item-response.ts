@@ -1,6 +1,8 @@
 /** The item response models: tests whose scoring is known. */
 import { GENERAL_ESTIMATORS } from '../estimators/registry.js';
-import { addItemResponseFindings } from '../findings/item-response.js';
+import { doubtTest } from '../findings/item-response/doubts.js';
+import { addItemResponseFindings } from '../findings/item-response/findings.js';
+import type { ItemResponseResult } from '../findings/item-response/result.js';
 import type { Statement } from '../model/statement.js';
 import { state2pl } from '../models/item-response/2pl.js';
 import { state3pl } from '../models/item-response/3pl.js';
@@ -71,6 +73,9 @@ const VARIANTS = {
   },
 } satisfies Record<string, Variant>;
 
+/** They bias the items' estimates, so sound items would seem to misfit. */
+const JOINT_METHODS: readonly string[] = ['jml', 'anneal'];
+
 export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
   const { question, title, responses, state, priors: usual }: Variant = VARIANTS[name];
   const parameters = Object.keys(usual) as (keyof ItemPriors)[];
@@ -102,6 +107,15 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
         model.regularize(...model.declared(each), ...model.declared(`${each}s`));
     },
     findings: addItemResponseFindings,
+    async examine({ result, settings, model }) {
+      if (JOINT_METHODS.includes(result.method) || ('checks' in settings && !settings.checks))
+        return;
+      const { examineTest } = await import('../findings/item-response/examine.js');
+      examineTest(result as ItemResponseResult, model);
+    },
+    doubts: doubtTest,
+    summary: async () => (await import('../report/terminal/item-response.js')).testSummary,
+    sections: async () => (await import('../report/sections/item-response.js')).testSections,
     describe({ data, settings, result: { method } }) {
       const { itemPriors, givenPriors } = settings.specification as Specification & Own;
       const isKept = (each: string): boolean =>

@@ -1,4 +1,5 @@
 /** One odd chain among hundreds barely moves any R-hat, so it needs checks of its own. */
+import { median } from '../math/vectors.js';
 import { poolChains, rangeOfMeans, type ChainMoments } from './chain-moments.js';
 import { familyWiseScore, studentScore } from './thresholds.js';
 
@@ -78,9 +79,4 @@ function lastIsolated(distances: Float64Array, limit: number): number {
       (distance, rank) => rank > 0 && distance > Math.max(limit, ISOLATION * sorted[rank - 1]),
     ) ?? Infinity
   );
-}
-
-function median(values: Float64Array): number {
-  const sorted = values.toSorted();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

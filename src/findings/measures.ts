@@ -7,6 +7,7 @@ export const UNIT_FIELDS: readonly string[] = [
   ...['id', 'text', 'choices', 'responses', 'pValue', 'flags', 'discriminationPValue'],
   ...['answer', 'known', 'probabilities', 'modelProbabilities', 'tie', 'majority'],
   ...['hitRate', 'falseAlarmRate', 'agreement', 'biasByLabel', 'culture', 'cultureProbabilities'],
+  ...['fit', 'sumScore', 'lz'],
 ];
 
 export interface Measure {

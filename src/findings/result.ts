@@ -26,6 +26,11 @@ export function hasKey(result: ModelResult): result is KeyedResult {
   return result.items[0].answer !== null && !('meanResponse' in result.items[0]);
 }
 
+/** By predictive checks or, in a test, by its residuals. */
+export function isChecked(result: ModelResult): boolean {
+  return result.checks !== null || ('test' in result && result.test !== null);
+}
+
 /** A variable's values: a record along the labels, and a list along any other axis. */
 export type Nested<Value> = Value | Nested<Value>[] | { [label: string]: Nested<Value> };
 

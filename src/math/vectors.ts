@@ -74,3 +74,11 @@ export function rowsOf(values: Float64Array, count: number): Float64Array[] {
     values.subarray(row * length, (row + 1) * length),
   );
 }
+
+/** Of those that are not NaN. */
+export function median(values: Float64Array | readonly number[]): number {
+  const sorted = Float64Array.from(values)
+    .filter((value) => !Number.isNaN(value))
+    .sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

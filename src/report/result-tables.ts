@@ -13,6 +13,7 @@ import {
   type ModelResult,
 } from '../findings/result.js';
 import { isGcmName } from '../models/gcm/specification.js';
+import { itemFitColumns, personFitColumns } from './test-columns.js';
 
 /** An item, as one culture has it. */
 interface ItemRow extends ModelItem {
@@ -96,6 +97,7 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
     ...(isGcmName(result.model)
       ? estimateColumns<ItemRow>('difficulty', ({ difficulty }) => difficulty)
       : measureColumns(items)),
+    ...itemFitColumns(result),
     ['p_value', ({ pValue }) => pValue],
     ['flags', ({ flags }) => flags.join(' ')],
     ...(hasKey(result) ? calibrationColumns(result) : []),
@@ -164,6 +166,7 @@ function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
     ]),
     ['responses', ({ responses }) => responses],
     ...(isGcmName(result.model) ? gcmColumns(result) : measureColumns(respondents)),
+    ...personFitColumns(result),
     ['p_value', ({ pValue }) => pValue],
     ...(hasKey(result)
       ? [...(data.multipleChoice ? AGREEMENT_COLUMNS : RATE_COLUMNS), DISCRIMINATION]

@@ -17,7 +17,8 @@ export async function estimate(
   { definition, model, settings: common, method }: Problem,
   { threads, began, deadline, signal, onProgress: report }: Context,
 ): Promise<ModelFit> {
-  const estimator = await (definition.estimators?.[name]?.(common.specification) ?? loadEstimator(name));
+  const estimator = await (definition.estimators?.[name]?.(common.specification) ??
+    loadEstimator(name));
   const onProgress = (fraction: number): void =>
     report?.({ ...READING, phase: 'estimating', fraction });
   const { seed, starts, scores, particles, engine, device } = method;
@@ -66,7 +67,7 @@ export async function concludeEstimation(
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
   await calibrateEstimation(definition, result, model, settings, estimation, signal);
   addScore(result, settings.truth);
-  await definition.examine?.({ result, data: model.data, settings }, signal);
+  await definition.examine?.({ result, data: model.data, settings, model }, signal);
   addFamilies(result, model.data);
   const fit = addTrust(described(definition, { result, data: model.data, settings }), definition);
   addRivalModes(definition, model, fit, estimation);

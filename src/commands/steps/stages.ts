@@ -109,7 +109,7 @@ export async function conclude(
       definition.kind === 'consensus',
     );
   }
-  await definition.examine?.({ result, data: model.data, settings }, context.signal);
+  await definition.examine?.({ result, data: model.data, settings, model }, context.signal);
   addFamilies(result, model.data);
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });

@@ -6,11 +6,18 @@ import type { Figure } from '../../data/figures.js';
  * - `at-chance`: did no better than guessing.
  * - `contrarian`: went against the key more than guessing can explain.
  * - `copying`: shares more mistakes with another respondent than chance can explain.
+ * - `aberrant`: in a test, missed easy items and passed hard ones.
  */
-export type RespondentFlag = 'constant' | 'at-chance' | 'contrarian' | 'copying';
+export type RespondentFlag = 'constant' | 'at-chance' | 'contrarian' | 'copying' | 'aberrant';
 
-/** `misfit`: the ablest, middle and least able thirds did not answer as the model expects. */
-export type ItemFlag = 'misfit';
+/**
+ * - `misfit`: abler and less able respondents did not answer as the model expects. The rest are of tests.
+ * - `miskeyed`: another choice than the key looks right.
+ * - `reversed`, `flat`: its score falls with ability, or hardly rises.
+ * - `dependent`: it has more in common with another item than the ability.
+ * - `dif`: equally able respondents of different groups score differently.
+ */
+export type ItemFlag = 'misfit' | 'miskeyed' | 'reversed' | 'flat' | 'dependent' | 'dif';
 
 export interface Checks {
   /** How many draws were checked: evenly spaced, and evenly shared among the chains. */

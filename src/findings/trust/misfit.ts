@@ -2,7 +2,7 @@
 import { steadyBaseRate, steadyBaseRateOptions } from '../advice.js';
 import { strengthAt } from '../calibration/strength.js';
 import type { ModelFit } from '../fit.js';
-import type { ModelResult } from '../result.js';
+import { isChecked, type ModelResult } from '../result.js';
 import { isWarned } from '../wording/phrases.js';
 import type { Doubt } from './doubt.js';
 import { modelOf, moreCultures } from './remedies.js';
@@ -43,7 +43,7 @@ export function doubtFit(fit: ModelFit): Doubt[] {
   const doubts = Object.entries(byWarning).filter(([code]) => isWarned(result, code));
   const shared = sharedMistakes(result);
   if (shared) doubts.unshift(['shared-mistakes', shared]);
-  if (result.checks === null && !('fitIndices' in result && result.fitIndices))
+  if (!isChecked(result) && !('fitIndices' in result && result.fitIndices))
     doubts.push(['not-checked', notChecked(fit)]);
   return doubts.map(([code, misfit]) => ({ code, about: 'model', ...misfit }));
 }

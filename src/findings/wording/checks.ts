@@ -1,8 +1,8 @@
 /** How the data compares with data drawn from the fitted model, and who does not fit. */
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
-import type { Checks, RespondentFlag } from '../predictive/result.js';
-import { hasKey, type ModelResult } from '../result.js';
+import type { Checks, ItemFlag, RespondentFlag } from '../predictive/result.js';
+import { hasKey, isChecked, type ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { allAnswers, distinct } from './key.js';
 import { clauses, named, pValue, sentences } from './phrases.js';
@@ -13,6 +13,16 @@ const FLAG_MEANINGS: Record<RespondentFlag, string> = {
   copying: 'shared more mistakes with another respondent than chance can explain',
   constant: 'gave one answer throughout',
   'at-chance': 'did no better than guessing',
+  aberrant: 'missed easy items and passed hard ones, more than chance can explain',
+};
+
+const ITEM_FLAG_MEANINGS: Record<ItemFlag, (items: string) => string> = {
+  miskeyed: (items) => `The key to ${items} may be wrong.`,
+  reversed: (items) => `Abler respondents score lower on ${items}.`,
+  flat: (items) => `Abler respondents score hardly higher on ${items}.`,
+  misfit: (items) => `The responses to ${items} are not as the model expects.`,
+  dependent: (items) => `The responses to ${items} depend on each other.`,
+  dif: (items) => `The groups fare differently on ${items}.`,
 };
 
 export const RESPONDENT_FLAGS = Object.keys(FLAG_MEANINGS) as RespondentFlag[];
@@ -55,16 +65,15 @@ function describePairs({ pairs, misfits }: Checks, respondents: number): string 
 }
 
 export function misfitFinding(result: ModelResult): Finding {
-  const { checks, respondents, method } = result;
+  const { respondents, method } = result;
   const question = 'Who doesn’t fit?';
-  if (checks === null) {
+  if (!isChecked(result)) {
     const remedy = method === 'mcmc' ? 'without --no-checks' : 'by MCMC';
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
   const flagged = respondents.filter(({ flags }) => flags.length > 0).length;
-  const items = distinct(
-    (hasKey(result) ? allAnswers(result) : result.items).filter(({ flags }) => flags.length > 0),
-  );
+  const all = hasKey(result) ? allAnswers(result) : result.items;
+  const items = distinct(all.filter(({ flags }) => flags.length > 0));
   const byFlag = RESPONDENT_FLAGS.map((flag) => {
     const own = respondents.filter(({ flags }) => flags.includes(flag));
     return own.length > 0 && `${named(own, 'Respondent')} ${FLAG_MEANINGS[flag]}.`;
@@ -78,7 +87,10 @@ export function misfitFinding(result: ModelResult): Finding {
     answer: counts.length === 0 ? 'No one is flagged.' : `${listed(counts, 'and')}.`,
     detail: sentences(
       ...byFlag,
-      items.length > 0 && `The responses to ${named(items, 'item')} are not as the model expects.`,
+      ...Object.entries(ITEM_FLAG_MEANINGS).map(([flag, say]) => {
+        const own = distinct(all.filter(({ flags }) => flags.includes(flag as ItemFlag)));
+        return own.length > 0 && say(named(own, 'item'));
+      }),
       counts.length === 0 && 'Nor is any item.',
     ),
     explanation: sentences(

@@ -15,6 +15,9 @@ export const DIFFICULTY_MEANING =
 export const RHAT_MEANING =
   'R-hat is near 1 when the chains agree, though short chains raise all but the nested kind.';
 
+export const PERSON_FIT_MEANING =
+  'lz* is about standard normal, and low for someone who misses easy items and passes hard ones.';
+
 export const EVIDENCE_MEANING =
   'The evidence is the probability of the responses under a model and its priors.';
 

@@ -2,6 +2,7 @@
 import { probability, type Figure } from '../../data/figures.js';
 import { certainty } from '../../findings/answer-key.js';
 import type { ConsensusItem } from '../../findings/consensus/result.js';
+import type { ItemResponseRespondent } from '../../findings/item-response/result.js';
 import type {
   FitResult,
   ItemResult,
@@ -47,6 +48,11 @@ export const RATES: readonly Column<ModelRespondent>[] = [
   numberColumn('False alarms', ({ falseAlarmRate }) => falseAlarmRate, 2),
   numberColumn('With the key', ({ agreement }) => agreement?.rate, 2),
   numberColumn('By chance', ({ agreement }) => agreement?.chance, 2),
+];
+
+export const PERSON_FIT: Column<Partial<ItemResponseRespondent>>[] = [
+  numberColumn('Sum score', ({ sumScore }) => sumScore, 0),
+  numberColumn('lz*', ({ lz }) => lz, 2),
 ];
 
 export const RESPONSES = numberColumn<{ readonly responses: number }>(

@@ -7,7 +7,7 @@ import { textColumn, type Column } from '../columns.js';
 import { figure, type Block, type Section } from '../document.js';
 import { measureColumn, measureTitle, rankRespondents } from '../listings/estimates.js';
 import { parametersListing } from '../listings/overall.js';
-import { FIT_P, ITEM, RESPONDENT, RESPONSES } from '../listings/units.js';
+import { FIT_P, ITEM, PERSON_FIT, RESPONDENT, RESPONSES } from '../listings/units.js';
 import { histogram } from '../panels/distribution.js';
 import { MOST_ROWS, namedIntervals, rankedIntervals, type Interval } from '../panels/intervals.js';
 import { intervalGuide, tableGuide } from './captions.js';
@@ -38,7 +38,10 @@ export function estimateSections(fit: ModelFit): Section[] {
     { title: 'Items', blocks: items },
     {
       title: 'Respondents',
-      blocks: unitBlocks(result, 'respondent', rankRespondents(result), [RESPONDENT.id]),
+      blocks: unitBlocks(result, 'respondent', rankRespondents(result), [
+        RESPONDENT.id,
+        ...PERSON_FIT,
+      ]),
     },
     { title: parameters.title, blocks: parameters.rows.length > 0 ? [table(parameters)] : [] },
   ];

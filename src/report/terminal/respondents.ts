@@ -5,12 +5,20 @@ import type {
   ModelResult,
   RespondentResult,
 } from '../../findings/result.js';
+import { isChecked } from '../../findings/result.js';
 import { misfitFinding, RESPONDENT_FLAGS } from '../../findings/wording/checks.js';
 import { sentences } from '../../findings/wording/phrases.js';
-import { rateTerms, respondentTerms } from '../../findings/wording/terms.js';
+import { PERSON_FIT_MEANING, rateTerms, respondentTerms } from '../../findings/wording/terms.js';
 import { numberColumn, textColumn, type Column } from '../columns.js';
 import { PAIR_COLUMNS } from '../listings/checks.js';
-import { ablestFirst, membershipColumn, RATES, RESPONDENT, RESPONSES } from '../listings/units.js';
+import {
+  ablestFirst,
+  membershipColumn,
+  PERSON_FIT,
+  RATES,
+  RESPONDENT,
+  RESPONSES,
+} from '../listings/units.js';
 import { cutTable, findingSection, listingBlocks, meanOnly } from './layout.js';
 import { heading, note, paragraph, table, type Block } from './page.js';
 import { hiddenRows } from './wording.js';
@@ -49,16 +57,19 @@ function usualGuess({ biasByLabel }: RespondentResult): [string, Estimate] | und
 
 export function flagsSection(result: ModelResult): Block[] {
   const { checks, respondents } = result;
-  if (checks === null) return [];
+  if (!isChecked(result)) return [];
   const gravity = ({ flags }: ModelRespondent): number =>
     RESPONDENT_FLAGS.findIndex((flag) => flags.includes(flag));
   const rows = respondents
     .filter(({ flags }) => flags.length > 0)
     .sort((a, b) => gravity(a) - gravity(b) || b.responses - a.responses);
-  const columns = [RESPONDENT.id, RESPONDENT.flags, ...RATES, RESPONSES];
-  const copying = checks.pairs?.notable.filter((pair) => pair.copying) ?? [];
+  const columns = [RESPONDENT.id, RESPONDENT.flags, ...RATES, ...PERSON_FIT, RESPONSES];
+  const copying = checks?.pairs?.notable.filter((pair) => pair.copying) ?? [];
   const evidence = [
-    ...listingBlocks({ guide: rateTerms(result), rows, columns }, MOST_FLAGGED),
+    ...listingBlocks(
+      { guide: 'test' in result ? PERSON_FIT_MEANING : rateTerms(result), rows, columns },
+      MOST_FLAGGED,
+    ),
     ...cutTable({ rows: copying, columns: PAIR_COLUMNS }, MOST_PAIRS),
   ];
   return findingSection(misfitFinding(result), evidence, 'Whom to distrust');
