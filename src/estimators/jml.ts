@@ -1,6 +1,7 @@
 /** Joint maximum likelihood, over the discrete variables and the parameters of both sides. */
 import { lineLength } from '../data/responses.js';
 import { logit } from '../math/special.js';
+import { mean } from '../math/vectors.js';
 import { dependsOn, derivative, substitution, valueAt } from '../model/algebra.js';
 import { abs, add, divide, log, multiply, total } from '../model/expression.js';
 import {
@@ -17,12 +18,14 @@ import { within } from '../model/start.js';
 import type { Warning } from '../platform/errors.js';
 import { ascend, FINE } from './climbing/ascent.js';
 import { boundaryWarnings, findRunaways, type Runaway } from './climbing/boundary.js';
+import type { Covariance } from './climbing/covariance.js';
 import { estimationOf } from './climbing/estimation.js';
 import { Landscape, likeliestOf, type Chances, type Fields } from './climbing/landscape.js';
 import { search, type ClimbingMethod } from './climbing/search.js';
 import { Solution } from './climbing/solution.js';
 import type { Estimator } from './estimator.js';
 import { maskOf, objectiveOf } from './objective/objective.js';
+import { Site } from './objective/surface.js';
 import { requireSimd } from './simd-only.js';
 
 const JML: ClimbingMethod = { objectiveName: 'log-likelihood', route: 'fading', mostStarts: 512 };
@@ -33,12 +36,13 @@ const LIKELIHOOD = { temperature: 0, priorWeight: 0 };
 const SCORE_ADJUSTMENT = 0.3;
 
 const NEWTON_STEPS = 8;
+const NUDGE = 1e-5;
 
 const INCONSISTENT: Warning = {
   code: 'jml-inconsistent',
   message:
     'Joint maximum likelihood is inconsistent: each new respondent or item brings parameters of its own, so more of either alone does not remove its bias. ' +
-    'It often gives boundary estimates, and no standard errors. Prefer --method em or mcmc.',
+    'It often gives boundary estimates, and at best rough standard errors. Prefer --method em or mcmc.',
 };
 
 const IGNORED_PRIORS: Warning = {
@@ -52,20 +56,25 @@ export const estimateByJml: Estimator = async ({ posterior, data }, setup) => {
   const { graph } = posterior;
   const landscape = new Landscape(objectiveOf(posterior, { integrates: false, priors: 'none' }));
   const found = await search(JML, landscape, data, setup);
-  const describe = ({ point }: { point: Float64Array }): ReturnType<Solution['describe']> => {
+  const describe = (
+    point: Float64Array,
+    covariance: Covariance | null = null,
+  ): ReturnType<Solution['describe']> => {
     const [fields, chances] = [landscape.fieldsAt(point), landscape.chancesAt(point)];
     const unknown = setShares(graph, fields, chances);
-    return new Solution(landscape, landscape.pointOf(fields), chances).describe(undefined, unknown);
+    return new Solution(landscape, landscape.pointOf(fields), chances).describe(
+      { covariance },
+      unknown,
+    );
   };
 
   const point = centred(landscape, found.optima[0].point);
   const runaways = findRunaways(landscape, point, LIKELIHOOD);
-  const best = describe({ point: await drawnIn(landscape, point, runaways) });
+  const finite = await drawnIn(landscape, point, runaways);
+  const best = describe(finite, conditionalErrors(landscape, point, finite, runaways));
   const estimates = landscape.byCoordinate(({ field }) => Number(isFelt(graph, field)));
   return {
-    ...estimationOf(engine, found, best, (rival) =>
-      describe({ point: centred(landscape, rival.point) }),
-    ),
+    ...estimationOf(engine, found, best, (rival) => describe(centred(landscape, rival.point))),
     warnings: [
       INCONSISTENT,
       ...boundaryWarnings(runaways, estimates.filter(Boolean).length, data),
@@ -80,8 +89,9 @@ function isFelt({ response }: Graph, field: Node): boolean {
 }
 
 /**
- * The likelihood cannot see a shift, so this puts the median item off the boundary at 0. A unit with no
- * responses has no place on that scale, and is put at 0 too.
+ * The likelihood cannot see a shift, so this puts the items off the boundary at 0: their mean in a test,
+ * and their median where there is a key, since many then lie near the boundary. A unit with no responses
+ * has no place on that scale, and is put at 0 too.
  */
 function centred(landscape: Landscape, point: Float64Array): Float64Array {
   const { kinds, graph } = landscape.objective.posterior;
@@ -98,15 +108,13 @@ function centred(landscape: Landscape, point: Float64Array): Float64Array {
         if (isInside(field, item)) inside[valueAt(part, item)].push(value);
       });
     }
-    const medians = inside.map(
-      (own) =>
-        Float64Array.from(own)
-          .sort()
-          .at((own.length - 1) >> 1) ?? 0,
-    );
+    const origins = inside.map((own) => {
+      if (graph.discretes.length === 0) return mean(own) || 0;
+      return own.sort((first, second) => first - second).at((own.length - 1) >> 1) ?? 0;
+    });
     for (const [field, part] of of) {
       const shifted = (value: number, unit: number): number =>
-        hasResponses(field, unit) ? value - medians[valueAt(part, unit)] : 0;
+        hasResponses(field, unit) ? value - origins[valueAt(part, unit)] : 0;
       if (
         !dependsOn(
           part,
@@ -137,6 +145,33 @@ function centred(landscape: Landscape, point: Float64Array): Float64Array {
     }
   }
   return landscape.pointOf(fields);
+}
+
+/**
+ * Where each unit has one parameter and there is no key, as in the Rasch model, its usual standard error
+ * takes the other side as known. A unit that has run off adds nothing to the others' information.
+ */
+function conditionalErrors(
+  landscape: Landscape,
+  point: Float64Array,
+  finite: Float64Array,
+  runaways: readonly Runaway[],
+): Covariance | null {
+  const { graph, surface } = landscape;
+  const axes = graph.reals.filter(({ field }) => isFelt(graph, field)).map(({ axis }) => axis);
+  if (graph.discretes.length > 0 || new Set(axes).size < axes.length) return null;
+  // No two units of a side share a response, so all of them can be nudged at once.
+  const isItem = landscape.byCoordinate(({ axis }) => Number(axis === ITEMS));
+  const [information, whenFinite] = [point, finite].map((own) => {
+    const [here, ...nudged] = [NaN, 0, 1].map((side) => {
+      const site = new Site(own.map((value, at) => value + (isItem[at] === side ? NUDGE : 0)));
+      surface.evaluate(site, LIKELIHOOD);
+      return site.gradient;
+    });
+    return here.map((slope, at) => (slope - nudged[isItem[at]][at]) / NUDGE);
+  });
+  for (const { coordinate } of runaways) information[coordinate] = whenFinite[coordinate];
+  return { between: (first, second) => (first === second ? 1 / information[first] : 0) };
 }
 
 /** An estimate that has no bounds, and has run off, is made finite with all the others held. */

@@ -17,7 +17,9 @@ export interface Test {
   readonly effect: number;
 }
 
-const BANDS = { most: 10, fewest: 3, responses: 60 };
+const BANDS = { most: 10, fewest: 3, responses: 100 };
+/** Abilities that should be equal differ by less. Their last digits depend on the response itself. */
+const ROUNDING = 1e-4;
 
 /** Under this, a sum of residuals is too far from normal to be tested. */
 export const LEAST_VARIANCE = 5;
@@ -38,7 +40,7 @@ export function fitByBand(column: Column): { bands: Band[]; test: Test | null } 
   }));
   for (let at = 0; at < count; at++) {
     let band = 0;
-    while (band < cuts.length && rest[at] >= cuts[band]) band++;
+    while (band < cuts.length && rest[at] > cuts[band] - ROUNDING) band++;
     const own = sums[band];
     own.responses++;
     own.ability += rest[at];
