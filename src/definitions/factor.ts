@@ -4,6 +4,7 @@ import { doubtFactors } from '../findings/factor/doubts.js';
 import { addFactorFindings } from '../findings/factor/findings.js';
 import type { FactorResult } from '../findings/factor/result.js';
 import { describeFactors } from '../findings/factor/wording.js';
+import type { ModelResult } from '../findings/result.js';
 import type { Subject } from '../findings/fit.js';
 import { alignerOf } from '../models/factor/align.js';
 import { requireIdentified } from '../models/factor/identification.js';
@@ -46,7 +47,7 @@ export const FACTOR = defineModel<FactorSpecification>({
   findings(result, evidence, own) {
     addFactorFindings(result, evidence, own as Own);
   },
-  async examine(fit, signal) {
+  async examine(fit: Subject<ModelResult>, signal) {
     const { examineFactors } = await import('../findings/factor/examine.js');
     await examineFactors(fit as Subject<FactorResult>, fit.settings.specification as Own, signal);
   },
