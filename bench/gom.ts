@@ -38,7 +38,9 @@ for (const name of designs) {
     const options = { model: 'gom', classes, method, seed: 1, checks: false };
     const [result, seconds] = await withCpuSeconds(() => fit(data, options));
     const chances = (result as unknown as ClassResult).classes.map((own) =>
-      own.items.flatMap(({ probabilities }) => Object.values(probabilities).map((each) => each.mean)),
+      own.items.flatMap(({ probabilities }) =>
+        Object.values(probabilities).map((each) => each.mean),
+      ),
     );
     return { chances, seconds, isConverged: result.convergence?.converged };
   };
@@ -53,5 +55,14 @@ for (const name of designs) {
     sampled.isConverged ? 'yes' : 'NO',
   ]);
 }
-const header = ['Data', 'Gap', 'Variational’s error', 'MCMC’s error', 'CPU s', 'MCMC’s CPU s', 'Ratio', 'Converged'];
+const header = [
+  'Data',
+  'Gap',
+  'Variational’s error',
+  'MCMC’s error',
+  'CPU s',
+  'MCMC’s CPU s',
+  'Ratio',
+  'Converged',
+];
 printTable('Variational profiles beside those of MCMC', header, rows);

@@ -73,6 +73,7 @@ export type {
   ModelChoice,
 } from './findings/compare/result.js';
 
+export type { BicComparison, ClimbedModel } from './findings/compare/criteria.js';
 export type { EvidenceComparison, WeighedModel } from './findings/compare/evidence.js';
 
 export type { ConsensusOptions } from './commands/consensus.js';

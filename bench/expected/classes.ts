@@ -8,7 +8,11 @@ const SEEDS = [1, 2, 3, 4, 5];
 /** The peer's models are not the Dirichlet one, so the profiles need only be this near on average. */
 const SHAPE = 0.1;
 
-function gapsOf(result: ClassResult, expected: Expected, isIdentified: boolean): Record<string, number> {
+function gapsOf(
+  result: ClassResult,
+  expected: Expected,
+  isIdentified: boolean,
+): Record<string, number> {
   const { classes, items, respondents, identified, trust } = result;
   const likelihood = likelihoodGap(result.fit, expected);
   const isSaid = !trust.usable && classes.every(({ share }) => share === null);
@@ -61,6 +65,8 @@ const gom = (peer: string, classes: number): Case => ({
 });
 
 export const CLASS_CASES: readonly Case[] = [
-  ...['carcinoma', 'values'].flatMap((set) => [2, 3, 4].map((classes) => latentClass(set, classes))),
+  ...['carcinoma', 'values'].flatMap((set) =>
+    [2, 3, 4].map((classes) => latentClass(set, classes)),
+  ),
   ...[2, 3].map((classes) => gom('gomDiscrete', classes)),
 ];

@@ -28,7 +28,7 @@ export function classCase(isGraded: boolean): Case {
   const weightsOf = (state: State, respondent: number): number[] =>
     byClass((each) =>
       isGraded
-        ? state.membership[(each * state.company.length) + respondent]
+        ? state.membership[each * state.company.length + respondent]
         : Number(state.member[respondent] === each),
     );
   const chanceOf = (state: State, respondent: number, item: number, label: number): number =>
@@ -63,23 +63,33 @@ export function classCase(isGraded: boolean): Case {
       choices: Uint32Array.from(COUNTS, (count) => 2 ** count - 1),
     }),
     drawState({ respondents }, random, isTypical = false) {
-      const shapes = byClass(() => (isTypical ? 0.6 : Math.exp(drawLogGamma(random, PRIORS.sharePrior))));
+      const shapes = byClass(() =>
+        isTypical ? 0.6 : Math.exp(drawLogGamma(random, PRIORS.sharePrior)),
+      );
       // Gammas over their sum are Dirichlet.
       const shares = shapes.map((shape) => shape / sumOf(shapes));
       const profiles = byClass(() =>
-        COUNTS.map((count) => drawDirichlet(random, times(count, () => (isTypical ? 0.3 : PRIORS.profilePrior)))),
+        COUNTS.map((count) =>
+          drawDirichlet(
+            random,
+            times(count, () => (isTypical ? 0.3 : PRIORS.profilePrior)),
+          ),
+        ),
       );
       const member = respondents.map(() => drawCategory(random, shares));
       const weights = member.map((own) =>
         isGraded ? drawDirichlet(random, shapes) : byClass((each) => Number(each === own)),
       );
       const firsts = COUNTS.map((_, item) => profiles.map((own) => own[item][0]));
-      const meanOf = (values: number[]): number => sumOf(values.map((own, each) => own * shares[each]));
+      const meanOf = (values: number[]): number =>
+        sumOf(values.map((own, each) => own * shares[each]));
       return {
         profile: profiles.flatMap((own) =>
           times(LABELS, (label) => own.map((chances) => chances.at(label) ?? 0)).flat(),
         ),
-        ...(isGraded ? { membership: byClass((each) => weights.map((own) => own[each])).flat() } : { member }),
+        ...(isGraded
+          ? { membership: byClass((each) => weights.map((own) => own[each])).flat() }
+          : { member }),
         marginal: firsts.map(meanOf),
         range: firsts.map((own) => Math.max(...own) - Math.min(...own)),
         company: weights.map(meanOf),

@@ -22,7 +22,11 @@ export function drawClasses(design: ClassDesign): { data: Responses; profiles: n
   const shapes = new Array<number>(labels).fill(likeness);
   const profiles = sizes.map(() => questionnaire.items.map(() => drawDirichlet(random, shapes)));
   const memberships = questionnaire.respondents.map(() => {
-    if (concentration) return drawDirichlet(random, sizes.map((size) => size * concentration));
+    if (concentration)
+      return drawDirichlet(
+        random,
+        sizes.map((size) => size * concentration),
+      );
     const own = drawCategory(random, sizes);
     return sizes.map((_, each) => Number(each === own));
   });

@@ -21,7 +21,7 @@ export function listed(names: readonly string[], conjunction: 'and' | 'or'): str
 }
 
 export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : noun.endsWith('ss') ? 'es' : 's'}`;
 }
 
 /** Not `toLocaleString`, whose first call takes longer than reading a small file. */

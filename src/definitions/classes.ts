@@ -68,7 +68,9 @@ async function specify(
   if (patterns < classes)
     throw new InputError(
       `The responses fall into only ${counted(patterns, 'different pattern')}, too few for ${classes} classes. ` +
-        (patterns > 1 ? `Use --classes ${patterns} or fewer.` : 'Check the file with "condorcet inspect".'),
+        (patterns > 1
+          ? `Use --classes ${patterns} or fewer.`
+          : 'Check the file with "condorcet inspect".'),
     );
   if (method !== 'mcmc' || classes === 1) return plain;
   const guess = (await import('../estimators/classes/guesses.js'))[guesser];

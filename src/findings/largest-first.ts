@@ -64,7 +64,12 @@ function memberShares(model: Model, { sample }: RunState, axis: string): number[
     );
 }
 
-function reorderBlock(model: Model, block: DrawBlock, axis: string, order: readonly number[]): DrawBlock {
+function reorderBlock(
+  model: Model,
+  block: DrawBlock,
+  axis: string,
+  order: readonly number[],
+): DrawBlock {
   const copy = createDrawBlock(block.shape, block.chains, block.lanes, block.draws);
   copy.reals.set(block.reals);
   copy.categories.set(block.categories);

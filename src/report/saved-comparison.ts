@@ -6,10 +6,11 @@ import type { Assumptions } from '../findings/description.js';
 import { COMPARISON } from '../store/manifest.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import type { Request } from '../options/request.js';
+import type { BicComparison } from '../findings/compare/criteria.js';
 import type { EvidenceComparison } from '../findings/compare/evidence.js';
 import type { CompareResult } from '../findings/compare/result.js';
 
-export type Comparison = CompareResult | EvidenceComparison;
+export type Comparison = CompareResult | EvidenceComparison | BicComparison;
 
 export type SavedComparison = Comparison & {
   readonly request: Request & { readonly isOfRuns: boolean };

@@ -13,6 +13,7 @@ const EXAMPLES = `
 Examples:
   condorcet compare examples/medical.csv
   condorcet compare examples/two-camps.csv --cultures 1,2,3
+  condorcet compare survey.csv --classes 1-4 --method em
   condorcet compare run-gcm3 run-gcm1
   condorcet compare labels.csv --models gcm3,gcm2d --difficulty-prior 2,2 --json`;
 
@@ -21,7 +22,7 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
     .command('compare')
     .summary('fit several models, and say which to use')
     .description(
-      'Fit several models and rank them by how well they predict each response from the others, or with --method smc by Bayes factors. ' +
+      'Fit several models and rank them by how well they predict each response from the others, with --method em by BIC, or with --method smc by Bayes factors. ' +
         'A prior goes to the models that have its parameter, and the fits share --time-limit. ' +
         'Folders of saved runs, in place of files, are ranked without fitting again.',
     )
@@ -40,10 +41,14 @@ export function addCompareCommand(program: Command, signal: AbortSignal): void {
         'fit each model with each of these numbers of cultures (default: 1)',
       ),
     ],
+    classes: [numberListOption('--classes <k,k>', 'numbers of classes, such as 1-4 or 2,3')],
+    factors: [numberListOption('--factors <k,k>', 'numbers of factors, likewise')],
     method: [
-      new Option('--method <method>', 'mcmc, for LOO; or smc, for Bayes factors (default: mcmc)'),
+      new Option(
+        '--method <method>',
+        'mcmc, for LOO; em, for a test model by BIC; or smc, for Bayes factors (default: mcmc)',
+      ),
     ],
-    starts: [],
     scores: [],
   });
   addGroup(command, 'Saving:', [
@@ -65,8 +70,10 @@ async function run(
   );
   const { needsLongerRun } = await import('../../findings/compare/choice.js');
   const isUnfinished =
-    compared.method === 'smc'
-      ? compared.warnings.some(({ code }) => code === 'evidence-unreliable')
-      : compared.models.some((model) => needsLongerRun(model, compared.choice));
+    compared.method === 'mcmc'
+      ? compared.models.some((model) => needsLongerRun(model, compared.choice))
+      : compared.warnings.some(({ code }) =>
+          ['evidence-unreliable', 'not-converged'].includes(code),
+        );
   if (strict && isUnfinished) process.exitCode = EXIT.notConverged;
 }

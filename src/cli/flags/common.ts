@@ -37,7 +37,12 @@ export function listOption(flags: string, description: string): Option {
 
 export function numberListOption(flags: string, description: string): Option {
   return new Option(flags, description).argParser((text) =>
-    text.split(',').map((each) => parseNumber(each, 'Write numbers with commas between them.')),
+    text.split(',').flatMap((each) => {
+      const [first, last] =
+        /^ *(\d\d?) *(?:[-–:]|\.\.) *(\d\d?) *$/.exec(each)?.slice(1).map(Number) ?? [];
+      if (first <= last) return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+      return parseNumber(each, 'Write numbers with commas between them, or a range such as 1-4.');
+    }),
   );
 }
 

@@ -1,12 +1,13 @@
 /** A comparison, step by step. */
-import { rankByEvidence, type EvidenceComparison } from '../../findings/compare/evidence.js';
+import { rankByBic } from '../../findings/compare/criteria.js';
+import { rankByEvidence } from '../../findings/compare/evidence.js';
 import { rankFits } from '../../findings/compare/ranking.js';
-import type { CompareResult } from '../../findings/compare/result.js';
 import { familyWarnings } from '../../findings/wording/families.js';
 import { FORMAT_VERSION } from '../../findings/result.js';
 import { isPaths, type ResponseSource } from '../../options/load.js';
 import { requestOf } from '../../options/request.js';
 import { parseOutput } from '../../options/save.js';
+import type { Comparison } from '../../report/saved-comparison.js';
 import { isRun } from '../../store/manifest.js';
 import { fitModels } from './models.js';
 import { checkCompareOptions, type CompareOptions } from './options.js';
@@ -19,7 +20,7 @@ import { checkCompareOptions, type CompareOptions } from './options.js';
 export async function compare(
   source: ResponseSource,
   given: CompareOptions = {},
-): Promise<CompareResult | EvidenceComparison> {
+): Promise<Comparison> {
   const began = performance.now();
   checkCompareOptions(given);
   const { out, force, ...options } = given;
@@ -34,7 +35,11 @@ export async function compare(
 
   const results = field.fits.map(({ result }) => result);
   const ranking =
-    field.candidates.length > 0 ? rankFits(field.candidates) : rankByEvidence(results);
+    field.candidates.length > 0
+      ? rankFits(field.candidates)
+      : results[0].filter
+        ? rankByEvidence(results)
+        : rankByBic(field.fits);
   const comparison = {
     formatVersion: FORMAT_VERSION,
     seed: [...new Set(results.map(({ seed }) => seed))].join(', '),

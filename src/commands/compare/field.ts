@@ -9,12 +9,16 @@ import type { CompareOptions } from './options.js';
 
 export class Field {
   /** Without their draws. */
-  readonly fits: ModelFit[] = [];
+  readonly fits: (ModelFit & Pick<Candidate, 'traits'>)[] = [];
   /** Those of MCMC, cross-validated. */
   readonly candidates: Candidate[] = [];
   readonly warnings: Warning[] = [];
 
   constructor(private readonly onProgress: CompareOptions['onProgress']) {}
+
+  keep(fit: ModelFit): void {
+    this.fits.push({ ...fit, traits: traitsOf(fit.result) });
+  }
 
   /** @param name What progress calls it. */
   async add(
@@ -22,7 +26,7 @@ export class Field {
     name: string,
     { threads, signal }: Context,
   ): Promise<void> {
-    this.fits.push(fit);
+    this.keep(fit);
     if (!chains) return;
     const validation = await crossValidate(chains.model, chains.run.sample.blocks, {
       threads,

@@ -1,4 +1,5 @@
 /** What `compare` takes. */
+import { COUNT_NAMES, type CountName } from '../../findings/compare/names.js';
 import { FIT_RULES, type FitOptions, type Progress } from '../../options/fit.js';
 import { READ_OPTION_NAMES } from '../../options/load.js';
 import { refuseOptionsOfOtherMethods } from '../../options/method.js';
@@ -12,14 +13,17 @@ import { MODEL_CHOICE, type ModelChoice } from '../../options/model.js';
 /** An option for a parameter goes to the models that have it. `timeLimit` is shared equally. */
 export interface CompareOptions extends Omit<
   FitOptions,
-  'model' | 'cultures' | 'method' | 'starts' | 'scores' | 'onProgress' | keyof SaveOptions
+  'model' | CountName | 'method' | 'scores' | 'onProgress' | keyof SaveOptions
 > {
   /** Any that `fit` takes. Default: the four GCMs, or `gcm3` alone if `cultures` has several numbers. */
   readonly models?: readonly ModelChoice[];
   /** Each of `models` is fitted with each of these numbers of cultures. Default: 1. */
   readonly cultures?: number | readonly number[];
-  /** `mcmc` ranks by LOO, and `smc` by Bayes factors. Default: `mcmc`, or that of saved runs. */
-  readonly method?: 'mcmc' | 'smc';
+  /** The same for the models that have these. With them, `models` is by default `latent-class`, or `factor`. */
+  readonly classes?: number | readonly number[];
+  readonly factors?: number | readonly number[];
+  /** `mcmc` ranks by LOO, `em` by BIC, and `smc` by Bayes factors. Default: `mcmc`, or that of saved runs. */
+  readonly method?: 'mcmc' | 'em' | 'smc';
   /** A folder for the result and its report. */
   readonly out?: string;
   /** Replaces a comparison at `out`. */
@@ -37,7 +41,10 @@ const areDifferent =
   (value) =>
     isListOf(test)(value) && new Set(value as unknown[]).size === (value as unknown[]).length;
 
-const [isCultures, CULTURE_COUNT] = FIT_RULES.cultures;
+const orSeveral = ([test, expected]: Rule): Rule => [
+  (value) => areDifferent(test)([value].flat()),
+  `${expected}, or several different ones`,
+];
 
 const RULES: Readonly<Record<string, Rule>> = {
   ...Object.fromEntries(Object.entries(FIT_RULES).filter(([name]) => name !== 'model')),
@@ -49,10 +56,7 @@ const RULES: Readonly<Record<string, Rule>> = {
     ),
     `files, or different models from ${MODEL_NAMES.join(', ')}`,
   ],
-  cultures: [
-    (value) => areDifferent(isCultures)([value].flat()),
-    `${CULTURE_COUNT}, or several different ones`,
-  ],
+  ...Object.fromEntries(COUNT_NAMES.map((name) => [name, orSeveral(FIT_RULES[name])])),
 };
 
 export function checkCompareOptions(options: CompareOptions): void {
@@ -63,10 +67,14 @@ export function checkCompareOptions(options: CompareOptions): void {
     throw new InputError("--force is for a saved comparison. Add --out and a folder's name.");
 }
 
-/** Only these two give a figure by which models can be compared. */
-export function refuseIncomparable(method: string, subject = `--method ${method}`): void {
-  if (method === 'mcmc' || method === 'smc') return;
+/** @param hasLikelihood Whether `em` can sum out all of each respondent's variables, and so gives a BIC. */
+export function refuseIncomparable(
+  method: string,
+  hasLikelihood = true,
+  subject = `--method ${method}`,
+): void {
+  if (method === 'mcmc' || method === 'smc' || (method === 'em' && hasLikelihood)) return;
   throw new InputError(
-    `${subject} gives no figure to compare models by. Fit by --method mcmc for LOO, or by --method smc for Bayes factors.`,
+    `${subject} gives no figure to compare models by. Fit by --method mcmc for LOO, by --method smc for Bayes factors, or a test model by --method em for BIC.`,
   );
 }

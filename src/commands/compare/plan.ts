@@ -1,13 +1,13 @@
 /** Which fits a comparison makes, and the options of each. */
 import type { Definition } from '../../definitions/definition.js';
 import { chooseDefinition } from '../../definitions/registry.js';
-import { nameOf } from '../../findings/compare/names.js';
+import { COUNT_NAMES, nameOf, type Traits } from '../../findings/compare/names.js';
 import { GCM_VARIANTS, isGcmName } from '../../models/gcm/specification.js';
 import type { FitOptions, ModelFitOptions } from '../../options/fit.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf } from '../../platform/option-rules.js';
 import { refuseUntaken, takes } from '../steps/problem.js';
-import type { CompareOptions } from './options.js';
+import { refuseIncomparable, type CompareOptions } from './options.js';
 
 interface PlannedFit {
   readonly name: string;
@@ -33,29 +33,35 @@ export async function planFits(
   seed: string,
   suited = 'gcm3',
 ): Promise<PlannedFit[]> {
-  const counts = [options.cultures ?? (isGcmName(suited) ? undefined : [1, 2])].flat();
-  const usual = counts.length === 1 && isGcmName(suited) ? Object.keys(GCM_VARIANTS) : [suited];
-  const { models = usual, timeLimit, onProgress } = options;
+  const { classes, factors, timeLimit, onProgress } = options;
+  const isPlain = isGcmName(suited) || (classes ?? factors) !== undefined;
+  const lists = { classes, factors, cultures: options.cultures ?? (isPlain ? undefined : [1, 2]) };
+  const { models = usualModels(options, suited) } = options;
   const definitions = await Promise.all(models.map((model) => chooseDefinition(model)));
   requireComparable(definitions, options);
 
-  const fits = counts.flatMap((cultures, place) =>
-    definitions
-      .filter((definition) => place === 0 || suits(definition, 'cultures'))
-      .map((definition) => ({
+  const fits = definitions
+    .flatMap((definition) => {
+      const count = COUNT_NAMES.find((name) => suits(definition, name));
+      const sizes = count ? [lists[count]].flat() : [undefined];
+      return sizes.map((size, place) => ({
         definition,
-        cultures: suits(definition, 'cultures') ? cultures : undefined,
-      })),
-  );
+        place,
+        counts: count && { [count]: size },
+      }));
+    })
+    .sort((first, second) => first.place - second.place);
   if (fits.length < 2)
     throw new InputError(
-      'That is one fit, with nothing to compare it with. Give two or more --models, or several --cultures, as in 1,2,3.',
+      `That is one fit, with nothing to compare it with. Give two or more --models, or several --${COUNT_NAMES.find((name) => suits(definitions[0], name)) ?? 'cultures'}, as in 1,2,3.`,
     );
-  const traits = fits.map(({ definition, cultures = 1 }) => ({
+  const traits = fits.map(({ definition, counts }): Traits => ({
     variant: definition.name,
-    cultures,
+    cultures: counts?.cultures ?? 1,
+    classes: counts?.classes ?? null,
+    factors: counts?.factors ?? null,
   }));
-  return fits.map(({ definition, cultures }, index) => {
+  return fits.map(({ definition, counts }, index) => {
     const name = nameOf(traits[index], traits);
     const taken = Object.entries(options).filter(
       ([option]) => option !== 'models' && suits(definition, option),
@@ -65,7 +71,7 @@ export async function planFits(
     const own: ModelFitOptions = {
       ...Object.fromEntries(taken),
       ...(isWeighed && { baseRatePrior: options.baseRatePrior ?? [1, 1] }),
-      cultures,
+      ...counts,
       seed,
       timeLimit: timeLimit && timeLimit / fits.length,
       onProgress: (progress) => onProgress?.({ ...progress, model: name }),
@@ -75,8 +81,18 @@ export async function planFits(
   });
 }
 
+function usualModels({ cultures, classes, factors }: CompareOptions, suited: string): string[] {
+  if (classes !== undefined) return ['latent-class'];
+  if (factors !== undefined) return ['factor'];
+  return [cultures].flat().length === 1 && isGcmName(suited) ? Object.keys(GCM_VARIANTS) : [suited];
+}
+
 function requireComparable(definitions: readonly Definition[], options: CompareOptions): void {
   const names = definitions.map(({ name }) => name);
+  refuseIncomparable(
+    options.method ?? 'mcmc',
+    definitions.every(({ kind }) => kind === 'test'),
+  );
   if (new Set(names).size < names.length)
     throw new InputError(`Two of --models have one name: ${names.join(', ')}. Rename one.`);
   const ofNumbers = definitions.filter(({ responses }) => responses === 'numbers');

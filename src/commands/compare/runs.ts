@@ -1,7 +1,8 @@
 /** Takes up saved runs for a comparison. */
 import { asGiven } from '../../data/families.js';
 import type { Responses } from '../../data/responses.js';
-import { nameOf, traitsOf } from '../../findings/compare/names.js';
+import { nameOf } from '../../findings/compare/names.js';
+import type { ModelResult } from '../../findings/result.js';
 import type { Progress } from '../../options/fit.js';
 import type { Method } from '../../options/method.js';
 import { ancestry } from '../../platform/disk.js';
@@ -41,7 +42,7 @@ export async function reopenRuns(
     const { data } = field.fits.at(0) ?? read;
     requireSameResponses([paths[0], path], data, read.data);
     if ('result' in read) {
-      field.fits.push(await estimatedFit({ ...read, data }));
+      field.keep(await estimatedFit({ ...read, data }));
       continue;
     }
     const { name } = read.settings.specification;
@@ -51,7 +52,7 @@ export async function reopenRuns(
     );
   }
 
-  const traits = field.fits.map(({ result }) => traitsOf(result));
+  const traits = field.fits.map((fit) => fit.traits);
   const names = traits.map((own) => nameOf(own, traits));
   for (const [index, name] of names.entries()) {
     const isShared = names.indexOf(name) !== names.lastIndexOf(name);
@@ -66,7 +67,9 @@ async function requireOneMethod(paths: readonly string[], asked?: Method): Promi
   let wanted: string | undefined = asked;
   for (const path of paths) {
     const { method } = await readAnyManifest(path);
-    refuseIncomparable(method, `The run in ${path} is by --method ${method}, which`);
+    const saved = method === 'em' ? await readEstimate(path) : null;
+    const hasLikelihood = Boolean((saved?.result as ModelResult | undefined)?.fit.bic);
+    refuseIncomparable(method, hasLikelihood, `The run in ${path} is by --method ${method}, which`);
     if (method === (wanted ??= method)) continue;
     throw new InputError(
       `The run in ${path} is by --method ${method}, not ${wanted}, and the two have no figure in common. Fit all by one method.`,

@@ -109,7 +109,10 @@ export class Bound {
     const { classes, cells, chances, cellCounts, memberCounts } = this;
     const { starts, labels, count } = this.data.byRespondent;
     const [weights, sums] = [shapes.slice(), shapes.slice()];
-    const logConstant = shapes.reduce((rest, shape) => rest - logGamma(shape), logGamma(sumOf(shapes)));
+    const logConstant = shapes.reduce(
+      (rest, shape) => rest - logGamma(shape),
+      logGamma(sumOf(shapes)),
+    );
     let bound = count * logConstant;
     cellCounts.fill(0);
     for (let member = 0; member < count; member++) {

@@ -50,7 +50,9 @@ function guessesAt<Optimum extends Readonly<Record<'objective' | 'starts', numbe
     .filter(({ objective }) => objective > optima[0].objective - DEEPEST_RIVAL)
     .slice(0, MOST_GUESSES)
     .map((optimum) =>
-      membershipsAt(optimum).flatMap((own) => Array.from(own, (part) => Math.round(100 * part) / 100)),
+      membershipsAt(optimum).flatMap((own) =>
+        Array.from(own, (part) => Math.round(100 * part) / 100),
+      ),
     );
   return { guesses, census: optima.map(({ starts }) => starts) };
 }

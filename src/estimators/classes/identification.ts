@@ -85,7 +85,10 @@ function fixesShares(data: Responses, counts: readonly number[], classes: number
         addSlope(firsts[item] + each * (counts[item] - 1), counts[item], levels[at], slope);
       });
     });
-    eliminate(pivots, row.map((entry) => entry % PRIME));
+    eliminate(
+      pivots,
+      row.map((entry) => entry % PRIME),
+    );
   }
   return isDone();
 }

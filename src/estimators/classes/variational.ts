@@ -124,7 +124,9 @@ function estimatesAt(
   const [{ concentration, factors }, chances] = [bound.partsOf(point), bound.chancesAt(point)];
   const [classes, shapes] = [concentration.length, factors.map(Math.exp)];
   const order = [...concentration.keys()].sort((a, b) => concentration[b] - concentration[a]);
-  const totals = respondents.map((_, at) => sumOf(shapes.subarray(at * classes, (at + 1) * classes)));
+  const totals = respondents.map((_, at) =>
+    sumOf(shapes.subarray(at * classes, (at + 1) * classes)),
+  );
   return {
     concentration: Float64Array.from(order, (each) => Math.exp(concentration[each])),
     profiles: order.map((each) =>

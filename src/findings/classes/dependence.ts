@@ -21,7 +21,10 @@ export function dependentPairs(
   const items = [...data.items.keys()]
     .sort((first, second) => lineLength(byItem, second) - lineLength(byItem, first))
     .slice(0, MOST.items);
-  const [places, width] = [new Map(items.map((item, at) => [item, at])), items.length * labels.length];
+  const [places, width] = [
+    new Map(items.map((item, at) => [item, at])),
+    items.length * labels.length,
+  ];
   const counts = new Uint32Array(width * width);
   const stride = Math.ceil(byRespondent.count / MOST.respondents);
   for (let respondent = 0; respondent < byRespondent.count; respondent += stride) {
@@ -55,7 +58,9 @@ function scoreOf(observed: Table, chances: Table): number {
   let expected = chances;
   for (let turn = 0; turn < 2 * RAKINGS; turn++)
     expected = transposed(
-      expected.map((row, at) => row.map((cell) => (cell && cell / sumOf(row)) * margins[turn % 2][at])),
+      expected.map((row, at) =>
+        row.map((cell) => (cell && cell / sumOf(row)) * margins[turn % 2][at]),
+      ),
     );
   const fitted = expected.flat();
   const deviance =

@@ -20,8 +20,10 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
   const result = plain as ClassResult;
   const shares = (result.parameters.share ?? [fixedAt(1)]) as Estimate[];
   result.identified = isIdentified(data, shares.length, Number(isGraded(result)));
-  for (const own of result.respondents)
+  for (const own of result.respondents) {
+    if (shares.length === 1) own.classProbabilities = [1];
     own.likeliestClass = own.responses > 0 ? likeliest(membershipOf(own)) + 1 : null;
+  }
   const memberships = result.respondents.filter(({ responses }) => responses > 0).map(membershipOf);
   result.separation = figure(1 - mean(memberships.map(entropyOf)) / Math.log(shares.length));
   result.classes = shares.map((share, each) => {
@@ -88,14 +90,21 @@ function doDiffer(
         const { mean: chance, sd } = profile[each][label];
         const trials = (members[each] * responses) / data.respondents;
         const shrunk = (chance * trials + 1) / (trials + 2);
-        return { chance, variance: Math.max((sd ?? 0) ** 2, (shrunk * (1 - shrunk)) / (trials + 2)) };
+        return {
+          chance,
+          variance: Math.max((sd ?? 0) ** 2, (shrunk * (1 - shrunk)) / (trials + 2)),
+        };
       });
       return (first.chance - second.chance) ** 2 > limit ** 2 * (first.variance + second.variance);
     }),
   );
 }
 
-function dependentItems(result: ClassResult, data: Responses, shares: readonly Estimate[]): Warning[] {
+function dependentItems(
+  result: ClassResult,
+  data: Responses,
+  shares: readonly Estimate[],
+): Warning[] {
   const shapes = result.parameters.concentration as Estimate[] | undefined;
   // The chance that a respondent's second response comes from their first's class for that very reason.
   const loyalty = 1 / (1 + (shapes?.reduce((sum, shape) => sum + shape.mean, 0) ?? 0));

@@ -29,14 +29,14 @@ export interface ClassRespondent extends ModelRespondent {
   /** From 1. `null` without a response. */
   likeliestClass: Figure;
   /** Under `latent-class`. */
-  classProbabilities?: number[] | null;
+  classProbabilities?: number[];
   /** Under `gom`. */
   membership?: Estimate[];
 }
 
 /** How far a respondent belongs to each class, under either model. */
 export function membershipOf({ classProbabilities, membership }: ClassRespondent): number[] {
-  return classProbabilities ?? membership?.map(({ mean }) => mean) ?? [1];
+  return classProbabilities ?? membership?.map(({ mean }) => mean) ?? [];
 }
 
 export function isGraded({ respondents }: ClassResult): boolean {

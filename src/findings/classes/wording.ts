@@ -58,7 +58,7 @@ export function describeClasses({ result, settings }: Subject<ModelResult>): Par
       : 'one mode';
   return {
     title: isPartial ? 'Grade of membership analysis' : 'Latent class analysis',
-    model: `${isPartial ? 'a grade of membership' : 'a latent class'} model with ${classes} class${classes === 1 ? '' : 'es'}`,
+    model: `${isPartial ? 'a grade of membership' : 'a latent class'} model with ${counted(classes, 'class')}`,
     estimands: `each class’s share and profile of responses, and each respondent’s ${isPartial ? 'memberships' : 'class'}`,
     assumptions: {
       structure: [

@@ -2,7 +2,9 @@
 import { listed } from '../../data/phrases.js';
 import { steadyBaseRate } from '../advice.js';
 import type { Figure, ModelResult } from '../result.js';
+import { countNameOf, countsOf, sizeOf, type Counts } from './names.js';
 import type { ComparedModel, ModelChoice } from './result.js';
+import { surplusDoubt } from './warnings.js';
 
 /** A difference is too small to tell if it is within this many standard errors ... */
 const TIE_ERRORS = 2;
@@ -18,17 +20,11 @@ export function isTie(difference: number, se: Figure): boolean {
 }
 
 /** Too few cultures leave the chains to choose among camps, which no longer run would mend. */
-export function hasTooFewCultures(
-  model: ComparedModel,
-  chosen: Pick<ComparedModel, 'cultures'>,
-): boolean {
-  return model.cultures < chosen.cultures && model.modes > 1;
+export function hasTooFewCultures(model: ComparedModel, chosen: Counts): boolean {
+  return sizeOf(model) < sizeOf(chosen) && model.modes > 1;
 }
 
-export function needsLongerRun(
-  model: ComparedModel,
-  chosen: Pick<ComparedModel, 'cultures'>,
-): boolean {
+export function needsLongerRun(model: ComparedModel, chosen: Counts): boolean {
   return model.convergence?.converged === false && !hasTooFewCultures(model, chosen);
 }
 
@@ -39,14 +35,14 @@ export function needsLongerRun(
 export function chooseModel(
   models: readonly ComparedModel[],
   suspects: readonly string[],
-  data: ModelResult['data'],
+  ofChosen: ModelResult,
 ): ModelChoice {
   const [chosen] = models;
   const isSetAside = ({ model }: ComparedModel): boolean =>
     suspects.includes(model) && !suspects.includes(chosen.model);
   const rivals = models.slice(1).filter((model) => !isSetAside(model));
   const ties = rivals.filter(({ loo }) => isTie(loo.difference, loo.differenceSe));
-  const doubts = doubtsAbout(models, suspects, data);
+  const doubts = doubtsAbout(models, suspects, ofChosen);
   const sentences = [
     ...(rivals.length < models.length - 1
       ? ['Models whose key is nearly constant are set aside.']
@@ -55,15 +51,15 @@ export function chooseModel(
     ...rivals
       .filter((rival) => hasTooFewCultures(rival, chosen))
       .map(
-        ({ model }) =>
-          `The chains of ${model} found several modes, as they do with too few cultures.`,
+        (rival) =>
+          `The chains of ${rival.model} found several modes, as they do with too few ${countNameOf(rival)}.`,
       ),
     ...dissent([chosen, ...rivals]),
     ...doubts,
   ];
   return {
     model: chosen.model,
-    cultures: chosen.cultures,
+    ...countsOf(chosen),
     criterion: 'loo',
     ties: ties.map(({ model }) => model),
     reliable: doubts.length === 0,
@@ -72,10 +68,11 @@ export function chooseModel(
 }
 
 function recommend(
-  { model, cultures }: ComparedModel,
+  chosen: ComparedModel,
   rivals: readonly ComparedModel[],
   ties: readonly ComparedModel[],
 ): string[] {
+  const { model } = chosen;
   if (rivals.length === 0) return [`That leaves ${model}.`];
   if (ties.length === 0)
     return [
@@ -83,7 +80,7 @@ function recommend(
     ];
   const worse = rivals.filter((rival) => !ties.includes(rival)).map((rival) => rival.model);
   const tooSmall = `too small to tell: under ${TIE_DEVIANCE}, or within ${TIE_ERRORS} standard errors.`;
-  const peers = ties.filter((tie) => tie.cultures <= cultures).map((tie) => tie.model);
+  const peers = ties.filter((tie) => sizeOf(tie) <= sizeOf(chosen)).map((tie) => tie.model);
   const alternatives =
     peers.length === 0 ? '' : `, or ${listed(peers, 'or')} if that suits your question better`;
   return [
@@ -93,7 +90,7 @@ function recommend(
           `Use ${model}${alternatives}.`,
         ]
       : [
-          `Use ${model}${alternatives}: more cultures do not predict clearly better.`,
+          `Use ${model}${alternatives}: more ${countNameOf(chosen)} do not predict clearly better.`,
           `By LOO, its difference from ${listed(ties.map(gap), 'and')} is ${tooSmall}`,
         ]),
     ...(worse.length === 0
@@ -110,24 +107,27 @@ function gap({ model, loo }: ComparedModel): string {
 /** What the other criteria say. */
 function dissent(models: readonly ComparedModel[]): string[] {
   const criteria: [string, (model: ComparedModel) => Figure][] = [
+    ['BIC', ({ fit }) => (models.every((each) => each.fit.bic !== null) ? fit.bic : null)],
     ['WAIC', ({ waic }) => waic.value],
     ['DIC', ({ fit }) => fit.dic],
   ];
   // DIC takes each respondent's culture as known, so it says nothing of how many there are.
-  if (models.some(({ cultures }) => cultures !== models[0].cultures)) criteria.pop();
+  if (models.some((model) => sizeOf(model) !== sizeOf(models[0]))) criteria.pop();
   return criteria.flatMap(([name, valueOf]) => {
     const lowest = models.reduce((best, model) =>
       (valueOf(model) ?? Infinity) < (valueOf(best) ?? Infinity) ? model : best,
     );
-    return lowest === models[0] ? [] : [`${name} is lowest for ${lowest.model}.`];
+    if (lowest !== models[0]) return `${name} is lowest for ${lowest.model}.`;
+    return name === 'BIC' && valueOf(lowest) !== null ? 'BIC agrees.' : [];
   });
 }
 
 function doubtsAbout(
   models: readonly ComparedModel[],
   suspects: readonly string[],
-  data: ModelResult['data'],
+  ofChosen: ModelResult,
 ): string[] {
+  const { data } = ofChosen;
   const namesOf = (test: (model: ComparedModel) => boolean): string =>
     listed(
       models.filter(test).map(({ model }) => model),
@@ -143,5 +143,6 @@ function doubtsAbout(
         `consensus; compare again with ${steadyBaseRate({ data })}.`,
     loo.paretoK.above > TOLERATED_SHARE * data.responses &&
       `LOO may flatter ${model}: too many responses have a high Pareto k.`,
+    surplusDoubt(ofChosen),
   ].filter((doubt): doubt is string => Boolean(doubt));
 }

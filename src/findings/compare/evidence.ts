@@ -4,13 +4,14 @@ import type { Filter } from '../../estimators/estimator.js';
 import { normalize } from '../../math/special.js';
 import { figure } from '../estimates.js';
 import type { Figure, ModelResult } from '../result.js';
+import type { Counts } from './names.js';
 import type { CompareResult, ModelChoice } from './result.js';
 import { mergeWarnings } from './warnings.js';
 
 /** What `compare` returns for `smc`. These names are a promise. */
 export interface EvidenceComparison extends Omit<CompareResult, 'method' | 'choice' | 'models'> {
   method: 'smc';
-  choice: Omit<ModelChoice, 'criterion' | 'cultures'> & { criterion: 'evidence' };
+  choice: Omit<ModelChoice, 'criterion' | keyof Counts> & { criterion: 'evidence' };
   /** From the most evidence to the least. */
   models: WeighedModel[];
 }

@@ -5,7 +5,7 @@ import { totalDeviance } from '../../checks/cross-validation/totals.js';
 import { figure } from '../estimates.js';
 import type { Convergence, ModelResult } from '../result.js';
 import { chooseModel, hasTooFewCultures, isTie } from './choice.js';
-import type { Traits } from './names.js';
+import { countsOf, sizeOf, type Traits } from './names.js';
 import type { ComparedModel, CompareResult, Criterion } from './result.js';
 import { mergeWarnings, paretoWarnings } from './warnings.js';
 
@@ -33,7 +33,7 @@ export function rankFits(
     .map(({ candidate }) => candidate);
   const isEligible = (candidate: Candidate): boolean =>
     suspects.includes(candidate) === suspects.includes(byLoo[0]);
-  const chosen = fewestCultures(byLoo.filter(isEligible));
+  const chosen = smallest(byLoo.filter(isEligible));
   const ranked = [chosen, ...byLoo.filter((candidate) => candidate !== chosen)];
 
   const models = ranked.map((candidate) => describeModel(candidate, chosen));
@@ -43,7 +43,7 @@ export function rankFits(
     choice: chooseModel(
       models,
       suspects.map(({ result }) => result.model),
-      ranked[0].result.data,
+      ranked[0].result,
     ),
     models,
     warnings: [
@@ -58,21 +58,19 @@ export function rankFits(
 }
 
 /**
- * The best of those with the fewest cultures that nothing clearly beats. A surplus culture stays
+ * The best of those with the fewest cultures, classes or factors that nothing clearly beats. A surplus one stays
  * nearly empty and costs LOO almost nothing, so the lowest LOO would often pick it by noise.
  *
  * @param byLoo Best first.
  */
-function fewestCultures(byLoo: readonly Candidate[]): Candidate {
+function smallest(byLoo: readonly Candidate[]): Candidate {
   const unbeaten = byLoo.filter(({ validation }, place) =>
     byLoo.slice(0, place).every((better) => {
       const { value, se } = totalDeviance(validation.loo, better.validation.loo);
       return isTie(value, figure(se));
     }),
   );
-  return unbeaten.reduce((best, next) =>
-    next.traits.cultures < best.traits.cultures ? next : best,
-  );
+  return unbeaten.reduce((best, next) => (sizeOf(next.traits) < sizeOf(best.traits) ? next : best));
 }
 
 function describeModel(
@@ -96,7 +94,7 @@ function describeModel(
   return {
     model,
     variant: traits.variant,
-    cultures: traits.cultures,
+    ...countsOf(traits),
     hierarchical: traits.hierarchical,
     engine,
     fit,

@@ -1,10 +1,11 @@
 /** What `compare` returns, and `condorcet compare --json` prints. These names are a promise. */
 import type { Warning } from '../../platform/errors.js';
 import type { Convergence, Figure, ModelResult } from '../result.js';
+import type { Counts } from './names.js';
 
 export interface CompareResult {
   formatVersion: number;
-  /** With `smc`, the result is an `EvidenceComparison`. */
+  /** With `smc`, the result is an `EvidenceComparison`, and with `em` a `BicComparison`. */
   method: 'mcmc';
   /** Every fit had it, so `fit` with this seed repeats any one of them. Saved runs' are listed. */
   seed: string;
@@ -18,10 +19,9 @@ export interface CompareResult {
   seconds: { total: number };
 }
 
-export interface ModelChoice {
+export interface ModelChoice extends Counts {
   /** Its name among `models`. */
   model: string;
-  cultures: number;
   criterion: 'loo';
   /** The other models whose difference from it is too small to tell. */
   ties: string[];
@@ -32,13 +32,12 @@ export interface ModelChoice {
 }
 
 /** DIC, LOO and WAIC are all on the scale of a deviance, where lower is better. */
-export interface ComparedModel extends Pick<ModelResult, 'engine' | 'fit' | 'checks' | 'score'> {
+export interface ComparedModel
+  extends Counts, Pick<ModelResult, 'engine' | 'fit' | 'checks' | 'score'> {
   /** The variant, and whatever else sets it apart here, as in "gcm3 with 2 cultures". */
   model: string;
   /** As `--model` takes it. */
   variant: string;
-  /** Or groups. */
-  cultures: number;
   hierarchical: boolean;
   /** `fit.dic`, less the chosen model's. */
   dicDifference: Figure;

@@ -12,6 +12,11 @@ const MISFIT_CODES = [
   'empty-culture',
   'tiny-culture',
   'same-keys',
+  'dependent-items',
+  'boundary-estimates',
+  'no-standard-errors',
+  'empty-class',
+  'same-classes',
 ];
 
 /** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
@@ -27,6 +32,16 @@ export function mergeWarnings(results: readonly ModelResult[]): Warning[] {
     code,
     message: models.size === results.length ? message : `${[...models].join(', ')}: ${message}`,
   }));
+}
+
+/** A model can come first, and yet ask more than the data can say. */
+export function surplusDoubt({
+  model,
+  trust,
+  classes,
+}: ModelResult & { classes?: unknown }): string {
+  const reason = trust.reasons.find(({ about, isDecisive }) => about === 'data' && isDecisive);
+  return classes && reason ? `But do not use the estimates of ${model}. ${reason.message}` : '';
 }
 
 export function paretoWarnings(models: readonly ComparedModel[], responses: number): Warning[] {

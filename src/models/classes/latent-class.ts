@@ -10,6 +10,11 @@ const BY_CLASS = { by: ['classes'] };
 export function stateLatentClass(model: Statement, specification: ClassSpecification): void {
   const { sharePrior, guesses = [] } = specification;
   const profiles = declareProfiles(model, specification);
+  if (specification.keepsPriors) model.regularize(...profiles.flatMap(({ breaks }) => breaks));
+  if (profiles.length === 1) {
+    model.response(profiles[0]);
+    return;
+  }
   const share = model.global('share', dirichlet(profiles.map(() => sharePrior)), BY_CLASS);
   const member = model.respondent('class', categorical(share));
   model.response((label) =>
@@ -21,7 +26,7 @@ export function stateLatentClass(model: Statement, specification: ClassSpecifica
 
   const owned = profiles.map(({ breaks }, each) => [share[each], ...breaks]);
   model.exchangeable(member, owned, { pivot: guesses.at(0) });
-  if (specification.keepsPriors) model.regularize(...owned.flat());
+  if (specification.keepsPriors) model.regularize(...share);
   for (const guess of guesses) {
     const homes = likeliestClasses(guess, guess.length / profiles.length);
     model.guess([[member, data(RESPONDENTS, homes)]]);

@@ -1,12 +1,14 @@
 /** The figures behind a choice of model, after the paper's Table 1. */
 import { fixed, probability } from '../../data/figures.js';
+import type { ClimbedModel } from '../../findings/compare/criteria.js';
 import { factorInWords, type WeighedModel } from '../../findings/compare/evidence.js';
+import { countNameOf, COUNTS, sizeOf } from '../../findings/compare/names.js';
 import type { ComparedModel } from '../../findings/compare/result.js';
 import { capitalised, percentage, sentences } from '../../findings/wording/phrases.js';
 import { EVIDENCE_MEANING, RHAT_MEANING } from '../../findings/wording/terms.js';
 import { errorColumn, numberColumn, textColumn, type Column, type Listing } from '../columns.js';
 
-type Ranked = ComparedModel | WeighedModel;
+export type Ranked = ComparedModel | WeighedModel | ClimbedModel;
 
 export function variantsMeaning(models: readonly { readonly model: string }[]): string {
   if (!models.some(({ model }) => /\bgcm\d/.test(model))) return '';
@@ -42,6 +44,7 @@ export function looListings(models: readonly ComparedModel[]): Listing<ComparedM
       numberColumn('High Pareto k', ({ loo }) => loo.paretoK.above, 0),
       numberColumn('Draws', ({ loo }) => loo.draws, 0),
     ),
+    ...(models.some(({ fit }) => fit.bic !== null) ? [criteriaListing(models)] : []),
     listing(
       'Widely applicable information criterion',
       'WAIC is another estimate of the same deviance.',
@@ -51,8 +54,8 @@ export function looListings(models: readonly ComparedModel[]): Listing<ComparedM
       'Deviance information criterion',
       sentences(
         'DIC is the deviance at the estimate plus twice the penalty. It takes the most probable key as known, so it is unsteady where the key is in doubt.',
-        models.some(({ cultures }) => cultures > 1) &&
-          'It takes each respondent’s culture as known too, so do not choose their number by it.',
+        models.some((model) => sizeOf(model) > 1 && model.factors === null) &&
+          `It takes each respondent’s ${COUNTS[countNameOf(models[0])]} as known too, so do not choose their number by it.`,
       ),
       numberColumn('At the estimate', ({ fit }) => fit.devianceAtEstimate, 1),
       numberColumn('Mean deviance', ({ fit }) => fit.meanDeviance, 1),
@@ -95,6 +98,27 @@ export function looListings(models: readonly ComparedModel[]): Listing<ComparedM
       textColumn('Engine', ({ engine }) => engine.name),
     ),
   ];
+}
+
+export function criteriaListing<Model extends Ranked>(models: readonly Model[]): Listing<Model> {
+  const foundBy = (model: Ranked): string =>
+    'search' in model && model.search
+      ? `${model.search.optima[0].starts} of ${model.search.starts}`
+      : '';
+  return {
+    title: 'Information criteria',
+    guide:
+      'Each is −2 times the highest marginal log-likelihood, plus a charge for each parameter: 2 in AIC, and in BIC the logarithm of the number of respondents. Lower is better.',
+    rows: models,
+    columns: [
+      MODEL,
+      numberColumn('Log-likelihood', ({ fit }) => fit.logLikelihood, 2),
+      numberColumn('Parameters', ({ fit }) => fit.parameters, 0),
+      numberColumn('AIC', ({ fit }) => fit.aic, 1),
+      numberColumn('BIC', ({ fit }) => fit.bic, 1),
+      textColumn('Starts there', foundBy),
+    ],
+  };
 }
 
 /** @param models The chosen one first. */

@@ -52,7 +52,8 @@ function profileBlocks(result: ClassResult): Block[] {
   }));
   const guide = sentences(
     listing.guide,
-    rows.length < listing.rows.length && 'Only the rows on which the classes differ most are drawn.',
+    rows.length < listing.rows.length &&
+      'Only the rows on which the classes differ most are drawn.',
   );
   const orders = (): (typeof rows)[] => [mostTelling(listing.rows, MOST_POINTS)];
   return [
@@ -112,7 +113,11 @@ function triangle(all: readonly ClassRespondent[], noun: string): Block {
   };
   const dots = CORNERS.map((_, each): Layer => {
     const members = shown.filter(({ likeliestClass }) => likeliestClass === each + 1);
-    return { mark: 'dot', colour: seriesColour(each), points: [...groupBy(members, figuresOf)].map(pointOf) };
+    return {
+      mark: 'dot',
+      colour: seriesColour(each),
+      points: [...groupBy(members, figuresOf)].map(pointOf),
+    };
   });
   const outline: Layer = { mark: 'line', colour: COLOURS.grey, points: [...CORNERS, CORNERS[0]] };
   const guide = sentences(
@@ -128,7 +133,11 @@ function triangle(all: readonly ClassRespondent[], noun: string): Block {
         layers: [outline, ...dots],
       },
     ],
-    legend: CORNERS.map((_, each) => ({ mark: 'dot', colour: seriesColour(each), label: className(each) })),
+    legend: CORNERS.map((_, each) => ({
+      mark: 'dot',
+      colour: seriesColour(each),
+      label: className(each),
+    })),
     mostWidth: 460,
   });
 }

@@ -9,7 +9,7 @@ import { variantsMeaning } from '../listings/comparison.js';
 import type { FitAccount, SavedComparison } from '../saved-comparison.js';
 import { titleOf } from './captions.js';
 import { release, samplerText } from './methods.js';
-import { rankingByEvidence, rankingByLoo } from './rankings.js';
+import { rankingByBic, rankingByEvidence, rankingByLoo } from './rankings.js';
 import { withReferences } from './references.js';
 import { repetition } from './repeat.js';
 
@@ -25,7 +25,9 @@ export function comparisonReport(comparison: SavedComparison): Report {
   const ranking =
     comparison.method === 'smc'
       ? rankingByEvidence(comparison.models)
-      : rankingByLoo(comparison.models);
+      : comparison.method === 'em'
+        ? rankingByBic(comparison.models)
+        : rankingByLoo(comparison.models);
   const fits = comparison.fits.toSorted(
     (a, b) => models.indexOf(a.model) - models.indexOf(b.model),
   );

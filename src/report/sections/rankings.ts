@@ -1,13 +1,19 @@
 /** What a comparison's report says of each way to rank models. */
 import { fixed } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
+import type { ClimbedModel } from '../../findings/compare/criteria.js';
 import type { WeighedModel } from '../../findings/compare/evidence.js';
 import type { ComparedModel } from '../../findings/compare/result.js';
 import type { Figure } from '../../findings/result.js';
 import type { Finding } from '../../findings/wording/finding.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { figure, type Block } from '../document.js';
-import { evidenceListings, looListings } from '../listings/comparison.js';
+import {
+  criteriaListing,
+  evidenceListings,
+  looListings,
+  type Ranked,
+} from '../listings/comparison.js';
 import { namedIntervals } from '../panels/intervals.js';
 import { table } from './table.js';
 
@@ -18,7 +24,6 @@ interface Ranking {
 }
 
 type WithError = readonly [value: number, standardError: Figure];
-type Ranked = ComparedModel | WeighedModel;
 
 export function rankingByLoo(models: readonly ComparedModel[]): Ranking {
   const gap = ({ loo }: ComparedModel): WithError => [loo.difference, loo.differenceSe];
@@ -53,6 +58,18 @@ export function rankingByEvidence(models: readonly WeighedModel[]): Ranking {
         'particle',
       )}.`,
       `With its Monte Carlo standard error, the log Bayes factor in favour of ${models[0].model} was ${inProse(models, gap, 'against')}.`,
+    ),
+  };
+}
+
+export function rankingByBic(models: readonly ClimbedModel[]): Ranking {
+  const starts = models.map(({ search }) => search?.starts ?? 1);
+  return {
+    findings: [],
+    blocks: [table(criteriaListing(models))],
+    methods: sentences(
+      `We maximised each model’s marginal likelihood by EM, from ${range(starts, 'start')}.`,
+      `BIC less that of ${models[0].model} was ${inProse(models, (model) => [model.bicDifference, null])}.`,
     ),
   };
 }

@@ -20,12 +20,16 @@ export const classSummary: OwnSummary = (fit) => {
   const profiles = {
     title,
     guide: sentences(
-      hasRoom ? guide : 'The chance that a member of the class gives the response. --json and --out give the intervals.',
+      hasRoom
+        ? guide
+        : 'The chance that a member of the class gives the response. --json and --out give the intervals.',
       rows.length > MOST_ROWS &&
         `These are the ${MOST_ROWS} of ${grouped(rows.length)} rows on which the classes differ most.`,
     ),
     rows: mostTelling(rows, MOST_ROWS),
-    columns: columns.map((column) => (hasRoom ? { ...column, apart: undefined } : meanOnly(column))),
+    columns: columns.map((column) =>
+      hasRoom ? { ...column, apart: undefined } : meanOnly(column),
+    ),
   };
   return [
     ...listingSection(classesListing(result)),
