@@ -1,6 +1,7 @@
 /** Every model that `study.ts` tests. A new one needs only a line here. */
 import type { Case } from './case.js';
 import { classCase } from './classes.js';
+import { GCM_CASE } from './covariates.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
 
@@ -14,6 +15,8 @@ export const CASES: Readonly<Record<string, Case>> = {
       [`${name}-groups`, itemResponseCase(name, { groups: 2, length: LONGER })],
     ]),
   ),
+  '2pl-covariates': itemResponseCase('2pl', { hasCovariates: true, length: LONGER }),
+  'gcm3-covariates': GCM_CASE,
   'latent-class': classCase(false),
   gom: classCase(true),
   exploratory: factorCase(false),

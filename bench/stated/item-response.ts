@@ -10,6 +10,7 @@ import type { ItemPriors } from '../../src/models/item-response/parts.js';
 import { stateRasch } from '../../src/models/item-response/rasch.js';
 import { jagsResponses } from '../support/jags.js';
 import { sumOf, times, type Case, type State } from './case.js';
+import { covariatesOf, JAGS_SHIFT, jagsCovariates, shiftOf } from './covariates.js';
 
 const STATEMENTS = {
   rasch: stateRasch,
@@ -39,6 +40,7 @@ const STEPS = 4;
 
 export interface Design {
   readonly groups?: number;
+  readonly hasCovariates?: boolean;
   /** Of a yes/no model. */
   readonly length?: number;
   readonly priors?: ItemPriors;
@@ -46,7 +48,12 @@ export interface Design {
 
 export function itemResponseCase(
   name: Name,
-  { groups = 1, length = SCALES.length, priors = lopsidedPriors(name) }: Design = {},
+  {
+    groups = 1,
+    hasCovariates = false,
+    length = SCALES.length,
+    priors = lopsidedPriors(name),
+  }: Design = {},
 ): Case {
   const hasLevels = name === 'graded' || name === 'gpcm';
   const items = hasLevels ? SCALES.length : length;
@@ -75,9 +82,13 @@ export function itemResponseCase(
       if (name === 'rasch') return 2 * Math.abs(drawNormal(random));
       return group === 0 ? 1 : Math.exp(0.5 * drawNormal(random));
     });
+    const effects = times(hasCovariates ? 2 : 0, () => drawNormal(random));
     return {
+      ...(hasCovariates && { standardEffect: effects.map((effect) => sign * effect) }),
       ability: respondents.map(
-        (_, at) => sign * (means[at % groups] + sds[at % groups] * drawNormal(random)),
+        (_, at) =>
+          sign *
+          (means[at % groups] + shiftOf(effects, at) + sds[at % groups] * drawNormal(random)),
       ),
       ...(groups > 1 && { abilityMean: means.map((mean) => sign * mean) }),
       ...((groups > 1 || name === 'rasch') && { abilitySd: sds }),
@@ -121,6 +132,7 @@ export function itemResponseCase(
     },
     questionnaire: (respondents) => ({
       ...numberedQuestionnaire(respondents, items),
+      ...(hasCovariates && { covariates: covariatesOf(respondents) }),
       ...(hasLevels && {
         labels: times(STEPS + 1, String),
         choices: Uint32Array.from(SCALES, ([lowest, count]) => (2 ** count - 1) << lowest),
@@ -146,14 +158,20 @@ export function itemResponseCase(
       const population =
         groups > 1 ? ['abilityMean', 'abilitySd'] : name === 'rasch' ? ['abilitySd'] : [];
       return {
-        model: jagsModel(name, priors, groups),
+        model: jagsModel(name, priors, groups, hasCovariates),
         data: {
           ...responses,
+          ...(hasCovariates && jagsCovariates(data.respondents.length)),
           group: data.respondents.map((_, at) => (at % groups) + 1),
           ...(hasLevels && { response: level, levels: SCALES.map(([, count]) => count) }),
         },
         start: { ...(name !== 'rasch' && { discrimination: times(items, () => 1) }) },
-        variables: ['ability', ...JAGS[name].variables, ...population],
+        variables: [
+          'ability',
+          ...JAGS[name].variables,
+          ...population,
+          ...(hasCovariates ? ['standardEffect'] : []),
+        ],
       };
     },
   };
@@ -189,7 +207,7 @@ const JAGS: Record<Name, { variables: string[]; item?: string; response: string 
   },
 };
 
-function jagsModel(name: Name, priors: ItemPriors, groups: number): string {
+function jagsModel(name: Name, priors: ItemPriors, groups: number, hasCovariates: boolean): string {
   const normal = ([mean, sd]: readonly number[]): string => `dnorm(${mean}, ${sd ** -2})`;
   const declarations: Record<string, string> = {
     difficulty: `difficulty[k] ~ ${normal(priors.difficulty)}`,
@@ -205,7 +223,8 @@ function jagsModel(name: Name, priors: ItemPriors, groups: number): string {
   const { variables, item = '', response } = JAGS[name];
   return `model {
     ${population.join('\n')}
-    for (i in 1:respondents) { ability[i] ~ dnorm(abilityMean[group[i]], pow(abilitySd[group[i]], -2)) }
+    ${hasCovariates ? JAGS_SHIFT : 'shift <- rep(0, respondents)'}
+    for (i in 1:respondents) { ability[i] ~ dnorm(abilityMean[group[i]] + shift[i], pow(abilitySd[group[i]], -2)) }
     for (k in 1:items) { ${[...variables.map((each) => declarations[each]), item].join('\n')} }
     for (r in 1:length(response)) { ${response} }
   }`;

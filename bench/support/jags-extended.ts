@@ -15,7 +15,7 @@ type Centring = 'centred' | 'non-centred';
 const LOCATION = 'dnorm(0, 1 / 4)';
 const SCALE = 'dnorm(0, 1 / 2.25) T(0,)';
 
-const DERIVED = ['meanAbility', 'deviance', 'logPosterior'];
+const DERIVED = ['meanAbility', 'abilityBiasCorrelation', 'deviance', 'logPosterior'];
 
 /** Those of a model's variables that JAGS can be asked for. */
 export function sampledVariables(variables: readonly Variable[]): Variable[] {
@@ -134,10 +134,22 @@ function populations({ data, specification }: ExtendedModel, centring: Centring)
     `${name}Location ~ ${LOCATION}`,
     ...ofRespondents(name, `${name}Odds`),
   ];
+  const regressedBias = [
+    `biasLocation ~ ${LOCATION}; biasSlope ~ dnorm(0, 4)`,
+    ...ofRespondents(
+      'bias',
+      'biasOdds',
+      'biasLocation + biasSlope * (log(a[i]) - abilityLocation[cultureNumber[i]])',
+    ),
+  ];
   return [
     `for (c in 1:cultures) { abilityLocation[c] ~ ${LOCATION} }`,
     ...ofRespondents('ability', 'a', 'abilityLocation[cultureNumber[i]]'),
-    ...(specification.multipleChoice ? biasByLabel : withLocation('bias')),
+    ...(specification.multipleChoice
+      ? biasByLabel
+      : specification.isCorrelated
+        ? regressedBias
+        : withLocation('bias')),
     ...(data.dontKnow === undefined ? [] : withLocation('guessRate')),
     `difficultyScale ~ ${SCALE}`,
     'for (c in 1:cultures) { for (k in 1:items) {',

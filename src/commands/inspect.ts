@@ -11,6 +11,7 @@ import {
   type Responses,
 } from '../data/responses.js';
 import type { RowsLeftOut, SourceFile } from '../data/source.js';
+import { usualModel } from '../definitions/registry.js';
 import type { Warning } from '../platform/errors.js';
 
 const FIRST_RESPONSES = 6;
@@ -22,6 +23,8 @@ export interface InspectResult {
   items: number;
   responses: number;
   kind: ResponseKind;
+  /** What `fit` would choose for them. */
+  model: string;
   /** For yes/no data: No, then Yes. Each with the values that were read as it. */
   labels: { label: string; count: number; values: string[] }[];
   /** `null` for multiple choice. */
@@ -89,6 +92,7 @@ export async function inspect(
     items: items.length,
     responses: responses.count,
     kind: kindOf(responses),
+    model: usualModel(responses),
     labels: labels.map((label, index) => ({
       label,
       count: count(index),

@@ -39,6 +39,7 @@ const SHARED: Record<string, (shard: Shard) => unknown> = {
   '--seed': ({ settings }) => settings.seed,
   '--model': ({ settings }) => settings.specification.name,
   '--group': ({ data }) => data.groups,
+  '--covariates': ({ data }) => data.covariates,
   '--cultures': ({ settings }) =>
     (settings.specification as Partial<ExtendedSpecification>).cultures ?? 1,
   '--hierarchical': ({ settings }) =>

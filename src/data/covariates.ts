@@ -42,6 +42,17 @@ export function nameOfCovariate({
   return category === null ? column : `${column}: ${category}`;
 }
 
+/** The same term, with more respondents after those of a fit. A missing value is average. */
+export function extended(covariate: Covariate, texts: readonly string[]): Covariate {
+  const { category, centre, scale, values } = covariate;
+  const more = keysOf(texts, {}).map((key) => {
+    if (key === null) return 0;
+    const value = category === null ? key.replace(',', '.') : key === valueKey(category);
+    return (Number(value) - centre) / scale || 0;
+  });
+  return { ...covariate, values: Float64Array.from([...values, ...more]) };
+}
+
 /** @throws InputError for a column that cannot be regressed on. */
 export function withCovariates(
   responses: Responses,

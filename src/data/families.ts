@@ -2,6 +2,7 @@
  * Respondents who share their errors count as one. A family's answers stand in its first member's row,
  * and its other members' rows are empty, so every respondent keeps their place.
  */
+import { mean } from '../math/vectors.js';
 import { createResponses, forEachInLine, type Responses } from './responses.js';
 
 export interface Family {
@@ -29,7 +30,7 @@ export interface Families {
   readonly given: Pick<Responses, 'respondents' | 'count' | 'byRespondent' | 'byItem'>;
 }
 
-/** A family's answer is the weighted vote of the members who gave one. */
+/** A family's answer is the weighted vote of the members who gave one, and its covariates are their mean. */
 export function mergeFamilies(
   data: Responses,
   merged: readonly Family[],
@@ -66,7 +67,13 @@ export function mergeFamilies(
     seats.get(row)?.row === row ? `${id} and family` : id,
   );
   const lines = createResponses({ ...data, respondents: names }, list, data.warnings);
-  return { ...data, ...lines, families };
+  const covariates = data.covariates?.map((covariate) => {
+    const values = covariate.values.slice();
+    for (const { members } of merged)
+      values[members[0]] = mean(members.map((member) => covariate.values[member]));
+    return { ...covariate, values };
+  });
+  return { ...data, ...lines, covariates, families };
 }
 
 /** With each member's own responses. */

@@ -27,3 +27,9 @@ export function pValue(share: number, draws: number): string {
     ? `p = ${fixed(share, share < 0.01 ? 3 : 2)}`
     : `p < ${fixed(Math.ceil(1000 / draws) / 1000, 3)}`;
 }
+
+/** To two digits or more, for a figure that may be of any size. */
+export function significant(value: Figure): string {
+  const digits = value ? 1 - Math.floor(Math.log10(Math.abs(value))) : 0;
+  return fixed(value, Math.min(Math.max(digits, 0), 20));
+}

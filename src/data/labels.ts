@@ -2,6 +2,7 @@
 import { InputError, type Warning } from '../platform/errors.js';
 import type { Purpose, ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
+import { AmbiguityError } from './reading/ambiguity.js';
 import { NO, YES } from './responses.js';
 import { areNoAndYes, meansDontKnow, oppositeOf, poleOf, sameMeaning, valueKey } from './values.js';
 
@@ -131,20 +132,29 @@ function thirdValue(values: Value[], { areMarks }: Purpose): InputError {
   const [third, ...more] = values.filter((value) => !labels.includes(value));
   const [{ text, key, place, hint }] = third;
   const others = more.length > 0 ? ` There is also ${quoteSome(more.map(([v]) => v.text))}.` : '';
-  const areWhole = values.every(([each]) => /^-?\d{1,3}$/.test(each.key));
-  const otherKinds = areWhole
-    ? 'Small whole numbers could be ratings or codes: use --ordinal for ratings, --multiple-choice for codes, --ranked for ranks, or --continuous for amounts'
-    : 'Use --multiple-choice if each value is a choice, --ordinal if each is a level, or --ranked for items in order';
+  const fault =
+    `${place}: ${quote(text)} is a third value, beside ${quote(labels[0][0].text)} and ` +
+    `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others}`;
+  const yesNo =
+    `correct it, use --missing ${quote(text)} if it means no response or --dont-know ` +
+    `${quote(text)} if it means that, or list the values that count as Yes with --yes.${hint}`;
+  if (!areMarks && values.every(([each]) => /^-?\d{1,3}$/.test(each.key)))
+    return new AmbiguityError(
+      `${fault} Small whole numbers could be ratings or codes`,
+      [
+        ['they are ratings', { ordinal: true }],
+        ['they are codes', { multipleChoice: true }],
+        ['they are ranks', { ranked: true }],
+        ['they are amounts', { continuous: true }],
+      ],
+      ` For yes/no responses, ${yesNo}`,
+    );
   const remedy = areMarks
     ? `If these are raw choices, give --key to mark them; if they are levels, use --model graded or gpcm. Otherwise correct it, or use --missing ${quote(text)} if it means no response.${hint}`
     : more.length === 0 && meansDontKnow(key)
       ? `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`
-      : `${otherKinds}. For yes/no responses, correct it, use --missing ${quote(text)} if it means no response or --dont-know ` +
-        `${quote(text)} if it means that, or list the values that count as Yes with --yes.${hint}`;
-  return new InputError(
-    `${place}: ${quote(text)} is a third value, beside ${quote(labels[0][0].text)} and ` +
-      `${quote(labels[1][0].text)}; it is in ${counted(total(third), 'cell')}.${others} ${remedy}`,
-  );
+      : `Use --multiple-choice if each value is a choice, --ordinal if each is a level, or --ranked for items in order. For yes/no responses, ${yesNo}`;
+  return new InputError(`${fault} ${remedy}`);
 }
 
 function onlyMarks({ text, key, place }: Spelling, blanks: number): Warning {

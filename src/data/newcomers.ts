@@ -1,5 +1,6 @@
 /** Sets further responses beside those of a saved run. */
 import { InputError } from '../platform/errors.js';
+import { extended } from './covariates.js';
 import { idLookup } from './matching.js';
 import { quote, quoteSome } from './phrases.js';
 import * as responses from './responses.js';
@@ -78,7 +79,9 @@ export class Newcomers {
     const names = {
       ...saved,
       ...ids,
-      ...(side === 'items' ? this.ofItems(added) : this.ofRespondents(added)),
+      ...(side === 'items'
+        ? this.ofItems(added)
+        : { ...this.ofRespondents(added), ...this.traitsOf(added) }),
     };
     return { ...names, ...responses.createResponses(names, all) };
   }
@@ -145,6 +148,19 @@ export class Newcomers {
         ...texts(saved),
         ...added.map((item) => texts(further)[item]),
       ],
+    };
+  }
+
+  private traitsOf(added: readonly number[]): Partial<Responses> {
+    const { saved, further } = this;
+    const textsOf = (name: string): string[] =>
+      added.map((respondent) => further.otherColumns?.get(name)?.[respondent] ?? '');
+    return {
+      covariates: saved.covariates?.map((each) => extended(each, textsOf(each.column))),
+      keptColumns: further.keptColumns?.map(({ name }) => ({
+        name,
+        texts: [...saved.respondents.map(() => ''), ...textsOf(name)],
+      })),
     };
   }
 

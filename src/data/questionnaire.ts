@@ -12,6 +12,7 @@ export type Questionnaire = Pick<
   | 'dontKnow'
   | 'choices'
   | 'groups'
+  | 'covariates'
   | 'ordinal'
   | 'ranked'
 >;

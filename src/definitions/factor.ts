@@ -26,7 +26,7 @@ export const FACTOR = defineModel<FactorSpecification>({
   question: 'Which few factors lie behind some measurements?',
   responses: 'numbers',
   kind: 'test',
-  options: ['factors', 'rotation', 'qMatrix', 'group'],
+  options: ['factors', 'rotation', 'qMatrix', 'group', 'covariates'],
   // Over the scores too there is no maximum: they can fit one item exactly (Anderson & Rubin 1956).
   methods: ['mcmc', 'em', 'mcem'],
   estimators: {
@@ -34,6 +34,8 @@ export const FACTOR = defineModel<FactorSpecification>({
     mcem: async (own) => (await import('../estimators/factor/estimate.js')).byMcem(own as Own),
   },
   async specify(data, request) {
+    if (data.covariates && request.method !== 'mcmc')
+      throw new InputError('--model factor takes --covariates only by --method mcmc.');
     const spec = { ...(await structureOf(data, request)), ...scalesOf(data) };
     if (request.method !== undefined) requireIdentified(data, spec);
     if (request.method === undefined || request.method === 'em') return spec;

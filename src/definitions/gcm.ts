@@ -38,6 +38,7 @@ export function defineGcm(name: GcmName): Definition {
       ...(['baseRate', 'baseRatePrior', 'abilityPrior', 'biasPrior', 'difficultyPrior'] as const),
       ...(['anchor', 'order', 'fixBias', 'known', 'priors', 'sampler', 'family'] as const),
       ...(['cultures', 'hierarchical', 'group', 'multipleChoice', 'choices', 'dontKnow'] as const),
+      'covariates',
     ],
     methods: ['mcmc', 'em', 'jml', 'mcem', 'variational', 'anneal', 'smc'],
     specify: (data, request) => steadied(data, specifyGcm(name, data, request), request),
@@ -91,7 +92,9 @@ function extend(
   data: Responses,
   options: ChosenModel,
 ): ExtendedSpecification {
-  const { sampler = 'adaptive', hierarchical = false } = options;
+  const { sampler = 'adaptive' } = options;
+  // A regression needs a population to be about.
+  const hierarchical = options.hierarchical === true || data.covariates !== undefined;
   const { multipleChoice = false } = data;
   const prior = UNIT_PARAMETERS.find((parameter) => options[`${parameter}Prior`]);
   const cultures = countCultures(data, options);
@@ -107,10 +110,16 @@ function extend(
     );
   if (hierarchical && prior)
     throw new InputError(
-      `--hierarchical learns the prior that --${prior}-prior gives. Drop one of them.`,
+      `${options.hierarchical ? '--hierarchical' : '--covariates'} learns the prior that --${prior}-prior gives. Drop one of them.`,
     );
 
-  const specification = { ...shared, cultures, multipleChoice, hierarchical };
+  const specification = {
+    ...shared,
+    cultures,
+    multipleChoice,
+    hierarchical,
+    ...(hierarchical && { isCorrelated: true }),
+  };
   refuseUnsupported(specification, data);
   return specification;
 }

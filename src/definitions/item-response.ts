@@ -86,6 +86,7 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
     kind: 'test',
     options: [
       'group',
+      'covariates',
       ...parameters.map((parameter) => `${parameter}Prior` as const),
       ...(responses === 'levels' ? (['choices'] as const) : []),
     ],
@@ -134,8 +135,14 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
       const where = data.groups ? ' in the first group; each other group had its own' : '';
       return {
         model: `the ${title}`,
+        ability:
+          name === 'rasch'
+            ? 'in log odds of a right answer'
+            : 'in standard deviations among respondents with the same covariates',
         assumptions: {
-          structure: [`Abilities were normal, with ${mean} and ${scale}${where}.`],
+          structure: [
+            `Abilities were normal, with ${mean} and ${scale}${data.covariates ? ' about their regression' : ''}${where}.`,
+          ],
           priors: Object.fromEntries(used.map((each) => [each, inWords(each)])),
           constraints: [],
         },

@@ -1,4 +1,5 @@
 /** Every built-in model, by name. Each is loaded only when it is used. */
+import { kindOf, type Responses } from '../data/responses.js';
 import { InputError } from '../platform/errors.js';
 import type { Definition } from './definition.js';
 import type { Specification } from '../models/model.js';
@@ -25,6 +26,18 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
 };
 
 export const MODEL_NAMES = Object.keys(LOADERS);
+
+/** The model that is fitted where none is named. */
+export function usualModel(responses: Responses): string {
+  const models = {
+    binary: 'gcm3',
+    labels: 'gcm3',
+    levels: 'ltrm',
+    numbers: 'crm',
+    ranks: 'ranking',
+  };
+  return models[kindOf(responses)];
+}
 
 /** @throws InputError if there is no such built-in model. */
 export function loadDefinition(name = 'gcm3'): Promise<Definition> {

@@ -6,6 +6,7 @@ import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { constantKeyWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
+import { effectsOf } from './effects.js';
 import { estimatesOf, type Estimates } from './estimates.js';
 import { describeFindings } from './findings.js';
 import { modesOfChains, type ModeRuns } from './modes.js';
@@ -87,6 +88,7 @@ export function plainResult(
     cultures: null,
     differences: null,
     population: null,
+    effects: effectsOf(evidence.model, estimates.parameters),
     modes: null,
     convergence: null,
     search: null,

@@ -1,5 +1,6 @@
 /** A model in words, as a paper would state it. */
 import { listed } from '../data/phrases.js';
+import { EFFECT } from '../models/covariates.js';
 import { inWords, measuresOf } from './measures.js';
 import { hasKey, type ModelResult } from './result.js';
 import { sentences } from './wording/phrases.js';
@@ -23,6 +24,8 @@ export interface Description {
   /** It follows "We estimated". */
   readonly estimands: string;
   readonly assumptions: Assumptions;
+  /** The scale of a covariate's effect. It follows "Ability here is". */
+  readonly ability?: string;
 }
 
 /** What can be said of any model. */
@@ -36,7 +39,7 @@ export function plainDescription(result: ModelResult): Description {
     ...(hasKey(result) ? ['the answer key'] : []),
     ...each('item', namesIn(result.items)),
     ...each('respondent', namesIn(result.respondents)),
-    ...namesIn([result.parameters]).map((name) => `the ${name}`),
+    ...namesIn([{ ...result.parameters, [EFFECT]: null }]).map((name) => `the ${name}`),
   ];
   return {
     title: hasKey(result) ? 'Consensus analysis' : 'Item analysis',

@@ -4,6 +4,7 @@ import { Point, type Values } from '../model/point.js';
 import { keyOf, type Model, type Variable } from '../models/model.js';
 import { byLabel, describeItem, keyProbabilities, likeliest } from './answer-key.js';
 import { devianceAt } from './deviance.js';
+import { keptColumnsOf } from './effects.js';
 import { holdFixed, type Estimates } from './estimates.js';
 import type { Figure, ModelItem, ModelRespondent, ModelResult, Nested } from './result.js';
 import type { Graph, Layout } from '../model/graph.js';
@@ -146,6 +147,7 @@ function describeRespondent(data: Responses, respondent: number): ModelResponden
     flags: [],
     culture: null,
     cultureProbabilities: null,
+    columns: keptColumnsOf(data, respondent),
   };
 }
 

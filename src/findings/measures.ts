@@ -4,7 +4,7 @@ import type { Estimate } from './result.js';
 
 /** What a result says of each respondent or item, whatever the model. No variable can be called so. */
 export const UNIT_FIELDS: readonly string[] = [
-  ...['id', 'text', 'choices', 'responses', 'pValue', 'flags', 'discriminationPValue'],
+  ...['id', 'columns', 'text', 'choices', 'responses', 'pValue', 'flags', 'discriminationPValue'],
   ...['answer', 'known', 'probabilities', 'modelProbabilities', 'tie', 'majority'],
   ...['hitRate', 'falseAlarmRate', 'agreement', 'biasByLabel', 'culture', 'cultureProbabilities'],
   ...['fit', 'sumScore', 'lz'],

@@ -8,6 +8,9 @@ export function upToDate({ result: saved, settings }: SavedEstimate): ModelResul
   if (settings.calibrate !== undefined) return saved as ModelResult;
   const result = { parameters: {}, modes: null, calibration: null, ...saved } as KeyedResult;
   result.families = [];
+  result.effects = null;
+  result.data.kind = result.data.multipleChoice ? 'labels' : 'binary';
+  for (const respondent of result.respondents) respondent.columns = null;
   result.fit = { ...result.fit, ...NO_LIKELIHOOD };
   for (const item of result.items)
     Object.assign(item, { modelProbabilities: { ...item.probabilities }, tie: null });

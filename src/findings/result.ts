@@ -84,6 +84,8 @@ export interface ModelResult {
   differences: Differences | null;
   /** `null` without `hierarchical`. */
   population: Population | null;
+  /** `null` without `covariates`. */
+  effects: Effect[] | null;
   /**
    * Each mode's own estimates, where the chains settled in several or a search found rival keys.
    * All the estimates above are then those of the one that `isShown`.
@@ -176,6 +178,8 @@ export interface RespondentResult {
   culture: Figure;
   /** In the order of `cultures`. */
   cultureProbabilities: number[] | null;
+  /** Those that `keep` names, as they were written. */
+  columns: Record<string, string> | null;
 }
 
 export interface Culture {
@@ -190,6 +194,23 @@ export interface Culture {
   /** The members' mean chance of knowing an item of average difficulty for this culture. */
   meanAbility: Estimate;
   items: ItemResult[];
+}
+
+/** Of a number, or of one category of a column. */
+export interface Effect {
+  /** Such as `age`, or `sex: male`. */
+  covariate: string;
+  /** `ability`, on its unbounded scale; or a factor. */
+  on: string;
+  /** For one unit of a number, or for the category against the reference. */
+  estimate: Estimate;
+  column: string;
+  category: string | null;
+  reference: string | null;
+  /** Of a number, over the respondents. */
+  covariateSd: Figure;
+  /** How many respondents lack the covariate. They are kept. */
+  missing: number;
 }
 
 /** Between cultures or groups, which count from 1. */
@@ -207,7 +228,11 @@ export interface Population<Value = Estimate> {
   abilityScale: Value;
   biasLocation: Value | null;
   biasLocationByLabel: Record<string, Value> | null;
+  /** Among respondents of the same ability, if there is a `biasSlope`. */
   biasScale: Value | null;
+  /** Of logit bias on logit ability, and the correlation that follows. Only yes/no biases have them. */
+  biasSlope: Value | null;
+  abilityBiasCorrelation: Value | null;
   guessRateLocation: Value | null;
   guessRateScale: Value | null;
   difficultyScale: Value | null;

@@ -41,7 +41,7 @@ export function countCultures(
 
 /** The flags that call for the extended model. Responses bring those that they were read with. */
 export function extensionFlags(
-  { groups, multipleChoice, dontKnow }: Responses,
+  { groups, multipleChoice, dontKnow, covariates }: Responses,
   { cultures = 1, hierarchical }: ExtensionOptions = {},
 ): string[] {
   const flags = {
@@ -49,6 +49,7 @@ export function extensionFlags(
     '--group': groups !== undefined,
     '--multiple-choice': multipleChoice,
     '--hierarchical': hierarchical,
+    '--covariates': covariates !== undefined,
     '--dont-know': dontKnow !== undefined,
   };
   return Object.entries(flags).flatMap(([flag, isUsed]) => (isUsed ? flag : []));

@@ -43,6 +43,7 @@ const TAKERS = new Map<string, readonly Method[]>([
   ['group', ['mcmc', ...GENERAL_ESTIMATORS, 'cml']],
   // Without priors, there are none to learn.
   ['hierarchical', ['mcmc', 'em', 'mcem', 'anneal']],
+  ['covariates', ['mcmc', 'em', 'mcem', 'anneal']],
   ...FOR_EXTENDED_MODEL.map((option): [string, Method[]] => [
     option,
     ['mcmc', ...GENERAL_ESTIMATORS],

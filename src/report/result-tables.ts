@@ -173,7 +173,11 @@ function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
       : []),
     ['flags', ({ flags }) => flags.join(' ')],
   ];
-  return { columns, rows: respondents };
+  const kept = Object.keys(respondents[0].columns ?? {}).map((name): Column<ModelRespondent> => [
+    columns.some(([own]) => own === name) ? `kept_${name}` : name,
+    (row) => row.columns?.[name] ?? null,
+  ]);
+  return { columns: [...columns, ...kept], rows: respondents };
 }
 
 /** Every variant has the same, though they are blank for what it fixes. */

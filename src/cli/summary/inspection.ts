@@ -53,7 +53,7 @@ export function summarizeInspection(result: InspectResult): Block[] {
     heading('Responses'),
     facts(
       ['Size', dataSize(result)],
-      ['Kind', KINDS[result.kind]],
+      ['Kind', KINDS[result.kind] && `${KINDS[result.kind]}; the usual model is ${result.model}`],
       [
         'Missing',
         missing === 0

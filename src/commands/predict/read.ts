@@ -34,14 +34,20 @@ export async function readNewcomers(
       { hasKey: false, areFurther: true },
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
-  const columns =
-    isPaths(source) && ![source].flat().includes('-') && !given.layout ? columnsOf(saved) : null;
-  const further = await (columns
-    ? read({ columns }).catch((error: unknown) => {
-        if (error instanceof InputError) return read();
-        throw error;
-      })
-    : read());
+  const canRetry = ![source].flat().includes('-');
+  const columns = isPaths(source) && canRetry && !given.layout ? columnsOf(saved) : null;
+  const covariates = [...new Set(saved.covariates?.map(({ column }) => column))];
+  const withCovariates = covariates.length > 0 && canRetry ? { keep: covariates } : null;
+  const readFirst = ([first, ...rest]: ReadOptions[]): Promise<Responses> =>
+    read(first).catch((error: unknown) => {
+      if (error instanceof InputError && rest.length > 0) return readFirst(rest);
+      throw error;
+    });
+  const layouts = columns ? [{ columns }, {}] : [{}];
+  const further = await readFirst([
+    ...(withCovariates ? layouts.map((each) => ({ ...each, ...withCovariates })) : []),
+    ...layouts,
+  ]);
   refuseOtherChoices(saved, further);
 
   const match = (allNew?: SideName): Newcomers =>
@@ -60,6 +66,12 @@ export async function readNewcomers(
 
   if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
   const warnings = further.warnings.filter(({ code }) => !OF_THIN_DATA.test(code));
+  const absent = covariates.filter((column) => !further.otherColumns?.has(column));
+  if (absent.length > 0 && newcomers.newUnits('respondents').length > 0)
+    warnings.push({
+      code: 'missing-covariate',
+      message: `The run has covariates that these responses lack, so new respondents are taken to be average in ${quoteSome(absent)}.`,
+    });
   return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
 }
 

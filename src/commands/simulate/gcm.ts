@@ -34,7 +34,7 @@ const OF_RESPONDENTS = ['ability', 'bias', 'biasByLabel', 'guessRate', 'culture'
 const OF_ITEMS = ['difficulty', 'key'];
 const OF_POPULATION = [
   ...['abilityLocation', 'abilityScale', 'biasLocation', 'biasLocationByLabel', 'biasScale'],
-  ...['guessRateLocation', 'guessRateScale', 'difficultyScale'],
+  ...['biasSlope', 'guessRateLocation', 'guessRateScale', 'difficultyScale'],
 ];
 const FIELDS = [
   ...[...COMMON_FIELDS, 'dontKnow', 'baseRate', 'baseRateByLabel'],
@@ -86,7 +86,11 @@ export function gcmSetting(
     isRecord,
     'an object, such as {"abilityScale": 0.5}',
   ]) as Fields | undefined;
-  new Given(`${given.name}, "population"`, population ?? {}).refuseOthers(OF_POPULATION);
+  // A result also has the correlation, which follows from the slope.
+  const isDerived =
+    population?.abilityBiasCorrelation === null || typeof population?.biasSlope === 'number';
+  const allowed = [...OF_POPULATION, ...(isDerived ? ['abilityBiasCorrelation'] : [])];
+  new Given(`${given.name}, "population"`, population ?? {}).refuseOthers(allowed);
   const stated = agreed(given, 'labels', options.labels, LABELS);
   const multipleChoice = options.multipleChoice ?? stated !== undefined;
   if (!multipleChoice && stated !== undefined)
@@ -130,6 +134,7 @@ export function gcmSetting(
     multipleChoice,
     hierarchical:
       agreed(given, 'hierarchical', options.hierarchical, BOOLEAN, population && true) ?? false,
+    isCorrelated: typeof population?.biasSlope === 'number',
   };
   refuseUnsupported(specification, questionnaire);
   if (questionnaire.choices && [fields.baseRateByLabel].flat().includes(0))

@@ -1,9 +1,9 @@
 /** From what a fit names to a model of its responses. */
 import type { MeaningOptions } from '../../data/options.js';
 import { listed } from '../../data/phrases.js';
-import { hasNumbers, kindOf, type ResponseKind, type Responses } from '../../data/responses.js';
+import { hasNumbers, type Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
-import { chooseDefinition, loadDefinition } from '../../definitions/registry.js';
+import { chooseDefinition, loadDefinition, usualModel } from '../../definitions/registry.js';
 import { GENERAL_ESTIMATORS } from '../../estimators/registry.js';
 import type { GcmConstraints } from '../../models/gcm/constraints.js';
 import type { Model } from '../../models/model.js';
@@ -47,15 +47,6 @@ const MEANINGS: Record<Definition['responses'], MeaningOptions> = {
 /** A key turns raw choices into responses that any test of right and wrong can take. */
 const OF_MARKING = ['key', 'choices', 'multipleChoice'];
 
-/** The model of each kind of response, where none is named. */
-const USUAL_MODELS: Record<ResponseKind, string> = {
-  binary: 'gcm3',
-  labels: 'gcm3',
-  levels: 'ltrm',
-  numbers: 'crm',
-  ranks: 'ranking',
-};
-
 /** The model that is named; or else the one that suits the responses, which are then read. */
 export async function chooseModel(
   input: Input,
@@ -65,7 +56,7 @@ export async function chooseModel(
     return { definition: await chooseDefinition(choice), input };
   const read = await loadResponses(input.source, input.reading);
   return {
-    definition: await loadDefinition(USUAL_MODELS[kindOf(read)]),
+    definition: await loadDefinition(usualModel(read)),
     input: { ...input, read },
   };
 }

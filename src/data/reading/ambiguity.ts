@@ -7,16 +7,23 @@ import type { ReadOptions } from '../options.js';
 export type Alternative = readonly [meaning: string, options: ReadOptions];
 
 export class AmbiguityError extends InputError {
-  /** @param doubt What is unclear, as a sentence without its stop. */
+  /**
+   * @param doubt What is unclear, as a sentence without its stop.
+   * @param advice Any more, after the alternatives, with its leading space.
+   */
   constructor(
     private readonly doubt: string,
     readonly alternatives: readonly Alternative[],
+    private readonly advice = '',
   ) {
-    super(describe(doubt, alternatives, asFlags));
+    super(describe(doubt, alternatives, asFlags) + advice);
   }
 
   override messageForLibrary(): string {
-    return describe(this.doubt, this.alternatives, asObject);
+    return (
+      describe(this.doubt, this.alternatives, asObject) +
+      new InputError(this.advice).messageForLibrary()
+    );
   }
 }
 

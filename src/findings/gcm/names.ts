@@ -26,6 +26,8 @@ export function populationOf<Value>(
     biasLocation,
     biasLocationByLabel,
     biasScale: single('biasScale'),
+    biasSlope: single('biasSlope'),
+    abilityBiasCorrelation: single('abilityBiasCorrelation'),
     guessRateLocation: single('guessRateLocation'),
     guessRateScale: single('guessRateScale'),
     difficultyScale: single('difficultyScale'),

@@ -57,6 +57,7 @@ export function describeRatings({ result, data, settings }: Subject<ModelResult>
   return {
     title: 'Consensus analysis',
     ...{ model, source },
+    ability: 'minus the logarithm of a respondent’s noise, so 0.7 more means half the noise',
     estimands: data.ranked
       ? 'each item’s consensus value and rank, and each respondent’s ability'
       : 'each item’s consensus value and difficulty, and each respondent’s ability, bias and scale',

@@ -3,7 +3,11 @@ import { fixed } from '../../data/figures.js';
 import { counted, listed } from '../../data/phrases.js';
 import { YES } from '../../data/responses.js';
 import { isFixed, UNIFORM_PRIOR, type BetaPrior } from '../../models/beta-prior.js';
-import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from '../../models/extended/population.js';
+import {
+  LOCATION_PRIOR_SD,
+  SCALE_PRIOR_SD,
+  SLOPE_PRIOR_SD,
+} from '../../models/extended/population.js';
 import type { ExtendedSpecification } from '../../models/extended/specification.js';
 import { constraintsOf, entriesOf, UNIT_PARAMETERS } from '../../models/gcm/constraints.js';
 import { GCM_VARIANTS, type GcmSpecification } from '../../models/gcm/specification.js';
@@ -23,6 +27,7 @@ export function describeGcm(fit: GcmFit): Description {
   const constraints = [...(hasPriors ? baseRateOf(fit) : []), ...constraintsIn(fit, hasPriors)];
   return {
     title: 'Consensus analysis',
+    ability: 'in log odds of knowing an answer, so 0.7 doubles those odds',
     model: 'the General Condorcet Model',
     source: ` ${GCM_CITATION}, in which a respondent either knows an item’s answer or guesses`,
     estimands: `the answer key${freeDifficulty ? ', each item’s difficulty,' : ''} and each respondent’s ability${freeBias ? ' and guessing bias' : ''}`,
@@ -52,6 +57,8 @@ function structureOf(fit: GcmFit): (string | false)[] {
         : `Each of ${cultures.length} known groups had ${key}.`),
     population !== null &&
       `On the logit scale, ${listed(Object.keys(unitPriorsOf(fit)), 'and')} had normal population distributions, with Normal(0, ${LOCATION_PRIOR_SD}²) priors on their means${freeDifficulty ? ' (that of difficulty was 0)' : ''} and half-Normal(0, ${SCALE_PRIOR_SD}²) priors on their standard deviations.`,
+    Boolean(population?.biasSlope) &&
+      `Bias was regressed on ability, with a Normal(0, ${SLOPE_PRIOR_SD}²) prior on the slope.`,
   ];
 }
 

@@ -5,6 +5,7 @@ import { consensusFinding, truthScoreFindings } from '../ratings/wording.js';
 import { hasKey } from '../result.js';
 import { misfitFinding } from './checks.js';
 import { consensusOf } from './consensus.js';
+import { effectFindings } from './effects.js';
 import { enoughFindings } from './enough.js';
 import { familyFindings } from './families.js';
 import type { Finding } from './finding.js';
@@ -19,13 +20,16 @@ export function findingsOf(fit: ModelFit): Finding[] {
     return [
       ...trustFindings(result),
       consensusFinding(fit),
+      ...effectFindings(fit),
       misfitFinding(result),
       ...truthScoreFindings(own),
     ];
-  if (!hasKey(result)) return [...trustFindings(result), misfitFinding(result)];
+  if (!hasKey(result))
+    return [...trustFindings(result), ...effectFindings(fit), misfitFinding(result)];
   return [
     ...trustFindings(result),
     { question: 'Is there a consensus?', ...consensusOf({ ...fit, result }) },
+    ...effectFindings(fit),
     ...familyFindings(result),
     uncertaintyFinding(result),
     overturnFinding(result),

@@ -111,10 +111,30 @@ interface Candidates {
 
 function randomWalk({ side, reals }: Block, { proposals }: Group, frames: Frame[]): Candidates {
   const noises = reals.map(({ isFree }) => multiply(isFree, drawNoise(side).noise));
-  const candidates = reals.map(({ field }, row) =>
-    add(field, multiply(frames[row].stretch, dot(rowOf(proposals.step, row), noises))),
-  );
+  const candidates = inTurn(reals, frames, (row, centre) => {
+    const { centre: before, stretch } = frames[row];
+    const carried = centre === before ? 0 : subtract(centre, before);
+    return add(
+      reals[row].field,
+      carried,
+      multiply(stretch, dot(rowOf(proposals.step, row), noises)),
+    );
+  });
   return { candidates, hastings: 1 };
+}
+
+/** A centre may follow the rows before it, as a regression does. That is a shear, which keeps volume. */
+function inTurn(
+  reals: readonly Real[],
+  frames: readonly Frame[],
+  candidateAt: (row: number, centre: Expression) => Expression,
+): Expression[] {
+  const moved = new Map<Node, Expression>();
+  return reals.map(({ field, isFree }, row) => {
+    const candidate = candidateAt(row, substitution(new Map(moved))(frames[row].centre));
+    moved.set(field, choose(isFree, candidate, field));
+    return candidate;
+  });
 }
 
 function independenceProposal(
@@ -125,8 +145,8 @@ function independenceProposal(
   // The noise that was drawn, and that which would give the current values. A fixed row has none.
   const [noises, residuals]: Expression[][] = [[], []];
   let hastings: Expression = 1;
-  const candidates = reals.map(({ field, isFree }, row) => {
-    const { centre, stretch } = frames[row];
+  const candidates = inTurn(reals, frames, (row, newCentre) => {
+    const [{ field, isFree }, { centre, stretch }] = [reals[row], frames[row]];
     const spread = rowOf(proposals.spread, row);
     const { noise, density } = drawNoise(side);
     const explained = dot(spread.slice(0, row), residuals);
@@ -135,7 +155,7 @@ function independenceProposal(
     noises.push(multiply(isFree, noise));
     residuals.push(choose(isFree, residual, 0));
     hastings = multiply(hastings, choose(isFree, multiply(density, noiseRarity(residual)), 1));
-    return add(centre, multiply(stretch, dot(spread, noises)));
+    return add(newCentre, multiply(stretch, dot(spread, noises)));
   });
   return { candidates, hastings };
 }
@@ -210,9 +230,11 @@ function frameOf(
     multiply(information, variance, pull),
     multiply(real.normal?.location ?? 0, precision, variance),
   );
-  // The block's own variables are not held, so the proposal takes them at their priors' centres.
-  const centred = substitution(new Map(reals.map(({ field, centre }) => [field, centre])));
-  const held = (value: Expression): Expression => {
+  // The block's own variables are not held, so the proposal takes those from `first` on at their priors' centres.
+  const held = (value: Expression, first = 0): Expression => {
+    const centred = substitution(
+      new Map(reals.slice(first).map(({ field, centre }) => [field, centre])),
+    );
     if (discrete === null) return centred(value);
     const { field, chances, logPrior } = discrete;
     const weights = chances.map((_, each) => exp(given(field, each)(logPrior)));
@@ -220,7 +242,7 @@ function frameOf(
   };
   if (!hasPopulation(real)) return { centre: add(held(level), location), stretch: 1 };
   return {
-    centre: held(add(level, multiply(sqrt(information), variance, location))),
+    centre: held(add(level, multiply(sqrt(information), variance, location)), reals.indexOf(real)),
     stretch: held(sqrt(variance)),
   };
 }

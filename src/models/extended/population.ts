@@ -5,3 +5,6 @@ export const LOCATION_PRIOR_SD = 2;
 
 /** Each scale is half-normal. */
 export const SCALE_PRIOR_SD = 1.5;
+
+/** The slope of logit bias on logit ability is normal about 0. */
+export const SLOPE_PRIOR_SD = 0.5;

@@ -14,6 +14,8 @@ export interface ExtendedSpecification extends GcmSpecification {
   /** Bias and base rate are reported by label, even if there are only two. */
   readonly multipleChoice: boolean;
   readonly hierarchical: boolean;
+  /** Whether a yes/no bias is also regressed on ability, if `hierarchical`. */
+  readonly isCorrelated?: boolean;
   /** Among more than two labels: the shapes of the biases' Dirichlet prior, where they are not all α. */
   readonly biasShapes?: readonly number[];
   /** `[culture][respondent]`: what chains number their cultures after, where those are inferred. */

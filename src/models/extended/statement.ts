@@ -5,6 +5,7 @@ import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { linkedLabels, logWeightsOf, splitLabels } from '../../model/splits.js';
 import type { Pair, Statement } from '../../model/statement.js';
+import { correlationOf, covariateShift } from '../covariates.js';
 import { Cultures } from '../cultures.js';
 import {
   answerChance,
@@ -17,7 +18,7 @@ import {
 import { isWorthShifting } from '../gcm/shift.js';
 import { GCM_VARIANTS } from '../gcm/specification.js';
 import type { Pivot } from '../pivot.js';
-import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD } from './population.js';
+import { LOCATION_PRIOR_SD, SCALE_PRIOR_SD, SLOPE_PRIOR_SD } from './population.js';
 import type { ExtendedSpecification as Specification } from './specification.js';
 
 const { add, bothChances, divide, exp, multiply, pick, sigmoid, total } = math;
@@ -47,8 +48,9 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   const society = new Cultures(model, spec.cultures, pivot);
   const { indices: cultures, own: culture, by: byCulture } = society;
   const locations = cultures.map(() => (hierarchical ? location('ability') : 0));
+  const expected = add(pick(culture, locations), covariateShift(model));
   const ability = hierarchical
-    ? sigmoid(logits('respondent', 'ability', [pick(culture, locations)])[0])
+    ? sigmoid(logits('respondent', 'ability', [expected])[0])
     : model.respondent('ability', prior('ability'));
 
   let guessRate: Expression = 1;
@@ -57,11 +59,14 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   else if (responses.dontKnow !== undefined) guessRate = model.respondent('guessRate', beta(1, 1));
 
   let bias: Expression[] = even(1 / labels.length);
+  const isCorrelated = spec.isCorrelated && hierarchical && freeBias && labels.length === 2;
+  const slope = isCorrelated ? model.global('biasSlope', normal(0, SLOPE_PRIOR_SD)) : 0;
   if (freeBias && hierarchical) {
+    const lean = multiply(slope, math.subtract(model.coordinate(ability), expected));
     const contrasts = logits(
       'respondent',
       'bias',
-      splitLabels(linked).map(() => location('bias')),
+      splitLabels(linked).map(() => add(location('bias'), lean)),
     );
     const weights = logWeightsOf(linked, contrasts).map(exp);
     bias = labels.length > 2 ? math.normalised(weights) : bothChances(sigmoid(contrasts[0]));
@@ -161,6 +166,13 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   model.keep('biasLocation', GLOBAL, biasLocation, { by: byLabel });
   for (const name of ['biasScale', 'guessRateLocation', 'guessRateScale', 'difficultyScale'])
     model.keep(name, GLOBAL, model.declared(name));
+  if (isCorrelated) {
+    const [[abilityScale], [biasScale]] = [
+      model.declared('abilityScale'),
+      model.declared('biasScale'),
+    ];
+    model.derive('abilityBiasCorrelation', correlationOf(slope, abilityScale, biasScale));
+  }
 
   const indexes = byLabel.at(0);
   const chances = keys.map((key) => model.chancesOf(key));

@@ -1,5 +1,6 @@
 /** Turns a draw into the equivalent one whose loadings are simple. */
 import { dot, identity, removeAlong, rowsOf } from '../../math/vectors.js';
+import { EFFECT } from '../covariates.js';
 import { runStart, type DrawBlock } from '../draws.js';
 import type { Model } from '../model.js';
 import { rotate, type Aim } from './rotation.js';
@@ -7,7 +8,9 @@ import type { FactorSpecification } from './specification.js';
 
 /** By the statement's names, each laid out as in a draw. Those that are optional may be empty too. */
 export type FactorDraw = Record<'slopes' | 'residualSd' | 'loadings' | 'uniqueness', Float64Array> &
-  Partial<Record<'scores' | 'factorMean' | 'partials' | 'correlations', Float64Array>>;
+  Partial<
+    Record<'scores' | typeof EFFECT | 'factorMean' | 'partials' | 'correlations', Float64Array>
+  >;
 
 /** Far under a draw's distance from the next. */
 const TOLERANCE = 1e-4;
@@ -29,7 +32,7 @@ export function turnDraw(
     const sd = residualSd[item] / Math.sqrt(uniqueness[item]);
     for (let at = item; at < slopes.length; at += items) slopes[at] = sd * loadings[at];
   }
-  if (scores) mix(axes, scores, 1, scores.length / factors);
+  for (const each of [scores, draw[EFFECT]]) if (each) mix(axes, each, 1, each.length / factors);
   if (factorMean) mix(axes, factorMean, factors, 1);
   if (!partials?.length || !correlations) return axes;
 

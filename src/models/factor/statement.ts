@@ -1,9 +1,11 @@
 /** Factor analysis: a response is normal about intercept + slopes · scores, on its item's standard scale. */
+import { fieldsOf } from '../../model/algebra.js';
 import { beta, gamma, logNormal, normal, vector } from '../../model/distributions.js';
 import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { dot } from '../../model/functions.js';
 import type { Pair, Statement } from '../../model/statement.js';
+import { covariateShift } from '../covariates.js';
 import type { FactorSpecification } from './specification.js';
 
 const { add, data, divide, multiply, pick, sqrt, square, subtract } = math;
@@ -14,7 +16,7 @@ const CONCENTRATION = 2;
 export function stateFactor(model: Statement, spec: FactorSpecification): void {
   const [factors, by] = [model.axis('factors', spec.factors), ['factors']];
   const { root, partials } = declareCorrelations(model, spec);
-  const { scores, means } = declareScores(model, root, spec.isConfirmatory);
+  const { scores, means, effects } = declareScores(model, root, spec.isConfirmatory);
   const isFree = spec.isFree.map((own) => data(ITEMS, own));
   const slopePrior = vector(factors.length, (at) => normal(0, 1, { isFree: isFree[at] }));
   const slopes = model.item('slopes', slopePrior, { by });
@@ -32,7 +34,7 @@ export function stateFactor(model: Statement, spec: FactorSpecification): void {
 
   for (const at of factors) {
     const [score, slope, places] = [scores[at], slopes[at], [scores[at], ...means[at]]];
-    model.stretch([...places.map((each): Pair => [each, 1]), [slope, -1]]);
+    model.stretch([...[...places, ...effects[at]].map((each): Pair => [each, 1]), [slope, -1]]);
     model.invariance((step) => [
       ...places.map((each): Pair => [each, add(each, step)]),
       [intercept, subtract(intercept, multiply(step, slope))],
@@ -42,7 +44,10 @@ export function stateFactor(model: Statement, spec: FactorSpecification): void {
         [score, add(score, multiply(step, scores[other]))],
         [slopes[other], subtract(slopes[other], multiply(step, masked[at]))],
       ]);
-    model.sign([...places, slope, ...partials[at]], multiply(data(ITEMS, spec.markers[at]), slope));
+    model.sign(
+      [...places, ...effects[at], slope, ...partials[at]],
+      multiply(data(ITEMS, spec.markers[at]), slope),
+    );
   }
 
   const onInnovations = factors.map((at) =>
@@ -98,13 +103,13 @@ function declareCorrelations(
  * The first group's scores, or everyone's, are standard normal. Where factors can be rotated, another
  * group has one spread for them all, which no rotation changes.
  *
- * @returns Beside the scores, each factor's means that are unknown.
+ * @returns Beside the scores, each factor's means that are unknown, and its covariates' effects.
  */
 function declareScores(
   model: Statement,
   root: readonly Expression[][],
   hasOwnSpreads: boolean,
-): { scores: Expression[]; means: Expression[][] } {
+): { scores: Expression[]; means: Expression[][]; effects: Expression[][] } {
   const { groups } = model.responses;
   const others = model.axis('groups', groups?.names ?? 1).slice(1);
   const means = others.map(() => root.map(() => model.global('factorMean', normal(0, 2))));
@@ -125,13 +130,19 @@ function declareScores(
       );
     },
   );
+  const shifts = root.map(() => covariateShift(model, ['factors']));
+  const effects = shifts.map((shift) => [...fieldsOf(shift)]);
   const innovations: Expression[] = [];
   const scores = root.map((row, at) => {
-    const expected = add(mean[at], multiply(spread[at], dot(row.slice(0, at), innovations)));
+    const expected = add(
+      mean[at],
+      shifts[at],
+      multiply(spread[at], dot(row.slice(0, at), innovations)),
+    );
     const sd = multiply(spread[at], row[at]);
     const score = model.respondent('scores', normal(expected, sd), { by: ['factors'] });
     innovations.push(divide(subtract(score, expected), sd));
     return score;
   });
-  return { scores, means: root.map((_, at) => means.map((row) => row[at])) };
+  return { scores, effects, means: root.map((_, at) => means.map((row) => row[at])) };
 }

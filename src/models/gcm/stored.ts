@@ -17,6 +17,7 @@ export interface StoredGcm {
   readonly cultures?: number;
   readonly multipleChoice?: boolean;
   readonly hierarchical?: boolean;
+  readonly isCorrelated?: boolean;
   readonly biasShapes?: readonly number[];
   /** `[culture][respondent]` */
   readonly pivot?: readonly number[];

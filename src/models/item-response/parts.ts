@@ -4,6 +4,7 @@ import { halfNormal, logNormal, normal, vector } from '../../model/distributions
 import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import type { Pair, Statement } from '../../model/statement.js';
+import { covariateShift, EFFECT } from '../covariates.js';
 
 const { add, data, less, pick } = math;
 
@@ -31,6 +32,7 @@ export interface Abilities {
   /** Those of the groups that are unknown. */
   readonly means: readonly Expression[];
   readonly spreads: readonly Expression[];
+  readonly effects: readonly Expression[];
 }
 
 /** The first group, or everyone, has a mean of 0 and a spread of 1, unless the items set those. */
@@ -58,7 +60,13 @@ export function declareAbilities(
     return pick(group, values);
   });
   const start = data(RESPONDENTS, roughAbilities(model.responses));
-  return { ability: model.respondent('ability', normal(mean, spread, { start })), means, spreads };
+  const prior = normal(add(mean, covariateShift(model)), spread, { start });
+  return {
+    ability: model.respondent('ability', prior),
+    means,
+    spreads,
+    effects: model.declared(EFFECT),
+  };
 }
 
 /** The logit of each respondent's share of the top score. Chains that start near it find the right sign. */
@@ -76,14 +84,14 @@ function roughAbilities({ respondents, labels, byRespondent }: Responses): numbe
 /** It may be negative, as a miskeyed item's is. Abilities and discriminations can stretch, and flip. */
 export function declareDiscrimination(
   model: Statement,
-  { ability, means, spreads }: Abilities,
+  { ability, means, spreads, effects }: Abilities,
   [mean, sd]: Parameters,
 ): Expression {
   const discrimination = model.item('discrimination', normal(mean, sd, { start: mean || 1 }));
   model.keep('discrimination', ITEMS, [discrimination]);
-  const grown = [ability, ...means, ...spreads].map((variable): Pair => [variable, 1]);
+  const grown = [ability, ...means, ...spreads, ...effects].map((variable): Pair => [variable, 1]);
   model.stretch([...grown, [discrimination, -1]]);
-  if (mean === 0) model.sign([ability, ...means, discrimination], discrimination);
+  if (mean === 0) model.sign([ability, ...means, ...effects, discrimination], discrimination);
   return discrimination;
 }
 

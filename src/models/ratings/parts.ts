@@ -5,7 +5,7 @@ import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { likeliestClasses } from '../../model/start.js';
 import type { Pair, Statement } from '../../model/statement.js';
-import { covariateShift } from '../covariates.js';
+import { correlationOf, covariateShift } from '../covariates.js';
 import { Cultures } from '../cultures.js';
 import { LEARNED_SPREAD, POPULATIONS, SPREADS } from './specification.js';
 import type { RatingSpecification as Specification } from './specification.js';
@@ -201,12 +201,7 @@ export function declareAppraisals(
   model.keep('ability', RESPONDENTS, [ability]);
   model.keep('bias', RESPONDENTS, [multiply(bias, spec.unit)]);
   panel.compare(truths, difficulties);
-  const explained = multiply(slope, panel.abilitySpread);
-  const correlation = divide(
-    explained,
-    math.sqrt(add(math.square(explained), math.square(biasSpread))),
-  );
-  model.derive('abilityBiasCorrelation', correlation);
+  model.derive('abilityBiasCorrelation', correlationOf(slope, panel.abilitySpread, biasSpread));
 
   const appraisals = keys.map(({ truth, difficulty }) => ({
     mean: add(multiply(scale, truth), bias),

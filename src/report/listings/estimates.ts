@@ -3,6 +3,7 @@ import { inWords, measuresOf, type Measure } from '../../findings/measures.js';
 import type { ModelResult } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { capitalised } from '../../findings/wording/phrases.js';
+import { EFFECT } from '../../models/covariates.js';
 import { estimateColumn, numberColumn, type Column } from '../columns.js';
 
 /** Such as "Thresholds 2". */
@@ -21,7 +22,10 @@ export function rankRespondents({ respondents }: ModelResult): ModelResult['resp
   return respondents.toSorted((a, b) => (b.ability?.mean ?? 0) - (a.ability?.mean ?? 0));
 }
 
-/** Those that are global, by their titles. */
+/** Those that are global, by their titles. Effects have a table of their own. */
 export function parameterRows({ parameters }: ModelResult): [string, ReturnType<Measure['of']>][] {
-  return measuresOf([parameters]).map((measure) => [measureTitle(measure), measure.of(parameters)]);
+  return measuresOf([{ ...parameters, [EFFECT]: null }]).map((measure) => [
+    measureTitle(measure),
+    measure.of(parameters),
+  ]);
 }

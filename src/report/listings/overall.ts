@@ -120,7 +120,8 @@ export function populationListing(result: ModelResult, population: Population): 
     ['SD of logit ability', abilityScale],
     ['Median bias', medianAt(population.biasLocation), biasScale],
     ...byLabel('Mean log weight of a guess at', population.biasLocationByLabel),
-    ['SD of logit bias', biasScale],
+    [`SD of logit bias${population.biasSlope ? ', at one ability' : ''}`, biasScale],
+    ['Correlation of ability and bias', population.abilityBiasCorrelation],
     ['Median guess rate', medianAt(population.guessRateLocation), guessRateScale],
     ['SD of logit guess rate', guessRateScale],
     [

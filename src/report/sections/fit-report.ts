@@ -6,6 +6,7 @@ import type { Report, Section } from '../document.js';
 import { titleOf } from './captions.js';
 import { checkBlocks } from './checks.js';
 import { convergenceBlocks } from './convergence.js';
+import { effectBlocks } from './effects.js';
 import { estimatorBlocks } from './estimators.js';
 import { methodBlocks } from './methods.js';
 import { modeBlocks } from './modes.js';
@@ -28,6 +29,7 @@ export function fitReport(fit: ModelFit, own: OwnSections = estimateSections): R
     sections: [
       { title: 'Modes', blocks: modeBlocks(fit) },
       ...own(fit),
+      { title: 'Covariates', blocks: effectBlocks(fit) },
       { title: 'Convergence', blocks: convergenceBlocks(fit) },
       { title: filter ? 'Particle filter' : 'Search', blocks: estimatorBlocks(result) },
       { title: 'Model fit', blocks: checkBlocks(result) },

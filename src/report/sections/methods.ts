@@ -5,6 +5,7 @@ import type { EstimatorName } from '../../estimators/registry.js';
 import type { Chains, ModelFit } from '../../findings/fit.js';
 import type { Convergence, ModelResult } from '../../findings/result.js';
 import { calibrationSentence, isAdjusted } from '../../findings/wording/calibration.js';
+import { effectMethods } from '../../findings/wording/effects.js';
 import { familyMethods } from '../../findings/wording/families.js';
 import { wordsFor, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
@@ -46,6 +47,7 @@ export function methodBlocks(fit: ModelFit): Block[] {
     familyMethods(result),
     `We estimated ${description.estimands}.`,
     assumptionText(description.assumptions),
+    effectMethods(result),
     convergence && chains && chainText(result, convergence, chains),
     method !== 'mcmc' && estimatorText(method, result),
     checkText(result),

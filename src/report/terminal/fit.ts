@@ -3,9 +3,11 @@ import type { ModelFit } from '../../findings/fit.js';
 import type { ModelResult } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { assumptionText } from '../../findings/description.js';
+import { effectFindings } from '../../findings/wording/effects.js';
 import { familyFindings } from '../../findings/wording/families.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { statisticsListing } from '../listings/checks.js';
+import { effectsListing } from '../listings/effects.js';
 import { overallListing } from '../listings/overall.js';
 import { dataSection } from './data.js';
 import { estimateBlocks } from './estimates.js';
@@ -27,6 +29,9 @@ export function summarizeFit(fit: ModelFit, own: OwnSummary = estimateBlocks): B
     ...modesSection(fit),
     ...familyFindings(result).flatMap((finding) => findingSection(finding, [], 'Families')),
     ...own(fit),
+    ...effectFindings(fit).flatMap((finding) =>
+      findingSection(finding, cutTable(effectsListing(result.effects ?? []))),
+    ),
     ...flagsSection(result),
     ...modelSection(fit),
     ...checksSection(result),
