@@ -45,6 +45,7 @@ export type {
 export type { FactorItem, FactorResult } from './findings/factor/result.js';
 export type { ItemResponseItem, ItemResponseResult } from './findings/item-response/result.js';
 export type { ClassRespondent, ClassResult, LatentClass } from './findings/classes/result.js';
+export type { Contradiction, DiagnosisItem, DiagnosisRespondent, DiagnosisResult, Skill, SkillProfile } from './findings/diagnosis/result.js';
 export type { Reason, Trust } from './findings/trust/result.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './findings/predictive/result.js';
 

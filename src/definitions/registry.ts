@@ -23,6 +23,10 @@ const LOADERS: Readonly<Record<string, () => Promise<Definition>>> = {
   factor: async () => (await import('./factor.js')).FACTOR,
   'latent-class': async () => (await import('./classes.js')).LATENT_CLASS,
   gom: async () => (await import('./classes.js')).GOM,
+  dina: async () => (await import('./diagnosis.js')).defineDiagnosis('dina'),
+  dino: async () => (await import('./diagnosis.js')).defineDiagnosis('dino'),
+  nida: async () => (await import('./diagnosis.js')).defineDiagnosis('nida'),
+  rrum: async () => (await import('./diagnosis.js')).defineDiagnosis('rrum'),
 };
 
 export const MODEL_NAMES = Object.keys(LOADERS);

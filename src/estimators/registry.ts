@@ -9,6 +9,7 @@ export const ESTIMATOR_NAMES = [
   'anneal',
   'smc',
   'cml',
+  'cluster',
 ] as const;
 
 export type EstimatorName = (typeof ESTIMATOR_NAMES)[number];
@@ -16,7 +17,7 @@ export type EstimatorName = (typeof ESTIMATOR_NAMES)[number];
 /** Those that are derived from a statement, and so take any. Each of the rest belongs to one family. */
 export const GENERAL_ESTIMATORS: readonly EstimatorName[] = ['em', 'jml', 'mcem', 'anneal'];
 
-const LOADERS: Record<EstimatorName, () => Promise<Estimator>> = {
+const LOADERS: Partial<Record<EstimatorName, () => Promise<Estimator>>> = {
   mcem: async () => (await import('./mcem/estimate.js')).estimateByMcem,
   smc: async () => (await import('./smc/estimate.js')).estimateBySmc as Estimator,
   em: async () => (await import('./em.js')).estimateByEm,
@@ -26,6 +27,7 @@ const LOADERS: Record<EstimatorName, () => Promise<Estimator>> = {
   anneal: async () => (await import('./anneal.js')).estimateByAnnealing,
 };
 
+/** Of one that no definition brings itself. */
 export function loadEstimator(name: EstimatorName): Promise<Estimator> {
-  return LOADERS[name]();
+  return (LOADERS[name] as () => Promise<Estimator>)();
 }

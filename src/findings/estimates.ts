@@ -11,6 +11,8 @@ export interface Estimates {
   /** As `model.probabilities` lays them out. */
   readonly probabilities: Float64Array;
   readonly meanDeviance: Figure;
+  /** Draws of them, from a method that has no chains but makes some. */
+  readonly categories?: readonly ArrayLike<number>[] | undefined;
 }
 
 export function figure(value: number): Figure {

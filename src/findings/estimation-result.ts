@@ -16,11 +16,11 @@ export function resultOfEstimation(
   estimation: Estimation,
   seconds: number,
 ): ModelResult {
-  const { engine, probabilities, meanDeviance, search, filter } = estimation;
+  const { engine, probabilities, categories, meanDeviance, search, filter } = estimation;
   const reals = model.reals.flatMap(({ name, size }) =>
     estimatesFrom(estimation.reals[name], size),
   );
-  const evidence = { model, estimates: { reals, probabilities, meanDeviance } };
+  const evidence = { model, estimates: { reals, probabilities, categories, meanDeviance } };
   const result = {
     ...plainResult(interpreter, evidence, { ...settings, engine: { ...engine } }, seconds),
     search,

@@ -41,11 +41,12 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
     if (!STATISTICS.includes(variable.name)) place(variable, reals);
   for (const variable of model.probabilities) if (variable !== key) place(variable, probabilities);
 
+  const isFitted = graph.reals.length === 0 || reals.some(Boolean);
   const point = Point.at(graph, valuesOf(model, { reals, probabilities }));
   return {
     ...rows,
     parameters: rows.parameters[0],
-    fit: describeFit(devianceAt(point, data), meanDeviance),
+    fit: describeFit(isFitted ? devianceAt(point, data) : null, meanDeviance),
   };
 }
 
@@ -154,13 +155,13 @@ function describeRespondent(data: Responses, respondent: number): ModelResponden
 export const NO_LIKELIHOOD = { logLikelihood: null, parameters: null, aic: null, bic: null };
 
 /** Eq. 24. */
-function describeFit(devianceAtEstimate: number, meanDeviance: Figure): ModelResult['fit'] {
-  const penalty = meanDeviance === null ? null : meanDeviance - devianceAtEstimate;
+function describeFit(devianceAtEstimate: Figure, meanDeviance: Figure): ModelResult['fit'] {
+  const penalty = meanDeviance === null ? null : meanDeviance - (devianceAtEstimate ?? NaN);
   return {
     devianceAtEstimate,
     meanDeviance,
     penalty,
-    dic: penalty === null ? null : devianceAtEstimate + 2 * penalty,
+    dic: penalty === null ? null : (devianceAtEstimate ?? NaN) + 2 * penalty,
     pValue: null,
     logEvidence: null,
     ...NO_LIKELIHOOD,

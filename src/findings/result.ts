@@ -15,6 +15,7 @@ export const FORMAT_VERSION = 1;
 /** Of the General Condorcet Model. */
 export interface FitResult extends KeyedResult {
   respondents: RespondentResult[];
+  fit: ModelResult['fit'] & { devianceAtEstimate: number };
 }
 
 /** Of a model with an answer key. */
@@ -97,7 +98,7 @@ export interface ModelResult {
   filter: Filter | null;
   fit: {
     /** At the posterior means and the most probable key. Deviances are conditional on the key. */
-    devianceAtEstimate: number;
+    devianceAtEstimate: Figure;
     meanDeviance: Figure;
     /** The effective number of parameters: the mean deviance less that at the estimate. */
     penalty: Figure;

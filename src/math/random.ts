@@ -61,7 +61,9 @@ export function drawDirichlet(random: Random, shapes: readonly number[]): number
 }
 
 /** An index, with a chance in proportion to its weight. */
-export function drawCategory(random: Random, weights: readonly number[]): number {
-  let rest = random() * weights.reduce((sum, weight) => sum + weight);
+export function drawCategory(random: Random, weights: readonly number[] | Float64Array): number {
+  let whole = 0;
+  for (const weight of weights) whole += weight;
+  let rest = random() * whole;
   return weights.findIndex((weight) => (rest -= weight) < 0);
 }

@@ -86,6 +86,8 @@ export function given(variable: Node, value: number): Rewrite {
 export function valueAt(expression: Expression, unit: number): number {
   if (typeof expression === 'number') return expression;
   if (expression.values) return expression.values[unit];
+  const [index] = expression.operands;
+  if (is(expression, 'pick')) return valueAt(expression.operands[1 + valueAt(index, unit)], unit);
   const operands = expression.operands.map((operand) => valueAt(operand, unit));
   return rebuild(expression, operands) as number;
 }
@@ -120,7 +122,8 @@ export function difference(after: Expression, before: Expression): Expression {
   const each = (): Expression[] =>
     after.operands.map((operand, index) => difference(operand, before.operands[index]));
   const { operation } = after;
-  if (operation === 'add' || operation === 'subtract' || operation === 'sum')
+  const isOverSameUnits = operation === 'total' && after.detail === before.detail;
+  if (operation === 'add' || operation === 'subtract' || operation === 'sum' || isOverSameUnits)
     return rebuild(after, each());
   if (operation === 'multiply' && first === oldFirst)
     return multiply(first, difference(second, oldSecond));

@@ -13,7 +13,7 @@ import {
 } from './expression.js';
 import type { Discrete, Graph, Parts, Real } from './graph.js';
 import type { Kinds } from './kinds.js';
-import { lineTerms } from './likelihood.js';
+import { lineTerms, lookedUp } from './likelihood.js';
 
 /** Roughly what one response tells about a logit. */
 export const INFORMATION_PER_RESPONSE = 0.05;
@@ -55,7 +55,7 @@ export interface Posterior {
 
 export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
   const terms = kinds.ranking?.terms() ?? {
-    [RESPONDENTS]: lineTerms(kinds, RESPONDENTS),
+    [RESPONDENTS]: areRowsDiscrete(graph) ? [lookedUp(kinds, RESPONDENTS)] : lineTerms(kinds, RESPONDENTS),
     [ITEMS]: lineTerms(kinds, ITEMS),
   };
   return {
@@ -64,6 +64,16 @@ export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
     terms,
     blocks: SIDES.flatMap((side) => blocksOf(graph, side, terms[side])),
   };
+}
+
+/** Whether the respondents alone have discrete variables, and the responses see no more of them. */
+export function areRowsDiscrete({ reals, discretes, response }: Graph): boolean {
+  const own = reals.filter(({ axis }) => axis === RESPONDENTS).map(({ field }) => field);
+  return (
+    discretes.length > 0 &&
+    discretes.every(({ axis }) => axis === RESPONDENTS) &&
+    !response.some((chance) => dependsOn(chance, own))
+  );
 }
 
 function blocksOf(graph: Graph, side: Side, terms: readonly Expression[]): Block[] {
@@ -80,20 +90,26 @@ function blocksOf(graph: Graph, side: Side, terms: readonly Expression[]): Block
   return sets.flatMap((set) => cutIntoBlocks(graph, side, set));
 }
 
-/** Of variables that depend on each other: nearly equal blocks, and one for each further discrete. */
+/** Of variables that depend on each other: nearly equal blocks. Several discretes each have their own. */
 function cutIntoBlocks(graph: Graph, side: Side, fields: readonly Node[]): Block[] {
   const reals = graph.reals.filter(({ field }) => fields.includes(field));
   const discretes = graph.discretes.filter(({ field }) => fields.includes(field));
-  const count = Math.max(1, Math.ceil(reals.length / MOST_DIMENSIONS));
+  const count = Math.ceil(reals.length / MOST_DIMENSIONS);
   const cut = (block: number): number => Math.floor((block * reals.length) / count);
+  const summed = count > 0 && discretes.length === 1 ? discretes.splice(0)[0] : null;
   return [
+    ...discretes.map((discrete) => ({ side, reals: [], discrete })),
     ...Array.from({ length: count }, (_, block) => ({
       side,
       reals: reals.slice(cut(block), cut(block + 1)),
-      discrete: discretes.at(0) ?? null,
+      discrete: summed,
     })),
-    ...discretes.slice(1).map((discrete) => ({ side, reals: [], discrete })),
   ];
+}
+
+/** Whether it is a discrete variable alone, beside other blocks of its side. */
+export function isOneOfSeveral({ blocks }: Posterior, block: Block): boolean {
+  return block.reals.length === 0 && blocks.some((each) => each !== block && each.side === block.side);
 }
 
 /** All that the priors say of a unit's variable, given the rest: its own, and its children's. */

@@ -476,6 +476,21 @@ export function bernoulli(
   return categorical(bothChances(chance), options);
 }
 
+/** The same, at the log odds that some terms add up to. Their exponentials are often at hand. */
+export function logistic(...terms: Expression[]): Distribution {
+  const odds = multiply(...terms.map(exp));
+  // Weights need not add up to 1, and these take no division.
+  return {
+    declare(site) {
+      const variable = categorical([1, odds]).declare(site);
+      const logPrior = subtract(multiply(variable, add(...terms)), log(add(1, odds)));
+      const declared = site.discretes.pop() as Discrete;
+      site.discretes.push({ ...declared, logPrior, reportedLogPrior: logPrior });
+      return variable;
+    },
+  };
+}
+
 /**
  * A few values of 0 or 1 that are summed out and drawn together.
  *

@@ -209,7 +209,8 @@ export function bothChances(chance: Expression): Expression[] {
 }
 
 export function normalised(weights: readonly Expression[]): Expression[] {
-  return weights.map((weight) => divide(weight, add(...weights)));
+  const whole = add(...weights);
+  return weights.map((weight) => divide(weight, whole));
 }
 
 /** A `pick` by one side's data among fields of the other, which lie end to end in a chain's state. */

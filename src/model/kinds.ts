@@ -1,6 +1,6 @@
 /** The responses sorted into kinds, each with its own formula, so that no kernel branches on one. */
 import { forEachInLine, groupLines, type Lines, type Responses } from '../data/responses.js';
-import { dependsOn, nodesOf, recursion, substitution, valueAt } from './algebra.js';
+import { dependsOn, nodesOf, recursion, substitution, valueAt, type Rewrite } from './algebra.js';
 import {
   data,
   is,
@@ -8,6 +8,7 @@ import {
   max,
   otherSide,
   pick,
+  rebuild,
   RESPONDENTS,
   type Expression,
   type Node,
@@ -37,6 +38,7 @@ export class Kinds {
   readonly responses: number;
   /** Where the responses are ranks. Each place in an order is then a kind. */
   readonly ranking: Ranking | null;
+  private readonly felt = new Map<Node, BothLines>();
   private readonly counts = new Map<string, Expression>();
 
   constructor(graph: Graph, { byRespondent, byItem, ranked }: Responses) {
@@ -90,29 +92,62 @@ export class Kinds {
   /** Without the responses whose data keeps them from reading a field, as a Q-matrix does. */
   linesFeeling(field: Node): BothLines {
     const side = field.over as Side;
+    const feels = this.feels(field, otherSide(side));
+    const lines = this.felt.get(field) ?? this.only(side, feels, (_, other) => other);
+    this.felt.set(field, lines);
+    return lines;
+  }
+
+  /** Data: 0 for a unit that has none of those responses. */
+  isFelt(field: Node): Expression {
+    const side = field.over as Side;
+    const lines = this.linesFeeling(field)[side];
+    const counts = weighedCounts(lines, this.chances.map(() => 1));
+    return data(side, counts.map(Math.sign));
+  }
+
+  /** For a global field: the items that read it, their responses, and a formula without what they never pick. */
+  itemsFeeling(field: Node): { isFelt: Expression; lines: BothLines; narrow: Rewrite } {
+    const feels = this.feels(field, ITEMS);
+    const narrow = recursion((node, recur) => {
+      const [index, ...options] = node.operands;
+      const isOfGlobals = is(node, 'pick') && node.over === ITEMS && is(index, 'data');
+      if (!isOfGlobals || !feels.includes(1)) return rebuild(node, node.operands.map(recur));
+      const picked = (index.values as Float64Array).filter((_, item) => feels[item]);
+      return pick(index, options.map((own, at) => recur(picked.includes(at) ? own : options[picked[0]])));
+    });
+    return { isFelt: data(ITEMS, feels), lines: this.only(ITEMS, feels, (line) => line), narrow };
+  }
+
+  /** For each unit of a side: 0 if its data keeps its responses from reading the field. */
+  private feels(field: Node, side: Side): Uint8Array {
     const feels = recursion(
       (node, recur) => {
         const [index, ...options] = node.operands;
         if (node === field || !dependsOn(node, [field])) return Number(node === field);
-        const isByData = is(node, 'pick') && is(index, 'data') && index.over !== side;
+        const isByData = is(node, 'pick') && is(index, 'data') && index.over === side;
         return isByData ? pick(index, options.map(recur)) : max(...node.operands.map(recur));
       },
       () => 0,
     );
     const isFelt = max(...this.chances.map(feels));
-    if (typeof isFelt === 'number') return this.lines;
+    return new Uint8Array(this.lines[side].count).map((_, unit) => valueAt(isFelt, unit));
+  }
+
+  /** @param unitOf Of a response's two units, that by which it is kept. */
+  private only(side: Side, kept: Uint8Array, unitOf: (line: number, other: number) => number): BothLines {
+    if (!kept.includes(0)) return this.lines;
     const lines = this.lines[side];
-    const kept = Uint8Array.from({ length: this.lines[otherSide(side)].count }, (_, other) =>
-      valueAt(isFelt, other),
-    );
-    const count = lines.others.reduce((sum, other) => sum + kept[other], 0);
-    const own = groupLines(lines.count, lines.labels, count, (visit) => {
+    const forEachKept: Parameters<typeof groupLines>[3] = (visit) => {
       for (let line = 0; line < lines.count; line++)
         forEachInLine(lines, line, (other, kind, number) => {
-          if (kept[other]) visit(line, other, kind, number);
+          if (kept[unitOf(line, other)]) visit(line, other, kind, number);
         });
-    });
-    return count === 0 || count === this.responses ? this.lines : { ...this.lines, [side]: own };
+    };
+    let count = 0;
+    forEachKept(() => count++);
+    if (count === 0) return this.lines;
+    return { ...this.lines, [side]: groupLines(lines.count, lines.labels, count, forEachKept) };
   }
 
   /** For each unit, how many responses it has, when each kind counts by its weight. */

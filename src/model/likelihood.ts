@@ -146,14 +146,25 @@ function isLookUp(chance: Expression, side: Side): chance is Node {
   return overOf(index) === side && options.every((option) => overOf(option) === otherSide(side));
 }
 
+/** A line's log-likelihood as one sum. Given the unit's discrete variables, tables hold most of its logarithms. */
+export function lookedUp({ chances }: Kinds, side: Side): Expression {
+  const logOf = (chance: Expression): Expression =>
+    is(chance, 'pick') ? pick(chance.operands[0], chance.operands.slice(1).map(log)) : log(chance);
+  return sum(side, chances.map(logOf));
+}
+
+/** The one condition through which a factor sees the other side, if there is such. */
+function conditionIn(factor: Expression, side: Side): Node | undefined {
+  const isCondition = (node: Node): boolean =>
+    is(node, 'equal') && !nodesOf([node]).some((each) => is(each, 'field') && each.over === side);
+  const isLeaf = (node: Node): boolean => node.over !== RESPONSES || isCondition(node);
+  const seen = nodesOf([factor], isLeaf).filter((node) => isLeaf(node) && node.over & otherSide(side));
+  return seen.length === 1 && isCondition(seen[0]) ? seen[0] : undefined;
+}
+
 /** Terms that add up to each unit's log-likelihood. A step leaves out those that it cannot change. */
 export function lineTerms(kinds: Kinds, side: Side): Expression[] {
-  if (kinds.chances.every((chance) => isLookUp(chance, side))) {
-    const logs = kinds.chances.map(({ operands: [index, ...options] }) =>
-      pick(index, options.map(log)),
-    );
-    return [sum(side, logs)];
-  }
+  if (kinds.chances.every((chance) => isLookUp(chance, side))) return [lookedUp(kinds, side)];
   const filled = (value: Expression): Expression[] => kinds.chances.map(() => value);
   const counted = new Map<Expression, number[]>();
   const multiplied = new Map<string, Expression[]>();
@@ -175,14 +186,15 @@ export function lineTerms(kinds: Kinds, side: Side): Expression[] {
 
     for (const [factor, power] of factorsOf(chance)) {
       const others = leavesOf([factor]).filter(({ over }) => over === otherSide(side));
+      const condition = conditionIn(factor, side);
       if (nodesOf([factor]).some((node) => is(node, 'number')))
         terms.push(...apart(log(factor)).map((term) => sumOf(multiply(power, term))));
       else if (others.length === 0) count(factor, power);
-      else if (others.length === 1 && is(others[0], 'equal')) {
+      else if (condition) {
         // The factor takes two values, so the line needs only how often it takes each.
-        const [ifNot, ifSo] = [0, 1].map((value) => given(others[0], value)(factor));
+        const [ifNot, ifSo] = [0, 1].map((value) => given(condition, value)(factor));
         count(ifNot, power);
-        terms.push(multiply(sumOf(others[0]), multiply(power, log(divide(ifSo, ifNot)))));
+        terms.push(multiply(sumOf(condition), multiply(power, log(divide(ifSo, ifNot)))));
       } else if (isAtLeastOne(factor))
         for (let left = Math.abs(power); left > 0; left--) join(factor, Math.sign(power));
       else terms.push(sumOf(multiply(power, log(factor))));

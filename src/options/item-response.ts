@@ -22,8 +22,10 @@ export interface ItemResponseOptions {
   readonly discriminationPrior?: NormalPrior;
   /** Of an item's log odds at an ability of 0. Default: `[0, 3]`. */
   readonly interceptPrior?: NormalPrior;
-  /** Default: `[5, 17]`. */
+  /** Default: `[5, 17]`; for a diagnosis model `[1, 3]`, or for `rrum`'s penalties `[1, 1.5]`. */
   readonly guessingPrior?: BetaShapes;
+  /** Default: `[1, 2]`, of a slip as a share of 1 − guess; for `rrum`, `[1, 3]`, of the slip. */
+  readonly slipPrior?: BetaShapes;
   /** Default: 1. */
   readonly factors?: number;
   /** `oblimin` lets the factors correlate. Default: `varimax`. */
@@ -58,6 +60,7 @@ export const ITEM_RESPONSE_RULES: Rules<ItemResponseOptions> = {
   discriminationPrior: NORMAL_PRIOR,
   interceptPrior: NORMAL_PRIOR,
   guessingPrior: BETA_SHAPES,
+  slipPrior: BETA_SHAPES,
   factors: wholeNumber(1, MOST_FACTORS),
   rotation: oneOf(ROTATIONS),
   classes: wholeNumber(1, MOST_CLASSES),

@@ -97,7 +97,7 @@ export interface StoredRunSettings extends StoredSettings {
 }
 
 export interface StoredEstimateSettings extends StoredSettings {
-  readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc' | 'cml';
+  readonly method: 'em' | 'jml' | 'mcem' | 'variational' | 'anneal' | 'smc' | 'cml' | 'cluster';
 }
 
 /** Each model has further members of its own. */

@@ -38,7 +38,7 @@ export function addFitOptions(
   add('Run:', [
     new Option(
       '--method <method>',
-      'mcmc; em, variational, jml, mcem or anneal, which climb; cml, for rasch; or smc, a particle filter that gives the evidence (default: mcmc)',
+      'mcmc; em, variational, jml, mcem or anneal, which climb; cml, for rasch; cluster, for the diagnosis models; or smc, a particle filter that gives the evidence (default: mcmc)',
     ),
     numberOption('--starts <n>', 'starting points, for a method that climbs'),
     new Option(

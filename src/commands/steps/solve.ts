@@ -18,6 +18,7 @@ const SWEEPS: Record<EstimatorName, number> = {
   jml: 1e4,
   variational: 1e4,
   cml: 1e2,
+  cluster: 1,
   anneal: 1e5,
   mcem: 1e5,
   smc: 1e6,

@@ -124,8 +124,8 @@ function defaultStarts(
 
 /** At most one. It is `not-converged` only if the start that is reported stopped short. */
 export function stoppingWarnings(
-  best: Ending,
-  endings: readonly Ending[],
+  best: Pick<Ending, 'converged'>,
+  endings: readonly Pick<Ending, 'converged'>[],
   starts: number,
   wasCutShort: boolean,
 ): Warning[] {

@@ -46,6 +46,12 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
     meaning:
       'The difficulties sum to 0, and their standard errors come from the observed information. Respondents are reported by their posterior given the other estimates.',
   },
+  cluster: {
+    finds:
+      'each respondent’s skills by k-means clustering of their shares right on each skill’s items (Ayers et al., 2008)',
+    meaning:
+      'It fits no model, so it has no slips, guesses or intervals, and a mastery of 0 or 1 says nothing of how sure it is.',
+  },
   smc: {
     finds: 'the posterior by sequential Monte Carlo, adding one respondent at a time',
     meaning: 'Estimates are posterior means with central 95% intervals.',

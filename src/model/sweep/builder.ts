@@ -39,6 +39,7 @@ export class Builder {
   private steps: Step[] = [];
   private conditions: readonly Condition[] = [];
   private readonly places = new Map<Node, readonly [Region, number]>();
+  private readonly state: Node[] = [];
   private readonly used = { state: 0, proposals: 0, scratch: 0 };
   private mostScratch = 0;
   /** Fields that are stored with their exponential, which then costs nothing. */
@@ -53,6 +54,7 @@ export class Builder {
   /** Finds room for a field. Scratch lasts until the `scope` in hand ends. */
   place(region: Region, target: Node): Node {
     this.places.set(target, [region, this.used[region]]);
+    if (region === 'state') this.state.push(target);
     this.used[region] += this.units[target.over];
     this.mostScratch = Math.max(this.mostScratch, this.used.scratch);
     return target;
@@ -240,7 +242,7 @@ export class Builder {
     const row = is(first, 'data') ? this.rowAround(options, otherSide(first.over as Side)) : null;
     return options.reduce(
       (earlier, option, index) =>
-        (row ? option === row[index] : index === 0)
+        option === (row ? row[index] : options[0])
           ? earlier
           : choose(equal(first, index), option, earlier),
       row ? lookup(first, row) : options[0],
@@ -249,8 +251,8 @@ export class Builder {
 
   /** Fields that lie end to end in the state, if some options are those but for one that a step has changed. */
   private rowAround(options: readonly Expression[], side: Side): Node[] | null {
-    const state = [...this.places].flatMap(([each, [region]]) => (region === 'state' ? each : []));
-    const known = options.findIndex((option) => state.includes(option as Node));
+    const { state } = this;
+    const known = options.findIndex((option) => this.places.get(option as Node)?.[0] === 'state');
     const first = state.indexOf(options[known] as Node) - known;
     const row = known < 0 || first < 0 ? [] : state.slice(first, first + options.length);
     const isRow = row.length === options.length && row.every(({ over }) => over === side);

@@ -2,7 +2,9 @@
 import { groupBy } from '../../math/group-by.js';
 import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
 import {
+  areRowsDiscrete,
   isCountedShift,
+  isOneOfSeveral,
   needsHamiltonian,
   sumsOutItems,
   type Block,
@@ -34,6 +36,7 @@ import { conjugateStep } from './conjugate-step.js';
 import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
 import { jointStep, jointWalk } from './joint-step.js';
+import * as newton from './newton-steps.js';
 import { paperSteps } from './paper-steps.js';
 import type { Assignment, Group, Output, Program } from './program.js';
 import type { Sweep } from './ratios.js';
@@ -111,24 +114,27 @@ export function planSweep(posterior: Posterior, sampler: SamplerName): Program {
 /** Steps that sum the items' discrete variables out come before the items, which draw them again. */
 function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
   const { graph, builder, blocks } = sweep;
-  const { classes } = graph;
+  const [{ classes }, isNarrow] = [graph, areRowsDiscrete(graph)];
   const stepsOf = (side: Side): void => {
     // The last row step gives the likelihood too, which costs least in the first block: it reads the most.
     const own = conjugateStep(sweep, side)
       ? []
       : blocks.filter((block) => block.side === side).reverse();
+    let isWeighed = side !== RESPONDENTS;
     for (const block of own) {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
       builder.scope(() => {
-        if (group) adaptiveStep(sweep, block, group, isLastRow);
-        else if (isLastRow) blockStep(sweep, block, NO_PROPOSAL, true);
-        else
-          builder.within(sweep.kinds.linesFeeling((block.discrete as Discrete).field), () => {
-            blockStep(sweep, block, NO_PROPOSAL);
-          });
+        if (isOneOfSeveral(sweep, block)) discreteStep(sweep, block);
+        else if (isNarrow && !block.discrete && !block.reals.some(({ order }) => order))
+          newton.newtonBlock(sweep, block);
+        else {
+          if (group) adaptiveStep(sweep, block, group, isLastRow);
+          else blockStep(sweep, block, NO_PROPOSAL, isLastRow);
+          isWeighed ||= isLastRow;
+        }
       });
     }
-    if (side === RESPONDENTS && own.length === 0) weighRows(sweep);
+    if (!isWeighed) weighRows(sweep);
   };
 
   if (needsHamiltonian(sweep)) {
@@ -147,6 +153,10 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
   if (sweep.kinds.ranking) stepGivenWaits(sweep, sweep.kinds.ranking, itemSteps);
   else itemSteps();
   average(sweep, ITEMS);
+  for (const real of isNarrow ? newton.feltGlobals(sweep) : [])
+    builder.scope(() => {
+      newton.feltGlobalStep(sweep, real);
+    });
   stepsOf(RESPONDENTS);
   if (classes) relabelStep(sweep, classes);
   average(sweep, RESPONDENTS);
@@ -168,6 +178,16 @@ function stepGivenWaits({ builder }: Sweep, ranking: Ranking, itemSteps: () => v
     builder.assign(
       ranking.drawDeadlines(held).map((value, place) => [ranking.deadlines[place], value]),
     );
+}
+
+/** It scans only the responses that feel the variable. */
+function discreteStep(sweep: Sweep, block: Block): void {
+  const discrete = block.discrete as Discrete;
+  const parent = newton.ownParent(sweep, discrete);
+  sweep.builder.within(sweep.kinds.linesFeeling(discrete.field), () => {
+    if (parent) newton.summedParentStep(sweep, discrete, parent);
+    else blockStep(sweep, block, NO_PROPOSAL);
+  });
 }
 
 function weighRows({ builder, rowLogLikelihood, terms }: Sweep): void {
@@ -220,7 +240,11 @@ function priorPrecision({ graph }: Sweep, moved: ReadonlyMap<Node, unknown>): nu
  */
 function globalSteps(sweep: Sweep): void {
   const { graph, builder } = sweep;
-  const globals = graph.reals.filter(({ axis, isFree }) => axis === GLOBAL && isFree !== 0);
+  const moved = [
+    ...graph.discretes.map((discrete) => newton.ownParent(sweep, discrete)),
+    ...(areRowsDiscrete(graph) ? newton.feltGlobals(sweep) : []),
+  ];
+  const globals = graph.reals.filter((real) => real.axis === GLOBAL && real.isFree !== 0 && !moved.includes(real));
   const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
   const simplexOf = (real: Real): unknown =>
     graph.simplexes.find(({ reals }) => reals.includes(real));

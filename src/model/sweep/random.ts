@@ -95,7 +95,6 @@ export function relativeWeights(logs: readonly Expression[]): {
 /** An index, with a chance in proportion to its weight. */
 export function drawCategory(axis: Axis, weights: readonly Expression[]): Expression {
   const point = multiply(uniform(axis), add(...weights));
-  return add(
-    ...weights.slice(1).map((_, value) => less(add(...weights.slice(0, value + 1)), point)),
-  );
+  let reached: Expression = 0;
+  return add(...weights.slice(0, -1).map((weight) => less((reached = add(reached, weight)), point)));
 }

@@ -72,7 +72,7 @@ function unitBlocks<Row extends Unit>(
   ];
 }
 
-function estimateFigure(noun: string, rows: readonly Unit[], measures: readonly Measure[]): Block {
+export function estimateFigure(noun: string, rows: readonly Unit[], measures: readonly Measure[]): Block {
   const isNamed = rows.length <= MOST_ROWS;
   const all = measures.map(({ of }) =>
     rows.flatMap((row): Interval[] => {

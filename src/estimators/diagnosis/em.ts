@@ -1,0 +1,106 @@
+/** Marginal maximum likelihood with a free share for each pattern of skills, from many starts. */
+import { randomStream } from '../../math/random.js';
+import type { Design } from '../../models/diagnosis/profiles.js';
+import type { Warning } from '../../platform/errors.js';
+import { takeTurns } from '../../platform/threads.js';
+import { ascend } from '../climbing/ascent.js';
+import { stoppingWarnings } from '../climbing/search.js';
+import type { Estimator, EstimatorSetup } from '../estimator.js';
+import { POSTERIOR } from '../objective/surface.js';
+import { requireSimd } from '../simd-only.js';
+import { describe } from './solution.js';
+import { PatternSurface } from './surface.js';
+
+/** The default is as many as keep starts × respondents × patterns under this work. */
+const STARTS = { most: 32, fewest: 4, work: 5e6 };
+
+/** Of the log-likelihood's size: the least that a step must promise. */
+const TOLERANCE = 1e-9;
+
+/** Two climbs end at one optimum if their heights are this close, or all their chances. */
+const SAME = { objective: 0.01, chance: 0.01 };
+
+interface Optimum {
+  readonly point: Float64Array;
+  readonly chances: Float64Array;
+  readonly objective: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+}
+
+export function patternEm(design: Design): Estimator {
+  return async (model, setup) => {
+    const engine = requireSimd('em', setup);
+    const surface = new PatternSurface(design, model);
+    const affordable = STARTS.work / (model.data.respondents.length * 2 ** design.skills.length);
+    const { starts = Math.max(STARTS.fewest, Math.min(STARTS.most, Math.floor(affordable))) } = setup;
+    const { endings, warnings } = await search(surface, starts, setup);
+
+    const optima: (Optimum & { starts: number })[] = [];
+    for (const ending of endings) {
+      const same = optima.find(({ objective }) => objective - ending.objective < SAME.objective);
+      if (same) same.starts++;
+      else optima.push({ ...ending, starts: 1 });
+    }
+    const [{ point, objective, iterations, converged }] = optima;
+    const solution = await describe(surface, design, model, point, setup);
+    return {
+      ...solution,
+      engine,
+      // By convention, every pattern's share counts, though some cannot be told apart.
+      likelihood: {
+        logLikelihood: objective,
+        parameters: surface.angles + 2 ** design.skills.length - 1,
+      },
+      meanDeviance: null,
+      search: {
+        ...{ converged, starts: endings.length, iterations, objective },
+        objectiveName: 'marginal log-likelihood',
+        optima: optima.map(({ starts, objective }) => ({ starts, objective, keyDifferences: 0 })),
+      },
+      filter: null,
+      warnings: [...warnings, ...solution.warnings],
+    };
+  };
+}
+
+/** A climb that comes to the foot of an optimum already found is counted there. @returns The best first. */
+async function search(
+  surface: PatternSurface,
+  starts: number,
+  { seed, deadline, signal, onProgress }: EstimatorSetup,
+): Promise<{ endings: Optimum[]; warnings: Warning[] }> {
+  const endings: Optimum[] = [];
+  const isLate = (): boolean => performance.now() >= deadline;
+  const reached = (): Optimum | undefined =>
+    endings.find(({ chances }) =>
+      chances.every((chance, cell) => Math.abs(chance - surface.chances[cell]) < SAME.chance),
+    );
+  do {
+    const attempt = {
+      surface,
+      iterations: 0,
+      isLate: () => takeTurns(signal).then(() => isLate() || reached() !== undefined),
+    };
+    const start = startAt(surface, seed, endings.length);
+    const { site, converged } = await ascend(attempt, start, POSTERIOR, TOLERANCE);
+    const [{ point, objective }, { iterations }] = [site, attempt];
+    const own = { point, objective, iterations, converged, chances: surface.chances.slice() };
+    endings.push(converged ? own : (reached() ?? own));
+    onProgress?.(endings.length / starts);
+  } while (endings.length < starts && !isLate());
+
+  endings.sort((first, second) => second.objective - first.objective);
+  const wasCutShort = isLate() && (endings.length < starts || endings.some((each) => !each.converged));
+  return { endings, warnings: stoppingWarnings(endings[0], endings, starts, wasCutShort) };
+}
+
+/** The first has equal shares, and every chance at 0.2. All have skills that help. */
+function startAt({ angles, profiles, stretches }: PatternSurface, seed: string, number: number): Float64Array {
+  const random = number === 0 ? () => 0.5 : randomStream(seed, `start ${number}`);
+  const weights = profiles.map(({ length }) => length * (0.1 + random()));
+  const whole = weights.reduce((sum, weight) => sum + weight);
+  return stretches.map((_, at) =>
+    at < angles ? Math.asin(Math.sqrt(0.02 + 0.72 * random() ** 2)) : Math.sqrt(weights[at - angles] / whole),
+  );
+}

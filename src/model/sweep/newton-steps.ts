@@ -1,0 +1,146 @@
+/**
+ * Steps for a model whose responses see respondents only through discrete variables. Given those, a real's
+ * conditional is narrow and wanders, so that no proposal fitted in warm-up can follow it.
+ */
+import { NOISE_SCALE } from '../../math/noise.js';
+import * as algebra from '../algebra.js';
+import { isOneOfSeveral, logConditional, type Block, type Posterior } from '../blocks.js';
+import * as math from '../expression.js';
+import { GLOBAL, is, ITEMS, RESPONDENTS, type Expression, type Node } from '../expression.js';
+import { dot } from '../functions.js';
+import type { Discrete, Real } from '../graph.js';
+import { countAccepted, drawDiscrete } from './block-step.js';
+import { drawNoise, noiseRarity, relativeWeights } from './random.js';
+import { isInside, weighByValue, type Sweep } from './ratios.js';
+
+const { addLogarithms, dependsOn, derivative, difference, nodesOf, substitution } = algebra;
+const { add, choose, divide, log, max, min, multiply, negate, sqrt, subtract, total } = math;
+
+/** Of a proposal's centre from the current value. */
+const LONGEST_STEP = 1.5;
+const OVER = 0;
+
+/** Proposes about one step of Newton's method, by the curvature there. @returns Whether each unit moved. */
+function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression): Node {
+  const { field, axis, isFree } = real;
+  const slope = derivative(field)(logDensity);
+  const local = [slope, derivative(field)(slope)];
+  const frameAt = (value: Node, [first, second]: readonly Expression[]): Expression[] => {
+    const precision = max(negate(second), real.precision);
+    const step = max(-LONGEST_STEP, min(LONGEST_STEP, divide(multiply(1 + OVER, first), precision)));
+    return [add(value, step), divide(Math.sqrt(1 - OVER ** 2) / NOISE_SCALE, sqrt(precision))];
+  };
+
+  const [twin, [threshold, isAccepted]] = [builder.twin(field), builder.fields('scratch', axis, 2)];
+  const [centre, spread] = frameAt(field, builder.stage(local));
+  const { noise, density } = drawNoise(axis);
+  const candidate = add(centre, multiply(spread, noise));
+  const isAdmitted = multiply(isFree, isInside(real, candidate));
+  builder.assign([
+    [twin, choose(isAdmitted, candidate, field)],
+    [threshold, choose(isAdmitted, divide(multiply(math.uniform(axis), density), spread), Infinity)],
+  ]);
+
+  const propose = substitution(new Map([[field, twin]]));
+  const [change, ...there] = builder.stage([difference(propose(logDensity), logDensity), ...local.map(propose)]);
+  const [back, backSpread] = frameAt(twin, there);
+  const rarity = multiply(backSpread, noiseRarity(divide(subtract(field, back), backSpread)));
+  const verdict = math.less(multiply(threshold, rarity), math.exp(min(change, 80)));
+  builder.assign([
+    [field, choose(verdict, twin, field)],
+    [isAccepted, verdict],
+  ]);
+  return isAccepted;
+}
+
+/** A unit's reals, one at a time. */
+export function newtonBlock(sweep: Sweep, { side, reals }: Block): void {
+  const { graph, builder, kinds, terms } = sweep;
+  const fields = reals.map(({ field }) => field);
+  const counts = nodesOf(terms[side]).filter((node) => is(node, 'sum') && !dependsOn(node, fields));
+  const felt = terms[side].filter((term) => dependsOn(term, fields));
+  const used = counts.filter((node) => nodesOf(felt).includes(node));
+  const staged = builder.stage(used);
+  const counted = felt.map(substitution(new Map(used.map((node, at) => [node, staged[at]]))));
+
+  // A child that no response of the unit feels is summed out, to 1. Its own step comes next, and draws it again.
+  const discretes = graph.discretes.map((each) =>
+    each.axis === side && isLeaf(sweep, each)
+      ? { ...each, logPrior: multiply(kinds.isFelt(each.field), each.logPrior) }
+      : each,
+  );
+  reals.forEach((real, index) => {
+    builder.scope(() => {
+      const own = addLogarithms(counted.filter((term) => dependsOn(term, [real.field])));
+      const logDensity = add(own, logConditional({ ...graph, discretes }, real.field));
+      const isAccepted = newtonStep(sweep, real, logDensity);
+      if (index === 0) countAccepted(sweep, side === RESPONDENTS ? 'respondents' : 'items', total(side, isAccepted));
+    });
+  });
+}
+
+/** Whether it is drawn in a step of its own, and no other variable's prior reads it. */
+function isLeaf(posterior: Posterior, discrete: Discrete): boolean {
+  const block = posterior.blocks.find((each) => each.discrete === discrete) as Block;
+  return isOneOfSeveral(posterior, block) && readersOf(posterior, discrete).length === 0;
+}
+
+function readersOf({ graph }: Posterior, variable: Real | Discrete): (Real | Discrete)[] {
+  return [...graph.reals, ...graph.discretes].filter(
+    (each) => each !== variable && dependsOn(each.logPrior, [variable.field]),
+  );
+}
+
+/** The global reals that only responses read. */
+export function feltGlobals(posterior: Posterior): Real[] {
+  const { reals, response } = posterior.graph;
+  return reals.filter(
+    (real) =>
+      real.axis === GLOBAL &&
+      response.some((chance) => dependsOn(chance, [real.field])) &&
+      readersOf(posterior, real).length === 0,
+  );
+}
+
+/** It scans only the items that feel it. */
+export function feltGlobalStep(sweep: Sweep, real: Real): void {
+  const { builder, kinds, terms } = sweep;
+  const { lines, isFelt, narrow } = kinds.itemsFeeling(real.field);
+  const felt = addLogarithms(terms[ITEMS].filter((term) => dependsOn(term, [real.field])));
+  builder.within(lines, () => {
+    newtonStep(sweep, real, add(real.logPrior, total(ITEMS, multiply(isFelt, narrow(felt)))));
+  });
+}
+
+/** The global real that only this variable's prior reads, if it is one of several, and plain. */
+export function ownParent(posterior: Posterior, discrete: Discrete): Real | undefined {
+  const { reals, response, simplexes } = posterior.graph;
+  const isPlain = discrete.isDrawn === 1 && discrete.offered.every((each) => each === 1);
+  if (!isPlain || !isLeaf(posterior, discrete)) return undefined;
+  return reals.find(
+    (real) =>
+      real.axis === GLOBAL &&
+      dependsOn(discrete.logPrior, [real.field]) &&
+      !simplexes.some((simplex) => simplex.reals.includes(real)) &&
+      !response.some((chance) => dependsOn(chance, [real.field])) &&
+      readersOf(posterior, real).length === 1,
+  );
+}
+
+/**
+ * Moves the parent with the variable summed out, and then draws that. Where responses are few, its values as
+ * drawn would hold the parent nearly still.
+ */
+export function summedParentStep(sweep: Sweep, discrete: Discrete, parent: Real): void {
+  const { builder, terms } = sweep;
+  const { axis, weights } = discrete;
+  const { byValue } = weighByValue(terms[axis as math.Side], discrete, (each) => each);
+  const logs = builder.stage(byValue.map(({ value }) => value));
+  const likelihoods = builder.keep(axis, relativeWeights(logs).weights);
+  const logEvidence = log(divide(dot(weights, likelihoods), add(...weights)));
+  builder.when('released', () => {
+    newtonStep(sweep, parent, add(parent.logPrior, total(axis, logEvidence)));
+  });
+  const joint = weights.map((weight, value) => multiply(weight, likelihoods[value]));
+  builder.assign(drawDiscrete(discrete, joint).stores);
+}

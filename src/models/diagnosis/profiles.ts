@@ -1,0 +1,51 @@
+/** Which patterns of skills a Q-matrix can tell apart. A pattern is a number, whose lowest bit is the first skill. */
+import { groupBy } from '../../math/group-by.js';
+
+export type Rule = 'dina' | 'dino' | 'nida' | 'rrum';
+
+export interface Design {
+  /** The model's name, which says how an item's skills combine. */
+  readonly name: Rule;
+  readonly skills: readonly string[];
+  /** For each item, the places of the skills that it needs. */
+  readonly needs: readonly (readonly number[])[];
+}
+
+/** The patterns that give every item the same chance. The first stands for them all. */
+export type Profile = readonly number[];
+
+/** With more, there are too many patterns to sum over, and a trait takes the place of their shares. */
+export const MOST_SUMMED_SKILLS = 8;
+
+export function sumsPatterns({ skills }: Pick<Design, 'skills'>): boolean {
+  return skills.length <= MOST_SUMMED_SKILLS;
+}
+
+export function bitOf(pattern: number, skill: number): number {
+  return (pattern >> skill) & 1;
+}
+
+export function allPatterns({ skills }: Pick<Design, 'skills'>): number[] {
+  return Array.from({ length: 2 ** skills.length }, (_, pattern) => pattern);
+}
+
+/** Whether an item has only two chances: one for its masters, and one for all others. */
+export function isGate(rule: Rule): rule is 'dina' | 'dino' {
+  return rule === 'dina' || rule === 'dino';
+}
+
+export function masters(rule: Rule, needs: readonly number[], pattern: number): boolean {
+  return needs[rule === 'dino' ? 'some' : 'every']((skill) => bitOf(pattern, skill));
+}
+
+export function profilesOf(design: Design): Profile[] {
+  const { name, needs } = design;
+  const ideal = (pattern: number): unknown =>
+    isGate(name) ? needs.map((own) => Number(masters(name, own, pattern))).join('') : pattern;
+  return [...groupBy(allPatterns(design), ideal).values()];
+}
+
+/** For each profile, the share of its patterns that have a skill. */
+export function sharesHaving(profiles: readonly Profile[], skill: number): number[] {
+  return profiles.map((own) => own.filter((pattern) => bitOf(pattern, skill)).length / own.length);
+}
