@@ -99,6 +99,8 @@ export interface Purpose {
   readonly areMarks?: boolean;
   /** The model takes no levels or numbers, so wordings and decimals are not read as those. */
   readonly isYesNo?: boolean;
+  /** Each item may have labels of its own, so a column that shares none is an item too. */
+  readonly hasOwnChoices?: boolean;
   /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
   readonly areFurther?: boolean;
 }

@@ -88,12 +88,13 @@ function readSheets(
   sheets: readonly Sheet[],
   options: ReadOptions,
   earlier: readonly Warning[],
-  { hasKey = true, areMarks }: Purpose,
+  { hasKey = true, areMarks, hasOwnChoices }: Purpose,
 ): SheetsRead {
   const collector = new Collector(sheets[0].dictionary, options);
   const { warnings } = collector;
   warnings.push(...earlier);
-  const all = sheets.map((sheet) => gatherEvidence(sheet, options, warnings));
+  const sought = hasOwnChoices ? { ...options, choices: 'seen' } : options;
+  const all = sheets.map((sheet) => gatherEvidence(sheet, sought, warnings));
   const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one, hasKey));
   const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));
 

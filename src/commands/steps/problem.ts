@@ -102,13 +102,14 @@ export async function readStudy(
   const isYesNo = input.reading.yes !== undefined || input.reading.blankIs === 'no';
   const meaning = isYesNo && ['labels', 'levels'].includes(responses) ? {} : MEANINGS[responses];
   const hasKey = kind === 'consensus';
-  const purpose = { hasKey, areMarks: !hasKey, isYesNo: responses === 'binary' };
+  const hasOwnChoices = options.includes('classes');
+  const purpose = { hasKey, hasOwnChoices, areMarks: !hasKey, isYesNo: responses === 'binary' };
   const read =
     input.read ?? (await loadResponses(input.source, { ...meaning, ...input.reading }, purpose));
   const data =
     responses === 'levels' && !hasKey
       ? (await import('../../data/levels.js')).withOwnLevels(read)
-      : options.includes('classes')
+      : hasOwnChoices
         ? (await import('../../data/choices.js')).withOwnChoices(read)
         : read;
   const constraints = await loadConstraints(variant, data, { ...input.constraints, signal });
