@@ -49,7 +49,8 @@ export function withOwnChoices(responses: Responses): Responses {
     if (lineLength(byItem, item) < FEWEST_TO_SHOW_CHOICES) return all;
     return seen.length > 1 ? seen : [...seen, seen[0] > 0 ? seen[0] - 1 : 1];
   });
-  return offering(responses, own, []);
+  const warnings = responses.warnings.filter(({ code }) => code !== 'choices-may-differ');
+  return offering({ ...responses, warnings }, own, []);
 }
 
 function withOffers(given: Responses, { name, entries, warnings }: Offers): Responses {

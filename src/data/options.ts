@@ -101,6 +101,8 @@ export interface Purpose {
   readonly isYesNo?: boolean;
   /** Each item may have labels of its own, so a column that shares none is an item too. */
   readonly hasOwnChoices?: boolean;
+  /** Values that are labels, however few of them the table shows. */
+  readonly labels?: readonly string[];
   /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
   readonly areFurther?: boolean;
 }

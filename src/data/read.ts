@@ -88,12 +88,12 @@ function readSheets(
   sheets: readonly Sheet[],
   options: ReadOptions,
   earlier: readonly Warning[],
-  { hasKey = true, areMarks, hasOwnChoices }: Purpose,
+  { hasKey = true, areMarks, hasOwnChoices, labels }: Purpose,
 ): SheetsRead {
   const collector = new Collector(sheets[0].dictionary, options);
   const { warnings } = collector;
   warnings.push(...earlier);
-  const sought = hasOwnChoices ? { ...options, choices: 'seen' } : options;
+  const sought = { ...options, ...(hasOwnChoices && { choices: 'seen' }), knownLabels: labels };
   const all = sheets.map((sheet) => gatherEvidence(sheet, sought, warnings));
   const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one, hasKey));
   const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));

@@ -5,7 +5,7 @@
 import { hasPopulation } from '../model/blocks.js';
 import { GLOBAL, RESPONDENTS } from '../model/expression.js';
 import type { Warning } from '../platform/errors.js';
-import { boundaryWarnings, findRunaways, nameUnits, type Runaway } from './climbing/boundary.js';
+import { boundaryWarnings, findRunaways, nameUnits, unreached, type Runaway } from './climbing/boundary.js';
 import { describerOf, errorsAt, estimationOf } from './climbing/estimation.js';
 import { Landscape } from './climbing/landscape.js';
 import { Pool } from './climbing/pool.js';
@@ -73,16 +73,17 @@ export const estimateByEm: Estimator = async ({ posterior, data }, setup) => {
   }
 
   const onBoundary = runaways();
-  const left = onBoundary.map(({ coordinate }) => coordinate);
+  const left = [...onBoundary.map(({ coordinate }) => coordinate), ...unreached(landscape, point)];
+  const likelihood = isMarginal ? likelihoodAt(landscape, point) : {};
   const { covariance, warnings } = await errorsAt(landscape, found, point, setup, left);
   const best = solution.describe({ covariance, reachesLatent: setup.scores === 'laplace' });
   return {
     ...estimationOf(engine, found, best, describeRival),
-    ...(isMarginal && likelihoodAt(landscape, point)),
+    ...likelihood,
     warnings: [
       ...found.warnings,
       ...(regularized.length > 0 ? [regularizedWarning(nameUnits(regularized, data))] : []),
-      ...boundaryWarnings(onBoundary, point.length, data),
+      ...boundaryWarnings(onBoundary, likelihood.likelihood?.parameters ?? point.length, data),
       ...(isCoarse(landscape, solution) ? [COARSE] : []),
       ...warnings,
     ],

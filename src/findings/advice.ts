@@ -10,6 +10,8 @@ function takesCultures(model: Model): boolean {
 
 /** For respondents who share a key in the model, and not in the data. */
 export function remedyForCamps(model: Model): string {
+  const { classes } = model.posterior.graph.axes;
+  if (typeof classes === 'number') return 'let "condorcet compare --classes" choose their number';
   if (!takesCultures(model))
     return 'try a model with classes of respondents, or with more dimensions';
   return model.data.groups

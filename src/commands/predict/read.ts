@@ -31,7 +31,7 @@ export async function readNewcomers(
     loadResponses(
       source,
       { ...meaningsOf(saved, asked, source), ...layout, ...given },
-      { hasKey: false, areFurther: true },
+      { hasKey: false, areFurther: true, labels: saved.choices && saved.labels },
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
   const canRetry = ![source].flat().includes('-');

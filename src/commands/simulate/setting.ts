@@ -63,7 +63,13 @@ export async function plainSetting(
   const { standardScale, share } = given.fields;
   const cultures =
     options.cultures ?? (Array.isArray(share) ? share.length : options.group ? 2 : undefined);
-  const own = definition.options.includes('cultures') ? { ...options, cultures } : options;
+  const sizes = given.fields.concentration ?? share;
+  const classes = options.classes ?? (Array.isArray(sizes) ? sizes.length : given.isResult ? 1 : 2);
+  const own = {
+    ...options,
+    ...(definition.options.includes('cultures') && { cultures }),
+    ...(definition.options.includes('classes') && { classes }),
+  };
   const specification = {
     ...(await definition.specify(unanswered(questionnaire), {
       options: own,

@@ -30,7 +30,7 @@ export class Vocabulary {
   constructor(
     private readonly census: Census,
     voters: readonly number[],
-    options: ReadOptions,
+    options: ReadOptions & { readonly knownLabels?: readonly string[] },
   ) {
     const levels = this.levels(voters, options);
     this.isClosed = levels !== null || options.ranked === 'order';
@@ -40,7 +40,7 @@ export class Vocabulary {
       this.labels = { has: (key) => isNumber(key) && !(+key > voters.length) };
     else if (options.continuous) this.labels = { has: isNumber };
     else if (options.multipleChoice)
-      this.labels = this.choices(voters, options.choices !== undefined);
+      this.labels = new Set([...this.choices(voters, options.choices !== undefined), ...(options.knownLabels ?? []).map(valueKey)]);
     else this.labels = this.commonestPair(voters, options.yes?.map(valueKey) ?? []);
     const beside = voters.filter((column) => this.isMostlyLabels(column));
     this.related = new Set(beside.flatMap((column) => census.values(column)));

@@ -5,7 +5,7 @@ import { groupBy } from '../../math/group-by.js';
 import { GLOBAL, ITEMS } from '../../model/expression.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Parameter } from '../objective/objective.js';
-import { Site, type Conditions } from '../objective/surface.js';
+import { POSTERIOR, Site, type Conditions } from '../objective/surface.js';
 import type { Landscape } from './landscape.js';
 
 /** A coordinate has run off if it is this far out, and the responses hardly feel it. */
@@ -36,6 +36,15 @@ export function findRunaways(
       return real && (isLost || distance > real.bound) ? [{ ...parameter, unit, coordinate }] : [];
     });
   });
+}
+
+/** The coordinates of chances that no response reaches, since one before them is on the boundary. */
+export function unreached(landscape: Landscape, point: Float64Array): number[] {
+  const { surface } = landscape;
+  surface.evaluate(new Site(point), POSTERIOR);
+  const curvature = surface.curvature();
+  const areChances = landscape.mask(({ real }) => real?.law.family === 'logitBeta');
+  return [...point.keys()].filter((at) => areChances?.[at] && curvature[at] < LEAST_INFORMATION);
 }
 
 /** Such as: difficulty of "a" and "b"; bias of 12 respondents. */

@@ -16,6 +16,9 @@ const NORMAL_POINT = 1.959963984540054;
 /** In standard errors: the length of a difference along the parameters' uncertainty. */
 const NUDGE = 1e-3;
 
+/** Of a slope, beside the largest. */
+const UNFELT = 0.01;
+
 const FIGURES = ['estimate', 'sd', 'lower', 'median', 'upper'] as const;
 
 /** By unit. NaN where the expression reads nothing that is summed out. */
@@ -194,9 +197,14 @@ export class Solution {
       .filter(({ field, units }) => units.length > 0 && dependsOn(value, [field]))
       .map(({ field }) => ({ field, slope: this.read(derivative(field)(value), axis) }));
     return (unit) => {
-      const terms = slopes
+      const all = slopes
         .map(({ field, slope }) => ({ at: landscape.coordinateOf(field, unit), by: slope[unit] }))
         .filter(({ at, by }) => at >= 0 && by !== 0);
+      // A coordinate on the boundary has no error, but need not cost the other labels theirs.
+      const most = Math.max(...all.map(({ by }) => Math.abs(by)));
+      const terms = all.filter(
+        ({ at, by }) => Math.abs(by) > UNFELT * most || !Number.isNaN(covariance.between(at, at)),
+      );
       let sum = 0;
       for (const first of terms)
         for (const second of terms)

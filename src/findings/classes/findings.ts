@@ -14,12 +14,24 @@ import { isGraded, membershipOf, type ClassResult } from './result.js';
 
 /** A class whose members add up to fewer than this may hold only odd responses. */
 const FEWEST_MEMBERS = 3;
+/** Of z scores. It is well over 1, since a surplus class is fitted to the very noise that they measure. */
+const CLEAR_MEAN_SQUARE = 3.5;
 const MOST_NAMED = 3;
+
+/** A chance this near to 0 or 1 is on the boundary. */
+const BOUNDARY = 1e-5;
+const NORMAL_POINT = 1.96;
+const NO_ERRORS = { sd: null, lower: null, median: null, upper: null };
 
 export function addClassFindings(plain: ModelResult, { model: { data } }: Evidence): void {
   const result = plain as ClassResult;
   const shares = (result.parameters.share ?? [fixedAt(1)]) as Estimate[];
   result.identified = isIdentified(data, shares.length, Number(isGraded(result)));
+  if (result.method === 'em') {
+    const profiles = result.items.flatMap(({ profile }) => profile.flatMap(Object.values<Estimate>));
+    for (const chance of [...shares, ...profiles].filter(({ sd }) => sd))
+      Object.assign(chance, result.identified ? wilsonInterval(chance) : NO_ERRORS);
+  }
   for (const own of result.respondents) {
     if (shares.length === 1) own.classProbabilities = [1];
     own.likeliestClass = own.responses > 0 ? likeliest(membershipOf(own)) + 1 : null;
@@ -44,6 +56,15 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
     ...(result.identified ? surplusClasses(result, shares) : [notIdentified(result, data)]),
     ...dependentItems(result, data, shares),
   );
+}
+
+/** For a count with the same error. Near 0 or 1, an interval on the logit scale would span nearly everything. */
+function wilsonInterval({ mean: chance, sd }: Estimate): Partial<Estimate> {
+  const variance = chance * (1 - chance);
+  if (variance < BOUNDARY) return NO_ERRORS;
+  const weight = (NORMAL_POINT * Number(sd)) ** 2 / variance;
+  const [centre, reach] = [chance + weight / 2, Math.sqrt(weight * (variance + weight / 4))];
+  return { lower: (centre - reach) / (1 + weight), upper: (centre + reach) / (1 + weight) };
 }
 
 function entropyOf(chances: readonly number[]): number {
@@ -72,32 +93,32 @@ function surplusClasses(result: ClassResult, shares: readonly Estimate[]): Warni
       return [{ code: 'empty-class', message }];
     }
     const twin = members.findIndex((_own, other) => !doDiffer(result, members, each, other));
-    const message = `${subject} and class ${twin + 1} do not clearly differ, so they may be one, and their shares cannot be told apart.`;
+    const message = `Classes ${twin + 1} and ${each + 1} differ by no more than their errors allow, so they may be one, and the data cannot say how it is split.`;
     return twin >= 0 && twin < each ? [{ code: 'same-classes', message }] : [];
   });
 }
 
-/** On some label. Where a method gives no error, that of a class whose members were known stands in. */
+/** Much on one label, or somewhat on many. No error counts as less than if the members were known. */
 function doDiffer(
   { items, data }: ClassResult,
   members: readonly number[],
   ...pair: [number, number]
 ): boolean {
-  const limit = familyWiseScore(items.length * (data.labels.length - 1));
-  return items.some(({ profile, responses }) =>
-    data.labels.some((label) => {
+  const squares = items.flatMap(({ profile, responses, choices }) => {
+    const labels = choices ?? data.labels;
+    return labels.slice(Number(labels.length === 2)).map((label) => {
       const [first, second] = pair.map((each) => {
         const { mean: chance, sd } = profile[each][label];
         const trials = (members[each] * responses) / data.respondents;
         const shrunk = (chance * trials + 1) / (trials + 2);
-        return {
-          chance,
-          variance: Math.max((sd ?? 0) ** 2, (shrunk * (1 - shrunk)) / (trials + 2)),
-        };
+        const variance = Math.max((sd ?? 0) ** 2, (shrunk * (1 - shrunk)) / (trials + 2));
+        return { chance, variance };
       });
-      return (first.chance - second.chance) ** 2 > limit ** 2 * (first.variance + second.variance);
-    }),
-  );
+      return (first.chance - second.chance) ** 2 / (first.variance + second.variance);
+    });
+  });
+  const limit = familyWiseScore(squares.length) ** 2;
+  return squares.some((square) => square > limit) || mean(squares) > CLEAR_MEAN_SQUARE;
 }
 
 function dependentItems(

@@ -44,6 +44,8 @@ export async function addChecks(
   judgeItems(result, findings);
   result.fit.pValue = findings.pValue;
   result.checks = describeChecks(model.data, findings);
+  if (findings.classes > 1 && result.cultures === null)
+    result.checks.misfits.items = countMisfits(result.items.map(({ pValue }) => pValue ?? 1));
   result.warnings.push(...checkWarnings(findings, model));
   return findings.responsePValues;
 }
@@ -51,11 +53,15 @@ export async function addChecks(
 function judgeItems(result: ModelResult, findings: CheckFindings): void {
   const { itemResponses, itemMisfits, itemPValues } = findings;
   const misfitting = findMisfittingItems(itemResponses, itemMisfits);
-  (result.cultures ?? [result]).forEach(({ items }, culture) => {
+  const keys = result.cultures ?? [result];
+  // Where classes share one list of items, each item has its worst class's p, times their number.
+  const sharers = Array.from({ length: findings.classes / keys.length }, (_, each) => each);
+  keys.forEach(({ items }, culture) => {
     items.forEach((item, index) => {
-      const column = culture * items.length + index;
-      if (itemResponses[column] > 0) item.pValue = itemPValues[column];
-      if (misfitting[column]) item.flags.push('misfit');
+      const columns = sharers.map((each) => (culture + each) * items.length + index);
+      const pValues = columns.filter((at) => itemResponses[at] > 0).map((at) => itemPValues[at]);
+      if (pValues.length > 0) item.pValue = Math.min(1, pValues.length * Math.min(...pValues));
+      if (columns.some((at) => misfitting[at])) item.flags.push('misfit');
     });
   });
 }

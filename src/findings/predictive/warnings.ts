@@ -24,7 +24,7 @@ export function checkWarnings(
     const finding =
       cultures === 1
         ? `The respondents may ${keyOf(model) || 'cultures' in model.posterior.graph.axes ? 'not share one answer key' : 'differ in more ways than the model allows'}: the ratio of the first two eigenvalues of their correlations`
-        : `There may be more than ${cultures} answer keys: the ratio of eigenvalues 1 and ${cultures + 1} of the respondents' correlations`;
+        : `There may be more than ${cultures} ${'classes' in model.posterior.graph.axes ? 'classes' : 'answer keys'}: the ratio of eigenvalues 1 and ${cultures + 1} of the respondents' correlations`;
     warnings.push({
       code: 'second-factor',
       message:
