@@ -12,7 +12,7 @@ import { availableThreads } from '../../src/platform/threads.js';
 import { drawResponses } from '../stated/case.js';
 import { itemResponseCase } from '../stated/item-response.js';
 import { positiveNumber, someOf } from '../support/flags.js';
-import { listResponses } from '../support/response-list.js';
+import { wideText } from '../support/response-list.js';
 import { runOurs, timeJags, timeNumPyro, type Length, type Outcome } from './contestants.js';
 import { printStandings } from './standings.js';
 
@@ -73,10 +73,7 @@ function run(contestant: (typeof CONTESTANTS)[number], length: Length): Promise<
       entry,
     );
   const file = join(scratch, 'scores.csv');
-  const { respondent, item, label } = listResponses(data);
-  const rows = data.respondents.map((id) => [id]);
-  label.forEach((score, at) => (rows[respondent[at]][1 + item[at]] = String(score)));
-  writeFileSync(file, [['id', ...data.items], ...rows].join('\n'));
+  writeFileSync(file, wideText(data));
   return runOurs(contestant, { ...length, file, flags: ['--model', '2pl'] }, { sampled });
 }
 

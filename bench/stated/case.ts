@@ -11,6 +11,8 @@ export type State = Readonly<Record<string, ArrayLike<number>>>;
 export interface Case {
   /** The variables to calibrate, if not all. Those of classes that swap names have no rank. */
   readonly ranked?: readonly string[];
+  /** Beside JAGS, if not as many as usual. */
+  readonly respondents?: number;
   state(model: Statement): void;
   questionnaire(respondents: number): Questionnaire;
   /** From the priors; or, if `isTypical`, as in a test that works. */
@@ -18,6 +20,8 @@ export interface Case {
   /** In the textbook's terms, so that derived quantities are tested too. */
   logChance(state: State, respondent: number, item: number, response: number): number;
   respond(state: State, respondent: number, item: number, random: Random): number;
+  /** In place of a response at a time. */
+  drawResponses?(questionnaire: Questionnaire, state: State, density: number, random: Random): Responses;
   /** It need only hold the variables that it lists. */
   jags(data: Responses): JagsProgram & { readonly variables: readonly string[] };
 }
@@ -29,6 +33,7 @@ export function drawResponses(
   density: number,
   random: Random,
 ): Responses {
+  if (own.drawResponses) return own.drawResponses(questionnaire, state, density, random);
   const design = {
     respondents: questionnaire.respondents.length,
     items: questionnaire.items.length,

@@ -4,6 +4,7 @@ import { classCase } from './classes.js';
 import { GCM_CASE } from './covariates.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
+import { ratingCase } from './ratings.js';
 
 /** A 2PL this long takes no Hamiltonian step, which could hide an error in the others. */
 const LONGER = 10;
@@ -19,6 +20,14 @@ export const CASES: Readonly<Record<string, Case>> = {
   'gcm3-covariates': GCM_CASE,
   'latent-class': classCase(false),
   gom: classCase(true),
+  ltrm: ratingCase('ltrm', { items: 12 }),
+  'ltrm-hierarchical': ratingCase('ltrm', { items: 6, hierarchical: true, groups: 2 }),
+  crm: ratingCase('crm', { items: 12 }),
+  'crm-sliders': ratingCase('crm', { items: 12, isSlider: true, hierarchical: true }),
+  'crm-cultures': ratingCase('crm', { items: 4, cultures: 2 }),
+  ranking: ratingCase('ranking', { items: 6 }),
+  'ranking-ties': ratingCase('ranking', { items: 10, ties: [1, 3, 2, 4], groups: 2 }),
+  'ranking-cultures': ratingCase('ranking', { items: 4, ties: [2], cultures: 2 }),
   exploratory: factorCase(false),
   confirmatory: factorCase(true),
 };

@@ -12,3 +12,11 @@ export function listResponses(data: Responses): Record<'respondent' | 'item' | '
   }
   return list;
 }
+
+/** As CSV, with a row for each respondent. */
+export function wideText(data: Responses): string {
+  const { respondent, item, label } = listResponses(data);
+  const rows = data.respondents.map((id) => [id]);
+  label.forEach((response, at) => (rows[respondent[at]][1 + item[at]] = String(response)));
+  return [['id', ...data.items], ...rows].join('\n');
+}
