@@ -29,7 +29,9 @@ const NAMES = Object.keys(RACES) as (keyof typeof RACES)[];
 const CONTESTANTS = ['simd', 'jags'] as const;
 
 const options = program
-  .description('Times whole processes that fit one simulated survey, one after another, each on every core.')
+  .description(
+    'Times whole processes that fit one simulated survey, one after another, each on every core.',
+  )
   .option('--races <names>', 'which to run', someOf(NAMES), NAMES)
   .option('--contestants <names>', 'who runs', someOf(CONTESTANTS), [...CONTESTANTS])
   .option('--length <factor>', "multiplies everyone's draws", positiveNumber, 1)
@@ -41,7 +43,13 @@ for (const race of options.races.map((name) => RACES[name])) {
   const { model, size } = race;
   const survey = ratingCase(model, { items: size[1] });
   const [questionnaire, random] = [survey.questionnaire(size[0]), randomStream('1', 'race')];
-  const data = drawResponses(survey, questionnaire, survey.drawState(questionnaire, random, true), 1, random);
+  const data = drawResponses(
+    survey,
+    questionnaire,
+    survey.drawState(questionnaire, random, true),
+    1,
+    random,
+  );
   standardise(data);
   const jags = survey.jags(data);
   // Both are judged by every variable.
@@ -49,7 +57,9 @@ for (const race of options.races.map((name) => RACES[name])) {
     jags.variables.flatMap((name) =>
       name === 'thresholds'
         ? (parameters.thresholds as Estimate[]).slice(1, -1)
-        : [...respondents, ...items, parameters].flatMap((row) => (row as Partial<Record<string, Estimate>>)[name] ?? []),
+        : [...respondents, ...items, parameters].flatMap(
+            (row) => (row as Partial<Record<string, Estimate>>)[name] ?? [],
+          ),
     );
 
   const scratch = mkdtempSync(join(tmpdir(), 'condorcet-race-'));
@@ -59,7 +69,10 @@ for (const race of options.races.map((name) => RACES[name])) {
     const rows: (Outcome & Length)[] = [];
     for (const contestant of options.contestants) {
       const draws = Math.ceil(options.length * race[contestant]);
-      const length = contestant === 'jags' ? { chains: cores, warmup: Math.min(200, Math.ceil(draws / 4)), draws } : { chains: 16, warmup: 300, draws };
+      const length =
+        contestant === 'jags'
+          ? { chains: cores, warmup: Math.min(200, Math.ceil(draws / 4)), draws }
+          : { chains: 16, warmup: 300, draws };
       const outcome = await (contestant === 'jags'
         ? timeJags(jags, { ...length, scratch })
         : runOurs(contestant, { ...length, file, flags: ['--model', model] }, { sampled }));

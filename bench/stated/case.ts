@@ -21,7 +21,12 @@ export interface Case {
   logChance(state: State, respondent: number, item: number, response: number): number;
   respond(state: State, respondent: number, item: number, random: Random): number;
   /** In place of a response at a time. */
-  drawResponses?(questionnaire: Questionnaire, state: State, density: number, random: Random): Responses;
+  drawResponses?(
+    questionnaire: Questionnaire,
+    state: State,
+    density: number,
+    random: Random,
+  ): Responses;
   /** It need only hold the variables that it lists. */
   jags(data: Responses): JagsProgram & { readonly variables: readonly string[] };
 }

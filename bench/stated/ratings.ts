@@ -63,13 +63,17 @@ export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Cas
       ...numberedQuestionnaire(respondents, items, name === 'ltrm' ? 5 : 0),
       ...(name === 'ranking' && { ranked: true }),
       ...(groups > 1 && {
-        groups: { names: times(groups, String), ofRespondent: Uint8Array.from(times(respondents, (at) => at % groups)) },
+        groups: {
+          names: times(groups, String),
+          ofRespondent: Uint8Array.from(times(respondents, (at) => at % groups)),
+        },
       }),
       ...(hierarchical && { covariates: [ageOf(respondents)] }),
     }),
     drawState(questionnaire, random, isTypical = false) {
       const whole = drawWhole(questionnaire, { ...variant, groups, cultures }, random, isTypical);
-      const { ability, abilityLocation, standardEffect, abilityScale, biasSlope, biasScale } = whole;
+      const { ability, abilityLocation, standardEffect, abilityScale, biasSlope, biasScale } =
+        whole;
       const isNamed = cultures === groups;
       const state: State = {
         ...{ ability, abilityLocation },
@@ -87,11 +91,14 @@ export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Cas
     },
     // Calibration holds for any function of a state and the responses. This one feels how they go together.
     logChance: ({ ability, truth = [] }: Partial<State>, respondent, item, response) =>
-      Math.exp(ability?.[respondent] ?? 0) * (response - (truth.length > 0 ? truth[(respondent % groups) * items + item] : 0)) ** 2,
+      Math.exp(ability?.[respondent] ?? 0) *
+      (response - (truth.length > 0 ? truth[(respondent % groups) * items + item] : 0)) ** 2,
     respond,
     ...(name === 'ranking' && {
       drawResponses: (questionnaire, state, density, random) =>
-        drawRankings(questionnaire, variant.ties ?? [], density, random, (...cell) => respond(state, ...cell, random)),
+        drawRankings(questionnaire, variant.ties ?? [], density, random, (...cell) =>
+          respond(state, ...cell, random),
+        ),
     }),
     jags: (data) => jagsOf(name, data, { ...variant, groups, cultures }, scale),
   };
@@ -99,12 +106,31 @@ export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Cas
 
 function ageOf(respondents: number): NonNullable<Responses['covariates']>[number] {
   const values = Float64Array.from(times(respondents, (at) => (3 * at) / respondents - 1.5));
-  return { column: 'age', category: null, reference: null, centre: 0, scale: 1, missing: 0, values };
+  return {
+    column: 'age',
+    category: null,
+    reference: null,
+    centre: 0,
+    scale: 1,
+    missing: 0,
+    values,
+  };
 }
 
 type Whole = Record<
-  | 'ability' | 'bias' | 'scale' | 'culture' | 'truth' | 'difficulty' | 'thresholds' | 'truthSd'
-  | 'abilityLocation' | 'standardEffect' | 'abilityScale' | 'biasSlope' | 'biasScale',
+  | 'ability'
+  | 'bias'
+  | 'scale'
+  | 'culture'
+  | 'truth'
+  | 'difficulty'
+  | 'thresholds'
+  | 'truthSd'
+  | 'abilityLocation'
+  | 'standardEffect'
+  | 'abilityScale'
+  | 'biasSlope'
+  | 'biasScale',
   number[]
 >;
 
@@ -126,11 +152,24 @@ function drawWhole(
   const share = isTypical ? 0.5 : random();
   const surplus = respondents.map(() => normal(0, abilitySd));
   const truthSd = times(cultures, () => (ranked ? 1 : Math.exp(global(0, 0.75))));
-  const [first, second] = [6, 3].map((rest) => sigmoid(isTypical ? Math.log(3 / rest) : drawBetaLogit(random, 3, rest)));
+  const [first, second] = [6, 3].map((rest) =>
+    sigmoid(isTypical ? Math.log(3 / rest) : drawBetaLogit(random, 3, rest)),
+  );
   return {
-    ...{ abilityLocation, truthSd, standardEffect: [effect], abilityScale: [abilitySd], biasSlope: [slope], biasScale: [biasSd] },
-    culture: respondents.map((_, at) => (cultures > groups ? Number(random() < share) : at % groups)),
-    ability: surplus.map((own, at) => abilityLocation[at % groups] + effect * (covariates?.[0].values[at] ?? 0) + own),
+    ...{
+      abilityLocation,
+      truthSd,
+      standardEffect: [effect],
+      abilityScale: [abilitySd],
+      biasSlope: [slope],
+      biasScale: [biasSd],
+    },
+    culture: respondents.map((_, at) =>
+      cultures > groups ? Number(random() < share) : at % groups,
+    ),
+    ability: surplus.map(
+      (own, at) => abilityLocation[at % groups] + effect * (covariates?.[0].values[at] ?? 0) + own,
+    ),
     bias: surplus.map((own) => normal(slope * own, biasSd)),
     scale: respondents.map(() => Math.exp(normal(0, scaleSd))),
     truth: truthSd.flatMap((sd) => {
@@ -158,7 +197,9 @@ function drawRankings(
       .sort((first, second) => second.value - first.value)
       .map((cell, place) => ({ ...cell, label: ranks.at(place) ?? place + 1 })),
   );
-  const [respondent, item, label] = (['respondent', 'item', 'label'] as const).map((name) => cells.map((cell) => cell[name]));
+  const [respondent, item, label] = (['respondent', 'item', 'label'] as const).map((name) =>
+    cells.map((cell) => cell[name]),
+  );
   return { ...questionnaire, ...createResponses(questionnaire, { respondent, item, label }) };
 }
 
@@ -200,11 +241,19 @@ function jagsOf(
       ${isRanked ? '' : appraisals}
       ${likelihood}
     }`,
-    data: { ...own.data, respondents: group.length, items, group, ...(hierarchical && { age: [...ageOf(group.length).values] }) },
+    data: {
+      ...own.data,
+      respondents: group.length,
+      items,
+      group,
+      ...(hierarchical && { age: [...ageOf(group.length).values] }),
+    },
     start: {},
     variables: [
       ...['ability', 'abilityLocation', ...(isRanked ? [] : ['bias', 'scale'])],
-      ...(cultures > groups ? [] : ['truth', ...(isRanked ? [] : ['difficulty', 'truthMean', 'truthSd'])]),
+      ...(cultures > groups
+        ? []
+        : ['truth', ...(isRanked ? [] : ['difficulty', 'truthMean', 'truthSd'])]),
       ...(name === 'ltrm' ? ['thresholds'] : []),
       ...(hierarchical ? ['standardEffect', 'abilityScale'] : []),
     ],
@@ -231,9 +280,12 @@ function appraisalsOf(data: Responses, isSlider: boolean): Likelihood {
         }`,
       data: { ...jagsResponses(data), one: label.map(() => 1) },
     };
-  const places = (isWanted: (value: number) => boolean): number[] => label.flatMap((value, at) => (isWanted(value) ? at + 1 : []));
+  const places = (isWanted: (value: number) => boolean): number[] =>
+    label.flatMap((value, at) => (isWanted(value) ? at + 1 : []));
   const ends = isSlider ? places((value) => value === 0 || value === 100) : [];
-  const response = label.map((value) => (isSlider ? logit((value + 2) / 104) / SLIDER.unit : value));
+  const response = label.map((value) =>
+    isSlider ? logit((value + 2) / 104) / SLIDER.unit : value,
+  );
   const inner = places((value) => !isSlider || (value > 0 && value < 100));
   return {
     likelihood: `for (r in 1:length(response)) { ${seen} }
@@ -241,7 +293,11 @@ function appraisalsOf(data: Responses, isSlider: boolean): Likelihood {
       ${ends.length > 0 ? 'for (n in 1:length(ends)) { one[n] ~ dbern(phi(side[n] * sharpness[ends[n]] * (mean[ends[n]] - response[ends[n]]))) }' : ''}`,
     data: {
       ...{ ...jagsResponses(data), response, inner, y: inner.map((at) => response[at - 1]) },
-      ...(ends.length > 0 && { ends, one: ends.map(() => 1), side: ends.map((at) => Math.sign(response[at - 1])) }),
+      ...(ends.length > 0 && {
+        ends,
+        one: ends.map(() => 1),
+        side: ends.map((at) => Math.sign(response[at - 1])),
+      }),
     },
   };
 }
@@ -251,13 +307,21 @@ function stagesOf(data: Responses): Likelihood {
   const { respondent, item, label } = listResponses(data);
   const lines = data.respondents.flatMap((_, own) => {
     const cells = [...label.keys()].filter((at) => respondent[at] === own);
-    const weights = (some: readonly number[]): string => some.map((at) => `w[${own + 1}, ${item[at] + 1}]`).join(' + ');
-    const ranks = [...new Set(cells.map((at) => label[at]))].sort((first, second) => first - second);
+    const weights = (some: readonly number[]): string =>
+      some.map((at) => `w[${own + 1}, ${item[at] + 1}]`).join(' + ');
+    const ranks = [...new Set(cells.map((at) => label[at]))].sort(
+      (first, second) => first - second,
+    );
     return ranks.slice(0, -1).map((rank) => {
-      const [tie, rest] = [cells.filter((at) => label[at] === rank), cells.filter((at) => label[at] > rank)];
+      const [tie, rest] = [
+        cells.filter((at) => label[at] === rank),
+        cells.filter((at) => label[at] > rank),
+      ];
       if (tie.length === 1) return `${weights(tie)} / (${weights([...tie, ...rest])})`;
       const subsets = times(2 ** tie.length, (bits) => tie.filter((_, at) => (bits >> at) & 1));
-      const terms = subsets.map((some) => `${some.length % 2 ? '-' : '+'} 1 / (${weights([...some, ...rest])})`);
+      const terms = subsets.map(
+        (some) => `${some.length % 2 ? '-' : '+'} 1 / (${weights([...some, ...rest])})`,
+      );
       return `max(1e-300, (${weights(rest)}) * (0 ${terms.join(' ')}))`;
     });
   });

@@ -53,7 +53,10 @@ for (const engineName of options.engines) {
 }
 
 async function compareWithJags(engine: Engine, title: string, own: Case): Promise<void> {
-  const [questionnaire, random] = [own.questionnaire(own.respondents ?? JAGS.respondents), randomStream('1', 'data')];
+  const [questionnaire, random] = [
+    own.questionnaire(own.respondents ?? JAGS.respondents),
+    randomStream('1', 'data'),
+  ];
   const truth = own.drawState(questionnaire, random, true);
   const model = modelOf(own, drawResponses(own, questionnaire, truth, 0.9, random));
   const ours = await meansOf((await sampleOn(engine, model, OURS)).blocks);

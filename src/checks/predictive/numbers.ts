@@ -17,6 +17,7 @@ import { layoutOf } from '../layout.js';
 import type { CheckContext } from '../share-draws.js';
 import { pickDraws } from '../subsample.js';
 import { planChecks } from './plan.js';
+import { rankingFinisher } from './rankings.js';
 
 const DRAWS = { fewest: 200, responses: 1e6 };
 
@@ -91,6 +92,7 @@ export async function checkNumbers<Name extends string>(
       tally: { observed, replicated, pValues, firsts: new Float64Array(picks.length) },
     };
   });
+  const finish = data.ranked ? rankingFinisher(data) : null;
   const random = randomStream(seed, 'replicates');
   for (const pick of picks.keys()) {
     cells.load(pick);
@@ -106,6 +108,7 @@ export async function checkNumbers<Name extends string>(
         seen.residuals[cell] = residualOf(seen.numbers[cell], place);
       }
     });
+    finish?.(seen, replicate);
     for (const {
       own,
       figures: [ofSeen, ofReplicate],

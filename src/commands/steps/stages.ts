@@ -98,8 +98,7 @@ export async function conclude(
   await calibrateRun(definition, result, model, settings, shown);
   addScore(result, settings.truth);
   let responsePValues: Float32Array | null = null;
-  // A replicate of ranks would have to be an order.
-  if (settings.checks && !model.data.ranked) {
+  if (settings.checks) {
     const { addChecks } = await import('../../findings/predictive/add-checks.js');
     responsePValues = await addChecks(
       result,

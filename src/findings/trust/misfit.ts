@@ -65,12 +65,7 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
   };
 }
 
-function notChecked({ data, result: { method } }: ModelFit): Misfit {
-  if (data.ranked)
-    return {
-      isDecisive: false,
-      message: 'Rankings have no checks, so the model’s fit was not checked.',
-    };
+function notChecked({ result: { method } }: ModelFit): Misfit {
   const [cause, how] =
     method === 'mcmc' ? ['--no-checks', 'without it'] : [`--method ${method}`, 'by MCMC'];
   return {
