@@ -70,7 +70,7 @@ export const estimateByJml: Estimator = async ({ posterior, data }, setup) => {
 
   const point = centred(landscape, found.optima[0].point);
   const runaways = findRunaways(landscape, point, LIKELIHOOD);
-  const finite = await drawnIn(landscape, point, runaways);
+  const finite = await drawnIn(landscape, point.slice(), runaways);
   const best = describe(finite, conditionalErrors(landscape, point, finite, runaways));
   const estimates = landscape.byCoordinate(({ field }) => Number(isFelt(graph, field)));
   return {
