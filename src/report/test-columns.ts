@@ -10,7 +10,7 @@ import type { Column } from '../store/csv.js';
 type Item = Partial<ItemResponseItem>;
 
 export function itemFitColumns(result: ModelResult): Column<Item>[] {
-  const { test, items } = result as Partial<ItemResponseResult>;
+  const { test, items, groups } = result as Partial<ItemResponseResult>;
   if (!test) return [];
   const figures: Column<Item>[] = [
     ['mean_score', ({ fit }) => fit?.meanScore ?? null],
@@ -27,10 +27,10 @@ export function itemFitColumns(result: ModelResult): Column<Item>[] {
       ['key', ({ fit }) => fit?.key ?? null],
       ['likely_key', ({ fit }) => fit?.likelyKey ?? null],
     );
-  test.groups?.forEach((name, group) =>
+  groups?.forEach((name, group) =>
     figures.push([`dif_shift_${name}`, ({ fit }) => fit?.dif?.shifts[group] ?? null]),
   );
-  if (test.groups) figures.push(['dif_p_value', ({ fit }) => fit?.dif?.pValue ?? null]);
+  if (groups) figures.push(['dif_p_value', ({ fit }) => fit?.dif?.pValue ?? null]);
   return figures;
 }
 

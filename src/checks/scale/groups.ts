@@ -43,8 +43,15 @@ function gapsOf(
   column: Column,
   groups: number,
 ): Record<'shifts' | 'slopes', Gap[]> {
-  const { count, respondent, rest, residual, variance } = column;
-  const sums = Array.from({ length: groups }, () => ({ r: 0, rx: 0, v: 0, vx: 0, vxx: 0 }));
+  const { count, respondent, rest, chances, residual, variance } = column;
+  const sums = Array.from({ length: groups }, () => ({
+    r: 0,
+    rx: 0,
+    v: 0,
+    vx: 0,
+    vxx: 0,
+    rise: 0,
+  }));
   for (let at = 0; at < count; at++) {
     const own = sums[groupOf(data, respondent[at])];
     own.r += residual[at];
@@ -52,13 +59,18 @@ function gapsOf(
     own.v += variance[at];
     own.vx += variance[at] * rest[at];
     own.vxx += variance[at] * rest[at] ** 2;
+    // How far the mean score moves with the log odds of passing each level.
+    for (let level = 0, below = 0; level + 1 < chances.length; level++) {
+      below += chances[level][at];
+      own.rise += below * (1 - below);
+    }
   }
   const gap = (size: number, weight: number, least: number): Gap => ({
     size: weight >= least ? size : NaN,
     weight,
   });
   return {
-    shifts: sums.map(({ r, v }) => gap(r / v, v, LEAST_VARIANCE)),
+    shifts: sums.map(({ r, v, rise }) => gap(r / rise, rise ** 2 / v, LEAST_VARIANCE)),
     // A few responses far out decide a slope, so it needs more of them.
     slopes: sums.map(({ r, rx, v, vx, vxx }) =>
       gap((rx - (r * vx) / v) / Math.sqrt(v * vxx - vx * vx), v, 3 * LEAST_VARIANCE),

@@ -78,7 +78,7 @@ function doubtItems(result: ItemResponseResult, test: TestFit): Doubt[] {
     ],
     [
       'dif',
-      flagged(result, 'dif').length > 0 && groupFinding(result, test.groups ?? []).detail,
+      flagged(result, 'dif').length > 0 && groupFinding(result, result.groups ?? []).detail,
       { advice: 'Before you compare the groups, fit again without the items that differ.' },
     ],
   ];

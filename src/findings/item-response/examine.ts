@@ -87,7 +87,6 @@ export function examineTest(result: ItemResponseResult, model: Model): void {
       abilities.length,
       items[0].discrimination ? items.length : 1,
     ),
-    groups: data.groups ? [...data.groups.names] : null,
     ...describeDependence(items, columns, abilities.length),
   };
   result.warnings.push(...keyWarnings(result));

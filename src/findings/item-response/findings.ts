@@ -12,6 +12,7 @@ export function addItemResponseFindings(
   result: ItemResponseResult,
   { model: { data }, run }: Evidence,
 ): void {
+  result.groups = data.groups ? [...data.groups.names] : null;
   result.test = null;
   result.items.forEach((item, index) => {
     item.fit = null;

@@ -7,6 +7,8 @@ import type { Estimate, Figure, ModelItem, ModelRespondent, ModelResult } from '
 export interface ItemResponseResult extends ModelResult {
   items: ItemResponseItem[];
   respondents: ItemResponseRespondent[];
+  /** Their names, in the order of `parameters.abilityMean`, `abilitySd` and `dif.shifts`. */
+  groups: string[] | null;
   /** `null` with `checks: false`, and by `jml` or `anneal`, whose estimates are too biased to check. */
   test: TestFit | null;
 }
@@ -61,8 +63,6 @@ export interface TestFit {
   examined: number;
   /** Whether the responses to different items go together more than by chance. */
   isInformative: boolean;
-  /** The names of the groups, in the order of `dif.shifts`. */
-  groups: string[] | null;
   pairsTested: number;
   /** Those that have more in common than the ability, strongest first. `correlation` is of their residuals. */
   dependentPairs: { items: [string, string]; shared: number; correlation: number }[];

@@ -6,20 +6,31 @@ import type {
   TestFit,
 } from '../../findings/item-response/result.js';
 import { ITEM_FIT_MEANING } from '../../findings/item-response/wording.js';
+import type { Estimate, Nested } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { numberColumn, textColumn, type Listing } from '../columns.js';
 import { ITEM } from './units.js';
 
 type Item = ItemResponseItem;
 
-/** Intercepts say again what difficulties and thresholds do. */
-export function withoutIntercepts(result: ItemResponseResult): ItemResponseResult {
+/** Intercepts say again what difficulties and thresholds do, and groups are better known by name. */
+export function asShown(result: ItemResponseResult): ItemResponseResult {
   const items = result.items.map((item) => ({
     ...item,
     intercept: undefined,
     intercepts: undefined,
   }));
-  return { ...result, items };
+  const byGroup = (values: Nested<Estimate> | null): typeof values =>
+    result.groups && Array.isArray(values)
+      ? Object.fromEntries(result.groups.map((name, group) => [name, values[group]]))
+      : values;
+  const { abilityMean, abilitySd } = result.parameters;
+  const parameters = {
+    ...result.parameters,
+    abilityMean: byGroup(abilityMean),
+    abilitySd: byGroup(abilitySd),
+  };
+  return { ...result, items, parameters };
 }
 
 export function itemFitListing({ items }: ItemResponseResult): Listing<Item> {

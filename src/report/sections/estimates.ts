@@ -21,7 +21,10 @@ type Unit = ModelItem | ModelRespondent;
 const MOST_PANELS = 8;
 const MOST_COLUMNS = 16;
 
-export function estimateSections(fit: ModelFit): Section[] {
+/** By variable: how far from 0 its figure reaches. */
+type Limits = Partial<Record<string, number>>;
+
+export function estimateSections(fit: ModelFit, limits: Limits = {}): Section[] {
   const { result } = fit;
   const parameters = parametersListing(result);
   const items = hasKey(result)
@@ -32,7 +35,7 @@ export function estimateSections(fit: ModelFit): Section[] {
         ITEM.probability,
         ITEM.majority,
       ])
-    : unitBlocks(result, 'item', result.items, [ITEM.id, ITEM.question]);
+    : unitBlocks(result, 'item', result.items, [ITEM.id, ITEM.question], limits);
   return [
     { title: 'Answer key', blocks: hasKey(result) ? keyBlocks({ ...fit, result }) : [] },
     { title: 'Items', blocks: items },
@@ -52,6 +55,7 @@ function unitBlocks<Row extends Unit>(
   noun: 'item' | 'respondent',
   rows: readonly Row[],
   leading: readonly Column<Row>[],
+  limits: Limits = {},
 ): Block[] {
   const measures = measuresOf(rows);
   const columns = [
@@ -63,7 +67,9 @@ function unitBlocks<Row extends Unit>(
   ];
   const listing = { title: `The ${noun}s`, guide: tableGuide(result, noun), rows, columns };
   return [
-    ...(measures.length > 0 ? [estimateFigure(noun, rows, measures.slice(0, MOST_PANELS))] : []),
+    ...(measures.length > 0
+      ? [estimateFigure(noun, rows, measures.slice(0, MOST_PANELS), limits)]
+      : []),
     longTable<Row>(listing, {
       file: `${noun}s.csv`,
       which: 'from among the first, the last and the flagged',
@@ -72,15 +78,31 @@ function unitBlocks<Row extends Unit>(
   ];
 }
 
-export function estimateFigure(noun: string, rows: readonly Unit[], measures: readonly Measure[]): Block {
+export function estimateFigure(
+  noun: string,
+  rows: readonly Unit[],
+  measures: readonly Measure[],
+  limits: Limits = {},
+): Block {
   const isNamed = rows.length <= MOST_ROWS;
-  const all = measures.map(({ of }) =>
-    rows.flatMap((row): Interval[] => {
+  const cuts = new Set<number>();
+  const all = measures.map(({ of, variable }) => {
+    const { [variable]: limit = Infinity } = limits;
+    const cut = (value: number): number => {
+      if (Math.abs(value) > limit) cuts.add(limit);
+      return Math.max(-limit, Math.min(limit, value));
+    };
+    return rows.flatMap((row): Interval[] => {
       const { mean, lower = null, upper = null } = of(row) ?? {};
+      const ends = { lower: lower && cut(lower), upper: upper && cut(upper) };
       const isMarked = row.flags.length > 0;
-      return mean === undefined ? [] : [{ name: row.id, mean, lower, upper, isMarked }];
-    }),
-  );
+      return mean === undefined ? [] : [{ name: row.id, mean: cut(mean), ...ends, isMarked }];
+    });
+  });
+  const guide = [
+    intervalGuide(all.flat()),
+    ...[...cuts].map((limit) => `They are cut at ±${limit}.`),
+  ];
   const plural = noun === 'item' ? 'Items' : 'Respondents';
   const panels = all.flatMap((intervals, index) => {
     const axis = { label: measureTitle(measures[index]) };
@@ -89,7 +111,7 @@ export function estimateFigure(noun: string, rows: readonly Unit[], measures: re
     return [rankedIntervals(intervals, axis, plural), histogram(means, axis, plural)];
   });
   const hasFlags = isNamed && rows.some(({ flags }) => flags.length > 0);
-  return figure(`The estimates for each ${noun}`, intervalGuide(all.flat()), {
+  return figure(`The estimates for each ${noun}`, guide.join(' '), {
     panels,
     columns: isNamed ? 4 : 2,
     legend: hasFlags ? [FLAGGED] : [],

@@ -25,7 +25,7 @@ import {
   dependentPairsListing,
   groupListing,
   itemFitListing,
-  withoutIntercepts,
+  asShown,
 } from '../listings/item-response.js';
 import { histogram } from '../panels/distribution.js';
 import { markedPoints, UNIT } from '../panels/intervals.js';
@@ -37,16 +37,18 @@ import { longTable } from './table.js';
 
 const MOST_CURVES = 60;
 const MAP_BINS = 40;
+/** A flat item's difficulty can lie anywhere, and would crush the rest of the figure. */
+const FARTHEST = 8;
 
 export const testSections: OwnSections = (fit) => {
   const result = fit.result as ItemResponseResult;
-  const [, items, respondents, parameters] = estimateSections({
-    ...fit,
-    result: withoutIntercepts(result),
-  });
+  const [, items, respondents, parameters] = estimateSections(
+    { ...fit, result: asShown(result) },
+    { difficulty: FARTHEST, thresholds: FARTHEST },
+  );
   const { test } = result;
   if (test === null) return [items, respondents, parameters];
-  const { groups } = test;
+  const { groups } = result;
   return [
     { title: 'The test', blocks: [told(precisionFinding(test)), scaleFigure(result, test)] },
     items,
@@ -54,7 +56,7 @@ export const testSections: OwnSections = (fit) => {
       title: 'Item fit',
       blocks: [
         curvesFigure(result, test),
-        ...tableOf(itemFitListing(result), 'items.csv'),
+        ...tableOf(itemFitListing({ ...result, items: flaggedFirst(result) }), 'items.csv'),
         ...tableOf(choicesListing(flaggedFirst(result)), 'result, as --json prints it'),
         told(dependenceFinding(test)),
         ...tableOf(dependentPairsListing(test), 'summary.json'),
@@ -194,7 +196,7 @@ function curvesFigure(result: ItemResponseResult, test: TestFit): Block {
         title,
         x: abilityAxis(test),
         y: { domain: UNIT },
-        height: isBinary ? 100 : 150,
+        height: isBinary ? 100 : 180,
         layers,
       };
     });
@@ -213,7 +215,7 @@ function curvesFigure(result: ItemResponseResult, test: TestFit): Block {
     chosen.size < items.length &&
       `These are ${MOST_CURVES} of ${grouped(items.length)} items, the flagged among them.`,
   );
-  return figure('Characteristic curves', guide, { panels, legend, columns: isBinary ? 4 : 3 });
+  return figure('Characteristic curves', guide, { panels, legend, columns: isBinary ? 4 : 2 });
 }
 
 function personFigure({ respondents }: ItemResponseResult): Block[] {

@@ -13,7 +13,7 @@ import {
   dependentPairsListing,
   groupListing,
   itemFitListing,
-  withoutIntercepts,
+  asShown,
 } from '../listings/item-response.js';
 import { estimateBlocks } from './estimates.js';
 import type { OwnSummary } from './fit.js';
@@ -28,13 +28,13 @@ const MAP_ROWS = 9;
 
 export const testSummary: OwnSummary = (fit) => {
   const result = fit.result as ItemResponseResult;
-  const estimates = estimateBlocks({ ...fit, result: withoutIntercepts(result) });
+  const estimates = estimateBlocks({ ...fit, result: asShown(result) });
   const { test, items } = result;
   if (test === null) return estimates;
   const isLong = items.length > MOST_ITEMS;
   const worstFirst = items.toSorted((first, second) => second.flags.length - first.flags.length);
   const miskeyed = flagged(result, 'miskeyed').slice(0, MOST_MISKEYS);
-  const { groups } = test;
+  const { groups } = result;
   return [
     ...estimates,
     ...findingSection(precisionFinding(test), [mapOf(result, test)]),
