@@ -104,6 +104,7 @@ export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
     },
     state(model, { itemPriors, givenPriors, hasZeroMean }) {
       state(model, itemPriors, hasZeroMean);
+      model.regularizeUnusedLabels();
       for (const each of givenPriors)
         model.regularize(...model.declared(each), ...model.declared(`${each}s`));
     },

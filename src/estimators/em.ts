@@ -5,7 +5,7 @@
 import { hasPopulation } from '../model/blocks.js';
 import { GLOBAL, RESPONDENTS } from '../model/expression.js';
 import type { Warning } from '../platform/errors.js';
-import { boundaryWarnings, findRunaways, nameUnits, unreached, type Runaway } from './climbing/boundary.js';
+import { boundaryWarnings, findRunaways, regularizedWarnings, unreached, type Runaway } from './climbing/boundary.js';
 import { describerOf, errorsAt, estimationOf } from './climbing/estimation.js';
 import { Landscape } from './climbing/landscape.js';
 import { Pool } from './climbing/pool.js';
@@ -43,14 +43,14 @@ export const estimateByEm: Estimator = async ({ posterior, data }, setup) => {
   let { point } = found.optima[0];
   let solution = new Solution(landscape, point);
   const runaways = (): Runaway[] => (isMarginal ? findRunaways(landscape, point, POSTERIOR) : []);
-  const regularized: Runaway[] = [];
+  const regularized = new Set(posterior.graph.unbounded);
   for (let round = 0; round < MOST_REVISIONS && performance.now() < setup.deadline; round++) {
     const fresh = runaways().filter(
-      ({ real, unit }) => real && canRunAway(real) && !formulation.regularized?.has(unit),
+      ({ real, unit }) => real && canRunAway(real) && !regularized.has(unit),
     );
-    regularized.push(...fresh);
+    for (const { unit } of fresh) regularized.add(unit);
     const changes: Partial<Formulation> = {
-      ...(fresh.length > 0 && { regularized: new Set(regularized.map(({ unit }) => unit)) }),
+      ...(fresh.length > 0 && { regularized: new Set(regularized) }),
       ...(isCoarse(landscape, solution) && { fineness: FINER * (formulation.fineness ?? 1) }),
       ...populationInformation(landscape, point),
     };
@@ -82,7 +82,7 @@ export const estimateByEm: Estimator = async ({ posterior, data }, setup) => {
     ...likelihood,
     warnings: [
       ...found.warnings,
-      ...(regularized.length > 0 ? [regularizedWarning(nameUnits(regularized, data))] : []),
+      ...regularizedWarnings(regularized, data),
       ...boundaryWarnings(onBoundary, likelihood.likelihood?.parameters ?? point.length, data),
       ...(isCoarse(landscape, solution) ? [COARSE] : []),
       ...warnings,
@@ -137,11 +137,4 @@ function likelihoodAt(landscape: Landscape, point: Float64Array): Pick<Estimatio
   const felt = own.filter((value, at) => value > 0 || usual[at] > 0).length;
   const commonFactors = graph.simplexes.filter(({ reals }) => reals.length > 1).length;
   return { likelihood: { logLikelihood: surface.logLikelihood, parameters: felt - commonFactors } };
-}
-
-function regularizedWarning(items: string): Warning {
-  const message =
-    `For ${items} the likelihood has no finite maximum, as when everyone gives the same response. ` +
-    'So a weak prior was kept there, and those estimates say little more than which way the responses point.';
-  return { code: 'regularized-estimates', message };
 }

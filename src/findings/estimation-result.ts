@@ -26,6 +26,9 @@ export function resultOfEstimation(
     search,
     filter,
   };
+  // At a joint maximum, odds can overflow. What it maximised is the same figure.
+  if (settings.method === 'jml' && Number.isNaN(result.fit.devianceAtEstimate))
+    result.fit.devianceAtEstimate = -2 * (search?.objective ?? NaN);
   result.fit.logEvidence = filter && figure(filter.logEvidence);
   if (estimation.likelihood) {
     const { logLikelihood, parameters } = estimation.likelihood;

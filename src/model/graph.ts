@@ -172,6 +172,8 @@ export interface Graph {
   readonly guesses: readonly ReadonlyMap<Node, Expression>[];
   /** Fields whose priors count in marginal maximum likelihood too. */
   readonly regularized: readonly Node[];
+  /** The items whose maximum is known to lie at infinity. It keeps a weak prior on those. */
+  readonly unbounded: ReadonlySet<number>;
   readonly scoring: Scoring;
   /** Those that layouts name, each with its ids or its length. */
   readonly axes: Readonly<Record<string, number | readonly string[]>>;

@@ -1,5 +1,5 @@
 /** A model is stated once, as a function. Tracing runs it, and leaves a graph. */
-import { hasNumbers, levelsOf, type Responses } from '../data/responses.js';
+import { hasNumbers, labelCount, levelsOf, type Responses } from '../data/responses.js';
 import { InputError } from '../platform/errors.js';
 import { fieldsOf, nodesOf, type Changes } from './algebra.js';
 import type { Distribution, OverLabels, OverNumbers } from './distributions.js';
@@ -62,6 +62,7 @@ export class Statement {
   private readonly frames = new Map<Node, Frame>();
   private readonly signs: Sign[] = [];
   private readonly regularized: Node[] = [];
+  private readonly unbounded = new Set<number>();
   private readonly quantities = new Quantities();
   private readonly variables = new Map<string, Quantity>();
   private outcome: Pick<Graph, 'response' | 'draw'> | null = null;
@@ -94,6 +95,7 @@ export class Statement {
       grades: model.grades,
       guesses: model.guesses,
       regularized,
+      unbounded: model.unbounded,
     };
     for (const variable of model.variables.values()) model.quantities.addVariable(variable, graph);
     const { kept, axes } = model.quantities;
@@ -213,7 +215,10 @@ export class Statement {
   invariance(changesAt: (step: Expression) => readonly Pair[], isRough = false): void {
     const step = field(GLOBAL);
     const moved = this.byReal(changesAt(step));
-    const [logJacobian, isFelt] = [logJacobianOf(moved), isRough || leavesBehind(moved, this.units)];
+    const [logJacobian, isFelt] = [
+      logJacobianOf(moved),
+      isRough || leavesBehind(moved, this.units),
+    ];
     this.moves.push({ step, changes: byField(moved), logJacobian, isFelt });
   }
 
@@ -280,6 +285,15 @@ export class Statement {
   /** Declares variables whose priors marginal maximum likelihood must keep, to have a finite maximum. */
   regularize(...variables: Expression[]): void {
     this.regularized.push(...variables.flatMap((variable) => this.coordinates(variable)));
+  }
+
+  /** Declares that an item has no finite maximum if some label that it offers was never given. */
+  regularizeUnusedLabels(): void {
+    const { items, byItem } = this.responses;
+    items.forEach((_, item) => {
+      const counts = levelsOf(this.responses, item).map((label) => labelCount(byItem, item, label));
+      if (counts.includes(0) && counts.some(Boolean)) this.unbounded.add(item);
+    });
   }
 
   /** Adds to each draw a quantity that follows from the variables. It may hold totals over units. */

@@ -56,7 +56,7 @@ function nameRunaways(runaways: readonly Runaway[], data: Responses): string {
   return parts.join('; ');
 }
 
-export function nameUnits(runaways: readonly Runaway[], data: Responses): string {
+function nameUnits(runaways: readonly Pick<Runaway, 'axis' | 'unit'>[], data: Responses): string {
   const [ids, noun] =
     runaways[0].axis === ITEMS ? [data.items, 'item'] : [data.respondents, 'respondent'];
   const names = [...new Set(runaways.map(({ unit }) => unit))]
@@ -77,4 +77,16 @@ export function boundaryWarnings(
     `${grouped(runaways.length)} of ${counted(estimates, 'estimate')} ran to the boundary (${nameRunaways(runaways, data)}). ` +
     'The likelihood has no maximum short of it for these, so read only which way they point.';
   return [{ code: 'boundary-estimates', message }];
+}
+
+export function regularizedWarnings(items: ReadonlySet<number>, data: Responses): Warning[] {
+  if (items.size === 0) return [];
+  const named = nameUnits(
+    [...items].map((unit) => ({ axis: ITEMS, unit })),
+    data,
+  );
+  const message =
+    `For ${named} the likelihood has no finite maximum, as when everyone gives the same response. ` +
+    'So a weak prior was kept there, and those estimates say little more than which way the responses point.';
+  return [{ code: 'regularized-estimates', message }];
 }

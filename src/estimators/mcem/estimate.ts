@@ -9,6 +9,7 @@ import { createDrawBlock, runStart } from '../../models/draws.js';
 import type { Warning } from '../../platform/errors.js';
 import { takeTurns } from '../../platform/threads.js';
 import { sweepCost } from '../../sampling/cost.js';
+import { regularizedWarnings } from '../climbing/boundary.js';
 import { estimationOf } from '../climbing/estimation.js';
 import { Landscape, type Chances } from '../climbing/landscape.js';
 import { countKeyDifferences, keysOf } from '../climbing/optima.js';
@@ -117,6 +118,7 @@ export const estimateByMcem: Estimator = async ({ posterior, data }, setup) => {
       ...(converged ? [] : [isLate ? LATE_WARNING : NOISE_WARNING]),
       ...(ranAway ? [RUNAWAY_WARNING] : []),
       ...modeWarnings(groups),
+      ...regularizedWarnings(posterior.graph.unbounded, data),
     ];
     const optima = keys.map((own, at) => ({ keys: own, described: described[at] }));
     return estimationOf(engine, { optima, search, warnings }, described[0], (own) => own.described);

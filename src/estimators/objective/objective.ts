@@ -18,7 +18,7 @@ export interface Formulation {
   readonly integrates: boolean;
   /** Which priors of the parameters count. With `none`, a weak one that can fade stands in for all. */
   readonly priors: 'all' | 'needed' | 'none';
-  /** Of `needed`: the items whose maximum would otherwise lie at infinity. */
+  /** Of `needed`: the items whose maximum would otherwise lie at infinity. Default: those known to. */
   readonly regularized?: ReadonlySet<number>;
   /** Whether the respondents' reals are drawn, and not climbed. */
   readonly drawsRespondents?: boolean;
@@ -169,8 +169,8 @@ function penalty(posterior: Posterior, real: Real, formulation: Formulation): Ex
   const logPrior =
     law.family === 'logitBeta' ? add(real.reportedLogPrior, logistic(field)) : real.logPrior;
   if (formulation.priors === 'all' || needsPrior(graph, real)) return logPrior;
-  const { regularized } = formulation;
-  if (!regularized || !canRunAway(real)) return 0;
+  const { regularized = graph.unbounded } = formulation;
+  if (regularized.size === 0 || !canRunAway(real)) return 0;
   // About where chains start, since a slope that is pulled to 0 would leave a difficulty infinite.
   const isRegularized = maskOf(axis, graph, (item) => regularized.has(item));
   return multiply(isRegularized, -0.5, real.precision, square(subtract(field, real.centre)));

@@ -9,6 +9,7 @@ import type { ItemResponseResult, TestFit } from './result.js';
 import { dimensionText, flagged, groupFinding } from './wording.js';
 
 const LEAST_RELIABILITY = 0.7;
+const STEEPEST = 10;
 /** Where this share of the items run backwards, and this many, the marks are wrong throughout. */
 const MOST_BACKWARDS = { share: 0.25, items: 3 };
 
@@ -19,7 +20,7 @@ const CHECK_KEY: Remedy = {
 export function doubtTest(fit: ModelFit): Doubt[] {
   const result = fit.result as ItemResponseResult;
   const { test } = result;
-  if (test === null) return [];
+  if (test === null) return doubtJointMaximum(result);
   if (test.isInformative)
     return [...doubtKey(result), ...doubtItems(result, test), ...doubtReliability(test)];
   const message =
@@ -35,6 +36,20 @@ export function doubtTest(fit: ModelFit): Doubt[] {
       remedy: { ...INSPECT, advice },
     },
   ];
+}
+
+/** An item whose slope runs off sorts the respondents by itself, and takes their abilities with it. */
+function doubtJointMaximum({ method, items }: ItemResponseResult): Doubt[] {
+  const steep = items.filter(
+    ({ discrimination }) => Math.abs(discrimination?.mean ?? 0) > STEEPEST,
+  );
+  if (method !== 'jml' || steep.length === 0) return [];
+  const message = `By jml, the discrimination of ${named(steep, 'item')} runs off, and takes the abilities with it.`;
+  const remedy: Remedy = {
+    advice: 'Fit again with --method em.',
+    options: (asked) => ({ ...modelOf(asked), method: 'em' }),
+  };
+  return [{ code: 'runaway-slopes', about: 'computation', isDecisive: true, message, remedy }];
 }
 
 /** Levels that run backwards are common in a questionnaire, and a negative discrimination takes care of them. */
