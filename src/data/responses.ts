@@ -102,17 +102,40 @@ export function createResponses(
   const areNumbers = hasNumbers(names);
   const kinds = areNumbers ? 1 : responseNames(names).length;
   const count = list.label.length;
-  const unsorted = groupLines(respondents.length, kinds, count, (visit) => {
-    for (let index = 0; index < count; index++) {
-      if (areNumbers) visit(list.respondent[index], list.item[index], 0, list.label[index]);
-      else visit(list.respondent[index], list.item[index], list.label[index]);
-    }
-  });
+  const given = inLines(list, respondents.length, kinds, areNumbers);
   // Transposing sorts, so a result never depends on the order of a file's rows.
-  const byItem = transpose(unsorted, items.length);
-  const byRespondent = transpose(byItem, respondents.length);
+  const byItem = transpose(given, items.length);
+  const byRespondent = ascends(given) ? given : transpose(byItem, respondents.length);
   const data = { respondents, items, labels, count, byRespondent, byItem, warnings };
   return dontKnow === undefined ? data : { ...data, dontKnow };
+}
+
+/** `groupLines` by respondent, without a call for each response. */
+function inLines(
+  { respondent, item, label }: ResponseList,
+  count: number,
+  labels: number,
+  areNumbers: boolean,
+): Lines {
+  const starts = sharedArray(Uint32Array, count * labels + 1);
+  for (let at = 0; at < label.length; at++)
+    starts[respondent[at] * labels + (areNumbers ? 0 : label[at]) + 1]++;
+  for (let group = 1; group < starts.length; group++) starts[group] += starts[group - 1];
+  const [others, next] = [sharedArray(Uint32Array, label.length), starts.slice()];
+  const numbers = areNumbers ? sharedArray(Float64Array, label.length) : undefined;
+  for (let at = 0; at < label.length; at++) {
+    const to = next[respondent[at] * labels + (numbers ? 0 : label[at])]++;
+    others[to] = item[at];
+    if (numbers) numbers[to] = label[at];
+  }
+  return { count, labels, starts, others, ...(numbers && { numbers }) };
+}
+
+function ascends({ starts, others }: Lines): boolean {
+  for (let group = 1; group < starts.length; group++)
+    for (let at = starts[group - 1] + 1; at < starts[group]; at++)
+      if (others[at] < others[at - 1]) return false;
+  return true;
 }
 
 export function hasNumbers({ labels }: Pick<Responses, 'labels'>): boolean {

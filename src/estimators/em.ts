@@ -5,7 +5,13 @@
 import { hasPopulation } from '../model/blocks.js';
 import { GLOBAL, RESPONDENTS } from '../model/expression.js';
 import type { Warning } from '../platform/errors.js';
-import { boundaryWarnings, findRunaways, regularizedWarnings, unreached, type Runaway } from './climbing/boundary.js';
+import {
+  boundaryWarnings,
+  findRunaways,
+  regularizedWarnings,
+  unreached,
+  type Runaway,
+} from './climbing/boundary.js';
 import { describerOf, errorsAt, estimationOf } from './climbing/estimation.js';
 import { Landscape } from './climbing/landscape.js';
 import { Pool } from './climbing/pool.js';

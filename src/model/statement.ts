@@ -297,7 +297,12 @@ export class Statement {
   }
 
   /** Adds to each draw a quantity that follows from the variables. It may hold totals over units. */
-  derive(name: string, value: Expression | readonly Expression[], layout?: Layout, by?: Side): void {
+  derive(
+    name: string,
+    value: Expression | readonly Expression[],
+    layout?: Layout,
+    by?: Side,
+  ): void {
     const values = [value].flat();
     const axis = ([RESPONDENTS, ITEMS] as const).find((side) =>
       values.some((each) => overOf(each) & side),

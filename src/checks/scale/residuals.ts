@@ -31,7 +31,7 @@ export interface Residuals {
 }
 
 /** Responses to examine. More would only make flaws significant that are too small to matter. */
-const BUDGET = { perItem: 5000, most: 1_000_000 };
+const BUDGET = { perItem: 3000, most: 1_000_000 };
 /** Nodes whose logarithm is this far under the posterior's peak are passed over. */
 const NEGLIGIBLE = 16;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;

@@ -1,5 +1,5 @@
 /** S-X² (Orlando & Thissen 2000; for levels, Kang & Chen 2008): an item's responses at each sum score. */
-import { forEachInLine, lineLength } from '../../data/responses.js';
+import { lineLength, type Lines } from '../../data/responses.js';
 import { chiSquareTail } from '../../math/chi-square.js';
 import { dot } from '../../math/vectors.js';
 import { groupOf, type ItemCurves, type Scale } from './scale.js';
@@ -45,8 +45,9 @@ export function sumScoreFits(
       observed: empty(),
       expected: empty(),
     }));
-    forEachInLine(data.byItem, item, (respondent, label) => {
-      if (sums[respondent] >= 0) rows[sums[respondent]].observed[labels.indexOf(label)]++;
+    labels.forEach((label, level) => {
+      const counts = countSums(data.byItem, item * data.byItem.labels + label, sums, top);
+      rows.forEach(({ observed }, sum) => (observed[level] = counts[sum + 1]));
     });
     priors.forEach((prior, group) => {
       const weighted = chances.map((own) => own.map((chance, node) => chance * prior[node]));
@@ -83,6 +84,18 @@ export function sumScoreFits(
   };
   descend(0, items.length, [nodes.map(() => 1)]);
   return fits;
+}
+
+/** From −1, which stands for those who have no sum. */
+function countSums(
+  { starts, others }: Lines,
+  group: number,
+  sums: Int32Array,
+  top: number,
+): Uint32Array {
+  const counts = new Uint32Array(top + 2);
+  for (let at = starts[group]; at < starts[group + 1]; at++) counts[sums[others[at]] + 1]++;
+  return counts;
 }
 
 /** Lord and Wingersky's (1984) step: each sum's chance at each node, with one more item. */
