@@ -12,6 +12,7 @@ export {
   models,
   readResponses,
   next,
+  plan,
   predict,
   report,
   resume,
@@ -29,6 +30,7 @@ export type {
   Convergence,
   Culture,
   Differences,
+  Effect,
   Estimate,
   Figure,
   FitResult,
@@ -45,7 +47,14 @@ export type {
 export type { FactorItem, FactorResult } from './findings/factor/result.js';
 export type { ItemResponseItem, ItemResponseResult } from './findings/item-response/result.js';
 export type { ClassRespondent, ClassResult, LatentClass } from './findings/classes/result.js';
-export type { Contradiction, DiagnosisItem, DiagnosisRespondent, DiagnosisResult, Skill, SkillProfile } from './findings/diagnosis/result.js';
+export type {
+  Contradiction,
+  DiagnosisItem,
+  DiagnosisRespondent,
+  DiagnosisResult,
+  Skill,
+  SkillProfile,
+} from './findings/diagnosis/result.js';
 export type { Reason, Trust } from './findings/trust/result.js';
 export type { Check, Checks, ItemFlag, RespondentFlag } from './findings/predictive/result.js';
 
@@ -82,6 +91,8 @@ export type {
   ConsensusItem,
   ConsensusRespondent,
   ConsensusResult,
+  InformalItem,
+  InformalResult,
 } from './findings/consensus/result.js';
 
 export type {
@@ -90,6 +101,8 @@ export type {
   SimulateOptions,
 } from './commands/simulate/options.js';
 export type { ModelSimulateResult, SimulateResult } from './commands/simulate/result.js';
+
+export type { PlannedDesign, PlanOptions, PlanResult } from './findings/plan.js';
 
 export type { BenchOptions } from './commands/bench/options.js';
 export type { BenchResult } from './commands/bench/result.js';

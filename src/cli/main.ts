@@ -11,6 +11,7 @@ import { addDevicesCommand } from './commands/devices.js';
 import { addFitCommand } from './commands/fit.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addModelsCommand } from './commands/models.js';
+import { addPlanCommand } from './commands/plan.js';
 import { addNextCommand, addPredictCommand } from './commands/predict.js';
 import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
@@ -46,6 +47,7 @@ await runToExit(async (signal) => {
     addReportCommand,
     addExportCommand,
     addSimulateCommand,
+    addPlanCommand,
     addBenchCommand,
     addDevicesCommand,
   ])

@@ -3,15 +3,17 @@ import { isSamePath, joinPath } from '../platform/disk.js';
 import type { Warning } from '../platform/errors.js';
 import { BOOLEAN, TEXT } from '../platform/option-rules.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
+import type { Block, Report } from '../report/document.js';
+import { renderReport } from '../report/html.js';
 import { readComparison } from '../report/saved-comparison.js';
 import { claimFile } from '../store/destination.js';
 import { REPORT, successorWarnings } from '../store/manifest.js';
 import { ResultFolder } from '../store/result-folder.js';
 import { checkArguments, reopenAny, type WorkOptions } from './steps/reopen.js';
-import { reportOf } from './steps/present.js';
+import { draftOf } from './steps/present.js';
 
 export interface ReportOptions extends WorkOptions {
-  /** An HTML file. Default: `report.html` in the run's folder. */
+  /** An HTML file; or a `.docx` or `.tex`, for the methods and tables of a paper. Default: `report.html` in the run's folder. */
   readonly out?: string;
   /** Replaces a file at `out` that is not this run's own unedited report. */
   readonly force?: boolean;
@@ -24,6 +26,8 @@ export interface ReportResult {
   out: string;
   warnings: Warning[];
 }
+
+const MOST_PAPER_ROWS = 200;
 
 const RULES = {
   out: [(value: unknown) => TEXT[0](value) && value !== STANDARD_OUTPUT, "a file's name"],
@@ -42,12 +46,12 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   const file = (await isSamePath(out, own))
     ? null
     : await claimFile('--out', out, { force }, { folder: path, kind: 'report' });
-  const content = { pieces: [await pageOf(path, options)] };
+  const draft = await draftIn(path, options);
 
   const folder = new ResultFolder(path, force);
-  if (file) await writeOutputs([{ ...file, ...content }], signal);
+  if (file) await writeOutputs([{ ...file, pieces: [await render(draft, out)] }], signal);
   else {
-    const results = { [REPORT]: () => content };
+    const results = { [REPORT]: () => ({ pieces: [renderReport(draft)] }) };
     await folder.refuseChanged(results);
     await folder.replace(results, signal);
   }
@@ -55,8 +59,32 @@ export async function report(path: string, options: ReportOptions = {}): Promise
   return { formatVersion: FORMAT_VERSION, out, warnings };
 }
 
-async function pageOf(path: string, options: WorkOptions): Promise<string> {
+async function draftIn(path: string, options: WorkOptions): Promise<Report> {
   const comparison = await readComparison(path);
-  if (comparison) return (await import('./compare/saving.js')).comparisonPage(comparison);
-  return (await reportOf(await reopenAny(path, options)))();
+  if (!comparison) return (await draftOf(await reopenAny(path, options)))();
+  return (await import('../report/sections/comparison.js')).comparisonReport(comparison);
+}
+
+async function render(report: Report, file: string): Promise<string | Uint8Array> {
+  if (/\.tex$/i.test(file))
+    return (await import('../report/latex.js')).renderLatex(forPaper(report));
+  if (/\.docx$/i.test(file))
+    return (await import('../report/word.js')).renderWord(forPaper(report));
+  return renderReport(report);
+}
+
+/** Any doubt of the run; the methods and results, which are the last section; and each other table that fits a few pages. */
+function forPaper({ sections, findings: [verdict] }: Report): Block[] {
+  const blocks = [...sections.slice(-1), ...sections.slice(0, -1)].flatMap((each) => each.blocks);
+  const warning: Block[] = verdict.isConcern
+    ? [{ kind: 'paragraph', text: `${verdict.question} ${verdict.answer} ${verdict.detail}` }]
+    : [];
+  return [
+    ...warning,
+    ...blocks.filter((block) =>
+      block.kind === 'table'
+        ? block.grid.total <= MOST_PAPER_ROWS
+        : ['prose', 'references'].includes(block.kind),
+    ),
+  ];
 }

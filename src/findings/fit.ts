@@ -3,6 +3,7 @@ import type { Responses } from '../data/responses.js';
 import type { Model } from '../models/model.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
 import type { Run } from '../sampling/run.js';
+import type { AnyConsensus } from './consensus/result.js';
 import type { Description } from './description.js';
 import type { FitResult, ModelResult } from './result.js';
 
@@ -15,6 +16,8 @@ export interface Subject<Result = FitResult> {
 
 export interface Fit<Result = FitResult> extends Subject<Result> {
   readonly description: Description;
+  /** Only a consensus model's report has it; `null` where it is left out. */
+  readonly classical?: AnyConsensus | null;
   /** Absent for the methods other than MCMC. */
   readonly chains?: Chains;
 }

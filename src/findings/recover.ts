@@ -31,7 +31,7 @@ export function recoverDraws(
   fit: ModelFit,
   model: Model,
   most: number,
-  side: Variable['over'],
+  side?: Variable['over'],
 ): Values[] {
   const isHeld = ({ over }: Variable): boolean => over !== side;
   const held = {

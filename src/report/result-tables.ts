@@ -173,11 +173,18 @@ function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
       : []),
     ['flags', ({ flags }) => flags.join(' ')],
   ];
-  const kept = Object.keys(respondents[0].columns ?? {}).map((name): Column<ModelRespondent> => [
-    columns.some(([own]) => own === name) ? `kept_${name}` : name,
+  return { columns: [...columns, ...keptColumns(respondents, columns)], rows: respondents };
+}
+
+/** Those that `keep` names. One that is named like one of ours gets a prefix. */
+export function keptColumns<Row extends Pick<ModelRespondent, 'columns'>>(
+  rows: readonly Row[],
+  ours: readonly Column<Row>[],
+): Column<Row>[] {
+  return Object.keys(rows[0].columns ?? {}).map((name) => [
+    ours.some(([own]) => own === name) ? `kept_${name}` : name,
     (row) => row.columns?.[name] ?? null,
   ]);
-  return { columns: [...columns, ...kept], rows: respondents };
 }
 
 /** Every variant has the same, though they are blank for what it fixes. */

@@ -30,7 +30,9 @@ export function addPredictCommand(program: Command, signal: AbortSignal): void {
       '--new <side>',
       'items or respondents: all are new, even where their ids are in the run',
     ),
-    ...meaningOptions().filter((option) => ['group', 'key', 'choices'].includes(option.name())),
+    ...meaningOptions().filter((option) =>
+      ['group', 'key', 'choices', 'keep'].includes(option.name()),
+    ),
   ]);
   flags.addGroup(command, 'Output:', [
     flags.truthOption(),

@@ -6,7 +6,8 @@ import { present } from '../present.js';
 const EXAMPLES = `
 Examples:
   condorcet report run
-  condorcet report run --out findings.html`;
+  condorcet report run --out findings.html
+  condorcet report run --out paper.docx`;
 
 export function addReportCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -24,7 +25,10 @@ export function addReportCommand(program: Command, signal: AbortSignal): void {
       );
     });
   addOptions(command, [
-    new Option('--out <file>', 'the HTML file (default: report.html in the folder)'),
+    new Option(
+      '--out <file>',
+      'an HTML file; or .docx or .tex, for the methods and tables (default: report.html in the folder)',
+    ),
     new Option('--force', "replace a file that is not this run's own unedited report"),
     threadsOption(),
     ...outputOptions(),

@@ -42,8 +42,14 @@ export function itemResponseOptions(): Option[] {
       '--intercept-prior <mean,sd>',
       "normal prior of an item's log odds at an ability of 0 (default: 0,3)",
     ),
-    pairOption('--guessing-prior <a,b>', "Beta prior of each item's guessing (default: 5,17; for dina, dino and nida, 1,3)"),
-    pairOption('--slip-prior <a,b>', 'Beta prior of each slip, as a share of 1 − guess (default: 1,2)'),
+    pairOption(
+      '--guessing-prior <a,b>',
+      "Beta prior of each item's guessing (default: 5,17; for dina, dino and nida, 1,3)",
+    ),
+    pairOption(
+      '--slip-prior <a,b>',
+      'Beta prior of each slip, as a share of 1 − guess (default: 1,2)',
+    ),
     numberOption('--classes <k>', 'how many classes, for latent-class and gom (default: 2)'),
     numberOption('--profile-prior <a>', "Dirichlet prior of each class's responses (default: 1)"),
     numberOption('--share-prior <a>', "Dirichlet prior of the classes' shares (default: 1)"),
@@ -89,6 +95,18 @@ export function meaningOptions(): Option[] {
       '--key <file>',
       "a test's right answers (item, answer): each choice is first marked right or wrong",
     ).argParser(once(String, 'Join the files.')),
+    ...scaleOptions(),
+    new Option(
+      '--covariates <columns>',
+      'regress ability on these numbers and categories; sex=female names the category to compare with',
+    ).argParser(addToList),
+    keepOption(),
+    new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
+  ];
+}
+
+export function scaleOptions(): Option[] {
+  return [
     new Option(
       '--ordinal [levels]',
       'the responses are levels: numbers, a usual wording, or these, lowest first',
@@ -98,15 +116,14 @@ export function meaningOptions(): Option[] {
       '--ranked [form]',
       'the responses are rankings: a rank under each item, or items in order (default: detected)',
     ).choices(RANKING_FORMS),
-    new Option(
-      '--covariates <columns>',
-      'regress ability on these numbers and categories; sex=female names the category to compare with',
-    ).argParser(addToList),
-    new Option('--keep <columns>', 'carry these columns into the table of respondents').argParser(
-      addToList,
-    ),
-    new Option('--dont-know <label>', 'the response that means "did not know, and did not guess"'),
   ];
+}
+
+export function keepOption(): Option {
+  return new Option(
+    '--keep <columns>',
+    'carry these columns into the table of respondents',
+  ).argParser(addToList);
 }
 
 export function choiceOptions(): Option[] {

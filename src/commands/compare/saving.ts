@@ -25,10 +25,6 @@ type Save = (
   request: SavedComparison['request'],
 ) => Promise<void>;
 
-export function comparisonPage(saved: SavedComparison): string {
-  return renderReport(comparisonReport(saved));
-}
-
 /** Refuses a bad `out` at once. The folder is touched only by the function that this returns. */
 export async function claimComparison({ out, force, inputs }: RunOutput): Promise<Save> {
   await checkFolder(out, COMPARISON_FOLDER, { force, inputs });
@@ -39,7 +35,7 @@ export async function claimComparison({ out, force, inputs }: RunOutput): Promis
       await folder.forgetExports();
       await folder.save({
         [COMPARISON]: () => ({ pieces: [`${JSON.stringify(saved, null, 2)}\n`] }),
-        [REPORT]: () => ({ pieces: [comparisonPage(saved)] }),
+        [REPORT]: () => ({ pieces: [renderReport(comparisonReport(saved))] }),
       });
       await lock.release();
     });

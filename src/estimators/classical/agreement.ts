@@ -1,12 +1,14 @@
 /**
  * How far each pair of respondents agree, beyond chance, over the items that both answered. Under
- * one culture, either measure is expected to be the product of their competences.
+ * one culture, each measure is expected to be the product of their competences.
  */
-import { choicesOf, forEachInLine, YES, type Responses } from '../../data/responses.js';
+import { choicesOf, forEachInLine, hasNumbers, YES, type Responses } from '../../data/responses.js';
 import { countBits, WORD_BITS } from '../../math/bits.js';
+import { asNumbers, correlations } from './informal.js';
+import type { Measure } from './measure.js';
 import type { Pace } from './pace.js';
 
-export const AGREEMENT_METHODS = ['covariance', 'matches'] as const;
+export const AGREEMENT_METHODS = ['covariance', 'matches', 'correlation'] as const;
 
 export type AgreementMethod = (typeof AGREEMENT_METHODS)[number];
 
@@ -33,13 +35,15 @@ interface Word {
   next: number;
 }
 
-/** Compares one respondent with all the earlier ones. */
-interface Measure {
-  /** By the other respondent. */
-  readonly shared: Int32Array;
+/** A measure that takes a word at a time. */
+interface BitMeasure extends Omit<Measure, 'compare'> {
   add(word: Word, place: number): void;
-  valueOf(other: number): number;
   clear(): void;
+}
+
+export function usualMethod(data: Responses): AgreementMethod {
+  if (data.ordinal || hasNumbers(data)) return 'correlation';
+  return data.multipleChoice ? 'matches' : 'covariance';
 }
 
 /** @param baseRate The share of items whose answer is Yes, which scales a covariance. */
@@ -50,16 +54,12 @@ export async function measureAgreement(
   pace: Pace,
 ): Promise<Agreement> {
   const size = data.respondents.length;
-  const stride = 1 + data.labels.length;
   const measure =
-    method === 'covariance' ? covariance(size, stride, baseRate) : matches(size, stride);
-  const words = packWords(data, stride);
+    method === 'correlation' ? correlations(asNumbers(data)) : ofLabels(data, method, baseRate);
   const values = new Float64Array(size * size).fill(NaN);
   let [measuredPairs, overlap] = [0, 0];
   for (let row = 0; row < size; row++) {
-    measure.clear();
-    for (const word of words)
-      if (word.respondents.at(word.next) === row) measure.add(word, word.next++);
+    measure.compare(row);
     for (let other = 0; other < row; other++) {
       const value = measure.valueOf(other);
       if (Number.isNaN(value)) continue;
@@ -72,8 +72,23 @@ export async function measureAgreement(
   return { size, values, measuredPairs, meanOverlap: overlap / measuredPairs };
 }
 
+function ofLabels(data: Responses, method: AgreementMethod, baseRate: number): Measure {
+  const [size, stride] = [data.respondents.length, 1 + data.labels.length];
+  const measure =
+    method === 'covariance' ? covariance(size, stride, baseRate) : matches(size, stride);
+  const words = packWords(data, stride);
+  return {
+    ...measure,
+    compare(row) {
+      measure.clear();
+      for (const word of words)
+        if (word.respondents.at(word.next) === row) measure.add(word, word.next++);
+    },
+  };
+}
+
 /** The sample covariance of two respondents' Yeses, over π(1 − π). Their biases do not enter it. */
-function covariance(size: number, stride: number, baseRate: number): Measure {
+function covariance(size: number, stride: number, baseRate: number): BitMeasure {
   const counts = Array.from({ length: 4 }, () => new Int32Array(size));
   const [shared, own, theirs, both] = counts;
   return {
@@ -103,7 +118,7 @@ function covariance(size: number, stride: number, baseRate: number): Measure {
 }
 
 /** Matches, less the 1 in L that even guesses among L choices would give, as a share of the rest. */
-function matches(size: number, stride: number): Measure {
+function matches(size: number, stride: number): BitMeasure {
   const [shared, matched] = [new Int32Array(size), new Int32Array(size)];
   const byChance = new Float64Array(size);
   return {

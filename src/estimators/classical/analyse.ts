@@ -38,7 +38,7 @@ export async function analyseAgreement(
   const members = largestLinkedSet(agreement);
   if (members.length < FEWEST_RESPONDENTS) {
     throw new InputError(
-      `Consensus analysis needs ${FEWEST_RESPONDENTS} respondents who have ${method === 'covariance' ? 'two or more items' : 'items'} in common, ` +
+      `Consensus analysis needs ${FEWEST_RESPONDENTS} respondents who have ${{ covariance: 'two or more items', matches: 'items', correlation: 'three or more items' }[method]} in common, ` +
         `and finds ${members.length} among ${counted(size, 'respondent')}. Check how the file is read (--transpose, --columns), or use "condorcet fit".`,
     );
   }

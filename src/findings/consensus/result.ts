@@ -6,7 +6,7 @@ import type { Figure, FitResult, ItemResult, Score } from '../result.js';
 export interface ConsensusResult {
   formatVersion: number;
   method: AgreementMethod;
-  /** The share of items whose answer is taken to be Yes; `null` for multiple choice. */
+  /** The share of items whose answer is taken to be Yes; `null` unless the responses are yes/no. */
   baseRate: Figure;
   data: FitResult['data'];
   /** The first two factors' sums of squared loadings. The second needs five respondents. */
@@ -41,6 +41,27 @@ export interface ConsensusResult {
   seconds: { total: number };
 }
 
+/** Of ratings, numbers and rankings. */
+export interface InformalResult extends Omit<ConsensusResult, 'items' | 'score'> {
+  items: InformalItem[];
+  score: null;
+}
+
+export type AnyConsensus = ConsensusResult | InformalResult;
+
+export function isInformal(result: AnyConsensus): result is InformalResult {
+  return result.method === 'correlation';
+}
+
+/** Its figures are `null` if nobody answered it. */
+export interface InformalItem extends Pick<ItemResult, 'id' | 'text' | 'responses'> {
+  /** The mean of its levels, numbers or ranks, weighted by competence. */
+  value: Figure;
+  /** The nearest level, the number itself, or its rank from 1. */
+  answer: string | number | null;
+  meanResponse: Figure;
+}
+
 export interface ConsensusRespondent {
   id: string;
   responses: number;
@@ -48,6 +69,8 @@ export interface ConsensusRespondent {
   competence: Figure;
   /** The loading on the second. Its sign is arbitrary: the largest is made positive. */
   secondFactor: Figure;
+  /** Those that `keep` names. */
+  columns: Record<string, string> | null;
 }
 
 export type ConsensusItem = Pick<

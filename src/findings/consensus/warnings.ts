@@ -29,7 +29,7 @@ export function consensusWarnings(
   warnOf(
     'unlinked-respondents',
     (respondent) => Number.isNaN(competences[respondent]),
-    'shared too few items with the rest to have a competence, or any weight in the key',
+    `shared too few items with the rest${method === 'correlation' ? ', or varied too little,' : ''} to have a competence, or any weight in the key`,
   );
   warnOf(
     'constant-respondents',

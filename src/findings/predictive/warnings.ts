@@ -23,8 +23,8 @@ export function checkWarnings(
     const { observed, median } = eigenvalues.ratio;
     const finding =
       cultures === 1
-        ? `The respondents may ${keyOf(model) || 'cultures' in model.posterior.graph.axes ? 'not share one answer key' : 'differ in more ways than the model allows'}: the ratio of the first two eigenvalues of their correlations`
-        : `There may be more than ${cultures} ${'classes' in model.posterior.graph.axes ? 'classes' : 'answer keys'}: the ratio of eigenvalues 1 and ${cultures + 1} of the respondents' correlations`;
+        ? `The respondents may ${keyOf(model) || 'cultures' in model.posterior.graph.axes ? 'not share one answer key' : 'differ in more ways than the model allows'}: the ratio of the first two principal components of their correlations`
+        : `There may be more than ${cultures} ${'classes' in model.posterior.graph.axes ? 'classes' : 'answer keys'}: the ratio of principal components 1 and ${cultures + 1} of the respondents' correlations`;
     warnings.push({
       code: 'second-factor',
       message:

@@ -29,7 +29,7 @@ export const RESPONDENT_FLAGS = Object.keys(FLAG_MEANINGS) as RespondentFlag[];
 
 export const CHECK_NAMES: Record<Checks['skipped'][number]['check'], string> = {
   pairs: 'Independence of respondents',
-  eigenvalueRatio: 'The eigenvalue ratio',
+  eigenvalueRatio: 'The component ratio',
   itemVariance: 'The variance of the items’ variances',
   residualCorrelation: 'The correlation of residuals',
 };

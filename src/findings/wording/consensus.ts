@@ -95,7 +95,7 @@ function describeRatio(result: KeyedResult): string {
   if (!checks?.eigenvalueRatio) return '';
   const { observed, replicated, pValue: share } = checks.eigenvalueRatio;
   if (observed === null || replicated.median === null) return '';
-  return `The first eigenvalue of ${correlations(result)} is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
+  return `The first principal component of ${correlations(result)} is ${fixed(observed, 1)} times ${laterEigenvalue(result)}, where the model expects about ${fixed(replicated.median, 1)} (${pValue(share, checks.draws)}).`;
 }
 
 function describeCultures(result: KeyedResult, occupied: readonly Culture[]): Verdict {

@@ -19,12 +19,12 @@ type Pair = PairChecks['notable'][number];
 
 export function statisticsListing(result: ModelResult, checks: Checks): Listing<Statistic> {
   const { eigenvalueRatio, itemVariance, residualCorrelation, residualShape, draws } = checks;
-  const title = `The first eigenvalue over ${laterEigenvalue(result)}`;
+  const title = `The first component over ${laterEigenvalue(result)}`;
   return {
     title: 'Checks of the whole table',
     guide: sentences(
       eigenvalueRatio &&
-        `The eigenvalues are of ${correlations(result)}, and a low ratio suggests more ${hasKey(result) ? 'keys' : 'dimensions'} than the model has.`,
+        `The principal components are of ${correlations(result)}, and a low ratio suggests more ${hasKey(result) ? 'keys' : 'dimensions'} than the model has.`,
       itemVariance && 'A high variance suggests items more unequal than the model allows.',
       residualCorrelation &&
         `A high correlation suggests that the ${residualCorrelation.among} share more than the model has.`,

@@ -74,7 +74,7 @@ export function looListings(models: readonly ComparedModel[]): Listing<ComparedM
             'Each model is set against data drawn from its own fit, and a small p means that it seldom gives data like these. ' +
               `The other columns count the p-values under ${fixed(first.misfits.level, 2)}; for pairs of respondents they are those of Yen’s Q. The best of the models may still fit badly.`,
             numberColumn('Overall p', ({ fit }) => fit.pValue, 2),
-            numberColumn('Eigenvalue p', ({ checks }) => checks?.eigenvalueRatio?.pValue, 2),
+            numberColumn('Components p', ({ checks }) => checks?.eigenvalueRatio?.pValue, 2),
             ...(['responses', 'respondents', 'items'] as const).map(misfits),
             numberColumn(
               'Pairs',

@@ -1,21 +1,16 @@
-/** Gives a passage a button that copies it. */
-import { button, element } from './elements.js';
-
-const NOTICE_MILLISECONDS = 2000;
+/** Gives a passage buttons that copy it. */
+import { latexText } from '../latex.js';
+import { copyButton } from './copy.js';
+import { element } from './elements.js';
 
 export function enhancePassage(passage: HTMLElement): void {
   const content = passage.firstElementChild as HTMLElement;
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(content.innerText);
-      control.textContent = 'Copied';
-    } catch {
-      // A browser may keep the clipboard from a file.
-      getSelection()?.selectAllChildren(content);
-      control.textContent = 'Selected: now copy it';
-    }
-    setTimeout(() => (control.textContent = 'Copy'), NOTICE_MILLISECONDS);
-  };
-  const control = button('Copy', () => void copy());
-  passage.append(element('div', { class: 'tools' }, control));
+  const tools = [copyButton('Copy', () => ({ 'text/plain': content.innerText }))];
+  if (content.matches('p:not(.command), ul'))
+    tools.push(
+      copyButton('Copy as LaTeX', () => ({
+        'text/plain': content.innerText.split('\n').map(latexText).join('\n\n'),
+      })),
+    );
+  passage.append(element('div', { class: 'tools' }, ...tools));
 }

@@ -2,8 +2,11 @@
 import { counted, grouped } from '../../data/phrases.js';
 import { csvTable, type Column } from '../../store/csv.js';
 import { isolated } from '../../findings/wording/direction.js';
-import type { Cell, Grid, Value } from '../document.js';
+import { textOf, type Cell, type Grid, type Value } from '../document.js';
 import { restOf, rowsMarkup } from '../grid.js';
+import { latexTable } from '../latex.js';
+import { markup } from '../markup.js';
+import { copyButton } from './copy.js';
 import { button, child, element } from './elements.js';
 import { matcherOf, searchable } from './filter.js';
 import { saveButton } from './save.js';
@@ -73,9 +76,30 @@ export function enhanceTable(figure: HTMLElement): void {
   // A part of a table, once saved, would be taken for the whole.
   if (grid.rows.length === grid.total) {
     const save = saveButton(child(figure, 'b').textContent, 'csv', () => csvOf(grid));
-    figure.append(element('div', { class: 'tools' }, save));
+    const title = child(figure, 'b').lastChild?.textContent?.trim() ?? '';
+    const guide = child(figure, 'figcaption').lastChild?.textContent?.trim() ?? '';
+    const copies = [
+      copyButton('Copy for Word', () => forWord({ ...grid, rows: ordered })),
+      copyButton('Copy as LaTeX', () => ({
+        'text/plain': latexTable({ title, guide }, { ...grid, rows: ordered }),
+      })),
+    ];
+    figure.append(element('div', { class: 'tools' }, save, ...copies));
   }
   show();
+}
+
+/** A word processor takes the HTML, and an editor the text. */
+function forWord({ columns, rows }: Grid): Record<string, string> {
+  const lines = [columns.map(({ title }) => title), ...rows.map((cells) => cells.map(textOf))];
+  const body = lines.map(
+    (texts, row) =>
+      markup`<tr>${texts.map((text, at) => markup`<td align="${columns[at].isNumeric ? 'right' : 'left'}">${row === 0 ? markup`<b>${text}</b>` : text}</td>`)}</tr>`,
+  );
+  return {
+    'text/html': markup`<table>${body}</table>`.source,
+    'text/plain': lines.map((texts) => texts.join('\t')).join('\n'),
+  };
 }
 
 function valueOf(cell: Cell, field = 0): Value {

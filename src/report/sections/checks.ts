@@ -66,7 +66,7 @@ function scree({ eigenvalueRatio }: Checks): Block[] {
   return [
     figure(
       'Scree plot',
-      `Eigenvalues of the correlations among ${counted(respondents, 'respondent')}. Each one that stands clear of the rest suggests a key.`,
+      `The principal components of the correlations among ${counted(respondents, 'respondent')}. Each one that stands clear of the rest suggests a key.`,
       { panels: [{ x: { label: 'Factor', ticks: 'whole' }, y: { label: 'Eigenvalue' }, layers }] },
     ),
   ];

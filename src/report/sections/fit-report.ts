@@ -5,6 +5,7 @@ import { findingsOf } from '../../findings/wording/questions.js';
 import type { Report, Section } from '../document.js';
 import { titleOf } from './captions.js';
 import { checkBlocks } from './checks.js';
+import { classicalBlocks } from './classical.js';
 import { convergenceBlocks } from './convergence.js';
 import { effectBlocks } from './effects.js';
 import { estimatorBlocks } from './estimators.js';
@@ -30,6 +31,7 @@ export function fitReport(fit: ModelFit, own: OwnSections = estimateSections): R
       { title: 'Modes', blocks: modeBlocks(fit) },
       ...own(fit),
       { title: 'Covariates', blocks: effectBlocks(fit) },
+      { title: 'Classical analysis', blocks: classicalBlocks(fit) },
       { title: 'Convergence', blocks: convergenceBlocks(fit) },
       { title: filter ? 'Particle filter' : 'Search', blocks: estimatorBlocks(result) },
       { title: 'Model fit', blocks: checkBlocks(result) },

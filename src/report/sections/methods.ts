@@ -24,7 +24,10 @@ import { isSparse } from '../../model/blocks.js';
 import type { Request } from '../../options/request.js';
 import { packageVersion } from '../../platform/assets.js';
 import { paragraph, type Block } from '../document.js';
+import { resultsListing } from '../listings/paper.js';
+import { classicalText } from './classical.js';
 import { withReferences } from './references.js';
+import { table } from './table.js';
 
 const SAMPLERS: Partial<Record<string, string>> = {
   adaptive:
@@ -51,10 +54,17 @@ export function methodBlocks(fit: ModelFit): Block[] {
     convergence && chains && chainText(result, convergence, chains),
     method !== 'mcmc' && estimatorText(method, result),
     checkText(result),
+    fit.classical && classicalText(fit.classical),
     isAdjusted(result) && calibrationSentence(result),
     `We used ${release(settings.request)} (engine ${engine.name}, seed ${seed}).`,
   );
-  return [paragraph('This paragraph says what the run did, for a paper.'), ...withReferences(text)];
+  return [
+    paragraph(
+      'This paragraph says what the run did, and the table what it found. The command “condorcet report RUN --out paper.docx” writes them for Word, and “paper.tex” for LaTeX.',
+    ),
+    ...withReferences(text),
+    table(resultsListing(fit)),
+  ];
 }
 
 /** That which did the work, though a later one may be writing the report. */
@@ -147,7 +157,7 @@ function checkText(result: ModelResult): string {
   if (checks === null || fit.pValue === null) return '';
   const { draws, eigenvalueRatio } = checks;
   const ratio = eigenvalueRatio
-    ? `, and ${pValue(eigenvalueRatio.pValue, draws)} for the ratio of the first eigenvalue of ${correlations(result)} to ${laterEigenvalue(result)}`
+    ? `, and ${pValue(eigenvalueRatio.pValue, draws)} for the ratio of the first principal component of ${correlations(result)} to ${laterEigenvalue(result)}`
     : '';
   return `Posterior predictive checks (Gelman et al., 1996) on ${counted(draws, 'replicate')} gave ${pValue(fit.pValue, draws)} for the deviance${ratio}.`;
 }

@@ -48,6 +48,16 @@ const WORKS: Record<string, Work> = {
     journal: 'Applied Statistics',
     place: '24, 193–202',
   },
+  'Romney et al., 1986': {
+    head: 'Romney, A. K., Weller, S. C., & Batchelder, W. H. (1986). Culture as consensus: A theory of culture and informant accuracy.',
+    journal: 'American Anthropologist',
+    place: '88, 313–338',
+  },
+  'Romney et al., 1987': {
+    head: 'Romney, A. K., Batchelder, W. H., & Weller, S. C. (1987). Recent applications of cultural consensus theory.',
+    journal: 'American Behavioral Scientist',
+    place: '31, 163–177',
+  },
   'Vehtari et al., 2017': {
     head: 'Vehtari, A., Gelman, A., & Gabry, J. (2017). Practical Bayesian model evaluation using leave-one-out cross-validation and WAIC.',
     journal: 'Statistics and Computing',
