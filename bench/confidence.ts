@@ -2,7 +2,7 @@
  * The studies of docs/guide/confidence.md that need no outside data.
  *
  *   node dist/bench/confidence.js fitting [DATA_SETS] [--chains N]   false alarms on data from the models
- *   node dist/bench/confidence.js runaway [DATA_SETS] [--method M]   the default base rate, against ½ and a free one
+ *   node dist/bench/confidence.js runaway [DATA_SETS] [--method M]   the default base rate, against the right choice
  *   node dist/bench/confidence.js orders [ORDERS] [--particles N]    smc, with the rows in several orders
  */
 import { Command } from 'commander';
@@ -13,6 +13,8 @@ import {
   fit,
   simulate,
   type FitOptions,
+  type ModelFitOptions,
+  type ModelSimulateOptions,
   type SimulateOptions,
   type SimulateResult,
 } from '../src/index.js';
@@ -29,7 +31,7 @@ const SIZES: SimulateOptions[] = [
 ];
 
 /** What to draw from, and to fit. There are as many as share no factor with the sizes. */
-const MODELS: [SimulateOptions, FitOptions][] = [
+const MODELS: [ModelSimulateOptions, ModelFitOptions][] = [
   [{}, {}],
   [{ baseRate: 'learn' }, {}],
   [{ model: 'gcm1' }, { model: 'gcm1' }],
@@ -37,6 +39,7 @@ const MODELS: [SimulateOptions, FitOptions][] = [
   [{ model: 'gcm2d' }, { model: 'gcm2d' }],
   [{ multipleChoice: true, labels: 4 }, {}],
   [{ dontKnow: '?' }, {}],
+  [{ model: 'dawid-skene', labels: 3 }, { model: 'dawid-skene' }],
 ];
 
 const LEANING: SimulateOptions = { abilityPrior: [1, 6], biasPrior: [6, 2] };
@@ -46,7 +49,8 @@ const KEYS: Record<string, SimulateOptions> = {
   guessing: { abilityPrior: [1, 1000] },
   'rare Yes': { baseRate: 0.1 },
   'rare Yes, able respondents': { baseRate: 0.05, abilityPrior: [4, 2] },
-  'leaning, sparse': { ...LEANING, respondents: 100, items: 2500, density: 0.04 },
+  'leaning, sparse': { ...LEANING, respondents: 200, items: 300, density: 0.025 },
+  'leaning, large': { ...LEANING, respondents: 100, items: 2500, density: 0.04 },
 };
 
 const program = new Command()
@@ -99,7 +103,9 @@ async function runaway(count = 20): Promise<void> {
     for (let seed = 1; seed <= seeds; seed++)
       sets.push(await simulate({ respondents: 20, items: 60, ...setting, seed }));
     const rows = [];
-    for (const prior of [{}, { baseRate: 0.5 }, { baseRatePrior: [1, 1] }] as const) {
+    // What the default is to match: an even base rate, or a free one where the key is rare.
+    const match = setting.baseRate ? ({ baseRatePrior: [1, 1] } as const) : { baseRate: 0.5 };
+    for (const prior of [{}, match]) {
       const results = [];
       for (const set of sets)
         results.push(

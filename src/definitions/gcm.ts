@@ -1,7 +1,7 @@
 /** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
 import { confusionMisfit } from '../checks/confusions.js';
+import { isAtRisk, steadyPriors } from '../checks/runaway.js';
 import type { Responses } from '../data/responses.js';
-import { isAtRisk, steadyPriors } from '../estimators/runaway.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
 import { largestFirst } from '../findings/largest-first.js';
@@ -68,12 +68,19 @@ async function steadied(
   data: Responses,
   specification: StoredGcm,
   { options, signal }: ModelRequest,
+  onlyByLean = false,
 ): Promise<StoredGcm> {
   const { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' } = options;
   const stated = specification.fixedBaseRate ?? baseRatePrior ?? abilityPrior ?? biasPrior;
   if (stated !== undefined || sampler !== 'adaptive' || !isAtRisk(data)) return specification;
-  const priors = await steadyPriors(create(data, specification), signal);
+  const priors = await steadyPriors(create(data, specification), signal, onlyByLean);
   return priors ? { ...specification, ...priors, isSteadied: true } : specification;
+}
+
+/** For another model with a base rate: whether a shared lean would carry that away. */
+export async function isMisledByLean(data: Responses, request: ModelRequest): Promise<boolean> {
+  const own = await steadied(data, specifyGcm('gcm3', data, request), request, true);
+  return own.isSteadied === true;
 }
 
 function specifyGcm(

@@ -16,7 +16,7 @@ import type { Graph } from '../model/graph.js';
 import { FARTHEST_LOGIT } from '../model/point.js';
 import { within } from '../model/start.js';
 import type { Warning } from '../platform/errors.js';
-import { ascend, FINE } from './climbing/ascent.js';
+import { ascend, attemptOn, FINE } from './climbing/ascent.js';
 import { boundaryWarnings, findRunaways, type Runaway } from './climbing/boundary.js';
 import type { Covariance } from './climbing/covariance.js';
 import { estimationOf } from './climbing/estimation.js';
@@ -182,9 +182,8 @@ async function drawnIn(
 ): Promise<Float64Array> {
   const held = new Uint8Array(point.length).fill(1);
   for (const { real, coordinate } of runaways) if (real?.normal) held[coordinate] = 0;
-  const attempt = { surface, iterations: 0, isLate: () => Promise.resolve(false) };
   const conditions = { ...LIKELIHOOD, priorWeight: SCORE_ADJUSTMENT, held };
-  return (await ascend(attempt, point, conditions, FINE)).site.point;
+  return (await ascend(attemptOn(surface), point, conditions, FINE)).site.point;
 }
 
 /**

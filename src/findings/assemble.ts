@@ -4,7 +4,7 @@ import type { Model, Specification } from '../models/model.js';
 import type { RunSettings, Settings } from '../options/settings.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
-import { constantKeyWarnings } from './constant-key.js';
+import { constantKeyWarnings, steadyingWarnings } from './constant-key.js';
 import { describeConvergence } from './convergence.js';
 import { effectsOf } from './effects.js';
 import { estimatesOf, type Estimates } from './estimates.js';
@@ -27,6 +27,8 @@ export interface Interpreter {
   findings?(result: ModelResult, evidence: Evidence, specification: Specification): void;
   /** A misfit that this model's residuals would hide, as a z. */
   misfit?(model: Model): number;
+  /** The cautious estimate's weight, when the probabilities are adjusted in full. Default: 1. */
+  readonly caution?: number;
 }
 
 export function resultOfRun(
@@ -97,7 +99,7 @@ export function plainResult(
     calibration: null,
     score: null,
     checks: null,
-    warnings: [...data.warnings],
+    warnings: [...data.warnings, ...steadyingWarnings(specification)],
     seconds: { total: seconds, sampling: seconds },
   };
   interpreter.findings?.(result, evidence, specification);

@@ -1,7 +1,7 @@
 /** Warns of a key that has run away to one answer: see models/constant-key.ts. */
 import { counted } from '../data/phrases.js';
 import { countMajorities, isSuspect } from '../models/constant-key.js';
-import { cultureCount, type Model } from '../models/model.js';
+import { cultureCount, type Model, type Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
 import { steadyBaseRate } from './advice.js';
@@ -34,11 +34,11 @@ export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64
     : [];
 }
 
-export function steadyingWarnings(model: Model): Warning[] {
-  if (!isGcm(model) || !model.specification.isSteadied) return [];
+export function steadyingWarnings({ isSteadied }: Specification): Warning[] {
+  if (!isSteadied) return [];
   const message =
     'Under uniform priors, the base rate ran towards one answer for every item, as it does when a task is hard or respondents share a lean. ' +
-    'So it was held nearer to even, and the respondents’ priors were fitted to the responses. If one answer really is rare, fit again with --base-rate-prior 1,1.';
+    'So the priors were fitted to the responses, and hold it nearer to even. If one answer really is rare, fit again with --base-rate-prior 1,1.';
   return [{ code: 'priors-fitted', message }];
 }
 

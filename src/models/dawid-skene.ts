@@ -9,6 +9,8 @@ import type { Specification } from './model.js';
 export interface DawidSkeneSpecification extends Specification {
   /** Of the chance of giving the true label. The rest is shared evenly, in the mean. */
   readonly accuracyPrior: BetaPrior;
+  /** With multiple choice, `alpha` is every label's shape. */
+  readonly baseRatePrior: BetaPrior;
 }
 
 /** Respondents start well above chance, so that no chain finds the labels under each other's names. */
@@ -22,7 +24,7 @@ export function usualAccuracyPrior(kinds: number): BetaPrior {
 
 export function stateDawidSkene(
   model: Statement,
-  { accuracyPrior, constraints }: DawidSkeneSpecification,
+  { accuracyPrior, baseRatePrior: { alpha, beta: ofNo }, constraints }: DawidSkeneSpecification,
 ): void {
   const { labels, multipleChoice } = model.responses;
   const given = model.axis('givenLabels', responseNames(model.responses));
@@ -30,8 +32,8 @@ export function stateDawidSkene(
     given.map((label) => (label === truth ? right : wrong / (given.length - 1)));
   // Without multiple choice, a base rate or a key's probability is that of Yes.
   const baseRate = multipleChoice
-    ? model.global('baseRate', dirichlet(labels.map(() => 1)), { by: ['labels'] })
-    : bothChances(model.global('baseRate', beta(1, 1)));
+    ? model.global('baseRate', dirichlet(labels.map(() => alpha)), { by: ['labels'] })
+    : bothChances(model.global('baseRate', beta(alpha, ofNo)));
   const key = model.item('key', categorical(baseRate, { observed: constraints?.known }), {
     indexes: multipleChoice ? 'labels' : undefined,
   });

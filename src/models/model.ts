@@ -57,6 +57,8 @@ export interface Specification {
   readonly name: string;
   /** Absent when there are none. */
   readonly constraints?: GcmConstraints;
+  /** Nobody stated the priors: they were fitted, since the base rate would have run away. */
+  readonly isSteadied?: boolean;
 }
 
 export interface Model {

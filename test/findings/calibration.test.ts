@@ -237,6 +237,23 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     expect(logit(stated.baseRate.mean)).toBeGreaterThan(2);
   });
 
+  test.each([{ method: 'jml' }, { method: 'anneal' }, { method: 'em', model: 'dawid-skene' }])(
+    'is neither constant nor sure by %j',
+    async (run) => {
+      const { items } = await fit(set.responses, { ...BRIEF, ...run, starts: 2 });
+      const sure = items.filter(({ answer, probabilities }) => probabilities[answer] > 0.99);
+      expect(items.filter(({ answer }) => answer === '1').length).toBeLessThan(0.8 * items.length);
+      expect(sure.filter(({ id, answer }) => answer !== truth[id]).length).toBeLessThan(3);
+    },
+  );
+
+  test('does so where each respondent has few responses', async () => {
+    const shape = { respondents: 200, items: 300, density: 0.025 };
+    const sparse = await simulate({ ...shape, abilityPrior: [1, 6], biasPrior: [6, 2], seed: 2 });
+    const { baseRate } = await fit(sparse.responses, { ...BRIEF, method: 'em', starts: 2 });
+    expect(baseRate.mean).toBeLessThan(0.7);
+  });
+
   test('does so in a live filter too', async () => {
     const filter = await startFilter({ items: 60, particles: 64, seed: 1, threads: 1 });
     for (const [id, row] of rowsOf(set.responses).entries()) await filter.add(id, row);

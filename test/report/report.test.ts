@@ -132,7 +132,7 @@ describe('what it says', () => {
     ['em', { starts: 2 }, 'Where the starts ended'],
     ['em', { starts: 2, baseRatePrior: [1, 1e5] }, 'so it was held at 0.50'],
     ['mcem', { starts: 4 }, 'Its 4 chains shared one estimate'],
-    ['jml', { starts: 2 }, 'Which answers are uncertain?Not known.'],
+    ['jml', { starts: 2 }, 'those of --method em'],
   ])('%s has its own account, and no chains', async (method, options, phrase) => {
     await fit(MEDICAL, {
       method,

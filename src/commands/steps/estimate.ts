@@ -1,6 +1,7 @@
 /** A fit by a method other than MCMC. */
 import type { Estimation } from '../../estimators/estimator.js';
 import { loadEstimator, type EstimatorName } from '../../estimators/registry.js';
+import { keyVariables } from '../../findings/calibration/keys.js';
 import { calibrateEstimation } from '../../findings/calibration/methods.js';
 import { addRivalModes, resultOfEstimation } from '../../findings/estimation-result.js';
 import { addFamilies } from '../../findings/families.js';
@@ -11,6 +12,8 @@ import { READING } from '../../options/fit.js';
 import type { EstimateSettings } from '../../options/settings.js';
 import type { Problem } from './problem.js';
 import { described, type Context } from './stages.js';
+
+const JOINT_METHODS: readonly EstimatorName[] = ['jml', 'anneal'];
 
 export async function estimate(
   name: EstimatorName,
@@ -39,6 +42,11 @@ export async function estimate(
   onProgress(0);
   const start = performance.now();
   const estimation = await estimator(model, setup);
+  // A joint mode fits the parameters to one key, and is then far too sure of that key.
+  const ofKey =
+    JOINT_METHODS.includes(name) && common.calibrate !== 'off' && keyVariables(model).length > 0
+      ? await (await loadEstimator('em'))(model, { ...setup, starts: undefined, onProgress: undefined })
+      : estimation;
   const seconds = (performance.now() - start) / 1000;
   signal?.throwIfAborted();
 
@@ -48,12 +56,17 @@ export async function estimate(
     estimation,
     seconds,
     signal,
+ ofKey.search?.converged ? ofKey : estimation,
   );
   fit.result.seconds.total = (performance.now() - began) / 1000;
   return fit;
 }
 
-/** From what a method found to the whole result, scored and judged. */
+/**
+ * From what a method found to the whole result, scored and judged.
+ *
+ * @param ofKey Gives the key's probabilities.
+ */
 export async function concludeEstimation(
   {
     definition,
@@ -63,9 +76,10 @@ export async function concludeEstimation(
   estimation: Estimation,
   seconds: number,
   signal?: AbortSignal,
+  ofKey = estimation,
 ): Promise<ModelFit> {
   const result = resultOfEstimation(definition, model, settings, estimation, seconds);
-  await calibrateEstimation(definition, result, model, settings, estimation, signal);
+  await calibrateEstimation(definition, result, model, settings, ofKey, signal);
   addScore(result, settings.truth);
   await definition.examine?.({ result, data: model.data, settings, model }, signal);
   addFamilies(result, model.data);

@@ -33,6 +33,11 @@ export interface Attempt<Own = Surface> {
   isLate(): Promise<boolean>;
 }
 
+/** For a short climb, which needs no time limit. */
+export function attemptOn(surface: Surface): Attempt {
+  return { surface, iterations: 0, isLate: () => Promise.resolve(false) };
+}
+
 export interface Summit {
   readonly site: Site;
   readonly converged: boolean;

@@ -3,7 +3,7 @@ import { takeTurns } from '../../platform/threads.js';
 import { Surface, type Image } from '../objective/surface.js';
 import type { Attempt } from './ascent.js';
 import { Hessian } from './hessian.js';
-import { ROUTES, type Start } from './routes.js';
+import { approach, ROUTES, type Start } from './routes.js';
 
 export interface ClimberSetup {
   readonly image: Image;
@@ -31,7 +31,7 @@ export class Climber {
 
   async climb(route: keyof typeof ROUTES, start: Start): Promise<Ending> {
     const attempt = this.attempt();
-    const { site, converged } = await ROUTES[route](attempt, start);
+    const { site, converged } = await ROUTES[route](attempt, await approach(attempt, start));
     const [point, { iterations }] = [this.surface.sorted(site.point), attempt];
     return { start: start.number, point, objective: site.objective, iterations, converged };
   }

@@ -4,6 +4,7 @@ import { dependsOn } from '../../model/algebra.js';
 import { ITEMS } from '../../model/expression.js';
 import type { Graph } from '../../model/graph.js';
 import { countMajorities, isSuspect } from '../../models/constant-key.js';
+import { InputError } from '../../platform/errors.js';
 import type { Ending } from './climber.js';
 import { likeliestOf, sumOf, type Chances } from './landscape.js';
 
@@ -53,9 +54,13 @@ export function distinctOptima(
 ): Optimum[] {
   const majorities = endings[0].keys.length > 0 ? countMajorities(data) : [];
   const items = data.items.length;
-  const all = endings.map((ending): Optimum => {
-    const { start, objective, keys } = ending;
-    if (!Number.isFinite(objective)) throw new Error(`Start ${start + 1} ended at ${objective}.`);
+  const finite = endings.filter(({ objective }) => Number.isFinite(objective));
+  if (finite.length === 0)
+    throw new InputError(
+      'No start found values under which the responses are possible. See that the priors cover their scale, or use --method mcmc.',
+    );
+  const all = finite.map((ending): Optimum => {
+    const { keys } = ending;
     const counts = keyShares(keys).map((share) => share * items);
     const isConstant = keys.length > 0 && isSuspect(counts, majorities, items);
     return { ...ending, isConstant, starts: 1 };

@@ -1,6 +1,6 @@
 /** How each method gets from a start to an optimum. */
 import { randomStream } from '../../math/random.js';
-import { POSTERIOR, type Conditions } from '../objective/surface.js';
+import { POSTERIOR, Site, type Conditions } from '../objective/surface.js';
 import { ascend, FINE, ROUGH, type Attempt, type Summit } from './ascent.js';
 import { HamiltonianChain } from './hamiltonian.js';
 
@@ -22,6 +22,20 @@ export type Route = (attempt: Attempt, start: Start) => Promise<Summit>;
 
 export function eitherOf(...masks: (Uint8Array | undefined)[]): Uint8Array | undefined {
   return masks.reduce((all, mask) => all?.map((bit, at) => bit | (mask?.[at] ?? 0)) ?? mask);
+}
+
+const POWERS = [1e-12, 1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1];
+
+/**
+ * Far from the numbers, their densities round to 0 and there is nothing to climb. Such a start is
+ * brought near by rising powers of the likelihood.
+ */
+export async function approach(attempt: Attempt, start: Start): Promise<Start> {
+  let { point } = start;
+  if (attempt.surface.evaluate(new Site(point), POSTERIOR).objective > -Infinity) return start;
+  for (const power of POWERS)
+    ({ point } = (await ascend(attempt, point, { ...POSTERIOR, power, held: start.held }, ROUGH)).site);
+  return { ...start, point };
 }
 
 const direct: Route = async (attempt, { point, held, heldAtFirst }) => {

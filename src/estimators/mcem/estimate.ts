@@ -13,7 +13,9 @@ import { regularizedWarnings } from '../climbing/boundary.js';
 import { estimationOf } from '../climbing/estimation.js';
 import { Landscape, type Chances } from '../climbing/landscape.js';
 import { countKeyDifferences, keysOf } from '../climbing/optima.js';
+import { attemptOn } from '../climbing/ascent.js';
 import { Pool } from '../climbing/pool.js';
+import { approach } from '../climbing/routes.js';
 import { joined, Solution } from '../climbing/solution.js';
 import { startsOf } from '../climbing/starts.js';
 import type { Estimation, Estimator, EstimatorSetup, Marginals } from '../estimator.js';
@@ -76,9 +78,11 @@ export const estimateByMcem: Estimator = async ({ posterior, data }, setup) => {
 
   // The chains share their parameters. Those of a model with classes must begin apart.
   const startAt = startsOf(landscape, data, setup.seed);
-  const common = startAt(0, posterior.graph.classes !== null).point;
+  const first = startAt(0, posterior.graph.classes !== null);
+  const near = await approach(attemptOn(landscape.surface), first);
+  const common = near.point;
   const starts = Array.from({ length: chains }, (_, number) => {
-    const start = startAt(number, true);
+    const start = near === first ? startAt(number, true) : { ...near, number };
     return { ...start, point: start.point.map((own, at) => (drawn[at] ? own : common[at])) };
   });
   const pool = new Pool(DRAWER, landscape.surface.image, setup);

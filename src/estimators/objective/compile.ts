@@ -88,7 +88,7 @@ export function compile(objective: Objective): Compiled {
       ] as const;
     }),
   ]);
-  const [temperature, priorWeight] = [controls.temperature, controls.priorWeight].map((field) =>
+  const [temperature, priorWeight, power] = [controls.temperature, controls.priorWeight, controls.power].map((field) =>
     layout.rowOf(field, GLOBAL),
   );
   const { table, counts, numbers } = layout;
@@ -96,7 +96,7 @@ export function compile(objective: Objective): Compiled {
     modules: { printed: new WebAssembly.Module(code), expectation: simdModule('expectation') },
     memory: layout.image(numbers),
     addresses: {
-      ...{ table, counts, memory: numbers, weights, exponents, temperature, priorWeight },
+      ...{ table, counts, memory: numbers, weights, exponents, temperature, priorWeight, power },
       ...{ values, sums, priorSlopes, priorBends, logPrior },
     },
     ...{ prelude, slots, batches: placed },

@@ -9,6 +9,7 @@ import { GLOBAL, ITEMS, RESPONDENTS } from '../../model/expression.js';
 import type { Axis, Expression, Node, Side } from '../../model/expression.js';
 import { IMPOSSIBLE, type Discrete, type Graph, type Real } from '../../model/graph.js';
 import { gridsOf, type Grid } from './grids.js';
+import { expandLogarithms } from './print.js';
 
 const { add, choose, exp, log, multiply, square, subtract, total } = math;
 
@@ -49,7 +50,7 @@ export interface Objective {
   /** All that the grids leave out, as a sum over the units of each axis. */
   readonly logPriors: readonly [Expression, Expression, Expression];
   /** Global fields that a climb sets. */
-  readonly controls: Readonly<Record<'temperature' | 'priorWeight', Node>>;
+  readonly controls: Readonly<Record<'temperature' | 'priorWeight' | 'power', Node>>;
 }
 
 /** The items, if they hold an answer that is unknown. */
@@ -61,7 +62,8 @@ export function latentSide({ reals, discretes, scoring }: Graph): Side {
 export function objectiveOf(posterior: Posterior, formulation: Formulation): Objective {
   const { graph, kinds } = posterior;
   const side = latentSide(graph);
-  const controls = { temperature: math.field(GLOBAL), priorWeight: math.field(GLOBAL) };
+  const [temperature, priorWeight, power] = [0, 1, 2].map(() => math.field(GLOBAL));
+ const controls = { temperature, priorWeight, power };
   const isFlat = formulation.priors === 'none';
   const priorOf = ({ logPrior }: Discrete): Expression =>
     isFlat ? choose(math.less(logPrior, IMPOSSIBLE / 2), IMPOSSIBLE, 0) : logPrior;
@@ -77,11 +79,14 @@ export function objectiveOf(posterior: Posterior, formulation: Formulation): Obj
   const expected = (value: Expression): Expression =>
     add(...casesOf(value, shares).map(({ share, value: own }) => multiply(share, own)));
 
+  const raised = (chance: Expression): Expression =>
+    kinds.lines[side].numbers ? exp(multiply(power, expandLogarithms(log(chance)))) : chance;
+
   const latent = graph.discretes.filter(({ axis }) => axis === side);
   const { grids, isIntegrated, isSummed } = gridsOf(posterior, side, formulation, {
     discretes: new Map(latent.map((each) => [each, priorOf(each)])),
     factors: kinds.chances.map((chance) =>
-      casesOf(chance, shares).map(({ share, value }) =>
+      casesOf(raised(chance), shares).map(({ share, value }) =>
         share === 1 ? value : exp(multiply(share, log(value))),
       ),
     ),

@@ -4,7 +4,7 @@ import { InputError } from '../../platform/errors.js';
 import { Order } from './order.js';
 
 type Address =
-  | ('memory' | 'table' | 'counts' | 'weights' | 'exponents' | 'temperature' | 'priorWeight')
+  | ('memory' | 'table' | 'counts' | 'weights' | 'exponents' | 'temperature' | 'priorWeight' | 'power')
   | ('values' | 'sums' | 'priorSlopes' | 'priorBends' | 'logPrior');
 
 /** It holds no graph, and so can be sent to a thread. */
@@ -39,6 +39,8 @@ export interface Conditions {
   readonly temperature: number;
   /** Of the prior that fades, and of the barrier that keeps an order. */
   readonly priorWeight: number;
+  /** Of each response's density, if they are numbers. Default: 1. */
+  readonly power?: number;
   /** 1 for each coordinate that stays where it is. */
   readonly held?: Uint8Array | undefined;
 }
@@ -206,11 +208,12 @@ export class Surface {
     return places;
   }
 
-  private moveTo(point: Float64Array, { temperature, priorWeight }: Conditions): Uint32Array {
+  private moveTo(point: Float64Array, { temperature, priorWeight, power = 1 }: Conditions): Uint32Array {
     const { addresses, prelude } = this.image;
     const places = this.write(point);
     this.heap[addresses.temperature / 8] = temperature;
     this.heap[addresses.priorWeight / 8] = priorWeight;
+    this.heap[addresses.power / 8] = power;
     for (const index of prelude) this.printed[index]();
     return places;
   }

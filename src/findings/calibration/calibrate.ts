@@ -8,7 +8,8 @@ import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { DrawBlock } from '../../models/draws.js';
 import type { Model } from '../../models/model.js';
 import type { Calibrate } from '../../options/method.js';
-import { byLabel } from '../answer-key.js';
+import { byLabel, keyProbabilities } from '../answer-key.js';
+import type { Interpreter } from '../assemble.js';
 import {
   hasKey,
   type Calibration,
@@ -26,8 +27,8 @@ interface Posterior {
   /** Gives draws, of which a few will do. */
   readonly draws: () => Promise<readonly DrawBlock[]>;
   readonly isTie: TieTest;
-  /** A z by a test that is the model's own. */
-  readonly ownMisfit?: () => number | undefined;
+  /** In place of the result's, and laid out as the model's are. */
+  readonly probabilities?: Float64Array;
   /** Where the model has items that came after the fit: that of the draws, and what it measured. */
   readonly saved?: { readonly model: Model; readonly calibration: Calibration };
 }
@@ -46,16 +47,17 @@ const MOST_KNOWN = 1000;
  * @param mode Absent in a run that was saved without it, whose answers stay as they were printed.
  */
 export async function calibrate(
+  interpreter: Interpreter,
   result: ModelResult,
   model: Model,
   mode: Calibrate | undefined,
-  { draws, isTie, ownMisfit, saved }: Posterior,
+  { draws, isTie, probabilities: given, saved }: Posterior,
 ): Promise<void> {
   const variables = keyVariables(model);
   if (variables.length === 0 || !hasKey(result)) return;
   const blocks = await draws();
   const z =
-    saved?.calibration.z ?? Math.max(measureMisfit(model, blocks), ownMisfit?.() ?? -Infinity);
+    saved?.calibration.z ?? Math.max(measureMisfit(model, blocks), interpreter.misfit?.(model) ?? -Infinity);
   const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return;
@@ -68,7 +70,9 @@ export async function calibrate(
   };
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
-      const posterior = labels.map((label) => item.modelProbabilities[label]);
+      const posterior = given
+? keyProbabilities(model.data, (at) => given[at], culture, index)
+: labels.map((label) => item.modelProbabilities[label]);
       setAnswer(
         item,
         levelTies(
@@ -91,7 +95,7 @@ export async function calibrate(
     const drawn = saved?.model ?? model;
     const oddsOf = (known: ReadonlyMap<number, number>): Map<number, number[]> =>
       oddsIfUnknown(drawn, blocks, keyVariables(drawn)[culture], known);
-    return blendKey(model, oddsOf, { variable: variables[culture], items, members }, strength);
+    return blendKey(model, oddsOf, { variable: variables[culture], items, members }, strength, interpreter.caution);
   });
 
   const cases = blends.flatMap((blend) => blend.cases);
@@ -135,6 +139,7 @@ function blendKey(
   oddsOf: (known: ReadonlyMap<number, number>) => Map<number, number[]>,
   { variable, items, members }: Key,
   strength: number,
+  caution = 1,
 ): Blend {
   const { data } = model;
   const { labels } = data;
@@ -145,7 +150,7 @@ function blendKey(
   );
   const { evidence, logRates } = weighVotes(data, members, known);
   const prior = priorOf(variable);
-  const softening = SOFTENING * strength;
+  const [softening, weight] = [SOFTENING * strength, caution * strength];
   const softened = (scores: readonly number[], farthest: number): number[] => {
     const most = Math.max(...scores);
     return scores.map((score) => {
@@ -163,7 +168,7 @@ function blendKey(
     // Chains resolve no longer odds than these.
     const fromModel = softened(posterior, Math.log(PROBABILITY_UNITS));
     return softened(cautious, Infinity).map((odds, label) =>
-      odds === Infinity ? -odds : -strength * odds - (1 - strength) * fromModel[label],
+      odds === Infinity ? -odds : -weight * odds - (1 - weight) * fromModel[label],
     );
   };
 

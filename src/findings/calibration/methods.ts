@@ -24,10 +24,9 @@ export function calibrateRun(
   settings: RunSettings,
   { sample, assessment }: Run,
 ): Promise<void> {
-  return calibrate(result, model, settings.calibrate, {
+  return calibrate(interpreter, result, model, settings.calibrate, {
     draws: () => Promise.resolve(sample.blocks),
     isTie: tiesOfChains(model.data, assessment.events),
-    ownMisfit: () => interpreter.misfit?.(model),
   });
 }
 
@@ -47,13 +46,14 @@ export function calibrateEstimation(
     Object.entries(estimation.reals).map(([name, own]) => [name, own?.estimate]),
   );
   const draws = (): Promise<DrawBlock[]> => drawNear(model, start, signal);
-  const ownMisfit = (): number | undefined => interpreter.misfit?.(model);
   const isTie = tiesOfEstimation(model.data, estimation);
-  return calibrate(result, model, settings.calibrate, { draws, isTie, ownMisfit });
+  const { probabilities } = estimation;
+  return calibrate(interpreter, result, model, settings.calibrate, { draws, isTie, probabilities });
 }
 
 /** New items are adjusted as far as the fit's own were. @param before The fit's model. */
 export async function calibratePrediction(
+  interpreter: Interpreter,
   result: ModelResult,
   model: Model,
   fit: ModelFit,
@@ -69,7 +69,7 @@ export async function calibratePrediction(
       ? drawNear(before, valuesOf(before, recoverEstimates(fit, before)), signal)
       : []);
   const saved = { model: before, calibration };
-  await calibrate(result, model, fit.settings.calibrate, {
+  await calibrate(interpreter, result, model, fit.settings.calibrate, {
     draws,
     isTie: (_culture, _item, _labels, gap) => gap <= STOPPING_NOISE,
     saved,

@@ -3,7 +3,6 @@ import type { GcmModel } from '../../models/gcm/model.js';
 import { cultureCount } from '../../models/model.js';
 import { priorWarnings } from '../../options/model.js';
 import type { Evidence } from '../assemble.js';
-import { steadyingWarnings } from '../constant-key.js';
 import { cultureWarnings, unansweredInGroups } from '../culture-warnings.js';
 import { addCultures } from '../cultures.js';
 import { describeItems } from '../findings.js';
@@ -35,7 +34,6 @@ export function addGcmFindings(result: FitResult, evidence: Evidence): void {
   if (SAMPLING_METHODS.includes(result.method))
     warnings.push(...priorWarnings((model as GcmModel).specification));
   warnings.push(
-    ...steadyingWarnings(model),
     ...samplerWarnings(model),
     ...cultureWarnings(result, !run?.assessment.problem),
     ...unansweredInGroups(model.data, result),

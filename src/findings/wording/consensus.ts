@@ -16,7 +16,6 @@ import {
   isWarned,
   laterEigenvalue,
   missesPosterior,
-  picksKey,
   pValue,
   sentences,
 } from './phrases.js';
@@ -49,8 +48,6 @@ export function consensusOf({ result }: Fit<KeyedResult>): Verdict {
       result.modes !== null && `The estimates are ${whoseEstimates(result) ?? ''}.`,
     );
   if (objection) return concern('Not shown.', 'The verdict says why.');
-  if (picksKey(result))
-    return { answer: 'Assumed, and not checked.', detail: 'This method cannot test it.' };
 
   const hasSecondFactor = isWarned(result, 'second-factor');
   const early = (...detail: string[]): Verdict =>

@@ -5,7 +5,7 @@ import { certainty, isOverturned, SETTLED } from '../answer-key.js';
 import type { KeyedResult, ItemResult } from '../result.js';
 import { calibrationSentence, isAdjusted, tieSentence } from './calibration.js';
 import type { Finding } from './finding.js';
-import { isUnconverged, missesPosterior, named, picksKey, quoted, sentences } from './phrases.js';
+import { isUnconverged, missesPosterior, named, quoted, sentences } from './phrases.js';
 import { PROBABILITY_MEANING } from './terms.js';
 
 /** Of a fit, or of a classical consensus analysis. */
@@ -23,14 +23,12 @@ export function keyOverview(result: {
   const settled = items.filter((item) => certainty(item) >= SETTLED).length;
   return sentences(
     `The answer is ${listed(counts, 'and')} of the ${counted(items.length, 'item')}.`,
-    !picksKey(result) && `Answers with a probability of ${SETTLED} or more: ${grouped(settled)}.`,
+    `Answers with a probability of ${SETTLED} or more: ${grouped(settled)}.`,
   );
 }
 
 export function probabilityTerms(result: KeyedResult): string {
-  const meaning = picksKey(result)
-    ? 'This method picks an answer for each item, and its probabilities say nothing of the evidence.'
-    : doubtOfProbabilities(result) || (!isAdjusted(result) && PROBABILITY_MEANING);
+  const meaning = doubtOfProbabilities(result) || (!isAdjusted(result) && PROBABILITY_MEANING);
   return sentences(
     meaning,
     calibrationSentence(result),
@@ -63,12 +61,6 @@ export function uncertaintyFinding(result: KeyedResult): Finding {
     .filter((item) => certainty(item) < SETTLED)
     .sort((a, b) => certainty(a) - certainty(b));
   const question = 'Which answers are uncertain?';
-  if (picksKey(result))
-    return {
-      question,
-      answer: 'Not known.',
-      detail: 'This method picks one key, and says nothing of its doubts.',
-    };
   const doubt = doubtOfProbabilities(result);
   if (open.length === 0) {
     const detail = sentences(`Each has a probability of ${SETTLED} or more.`, doubt);

@@ -13,6 +13,9 @@ interface Words {
   readonly meaning: string;
 }
 
+const FITTED_TO_ONE_KEY =
+  'It gives no standard errors. Its estimates are fitted to one key, and are too sure of it, so the answers and their probabilities are those of --method em, unless --calibrate is off.';
+
 const ESTIMATORS: Record<EstimatorName, Words> = {
   em: {
     finds:
@@ -23,7 +26,7 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
   jml: {
     finds: 'the key and the parameters by joint maximum likelihood',
     meaning:
-      'It gives no standard errors, and fits its estimates to one key, so a probability of 1 says nothing of how sure an answer is.',
+      FITTED_TO_ONE_KEY,
   },
   mcem: {
     finds:
@@ -38,7 +41,7 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
   anneal: {
     finds: 'the joint mode of the key and the parameters on the logit scale by simulated annealing',
     meaning:
-      'It gives no standard errors. The key’s probabilities take the estimates as exact, so they tend to be too sure.',
+FITTED_TO_ONE_KEY,
   },
   cml: {
     finds:

@@ -73,11 +73,6 @@ export function isUnconverged({ convergence, search }: ModelResult): boolean {
   return (convergence ?? search)?.converged === false;
 }
 
-/** These methods pick one key, and give each of its answers a probability of 1. */
-export function picksKey({ method }: { readonly method: string }): boolean {
-  return method === 'jml';
-}
-
 /** @param culture From 0. */
 export function cultureName(
   { cultures }: { readonly cultures?: readonly Pick<Culture, 'group'>[] | null },

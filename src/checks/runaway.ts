@@ -3,9 +3,9 @@
  * half of the answers, and lean either way. If they know little, those priors are best met by a key that
  * is nearly constant, and a shared lean is then read as knowledge. docs/guide/confidence.md has the rule.
  */
-import { forEachInLine, labelCount, lineLength, type Responses } from '../data/responses.js';
+import { labelCount, type Responses } from '../data/responses.js';
 import { logit } from '../math/special.js';
-import { mean } from '../math/vectors.js';
+import { dot, mean } from '../math/vectors.js';
 import type { BetaPrior } from '../models/beta-prior.js';
 import type { DrawBlock } from '../models/draws.js';
 import type { ExtendedSpecification } from '../models/extended/specification.js';
@@ -14,6 +14,7 @@ import { DEFAULT_PRIORS, type GcmSpecification } from '../models/gcm/specificati
 import type { Model } from '../models/model.js';
 import { warmupWindows } from '../sampling/schedule.js';
 import { drawsOf, runBriefly } from '../sampling/short-run.js';
+import { momentsOf, Residuals } from './patterns/agreement.js';
 
 type GcmVariant = Model & {
   readonly specification: GcmSpecification & { readonly hierarchical?: boolean };
@@ -24,11 +25,11 @@ const FEWEST_RESPONDENTS = 5;
 /** Responses need no trial if they are this correlated: as they are, or where they are also this even. */
 const SAFE = { correlation: 0.3, ifEven: 0.15, imbalance: 0.2 };
 
-/** Of a base rate. Between two labels, these are rates of 0.7 and 0.8. */
-const IMBALANCE = { lopsided: 0.4, genuine: 0.6 };
+/** The imbalance of a base rate. Between two labels, it is a rate of 0.7. */
+const LOPSIDED = 0.4;
 /** The log odds that a typical respondent knows a typical item: under these, a task is hard, or very hard. */
-const HARD = { withLean: -0.1, alone: -0.55 };
-/** Biases are a shared lean if they are this many times as concentrated as uniform ones. */
+const HARD = { withLean: 0.1, alone: -0.7 };
+/** As a z. */
 const SHARED_LEAN = 2;
 
 /** It is worth ten items a label. Learned priors alone leave the base rate too loose. */
@@ -43,22 +44,22 @@ const LEAST_SHAPE = 0.5;
 export async function steadyPriors(
   model: GcmVariant,
   signal?: AbortSignal,
+  onlyByLean = false,
 ): Promise<Pick<ExtendedSpecification, 'priors' | 'biasShapes'> | null> {
   const plain = await sample(model, 100, signal);
-  if (meanImbalance(model, plain) < IMBALANCE.lopsided) return null;
+  if (meanImbalance(model, plain) < LOPSIDED) return null;
   const [abilities, difficulties] = ['ability', 'difficulty'].map((name) =>
     drawsOf(model, plain, name).map((draws) => mean(draws.map(logit))),
   );
   const level = mean(abilities) - (difficulties.length > 0 ? mean(difficulties) : 0);
-  if (level > HARD.withLean) return null;
+  const isByLean = level < HARD.withLean && likenessOfBiases(model, plain) > SHARED_LEAN;
+  if (!isByLean && (onlyByLean || level > HARD.alone)) return null;
 
   // Priors that are learned do not pull, so a rate that stays far from even is the responses' own.
   const learner = await withLearnedPriors(model);
   const draws = await sample(learner, 200, signal);
-  if (meanImbalance(learner, draws) > IMBALANCE.genuine) return null;
+  if (meanImbalance(learner, draws) > LOPSIDED) return null;
   const [ability, bias] = ['ability', 'bias'].map((name) => matchingShapes(learner, draws, name));
-  const isShared = bias.length > 0 && mean(bias) > SHARED_LEAN;
-  if (!isShared && level > HARD.alone) return null;
 
   const priors = { ...model.specification.priors, baseRate: STEADY_PRIOR };
   if (model.specification.hierarchical) return { priors };
@@ -93,6 +94,21 @@ function chancesOf(
   );
 }
 
+/**
+ * A score test of the biases' uniform prior, against one that is more concentrated. Where a constant key
+ * stands in for a shared lean, the biases have too little left to differ in.
+ */
+function likenessOfBiases(model: Model, blocks: readonly DrawBlock[]): number {
+  const { respondents } = model.data;
+  const chances = chancesOf(model, blocks, 'bias', respondents.length);
+  if (chances.length === 0) return 0;
+  const harmonic = chances.reduce((sum, _, value) => sum + (value && 1 / value), 0);
+  const scores = Float64Array.from(respondents,
+    (_, own) => harmonic + mean(chances.map((units) => mean(units[own].map(Math.log)))),
+  );
+  return (scores.length * mean(scores)) / Math.sqrt(dot(scores, scores));
+}
+
 /** Of the Dirichlet with the means and total variance of the respondents' draws, to two digits. */
 function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string): number[] {
   const chances = chancesOf(model, blocks, name, model.data.respondents.length);
@@ -111,9 +127,9 @@ export function isAtRisk(data: Responses): boolean {
   const votes = labels.map((_, label) =>
     respondents.reduce((sum, _, own) => sum + labelCount(byRespondent, own, label), 0),
   );
-  return (
-    correlationOf(data) < (imbalanceOf(votes) < SAFE.imbalance ? SAFE.ifEven : SAFE.correlation)
-  );
+  const { product, scale } = momentsOf(new Residuals(data));
+  const safe = imbalanceOf(votes) < SAFE.imbalance ? SAFE.ifEven : SAFE.correlation;
+  return scale > 0 && product / scale < safe;
 }
 
 /** From 0, where all labels are equally common, to 1, where there is only one. */
@@ -127,26 +143,6 @@ function imbalanceOf(amounts: readonly number[]): number {
 function meanImbalance(model: Model, blocks: readonly DrawBlock[]): number {
   const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
   return mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw]))));
-}
-
-/** Between two responses to one item, once each respondent's own rates are taken off. */
-function correlationOf({ labels, byItem, byRespondent }: Responses): number {
-  let [products, squares] = [0, 0];
-  for (let item = 0; item < byItem.count; item++) {
-    for (const label of labels.keys()) {
-      let [sum, own] = [0, 0];
-      forEachInLine(byItem, item, (respondent, given) => {
-        const rate =
-          labelCount(byRespondent, respondent, label) / lineLength(byRespondent, respondent);
-        const residual = Number(given === label) - rate;
-        sum += residual;
-        own += residual * residual;
-      });
-      products += sum * sum - own;
-      squares += (lineLength(byItem, item) - 1) * own;
-    }
-  }
-  return squares > 0 ? products / squares : 0;
 }
 
 async function withLearnedPriors({ data, specification }: GcmVariant): Promise<Model> {
