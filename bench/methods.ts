@@ -66,12 +66,12 @@ const {
 async function attempt(
   method: Contestant,
   data: Responses,
-  truth: FitOptions['truth'],
+  { truth, calibrate }: Pick<FitOptions, 'truth' | 'calibrate'>,
 ): Promise<Trial> {
   const [outcome, seconds] = await withCpuSeconds(async () =>
     method === 'consensus'
       ? consensus(data, { truth })
-      : fit(data, { method, truth, seed: 1, threads: 1, checks: false, calibrate: 'off' }),
+      : fit(data, { method, truth, seed: 1, threads: 1, checks: false, calibrate }),
   );
   const { score, warnings } = outcome;
   if (score === null) throw new Error('The fit was not scored.');
@@ -126,7 +126,7 @@ for (const [name, size] of Object.entries(SIMULATED)) {
     const trials: Trial[] = [];
     for (const { responses, items } of truths) {
       const key = Object.fromEntries(items.map(({ id, answer }) => [id, answer]));
-      trials.push(await attempt(method, responses, key));
+      trials.push(await attempt(method, responses, { truth: key }));
     }
     const average = (of: (score: Score) => number): number =>
       mean(trials.map(({ score }) => of(score)));
@@ -166,7 +166,7 @@ for (const name of real) {
   let majority: number | undefined;
   for (const [row, method] of methods.entries()) {
     const isCapped = !uncapped && data.count > (MOST_RESPONSES[method] ?? Infinity);
-    const trial = isCapped ? null : await attempt(method, data, truth);
+    const trial = isCapped ? null : await attempt(method, data, { truth, calibrate: 'off' });
     majority ??= trial?.score.majority.accuracy;
     rows[row].push(percentage(trial?.score.accuracy), trial ? timeOf([trial]) : '');
   }
