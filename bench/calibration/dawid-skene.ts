@@ -36,7 +36,11 @@ const byTruth = (right: number, wrong: number): number[][] =>
   );
 
 const model = createModel('dawid-skene', data, 'adaptive', (statement) => {
-  stateDawidSkene(statement, { name: 'dawid-skene', accuracyPrior, baseRatePrior: { alpha: 1, beta: 1 } });
+  stateDawidSkene(statement, {
+    name: 'dawid-skene',
+    accuracyPrior,
+    baseRatePrior: { alpha: 1, beta: 1 },
+  });
 });
 const engine = await openEngine('simd', { threads: new Threads(1) });
 const ours = await meansOf(

@@ -21,13 +21,13 @@ const odds = (random: Random, alpha: number, beta: number): number =>
 
 function responses(random: Random, size: Size, labels: number, respond: Respond): Responses {
   const [respondents, items, density = 1] = size;
-  // In no order, so that their names give nothing away.
+  // Beyond three, in no order, so that their names give nothing away.
   const places = [...times(labels, random).entries()].sort((a, b) => a[1] - b[1]);
   const design = {
     respondents,
     items,
     respond: (who: number, item: number) =>
-      labels > 2 ? places[respond(who, item)][0] : respond(who, item),
+      labels > 3 ? places[respond(who, item)][0] : respond(who, item),
   };
   const names = {
     ...numberedQuestionnaire(respondents, items),

@@ -103,7 +103,8 @@ function likenessOfBiases(model: Model, blocks: readonly DrawBlock[]): number {
   const chances = chancesOf(model, blocks, 'bias', respondents.length);
   if (chances.length === 0) return 0;
   const harmonic = chances.reduce((sum, _, value) => sum + (value && 1 / value), 0);
-  const scores = Float64Array.from(respondents,
+  const scores = Float64Array.from(
+    respondents,
     (_, own) => harmonic + mean(chances.map((units) => mean(units[own].map(Math.log)))),
   );
   return (scores.length * mean(scores)) / Math.sqrt(dot(scores, scores));

@@ -33,7 +33,8 @@ export default defineModel({
   state: stateDawidSkene,
   describe({ settings, result }) {
     const known = result.items.filter((item) => item.known);
-    const { accuracyPrior, baseRatePrior: rate } = settings.specification as DawidSkeneSpecification;
+    const { accuracyPrior, baseRatePrior: rate } =
+      settings.specification as DawidSkeneSpecification;
     const { alpha, beta } = accuracyPrior;
     const [right, wrong] = [alpha, beta].map((shape) => Number(shape.toPrecision(3)));
     return {

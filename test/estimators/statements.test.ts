@@ -125,13 +125,16 @@ it.each(['em', 'jml', 'variational', 'anneal'])('%s finds both of two camps', as
   expect(modes).toHaveLength(2);
 });
 
-it.each(['em', 'anneal'])('%s reaches numbers whose densities round to 0 at the start', async (method) => {
-  const gauge = model('gauge', { responses: 'numbers' }, (m) => {
-    m.response(normal(m.item('value', normal(0, 1e4)), m.global('noise', logNormal(0, 2))));
-  });
-  const rows = [-1, 0, 1, 2, 3].map((error) => [500 + error, 700 - error, 900.5 + error]);
-  const { items } = await fit(rows, { ...RUN, model: gauge, method });
-  expect(items.map(({ value }) => value.mean)).toEqual(
-    [501, 699, 901.5].map((mean) => expect.closeTo(mean, 1)),
-  );
-});
+it.each(['em', 'anneal'])(
+  '%s reaches numbers whose densities round to 0 at the start',
+  async (method) => {
+    const gauge = model('gauge', { responses: 'numbers' }, (m) => {
+      m.response(normal(m.item('value', normal(0, 1e4)), m.global('noise', logNormal(0, 2))));
+    });
+    const rows = [-1, 0, 1, 2, 3].map((error) => [500 + error, 700 - error, 900.5 + error]);
+    const { items } = await fit(rows, { ...RUN, model: gauge, method });
+    expect(items.map(({ value }) => value.mean)).toEqual(
+      [501, 699, 901.5].map((mean) => expect.closeTo(mean, 1)),
+    );
+  },
+);

@@ -4,6 +4,8 @@
  * another; and choices that get confused form clusters, with a gap between them.
  */
 import { labelCount, type Responses } from '../../data/responses.js';
+import { valueKey } from '../../data/values.js';
+import { stepsOf } from '../../data/wordings.js';
 
 /** A label with a smaller share of the responses says too little about its place. */
 const LEAST_SHARE = 0.02;
@@ -14,9 +16,9 @@ const LEAST_LINK = 0.95;
 /**
  * Choices that are seldom the key seem to lie between the others too, but then the ends meet each other
  * about as often as their neighbours. So this ratio must be clear, unless something else speaks for a
- * scale: neighbours that meet as often as by chance, or three numbers in that very order.
+ * scale: neighbours that meet as often as by chance, or three names in that very order.
  */
-const LEAST_BRIDGE = { alone: 2, byChance: 0.75, byNumber: 1.1 };
+const LEAST_BRIDGE = { alone: 2, byChance: 0.75, byName: 1.1 };
 const BY_CHANCE = 0.95;
 const ITERATIONS = 100;
 
@@ -35,14 +37,16 @@ export function findOrder(data: Responses): number[] | null {
   const order = [...all.keys()].sort((first, second) => places[first] - places[second]);
 
   const levels = order.filter((label) => common.includes(label));
-  const [low, middle, high] = levels.map((label) => Number(data.labels[label]));
-  const areInOrder = levels.length === 3 && (middle - low) * (high - middle) > 0;
+  // Of three choices, one is often confused with both of the others. So their names must be in order too.
+  const keys = levels.map((label) => valueKey(data.labels[label]));
+  const [low, middle, high] = stepsOf(keys) ?? keys.map(Number);
+  if (levels.length === 3 && !((middle - low) * (high - middle) > 0)) return null;
   const pairs = levels.map((row) => levels.map((column) => all[row][column]));
-  if (!isScale(pairs, areInOrder)) return null;
+  if (!isScale(pairs)) return null;
   return order[0] < order[order.length - 1] ? order : order.reverse();
 }
 
-function isScale(pairs: Pairs, areInOrder: boolean): boolean {
+function isScale(pairs: Pairs): boolean {
   const [masses, last] = [pairs.map(sum), pairs.length - 1];
   const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
   const lift = (isCounted: (low: number, distance: number) => boolean): number => {
@@ -60,7 +64,7 @@ function isScale(pairs: Pairs, areInOrder: boolean): boolean {
     LEAST_NEARNESS.usual,
     Math.max(LEAST_NEARNESS.noisy, differing ** -2),
   );
-  const help = areInOrder ? 'byNumber' : last > 2 && neighbours > BY_CHANCE ? 'byChance' : 'alone';
+  const help = last === 2 ? 'byName' : neighbours > BY_CHANCE ? 'byChance' : 'alone';
   return (
     neighbours > leastNearness * lift((_, distance) => distance > 1) &&
     Math.min(...links) > LEAST_LINK * differing &&

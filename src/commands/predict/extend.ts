@@ -79,6 +79,7 @@ export async function extendResult(
     { ...settings, method: saved.method, engine: saved.engine },
     0,
   );
-  if (side === 'items') await calibratePrediction(definition, result, model, fit, before, control.signal);
+  if (side === 'items')
+    await calibratePrediction(definition, result, model, fit, before, control.signal);
   return result;
 }

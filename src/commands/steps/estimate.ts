@@ -45,7 +45,9 @@ export async function estimate(
   // A joint mode fits the parameters to one key, and is then far too sure of that key.
   const ofKey =
     JOINT_METHODS.includes(name) && common.calibrate !== 'off' && keyVariables(model).length > 0
-      ? await (await loadEstimator('em'))(model, { ...setup, starts: undefined, onProgress: undefined })
+      ? await (
+          await loadEstimator('em')
+        )(model, { ...setup, starts: undefined, onProgress: undefined })
       : estimation;
   const seconds = (performance.now() - start) / 1000;
   signal?.throwIfAborted();
@@ -56,7 +58,7 @@ export async function estimate(
     estimation,
     seconds,
     signal,
- ofKey.search?.converged ? ofKey : estimation,
+    ofKey.search?.converged ? ofKey : estimation,
   );
   fit.result.seconds.total = (performance.now() - began) / 1000;
   return fit;

@@ -34,7 +34,9 @@ export async function approach(attempt: Attempt, start: Start): Promise<Start> {
   let { point } = start;
   if (attempt.surface.evaluate(new Site(point), POSTERIOR).objective > -Infinity) return start;
   for (const power of POWERS)
-    ({ point } = (await ascend(attempt, point, { ...POSTERIOR, power, held: start.held }, ROUGH)).site);
+    ({ point } = (
+      await ascend(attempt, point, { ...POSTERIOR, power, held: start.held }, ROUGH)
+    ).site);
   return { ...start, point };
 }
 

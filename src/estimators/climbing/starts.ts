@@ -14,6 +14,8 @@ const LEANING = 2;
 /** One start in this many trusts a dissenter's camp, and doubts everyone else, by this many logits. */
 const LED_PERIOD = 4;
 const LEAD = 3;
+/** This one does the opposite of the first such: between equal camps, the majority need not follow the likelier. */
+const OPPOSED = 3;
 
 type Majorities = readonly (number | null)[];
 
@@ -55,13 +57,14 @@ export function startsOf(
       });
 
     // Among many respondents, dispersed abilities average out, and would always find the larger camp.
-    if (dissenters.length === 0 || number % LED_PERIOD !== 1) return;
+    if (dissenters.length === 0 || (number % LED_PERIOD !== 1 && number !== OPPOSED)) return;
     const turn = Math.floor(number / LED_PERIOD);
     const rank = turn % 2 === 0 ? turn / 2 : Math.floor(random() * dissenters.length);
     const support = supportFor(data, majorities, dissenters[rank % dissenters.length]);
     const [{ field, centre }] = skills;
     const skill = support.map(
-      (balance, unit) => valueAt(centre, unit) + (balance > 0 ? LEAD : -LEAD),
+      (balance, unit) =>
+        valueAt(centre, unit) + (balance > 0 !== (number === OPPOSED) ? LEAD : -LEAD),
     );
     fields.set(field, skill);
   };

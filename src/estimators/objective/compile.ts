@@ -88,9 +88,11 @@ export function compile(objective: Objective): Compiled {
       ] as const;
     }),
   ]);
-  const [temperature, priorWeight, power] = [controls.temperature, controls.priorWeight, controls.power].map((field) =>
-    layout.rowOf(field, GLOBAL),
-  );
+  const [temperature, priorWeight, power] = [
+    controls.temperature,
+    controls.priorWeight,
+    controls.power,
+  ].map((field) => layout.rowOf(field, GLOBAL));
   const { table, counts, numbers } = layout;
   const image: Image = {
     modules: { printed: new WebAssembly.Module(code), expectation: simdModule('expectation') },

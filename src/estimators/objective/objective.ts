@@ -63,7 +63,7 @@ export function objectiveOf(posterior: Posterior, formulation: Formulation): Obj
   const { graph, kinds } = posterior;
   const side = latentSide(graph);
   const [temperature, priorWeight, power] = [0, 1, 2].map(() => math.field(GLOBAL));
- const controls = { temperature, priorWeight, power };
+  const controls = { temperature, priorWeight, power };
   const isFlat = formulation.priors === 'none';
   const priorOf = ({ logPrior }: Discrete): Expression =>
     isFlat ? choose(math.less(logPrior, IMPOSSIBLE / 2), IMPOSSIBLE, 0) : logPrior;

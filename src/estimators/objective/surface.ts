@@ -4,7 +4,16 @@ import { InputError } from '../../platform/errors.js';
 import { Order } from './order.js';
 
 type Address =
-  | ('memory' | 'table' | 'counts' | 'weights' | 'exponents' | 'temperature' | 'priorWeight' | 'power')
+  | (
+      | 'memory'
+      | 'table'
+      | 'counts'
+      | 'weights'
+      | 'exponents'
+      | 'temperature'
+      | 'priorWeight'
+      | 'power'
+    )
   | ('values' | 'sums' | 'priorSlopes' | 'priorBends' | 'logPrior');
 
 /** It holds no graph, and so can be sent to a thread. */
@@ -208,7 +217,10 @@ export class Surface {
     return places;
   }
 
-  private moveTo(point: Float64Array, { temperature, priorWeight, power = 1 }: Conditions): Uint32Array {
+  private moveTo(
+    point: Float64Array,
+    { temperature, priorWeight, power = 1 }: Conditions,
+  ): Uint32Array {
     const { addresses, prelude } = this.image;
     const places = this.write(point);
     this.heap[addresses.temperature / 8] = temperature;

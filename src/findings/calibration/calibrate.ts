@@ -57,7 +57,8 @@ export async function calibrate(
   if (variables.length === 0 || !hasKey(result)) return;
   const blocks = await draws();
   const z =
-    saved?.calibration.z ?? Math.max(measureMisfit(model, blocks), interpreter.misfit?.(model) ?? -Infinity);
+    saved?.calibration.z ??
+    Math.max(measureMisfit(model, blocks), interpreter.misfit?.(model) ?? -Infinity);
   const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return;
@@ -71,8 +72,8 @@ export async function calibrate(
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
       const posterior = given
-? keyProbabilities(model.data, (at) => given[at], culture, index)
-: labels.map((label) => item.modelProbabilities[label]);
+        ? keyProbabilities(model.data, (at) => given[at], culture, index)
+        : labels.map((label) => item.modelProbabilities[label]);
       setAnswer(
         item,
         levelTies(
@@ -95,7 +96,13 @@ export async function calibrate(
     const drawn = saved?.model ?? model;
     const oddsOf = (known: ReadonlyMap<number, number>): Map<number, number[]> =>
       oddsIfUnknown(drawn, blocks, keyVariables(drawn)[culture], known);
-    return blendKey(model, oddsOf, { variable: variables[culture], items, members }, strength, interpreter.caution);
+    return blendKey(
+      model,
+      oddsOf,
+      { variable: variables[culture], items, members },
+      strength,
+      interpreter.caution,
+    );
   });
 
   const cases = blends.flatMap((blend) => blend.cases);

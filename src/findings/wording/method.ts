@@ -25,8 +25,7 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
   },
   jml: {
     finds: 'the key and the parameters by joint maximum likelihood',
-    meaning:
-      FITTED_TO_ONE_KEY,
+    meaning: FITTED_TO_ONE_KEY,
   },
   mcem: {
     finds:
@@ -40,8 +39,7 @@ const ESTIMATORS: Record<EstimatorName, Words> = {
   },
   anneal: {
     finds: 'the joint mode of the key and the parameters on the logit scale by simulated annealing',
-    meaning:
-FITTED_TO_ONE_KEY,
+    meaning: FITTED_TO_ONE_KEY,
   },
   cml: {
     finds:

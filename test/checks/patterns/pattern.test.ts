@@ -20,6 +20,14 @@ test.each([
   expect(found.length).toBeGreaterThanOrEqual(15);
 });
 
+test('three labels are a scale only if their names are in order too', () => {
+  const sets = drawn('ratings, three levels', 20);
+  const seenAs = (labels) =>
+    sets.filter((data) => findPattern({ ...data, labels })?.kind === 'ratings');
+  expect(seenAs(['disagree', 'neutral', 'agree']).length).toBeGreaterThanOrEqual(15);
+  expect(seenAs(['safe', 'borderline', 'unsafe'])).toEqual([]);
+});
+
 test('among guessers who share a lean, the agreement is standard normal', () => {
   const scores = drawn('guessing', 100).map((data) => zOf(momentsOf(new Residuals(data))));
   const meanOf = (power) => scores.reduce((sum, z) => sum + z ** power, 0) / scores.length;
