@@ -22,9 +22,9 @@ export interface ItemResponseOptions {
   readonly discriminationPrior?: NormalPrior;
   /** Of an item's log odds at an ability of 0. Default: `[0, 3]`. */
   readonly interceptPrior?: NormalPrior;
-  /** Default: `[5, 17]`; for a diagnosis model `[1, 3]`, or for `rrum`'s penalties `[1, 1.5]`. */
+  /** Default: `[5, 17]`; for a diagnosis model `[2, 8]`, or for `rrum`'s penalties `[1.5, 2]`. */
   readonly guessingPrior?: BetaShapes;
-  /** Default: `[1, 2]`, of a slip as a share of 1 − guess; for `rrum`, `[1, 3]`, of the slip. */
+  /** Default: `[2, 6]`, of a slip as a share of 1 − guess; for `rrum`, `[2, 8]`, of the slip. */
   readonly slipPrior?: BetaShapes;
   /** Default: 1. */
   readonly factors?: number;

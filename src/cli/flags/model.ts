@@ -44,11 +44,11 @@ export function itemResponseOptions(): Option[] {
     ),
     pairOption(
       '--guessing-prior <a,b>',
-      "Beta prior of each item's guessing (default: 5,17; for dina, dino and nida, 1,3)",
+      "Beta prior of each item's guessing (default: 5,17; for dina, dino and nida, 2,8)",
     ),
     pairOption(
       '--slip-prior <a,b>',
-      'Beta prior of each slip, as a share of 1 − guess (default: 1,2)',
+      'Beta prior of each slip, as a share of 1 − guess (default: 2,6)',
     ),
     numberOption('--classes <k>', 'how many classes, for latent-class and gom (default: 2)'),
     numberOption('--profile-prior <a>', "Dirichlet prior of each class's responses (default: 1)"),

@@ -7,10 +7,10 @@ import * as algebra from '../algebra.js';
 import { isOneOfSeveral, logConditional, type Block, type Posterior } from '../blocks.js';
 import * as math from '../expression.js';
 import { GLOBAL, is, ITEMS, RESPONDENTS, type Expression, type Node } from '../expression.js';
-import { dot } from '../functions.js';
 import type { Discrete, Real } from '../graph.js';
-import { countAccepted, drawDiscrete } from './block-step.js';
-import { drawNoise, noiseRarity, relativeWeights } from './random.js';
+import { leavesOf } from '../likelihood.js';
+import { countAccepted } from './block-step.js';
+import { drawNoise, noiseRarity } from './random.js';
 import { isInside, weighByValue, type Sweep } from './ratios.js';
 
 const { addLogarithms, dependsOn, derivative, difference, nodesOf, substitution } = algebra;
@@ -18,17 +18,32 @@ const { add, choose, divide, log, max, min, multiply, negate, sqrt, subtract, to
 
 /** Of a proposal's centre from the current value. */
 const LONGEST_STEP = 1.5;
-const OVER = 0;
 
-/** Proposes about one step of Newton's method, by the curvature there. @returns Whether each unit moved. */
-function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression): Node {
+/**
+ * That centre lies beyond the mode, by a share of the way there (Adler 1981). It pays only where the
+ * conditional is nearly normal, so the share is `most` less `doubt` over the precision.
+ */
+const OVERSHOOT = { most: 0.85, doubt: 3 };
+
+/** A likelihood ratio's logarithm, beyond which float32 cannot tell the outcome from a certain one. */
+const SURE = 30;
+
+/**
+ * Proposes about one step of Newton's method, by the curvature there.
+ *
+ * @param forSlopes The same function, in a form whose derivatives are shorter.
+ * @returns Whether each unit moved.
+ */
+function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression, forSlopes = logDensity): Node {
   const { field, axis, isFree } = real;
-  const slope = derivative(field)(logDensity);
+  const slope = derivative(field)(forSlopes);
   const local = [slope, derivative(field)(slope)];
   const frameAt = (value: Node, [first, second]: readonly Expression[]): Expression[] => {
     const precision = max(negate(second), real.precision);
-    const step = max(-LONGEST_STEP, min(LONGEST_STEP, divide(multiply(1 + OVER, first), precision)));
-    return [add(value, step), divide(Math.sqrt(1 - OVER ** 2) / NOISE_SCALE, sqrt(precision))];
+    const beyond = max(0, subtract(OVERSHOOT.most, divide(OVERSHOOT.doubt, precision)));
+    const step = divide(multiply(add(1, beyond), first), precision);
+    const variance = divide(subtract(1, math.square(beyond)), precision);
+    return [add(value, max(-LONGEST_STEP, min(LONGEST_STEP, step))), multiply(1 / NOISE_SCALE, sqrt(variance))];
   };
 
   const [twin, [threshold, isAccepted]] = [builder.twin(field), builder.fields('scratch', axis, 2)];
@@ -115,7 +130,7 @@ export function feltGlobalStep(sweep: Sweep, real: Real): void {
 /** The global real that only this variable's prior reads, if it is one of several, and plain. */
 export function ownParent(posterior: Posterior, discrete: Discrete): Real | undefined {
   const { reals, response, simplexes } = posterior.graph;
-  const isPlain = discrete.isDrawn === 1 && discrete.offered.every((each) => each === 1);
+  const isPlain = discrete.weights.length === 2 && discrete.isDrawn === 1 && discrete.offered.every((each) => each === 1);
   if (!isPlain || !isLeaf(posterior, discrete)) return undefined;
   return reals.find(
     (real) =>
@@ -128,19 +143,43 @@ export function ownParent(posterior: Posterior, discrete: Discrete): Real | unde
 }
 
 /**
- * Moves the parent with the variable summed out, and then draws that. Where responses are few, its values as
- * drawn would hold the parent nearly still.
+ * Moves the parent with the variable summed out: where responses are few, its values as drawn would hold
+ * the parent nearly still. The variable is 1 where a uniform is under its chance. That uniform is held
+ * through the step and then reflected, which changes the variable more often than a fresh draw would.
  */
 export function summedParentStep(sweep: Sweep, discrete: Discrete, parent: Real): void {
-  const { builder, terms } = sweep;
-  const { axis, weights } = discrete;
-  const { byValue } = weighByValue(terms[axis as math.Side], discrete, (each) => each);
-  const logs = builder.stage(byValue.map(({ value }) => value));
-  const likelihoods = builder.keep(axis, relativeWeights(logs).weights);
-  const logEvidence = log(divide(dot(weights, likelihoods), add(...weights)));
+  const { builder, terms, kinds } = sweep;
+  const { axis, field, weights, chances } = discrete;
+  const [ifNot, ifSo] = weighByValue(terms[axis as math.Side], discrete, (each) => each).byValue;
+  const logRatio = difference(ifSo.value, ifNot.value);
+  const [ratio] = builder.keep(axis, [math.exp(max(-SURE, min(SURE, logRatio)))]);
+  const prior = divide(weights[1], weights[0]);
+  const odds = multiply(prior, ratio);
+  const [before] = builder.keep(GLOBAL, [parent.field]);
   builder.when('released', () => {
-    newtonStep(sweep, parent, add(parent.logPrior, total(axis, logEvidence)));
+    const [above, below] = [add(1, odds), add(1, prior)];
+    const [joined, apart] = [log(divide(above, below)), subtract(log(above), log(below))].map((own) => add(parent.logPrior, total(axis, own)));
+    newtonStep(sweep, parent, joined, apart);
   });
-  const joint = weights.map((weight, value) => multiply(weight, likelihoods[value]));
-  builder.assign(drawDiscrete(discrete, joint).stores);
+
+  const [chance, earlier] = [odds, substitution(new Map([[parent.field, before]]))(odds)].map((own) => divide(own, add(1, own)));
+  const lot = math.uniform(axis);
+  const held = choose(field, multiply(lot, earlier), add(earlier, multiply(lot, subtract(1, earlier))));
+  const reflected = subtract(1, choose(kinds.isFelt(field), held, lot));
+  builder.assign([
+    [field, math.less(reflected, chance)],
+    [chances[0], subtract(1, chance)],
+    [chances[1], chance],
+  ]);
+}
+
+/** The sweep with the items' parts of each row's terms worked out, for many steps that cannot change them. */
+export function withItemTables(sweep: Sweep): Sweep {
+  const rows = sweep.terms[RESPONDENTS];
+  const parts = leavesOf(nodesOf(rows).flatMap((node) => (is(node, 'sum') ? node.operands : []))).filter(
+    (leaf) => leaf.over === ITEMS && algebra.fieldsOf(leaf).size > 0,
+  );
+  const tables = sweep.builder.keep(ITEMS, parts);
+  const tabled = substitution(new Map(parts.map((part, at) => [part, tables[at]])));
+  return { ...sweep, terms: { ...sweep.terms, [RESPONDENTS]: rows.map(tabled) } };
 }

@@ -121,10 +121,12 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       ? []
       : blocks.filter((block) => block.side === side).reverse();
     let isWeighed = side !== RESPONDENTS;
+    const isShared = isNarrow && !isWeighed && own.length > 1;
+    const tabled = isShared ? newton.withItemTables(sweep) : sweep;
     for (const block of own) {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
       builder.scope(() => {
-        if (isOneOfSeveral(sweep, block)) discreteStep(sweep, block);
+        if (isOneOfSeveral(sweep, block)) discreteStep(tabled, block);
         else if (isNarrow && !block.discrete && !block.reals.some(({ order }) => order))
           newton.newtonBlock(sweep, block);
         else {
@@ -134,7 +136,7 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
         }
       });
     }
-    if (!isWeighed) weighRows(sweep);
+    if (!isWeighed) weighRows(tabled);
   };
 
   if (needsHamiltonian(sweep)) {

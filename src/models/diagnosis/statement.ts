@@ -31,10 +31,10 @@ export interface DiagnosisSpecification extends Design {
 /** The most respondents that the prior of the shares is worth. */
 const PRIOR_WEIGHT = 32;
 
-/** Slip and guess are then both Beta(1, 3). */
+/** Slip and guess are then both Beta(2, 8). */
 export function usualPriors(name: Rule, skills: number): DiagnosisPriors {
   const share = Math.min(1, PRIOR_WEIGHT / 2 ** skills);
-  return name === 'rrum' ? { guess: [1, 1.5], slip: [1, 3], share } : { guess: [1, 3], slip: [1, 2], share };
+  return name === 'rrum' ? { guess: [1.5, 2], slip: [2, 8], share } : { guess: [2, 8], slip: [2, 6], share };
 }
 
 const BY_SKILL = { by: ['skills'] };
