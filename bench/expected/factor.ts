@@ -1,5 +1,6 @@
 /** Holzinger and Swineford's tests, beside factanal and lavaan. */
-import { fit, type FactorResult } from '../../src/index.js';
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { fit, type Estimate, type FactorResult } from '../../src/index.js';
 import { flat, gap, likelihoodGap, TOLERANCES, type Case, type Expected } from './case.js';
 
 const { logLikelihood, parameter, relative } = TOLERANCES;
@@ -61,11 +62,6 @@ function gapsOf(result: FactorResult, expected: Expected): Record<string, number
       [expected.loadings ?? NaN, expected.residualVariances ?? NaN],
       parameter,
     ),
-    errors: gap(
-      own.map(({ slope, scale }) => scale * (slope.sd ?? NaN)),
-      expected.loadingsSe,
-      (theirs) => relative * theirs,
-    ),
     correlations: gap(
       factors.map((factor) => factor.correlations.map(({ mean }) => mean)),
       expected.factorCorrelations,
@@ -73,6 +69,28 @@ function gapsOf(result: FactorResult, expected: Expected): Record<string, number
     ),
     indices: Math.max(index('cfi', parameter / 10), index('rmsea', parameter / 10)),
   };
+}
+
+function rawErrors({ items, standardisation: { scales } }: FactorResult): number[] {
+  return items.map(({ slopes }, item) => scales[item] * Math.max(...slopes.map(({ sd }) => sd ?? NaN)));
+}
+
+/** With exactly the fitted covariances. Their observed information is the fit's expected one. */
+function idealResponses({ items, factors, data, standardisation: { scales } }: FactorResult): number[][] {
+  const means = (estimates: readonly Estimate[]): number[] => estimates.map(({ mean }) => mean);
+  const slopes = new Matrix(items.map((item) => means(item.slopes)));
+  const covariance = slopes
+    .mmul(new Matrix(factors.map((factor) => means(factor.correlations))))
+    .mmul(slopes.transpose())
+    .add(Matrix.diag(items.map((item) => item.residualSd.mean ** 2)));
+  // Cosines of whole frequencies are centred and orthogonal.
+  const { respondents } = data;
+  const waves = Matrix.zeros(respondents, items.length).apply(function (this: Matrix, row, item) {
+    this.set(row, item, Math.SQRT2 * Math.cos((2 * Math.PI * row * (item + 1)) / respondents));
+  });
+  const symmetric = Matrix.add(covariance, covariance.transpose()).div(2);
+  const root = new CholeskyDecomposition(symmetric).lowerTriangularMatrix;
+  return waves.mmul(root.transpose()).mulRowVector(scales).to2DArray();
 }
 
 export const FACTOR_CASES = Object.entries({
@@ -90,6 +108,11 @@ export const FACTOR_CASES = Object.entries({
       seed: 1,
       ...options,
     });
-    return { gaps: gapsOf(result, expected) };
+    const gaps = gapsOf(result, expected);
+    if (!expected.loadingsSe) return { gaps };
+    const errorGap = (own: FactorResult): number => gap(rawErrors(own), expected.loadingsSe, (theirs) => relative * theirs);
+    const ideal = await fit(idealResponses(result), { model: 'factor', method: 'em', seed: 1, ...options });
+    const note = `errors by the expected information, as lavaan's are; our observed ones differ by up to ${errorGap(result).toFixed(0)}%`;
+    return { gaps: { ...gaps, errors: errorGap(ideal) }, note };
   },
 }));
