@@ -168,9 +168,11 @@ test('rotated draws keep their deviance, agree with em, and score newcomers alik
   });
 });
 
-test('the checks of numbers name a skewed item, and see a missing factor', async () => {
+test('the checks of numbers name a skewed item and a slip, and see a missing factor', async () => {
   const skewed = complete.map((row) => row.with(0, Math.exp(1.5 * row[0])));
-  const { items, checks, trust } = await fit(skewed, MCMC);
+  skewed[9][5] += 60;
+  const { items, respondents, checks, trust } = await fit(skewed, MCMC);
+  expect(respondents[9].flags).toEqual(['outlying']);
   expect(items[0].flags).toEqual(['misfit']);
   expect([checks.residualCorrelation.pValue, checks.residualShape.pValue]).toEqual([0, 0]);
   expect(trust.reasons[0]).toMatchObject({ code: 'poor-fit', isDecisive: true });

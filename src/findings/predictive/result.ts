@@ -7,8 +7,9 @@ import type { Figure } from '../../data/figures.js';
  * - `contrarian`: went against the key more than guessing can explain.
  * - `copying`: shares more mistakes with another respondent than chance can explain.
  * - `aberrant`: in a test, missed easy items and passed hard ones.
+ * - `outlying`: gave numbers far from what the model expects.
  */
-export type RespondentFlag = 'constant' | 'at-chance' | 'contrarian' | 'copying' | 'aberrant';
+export type RespondentFlag = 'constant' | 'at-chance' | 'contrarian' | 'copying' | 'aberrant' | 'outlying';
 
 /**
  * - `misfit`: abler and less able respondents did not answer as the model expects. The rest are of tests.

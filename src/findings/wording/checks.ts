@@ -14,6 +14,7 @@ const FLAG_MEANINGS: Record<RespondentFlag, string> = {
   constant: 'gave one answer throughout',
   'at-chance': 'did no better than guessing',
   aberrant: 'missed easy items and passed hard ones, more than chance can explain',
+  outlying: 'gave numbers far from what the model expects',
 };
 
 const ITEM_FLAG_MEANINGS: Record<ItemFlag, (items: string) => string> = {
