@@ -27,13 +27,16 @@ const DESIGNS = [
   ['a factor too many', 300, 0.4, 0, { factors: 3 }],
 ] as const;
 
-const RUN = method === 'mcmc' ? ({ chains: 8, warmup: 150, engine: 'simd' } as const) : { starts: 4 };
+const RUN =
+  method === 'mcmc' ? ({ chains: 8, warmup: 150, engine: 'simd' } as const) : { starts: 4 };
 
 function covers({ items }: FactorResult): number {
   const verdicts = items.flatMap(({ loadings }, item) =>
     loadings.flatMap(({ lower, upper }, at) => {
       const truth = at === factorOf(item) ? LOADINGS[item] : 0;
-      return lower === 0 && upper === 0 ? [] : Number((lower ?? NaN) <= truth && truth <= (upper ?? NaN));
+      return lower === 0 && upper === 0
+        ? []
+        : Number((lower ?? NaN) <= truth && truth <= (upper ?? NaN));
     }),
   );
   return mean(verdicts);
@@ -46,12 +49,19 @@ for (const [name, respondents, correlation, missing, options] of DESIGNS) {
     const random = randomStream(String(seed), name);
     const responses = Array.from({ length: respondents }, () => {
       const first = drawNormal(random);
-      const scores = [first, correlation * first + Math.sqrt(1 - correlation ** 2) * drawNormal(random)];
+      const scores = [
+        first,
+        correlation * first + Math.sqrt(1 - correlation ** 2) * drawNormal(random),
+      ];
       return LOADINGS.map((own, item) =>
-        random() < missing ? null : own * scores[factorOf(item)] + Math.sqrt(1 - own ** 2) * drawNormal(random),
+        random() < missing
+          ? null
+          : own * scores[factorOf(item)] + Math.sqrt(1 - own ** 2) * drawNormal(random),
       );
     });
-    results.push(await fit(responses, { model: 'factor', method, seed, threads: 1, ...RUN, ...options }));
+    results.push(
+      await fit(responses, { model: 'factor', method, seed, threads: 1, ...RUN, ...options }),
+    );
   }
   const share = (holds: (result: FactorResult) => boolean | number): string =>
     percent(mean(results.map((result) => Number(holds(result)))));
@@ -64,5 +74,12 @@ for (const [name, respondents, correlation, missing, options] of DESIGNS) {
     share(({ trust }) => !trust.usable),
   ]);
 }
-const header = ['Fit', 'Loadings covered', 'χ² rejects', 'Finds 2 factors', 'Reservation', 'Not usable'];
+const header = [
+  'Fit',
+  'Loadings covered',
+  'χ² rejects',
+  'Finds 2 factors',
+  'Reservation',
+  'Not usable',
+];
 printTable(`Of ${replicates} data sets each, by ${method}`, header, rows);

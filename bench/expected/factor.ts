@@ -72,11 +72,18 @@ function gapsOf(result: FactorResult, expected: Expected): Record<string, number
 }
 
 function rawErrors({ items, standardisation: { scales } }: FactorResult): number[] {
-  return items.map(({ slopes }, item) => scales[item] * Math.max(...slopes.map(({ sd }) => sd ?? NaN)));
+  return items.map(
+    ({ slopes }, item) => scales[item] * Math.max(...slopes.map(({ sd }) => sd ?? NaN)),
+  );
 }
 
 /** With exactly the fitted covariances. Their observed information is the fit's expected one. */
-function idealResponses({ items, factors, data, standardisation: { scales } }: FactorResult): number[][] {
+function idealResponses({
+  items,
+  factors,
+  data,
+  standardisation: { scales },
+}: FactorResult): number[][] {
   const means = (estimates: readonly Estimate[]): number[] => estimates.map(({ mean }) => mean);
   const slopes = new Matrix(items.map((item) => means(item.slopes)));
   const covariance = slopes
@@ -110,8 +117,14 @@ export const FACTOR_CASES = Object.entries({
     });
     const gaps = gapsOf(result, expected);
     if (!expected.loadingsSe) return { gaps };
-    const errorGap = (own: FactorResult): number => gap(rawErrors(own), expected.loadingsSe, (theirs) => relative * theirs);
-    const ideal = await fit(idealResponses(result), { model: 'factor', method: 'em', seed: 1, ...options });
+    const errorGap = (own: FactorResult): number =>
+      gap(rawErrors(own), expected.loadingsSe, (theirs) => relative * theirs);
+    const ideal = await fit(idealResponses(result), {
+      model: 'factor',
+      method: 'em',
+      seed: 1,
+      ...options,
+    });
     const note = `errors by the expected information, as lavaan's are; our observed ones differ by up to ${errorGap(result).toFixed(0)}%`;
     return { gaps: { ...gaps, errors: errorGap(ideal) }, note };
   },

@@ -1,4 +1,4 @@
-import { dot, identity } from './vectors.js';
+import { dot, step } from './vectors.js';
 
 /** A pivot under this share of its diagonal entry is lost in the entries' own error. */
 const LEAST_PIVOT = 1e-6;
@@ -27,15 +27,25 @@ export function whitening(
   return solve;
 }
 
-/** Of a symmetric matrix, whose rows it overwrites; `null` if that is not clearly positive definite. */
-export function inverseOf(
-  rows: readonly Float64Array[],
-): { inverse: Float64Array[]; logDeterminant: number } | null {
-  const whiten = whitening(rows);
-  if (whiten === null) return null;
-  const columns = identity(rows.length).map((unit) => whiten(unit));
-  return {
-    inverse: columns.map((own) => own.map((_, at) => dot(own, columns[at]))),
-    logDeterminant: rows.reduce((sum, row, at) => sum + 2 * Math.log(row[at]), 0),
-  };
+/**
+ * Inverts a symmetric matrix in place, by Gauss and Jordan's method.
+ *
+ * @returns The logarithm of its determinant; NaN if it is not positive definite.
+ */
+export function invert(rows: readonly Float64Array[]): number {
+  let logDeterminant = 0;
+  for (let index = 0; index < rows.length; index++) {
+    const own = rows[index];
+    const pivot = own[index];
+    logDeterminant += pivot > 0 ? Math.log(pivot) : NaN;
+    own[index] = 1;
+    for (let at = 0; at < own.length; at++) own[at] /= pivot;
+    for (const row of rows) {
+      if (row === own) continue;
+      const share = row[index];
+      row[index] = 0;
+      step(row, row, -share, own);
+    }
+  }
+  return logDeterminant;
 }

@@ -40,7 +40,7 @@ export interface ItemResponseOptions {
   readonly qMatrix?: QMatrixSource;
 }
 
-const MOST_FACTORS = 12;
+export const MOST_FACTORS = 12;
 export const MOST_CLASSES = 32;
 
 const SHAPE: Rule = [

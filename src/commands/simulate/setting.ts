@@ -8,6 +8,7 @@ import type { Graph } from '../../model/graph.js';
 import { parametersOf } from '../../model/point.js';
 import { isGcmName } from '../../models/gcm/specification.js';
 import type { Specification } from '../../models/model.js';
+import { MOST_FACTORS } from '../../options/item-response.js';
 import { InputError } from '../../platform/errors.js';
 import { flagOf, isListOf, TEXT, wholeNumber, type Rule } from '../../platform/option-rules.js';
 import { gcmGraph } from './gcm-graph.js';
@@ -69,6 +70,7 @@ export async function plainSetting(
     ...options,
     ...(definition.options.includes('cultures') && { cultures }),
     ...(definition.options.includes('classes') && { classes }),
+    ...(definition.options.includes('factors') && !options.qMatrix && factorsOf(given, options)),
   };
   const specification = {
     ...(await definition.specify(unanswered(questionnaire), {
@@ -88,6 +90,16 @@ export async function plainSetting(
     return value === null || isGuess ? [] : { variable, field: `"${variable}"`, value };
   });
   return { specification, questionnaire, graph, entries };
+}
+
+/** As many as the given slopes have. Given correlations make them oblique. */
+function factorsOf(
+  { fields: { slopes, partials } }: Given,
+  { factors, rotation }: Options,
+): Pick<Options, 'factors' | 'rotation'> {
+  const row: unknown = Array.isArray(slopes) ? slopes.find(Array.isArray) : undefined;
+  const stated = isListOf(() => true, 1, MOST_FACTORS)(row) ? (row as unknown[]).length : undefined;
+  return { factors: factors ?? stated, rotation: rotation ?? (partials ? 'oblimin' : undefined) };
 }
 
 /** A fit gives a discrete variable's probabilities, and no value. */

@@ -10,7 +10,7 @@ import type { Estimator, EstimatorSetup, Marginals } from '../estimator.js';
 import { Site } from '../objective/surface.js';
 import { loadEstimator } from '../registry.js';
 import { requireSimd } from '../simd-only.js';
-import { FactorLikelihood, FLOOR, scorePosterior, type ScorePosterior } from './likelihood.js';
+import { FactorLikelihood, FLOOR } from './likelihood.js';
 import { drawAt, loadingsOf, maximize } from './maximize.js';
 import { standardRow } from './patterns.js';
 
@@ -177,18 +177,21 @@ function scoresAt(
   point: Float64Array,
   axes: readonly Float64Array[],
 ): Record<'means' | 'variances', Float64Array> {
-  const { data, spec, patterns } = likelihood;
+  const { data, spec, patterns, posterior } = likelihood;
   const populations = likelihood.populationsAt(point);
   const { length } = data.respondents;
   const [means, variances] = [0, 1].map(() => new Float64Array(axes.length * length));
   for (const { group, items, respondents } of patterns) {
     const { root, mean, factorMean } = populations[group];
-    const { covariance, gains } = scorePosterior(items, populations[group]) as ScorePosterior;
+    const { covariance, gains } = posterior;
+    posterior.take(items, populations[group]);
     const forms = axes.map((axis) => {
       const onStandard = axis.map((_, at) =>
         root.reduce((sum, row, old) => sum + axis[old] * row[at], 0),
       );
-      const weights = Float64Array.from(gains, (gain) => dot(gain, onStandard));
+      const weights = new Float64Array(items.length).map((_, place) =>
+        dot(gains[place], onStandard),
+      );
       return {
         weights,
         base: weights.reduce(

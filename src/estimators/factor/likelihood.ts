@@ -1,13 +1,10 @@
-/**
- * The factor model's likelihood with the scores integrated out, which is exact. By Woodbury's identity it
- * inverts only factors × factors, so missing responses cost nothing more.
- */
+/** The factor model's likelihood with the scores integrated out, which is exact whatever is missing. */
 import type { Responses } from '../../data/responses.js';
-import { inverseOf } from '../../math/cholesky.js';
 import { dot, identity, rowsOf, step } from '../../math/vectors.js';
 import type { FactorSpecification } from '../../models/factor/specification.js';
 import type { Site } from '../objective/surface.js';
 import { logConstant, patternsOf, type Pattern } from './patterns.js';
+import { ScorePosterior, type Measurement } from './scores.js';
 
 /** The least residual variance, as a share of the item's. */
 export const FLOOR = 1e-4;
@@ -24,19 +21,13 @@ type Parts = Record<
   Float64Array
 >;
 
-/** One group's model, in terms of independent standard scores. Rows are by item, but those of `root`. */
-export interface Population {
+/** One group's model. */
+interface Population extends Measurement {
   readonly factorMean: Float64Array;
   readonly factorSd: Float64Array;
   /** The Cholesky factor of the scores' covariances. */
   readonly root: readonly Float64Array[];
-  readonly weights: readonly Float64Array[];
-  readonly mean: Float64Array;
-  readonly variance: Float64Array;
 }
-
-/** Of the log-likelihood, by a population's figures. */
-type Slopes = Pick<Population, 'weights' | 'mean' | 'variance'>;
 
 export class FactorLikelihood {
   readonly image: { readonly edges: Float64Array };
@@ -44,6 +35,7 @@ export class FactorLikelihood {
   /** 0 for a coordinate that stays at 0. */
   readonly isFree: Float64Array;
   readonly factors: number;
+  readonly posterior: ScorePosterior;
   private readonly sizes: Record<keyof Parts, number>;
   private readonly groups: number;
   private readonly constant: number;
@@ -68,6 +60,8 @@ export class FactorLikelihood {
     this.image = { edges: this.isFree.map(() => EDGE) };
     this.patterns = patternsOf(data, spec);
     this.constant = logConstant(data, spec);
+    const longest = this.patterns.reduce((most, own) => Math.max(most, own.items.length), 0);
+    this.posterior = new ScorePosterior(factors, longest);
   }
 
   /** Less those that only turn the factors. */
@@ -126,7 +120,7 @@ export class FactorLikelihood {
     const { point, gradient, reach } = site;
     const populations = this.populationsAt(point);
     const zeros = (like: Float64Array): Float64Array => new Float64Array(like.length);
-    const sums = populations.map(({ weights, mean }): Slopes => ({
+    const sums = populations.map(({ weights, mean }): Measurement => ({
       weights: weights.map(zeros),
       mean: zeros(mean),
       variance: zeros(mean),
@@ -134,12 +128,13 @@ export class FactorLikelihood {
     const information = zeros(populations[0].mean);
     site.objective = this.constant;
     for (const pattern of this.patterns)
-      site.objective += addPattern(
+      site.objective += this.posterior.addSlopes(
         pattern,
         populations[pattern.group],
         sums[pattern.group],
         information,
       );
+    if (Number.isNaN(site.objective)) site.objective = -Infinity;
 
     gradient.fill(0);
     populations.forEach((population, group) => {
@@ -163,7 +158,7 @@ export class FactorLikelihood {
   private passBack(
     { residual, slopes, angles }: Parts,
     { factorMean, factorSd, root }: Population,
-    sums: Slopes,
+    sums: Measurement,
     group: number,
     gradient: Parts,
   ): void {
@@ -204,78 +199,4 @@ function rootAt(angles: Float64Array, factors: number): Float64Array[] {
 
 function transposed(rows: readonly Float64Array[]): Float64Array[] {
   return Array.from(rows[0], (_, at) => Float64Array.from(rows, (row) => row[at]));
-}
-
-export interface ScorePosterior {
-  readonly covariance: readonly Float64Array[];
-  /** Of the responses' covariances. */
-  readonly logDeterminant: number;
-  /** For each response: how far it moves the scores' mean. */
-  readonly gains: readonly Float64Array[];
-}
-
-/** Of the standard scores, given responses to some items. `null` where rounding has lost it. */
-export function scorePosterior(
-  items: Uint32Array,
-  { weights, variance, root }: Population,
-): ScorePosterior | null {
-  const precision = identity(root.length);
-  let logResiduals = 0;
-  for (const item of items) {
-    const own = weights[item];
-    for (let at = 0; at < own.length; at++)
-      step(precision[at], precision[at], own[at] / variance[item], own);
-    logResiduals += Math.log(variance[item]);
-  }
-  const found = inverseOf(precision);
-  if (found === null) return null;
-  const gains = rowsOf(new Float64Array(items.length * root.length), items.length);
-  gains.forEach((gain, place) => {
-    for (let at = 0; at < gain.length; at++)
-      gain[at] = dot(found.inverse[at], weights[items[place]]) / variance[items[place]];
-  });
-  return { covariance: found.inverse, logDeterminant: logResiduals + found.logDeterminant, gains };
-}
-
-/** Adds its slopes, and what it tells of each item's mean. @returns Its log-likelihood. */
-function addPattern(
-  pattern: Pattern,
-  population: Population,
-  sums: Slopes,
-  information: Float64Array,
-): number {
-  const {
-    items,
-    respondents: { length: count },
-  } = pattern;
-  const { weights, mean, variance } = population;
-  const posterior = scorePosterior(items, population);
-  if (posterior === null) return -Infinity;
-  const { gains, logDeterminant } = posterior;
-  items.forEach((item, place) => {
-    const precision = (count * (1 - dot(gains[place], weights[item]))) / variance[item];
-    information[item] += precision;
-    sums.variance[item] -= precision / 2;
-    step(sums.weights[item], sums.weights[item], -count, gains[place]);
-  });
-
-  const offset = pattern.mean.map(
-    (value, place) => Math.sqrt(count) * (value - mean[items[place]]),
-  );
-  const score = new Float64Array(population.root.length);
-  let squares = 0;
-  for (const row of [offset, ...pattern.deviations]) {
-    score.fill(0);
-    for (let place = 0; place < row.length; place++) step(score, score, row[place], gains[place]);
-    for (let place = 0; place < row.length; place++) {
-      const item = items[place];
-      const pull = (row[place] - dot(weights[item], score)) / variance[item];
-      squares += pull * pull * variance[item];
-      sums.variance[item] += (pull * pull) / 2;
-      step(sums.weights[item], sums.weights[item], pull, score);
-      if (row === offset) sums.mean[item] += Math.sqrt(count) * pull;
-    }
-    squares += dot(score, score);
-  }
-  return -(count * logDeterminant + squares) / 2;
 }

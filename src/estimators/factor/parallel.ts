@@ -14,7 +14,7 @@ export interface ParallelAnalysis {
 }
 
 const [MOST_RANKS, MOST_STEPS] = [20, 80];
-const REPLICATES = { most: 200, fewest: 20, cost: 2e8 };
+const REPLICATES = { most: 200, fewest: 20, cost: 1e8 };
 /** In multiplications. */
 const COST_OF_NORMAL = 30;
 
@@ -33,7 +33,7 @@ export async function parallelAnalysis(
       sum + items.length * (items.length / 2 + COST_OF_NORMAL) * (1 + deviations.length),
     3 * Math.min(size, MOST_STEPS) * size ** 2,
   );
-  if (cost > REPLICATES.cost / 2) return null;
+  if (cost > REPLICATES.cost) return null;
   const random = randomStream('', 'parallel analysis');
   const lanczos = new Lanczos(size, random, Math.min(size, MOST_STEPS));
   const eigenvaluesOf = (rowsOf: RowsOf): number[] =>

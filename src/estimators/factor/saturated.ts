@@ -1,11 +1,14 @@
 /** What fit indices set a factor model against: each group's own means and covariances, and no covariances. */
-import { inverseOf } from '../../math/cholesky.js';
+import { invert } from '../../math/cholesky.js';
 import { dot, identity, step } from '../../math/vectors.js';
 import { takeTurns } from '../../platform/threads.js';
 import { itemMoments, type Pattern } from './patterns.js';
 
 const MOST_ITERATIONS = 300;
 const TOLERANCE = 1e-6;
+
+/** Beyond this, an item as good as follows from the others. */
+const MOST_PRECISION = 1e8;
 
 /** Multiplications in one iteration. */
 const MOST_COST = 2e8;
@@ -62,12 +65,15 @@ export async function saturatedFit(
   let [mean, covariance, last] = [new Float64Array(size), identity(size), -Infinity];
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     await takeTurns(signal);
-    const whole = inverseOf(covariance);
-    if (whole === null) return null;
-    const sums = { first: new Float64Array(size), second: covariance.map((row) => row.fill(0)) };
-    let logLikelihood = (-count * whole.logDeterminant) / 2;
-    for (const pattern of patterns)
-      logLikelihood += addExpected(pattern, mean, whole.inverse, sums);
+    const precision = covariance;
+    let logLikelihood = (-count * invert(precision)) / 2;
+    if (Number.isNaN(logLikelihood) || precision.some((row, item) => row[item] > MOST_PRECISION))
+      return null;
+    const sums = {
+      first: new Float64Array(size),
+      second: covariance.map((row) => row.map(() => 0)),
+    };
+    for (const pattern of patterns) logLikelihood += addExpected(pattern, mean, precision, sums);
     if (logLikelihood - last < TOLERANCE * size) return { logLikelihood, parameters };
     last = logLikelihood;
     const shift = sums.first.map((sum) => sum / count);
@@ -87,12 +93,10 @@ function addExpected(
   { first, second }: { first: Float64Array; second: Float64Array[] },
 ): number {
   const absent = [...mean.keys()].filter((item) => !items.includes(item));
-  const given = inverseOf(
-    absent.map((item) => Float64Array.from(absent, (other) => precision[item][other])),
-  );
-  if (given === null) return NaN;
+  const given = absent.map((item) => Float64Array.from(absent, (other) => precision[item][other]));
+  const logDeterminant = invert(given);
   absent.forEach((item, row) => {
-    absent.forEach((other, at) => (second[item][other] += count * given.inverse[row][at]));
+    absent.forEach((other, at) => (second[item][other] += count * given[row][at]));
   });
   const offset = own.map((value, place) => Math.sqrt(count) * (value - mean[items[place]]));
   let squares = 0;
@@ -100,12 +104,12 @@ function addExpected(
     const whole = new Float64Array(mean.length);
     items.forEach((item, place) => (whole[item] = row[place]));
     const pulls = Float64Array.from(absent, (item) => dot(precision[item], whole));
-    absent.forEach((item, at) => (whole[item] = -dot(given.inverse[at], pulls)));
+    absent.forEach((item, at) => (whole[item] = -dot(given[at], pulls)));
     whole.forEach((value, item) => {
       squares += value * dot(precision[item], whole);
       step(second[item], second[item], value, whole);
     });
     if (row === offset) step(first, first, Math.sqrt(count), whole);
   }
-  return -(count * given.logDeterminant + squares) / 2;
+  return -(count * logDeterminant + squares) / 2;
 }

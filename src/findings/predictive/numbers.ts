@@ -60,7 +60,11 @@ export async function addNumberChecks(
     respondent.pValue = deviance.pValues[1 + at];
     // With normal noise this is the sum of their squared residuals. Its mean over draws varies less than a χ².
     const squares = responses + 2 * (deviance.observed[1 + at] - deviance.replicated[1 + at]);
-    if (fails(respondent.pValue) && respondents.length * chiSquareTail(squares, responses) < FLAG_LEVEL) respondent.flags.push('outlying');
+    if (
+      fails(respondent.pValue) &&
+      respondents.length * chiSquareTail(squares, responses) < FLAG_LEVEL
+    )
+      respondent.flags.push('outlying');
   });
   const items = (result.cultures ?? [result]).flatMap((own) => own.items);
   items.forEach((item, at) => {

@@ -9,7 +9,8 @@ import type { Figure } from '../../data/figures.js';
  * - `aberrant`: in a test, missed easy items and passed hard ones.
  * - `outlying`: gave numbers far from what the model expects.
  */
-export type RespondentFlag = 'constant' | 'at-chance' | 'contrarian' | 'copying' | 'aberrant' | 'outlying';
+export type RespondentFlag =
+  'constant' | 'at-chance' | 'contrarian' | 'copying' | 'aberrant' | 'outlying';
 
 /**
  * - `misfit`: abler and less able respondents did not answer as the model expects. The rest are of tests.
