@@ -28,7 +28,7 @@ export interface Case {
     random: Random,
   ): Responses;
   /** It need only hold the variables that it lists. */
-  jags(data: Responses): JagsProgram & { readonly variables: readonly string[] };
+  jags?(data: Responses): JagsProgram & { readonly variables: readonly string[] };
 }
 
 export function drawResponses(

@@ -18,8 +18,6 @@ export const CASES: Readonly<Record<string, Case>> = {
   ),
   '2pl-covariates': itemResponseCase('2pl', { hasCovariates: true, length: LONGER }),
   'gcm3-covariates': GCM_CASE,
-  'latent-class': classCase(false),
-  gom: classCase(true),
   ltrm: ratingCase('ltrm', { items: 12 }),
   'ltrm-hierarchical': ratingCase('ltrm', { items: 6, hierarchical: true, groups: 2 }),
   crm: ratingCase('crm', { items: 12 }),
@@ -28,6 +26,10 @@ export const CASES: Readonly<Record<string, Case>> = {
   ranking: ratingCase('ranking', { items: 6 }),
   'ranking-ties': ratingCase('ranking', { items: 10, ties: [1, 3, 2, 4], groups: 2 }),
   'ranking-cultures': ratingCase('ranking', { items: 4, ties: [2], cultures: 2 }),
+  'latent-class': classCase(false, 1.5),
+  gom: classCase(true, 4),
+  // JAGS's Dirichlet draws underflow at such concentrations.
+  'gom-corners': { ...classCase(true, 0.5), jags: undefined },
   exploratory: factorCase(false),
   confirmatory: factorCase(true),
 };

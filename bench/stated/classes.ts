@@ -13,7 +13,7 @@ const CLASSES = 3;
 const LABELS = 3;
 /** Each item's count of labels. */
 const COUNTS = [2, 3, 2, 2, 3, 2, 2, 2];
-const PRIORS = { classes: CLASSES, profilePrior: 0.8, sharePrior: 1.5 };
+const PRIORS = { classes: CLASSES, profilePrior: 0.8 };
 
 /**
  * No naming changes these. An item's chance of its first label: in the population, and its range over the
@@ -23,7 +23,7 @@ const INVARIANTS = ['marginal', 'range', 'company', 'largest'];
 
 const byClass = <Value>(valueOf: (each: number) => Value): Value[] => times(CLASSES, valueOf);
 
-export function classCase(isGraded: boolean): Case {
+export function classCase(isGraded: boolean, sharePrior: number): Case {
   const invariants = [...INVARIANTS, ...(isGraded ? ['size'] : [])];
   const weightsOf = (state: State, respondent: number): number[] =>
     byClass((each) =>
@@ -43,7 +43,11 @@ export function classCase(isGraded: boolean): Case {
       // Any pivot must leave the invariants as they are.
       const { respondents } = model.responses;
       const pivot = byClass((each) => respondents.map((_, at) => Number(at % CLASSES === each)));
-      (isGraded ? stateGom : stateLatentClass)(model, { ...PRIORS, guesses: [pivot.flat()] });
+      (isGraded ? stateGom : stateLatentClass)(model, {
+        ...PRIORS,
+        sharePrior,
+        guesses: [pivot.flat()],
+      });
 
       const [member] = model.declared('class');
       const concentration = model.declared('concentration');
@@ -63,9 +67,7 @@ export function classCase(isGraded: boolean): Case {
       choices: Uint32Array.from(COUNTS, (count) => 2 ** count - 1),
     }),
     drawState({ respondents }, random, isTypical = false) {
-      const shapes = byClass(() =>
-        isTypical ? 0.6 : Math.exp(drawLogGamma(random, PRIORS.sharePrior)),
-      );
+      const shapes = byClass(() => (isTypical ? 0.6 : Math.exp(drawLogGamma(random, sharePrior))));
       // Gammas over their sum are Dirichlet.
       const shares = shapes.map((shape) => shape / sumOf(shapes));
       const profiles = byClass(() =>
@@ -116,6 +118,7 @@ export function classCase(isGraded: boolean): Case {
         ...jagsResponses(data),
         response: (jagsResponses(data).response as number[]).map((label) => label + 1),
         count: COUNTS,
+        sharePrior,
       },
       start: {},
       variables: invariants,
@@ -123,12 +126,12 @@ export function classCase(isGraded: boolean): Case {
   };
 }
 
-const WHOLE = `share ~ ddirch(rep(${PRIORS.sharePrior}, ${CLASSES}))
+const WHOLE = `share ~ ddirch(rep(sharePrior, ${CLASSES}))
   for (i in 1:respondents) { member[i] ~ dcat(share); company[i] <- share[member[i]] }
   for (r in 1:length(response)) { response[r] ~ dcat(profile[item[r], member[respondent[r]], 1:count[item[r]]]) }`;
 
 /** Each response has its own class, as in Erosheva et al. (2007). */
-const GRADED = `for (c in 1:${CLASSES}) { shape[c] ~ dgamma(${PRIORS.sharePrior}, 1) }
+const GRADED = `for (c in 1:${CLASSES}) { shape[c] ~ dgamma(sharePrior, 1) }
   size <- sum(shape); share <- shape / size
   for (i in 1:respondents) { membership[i, 1:${CLASSES}] ~ ddirch(shape); company[i] <- inprod(share, membership[i, ]) }
   for (r in 1:length(response)) {

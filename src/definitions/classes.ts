@@ -30,7 +30,7 @@ export const LATENT_CLASS = defineModel({
   name: 'latent-class',
   question: 'Which kinds of respondent are there, and who is of which?',
   methods: ['mcmc', 'em'],
-  specify: (data, request) => specify(data, request, 'guessClasses'),
+  specify,
   state: stateLatentClass,
 });
 
@@ -50,7 +50,7 @@ export const GOM = defineModel({
       throw new InputError(
         '--model gom mixes 2 classes or more. For one, use --model latent-class --classes 1.',
       );
-    return specify(data, request, 'guessGrades');
+    return specify(data, request);
   },
   state: stateGom,
 });
@@ -58,7 +58,6 @@ export const GOM = defineModel({
 async function specify(
   data: Responses,
   { options, method, seed, signal }: ModelRequest,
-  guesser: 'guessClasses' | 'guessGrades',
 ): Promise<ClassSpecification> {
   const { classes = 2, profilePrior = 1, sharePrior = 1 } = options;
   const keepsPriors = (options.profilePrior ?? options.sharePrior) !== undefined;
@@ -73,6 +72,6 @@ async function specify(
           : 'Check the file with "condorcet inspect".'),
     );
   if (method !== 'mcmc' || classes === 1) return plain;
-  const guess = (await import('../estimators/classes/guesses.js'))[guesser];
-  return { ...plain, ...(await guess(data, plain, { seed, signal })) };
+  const { guessClasses } = await import('../estimators/classes/guesses.js');
+  return { ...plain, ...(await guessClasses(data, plain, { seed, signal })) };
 }

@@ -113,7 +113,8 @@ function meaningsOf(saved: Responses, asked: ReadOptions, source: ResponseSource
   if (saved.ordinal) return { ...asked, yes: undefined, ordinal: saved.labels, missing };
   if (hasNumbers(saved)) return { ...asked, continuous: true };
   if (!saved.multipleChoice && saved.dontKnow === undefined) return asked;
-  return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true };
+  const include = isPaths(source) ? [...(asked.include ?? []), ...saved.labels] : undefined;
+  return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true, include };
 }
 
 function nothingToPredict(newcomers: Newcomers, saved: Responses, further: Responses): InputError {

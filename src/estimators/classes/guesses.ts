@@ -8,24 +8,22 @@ import { Landscape } from '../climbing/landscape.js';
 import { search } from '../climbing/search.js';
 import type { EstimatorSetup } from '../estimator.js';
 import { objectiveOf } from '../objective/objective.js';
-import { searchBound } from './variational.js';
 
 export interface Guesses extends Required<Pick<ClassSpecification, 'guesses'>> {
   /** How many starts ended at each mode, the highest first. */
   readonly census: readonly number[];
 }
 
-type Guesser = (
-  data: Responses,
-  specification: ClassSpecification,
-  setup: Pick<EstimatorSetup, 'seed' | 'signal'>,
-) => Promise<Guesses>;
-
 /** A mode whose log density is further below the highest has next to none of the posterior. */
 const DEEPEST_RIVAL = 5;
 const MOST_GUESSES = 4;
 
-export const guessClasses: Guesser = async (data, specification, { seed, signal }) => {
+/** Of latent classes. They lie towards the corners of partial memberships, and so serve for those too. */
+export async function guessClasses(
+  data: Responses,
+  specification: ClassSpecification,
+  { seed, signal }: Pick<EstimatorSetup, 'seed' | 'signal'>,
+): Promise<Guesses> {
   const { posterior } = createModel('', data, 'adaptive', (model) => {
     stateLatentClass(model, specification);
   });
@@ -34,24 +32,12 @@ export const guessClasses: Guesser = async (data, specification, { seed, signal 
   const threads = new Threads(1);
   const setup = { seed, signal, threads, engine: 'simd', deadline: Infinity } as const;
   const { optima } = await search(method, landscape, data, setup);
-  return guessesAt(optima, ({ point }) => [...landscape.chancesAt(point).values()][0]);
-};
-
-export const guessGrades: Guesser = async (data, specification, { seed, signal }) => {
-  const { optima } = await searchBound(data, specification, { seed, signal, deadline: Infinity });
-  return guessesAt(optima, ({ memberships }) => memberships);
-};
-
-function guessesAt<Optimum extends Readonly<Record<'objective' | 'starts', number>>>(
-  optima: readonly Optimum[],
-  membershipsAt: (optimum: Optimum) => readonly Float64Array[],
-): Guesses {
   const guesses = optima
     .filter(({ objective }) => objective > optima[0].objective - DEEPEST_RIVAL)
     .slice(0, MOST_GUESSES)
-    .map((optimum) =>
-      membershipsAt(optimum).flatMap((own) =>
-        Array.from(own, (part) => Math.round(100 * part) / 100),
+    .map(({ point }) =>
+      [...landscape.chancesAt(point).values()][0].flatMap((own) =>
+        Array.from(own, (chance) => Math.round(100 * chance) / 100),
       ),
     );
   return { guesses, census: optima.map(({ starts }) => starts) };

@@ -28,7 +28,9 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
   const shares = (result.parameters.share ?? [fixedAt(1)]) as Estimate[];
   result.identified = isIdentified(data, shares.length, Number(isGraded(result)));
   if (result.method === 'em') {
-    const profiles = result.items.flatMap(({ profile }) => profile.flatMap(Object.values<Estimate>));
+    const profiles = result.items.flatMap(({ profile }) =>
+      profile.flatMap(Object.values<Estimate>),
+    );
     for (const chance of [...shares, ...profiles].filter(({ sd }) => sd))
       Object.assign(chance, result.identified ? wilsonInterval(chance) : NO_ERRORS);
   }

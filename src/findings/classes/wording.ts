@@ -67,7 +67,7 @@ export function describeClasses({ result, settings }: Subject<ModelResult>): Par
           : 'Responses were independent within a class.',
         ...(starts > 0
           ? [
-              `A search from ${counted(starts, 'start')} found ${modes}; the chains began near ${guesses.length > 1 ? `the ${guesses.length} highest` : 'the highest'}, and every draw’s classes were named after those of the highest.`,
+              `A search for ${isPartial ? 'whole ' : ''}classes from ${counted(starts, 'start')} found ${modes}; the chains began near ${guesses.length > 1 ? `the ${guesses.length} highest` : 'the highest'}, and every draw’s classes were named after those of the highest.`,
             ]
           : []),
       ],

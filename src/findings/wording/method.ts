@@ -75,6 +75,11 @@ const WITHOUT_KEY: Partial<typeof ESTIMATORS> = {
     meaning:
       'The items have no standard errors. Respondents are reported by their posterior given the items’ estimates.',
   },
+  variational: {
+    finds:
+      'the profiles by variational EM, and then refines the best optimum by EM over a lattice of memberships, since the bound alone biases them',
+    meaning: 'It gives no standard errors. Its bound is no likelihood, so there is no AIC or BIC.',
+  },
   anneal: {
     finds: 'the joint posterior mode by simulated annealing',
     meaning: 'It gives no standard errors.',

@@ -145,7 +145,12 @@ export function optimaListing({
       numberColumn('Optimum', ({ number }) => number, 0),
       numberColumn('Starts', ({ starts }) => starts, 0),
       numberColumn('Reached', ({ objective }) => objective, 2),
-      numberColumn('Answers unlike the first', ({ keyDifferences }) => keyDifferences, 0),
+      numberColumn(
+        'Answers unlike the first',
+        ({ keyDifferences }) =>
+          optima.some((each) => each.keyDifferences > 0) ? keyDifferences : null,
+        0,
+      ),
     ],
   };
 }
