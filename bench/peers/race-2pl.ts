@@ -65,7 +65,7 @@ try {
 
 function run(contestant: (typeof CONTESTANTS)[number], length: Length): Promise<Outcome> {
   const entry = { ...length, scratch };
-  if (contestant === 'jags' && test.jags) return timeJags(test.jags(data), entry);
+  if (contestant === 'jags') return timeJags(test.jags(data), entry);
   if (contestant === 'numpyro')
     return timeNumPyro(
       options.python,

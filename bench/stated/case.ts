@@ -13,6 +13,7 @@ export interface Case {
   readonly ranked?: readonly string[];
   /** Beside JAGS, if not as many as usual. */
   readonly respondents?: number;
+  readonly isBeyondJags?: boolean;
   state(model: Statement): void;
   questionnaire(respondents: number): Questionnaire;
   /** From the priors; or, if `isTypical`, as in a test that works. */
@@ -28,7 +29,7 @@ export interface Case {
     random: Random,
   ): Responses;
   /** It need only hold the variables that it lists. */
-  jags?(data: Responses): JagsProgram & { readonly variables: readonly string[] };
+  jags(data: Responses): JagsProgram & { readonly variables: readonly string[] };
 }
 
 export function drawResponses(

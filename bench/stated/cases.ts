@@ -29,7 +29,7 @@ export const CASES: Readonly<Record<string, Case>> = {
   'latent-class': classCase(false, 1.5),
   gom: classCase(true, 4),
   // JAGS's Dirichlet draws underflow at such concentrations.
-  'gom-corners': { ...classCase(true, 0.5), jags: undefined },
+  'gom-corners': { ...classCase(true, 0.5), isBeyondJags: true },
   exploratory: factorCase(false),
   confirmatory: factorCase(true),
 };

@@ -53,7 +53,7 @@ for (const engineName of options.engines) {
 }
 
 async function compareWithJags(engine: Engine, title: string, own: Case): Promise<void> {
-  if (!own.jags) return;
+  if (own.isBeyondJags) return;
   const [questionnaire, random] = [
     own.questionnaire(own.respondents ?? JAGS.respondents),
     randomStream('1', 'data'),

@@ -1,4 +1,4 @@
-/** The grade of membership model by variational EM from many starts, whose best optimum is then refined. */
+/** The grade of membership model by variational EM from many starts, whose best optima are then refined. */
 import { bestAssignment } from '../../math/assignment.js';
 import { randomStream } from '../../math/random.js';
 import { dot, mean, step } from '../../math/vectors.js';
@@ -25,7 +25,10 @@ interface Optimum extends Ending {
 }
 
 /** By default, as many as this work allows. */
-const STARTS = { most: 32, fewest: 4, work: 1e5 };
+const STARTS = { most: 32, fewest: 4, work: 2e5 };
+
+/** Those that are refined: so many, of those whose bound is within this of the best. */
+const RIVALS = { most: 3, depth: 10 };
 
 const MOST_CYCLES = 1000;
 /** A climb ends when a cycle changes the height by less than this share. */
@@ -51,12 +54,18 @@ export function variationalEm(specification: ClassSpecification): Estimator {
       setup.onProgress?.(endings.length / (starts + 1));
     } while (endings.length < starts && performance.now() < setup.deadline);
 
-    const optima = distinct(endings);
-    const { reals, ...refined } = await refine(profiles, optima[0].point, setup);
-    const { objective } = optima[0];
+    // The bound may rank near rivals wrongly.
+    const all = distinct(endings);
+    const rivals = all.filter((own) => own.objective > all[0].objective - RIVALS.depth);
+    const refinements = [];
+    for (const optimum of rivals.slice(0, RIVALS.most))
+      refinements.push({ optimum, ...(await refine(profiles, optimum.point, setup)) });
+    const [{ optimum, reals, ...refined }] = refinements.sort((a, b) => b.objective - a.objective);
+    const optima = [optimum, ...all.filter((other) => other !== optimum)];
+    const { objective } = optimum;
     const isCutShort = performance.now() >= setup.deadline;
-    const others = endings.filter((ending) => ending !== optima[0]);
-    const best = { ...optima[0], converged: refined.converged };
+    const others = endings.filter((ending) => ending !== optimum);
+    const best = { ...optimum, converged: refined.converged };
     return {
       ...{ engine, reals, probabilities: new Float64Array(0), meanDeviance: null, filter: null },
       search: {
@@ -131,11 +140,11 @@ async function refine(
   profiles: Profiles,
   start: Float64Array,
   setup: EstimatorSetup,
-): Promise<Pick<Estimation, 'reals'> & Pick<Ending, 'converged' | 'iterations'>> {
+): Promise<Pick<Estimation, 'reals'> & Omit<Ending, 'start'>> {
   const [{ classes }, { length }] = [profiles.specification, profiles.chances];
   const lattice = new Lattice(profiles);
   const point = start.slice(0, length + classes).fill(Math.log(CONCENTRATION), length);
-  const { converged, iterations } = await climb((...both) => lattice.step(...both), point, setup);
+  const ending = await climb((...both) => lattice.step(...both), point, setup);
 
   const [shapes, chances] = [point.subarray(length).map(Math.exp), byClass(profiles)];
   const largestFirst = [...shapes.keys()].sort((first, second) => shapes[second] - shapes[first]);
@@ -149,7 +158,7 @@ async function refine(
     concentration: inOrder((each) => Float64Array.of(shapes[each])),
     share: inOrder((each) => Float64Array.of(shapes[each] / sumOf(shapes))),
   };
-  return { reals, converged, iterations };
+  return { reals, ...ending };
 }
 
 /** The chances at the last point, as a draw lays them out. */
