@@ -105,6 +105,8 @@ describe('a 2PL', async () => {
       { ...RUN, model: '2pl' },
     );
     expect(found.warnings).toEqual([
+      { code: 'constant-item', message: expect.stringContaining('"5"') },
+      { code: 'perfect-score', message: expect.any(String) },
       { code: 'regularized-estimates', message: expect.stringContaining('item "5"') },
     ]);
     expect(Math.abs(found.items[4].difficulty.mean)).toBeLessThan(100);
@@ -119,7 +121,7 @@ it('takes more nodes where the responses pin abilities down', async () => {
   const point = result.items.flatMap(({ difficulty }) => [spread, difficulty.mean / spread]);
   const nodes = Array.from({ length: 401 }, (_, node) => -8 + node / 25);
   expect(result.fit.logLikelihood).toBeCloseTo(logLikelihoodOf(rows, nodes)(point), 2);
-  expect(codesOf(result)).toEqual([]);
+  expect(codesOf(result)).toEqual(['perfect-score', 'zero-score']);
 });
 
 it('jml matches the Rasch model’s scores, and a perfect one less 0.3', async () => {

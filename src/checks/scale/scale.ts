@@ -85,7 +85,7 @@ function nodesFor(
     (most, _, line) => Math.max(most, lineLength(byRespondent, line)),
     0,
   );
-  const density = Math.min(NODES.most, Math.max(NODES.fewest, Math.sqrt(longest) / 1.5));
+  const density = Math.min(NODES.most, Math.max(NODES.fewest, Math.sqrt(longest) / 2));
   const low = Math.min(...populations.map(({ mean, sd }) => mean - REACH * sd));
   const high = Math.max(...populations.map(({ mean, sd }) => mean + REACH * sd));
   const spacing = Math.min(...populations.map(({ sd }) => sd)) / density;
