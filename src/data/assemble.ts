@@ -49,7 +49,9 @@ export function assemble(
     ...(itemTexts.size > 0 && {
       itemTexts: names.items.map((id, item) => itemTexts.get(item) || id),
     }),
-    ...(groupColumn(options) !== undefined && { groups: collector.memberships.groups() }),
+    ...(groupColumn(options) !== undefined && {
+      groups: collector.memberships.groups(options.areFurther),
+    }),
     ...(otherColumns.size > 0 && { otherColumns }),
     source: {
       files,

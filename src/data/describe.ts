@@ -32,7 +32,7 @@ async function withMeanings(
   if (ranked && !given.ranked)
     responses = (await import('./rankings.js')).asRankings(responses, blankIs);
   if (typeof group === 'object')
-    responses = { ...responses, groups: groupsFromList(group, responses.respondents) };
+    responses = { ...responses, groups: groupsFromList(group, responses.respondents, areFurther) };
   if (choices !== undefined)
     responses = await (await import('./choices.js')).withChoices(responses, choices, signal);
   if (ordinal === true ? !given.ordinal : ordinal)

@@ -32,17 +32,17 @@ export class Memberships {
     group.size++;
   }
 
-  /** Largest first. */
-  groups(): Groups {
+  /** Largest first. Further respondents join the groups of a run, so any number will do. */
+  groups(areFurther = false): Groups {
     const groups = [...this.byKey.values()].sort(
       (first, second) => second.size - first.size || compareValues(first.key, second.key),
     );
     const names = groups.map(({ name }) => name);
-    if (groups.length < 2)
+    if (groups.length < 2 && !areFurther)
       throw new InputError(
         `--group puts everyone in one group, ${quoteSome(names)}, so there is nothing to compare. Drop it, or name another column.`,
       );
-    if (groups.length > MOST_GROUPS || groups[0].size === 1)
+    if (groups.length > MOST_GROUPS || (groups[0].size === 1 && !areFurther))
       throw new InputError(
         `--group makes ${counted(groups.length, 'group')} of ${counted(this.members.size, 'respondent')}: ${quoteSome(names)}. ` +
           `It takes up to ${MOST_GROUPS}, whose members it compares. Join some of them, or name another column.`,
@@ -70,6 +70,7 @@ export class Memberships {
 export function groupsFromList(
   values: readonly (string | number | boolean | null)[],
   respondents: readonly string[],
+  areFurther = false,
 ): Groups {
   if (values.length !== respondents.length)
     throw new InputError(
@@ -82,5 +83,5 @@ export function groupsFromList(
       String(values[respondent] ?? ''),
       () => `Respondent ${quote(id)}`,
     );
-  return memberships.groups();
+  return memberships.groups(areFurther);
 }

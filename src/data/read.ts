@@ -88,7 +88,7 @@ function readSheets(
   sheets: readonly Sheet[],
   options: ReadOptions,
   earlier: readonly Warning[],
-  { hasKey = true, areMarks, hasOwnChoices, labels }: Purpose,
+  { hasKey = true, areFurther, areMarks, hasOwnChoices, labels }: Purpose,
 ): SheetsRead {
   const collector = new Collector(sheets[0].dictionary, options);
   const { warnings } = collector;
@@ -106,7 +106,11 @@ function readSheets(
   }
   checkCollected(collector, names.join(', '));
 
-  const responses = assemble(collector, tables.map(describeTable), { ...options, areMarks });
+  const responses = assemble(collector, tables.map(describeTable), {
+    ...options,
+    areFurther,
+    areMarks,
+  });
   const [{ layout }] = readings;
   if (tables.length === 1 && layout !== 'long' && !(layout === 'transposed' && options.items))
     refuseUnnamedKey(responses, layout === 'transposed', names[0], options);

@@ -3,7 +3,7 @@ import { pickDraws, valuesInDraw } from '../checks/subsample.js';
 import { drawCategory, randomStream } from '../math/random.js';
 import type { Values } from '../model/point.js';
 import { axesOf, keyOf, type Model, type Variable } from '../models/model.js';
-import { estimatesOf, fixedAt, type Estimates } from './estimates.js';
+import { estimatesOf, fixedAt, holdFixed, type Estimates } from './estimates.js';
 import { valuesOf } from './findings.js';
 import type { ModelFit } from './fit.js';
 import type { Estimate, ModelResult } from './result.js';
@@ -19,7 +19,12 @@ export function recoverEstimates({ result, chains }: ModelFit, model: Model): Es
     variable === keyOf(model) ? keyIn(result, variable) : valuesIn(result, model, variable),
   );
   const meanDeviance = result.fit.meanDeviance;
-  return { reals, probabilities: Float64Array.from(probabilities, Number), meanDeviance };
+  // A result leaves out what an item with fewer levels never uses.
+  return {
+    reals: holdFixed(model, reals),
+    probabilities: Float64Array.from(probabilities, Number),
+    meanDeviance,
+  };
 }
 
 /**

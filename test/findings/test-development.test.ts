@@ -131,3 +131,14 @@ it.each(['em', 'mcem'])(
     expect(Math.max(...items[0].intercepts.map(({ mean }) => Math.abs(mean)))).toBeLessThan(9);
   },
 );
+
+it('scores one new member of a group, though an item has fewer levels', async () => {
+  const rows = simulateTest({ respondents: 100, items: 4, levels: 3 }, 1).map(
+    ([first, ...rest]) => [Math.min(first, 1), ...rest],
+  );
+  const out = join(folder, 'levels');
+  const fitted = await fit(rows, { ...EM, model: 'graded', group: groupsOf(rows), out });
+  const { respondents } = await predict(out, rows.slice(1, 2), { group: [1] });
+  expect(respondents[0].ability.mean).toBeCloseTo(fitted.respondents[1].ability.mean, 1);
+  expect((await startTest(out, { group: '1' })).next()).not.toBeNull();
+});
