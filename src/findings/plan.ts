@@ -28,7 +28,7 @@ export interface PlanOptions extends Omit<ModelOptions, 'model'> {
   readonly confidence?: number;
   /** Without a key: how near an estimate must be, at that confidence. Default: half a standard unit. */
   readonly margin?: number;
-  /** Simulated studies of each size. Default: 20. */
+  /** Simulated studies of each size. Default: 12. */
   readonly replicates?: number;
   readonly seed?: string | number;
   /** It never changes the result. */

@@ -19,6 +19,8 @@ const COMMANDS: Readonly<Record<string, string>> = {
 
 /** A column with a longer text than this wraps. */
 const LONGEST_LINE = 45;
+/** A table with more is set small. */
+const MOST_COLUMNS = 6;
 
 /** No text can become a command. */
 export function latexText(text: string): string {
@@ -31,15 +33,17 @@ export function latexText(text: string): string {
 }
 
 export function latexTable({ title, guide }: Captioned, { columns, rows }: Grid): string {
+  const isWide = columns.length > MOST_COLUMNS;
   const alignments = columns.map(({ isNumeric }, at) => {
     if (isNumeric) return 'r';
     return rows.some((cells) => textOf(cells[at]).length > LONGEST_LINE)
-      ? 'p{0.35\\linewidth}'
+      ? `p{${isWide ? 0.15 : 0.35}\\linewidth}`
       : 'l';
   });
   const line = (texts: readonly string[]): string => `${texts.map(latexText).join(' & ')} \\\\`;
   return [
     '% \\usepackage{booktabs,longtable}',
+    isWide ? '{\\scriptsize\\setlength{\\tabcolsep}{3pt}' : '{',
     `\\begin{longtable}{${alignments.join('')}}`,
     `\\caption{${latexText(`${title}. ${guide}`.trim())}} \\\\`,
     '\\toprule',
@@ -47,7 +51,7 @@ export function latexTable({ title, guide }: Captioned, { columns, rows }: Grid)
     '\\midrule',
     ...rows.map((cells) => line(cells.map(textOf))),
     '\\bottomrule',
-    '\\end{longtable}',
+    '\\end{longtable}}',
   ].join('\n');
 }
 

@@ -38,6 +38,13 @@ const batch = (prefix) =>
   ]);
 
 export const FILES = {
+  'people.csv': wide([0, 1], {
+    more: {
+      age: (who) => 20 + 5 * who,
+      sex: (who) => 'FM'[who % 2],
+      village: (who) => 'ABC'[who % 3],
+    },
+  }),
   'answers.csv': wide([0, 1]),
   'monday.csv': wide([0, 1]),
   'tuesday.csv': wide([0, 1], { person: 't' }),

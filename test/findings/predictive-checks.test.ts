@@ -149,7 +149,7 @@ test('the summary names the flagged, and says what was not checked', async () =>
   expect(faults).toMatch(/p1 contrarian .* p3 copying .* p4 constant .* p5 at-chance/);
   expect(faults).toContain('Shared items Alike Flag p2 p3 120 120 copying');
   expect(faults).toContain('The responses to q1 are not as the model expects.');
-  expect(faults).toMatch(/The first eigenvalue over the second [\d.]+ [\d.]+ to [\d.]+/);
+  expect(faults).toMatch(/The first component over the second [\d.]+ [\d.]+ to [\d.]+/);
 
   const thin = await summary(answers(4, 6, () => 0.8));
   expect(thin).toContain('No one is flagged. Nor is any item.');

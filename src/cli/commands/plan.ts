@@ -42,7 +42,7 @@ export function addPlanCommand(program: Command, signal: AbortSignal): void {
     ),
     numberListOption('--items <m,m>', "those to try (default: 20,40, or the pilot's)"),
     numberOption('--density <p>', 'the chance that a respondent answers an item (default: 1)'),
-    numberOption('--replicates <n>', 'simulated studies of each size (default: 20)'),
+    numberOption('--replicates <n>', 'simulated studies of each size (default: 12)'),
   ]);
   addGroup(command, 'Without a pilot:', [
     numberListOption('--ability <low,high>', 'one value, or a range (default for a GCM: 0.4,0.8)'),

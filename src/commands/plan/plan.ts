@@ -32,7 +32,7 @@ import type {
 import { pilotOf, simulateStudy, type Scenario, type Size } from './scenario.js';
 import { Trials, type Outcome } from './trial.js';
 
-const LADDER = [3, 5, 7, 10, 13, 17, 22, 30, 40, 55, 75, 100];
+const LADDER = [3, 5, 8, 12, 18, 27, 40, 60, 100];
 const USUAL_ITEMS = [20, 40];
 /** An ability is measured by the items, however many others take them. */
 const OF_A_TEST = { respondents: [100], items: [10, 20, 40, 80] };
@@ -79,7 +79,7 @@ export async function plan(options: PlanOptions = {}): Promise<PlanResult> {
   const began = performance.now();
   checkAllOptions(options, RULES);
   checkSaveOptions(options);
-  const { out, replicates = 20, signal, onProgress } = options;
+  const { out, replicates = 12, signal, onProgress } = options;
   const output = out === undefined ? null : parseOutput(out, options.pilot, options);
   const save = output && (await (await import('./saving.js')).claimPlan(output));
   const seed = String(options.seed ?? pickSeed());
@@ -105,33 +105,41 @@ export async function plan(options: PlanOptions = {}): Promise<PlanResult> {
         threads.create(thread, service, { scenario, goal }),
       ),
     );
+    const tryOut = async (size: Size): Promise<boolean> => {
+      const outcomes = new Array<Outcome>(replicates);
+      let next = 0;
+      await Promise.all(
+        workers.map(async (worker) => {
+          for (let at = next++; at < replicates; at = next++) {
+            await takeTurns(signal);
+            outcomes[at] = await worker.call(
+              'run',
+              size,
+              `${seed} ${size.respondents} ${size.items} ${at}`,
+            );
+          }
+        }),
+      );
+      designs.push(summarize(size, outcomes, goal));
+      return meets(designs[designs.length - 1]);
+    };
     for (const [row, items] of lengths.entries())
       for (const [step, respondents] of ladder.entries()) {
         onProgress?.({
           phase: 'simulating',
           fraction: (row + step / ladder.length) / lengths.length,
         });
-        const [size, outcomes] = [{ respondents, items }, new Array<Outcome>(replicates)];
-        let next = 0;
-        await Promise.all(
-          workers.map(async (worker) => {
-            for (let at = next++; at < replicates; at = next++) {
-              await takeTurns(signal);
-              outcomes[at] = await worker.call(
-                'run',
-                size,
-                `${seed} ${respondents} ${items} ${at}`,
-              );
-            }
-          }),
-        );
-        designs.push(summarize(size, outcomes, goal));
-        if (options.respondents === undefined && meets(designs[designs.length - 1])) break;
+        if (!(await tryOut({ respondents, items })) || options.respondents !== undefined) continue;
+        // The ladder is coarse, so one more size halves its last step.
+        if (step > 0)
+          await tryOut({ respondents: Math.floor((ladder[step - 1] + respondents) / 2), items });
+        break;
       }
   } finally {
     await threads.close();
   }
 
+  designs.sort((a, b) => a.items - b.items || a.respondents - b.respondents);
   const needed = lengths.map((items) => ({
     items,
     respondents: designs.find((each) => each.items === items && meets(each))?.respondents ?? null,

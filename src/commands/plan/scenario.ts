@@ -1,6 +1,11 @@
 /** Where simulated studies come from: stated values, or a pilot's posterior. */
 import { counted } from '../../data/phrases.js';
-import { drawList, numberedQuestionnaire, type Questionnaire } from '../../data/questionnaire.js';
+import {
+  drawList,
+  numberedQuestionnaire,
+  unanswered,
+  type Questionnaire,
+} from '../../data/questionnaire.js';
 import { createResponses, type Responses } from '../../data/responses.js';
 import type { Definition } from '../../definitions/definition.js';
 import { definitionOf, loadDefinition } from '../../definitions/registry.js';
@@ -15,7 +20,7 @@ import { InputError } from '../../platform/errors.js';
 import { designOf, drawTruth, type Truth } from '../simulate/draw-truth.js';
 import { gcmSetting } from '../simulate/gcm.js';
 import { Given } from '../simulate/given.js';
-import { graphOf, plainSetting, type Side } from '../simulate/setting.js';
+import { plainSetting, type Side } from '../simulate/setting.js';
 import type { PlanOptions } from '../../findings/plan.js';
 
 export type Size = Readonly<Record<Side, number>>;
@@ -74,7 +79,7 @@ export async function simulateStudy(
     ? definitionOf(scenario.specification)
     : loadDefinition(scenario.name));
   const truth = await (isPilot
-    ? resample(scenario, size, seed)
+    ? resample(definition, scenario, size, seed)
     : drawStated(definition, scenario, size, seed));
   const list = drawList(designOf(truth), scenario.density, randomStream(seed, 'responses'));
   if (list.item.length === 0)
@@ -113,7 +118,7 @@ async function drawStated(
 }
 
 /** Units with replacement, from one draw: posterior means would be too alike. */
-async function resample(pilot: Pilot, size: Size, seed: string): Promise<Truth> {
+function resample(definition: Definition, pilot: Pilot, size: Size, seed: string): Truth {
   const { specification, asked, draws } = pilot;
   const random = randomStream(seed, 'pilot');
   const any = (count: number): number => Math.floor(random() * count);
@@ -128,7 +133,7 @@ async function resample(pilot: Pilot, size: Size, seed: string): Promise<Truth> 
     ...asked,
     choices: choices && Uint32Array.from(picks[2], (item) => choices[item]),
   };
-  const graph = await graphOf(specification, questionnaire);
+  const { graph } = definition.create(unanswered(questionnaire), { specification }).posterior;
   const known = parametersOf(graph).map(({ name, axis, values }) => {
     const rows = values.map((_, row) =>
       picks[axis].map((unit) => draw[name]?.[row * counts[axis] + unit] ?? NaN),

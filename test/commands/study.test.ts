@@ -1,0 +1,132 @@
+/** The rest of a study: covariates, the informal model, plans, and tables for a paper. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { strFromU8, unzipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { consensus, fit, plan, predict, report } from '../../src/index.js';
+import { drawNormal, randomStream } from '../../src/math/random.js';
+import { correlation } from '../../src/math/vectors.js';
+import { latexText } from '../../src/report/latex.js';
+import { scratchFolder } from '../support/command.js';
+
+const at = scratchFolder();
+const BRIEF = { chains: 4, warmup: 100, draws: 100, threads: 1, checks: false, seed: 1 };
+const times = (length, of) => Array.from({ length }, (_, index) => of(index));
+
+describe('covariates', () => {
+  const random = randomStream('study', 'people');
+  const key = times(20, () => Number(random() < 0.5));
+  const rows = times(40, (who) => {
+    const age = 20 + 1.5 * who;
+    const knowing = 1 / (1 + Math.exp(-0.05 * (age - 50) - 0.3 * drawNormal(random)));
+    const answers = key.map((answer) => (random() < knowing ? answer : Number(random() < 0.5)));
+    return [`p${who}`, who === 3 ? '' : age, who % 2 ? '=A&B' : 'C_1', ...answers].join();
+  });
+  const header = ['id', 'age', 'town', ...times(20, (item) => `q${item}`)].join();
+
+  test('give an effect in the user’s units, which a saved run keeps and shows', async () => {
+    writeFileSync(at('study.csv'), [header, ...rows].join('\n'));
+    const options = { ...BRIEF, covariates: ['age', 'town'], keep: ['town'], out: at('run') };
+    const { effects, respondents, population } = await fit(at('study.csv'), options);
+    const [{ estimate, missing }, town] = effects;
+    expect([respondents.length, missing, town.covariate]).toEqual([40, 1, 'town: C_1']);
+    expect(Math.abs(estimate.mean - 0.05)).toBeLessThan(3 * estimate.sd);
+    expect(estimate.lower).toBeGreaterThan(0);
+    expect(Math.abs(population.abilityBiasCorrelation.mean)).toBeLessThan(1);
+    expect(readFileSync(at('run', 'respondents.csv'), 'utf8')).toMatch(
+      /,town\r?\n.*,C_1\r?\n.*,'=A&B/,
+    );
+    expect(readFileSync(at('run', 'report.html'), 'utf8')).toMatch(
+      /Ability rises with age[^]*gave an eigenvalue ratio of/,
+    );
+
+    await report(at('run'), { out: at('paper.tex') });
+    await report(at('run'), { out: at('paper.docx') });
+    const word = strFromU8(unzipSync(readFileSync(at('paper.docx')))['word/document.xml']);
+    const effect = `Effect on ability of age & ${estimate.mean.toFixed(3)}`;
+    expect(readFileSync(at('paper.tex'), 'utf8')).toContain(effect);
+    expect(word).toMatch(/We analysed[^]*<w:tbl>[^]*town: C_1 \(against =A&#38;B\)/);
+
+    // With the same answers, the older is taken to be the abler.
+    const twins = [25, 75].map((age) => rows[20].replace(/^p20,\d+/, `new${age},${age}`));
+    writeFileSync(at('new.csv'), [header, ...twins].join('\n'));
+    const [young, old] = (await predict(at('run'), at('new.csv'))).respondents;
+    expect(old.ability.mean).toBeGreaterThan(young.ability.mean + 0.1);
+  });
+
+  test('are refused by a model without an ability', async () => {
+    const options = { model: 'dawid-skene', covariates: { age: [1, 2, 3] } };
+    await expect(fit([[0], [1], [1]], options)).rejects.toThrow(/does not take `covariates`/);
+  });
+});
+
+test('no text becomes a LaTeX command', () => {
+  expect(latexText('\\input{x} 5% $_\n^^5c')).toBe(
+    '\\textbackslash{}input\\{x\\} 5\\% \\$\\_ \\textasciicircum{}\\textasciicircum{}5c',
+  );
+});
+
+describe('the informal model', () => {
+  const RATINGS = [
+    [1, 2, 4, 5, 3, 5],
+    [2, 1, 4, 4, null, 5],
+    [1, 3, 3, 5, 2, 3],
+  ];
+
+  test('solves three raters exactly, and weights their ratings', async () => {
+    const result = await consensus(RATINGS, { ordinal: true, out: at('classical') });
+    const pair = (...both) => {
+      const shared = [0, 1, 2, 3, 4, 5].filter((item) => both.every((who) => RATINGS[who][item]));
+      return correlation(...both.map((who) => shared.map((item) => RATINGS[who][item])));
+    };
+    expect(result.agreement[1][2]).toBeCloseTo(pair(1, 2), 12);
+    expect(result.agreement[0][2]).toBeCloseTo(pair(0, 2), 12);
+    const [first, , third] = result.respondents.map(({ competence }) => competence);
+    expect(result.items[4].value).toBeCloseTo((3 * first + 2 * third) / (first + third), 12);
+    expect(readFileSync(at('classical', 'items.csv'), 'utf8')).toMatch(
+      /answer,value,mean_response/,
+    );
+    await expect(consensus(RATINGS, { ordinal: true, out: at('classical') })).rejects.toThrow(
+      /already/,
+    );
+  });
+
+  test('correlates rankings as Spearman does, with ties at their mean rank', async () => {
+    const ranks = [
+      [1, 2, 3, 4],
+      [1, 1, 3, 4],
+      [2, 1, 4, 3],
+    ];
+    const { agreement, items } = await consensus(ranks, { ranked: true });
+    expect(agreement[0][1]).toBeCloseTo(correlation([1, 2, 3, 4], [1.5, 1.5, 3, 4]), 12);
+    expect(items.map(({ answer }) => answer)).toEqual([1, 2, 3, 4]);
+  });
+});
+
+describe('plan', () => {
+  const SMALL = { threads: 1, seed: 1, replicates: 6, items: 100 };
+
+  test('gets as many answers right as a vote of equals must', async () => {
+    const options = { ...SMALL, model: 'gcm1', ability: 0.6, baseRate: 0.5, respondents: [3, 15] };
+    const { designs, needed } = await plan({ ...options, out: at('plan') });
+    // Each is right with the chance 0.8.
+    const exact = 0.8 ** 3 + 3 * 0.8 ** 2 * 0.2;
+    expect(Math.abs(designs[0].accuracy.mean - exact)).toBeLessThan(
+      3 * Math.sqrt((exact * (1 - exact)) / 600),
+    );
+    expect(needed).toEqual([{ items: 100, respondents: 15 }]);
+    expect(readFileSync(at('plan', 'report.html'), 'utf8')).toContain(
+      '15 respondents with 100 items',
+    );
+  });
+
+  test('takes its respondents from a pilot, and nothing else with it', async () => {
+    const expert = times(30, (item) => item % 2);
+    await fit(
+      times(8, () => expert),
+      { ...BRIEF, model: 'gcm1', out: at('pilot') },
+    );
+    const { needed } = await plan({ ...SMALL, replicates: 2, items: 30, pilot: at('pilot') });
+    expect(needed[0].respondents).toBe(3);
+    await expect(plan({ pilot: at('pilot'), ability: 0.5 })).rejects.toThrow(/drop `ability`/);
+  });
+});
