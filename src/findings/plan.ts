@@ -26,7 +26,7 @@ export interface PlanOptions extends Omit<ModelOptions, 'model'> {
   /** The goal: this share of the answers is right, at that confidence. Both are 0.95 by default. */
   readonly share?: number;
   readonly confidence?: number;
-  /** Without a key: how near an estimate must be, at that confidence. Default: half a standard unit. */
+  /** Without a key: how near an estimate must be, at that confidence. Default: half a level or standard unit. */
   readonly margin?: number;
   /** Simulated studies of each size. Default: 12. */
   readonly replicates?: number;

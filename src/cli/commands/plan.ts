@@ -32,7 +32,7 @@ export function addPlanCommand(program: Command, signal: AbortSignal): void {
     numberOption('--confidence <p>', 'the probability that settles one (default: 0.95)'),
     numberOption(
       '--margin <x>',
-      'without a key: how near an estimate must be (default: half a standard unit)',
+      'without a key: how near an estimate must be (default: half a level or standard unit)',
     ),
   ]);
   addGroup(command, 'Sizes:', [

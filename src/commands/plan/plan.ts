@@ -5,6 +5,7 @@ import { FORMAT_VERSION } from '../../findings/result.js';
 import { pickSeed } from '../../math/random.js';
 import { mean, standardDeviation } from '../../math/vectors.js';
 import { GCM_VARIANTS, isGcmName } from '../../models/gcm/specification.js';
+import type { RatingSpecification } from '../../models/ratings/specification.js';
 import { RUN_RULES } from '../../options/fit.js';
 import { MODEL_RULES } from '../../options/model.js';
 import { checkAllOptions, pick } from '../../options/rules.js';
@@ -220,17 +221,19 @@ async function goalOf(scenario: Scenario, options: PlanOptions): Promise<Goal> {
   );
   const spec = 'specification' in scenario ? scenario.specification : {};
   if ('factors' in spec || 'skills' in spec) throw refusal;
-  const { truth } = await simulateStudy(
+  const { truth, data } = await simulateStudy(
     { ...scenario, density: 1 },
     { respondents: 10, items: 10 },
     'trial',
   );
-  const of = (['key', 'truth', 'ability'] as const).find((variable) => truth[variable]);
+  const of = (['truth', 'key', 'ability'] as const).find((variable) => truth[variable]);
   if (!of) throw refusal;
   if (of === 'key' && margin !== undefined)
     throw new InputError(`--margin is for numbers, and ${name} has a key. Drop it.`);
-  const unit = 'unit' in spec && !('bounds' in spec) ? (spec.unit as number) : 1;
-  return { of, share, confidence, margin: of === 'key' ? null : (margin ?? unit / 2) };
+  const { unit = 1, bounds } = spec as Partial<RatingSpecification>;
+  // A slider's unit is in logits, each of which is a quarter of its length, at its middle.
+  const usual = data.ordinal ? 0.5 : (unit * (bounds ? (bounds[1] - bounds[0]) / 4 : 1)) / 2;
+  return { of, share, confidence, margin: of === 'key' ? null : (margin ?? usual) };
 }
 
 function summarize(size: Size, outcomes: readonly Outcome[], goal: Goal): PlannedDesign {

@@ -39,14 +39,18 @@ export class Trials {
       ({ name, over, size }) => over && size === data[over].length && truth[name],
     );
     const draws = new Map(scalars.map(({ name }) => [name, drawsOf(model, sample.blocks, name)]));
+    const truths = new Map(scalars.map(({ name }) => [name, Float64Array.from(truth[name] ?? [])]));
+    if (data.ranked) centre(draws.get(of) ?? [], truths.get(of) ?? new Float64Array());
     const errorsOf = (name: string): number[] =>
-      draws.get(name)?.map((own, unit) => Math.abs(mean(own) - (truth[name]?.[unit] ?? NaN))) ?? [];
+      draws
+        .get(name)
+        ?.map((own, unit) => Math.abs(mean(own) - (truths.get(name)?.[unit] ?? NaN))) ?? [];
     const errors = Object.fromEntries(scalars.map(({ name }) => [name, mean(errorsOf(name))]));
     if (margin !== null) {
       const areNear = draws.get(of)?.map((own) => {
-        const centre = mean(own);
+        const estimate = mean(own);
         return Number(
-          mean(own.map((draw) => Number(Math.abs(draw - centre) <= margin))) >= confidence,
+          mean(own.map((draw) => Number(Math.abs(draw - estimate) <= margin))) >= confidence,
         );
       });
       return { settled: mean(areNear ?? []), accuracy: null, errors };
@@ -64,6 +68,14 @@ export class Trials {
       errors,
     };
   }
+}
+
+/** Rankings show only the differences between items, so each draw, and the truth, is taken about its mean. */
+function centre(draws: readonly Float64Array[], truth: Float64Array): void {
+  const levels = draws[0].map((_, at) => mean(draws.map((own) => own[at])));
+  for (const own of draws) own.set(own.map((draw, at) => draw - levels[at]));
+  const level = mean(truth);
+  truth.set(truth.map((value) => value - level));
 }
 
 async function sampleBriefly(model: Model, seed: string): Promise<Sample> {
