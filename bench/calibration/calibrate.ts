@@ -20,6 +20,7 @@ export interface Cell {
   /** The chance that a response is observed. */
   readonly density: number;
   readonly baseRate: 'fixed' | 'learned';
+  readonly items?: number;
 }
 
 export interface Design extends ChainLayout {
@@ -64,6 +65,11 @@ export function cellsWith(baseRate: Cell['baseRate']): Cell[] {
   return models.flatMap((model) => [1, 0.6].map((density) => ({ model, density, baseRate })));
 }
 
+/** Its respondents are busy enough for the steps of sparse data. */
+export function sparseCell(baseRate: Cell['baseRate']): Cell {
+  return { model: 'gcm3', density: 0.7, baseRate, items: 80 };
+}
+
 /** @param samplerPriors What the sampler is told. Any but the default make it wrong. */
 export async function calibrate(
   engine: Engine,
@@ -82,7 +88,7 @@ export async function calibrate(
     const seed = [engine.name, cell.model, cell.density, cell.baseRate, first].join(' ');
     const random = randomStream(seed, 'calibration');
     const truths = Array.from({ length: Math.min(perJob, replicates - first) }, () =>
-      drawState(specification, RESPONDENTS, ITEMS, random),
+      drawState(specification, RESPONDENTS, cell.items ?? ITEMS, random),
     );
     const parts = truths.map((truth) => drawResponses(truth, cell.density, random));
 

@@ -2,11 +2,14 @@
 import { dependsOn, nodesOf } from './algebra.js';
 import {
   add,
+  divide,
   GLOBAL,
   ITEMS,
   multiply,
+  otherSide,
   RESPONDENTS,
   SIDES,
+  square,
   type Expression,
   type Node,
   type Side,
@@ -51,19 +54,34 @@ export interface Posterior {
   readonly terms: Readonly<Record<Side, readonly Expression[]>>;
   /** The respondents' come first. */
   readonly blocks: readonly Block[];
+  /** The side whose units have many responses, if the other's have few, as in a crowd. A Hamiltonian step leaves none. */
+  readonly busySide: Side | null;
 }
 
 export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
   const terms = kinds.ranking?.terms() ?? {
-    [RESPONDENTS]: areRowsDiscrete(graph) ? [lookedUp(kinds, RESPONDENTS)] : lineTerms(kinds, RESPONDENTS),
+    [RESPONDENTS]: areRowsDiscrete(graph)
+      ? [lookedUp(kinds, RESPONDENTS)]
+      : lineTerms(kinds, RESPONDENTS),
     [ITEMS]: lineTerms(kinds, ITEMS),
   };
-  return {
-    graph,
-    kinds,
-    terms,
-    blocks: SIDES.flatMap((side) => blocksOf(graph, side, terms[side])),
-  };
+  const blocks = SIDES.flatMap((side) => blocksOf(graph, side, terms[side]));
+  const posterior = { graph, kinds, terms, blocks, busySide: null };
+  const busySide = SIDES.find((side) => isBusy(graph, kinds, side));
+  return busySide && !needsHamiltonian(posterior) ? { ...posterior, busySide } : posterior;
+}
+
+/** With fewer responses than this, the average unit's conditional is as wide as its posterior. */
+const BUSY = 40;
+
+function isBusy({ units, reals, discretes }: Graph, kinds: Kinds, side: Side): boolean {
+  const other = otherSide(side);
+  return (
+    !kinds.ranking &&
+    kinds.responses >= BUSY * units[side] &&
+    isSparse(kinds.responses, units[other]) &&
+    [...reals, ...discretes].some(({ axis }) => axis === other)
+  );
 }
 
 /** Whether the respondents alone have discrete variables, and the responses see no more of them. */
@@ -109,7 +127,9 @@ function cutIntoBlocks(graph: Graph, side: Side, fields: readonly Node[]): Block
 
 /** Whether it is a discrete variable alone, beside other blocks of its side. */
 export function isOneOfSeveral({ blocks }: Posterior, block: Block): boolean {
-  return block.reals.length === 0 && blocks.some((each) => each !== block && each.side === block.side);
+  return (
+    block.reals.length === 0 && blocks.some((each) => each !== block && each.side === block.side)
+  );
 }
 
 /** All that the priors say of a unit's variable, given the rest: its own, and its children's. */
@@ -124,6 +144,11 @@ export function informationOf({ graph, kinds }: Posterior, { field, axis }: Real
   const share = classes.flat().includes(field) ? 1 / classes.length : 1;
   const felt = kinds.chances.map((chance) => Number(dependsOn(chance, [field])));
   return multiply(share * INFORMATION_PER_RESPONSE, kinds.count(axis as Side, felt));
+}
+
+/** Roughly its prior's, as that stands. */
+export function precisionOf({ normal, precision }: Real): Expression {
+  return normal ? divide(1, square(normal.scale)) : precision;
 }
 
 /** Whether its normal prior is learned: a population that the units are drawn from. */
@@ -179,4 +204,11 @@ export function needsHamiltonian(posterior: Posterior): boolean {
     isSparse(responses, units[ITEMS] * on(ITEMS, discretes)) &&
     sumsOutItems(posterior)
   );
+}
+
+/** Whether a block's tuned step follows one that fits its proposal anew in each sweep. */
+export function needsLangevin(posterior: Posterior, { side, reals }: Block): boolean {
+  if (side !== posterior.busySide || reals.length === 0) return false;
+  // It holds the items' discrete variables, which an earlier step may have summed out.
+  return !reals.some(({ order }) => order) && !(side === ITEMS && sumsOutItems(posterior));
 }

@@ -3,7 +3,7 @@
  * is cut into factors. Those that vary over one side leave the loop over responses, and those of the
  * form 1 + x are multiplied, so that a line takes one logarithm. docs/internals/statements.md has an example.
  */
-import { given, nodesOf } from './algebra.js';
+import { dependsOn, derivative, given, nodesOf } from './algebra.js';
 import {
   add,
   choose,
@@ -104,6 +104,20 @@ export function cancelled(expression: Expression): Expression {
   return multiplyOut(factorsOf(expression));
 }
 
+/** The slope of a chance's logarithm. Slopes by several fields share their divisions. */
+export function scoreOf(chance: Expression, by: Node): Expression {
+  const slope = derivative(by);
+  const terms = [...factorsOf(chance)]
+    .filter(([factor]) => dependsOn(factor, [by]))
+    .map(([factor, power]) =>
+      is(factor, 'exp')
+        ? multiply(power, slope(log(factor)))
+        : multiply(slope(factor), divide(power, factor)),
+    );
+  // What varies over one side comes first, and so is added once for each unit.
+  return add(...terms.sort((first, second) => overOf(first) - overOf(second)));
+}
+
 function isPositive(expression: Expression): boolean {
   if (typeof expression === 'number') return expression > 0;
   const { operation, operands } = expression;
@@ -158,7 +172,9 @@ function conditionIn(factor: Expression, side: Side): Node | undefined {
   const isCondition = (node: Node): boolean =>
     is(node, 'equal') && !nodesOf([node]).some((each) => is(each, 'field') && each.over === side);
   const isLeaf = (node: Node): boolean => node.over !== RESPONSES || isCondition(node);
-  const seen = nodesOf([factor], isLeaf).filter((node) => isLeaf(node) && node.over & otherSide(side));
+  const seen = nodesOf([factor], isLeaf).filter(
+    (node) => isLeaf(node) && node.over & otherSide(side),
+  );
   return seen.length === 1 && isCondition(seen[0]) ? seen[0] : undefined;
 }
 

@@ -82,6 +82,24 @@ export function thinBlock(block: DrawBlock, first: number, every: number): DrawB
   return thinned;
 }
 
+/** A copy of some runs of a block's real scalars, and nothing else. */
+export function selectReals(
+  block: DrawBlock,
+  runs: readonly { readonly offset: number; readonly size: number }[],
+): DrawBlock {
+  const reals = runs.reduce((sum, { size }) => sum + size, 0);
+  const shape = { reals, categories: 0, probabilities: 0 };
+  const selected = createDrawBlock(shape, block.chains, block.lanes, block.draws);
+  for (let bundle = 0, to = 0; bundle < bundleCount(block); bundle++) {
+    for (const { offset, size } of runs) {
+      const [from, end] = [offset, offset + size].map((at) => runStart(block, 'reals', bundle, at));
+      selected.reals.set(block.reals.subarray(from, end), to);
+      to += end - from;
+    }
+  }
+  return selected;
+}
+
 /** A copy of some of a block's chains, as a single bundle. */
 export function selectChains(block: DrawBlock, chains: readonly number[]): DrawBlock {
   const { shape, lanes, draws } = block;

@@ -50,6 +50,12 @@ const FAST_ENGINE = { speed: 10, thin: 10 };
 /** Draws of all chains together in the first sample: as many as are cheap to summarise. */
 const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
 
+/**
+ * Sparse data mix more slowly, so they get fewer and longer chains, from at least as many starts. Warm-up and the first
+ * sample are short, since the pilot can lengthen them; and draws are few, since most scalars forget the last at once.
+ */
+const SPARSE = { slowness: 4, warmup: 100, thin: 4, fewest: 1024 };
+
 /** The budget: about a minute of two cores at a speed of 1, within limits on a chain's length. */
 const BUDGET = { cost: 1e11, mostSweepsInAll: 1.3e7, fewestSweeps: 3000 };
 
@@ -60,7 +66,7 @@ const FEWEST_DRAWS_TO_KEEP = 1000;
 export function expectedWork(model: Model, request: RunRequest): number {
   const chains = request.chains ?? DEFAULT_CHAINS;
   const { draws, thin } = firstSample(model, request, chains, 1, 1);
-  return chains * ((request.warmup ?? DEFAULT_WARMUP) + draws * thin) * sweepCost(model.data);
+  return chains * ((request.warmup ?? defaultWarmup(model)) + draws * thin) * sweepCost(model.data);
 }
 
 export function planRun(
@@ -73,8 +79,9 @@ export function planRun(
   const memory = request.memory ?? DEFAULT_MEMORY;
   const layout = layOutChains(
     request,
+    LARGEST_SUPERCHAIN / mixingOf(model),
     (chains) =>
-      (!engine.isHardwareGpu && chains * cost * slowness > CPU_SWEEP_COST) ||
+      (!engine.isHardwareGpu && chains * cost * slowness * mixingOf(model) > CPU_SWEEP_COST) ||
       roomForDraws(model, chains, memory) < FIRST_DRAWS.fewestPerChain,
   );
   const { chains } = layout;
@@ -87,7 +94,7 @@ export function planRun(
   requireMemory(model, chains, draws, memory, request.threads);
   if (request.timeLimit === undefined) requireSummarizable(chains, Math.min(draws, room));
 
-  const warmup = request.warmup ?? DEFAULT_WARMUP;
+  const warmup = request.warmup ?? defaultWarmup(model);
   if (request.saveWarmup && warmup / thin > room) {
     throw new InputError(
       `--save-warmup would keep ${Math.floor(warmup / thin)} draws of each chain, and ${room} fit in --memory. Raise it, or --thin.`,
@@ -120,16 +127,30 @@ function firstSample(
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
+  const least = mixingOf(model) > 1 ? SPARSE : { thin: FIRST_THIN, fewest };
   // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
   const affordable = values / (model.shape.reals * relativeCost(model) * slowness);
-  const inAll = Math.max(fewest, Math.min(most, affordable));
+  const inAll = Math.max(least.fewest, Math.min(most, affordable) / mixingOf(model));
   return {
     draws: Math.max(fewestPerChain, Math.min(fewest, Math.round(inAll / chains))),
-    thin: request.thin ?? (speed >= FAST_ENGINE.speed ? FAST_ENGINE.thin : FIRST_THIN),
+    thin: request.thin ?? (speed >= FAST_ENGINE.speed ? FAST_ENGINE.thin : least.thin),
   };
 }
 
-function layOutChains(request: RunRequest, isTooMany: (chains: number) => boolean): ChainLayout {
+export function defaultWarmup(model: Model): number {
+  return mixingOf(model) > 1 ? SPARSE.warmup : DEFAULT_WARMUP;
+}
+
+function mixingOf({ posterior }: Model): number {
+  return posterior.busySide === null ? 1 : SPARSE.slowness;
+}
+
+/** @param largest Of a superchain, at a default count of chains. */
+function layOutChains(
+  request: RunRequest,
+  largest: number,
+  isTooMany: (chains: number) => boolean,
+): ChainLayout {
   const { superchainSize } = request;
   if (request.chains !== undefined) {
     const { chains } = request;
@@ -143,7 +164,7 @@ function layOutChains(request: RunRequest, isTooMany: (chains: number) => boolea
   let chains = DEFAULT_CHAINS;
   while (chains > FEWEST_DEFAULT_CHAINS && isTooMany(chains)) chains /= 2;
   if (superchainSize === undefined)
-    return { chains, superchainSize: defaultSuperchainSize(chains, 4) };
+    return { chains, superchainSize: Math.min(largest, defaultSuperchainSize(chains, 4)) };
   return { chains: superchainSize * Math.ceil(chains / superchainSize), superchainSize };
 }
 

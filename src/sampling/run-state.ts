@@ -69,8 +69,8 @@ export function warmUpAgain(model: Model, state: RunState): void {
 export function restart(
   model: Model,
   state: RunState,
-  step: Extract<Step, { action: 'restart' }>,
-  census: Census,
+  step: Omit<Extract<Step, { action: 'restart' }>, 'action'>,
+  census: Census | null,
 ): number {
   const { plan, warmupDraws } = state;
   const old = new Sample(state.sample);

@@ -4,6 +4,7 @@ import type { Chains } from '../engines/engine.js';
 import type { Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 import { nextStep, type StopReason } from './next-step.js';
+import { planAhead } from './pilot.js';
 import type { Plan } from './plan.js';
 import {
   chainsVersionOf,
@@ -122,6 +123,8 @@ export async function continueRun(
   };
 
   let lastBlockEnded = began;
+  const sweepsInTime = (): number =>
+    ((deadline - lastBlockEnded) / 1000 / state.seconds) * state.sampler.sweeps;
   const sampler = await Sampler.create(
     model,
     chains,
@@ -153,6 +156,7 @@ export async function continueRun(
       const sample = new Sample(state.sample);
       await sampler.draw(sample, state.drawsToAdd, deadline);
       state.drawsToAdd = 0;
+      if (await planAhead(model, state, threads, sweepsInTime())) continue;
 
       const assessment = await assessSample(model, state, context);
       lastBlockEnded = performance.now();
@@ -162,7 +166,7 @@ export async function continueRun(
         draws: sample.draws,
         thin: sample.thin,
         sweepsMade: state.sampler.sweeps,
-        sweepsInTime: ((deadline - lastBlockEnded) / 1000 / state.seconds) * state.sampler.sweeps,
+        sweepsInTime: sweepsInTime(),
       });
       if (step.action === 'stop') {
         state.stoppedBy = step.reason;

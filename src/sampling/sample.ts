@@ -28,7 +28,7 @@ export interface SampleSize {
 /** A sample as plain data, which a checkpoint holds. */
 export interface SampleState {
   readonly chains: number;
-  readonly thin: number;
+  thin: number;
   /** One draw in this many, from the first, is in `blocks`. */
   keepEvery: number;
   sweeps: number;
@@ -71,16 +71,19 @@ export function emptySample(
 export class Sample implements Evidence {
   readonly moves = MOVES;
   readonly chains: number;
-  readonly thin: number;
   readonly blocks: readonly DrawBlock[];
 
   constructor(readonly state: SampleState) {
-    ({ chains: this.chains, thin: this.thin, blocks: this.blocks } = state);
+    ({ chains: this.chains, blocks: this.blocks } = state);
   }
 
   /** `null` while every draw has been kept. */
   get running(): RunningMoments | null {
     return this.state.keepEvery > 1 ? this.state.running : null;
+  }
+
+  get thin(): number {
+    return this.state.thin;
   }
 
   get sweeps(): number {
@@ -125,9 +128,20 @@ export class Sample implements Evidence {
     if (state.running && !stream) addBlock(state.running, draws);
     this.keep(draws, this.draws, stream ? 1 : state.keepEvery);
     state.sweeps += sweeps;
-    while (state.running && this.draws > state.room * state.keepEvery) this.halveKeptDraws();
+    while (state.running && this.draws > state.room * state.keepEvery) {
+      this.halveBlocks(0);
+      state.keepEvery *= 2;
+    }
     addInto(state.probabilitySums, probabilitySums);
     addInto(state.accepted, accepted);
+  }
+
+  /** Makes a sample that is kept whole as if its draws had been twice as far apart. Returns the bytes let go. */
+  doubleThin(): number {
+    const bytes = this.blocks.reduce((sum, { reals }) => sum + reals.byteLength, 0);
+    this.halveBlocks(1);
+    this.state.thin *= 2;
+    return bytes;
   }
 
   chainProbabilities(): Float32Array {
@@ -151,13 +165,12 @@ export class Sample implements Evidence {
     if (kept.draws > 0) this.state.blocks.push(kept);
   }
 
-  private halveKeptDraws(): void {
-    let first = 0;
+  /** Keeps the draws of even number, if the `first` has this one. */
+  private halveBlocks(first: number): void {
     for (const block of this.state.blocks.splice(0)) {
       this.keep(block, first, 2);
       first += block.draws;
     }
-    this.state.keepEvery *= 2;
   }
 
   private meanOverChains(sums: Float64Array, divisor: number): Float64Array {

@@ -4,6 +4,7 @@ import {
   calibrate,
   cellsWith,
   PRIORS,
+  sparseCell,
   withoutJacobian,
 } from '../../bench/calibration/calibrate.js';
 import { worstOf } from '../../bench/calibration/findings.js';
@@ -19,7 +20,11 @@ function casesOf(name) {
   const sized = (cells, replicates) => cells.map((cell) => ({ ...cell, replicates }));
   const learned = cellsWith('learned');
   return name === 'simd'
-    ? [...sized(cellsWith('fixed'), 250), ...sized(learned, 100)]
+    ? [
+        ...sized(cellsWith('fixed'), 250),
+        ...sized(learned, 100),
+        ...sized([sparseCell('fixed')], 250),
+      ]
     : [...sized(cellsWith('fixed'), 50), ...sized(learned.slice(-1), 20)];
 }
 

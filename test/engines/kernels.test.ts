@@ -65,6 +65,7 @@ const SHAPES = {
     7,
     (random, row, column) => (row === 2 || column === 6 ? null : coin(random)),
   ],
+  'sparse rows that cross tiles': [2, 8200, (random) => (random() < 0.02 ? coin(random) : null)],
   'one long row among short ones': [
     9,
     2100,

@@ -1,6 +1,7 @@
 /** Every engine against posteriors that are known without any Markov chain. */
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { RESPONDENTS } from '../../src/model/expression.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { variableNamed } from '../../src/models/model.js';
 import { describeEngines } from '../support/engines.js';
@@ -11,6 +12,7 @@ import {
   responsesOf,
   sampleOn,
   specificationOf,
+  withBusySide,
 } from '../support/models.js';
 
 const rows = readFileSync('examples/medical.csv', 'utf8').trim().split('\n').slice(1);
@@ -41,13 +43,20 @@ function declare(engine, name) {
     ({ flags }) => !['gpujs:cpu', 'gpujs:webgpu'].includes(name) || /gcm2d|gcm3$/.test(flags),
   );
 
+  if (name === 'simd')
+    cases.push({ ...cases.find(({ flags }) => /gcm3$/.test(flags)), busySide: RESPONDENTS });
+
   test.each(cases)('of medical.csv is exact with $flags', async (exact) => {
     const fixedBaseRate = exact.flags.includes('--base-rate') ? 0.5 : null;
     const model = createGcmModel(
       medical,
       specificationOf(exact.flags.split(' ')[1], { fixedBaseRate }),
     );
-    const sample = await sampleOn(engine(), model, run);
+    const sample = await sampleOn(
+      engine(),
+      exact.busySide ? withBusySide(model, exact.busySide) : model,
+      run,
+    );
     for (const name of ['ability', 'bias', 'difficulty'])
       expectClose(name, meansOf(model, sample, name), exact[name], 0.015);
     expectClose('baseRate', meansOf(model, sample, 'baseRate'), [exact.baseRate], 0.015);

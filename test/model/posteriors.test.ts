@@ -1,10 +1,11 @@
 /** All that a statement can say, on every engine, against importance sampling in plain arithmetic. */
 import { beforeAll, describe, expect, test } from 'vitest';
 import { randomStream } from '../../src/math/random.js';
+import { SIDES } from '../../src/model/expression.js';
 import { createModel, variableNamed } from '../../src/models/model.js';
 import { range } from '../support/chains.js';
 import { printingEngines, withEngine } from '../support/engines.js';
-import { drawsOf, mean, sampleOn } from '../support/models.js';
+import { drawsOf, mean, sampleOn, withBusySide } from '../support/models.js';
 import { cellsOf, responsesFor, STATED } from '../support/stated.js';
 
 const errorOf = (values, centre = mean(values)) =>
@@ -37,9 +38,20 @@ describe.each(Object.entries(STATED))('%s', (_, stated) => {
     expected = weighPriorDraws(stated);
   });
 
-  test.each(printingEngines({ isLong: true }))('agrees on %s', async (name) => {
-    const model = createModel('mine', responsesFor(stated), 'adaptive', stated.state);
-    const run = { chains: 32, superchainSize: 8, warmup: 100, draws: name === 'simd' ? 800 : 200 };
+  const cases = [
+    ...printingEngines({ isLong: true }).map((name) => [name, null]),
+    ...SIDES.map((side) => ['simd', side]),
+  ];
+
+  test.each(cases)('agrees on %s, with the busy side %s', async (name, busySide) => {
+    const plain = createModel('mine', responsesFor(stated), 'adaptive', stated.state);
+    const model = busySide ? withBusySide(plain, busySide) : plain;
+    const run = {
+      chains: 32,
+      superchainSize: 8,
+      warmup: 100,
+      draws: name === 'simd' && !busySide ? 800 : 200,
+    };
     const { blocks } = await withEngine(name, {}, (engine) => sampleOn(engine, model, run));
     for (const [variable, scalars] of expected) {
       const { offset, size } = variableNamed(model.reals, variable);

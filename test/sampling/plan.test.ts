@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { RESPONDENTS } from '../../src/model/expression.js';
 import { createExtendedModel } from '../../src/models/extended/model.js';
 import { OPERATIONS_PER_RESPONSE, relativeCost, sweepCost } from '../../src/sampling/cost.js';
 import { nextStep } from '../../src/sampling/next-step.js';
@@ -9,10 +10,11 @@ import { MODEL_NAMES, simulatedModel, specificationOf } from '../support/models.
 
 const cpu = { isHardwareGpu: false, speed: 1 };
 
-function sized(respondents, items, count = respondents * items, cost = 1) {
+function sized(respondents, items, count = respondents * items, cost = 1, busySide = null) {
   const data = { respondents: { length: respondents }, items: { length: items }, count };
   return {
     data,
+    posterior: { busySide },
     operations: () => cost * OPERATIONS_PER_RESPONSE * sweepCost(data),
     shape: { reals: 2 * respondents + items + 3, categories: items, probabilities: items },
   };
@@ -35,6 +37,18 @@ test('the default is 256 chains, and fewer for big data on a CPU, in at least fo
     [16, 4],
   ]);
   expect(planRun(sized(1000, 1000), {}, { isHardwareGpu: true, speed: 30 }).chains).toBe(256);
+});
+
+test('sparse data get fewer and longer chains, from no fewer starts', () => {
+  for (const items of [100, 1000, 8315, 500_000]) {
+    const [dense, sparse] = [null, RESPONDENTS].map((side) =>
+      planRun(sized(6, items, 3 * items, 1, side), {}, cpu),
+    );
+    expect(sparse.chains).toBeLessThanOrEqual(dense.chains);
+    expect(sparse.chains / sparse.superchainSize).toBeGreaterThanOrEqual(
+      dense.chains / dense.superchainSize,
+    );
+  }
 });
 
 test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {

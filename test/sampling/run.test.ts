@@ -34,14 +34,14 @@ const outcome = ({ warmup, sample, assessment, stoppedBy, state }) => ({
   ],
 });
 
-async function runSaving(plan, extra = {}) {
+async function runSaving(plan, extra = {}, own = model) {
   const checkpoints = [];
   // A clone would share the draws' memory, which is fine: a block never changes.
   const checkpointer = {
     isDue: () => true,
     save: async (checkpoint) => void checkpoints.push(structuredClone(checkpoint)),
   };
-  const run = await runChains(model, await engine.start(createJob(model, 'seed', plan)), plan, {
+  const run = await runChains(own, await engine.start(createJob(own, 'seed', plan)), plan, {
     ...context,
     checkpointer,
     ...extra,
@@ -49,10 +49,10 @@ async function runSaving(plan, extra = {}) {
   return { run, checkpoints };
 }
 
-const resume = async (checkpoint) =>
+const resume = async (checkpoint, own = model) =>
   resumeChains(
-    model,
-    await engine.start(createJob(model, 'seed', checkpoint.state.plan)),
+    own,
+    await engine.start(createJob(own, 'seed', checkpoint.state.plan)),
     checkpoint,
     context,
   );
@@ -74,6 +74,29 @@ test.each([
     const { blocks, sweeps } = run.state.warmupDraws;
     expect([drawCount(blocks), sweeps.at(-1)]).toEqual([sweeps.length, run.warmup]);
   }
+});
+
+test('a run of sparse data grows by steps, is assessed whole only then, and goes on from any of them', async () => {
+  const sparse = simulatedModel(specificationOf('gcm3'), 8, 80, 0.7);
+  const plan = { ...planOf({ chains: 8, warmup: 20 }), draws: 50, thin: 2, speed: 0.02 };
+  const assessedAt = new Set();
+  const onProgress = ({ phase, sweeps }) => phase === 'summarizing' && assessedAt.add(sweeps);
+  const { run, checkpoints } = await runSaving(plan, { onProgress }, sparse);
+  expect([run.stoppedBy, run.warmup]).toEqual(['converged', 20 + 100 + 10]);
+  expect(assessedAt.size).toBeLessThanOrEqual(2);
+  expect(run.sample.thin).toBeGreaterThan(4);
+  expect(drawCount(run.sample.blocks)).toBe(run.sample.draws);
+  for (const checkpoint of checkpoints.slice(0, -1).filter((_, index) => index % 3 === 0))
+    expect(outcome(await resume(checkpoint, sparse))).toEqual(outcome(run));
+
+  // The draws that are left are those of a run that had the last spacing all along.
+  const { draws, thin } = run.sample;
+  const at = checkpoints.find(({ state }) => state.sampler.sweeps === run.warmup);
+  at.state.sample.thin = thin;
+  Object.assign(at.state, { drawsToAdd: draws, plan: { ...plan, draws, budget: null } });
+  expect(drawsOf((await resume(at, sparse)).sample.blocks, 'reals', 0)).toEqual(
+    drawsOf(run.sample.blocks, 'reals', 0),
+  );
 });
 
 test.each([0.02, 0.5, 1])('a signal %f of the way through leaves a checkpoint', async (when) => {

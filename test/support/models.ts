@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createResponses } from '../../src/data/responses.js';
 import { randomStream } from '../../src/math/random.js';
+import { planSweep } from '../../src/model/sweep/plan.js';
 import { gatherScalar, drawCount } from '../../src/models/draws.js';
 import { createGcmModel } from '../../src/models/gcm/model.js';
 import { DEFAULT_PRIORS } from '../../src/models/gcm/specification.js';
@@ -20,6 +21,12 @@ export function simulatedModel(specification, respondents, items, density = 1, s
   const random = randomStream(seed, 'simulation');
   const truth = drawState(specification, respondents, items, random);
   return createGcmModel(drawResponses(truth, density, random), specification);
+}
+
+/** The same model, with the steps that sparse data would have. */
+export function withBusySide(model, busySide) {
+  const program = planSweep({ ...model.posterior, busySide }, model.sampler);
+  return { ...model, program: () => program };
 }
 
 /** `cell(respondent, item)` gives 0, 1, null, or a list of repeated responses. */

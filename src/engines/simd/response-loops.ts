@@ -1,6 +1,6 @@
 /** Prints the loops over responses, in which a fit spends its time. */
-import type { Lines } from '../../data/responses.js';
-import { is, partsOf, type Node, type Side } from '../../model/expression.js';
+import { forEachInLine, groupLines, type Lines } from '../../data/responses.js';
+import { is, otherSide, partsOf, type Node, type Side } from '../../model/expression.js';
 import { responsesOfKind } from '../../model/kinds.js';
 import { linesOf, loadsOf, type ResponseLoop } from '../../model/sweep/program.js';
 import { doWhile, f32x4, i32, i32x4, v128, when, type Code, type Local } from './assembler.js';
@@ -13,6 +13,12 @@ const GROUP = 4;
 
 /** How many responses pass between carries. */
 const RUN = { product: 16, sum: 256 };
+
+/**
+ * The other side's units go in tiles that stay in cache, as far as each leaves a line this many
+ * responses. Denser lines read memory in order, and need none.
+ */
+const TILE = { units: 4096, responses: 64, density: 0.25 };
 
 /** No factor is under 1. So a product starts at these bits, and has all the exponents to climb. */
 const LEAST_FLOAT = 1 << MANTISSA_BITS;
@@ -43,8 +49,10 @@ interface Scan {
  * otherwise, so only the lanes that overflowed take the new result. It is NaN if they do so again.
  */
 export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
-  const { side, lines, stores } = loop;
+  const { side, stores } = loop;
   const { image } = out;
+  const lines = tiled(loop.lines, image.program.units[otherSide(side)]);
+  const isTiled = lines !== loop.lines;
   const accumulators = linesOf(loop).map((line) => ({
     line,
     running: out.local(),
@@ -55,7 +63,15 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
   const [bounds, run, lastRun] = [0, 1, 2].map(() => out.local('i32'));
   const [highest, isSettled] = [out.local(), out.local()];
 
-  forEachUnit(out, side, (unit) => {
+  // Sums and logarithms add up over the tiles.
+  const totals = isTiled ? stores.map(([target]) => image.field(target)) : [];
+  for (const address of totals)
+    forEachUnit(out, side, (unit) => {
+      out.emit(v128.store(unit, address, out.bits(0)));
+    });
+
+  const printLine = (unit: Code): void => {
+    const earlier = totals.map((address) => out.hold(v128.load(unit, address)));
     const attempt = out.nested(() => {
       out.emit(highest.set(out.bits(0)));
       for (const { line, running, carried } of accumulators) {
@@ -65,8 +81,9 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
       for (let kind = 0; kind < kinds; kind++)
         printKind(out, kind, { side, lines, unit, accumulators, bounds, run, highest });
       const isFinite = out.hold(i32x4.lessUnsigned(highest.get, out.number(Infinity)));
-      for (const [target, value] of stores) {
-        const result = v128.or(resultOf(out, value, accumulators), v128.not(isFinite));
+      for (const [at, [target, value]] of stores.entries()) {
+        const own = v128.or(resultOf(out, value, accumulators), v128.not(isFinite));
+        const result = isTiled ? f32x4.add(earlier[at], own) : own;
         const kept = v128.select(v128.load(unit, image.field(target)), result, isSettled.get);
         out.emit(v128.store(unit, image.field(target), kept));
       }
@@ -79,7 +96,30 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
       doWhile(attempt, i32.and(hasOverflowed, i32.less(run.get, lastRun.get))),
       bounds.set(i32.add(bounds.get, i32.constant(kinds * WORD_BYTES))),
     );
+  };
+  const tile = out.nested(() => {
+    forEachUnit(out, side, printLine);
   });
+  out.emit(doWhile(tile, i32.less(bounds.get, i32.constant(lines.count * kinds * WORD_BYTES))));
+}
+
+const tilings = new WeakMap<Lines, Lines>();
+
+/** The lines of one tile, and then those of the next. */
+function tiled(lines: Lines, others: number): Lines {
+  const [{ count, labels }, { length }] = [lines, lines.others];
+  const tiles = Math.floor(Math.min(others / TILE.units, length / count / TILE.responses));
+  if (tiles < 2 || length > TILE.density * count * others) return lines;
+  const cut =
+    tilings.get(lines) ??
+    groupLines(tiles * count, labels, length, (visit) => {
+      for (let line = 0; line < count; line++)
+        forEachInLine(lines, line, (other, kind, number) => {
+          visit(Math.floor((other * tiles) / others) * count + line, other, kind, number);
+        });
+    });
+  tilings.set(lines, cut);
+  return cut;
 }
 
 /** The responses of one kind. */

@@ -22,7 +22,7 @@ export function forEachUnit(out: Vectors, axis: number, build: (unit: Code) => v
     out.emit(unit.set(i32.add(unit.get, i32.constant(VECTOR_BYTES))));
   });
   const end = i32.constant(out.image.program.units[axis] * VECTOR_BYTES);
-  out.emit(doWhile(body, i32.less(unit.get, end)));
+  out.emit(unit.set(ZERO), doWhile(body, i32.less(unit.get, end)));
 }
 
 export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop): void {

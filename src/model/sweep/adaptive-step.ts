@@ -1,6 +1,6 @@
 /** The tuned proposals of docs/internals/sampler.md, and the moments from which warm-up fits them. */
 import { given, substitution } from '../algebra.js';
-import { hasPopulation, informationOf, type Block } from '../blocks.js';
+import { hasPopulation, informationOf, precisionOf, type Block } from '../blocks.js';
 import {
   add,
   choose,
@@ -14,7 +14,6 @@ import {
   otherSide,
   pick,
   sqrt,
-  square,
   subtract,
   total,
   uniform,
@@ -224,7 +223,7 @@ function frameOf(
   location: Node,
 ): Frame {
   const information = informationOf(sweep, real);
-  const precision = real.normal ? divide(1, square(real.normal.scale)) : real.precision;
+  const precision = precisionOf(real);
   const variance = divide(1, add(information, precision));
   const level = add(
     multiply(information, variance, pull),

@@ -6,6 +6,7 @@ import {
   isCountedShift,
   isOneOfSeveral,
   needsHamiltonian,
+  needsLangevin,
   sumsOutItems,
   type Block,
   type Posterior,
@@ -36,6 +37,7 @@ import { conjugateStep } from './conjugate-step.js';
 import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
 import { jointStep, jointWalk } from './joint-step.js';
+import { langevinStep } from './langevin-step.js';
 import * as newton from './newton-steps.js';
 import { paperSteps } from './paper-steps.js';
 import type { Assignment, Group, Output, Program } from './program.js';
@@ -130,6 +132,7 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
         else if (isNarrow && !block.discrete && !block.reals.some(({ order }) => order))
           newton.newtonBlock(sweep, block);
         else {
+          if (needsLangevin(sweep, block)) langevinStep(sweep, block);
           if (group) adaptiveStep(sweep, block, group, isLastRow);
           else blockStep(sweep, block, NO_PROPOSAL, isLastRow);
           isWeighed ||= isLastRow;
@@ -246,7 +249,9 @@ function globalSteps(sweep: Sweep): void {
     ...graph.discretes.map((discrete) => newton.ownParent(sweep, discrete)),
     ...(areRowsDiscrete(graph) ? newton.feltGlobals(sweep) : []),
   ];
-  const globals = graph.reals.filter((real) => real.axis === GLOBAL && real.isFree !== 0 && !moved.includes(real));
+  const globals = graph.reals.filter(
+    (real) => real.axis === GLOBAL && real.isFree !== 0 && !moved.includes(real),
+  );
   const shares = nodesOf(graph.classes ? [graph.classes.membership.logPrior] : []);
   const simplexOf = (real: Real): unknown =>
     graph.simplexes.find(({ reals }) => reals.includes(real));
