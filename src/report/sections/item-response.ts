@@ -37,6 +37,7 @@ import { longTable } from './table.js';
 
 const MOST_CURVES = 60;
 const MAP_BINS = 40;
+const MOST_DOTS = 300;
 /** A flat item's difficulty can lie anywhere, and would crush the rest of the figure. */
 const FARTHEST = 8;
 
@@ -140,19 +141,26 @@ function scaleFigure({ respondents, items }: ItemResponseResult, test: TestFit):
       panels: [
         histogram(abilities, x, 'Respondents', { bins: MAP_BINS }),
         curve('Information', test.information, 1.05 * Math.max(...test.information)),
-        {
-          x,
-          y: { label: noun, ticks: 'whole', domain: [0, Math.max(...heights.values()) + 1] },
-          height: 120,
-          layers: stacked,
-        },
+        steps.length > MOST_DOTS
+          ? histogram(
+              steps.map(({ value }) => within(value)),
+              x,
+              noun,
+              { bins: MAP_BINS },
+            )
+          : {
+              x,
+              y: { label: noun, ticks: 'whole', domain: [0, Math.max(...heights.values()) + 1] },
+              height: 120,
+              layers: stacked,
+            },
         curve(
           'Standard error',
           errors,
           Math.min(1.05 * Math.max(...errors), 4 * Math.min(...errors)),
         ),
       ],
-      legend: steps.some(({ isMarked }) => isMarked) ? [FLAGGED] : [],
+      legend: steps.length <= MOST_DOTS && steps.some(({ isMarked }) => isMarked) ? [FLAGGED] : [],
     },
   );
 }
