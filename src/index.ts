@@ -45,6 +45,7 @@ export type {
   Score,
 } from './findings/result.js';
 export type { FactorItem, FactorResult } from './findings/factor/result.js';
+export type { RatedItem, RatedResult, Rater, TruthScore } from './findings/ratings/result.js';
 export type { ItemResponseItem, ItemResponseResult } from './findings/item-response/result.js';
 export type { ClassRespondent, ClassResult, LatentClass } from './findings/classes/result.js';
 export type {

@@ -151,7 +151,7 @@ function drawWhole(
   const abilityLocation = times(groups, () => global(0.5, 1.5));
   const share = isTypical ? 0.5 : random();
   const surplus = respondents.map(() => normal(0, abilitySd));
-  const truthSd = times(cultures, () => (ranked ? 1 : Math.exp(global(0, 0.75))));
+  const truthSd = times(groups, () => (ranked ? 1 : Math.exp(global(0, 0.75))));
   const [first, second] = [6, 3].map((rest) =>
     sigmoid(isTypical ? Math.log(3 / rest) : drawBetaLogit(random, 3, rest)),
   );
@@ -174,7 +174,7 @@ function drawWhole(
     scale: respondents.map(() => Math.exp(normal(0, scaleSd))),
     truth: truthSd.flatMap((sd) => {
       const mean = ranked ? 0 : global(0, 1);
-      return times(items, () => normal(mean, sd));
+      return times((items * cultures) / groups, () => normal(mean, sd));
     }),
     difficulty: times(cultures * items, () => normal(0, difficultySd)),
     thresholds: [0, first, first + (1 - first) * second, 1].map((share) => 2.4 * share - 1.2),
@@ -219,8 +219,8 @@ function jagsOf(
       b[i] ~ dnorm(${hierarchical ? 'biasSlope * (ability[i] - expected[i])' : '0'}, pow(biasScale, -2))
       bias[i] <- ${unit} * b[i]; scale[i] ~ dlnorm(0, pow(scaleScale, -2)); acuity[i] <- exp(ability[i]) / scale[i]
     }
+    for (g in 1:${groups}) { truthMean[g] ~ dnorm(0, 1); truthSd[g] ~ dlnorm(0, pow(0.75, -2)) }
     for (c in 1:${cultures}) {
-      truthMean[c] ~ dnorm(0, 1); truthSd[c] ~ dlnorm(0, pow(0.75, -2))
       for (k in 1:items) { difficulty[k, c] ~ dnorm(0, pow(difficultyScale, -2)); ease[k, c] <- exp(-difficulty[k, c]) }
     }`;
   return {
@@ -235,7 +235,7 @@ function jagsOf(
         ability[i] ~ dnorm(expected[i], pow(abilityScale, -2))
       }
       for (c in 1:${cultures}) { for (k in 1:items) {
-        t[k, c] ~ dnorm(${isRanked ? '0, 1' : 'truthMean[c], pow(truthSd[c], -2)'})
+        t[k, c] ~ dnorm(${isRanked ? '0, 1' : `truthMean[min(c, ${groups})], pow(truthSd[min(c, ${groups})], -2)`})
         truth[k, c] <- ${isSlider ? `104 * ilogit(${unit} * t[k, c]) - 2` : `${centre} + ${unit} * t[k, c]`}
       } }
       ${isRanked ? '' : appraisals}

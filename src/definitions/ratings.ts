@@ -1,7 +1,7 @@
 /** Consensus on ratings, numbers and rankings. */
 import { levelValues } from '../data/levels.js';
 import { quote } from '../data/phrases.js';
-import { lineLength, type Responses } from '../data/responses.js';
+import { forEachInLine, lineLength, type Responses } from '../data/responses.js';
 import { settleBounds } from '../data/sliders.js';
 import { largestFirst } from '../findings/largest-first.js';
 import { doubtConsensus } from '../findings/ratings/doubts.js';
@@ -18,7 +18,7 @@ import { InputError } from '../platform/errors.js';
 import { defineModel, type Definition, type ModelRequest } from './definition.js';
 
 type Own = Omit<RatingSpecification, 'name'>;
-type Scale = Pick<Own, 'centre' | 'unit' | 'bounds'>;
+type Scale = Pick<Own, 'centre' | 'unit' | 'bounds' | 'leastNoise'>;
 
 const VARIANTS = {
   ltrm: {
@@ -63,6 +63,7 @@ export function defineRatings(name: keyof typeof VARIANTS): Definition {
       const own = {
         cultures,
         hierarchical: options.hierarchical ?? false,
+        flat: findFlat(data),
         ...scaleOf(data, request),
       };
       if (cultures === 1 || data.groups || data.count === 0) return own;
@@ -81,6 +82,17 @@ export function defineRatings(name: keyof typeof VARIANTS): Definition {
   });
 }
 
+/** Those with several responses, whose spread is under a fifth of the median respondent's. */
+function findFlat({ respondents, byRespondent }: Responses): number[] {
+  const spreads = respondents.map((_, respondent) => {
+    const values: number[] = [];
+    forEachInLine(byRespondent, respondent, (_item, label, number = label) => values.push(number));
+    return values.length < 5 ? NaN : standardDeviation(values);
+  });
+  const sorted = Float64Array.from(spreads.filter(Number.isFinite)).sort();
+  return [...spreads.keys()].filter((at) => spreads[at] < sorted[sorted.length >> 1] / 5);
+}
+
 /** All the levels together span the standard scale from −2 to 2. */
 function scaleOfLevels(data: Responses): Scale {
   const levels = levelValues(data);
@@ -92,11 +104,21 @@ function scaleOfLevels(data: Responses): Scale {
 function scaleOfNumbers(data: Responses, { options, constraints }: ModelRequest): Scale {
   const bounds = settleBounds(data, options.bounds, constraints?.known);
   const { toStandard } = linkOf({ centre: 0, unit: 1, bounds });
-  const values = (data.byItem.numbers ?? []).map((number) => toStandard(number) as number);
+  const values = Float64Array.from(
+    data.byItem.numbers ?? [],
+    (number) => toStandard(number) as number,
+  ).sort();
+  const unit = standardDeviation(values) || 1;
+  const step = values.reduce(
+    (least, value, at) =>
+      value > values[at - 1] ? Math.min(least, value - values[at - 1]) : least,
+    unit,
+  );
   return {
     centre: mean(values) || 0,
-    unit: standardDeviation(values) || 1,
-    ...(bounds && { bounds }),
+    unit,
+    bounds,
+    ...(data.count > 0 && { leastNoise: step / unit / Math.sqrt(12) }),
   };
 }
 

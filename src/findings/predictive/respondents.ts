@@ -10,6 +10,7 @@ import {
 import type { CheckFindings } from '../../checks/predictive/run-checks.js';
 import { YES, type Responses } from '../../data/responses.js';
 import { figure } from '../estimates.js';
+import { rated } from '../ratings/result.js';
 import { hasKey, type ModelResult, type RespondentResult } from '../result.js';
 
 const ONE_CULTURE = [1];
@@ -40,6 +41,7 @@ export function judgeRespondents(
   respondents.forEach((respondent, index) => {
     if (respondent.responses === 0) return;
     respondent.pValue = findings.respondentPValues[index];
+    if (rated(result) && copiers.has(index)) respondent.flags.push('copying');
     if (keys.length === 0) return;
     const memberships = respondent.cultureProbabilities ?? ONE_CULTURE;
     const { rates, isRated, judge } = rateAgainst(data, index, (item, label) => {

@@ -1,15 +1,19 @@
 /** Doubts that there is one consensus to find. They rest on the responses, and not on the fit. */
-import { forEachInLine, type Responses } from '../../data/responses.js';
+import { forEachInLine, kindOf, type Responses } from '../../data/responses.js';
+import { groupBy } from '../../math/group-by.js';
 import { correlation } from '../../math/vectors.js';
 import { findRaters, standardScores } from '../../models/ratings/pivot.js';
 import type { ModelFit } from '../fit.js';
 import type { Doubt } from '../trust/doubt.js';
 import { rivalCamps } from '../trust/key.js';
-import { INSPECT } from '../trust/remedies.js';
+import { INSPECT, modelOf } from '../trust/remedies.js';
 import { names } from '../wording/phrases.js';
 
 /** A camp has this many members and this share of the respondents, and its truths correlate under this with any other's. */
 const CAMP = { members: 3, share: 0.1, correlation: 0.6 };
+
+/** Different numbers. Two respondents do not match on so many by chance. */
+const FEWEST_TO_COPY = 8;
 
 /** In standard errors. */
 const CLEAR_AGREEMENT = 3;
@@ -25,6 +29,10 @@ const NO_INFORMATION: Doubt = {
 
 export function doubtConsensus(fit: ModelFit): Doubt[] {
   const { data, result } = fit;
+  const copies = findCopies(data).map((own) =>
+    own.map((respondent) => result.respondents[respondent]),
+  );
+  if (copies.length > 0) return [doubtOfCopies(copies)];
   const count = result.cultures?.length ?? 1;
   const camps = data.groups ? [] : findCamps(fit, count + 1);
   if (camps.length > count)
@@ -33,6 +41,37 @@ export function doubtConsensus(fit: ModelFit): Doubt[] {
   return camps.length < 2 && !(agreement(data, ofRespondent) > CLEAR_AGREEMENT)
     ? [NO_INFORMATION]
     : [];
+}
+
+/** Sets of respondents who gave the same varied numbers, where most gave others. */
+export function findCopies(data: Responses): number[][] {
+  if (kindOf(data) !== 'numbers') return [];
+  const { starts, others, numbers = new Float64Array() } = data.byRespondent;
+  const rowOf = (values: Float64Array | Uint32Array, row: number): number[] => [
+    ...values.subarray(starts[row], starts[row + 1]),
+  ];
+  const varied = [...data.respondents.keys()].filter(
+    (row) => new Set(rowOf(numbers, row)).size >= FEWEST_TO_COPY,
+  );
+  const sets = [
+    ...groupBy(varied, (row) => [rowOf(others, row), rowOf(numbers, row)].join()).values(),
+  ];
+  return sets.filter(({ length }) => length > 1 && length < data.respondents.length / 2);
+}
+
+function doubtOfCopies(sets: readonly (readonly { id: string }[])[]): Doubt {
+  const spare = sets.flatMap((own) => own.slice(1));
+  return {
+    ...{ code: 'copied-numbers', about: 'data', isDecisive: true },
+    message: `The numbers of ${names(sets[0])} are the same throughout, so the model takes them for faultless.`,
+    remedy: {
+      advice: `Unless each knew every answer, leave out ${names(spare)} with --exclude.`,
+      options: (asked) => ({
+        ...modelOf(asked),
+        exclude: [asked.exclude ?? [], spare.map(({ id }) => id)].flat(),
+      }),
+    },
+  };
 }
 
 /** The members of each that is large enough, and unlike the larger ones. */

@@ -16,6 +16,7 @@ import { addCultures } from '../cultures.js';
 import { figure, fixedAt } from '../estimates.js';
 import { populationOf } from '../gcm/names.js';
 import type { Estimate, ModelItem, ModelResult } from '../result.js';
+import { findCopies } from './doubts.js';
 import type { RatedItem, RatedResult } from './result.js';
 
 const RANKED_DRAWS = 2000;
@@ -171,6 +172,7 @@ function judgeRaters({ respondents, items, cultures }: RatedResult, data: Respon
     respondent.correlation = figure(correlation(scores, truths));
     return scores.some(Boolean);
   });
+  for (const respondent of findCopies(data).flat()) respondents[respondent].flags.push('copying');
   const sorted = Float64Array.from(respondents, (each) => each.correlation ?? 0).sort();
   const usual = Math.atanh(Math.min(0.9, sorted[sorted.length >> 1]));
   respondents.forEach(({ correlation: own, responses, flags }, index) => {

@@ -28,7 +28,6 @@ import {
   type Side,
 } from '../expression.js';
 import type { Discrete, Graph, Move, Parts, Quantity, Real } from '../graph.js';
-import type { Ranking } from '../ranking.js';
 import { adaptiveStep, placeGroup } from './adaptive-step.js';
 import { blockStep, countAccepted, NO_PROPOSAL } from './block-step.js';
 import { Builder } from './builder.js';
@@ -40,7 +39,8 @@ import { jointStep, jointWalk } from './joint-step.js';
 import { langevinStep } from './langevin-step.js';
 import * as newton from './newton-steps.js';
 import { paperSteps } from './paper-steps.js';
-import type { Assignment, Group, Output, Program } from './program.js';
+import type { Group, Output, Program } from './program.js';
+import { stepGivenWaits, stepOneItem } from './ranking-steps.js';
 import type { Sweep } from './ratios.js';
 
 /** docs/internals/sampler.md defines the first, and docs/reference/paper.md the others. */
@@ -163,26 +163,9 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       newton.feltGlobalStep(sweep, real);
     });
   stepsOf(RESPONDENTS);
+  if (sweep.kinds.ranking) stepOneItem(sweep);
   if (classes) relabelStep(sweep, classes);
   average(sweep, RESPONDENTS);
-}
-
-/** Rankings join the items. Given how long each waited for its turn, they can step side by side. */
-function stepGivenWaits({ builder }: Sweep, ranking: Ranking, itemSteps: () => void): void {
-  const { waits, lengths } = ranking.drawWaits();
-  const held = builder.fields('scratch', RESPONDENTS, ranking.deadlines.length);
-  builder.assign([
-    ...ranking.waits.map((wait, place): Assignment => [
-      builder.place('scratch', wait),
-      waits[place],
-    ]),
-    ...held.map((length, place): Assignment => [length, lengths[place]]),
-  ]);
-  itemSteps();
-  if (held.length > 0)
-    builder.assign(
-      ranking.drawDeadlines(held).map((value, place) => [ranking.deadlines[place], value]),
-    );
 }
 
 /** It scans only the responses that feel the variable. */

@@ -47,7 +47,7 @@ export function stateCrm(model: Statement, spec: Specification): void {
     isFree: ofKnown(model, spec, () => 0, 1),
   };
   const { cultures, appraisals } = declareAppraisals(model, spec, known, link.inUnits);
-  const each = appraisals.map((appraisal) => responseTo(appraisal, link, spec.bounds));
+  const each = appraisals.map((appraisal) => responseTo(appraisal, link, spec));
   model.response({
     logDensity: (value) => cultures.pick((at) => each[at].logDensity(value)),
     draw: (noise) => cultures.pick((at) => each[at].draw(noise)),
@@ -58,17 +58,18 @@ export function stateCrm(model: Statement, spec: Specification): void {
 function responseTo(
   { mean, acuity, difficulty }: Appraisal,
   link: Link,
-  bounds: Specification['bounds'],
+  { bounds, leastNoise }: Specification,
 ): OverNumbers {
-  const precision = multiply(exp(acuity), exp(negate(difficulty)));
+  // Without a limit, numbers that are all the same would have a density without one.
+  const limited = (value: Expression, most: number): Expression =>
+    leastNoise ? math.min(value, most) : value;
+  const precision = limited(multiply(exp(acuity), exp(negate(difficulty))), 1 / (leastNoise ?? 0));
+  const logPrecision = limited(subtract(acuity, difficulty), -Math.log(leastNoise ?? 0));
   return {
     logDensity(value) {
       const score = multiply(precision, subtract(link.toStandard(value), mean));
       const constant = subtract(link.logSlope(value), Math.log(2 * Math.PI) / 2);
-      const inside = subtract(
-        add(constant, acuity),
-        add(difficulty, multiply(0.5, math.square(score))),
-      );
+      const inside = subtract(add(constant, logPrecision), multiply(0.5, math.square(score)));
       if (!bounds) return inside;
       const [isOverLow, isUnderHigh] = [less(bounds[0], value), less(value, bounds[1])];
       const beyond = logNormalCdf(choose(isOverLow, negate(score), score));

@@ -18,8 +18,18 @@ const DIFFERENT = 0.5;
 /** A truth starts this near its guess, so that the first sweep keeps the cultures apart. */
 const START_SPREAD = 0.2;
 
+/** Of the log scale of someone whose responses hardly vary. Under the usual prior, they would shrink every truth. */
+const FLAT_SPREAD = 3;
+
 /** What is known of an item's truth: its value on the standard scale, or some evidence. */
 export type Knowledge = { readonly value: Expression } & Pick<NormalOptions, 'isFree' | 'evidence'>;
+
+/** Cultures whose truths can move together, and the populations that are theirs alone. */
+interface Part {
+  readonly truths: readonly Expression[];
+  readonly isMember: Expression;
+  readonly populations: readonly number[];
+}
 
 /** The respondents, and each culture's truths. */
 export class Panel {
@@ -29,7 +39,6 @@ export class Panel {
   /** The same, less what the population expects. */
   readonly surplus: Expression;
   readonly abilitySpread: Expression;
-  /** The abilities' mean: one for each known group, or else one. */
   private readonly locations: Expression[];
 
   constructor(
@@ -42,11 +51,7 @@ export class Panel {
       spec.cultures,
       spec.cultures > 1 && !groups ? (spec.pivot ?? []) : null,
     );
-    this.locations = (groups?.names ?? ['']).map(() =>
-      model.global('abilityLocation', normal(...POPULATIONS.abilityLocation), {
-        by: groups && this.cultures.by,
-      }),
-    );
+    this.locations = this.population('abilityLocation', normal);
     const location = groups ? this.cultures.pick((at) => this.locations[at]) : this.locations[0];
     const mean = add(location, covariateShift(model));
     // An effect's interval rests on the spread that it leaves.
@@ -55,6 +60,18 @@ export class Panel {
     const isPinned = !isLearned && !isSparse(count, respondents.length);
     this.ability = model.respondent('ability', normal(mean, this.abilitySpread, { isPinned }));
     this.surplus = subtract(this.ability, mean);
+  }
+
+  /**
+   * One for each known group, or else one for all. With their own, inferred cultures would gather those
+   * who are only alike in ability, bias or scale.
+   */
+  population(name: keyof typeof POPULATIONS, family: typeof normal): Expression[] {
+    const { groups } = this.model.responses;
+    const [location, scale] = POPULATIONS[name];
+    return (groups?.names ?? ['']).map(() =>
+      this.model.global(name, family(location, scale), { by: groups && this.cultures.by }),
+    );
   }
 
   /** That of a population, which `hierarchical` learns. */
@@ -75,14 +92,28 @@ export class Panel {
     return this.model.item('truth', prior, { by: this.cultures.by });
   }
 
-  /** Declares that the abilities of a culture's members can fall by a step, as some truths grow by it. */
-  stretch(culture: number, truth: Expression, rest: (step: Expression) => Pair[]): void {
-    const { ability, locations, cultures, model } = this;
-    const own = locations.length === cultures.indices.length ? [locations[culture]] : [];
+  /** Each culture, and all together if they come from one population. */
+  parts(truths: readonly Expression[]): Part[] {
+    const { cultures, locations } = this;
+    const isShared = locations.length < truths.length;
+    const each = truths.map((truth, at): Part => ({
+      truths: [truth],
+      isMember: equal(cultures.own, at),
+      populations: isShared ? [] : [at],
+    }));
+    return isShared ? [...each, { truths, isMember: 1, populations: [0] }] : each;
+  }
+
+  /** Declares that a part's truths can grow by a step, as its members' abilities fall by it. */
+  stretch(
+    { truths, isMember, populations }: Part,
+    rest: (step: Expression) => Pair[] = () => [],
+  ): void {
+    const { ability, locations, model } = this;
     model.invariance((step) => [
-      [truth, multiply(truth, exp(step))],
-      [ability, subtract(ability, multiply(step, equal(cultures.own, culture)))],
-      ...own.map((location): Pair => [location, subtract(location, step)]),
+      ...truths.map((truth): Pair => [truth, multiply(truth, exp(step))]),
+      [ability, subtract(ability, multiply(step, isMember))],
+      ...populations.map((at): Pair => [locations[at], subtract(locations[at], step)]),
       ...rest(step),
     ]);
   }
@@ -156,30 +187,44 @@ export function declareAppraisals(
   const slope = spec.hierarchical ? model.global('biasSlope', normal(...POPULATIONS.biasSlope)) : 0;
   const biasSpread = panel.spread('bias');
   const bias = model.respondent('bias', normal(multiply(slope, panel.surplus), biasSpread));
-  const scale = model.respondent('scale', logNormal(0, panel.spread('scale')));
+  const flat = new Set(spec.flat);
+  const isFlat = data(
+    RESPONDENTS,
+    model.responses.respondents.map((_, at) => Number(flat.has(at))),
+  );
+  const scale = model.respondent(
+    'scale',
+    logNormal(0, math.choose(isFlat, FLAT_SPREAD, panel.spread('scale'))),
+  );
   const logScale = model.coordinate(scale);
 
   const difficultySpread = panel.spread('difficulty');
-  const keys = indices.map((culture) => {
-    const mean = model.global('truthMean', normal(...POPULATIONS.truthMean), { by });
-    const sd = model.global('truthSd', logNormal(...POPULATIONS.truthSd), { by });
-    const truth = panel.declareTruth(culture, mean, sd, known);
-    const difficulty = model.item('difficulty', normal(0, difficultySpread), { by });
+  const [means, sds] = [
+    panel.population('truthMean', normal),
+    panel.population('truthSd', logNormal),
+  ];
+  const truths = indices.map((at) =>
+    panel.declareTruth(at, means[at % means.length], sds[at % sds.length], known),
+  );
+  const difficulties = indices.map(() =>
+    model.item('difficulty', normal(0, difficultySpread), { by }),
+  );
 
-    const [isMember, logSd] = [equal(cultures.own, culture), model.coordinate(sd)];
+  for (const part of panel.parts(truths)) {
+    const { isMember, populations } = part;
+    const [ownMeans, logSds] = [means, sds.map((sd) => model.coordinate(sd))].map((all) =>
+      populations.map((at) => all[at]),
+    );
     model.invariance((step) => [
-      [truth, add(truth, step)],
-      [mean, add(mean, step)],
+      ...[...part.truths, ...ownMeans].map((each): Pair => [each, add(each, step)]),
       [bias, subtract(bias, multiply(isMember, step, scale))],
     ]);
-    panel.stretch(culture, truth, (step) => [
-      [mean, multiply(mean, exp(step))],
-      [logSd, add(logSd, step)],
+    panel.stretch(part, (step) => [
+      ...ownMeans.map((mean): Pair => [mean, multiply(mean, exp(step))]),
+      ...logSds.map((logSd): Pair => [logSd, add(logSd, step)]),
       [logScale, subtract(logScale, multiply(isMember, step))],
     ]);
-    return { truth, difficulty, mean, sd };
-  });
-  const [truths, difficulties] = [model.declared('truth'), model.declared('difficulty')];
+  }
   panel.shift(difficulties);
   const spreads = truths.map((truth) => panel.logSpreadOf(truth));
   panel.follow(ability, (at) => subtract(panel.meanOf(difficulties[at]), spreads[at]));
@@ -195,7 +240,7 @@ export function declareAppraisals(
       );
       model.frame(difficulties[at], meanOf(subtract(ability, logScale)));
     }
-  cultures.exchange((culture) => Object.values(keys[culture]), ability);
+  cultures.exchange((at) => [truths[at], difficulties[at]], ability);
 
   model.keep('truth', ITEMS, truths.map(inUnits), { by });
   model.keep('ability', RESPONDENTS, [ability]);
@@ -203,10 +248,10 @@ export function declareAppraisals(
   panel.compare(truths, difficulties);
   model.derive('abilityBiasCorrelation', correlationOf(slope, panel.abilitySpread, biasSpread));
 
-  const appraisals = keys.map(({ truth, difficulty }) => ({
+  const appraisals = truths.map((truth, at) => ({
     mean: add(multiply(scale, truth), bias),
     acuity: subtract(ability, logScale),
-    difficulty,
+    difficulty: difficulties[at],
   }));
   return { cultures, truths, appraisals };
 }

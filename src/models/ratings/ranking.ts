@@ -1,6 +1,6 @@
 /** Each respondent gives the order of truth + Gumbel noise, which is the Plackett-Luce model. */
 import { plackettLuce } from '../../model/distributions.js';
-import { add, exp, multiply, negate, type Expression } from '../../model/expression.js';
+import { add, exp, multiply, negate } from '../../model/expression.js';
 import type { Statement } from '../../model/statement.js';
 import { ofKnown, Panel } from './parts.js';
 import type { RatingSpecification } from './specification.js';
@@ -21,12 +21,9 @@ export function stateRanking(model: Statement, spec: RatingSpecification): void 
     value: ofKnown(model, spec, scoreOf, 0),
     isFree: ofKnown(model, spec, () => 0, 1),
   };
-  const truths = cultures.indices.map((culture): Expression => {
-    const truth = panel.declareTruth(culture, 0, 1, known);
-    model.invariance((step) => [[truth, add(truth, step)]]);
-    panel.stretch(culture, truth, () => []);
-    return truth;
-  });
+  const truths = cultures.indices.map((culture) => panel.declareTruth(culture, 0, 1, known));
+  for (const truth of truths) model.invariance((step) => [[truth, add(truth, step)]]);
+  for (const part of panel.parts(truths)) panel.stretch(part);
   model.response(plackettLuce(cultures.pick((at) => multiply(GUMBEL, exp(ability), truths[at]))));
   panel.follow(ability, (at) => negate(panel.logSpreadOf(truths[at])));
   cultures.exchange((culture) => [truths[culture]], ability);

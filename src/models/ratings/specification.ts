@@ -11,6 +11,10 @@ export interface RatingSpecification extends Specification {
   readonly unit: number;
   /** A slider's ends. `centre` and `unit` are then in logits. */
   readonly bounds?: readonly [number, number] | null;
+  /** The least noise that numbers can show, since they are rounded. On the standard scale. */
+  readonly leastNoise?: number;
+  /** Respondents whose responses hardly vary. */
+  readonly flat?: readonly number[];
   /** Where cultures are inferred. */
   readonly pivot?: Pivot;
   /** `[culture][item]`: where chains start the truths, on the standard scale. Default: anywhere. */
