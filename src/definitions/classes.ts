@@ -3,6 +3,7 @@ import { counted } from '../data/phrases.js';
 import type { Responses } from '../data/responses.js';
 import { countPatterns } from '../estimators/classes/identification.js';
 import { doubtClasses } from '../findings/classes/doubts.js';
+import { tryOneFewer } from '../findings/classes/fewer.js';
 import { addClassFindings } from '../findings/classes/findings.js';
 import { describeClasses } from '../findings/classes/wording.js';
 import { largestFirst } from '../findings/largest-first.js';
@@ -31,6 +32,7 @@ export const LATENT_CLASS = defineModel({
   question: 'Which kinds of respondent are there, and who is of which?',
   methods: ['mcmc', 'em'],
   specify,
+  examine: tryOneFewer,
   state: stateLatentClass,
 });
 

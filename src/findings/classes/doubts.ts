@@ -18,6 +18,8 @@ export function doubtClasses(fit: ModelFit): Doubt[] {
     'not-identified': surplus,
     'same-classes': surplus,
     'empty-class': surplus,
+    'surplus-class': surplus,
+    'doubtful-class': { ...surplus, isDecisive: false },
     'dependent-items': { about: 'model', isDecisive: false, remedy: withClasses(length + 1) },
     'boundary-estimates': {
       ...{ about: 'data', isDecisive: false },

@@ -17,6 +17,8 @@ const MISFIT_CODES = [
   'no-standard-errors',
   'empty-class',
   'same-classes',
+  'surplus-class',
+  'doubtful-class',
 ];
 
 /** Each warning once, with the models that gave it, unless all did. The chosen model is first. */
