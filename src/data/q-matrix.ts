@@ -34,6 +34,7 @@ interface Marks {
 type Cells = readonly (readonly string[])[];
 
 const TICK = /^[x✓✔*]$/;
+const TOTAL = /^(total|sum)s?$/i;
 const BLANKS = missingKeys(['-']);
 
 /**
@@ -117,9 +118,9 @@ function isMark(text: string | undefined): boolean {
   return text !== undefined && markOf(text) !== undefined;
 }
 
-/** Without empty rows and columns, nor a title or a footnote; and with all rows equally long. */
+/** Without empty rows and columns, nor totals, a title or a footnote; and with all rows equally long. */
 function trimmed(cells: Cells, known: (ids: readonly string[]) => number): Cells {
-  const filled = cells.filter((row) => row.some(Boolean));
+  const filled = cells.filter((row) => row.some(Boolean) && !TOTAL.test(row[0]));
   const isData = (row: readonly string[]): boolean =>
     row.filter(Boolean).length > 1 || known(row) > 0 || row.every(isMark);
   const rows = filled.slice(filled.findIndex(isData), filled.findLastIndex(isData) + 1);
@@ -128,7 +129,9 @@ function trimmed(cells: Cells, known: (ids: readonly string[]) => number): Cells
   const isShort = rows.every((row, at) => row.length === width - Number(at === 0));
   if (isShort && isMark(rows.at(1)?.at(-1)) && !rows[0].some(isMark) && !isItemHeading(rows[0][0]))
     rows[0] = ['', ...rows[0]];
-  const used = [...Array(width).keys()].filter((at) => rows.some((row) => row[at]));
+  const used = [...Array(width).keys()].filter(
+    (at) => rows.some((row) => row[at]) && !TOTAL.test(rows[0].at(at) ?? ''),
+  );
   return rows.map((row) => used.map((at) => row.at(at) ?? ''));
 }
 
@@ -174,7 +177,7 @@ function asPairs(table: Cells, known: (ids: readonly string[]) => number): Marks
     known(table[0]) === 0 && (known(table.flat()) > 0 || table[0].some(isItemHeading));
   const pairs = table.slice(Number(hasHeader)).map(([id, ...rest]) => ({
     id,
-    others: rest.flatMap((text) => text.split(/\s*[,;|]\s*/)).filter(Boolean),
+    others: rest.flatMap((text) => text.split(/[,;|]/).map(cleanText)).filter(Boolean),
   }));
   const down = [...new Set(pairs.map(({ id }) => id))];
   const across = [...new Set(pairs.flatMap(({ others }) => others))];

@@ -1,5 +1,6 @@
 /** The options of the item response and factor models. */
 import type { QMatrixSource } from '../data/q-matrix.js';
+import { ROTATIONS, type Rotation } from '../models/factor/specification.js';
 import {
   FILE_OR_OBJECT,
   isListOf,
@@ -12,10 +13,6 @@ import { BETA_SHAPES, type BetaShapes } from './model.js';
 
 /** A mean and a standard deviation. */
 type NormalPrior = readonly [number, number];
-
-const ROTATIONS = ['varimax', 'oblimin'] as const;
-
-export type Rotation = (typeof ROTATIONS)[number];
 
 export interface ItemResponseOptions {
   /** Default: `[0, 2]`; for `3pl`, `[1, 1]`. */

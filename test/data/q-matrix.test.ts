@@ -26,6 +26,7 @@ test.each<[string, QMatrixSource, string[]?]>([
     ',id,add,carry,text/0,q1,1,0,a/1,q2,1,1,b/2,q3,0,1,c/3,q4,0,1,d',
   ],
   ["R's row names", 'add\tcarry/q1\t1\t0/q2\t1\t1/q3\t0\t1/q4\t0\t1'],
+  ['with totals', 'item,add,carry,Total/q1,1,0,1/q2,1,1,2/q3,0,1,1/q4,0,1,1/Total,2,3,5'],
   ['without ids', 'add,carry/1,0/1,1/0,1/0,1'],
   ['numbered', ',add,carry/1,TRUE,FALSE/2,TRUE,TRUE/3,FALSE,TRUE/4,FALSE,TRUE'],
   ['bare', '1,0/1,1/0,1/0,1', ['skill1', 'skill2']],

@@ -5,7 +5,7 @@ import { dot, rowsOf } from '../../math/vectors.js';
 import { turnDraw, type FactorDraw } from '../../models/factor/align.js';
 import type { ByFactor, FactorSpecification } from '../../models/factor/specification.js';
 import { takeTurns } from '../../platform/threads.js';
-import { ascend } from '../climbing/ascent.js';
+import { ascend, type Summit } from '../climbing/ascent.js';
 import type { EstimatorSetup, Search } from '../estimator.js';
 import { POSTERIOR } from '../objective/surface.js';
 import { FactorLikelihood } from './likelihood.js';
@@ -47,7 +47,11 @@ export async function maximize(
     await takeTurns(signal),
     performance.now() >= deadline
   );
-  const climb = async (point: Float64Array, tolerance: number, iterations = 0) => {
+  const climb = async (
+    point: Float64Array,
+    tolerance: number,
+    iterations = 0,
+  ): Promise<Summit & { iterations: number }> => {
     const attempt = { surface: likelihood, iterations, isLate };
     return {
       ...(await ascend(attempt, point, POSTERIOR, tolerance)),

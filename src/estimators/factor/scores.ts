@@ -33,7 +33,8 @@ export class ScorePosterior {
     let logResiduals = 0;
     for (const item of items) {
       const own = weights[item];
-      for (let at = 0; at < length; at++) step(covariance[at], covariance[at], own[at] / variance[item], own);
+      for (let at = 0; at < length; at++)
+        step(covariance[at], covariance[at], own[at] / variance[item], own);
       logResiduals += Math.log(variance[item]);
     }
     const logPrecision = invert(covariance);
@@ -48,14 +49,20 @@ export class ScorePosterior {
    * @param information Of each item's mean.
    * @returns The pattern's log-likelihood.
    */
-  addSlopes(pattern: Pattern, model: Measurement, slopes: Measurement, information: Float64Array): number {
+  addSlopes(
+    pattern: Pattern,
+    model: Measurement,
+    slopes: Measurement,
+    information: Float64Array,
+  ): number {
     const { items, respondents, deviations } = pattern;
     const { gains, offset } = this;
     const count = respondents.length;
     let deviance = count * this.take(items, model);
     for (let place = 0; place < items.length; place++) {
       const item = items[place];
-      const precision = (count * (1 - dot(gains[place], model.weights[item]))) / model.variance[item];
+      const precision =
+        (count * (1 - dot(gains[place], model.weights[item]))) / model.variance[item];
       information[item] += precision;
       slopes.variance[item] -= precision / 2;
       step(slopes.weights[item], slopes.weights[item], -count, gains[place]);
@@ -67,9 +74,16 @@ export class ScorePosterior {
   }
 
   /** @param share Of the model's means, in the row. @returns Its squared Mahalanobis length. */
-  private addRow(items: Uint32Array, row: Float64Array, share: number, { weights, variance }: Measurement, slopes: Measurement): number {
+  private addRow(
+    items: Uint32Array,
+    row: Float64Array,
+    share: number,
+    { weights, variance }: Measurement,
+    slopes: Measurement,
+  ): number {
     const score = this.score.fill(0);
-    for (let place = 0; place < items.length; place++) step(score, score, row[place], this.gains[place]);
+    for (let place = 0; place < items.length; place++)
+      step(score, score, row[place], this.gains[place]);
     let squares = dot(score, score);
     for (let place = 0; place < items.length; place++) {
       const item = items[place];

@@ -7,7 +7,8 @@ import type { FactorSpecification } from '../../models/factor/specification.js';
 import type { ModelFit } from '../fit.js';
 import type { Doubt, Remedy } from '../trust/doubt.js';
 import { INSPECT } from '../trust/remedies.js';
-import type { FactorResult } from './result.js';
+import { isUnconverged } from '../wording/phrases.js';
+import type { FactorResult, FitIndices } from './result.js';
 
 /** A misfit must be significant at this level, and then is judged by its size. */
 const LEVEL = 0.005;
@@ -69,7 +70,9 @@ export function doubtFactors({ result: plain, settings }: ModelFit): Doubt[] {
   }
   if (!isConfirmatory && found !== undefined && found < length) {
     const message = `Parallel analysis finds only ${counted(found, 'factor')} above noise, so the rest may not come back in another sample.`;
-    doubts.push({ code: 'weak-factor', about: 'data', isDecisive: false, message, remedy: fewer });
+    // A spare factor has several homes, and chains that disagree want fewer factors, not more sweeps.
+    const isDecisive = isUnconverged(result);
+    doubts.push({ code: 'weak-factor', about: 'data', isDecisive, message, remedy: fewer });
   }
   for (const [at, { id, correlations }] of factors.entries()) {
     const twin = correlations.findIndex(
@@ -82,11 +85,21 @@ export function doubtFactors({ result: plain, settings }: ModelFit): Doubt[] {
   return doubts;
 }
 
+export function misfitOf({
+  rmsea,
+  cfi,
+  chiSquareBartlett,
+  df,
+}: FitIndices): 'none' | 'some' | 'much' {
+  if (rmsea === null || rmsea <= RMSEA.close || chiSquareTail(chiSquareBartlett, df) > LEVEL)
+    return 'none';
+  return rmsea > RMSEA.poor && cfi < POOR_CFI ? 'much' : 'some';
+}
+
 function misfit({ fitIndices }: FactorResult, remedy: Remedy | undefined): Doubt[] {
-  if (!fitIndices?.rmsea || fitIndices.rmsea <= RMSEA.close) return [];
-  const { rmsea, cfi, chiSquareBartlett, df } = fitIndices;
-  if (chiSquareTail(chiSquareBartlett, df) > LEVEL) return [];
-  const isDecisive = rmsea > RMSEA.poor && cfi < POOR_CFI;
+  if (!fitIndices || misfitOf(fitIndices) === 'none') return [];
+  const { rmsea, cfi } = fitIndices;
+  const isDecisive = misfitOf(fitIndices) === 'much';
   const figures = `RMSEA ${fixed(rmsea, 3)}, CFI ${fixed(cfi, 3)}`;
   const message = isDecisive
     ? `The factors leave much of the items’ correlations unexplained (${figures}).`

@@ -1,6 +1,6 @@
 /** What `factor` adds to a result. These names are a promise. */
 import type { ParallelAnalysis } from '../../estimators/factor/parallel.js';
-import type { Rotation } from '../../options/item-response.js';
+import type { Rotation } from '../../models/factor/specification.js';
 import type { Estimate, Figure, ModelItem, ModelRespondent, ModelResult } from '../result.js';
 
 export interface FactorResult extends ModelResult {
@@ -25,6 +25,10 @@ export interface FactorResult extends ModelResult {
   fitIndices: FitIndices | null;
   /** `null` where there are too many items. */
   parallelAnalysis: ParallelAnalysis | null;
+}
+
+export function isFactorResult(result: ModelResult): result is FactorResult {
+  return 'fitIndices' in result;
 }
 
 export interface FactorItem extends ModelItem {

@@ -5,12 +5,15 @@ import type { FactorSpecification } from '../../models/factor/specification.js';
 import type { Description } from '../description.js';
 import type { Finding } from '../wording/finding.js';
 import { percentage, sentences } from '../wording/phrases.js';
+import { misfitOf } from './doubts.js';
 import type { FactorResult, FitIndices } from './result.js';
 
 const ROTATED = {
   varimax: 'by varimax, with Kaiser’s normalisation',
   oblimin: 'by direct oblimin (quartimin), which lets them correlate',
 };
+
+const ANSWERS = { none: 'Nothing speaks against it.', some: 'In part.', much: 'No.' };
 
 export const LOADINGS_MEANING =
   'A loading is how far an item moves with a factor, both in standard deviations. Uniqueness is the share of its variance that no factor explains.';
@@ -82,8 +85,8 @@ export function fitIndicesFinding({ fitIndices, groups }: FactorResult): Finding
     };
   return {
     question,
-    answer: inFigures(fitIndices),
-    detail: '',
+    answer: ANSWERS[misfitOf(fitIndices)],
+    detail: inFigures(fitIndices),
     explanation: sentences(
       'These are at the maximum of the likelihood.',
       groups && 'They also test that the items work alike in every group.',

@@ -1,6 +1,7 @@
 /** Doubts that come from the checks of a fitted model. */
 import { steadyBaseRate, steadyBaseRateOptions } from '../advice.js';
 import { strengthAt } from '../calibration/strength.js';
+import { isFactorResult } from '../factor/result.js';
 import type { ModelFit } from '../fit.js';
 import { isChecked, type ModelResult } from '../result.js';
 import { isWarned } from '../wording/phrases.js';
@@ -43,7 +44,7 @@ export function doubtFit(fit: ModelFit): Doubt[] {
   const doubts = Object.entries(byWarning).filter(([code]) => isWarned(result, code));
   const shared = sharedMistakes(result);
   if (shared) doubts.unshift(['shared-mistakes', shared]);
-  if (!isChecked(result) && !('fitIndices' in result && result.fitIndices))
+  if (!isChecked(result) && !(isFactorResult(result) && result.fitIndices))
     doubts.push(['not-checked', notChecked(fit)]);
   return doubts.map(([code, misfit]) => ({ code, about: 'model', ...misfit }));
 }

@@ -1,4 +1,6 @@
 /** What a reader wants to know first, in plain sentences. */
+import { isFactorResult } from '../factor/result.js';
+import { factorCountFinding, fitIndicesFinding } from '../factor/wording.js';
 import type { ModelFit } from '../fit.js';
 import { rated } from '../ratings/result.js';
 import { consensusFinding, truthScoreFindings } from '../ratings/wording.js';
@@ -23,6 +25,13 @@ export function findingsOf(fit: ModelFit): Finding[] {
       ...effectFindings(fit),
       misfitFinding(result),
       ...truthScoreFindings(own),
+    ];
+  if (isFactorResult(result))
+    return [
+      ...trustFindings(result),
+      factorCountFinding(result),
+      fitIndicesFinding(result),
+      misfitFinding(result),
     ];
   if (!hasKey(result))
     return [...trustFindings(result), ...effectFindings(fit), misfitFinding(result)];

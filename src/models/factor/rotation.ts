@@ -1,8 +1,7 @@
 /** Rotations to simple structure, a pair of factors at a time. Loadings are `[factor][item]`, and change in place. */
 import { bestAssignment } from '../../math/assignment.js';
 import { dot, identity, mean, step } from '../../math/vectors.js';
-import type { Rotation } from '../../options/item-response.js';
-import type { ByFactor } from './specification.js';
+import type { ByFactor, Rotation } from './specification.js';
 
 type Rows = readonly Float64Array[];
 

@@ -1,7 +1,10 @@
 /** What a factor model takes from its responses before it is stated: their scales, and what holds the factors still. */
 import type { Responses } from '../../data/responses.js';
 import { dot, removeAlong } from '../../math/vectors.js';
-import type { Rotation } from '../../options/item-response.js';
+
+export const ROTATIONS = ['varimax', 'oblimin'] as const;
+
+export type Rotation = (typeof ROTATIONS)[number];
 
 /** `[factor][item]` */
 export type ByFactor = readonly (readonly number[])[];

@@ -1,14 +1,12 @@
 /** A factor analysis: its loadings, scree plot, fit and scores. */
 import { fixed } from '../../data/figures.js';
 import type { FactorItem, FactorResult } from '../../findings/factor/result.js';
-import { factorCountFinding, fitIndicesFinding } from '../../findings/factor/wording.js';
 import type { ModelFit } from '../../findings/fit.js';
-import type { Finding } from '../../findings/wording/finding.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import type { Layer, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { textColumn } from '../columns.js';
-import { figure, paragraph, type Block } from '../document.js';
+import { figure, type Block } from '../document.js';
 import {
   byFactor,
   factorsListing,
@@ -33,9 +31,7 @@ export const factorSections: OwnSections = (fit) => {
       blocks: [
         table(factorsListing(result)),
         ...(result.groups ? [table(groupsListing(result))] : []),
-        inFull(factorCountFinding(result)),
         ...screePlot(result),
-        inFull(fitIndicesFinding(result)),
       ],
     },
     ...estimateSections(withNamedScores(fit, result)).filter(
@@ -43,10 +39,6 @@ export const factorSections: OwnSections = (fit) => {
     ),
   ];
 };
-
-function inFull({ question, answer, detail, explanation }: Finding): Block {
-  return paragraph(sentences(question, answer, detail, explanation));
-}
 
 function withNamedScores(fit: ModelFit, result: FactorResult): ModelFit {
   const respondents = result.respondents.map(({ scores, ...row }) => ({
