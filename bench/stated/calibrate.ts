@@ -1,8 +1,9 @@
 /** Simulation-based calibration of any case, as in ../calibration/calibrate.ts. */
+import { valuesInDraw } from '../../src/checks/subsample.js';
 import { listResponses, type Responses } from '../../src/data/responses.js';
 import type { Engine } from '../../src/engines/engine.js';
 import { randomStream } from '../../src/math/random.js';
-import { gatherScalar, type DrawBlock } from '../../src/models/draws.js';
+import type { DrawBlock } from '../../src/models/draws.js';
 import { createModel, type Model } from '../../src/models/model.js';
 import type { Design } from '../calibration/calibrate.js';
 import { Ranks, type Finding } from '../calibration/findings.js';
@@ -60,19 +61,6 @@ export function logLikelihood(own: Case, state: State, data: Responses): number 
 }
 
 /** Each chain's one draw. */
-export function statesOf({ reals, shape }: Model, blocks: readonly DrawBlock[]): State[] {
-  const [{ chains }] = blocks;
-  const scalars = times(shape.reals, (scalar) => {
-    const values = new Float64Array(chains);
-    gatherScalar(blocks, 'reals', scalar, values);
-    return values;
-  });
-  return times(chains, (chain) =>
-    Object.fromEntries(
-      reals.map(({ name, offset, size }) => [
-        name,
-        times(size, (at) => scalars[offset + at][chain]),
-      ]),
-    ),
-  );
+export function statesOf(model: Model, blocks: readonly DrawBlock[]): State[] {
+  return times(blocks[0].chains, (chain) => valuesInDraw(model, blocks, { chain, draw: 0 }) as State);
 }

@@ -2,6 +2,7 @@
 import type { Case } from './case.js';
 import { classCase } from './classes.js';
 import { GCM_CASE } from './covariates.js';
+import { diagnosisCase, FEW_SKILLS, MANY_SKILLS } from './diagnosis.js';
 import { factorCase } from './factor.js';
 import { itemResponseCase } from './item-response.js';
 import { ratingCase } from './ratings.js';
@@ -18,6 +19,12 @@ export const CASES: Readonly<Record<string, Case>> = {
   ),
   '2pl-covariates': itemResponseCase('2pl', { hasCovariates: true, length: LONGER }),
   'gcm3-covariates': GCM_CASE,
+  ...Object.fromEntries(
+    (['dina', 'dino', 'nida', 'rrum'] as const).flatMap((name) => [
+      [name, diagnosisCase(name, FEW_SKILLS)],
+      [`${name}-trait`, diagnosisCase(name, MANY_SKILLS)],
+    ]),
+  ),
   ltrm: ratingCase('ltrm', { items: 12 }),
   'ltrm-hierarchical': ratingCase('ltrm', { items: 6, hierarchical: true, groups: 2 }),
   crm: ratingCase('crm', { items: 12 }),

@@ -1,10 +1,12 @@
 /** Cognitive diagnosis: DINA, DINO, NIDA and the reduced RUM. docs/guide/diagnosis.md has the models. */
+import { quoteSome } from '../../data/phrases.js';
 import * as prior from '../../model/distributions.js';
 import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS, type Expression } from '../../model/expression.js';
 import { dot } from '../../model/functions.js';
 import { roundedDown } from '../../model/quantities.js';
 import type { Statement } from '../../model/statement.js';
+import { InputError } from '../../platform/errors.js';
 import { allPatterns, bitOf, isGate, profilesOf, sharesHaving, sumsPatterns } from './profiles.js';
 import type { Design, Rule } from './profiles.js';
 
@@ -49,6 +51,11 @@ const NODES = Array.from({ length: 13 }, (_, node) => 0.7 * (node - 6));
 
 export function stateDiagnosis(model: Statement, specification: DiagnosisSpecification): void {
   const { name, skills, needs, priors } = specification;
+  const strangers = model.responses.items.slice(needs.length);
+  if (strangers.length > 0)
+    throw new InputError(
+      `The run's Q-matrix does not say which skills ${quoteSome(strangers)} would need. Leave them out, or fit again with a row for each.`,
+    );
   for (const axis of ['skills', 'skillLabels']) model.axis(axis, skills);
   const mastery = (sumsPatterns(specification) ? asPatterns : underTrait)(model, specification);
   model.score({ skill: divide(add(...mastery), mastery.length) });
