@@ -46,18 +46,18 @@ export function defineDiagnosis(name: Rule): Definition {
 async function specify(name: Rule, data: Responses, { options, method, signal }: ModelRequest): Promise<DiagnosisSpecification> {
   if (options.qMatrix === undefined)
     throw new InputError(
-      `--model ${name} needs --q-matrix FILE: a row for each item, with a 1 under each skill that it needs.`,
+      `--model ${name} needs --q-matrix: a row for each item, with a 1 under each skill that it needs.`,
     );
   const { columns: skills, rows } = await loadQMatrix(options.qMatrix, 'skill', data.items, signal);
   const needs = rows.map((row) => row.flatMap((mark, skill) => (mark ? skill : [])));
+  const given = PRIORS.find((prior) => options[prior] !== undefined);
+  if (given && method !== undefined && method !== 'mcmc')
+    throw new InputError(`--method ${method} uses no prior. Drop ${flagOf(given)}, or use --method mcmc.`);
   const tooMany = `has a share for each pattern of up to ${MOST_SUMMED_SKILLS} skills, and there are ${skills.length}`;
   if (method === 'em' && !sumsPatterns({ skills }))
     throw new InputError(`--method em ${tooMany}. Use --method mcmc, or cluster.`);
   if (options.sharePrior !== undefined && !sumsPatterns({ skills }))
     throw new InputError(`--share-prior is for a model that ${tooMany}. Drop it.`);
-  const given = PRIORS.find((prior) => options[prior] !== undefined);
-  if (given && method !== undefined && method !== 'mcmc')
-    throw new InputError(`--method ${method} uses no prior. Drop ${flagOf(given)}, or use --method mcmc.`);
 
   const usual = usualPriors(name, skills.length);
   const { slipPrior: slip = usual.slip, guessingPrior: guess = usual.guess, sharePrior: share = usual.share } = options;

@@ -61,9 +61,7 @@ export function drawDirichlet(random: Random, shapes: readonly number[]): number
 }
 
 /** An index, with a chance in proportion to its weight. */
-export function drawCategory(random: Random, weights: readonly number[] | Float64Array): number {
-  let whole = 0;
-  for (const weight of weights) whole += weight;
-  let rest = random() * whole;
+export function drawCategory(random: Random, weights: readonly number[]): number {
+  let rest = random() * weights.reduce((sum, weight) => sum + weight);
   return weights.findIndex((weight) => (rest -= weight) < 0);
 }

@@ -1,7 +1,7 @@
 /** What sampling and diagnostics know of a model. */
 import type { Responses } from '../data/responses.js';
 import type { Random } from '../math/random.js';
-import { nodesOf, valueAt } from '../model/algebra.js';
+import { fieldsOf, valueAt } from '../model/algebra.js';
 import {
   hasPopulation,
   informationOf,
@@ -177,10 +177,10 @@ function countParameters(graph: Graph): ParameterCounts {
   const { units, reals, kept } = graph;
   let [free, fixed] = [0, 0];
   for (const { axis, values } of parametersOf({ ...graph, kept: { ...kept, categories: [] } })) {
-    for (const nodes of values.map((value) => nodesOf([value]))) {
+    for (const fields of values.map(fieldsOf)) {
       const own = countFree(
         units[axis],
-        reals.filter(({ field }) => nodes.includes(field)),
+        reals.filter(({ field }) => fields.has(field)),
       );
       free += own;
       fixed += units[axis] - own;

@@ -211,13 +211,14 @@ export const STATED = {
     // Too many items for each to have a formula of its own, of which only the first three are answered.
     items: 36,
     state(model) {
-      const skills = model.respondent(
-        'skill',
-        prior.vector(6, (at) => prior.bernoulli((at + 1) / 8)),
-      );
+      const trait = model.respondent('trait', standard);
+      const ease = model.global('ease', prior.vector(6, () => standard));
+      const skills = model.respondent('skill', prior.vector(6, (at) => prior.logistic(trait, ease[at])));
+      const guesses = model.global('guess', prior.vector(6, () => prior.beta(1, 3)));
+      const guess = pick(math.data(math.ITEMS, NEEDS[0]), guesses);
       const [first, second] = NEEDS.map((own) => pick(math.data(math.ITEMS, own), skills));
       const slip = model.item('slip', prior.beta(1, 3));
-      model.response(prior.bernoulli(math.choose(multiply(first, second), subtract(1, slip), 0.2)));
+      model.response(prior.bernoulli(math.choose(multiply(first, second), subtract(1, slip), guess)));
       model.derive('skills', skills);
       model.derive(
         'firstSlips',
@@ -234,11 +235,13 @@ export const STATED = {
       );
     },
     draw(random) {
-      const skills = range(6).map((at) => three(() => Number(random() < (at + 1) / 8)));
+      const [trait, ease] = [3, 6].map((count) => range(count).map(() => drawNormal(random)));
+      const skills = ease.map((own) => trait.map((each) => Number(random() < sigmoid(each + own))));
+      const guess = range(6).map(() => drawBeta(random, 1, 3));
       const slip = three(() => drawBeta(random, 1, 3));
       const chance = (row, column, label) =>
-        ofBinary(NEEDS.every((own) => skills[own[column]][row]) ? 1 - slip[column] : 0.2, label);
-      return { firstSlips: slip[0] + slip[1] + slip[2], skills: skills.flat(), chance };
+        ofBinary(NEEDS.every((own) => skills[own[column]][row]) ? 1 - slip[column] : guess[NEEDS[0][column]], label);
+      return { trait, ease, guess, firstSlips: slip[0] + slip[1] + slip[2], skills: skills.flat(), chance };
     },
   },
   'classes that swap names': {

@@ -1,6 +1,6 @@
 /** What a maximum says of the parameters and of each respondent's skills. */
 import { whitening } from '../../math/cholesky.js';
-import { drawCategory, randomStream } from '../../math/random.js';
+import { randomStream } from '../../math/random.js';
 import { logit, sigmoid } from '../../math/special.js';
 import { dot } from '../../math/vectors.js';
 import { dependsOn, derivative } from '../../model/algebra.js';
@@ -43,27 +43,31 @@ export async function describe(
   surface.moveTo(point);
   const having = skills.map((_, skill) => Float64Array.from(sharesHaving(profiles, skill)));
   const probabilities = new Float64Array(skills.length * length);
-  const categories = Array.from({ length: DRAWS }, () => new Uint8Array(probabilities.length));
+  const drawn = Array.from({ length: DRAWS }, () => new Uint8Array(length));
   // The outer products of the respondents' slopes (Philipp et al. 2018). A 1 stands for an angle's range.
   const information = (point.length > MOST_COORDINATES ? [] : [...point.keys()]).map((at) =>
     new Float64Array(point.length).fill(1, at, at + 1),
   );
-  const [slopes, posterior] = [point.slice(), having[0].slice()];
+  const [slopes, felt] = [point.slice(), new Int32Array(point.length)];
   const random = randomStream(seed, 'patterns');
   for (let respondent = 0; respondent < length; respondent++) {
     lattice.count(respondent, respondent + 1);
     surface.score(slopes);
-    if (information.length > 0) addOuterProduct(information, slopes);
-    for (let at = 0; at < posterior.length; at++)
-      posterior[at] = (slopes[angles + at] * point[angles + at]) / 2;
-    const drawn = categories.map(() => profiles[drawCategory(random, posterior)][0]);
-    having.forEach((own, skill) => {
-      const at = skill * length + respondent;
-      probabilities[at] = Math.min(1, dot(posterior, own));
-      drawn.forEach((pattern, draw) => (categories[draw][at] = bitOf(pattern, skill)));
-    });
+    addOuterProduct(information, slopes, felt);
+    const rests = drawn.map(() => random());
+    for (let at = 0; at < profiles.length; at++) {
+      const chance = (slopes[angles + at] * point[angles + at]) / 2;
+      if (chance < Number.EPSILON) continue;
+      for (let skill = 0; skill < having.length; skill++)
+        probabilities[skill * length + respondent] += chance * having[skill][at];
+      for (let draw = 0; draw < DRAWS; draw++)
+        if (rests[draw] > 0 && (rests[draw] -= chance) <= 0) drawn[draw][respondent] = profiles[at][0];
+    }
     if (respondent % 1024 === 0) await takeTurns(signal);
   }
+  const categories = drawn.map((patterns) =>
+    new Uint8Array(probabilities.length).map((_, at) => bitOf(patterns[at % length], Math.floor(at / length))),
+  );
   const whiten = information.length > 0 ? whitening(information) : null;
   const varianceOf = (gradient: Float64Array): number =>
     whiten ? dot(whiten(gradient), gradient) : NaN;
@@ -96,17 +100,16 @@ export async function describe(
     });
   }
   const reals = Object.entries(figures).map(([name, own]) => [name, marginalsOf(own)] as const);
-  return { reals: Object.fromEntries(reals), probabilities, categories, warnings: whiten ? [] : [NO_ERRORS] };
+  return { reals: Object.fromEntries(reals), probabilities: probabilities.map((chance) => Math.min(1, chance)), categories, warnings: whiten ? [] : [NO_ERRORS] };
 }
 
-/** To the lower triangle. */
-function addOuterProduct(matrix: readonly Float64Array[], vector: Float64Array): void {
-  const felt: number[] = [];
-  for (let at = 0; at < vector.length; at++) {
-    if (Math.abs(vector[at]) < NEGLIGIBLE) continue;
-    felt.push(at);
+/** To the lower triangle. @param felt Room for the indices of the entries that count. */
+function addOuterProduct(matrix: readonly Float64Array[], vector: Float64Array, felt: Int32Array): void {
+  for (let at = 0, count = 0; at < matrix.length; at++) {
     const [row, value] = [matrix[at], vector[at]];
-    for (const other of felt) row[other] += value * vector[other];
+    if (Math.abs(value) < NEGLIGIBLE) continue;
+    felt[count++] = at;
+    for (let other = 0; other < count; other++) row[felt[other]] += value * vector[felt[other]];
   }
 }
 

@@ -62,10 +62,10 @@ function tabulate(
       }
       const end = deciders === 0 ? skills.length : last + Number(deciders === 1);
       for (let skill = last; skill < end; skill++)
-        counts[4 * skill + 2 * draw[skill * length + respondent] + label] += 1 / draws.length;
+        counts[4 * skill + 2 * draw[skill * length + respondent] + label] ++;
     });
   }
-  return counts;
+  return counts.map((count) => count / draws.length);
 }
 
 /** With one more of each (Agresti & Caffo 2000). */

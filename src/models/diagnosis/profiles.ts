@@ -34,15 +34,13 @@ export function isGate(rule: Rule): rule is 'dina' | 'dino' {
   return rule === 'dina' || rule === 'dino';
 }
 
-export function masters(rule: Rule, needs: readonly number[], pattern: number): boolean {
-  return needs[rule === 'dino' ? 'some' : 'every']((skill) => bitOf(pattern, skill));
-}
-
 export function profilesOf(design: Design): Profile[] {
   const { name, needs } = design;
-  const ideal = (pattern: number): unknown =>
-    isGate(name) ? needs.map((own) => Number(masters(name, own, pattern))).join('') : pattern;
-  return [...groupBy(allPatterns(design), ideal).values()];
+  const rows = [...new Set(needs.map((own) => own.reduce((bits, skill) => bits | (1 << skill), 0)))];
+  // A pattern shows only through the items whose skills it has all of; or under DINO, none of.
+  const shown = (pattern: number): number =>
+    rows.reduce((bits, row) => ((pattern & row) === (name === 'dina' ? row : 0) ? bits | row : bits), 0);
+  return [...groupBy(allPatterns(design), isGate(name) ? shown : Number).values()];
 }
 
 /** For each profile, the share of its patterns that have a skill. */
