@@ -73,7 +73,7 @@ export function diagnosisCase(name: Rule, needs: Needs): Case {
     ranked: [...(name === 'rrum' ? ['slip', 'guess'] : ofChances), ...ofTrait, hasTrait ? 'mastery' : 'prevalence'],
     respondents: hasTrait ? 25 : 80,
     state(model) {
-      stateDiagnosis(model, { name, skills: times(skills, String), needs, priors });
+      stateDiagnosis(model, { name, skills: times(skills, String), needs, hasTrait, priors });
     },
     questionnaire: (respondents) => numberedQuestionnaire(respondents, items),
     drawState({ respondents }, random, isTypical = false) {

@@ -4,7 +4,7 @@ import type { Responses } from '../data/responses.js';
 import { doubtDiagnosis } from '../findings/diagnosis/doubts.js';
 import { addDiagnosisFindings } from '../findings/diagnosis/findings.js';
 import { describeDiagnosis } from '../findings/diagnosis/wording.js';
-import { MOST_SUMMED_SKILLS, sumsPatterns, type Design, type Rule } from '../models/diagnosis/profiles.js';
+import { MOST_SUMMED_SKILLS, type Design, type Rule } from '../models/diagnosis/profiles.js';
 import { stateDiagnosis, usualPriors, type DiagnosisSpecification } from '../models/diagnosis/statement.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf } from '../platform/option-rules.js';
@@ -53,13 +53,14 @@ async function specify(name: Rule, data: Responses, { options, method, signal }:
   const given = PRIORS.find((prior) => options[prior] !== undefined);
   if (given && method !== undefined && method !== 'mcmc')
     throw new InputError(`--method ${method} uses no prior. Drop ${flagOf(given)}, or use --method mcmc.`);
-  const tooMany = `has a share for each pattern of up to ${MOST_SUMMED_SKILLS} skills, and there are ${skills.length}`;
-  if (method === 'em' && !sumsPatterns({ skills }))
-    throw new InputError(`--method em ${tooMany}. Use --method mcmc, or cluster.`);
-  if (options.sharePrior !== undefined && !sumsPatterns({ skills }))
+  const most = MOST_SUMMED_SKILLS[method === 'em' ? method : 'mcmc'];
+  const hasTrait = skills.length > most;
+  const tooMany = `has a share for each pattern of up to ${most} skills, and there are ${skills.length}`;
+  if (hasTrait && method === 'em') throw new InputError(`--method em ${tooMany}. Use --method mcmc, or cluster.`);
+  if (hasTrait && options.sharePrior !== undefined)
     throw new InputError(`--share-prior is for a model that ${tooMany}. Drop it.`);
 
   const usual = usualPriors(name, skills.length);
   const { slipPrior: slip = usual.slip, guessingPrior: guess = usual.guess, sharePrior: share = usual.share } = options;
-  return { name, skills, needs, priors: { slip, guess, share }, isSimulated: method === undefined };
+  return { name, skills, needs, hasTrait, priors: { slip, guess, share }, isSimulated: method === undefined };
 }

@@ -51,6 +51,7 @@ const GIVEN_DIGITS = 13;
 export function holdFixed(model: Model, estimates: Estimates['reals']): Estimates['reals'] {
   if (model.align) return estimates;
   const { graph } = model.posterior;
+  if (graph.reals.every(({ isFree }) => isFree === 1)) return estimates;
   const held = [...estimates];
   for (const { name, axis, values } of parametersOf(graph)) {
     const length = graph.units[axis];

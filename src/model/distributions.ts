@@ -89,12 +89,15 @@ function declare(
   rest: Pick<Real, 'law' | 'logPrior' | 'reportedLogPrior'> & Partial<Real>,
 ): Real {
   const { name, axis, reals, discretes } = site;
-  const typical = substitution(
-    new Map([
-      ...reals.map(({ field, centre }) => [field, centre] as const),
-      ...discretes.map(({ field }) => [field, 0] as const),
-    ]),
-  );
+  const typical = (value: Expression): Expression =>
+    typeof value === 'number'
+      ? value
+      : substitution(
+          new Map([
+            ...reals.map(({ field, centre }) => [field, centre] as const),
+            ...discretes.map(({ field }) => [field, 0] as const),
+          ]),
+        )(value);
   const [centre, precision] = [rest.centre ?? 0, rest.precision ?? 1].map(typical);
   const defaults = { bound: LOGIT_BOUND, isFree: 1 };
   const real = { name, axis, field: coordinate, ...defaults, ...rest, centre, precision };
@@ -430,12 +433,14 @@ export interface CategoricalOptions {
   readonly own?: ByUnit<readonly number[]>;
   /** Values that were drawn at the common chances, and then seen. */
   readonly observed?: ByUnit<number>;
+  /** How many values it may have, where no draw keeps it as it is. */
+  readonly most?: number;
 }
 
 /** A whole number from 0, with chances in proportion to the weights. */
 export function categorical(
   weights: readonly Expression[],
-  { offered = weights.map(() => 1), own = {}, observed = {} }: CategoricalOptions = {},
+  { offered = weights.map(() => 1), own = {}, observed = {}, most = MOST_VALUES }: CategoricalOptions = {},
 ): Distribution & OverLabels {
   const areGiven = (chances: readonly Expression[]): boolean =>
     weights.every((weight, value) => offered[value] === 1 && weight === chances[value]);
@@ -445,8 +450,8 @@ export function categorical(
     chances: weights.map((weight) => divide(weight, sum)),
     declare(site) {
       const { name, axis, simplexes } = site;
-      if (weights.length > MOST_VALUES)
-        throw new InputError(`${name} has ${weights.length} values; the most is ${MOST_VALUES}.`);
+      if (weights.length > most)
+        throw new InputError(`${name} has ${weights.length} values; the most is ${most}.`);
       const isDrawn = withExceptions(site, 1, own, () => 0);
       const logSum = simplexes.some(({ chances }) => areGiven(chances)) ? 0 : log(sum);
       const logOf = (chance: number): number => Math.max(IMPOSSIBLE, Math.log(chance));

@@ -132,7 +132,13 @@ type Unary = (value: Expression) => Expression;
 type Binary = (left: Expression, right: Expression) => Expression;
 type Variadic = (...values: Expression[]) => Expression;
 
-export const add: Variadic = (...terms) => terms.reduce((sum, term) => apply('add', sum, term), 0);
+/** A longer sum is taken in halves, so that no search of it runs out of stack. */
+const LONGEST_CHAIN = 512;
+
+export const add: Variadic = (...terms) =>
+  terms.length > LONGEST_CHAIN
+    ? apply('add', add(...terms.splice(0, terms.length >> 1)), add(...terms))
+    : terms.reduce((sum, term) => apply('add', sum, term), 0);
 export const multiply: Variadic = (...factors) =>
   factors.reduce((product, factor) => apply('multiply', product, factor), 1);
 export const max: Variadic = (...values) => values.reduce((most, next) => apply('max', most, next));

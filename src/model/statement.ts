@@ -366,10 +366,9 @@ export class Statement {
     const bound = hasNumbers(this.responses) ? NUMBER_BOUND : LOGIT_BOUND;
     const site = { name, axis, units: this.units[axis], bound, reals, discretes, simplexes };
     const value = prior.declare(site);
-    for (const { logPrior } of [...reals, ...discretes].filter((each) => each.name === name)) {
-      requireWithin(axis, logPrior, `${name} is`, 'its prior');
-      requireNoTotal([logPrior], `The prior of ${name}`);
-    }
+    const logPriors = [...reals, ...discretes].flatMap((each) => (each.name === name ? each.logPrior : []));
+    for (const logPrior of logPriors) requireWithin(axis, logPrior, `${name} is`, 'its prior');
+    requireNoTotal(logPriors, `The prior of ${name}`);
     if (axis === GLOBAL && discretes.some((each) => each.name === name))
       throw new InputError(`${name} is discrete, so it must be by respondent or by item.`);
     this.variables.set(name, { name, axis, values: this.declared(name).concat(value), ...layout });

@@ -118,6 +118,7 @@ export function createModel(
         sampler === 'adaptive' ? [block.reals] : block.reals.map((real) => [real]),
       )
       .reduce((sum, own) => sum + countFree(graph.units[side], own), 0);
+  let counts: ParameterCounts | undefined;
   let planned: Program | undefined;
   const program = (): Program => (planned ??= planSweep(posterior, sampler));
   return {
@@ -133,7 +134,9 @@ export function createModel(
     reals,
     categories,
     probabilities,
-    parameters: countParameters(graph),
+    get parameters() {
+      return (counts ??= countParameters(graph));
+    },
     groups: tuned.map((block) => proposalGroup(posterior, block)),
     proposalsPerSweep: {
       respondents: proposalsOn(RESPONDENTS),

@@ -14,8 +14,8 @@ import { PatternSurface } from './surface.js';
 /** The default is as many as keep starts × respondents × patterns under this work. */
 const STARTS = { most: 32, fewest: 4, work: 5e6 };
 
-/** Of the log-likelihood's size: the least that a step must promise. */
-const TOLERANCE = 1e-9;
+/** Of the log-likelihood's size: the least that a step must promise, for a start and then for the best. */
+const TOLERANCE = { start: 1e-8, best: 1e-11 };
 
 /** Two climbs end at one optimum if their heights are this close, or all their chances. */
 const SAME = { objective: 0.01, chance: 0.01 };
@@ -42,7 +42,11 @@ export function patternEm(design: Design): Estimator {
       if (same) same.starts++;
       else optima.push({ ...ending, starts: 1 });
     }
-    const [{ point, objective, iterations, converged }] = optima;
+    const isLate = (): Promise<boolean> => takeTurns(setup.signal).then(() => performance.now() >= setup.deadline);
+    const [best] = optima;
+    const attempt = { surface, iterations: best.iterations, isLate };
+    const { point, objective } = (await ascend(attempt, best.point, POSTERIOR, TOLERANCE.best)).site;
+    const [{ converged }, { iterations }] = [(optima[0] = { ...best, objective }), attempt];
     const solution = await describe(surface, design, model, point, setup);
     return {
       ...solution,
@@ -83,7 +87,7 @@ async function search(
       isLate: () => takeTurns(signal).then(() => isLate() || reached() !== undefined),
     };
     const start = startAt(surface, seed, endings.length);
-    const { site, converged } = await ascend(attempt, start, POSTERIOR, TOLERANCE);
+    const { site, converged } = await ascend(attempt, start, POSTERIOR, TOLERANCE.start);
     const [{ point, objective }, { iterations }] = [site, attempt];
     const own = { point, objective, iterations, converged, chances: surface.chances.slice() };
     endings.push(converged ? own : (reached() ?? own));

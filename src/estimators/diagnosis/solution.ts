@@ -19,7 +19,7 @@ export const BOUNDARY = 1e-4;
 const NEGLIGIBLE = 0.02;
 
 /** The information of more takes too long to invert. */
-const MOST_COORDINATES = 3000;
+const MOST_COORDINATES = 2000;
 const NO_ERRORS: Warning = {
   code: 'no-standard-errors',
   message: 'There are too many parameters for standard errors. Use --method mcmc.',
@@ -43,7 +43,7 @@ export async function describe(
   surface.moveTo(point);
   const having = skills.map((_, skill) => Float64Array.from(sharesHaving(profiles, skill)));
   const probabilities = new Float64Array(skills.length * length);
-  const drawn = Array.from({ length: DRAWS }, () => new Uint8Array(length));
+  const drawn = Array.from({ length: DRAWS }, () => new Uint16Array(length));
   // The outer products of the respondents' slopes (Philipp et al. 2018). A 1 stands for an angle's range.
   const information = (point.length > MOST_COORDINATES ? [] : [...point.keys()]).map((at) =>
     new Float64Array(point.length).fill(1, at, at + 1),
@@ -73,15 +73,16 @@ export async function describe(
     whiten ? dot(whiten(gradient), gradient) : NaN;
 
   const roots = point.subarray(angles);
+  const whole = dot(roots, roots);
   const ofShares = (weights: Float64Array): Figure => {
     const gradient = new Float64Array(point.length);
     gradient.set(roots.map((root, at) => 2 * root * weights[at]), angles);
-    const sum = dot(gradient, point) / (2 * dot(roots, roots));
+    const sum = dot(gradient, point) / (2 * whole);
     // The shares' total is no parameter.
     return [sum, varianceOf(gradient) - sum ** 2 / length];
   };
   const figures: Record<string, Figure[]> = {
-    share: profiles.map((_, at) => ofShares(new Float64Array(roots.length).fill(1, at, at + 1))),
+    share: Array.from(roots, (root, at) => (whiten && root ** 2 > BOUNDARY / 2 ? ofShares(new Float64Array(roots.length).fill(1, at, at + 1)) : [root ** 2 / whole, NaN])),
     prevalence: having.map(ofShares),
   };
   const values = new Point(graph);

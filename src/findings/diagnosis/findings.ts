@@ -4,7 +4,7 @@ import { counted, quoteSome } from '../../data/phrases.js';
 import { lineLength, type Responses } from '../../data/responses.js';
 import { BOUNDARY } from '../../estimators/diagnosis/solution.js';
 import { mean } from '../../math/vectors.js';
-import { bitOf, profilesOf, sharesHaving, sumsPatterns } from '../../models/diagnosis/profiles.js';
+import { bitOf, profilesOf, sharesHaving } from '../../models/diagnosis/profiles.js';
 import type { Design, Profile } from '../../models/diagnosis/profiles.js';
 import type { Warning } from '../../platform/errors.js';
 import type { Evidence } from '../assemble.js';
@@ -31,7 +31,7 @@ export function addDiagnosisFindings(general: ModelResult, { model, estimates, r
     item.penalties?.splice(needs[at].length);
   });
 
-  const profiles = sumsPatterns(design) ? profilesOf(design) : [];
+  const profiles = design.hasTrait ? [] : profilesOf(design);
   const shares = profiles.map((_, at) => parameters.share?.[at] ?? null);
   result.profiles =
     isModelled && profiles.length > 0
@@ -73,13 +73,13 @@ function identify(whole: Design, { byItem }: Responses): Pick<Skill, 'id' | 'ite
     for (const skill of own) columns[skill].push(item);
   });
   const names = columns.map((column) => column.join());
-  const profiles = sumsPatterns(design) ? profilesOf(design) : [];
+  const profiles = design.hasTrait ? [] : profilesOf(design);
   return skills.map((id, at) => {
     const twins = skills.filter((_, other) => other !== at && names[other] === names[at]);
     const reasons = [
       ['hidden', sharesHaving(profiles, at).some((share) => share > 0 && share < 1)],
       ['same-items', twins.length > 0],
-      ['few-items', columns[at].length + Number(!sumsPatterns(design)) < FEWEST_ITEMS],
+      ['few-items', columns[at].length + Number(design.hasTrait) < FEWEST_ITEMS],
     ] as const;
     return { id, items: columns[at].length, twins, unidentified: reasons.find(([, holds]) => holds)?.[0] ?? null };
   });

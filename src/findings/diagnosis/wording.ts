@@ -1,6 +1,6 @@
 /** A diagnosis, in words. */
 import { counted, grouped, quoteSome } from '../../data/phrases.js';
-import { sumsPatterns, type Rule } from '../../models/diagnosis/profiles.js';
+import type { Rule } from '../../models/diagnosis/profiles.js';
 import type { DiagnosisSpecification } from '../../models/diagnosis/statement.js';
 import type { Description } from '../description.js';
 import type { Subject } from '../fit.js';
@@ -77,7 +77,7 @@ export function describeDiagnosis({ result: { method }, settings }: Subject<Mode
   const { title, source, rule, chances } = MODELS[name];
   const [slip, guess] = [priors.slip, priors.guess].map((shapes) => `Beta(${shapes.join(', ')})`);
   const ofChances: Record<string, string> = name === 'rrum' ? { slip, penalties: guess } : { guess, 'slip as a share of 1 − guess': slip };
-  const [population, ofPopulation]: [string, Record<string, string>] = sumsPatterns(own)
+  const [population, ofPopulation]: [string, Record<string, string>] = !own.hasTrait
     ? ['Each pattern of skills had a share of its own.', { 'the shares': `Dirichlet(${priors.share})` }]
     : [
         'Skills were independent given one normal ability, at log odds of that plus the skill’s ease (de la Torre & Douglas, 2004).',

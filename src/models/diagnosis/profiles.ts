@@ -9,17 +9,15 @@ export interface Design {
   readonly skills: readonly string[];
   /** For each item, the places of the skills that it needs. */
   readonly needs: readonly (readonly number[])[];
+  /** Whether the skills follow one trait, in place of a share for each pattern. */
+  readonly hasTrait: boolean;
 }
 
 /** The patterns that give every item the same chance. The first stands for them all. */
 export type Profile = readonly number[];
 
-/** With more, there are too many patterns to sum over, and a trait takes the place of their shares. */
-export const MOST_SUMMED_SKILLS = 8;
-
-export function sumsPatterns({ skills }: Pick<Design, 'skills'>): boolean {
-  return skills.length <= MOST_SUMMED_SKILLS;
-}
+/** With more skills, there are too many patterns to sum over. A sweep's code grows with them, and em's does not. */
+export const MOST_SUMMED_SKILLS = { mcmc: 8, em: 12 };
 
 export function bitOf(pattern: number, skill: number): number {
   return (pattern >> skill) & 1;

@@ -7,7 +7,7 @@ import { dot } from '../../model/functions.js';
 import { roundedDown } from '../../model/quantities.js';
 import type { Statement } from '../../model/statement.js';
 import { InputError } from '../../platform/errors.js';
-import { allPatterns, bitOf, isGate, profilesOf, sharesHaving, sumsPatterns } from './profiles.js';
+import { allPatterns, bitOf, isGate, profilesOf, sharesHaving } from './profiles.js';
 import type { Design, Rule } from './profiles.js';
 
 const { add, choose, complement, data, divide, exp, max, multiply, pick } = math;
@@ -57,7 +57,7 @@ export function stateDiagnosis(model: Statement, specification: DiagnosisSpecifi
       `The run's Q-matrix does not say which skills ${quoteSome(strangers)} would need. Leave them out, or fit again with a row for each.`,
     );
   for (const axis of ['skills', 'skillLabels']) model.axis(axis, skills);
-  const mastery = (sumsPatterns(specification) ? asPatterns : underTrait)(model, specification);
+  const mastery = (specification.hasTrait ? underTrait : asPatterns)(model, specification);
   model.score({ skill: divide(add(...mastery), mastery.length) });
 
   // Each item has a slot for each skill that it needs. Those to spare repeat its first.
@@ -123,7 +123,7 @@ function asPatterns(model: Statement, specification: DiagnosisSpecification): Ex
     return model.respondent('mastery', prior.patterns(weights), BY_ID);
   }
 
-  const profile = model.respondent('mastery', prior.categorical(shares));
+  const profile = model.respondent('mastery', prior.categorical(shares, { most: Infinity }));
   const having = skills.map((_, skill) => sharesHaving(profiles, skill));
   const mastery = skills.map((_, skill) =>
     pick(profile, profiles.map(([pattern]) => bitOf(pattern, skill))),
