@@ -20,6 +20,12 @@ const TOLERANCE = { start: 1e-8, best: 1e-11 };
 /** Two climbs end at one optimum if their heights are this close, or all their chances. */
 const SAME = { objective: 0.01, chance: 0.01 };
 
+/**
+ * Where there are several optima, the starts after this share of them begin near the best so far (basin
+ * hopping). Some of their chances are drawn afresh, and the rest are pulled a little towards such a draw.
+ */
+const HOPS = { after: 0.25, fresh: 0.3, pull: 0.2 };
+
 interface Optimum {
   readonly point: Float64Array;
   readonly chances: Float64Array;
@@ -86,25 +92,30 @@ async function search(
       iterations: 0,
       isLate: () => takeTurns(signal).then(() => isLate() || reached() !== undefined),
     };
-    const start = startAt(surface, seed, endings.length);
+    const [best, worst] = [endings.at(0), endings.at(-1)];
+    const isRugged = best && worst && best.objective - worst.objective > SAME.objective;
+    const hops = isRugged && endings.length >= HOPS.after * starts;
+    const start = startAt(surface, seed, endings.length, hops ? best.point : undefined);
     const { site, converged } = await ascend(attempt, start, POSTERIOR, TOLERANCE.start);
     const [{ point, objective }, { iterations }] = [site, attempt];
     const own = { point, objective, iterations, converged, chances: surface.chances.slice() };
     endings.push(converged ? own : (reached() ?? own));
+    endings.sort((first, second) => second.objective - first.objective);
     onProgress?.(endings.length / starts);
   } while (endings.length < starts && !isLate());
 
-  endings.sort((first, second) => second.objective - first.objective);
   const wasCutShort = isLate() && (endings.length < starts || endings.some((each) => !each.converged));
   return { endings, warnings: stoppingWarnings(endings[0], endings, starts, wasCutShort) };
 }
 
-/** The first has equal shares, and every chance at 0.2. All have skills that help. */
-function startAt({ angles, profiles, stretches }: PatternSurface, seed: string, number: number): Float64Array {
+/** The shares are equal. The first start has every chance at 0.2, and all have skills that help. */
+function startAt({ angles, profiles, stretches }: PatternSurface, seed: string, number: number, near?: Float64Array): Float64Array {
   const random = number === 0 ? () => 0.5 : randomStream(seed, `start ${number}`);
-  const weights = profiles.map(({ length }) => length * (0.1 + random()));
-  const whole = weights.reduce((sum, weight) => sum + weight);
-  return stretches.map((_, at) =>
-    at < angles ? Math.asin(Math.sqrt(0.02 + 0.72 * random() ** 2)) : Math.sqrt(weights[at - angles] / whole),
-  );
+  const patterns = profiles.flat().length;
+  return stretches.map((_, at) => {
+    if (at >= angles) return Math.sqrt(profiles[at - angles].length / patterns);
+    const drawn = Math.asin(Math.sqrt(0.02 + 0.72 * random() ** 2));
+    if (near === undefined || random() < HOPS.fresh) return drawn;
+    return HOPS.pull * drawn + (1 - HOPS.pull) * Math.asin(Math.abs(Math.sin(near[at])));
+  });
 }
