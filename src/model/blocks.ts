@@ -132,6 +132,11 @@ export function isOneOfSeveral({ blocks }: Posterior, block: Block): boolean {
   );
 }
 
+/** Whether the responses see respondents only through several discrete variables, drawn one at a time. */
+export function drawsSeveral({ graph }: Posterior): boolean {
+  return graph.discretes.length > 1 && areRowsDiscrete(graph);
+}
+
 /** All that the priors say of a unit's variable, given the rest: its own, and its children's. */
 export function logConditional({ reals, discretes }: Graph, field: Node): Expression {
   const logPriors = [...reals, ...discretes].map(({ logPrior }) => logPrior);

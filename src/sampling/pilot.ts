@@ -3,6 +3,7 @@
  * costs next to nothing, so a run can grow by small steps until it is worth assessing whole. It gives no verdict.
  */
 import { assess } from '../diagnostics/assess.js';
+import { drawsSeveral } from '../model/blocks.js';
 import { ITEMS } from '../model/expression.js';
 import { selectReals } from '../models/draws.js';
 import type { Model } from '../models/model.js';
@@ -32,7 +33,9 @@ export async function planAhead(
   sweepsInTime: number,
 ): Promise<boolean> {
   const { plan, sampler } = state;
-  const { busySide } = model.posterior;
+  const { posterior } = model;
+  // Items are as slow where each respondent has many discrete variables, and few responses to each.
+  const busySide = posterior.busySide ?? (drawsSeveral(posterior) ? ITEMS : null);
   if (busySide === null || plan.budget === null || state.sample.running) return false;
   const sample = new Sample(state.sample);
   const many = busySide === ITEMS ? 'respondents' : 'items';

@@ -86,7 +86,14 @@ const WITHOUT_KEY: Partial<typeof ESTIMATORS> = {
   },
 };
 
+const OVER_PATTERNS: Words = {
+  finds: 'the maximum of the marginal likelihood by an accelerated EM algorithm, summing over the patterns of skills',
+  meaning:
+    'Standard errors come from the outer products of the respondents’ scores. Mastery is the posterior given the other estimates.',
+};
+
 export function wordsFor(method: EstimatorName, result: ModelResult): Words {
+  if (method === 'em' && 'skills' in result) return OVER_PATTERNS;
   return (hasKey(result) ? undefined : WITHOUT_KEY[method]) ?? ESTIMATORS[method];
 }
 

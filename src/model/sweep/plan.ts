@@ -3,6 +3,7 @@ import { groupBy } from '../../math/group-by.js';
 import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
 import {
   areRowsDiscrete,
+  drawsSeveral,
   isCountedShift,
   isOneOfSeveral,
   needsHamiltonian,
@@ -123,7 +124,7 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       ? []
       : blocks.filter((block) => block.side === side).reverse();
     let isWeighed = side !== RESPONDENTS;
-    const isShared = isNarrow && !isWeighed && own.length > 1;
+    const isShared = side === RESPONDENTS && drawsSeveral(sweep);
     const tabled = isShared ? newton.withItemTables(sweep) : sweep;
     for (const block of own) {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
