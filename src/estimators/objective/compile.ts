@@ -18,7 +18,7 @@ const LEAST_CHANCE = 1e-300;
 const EDGE = 2.5;
 
 /** The information comes from a sample of the units, if that has so many, and of each kind of response to each other unit. */
-const SAMPLED = { units: 12_500, responses: 1000 };
+const SAMPLED = { units: 8000, responses: 300 };
 
 export interface Compiled {
   readonly objective: Objective;

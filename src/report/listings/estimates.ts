@@ -19,7 +19,9 @@ export function measureColumn(measure: Measure): Column<object> {
 
 /** Ablest first, where the model has an ability. */
 export function rankRespondents({ respondents }: ModelResult): ModelResult['respondents'] {
-  return respondents.toSorted((a, b) => (b.ability?.mean ?? 0) - (a.ability?.mean ?? 0));
+  const abilities = Float64Array.from(respondents, ({ ability }) => ability?.mean ?? 0);
+  const order = [...respondents.keys()].sort((a, b) => abilities[b] - abilities[a]);
+  return order.map((respondent) => respondents[respondent]);
 }
 
 /** Those that are global, by their titles. Effects have a table of their own. */
