@@ -12,10 +12,15 @@ import { runCondorcet } from './support/command.js';
 import { someOf } from './support/flags.js';
 import { repositoryPath } from './support/processes.js';
 
-const CASES = ['100000x100', '1000000x30', 'crowd-log', 'fact-eval'] as const;
+const CASES = ['100000x100', '1000000x30', 'crowd-log', 'small-crowd-log', 'fact-eval'] as const;
 type Case = (typeof CASES)[number];
 
-const CROWD = { workers: 2000, items: 500_000, responsesPerItem: 4 };
+/** The second has a tenth of the responses. */
+const CROWDS = {
+  'crowd-log': { workers: 2000, items: 500_000 },
+  'small-crowd-log': { workers: 200, items: 50_000 },
+};
+const RESPONSES_PER_ITEM = 4;
 
 const options = program
   .description('Fits large data, and prints the end of each summary with the peak memory.')
@@ -63,7 +68,7 @@ try {
 /** Writes the case's data, and gives the arguments that read it. */
 async function prepare(name: Case): Promise<string[] | null> {
   if (name === 'fact-eval') return options.factEval ? [options.factEval, '--missing', '2'] : null;
-  if (name === 'crowd-log') writeCrowdLog();
+  if (name === 'crowd-log' || name === 'small-crowd-log') writeCrowdLog(CROWDS[name]);
   else {
     const [respondents, items] = name.split('x');
     await runCondorcet(['simulate', '--force'], { respondents, items, out: data, truth, seed: 1 });
@@ -71,15 +76,14 @@ async function prepare(name: Case): Promise<string[] | null> {
   return [data, '--truth', truth];
 }
 
-/** Worker `w`'s share falls as 1 / w, so the busiest 45 give half of the responses. */
-function writeCrowdLog(): void {
+/** Worker `w`'s share falls as 1 / w, so the busiest 45 of 2,000 give half of the responses. */
+function writeCrowdLog({ workers: count, items }: { workers: number; items: number }): void {
   const random = randomStream('1', 'crowd log');
-  const state = drawState(specify({ baseRate: 0.5 }), CROWD.workers, CROWD.items, random);
+  const state = drawState(specify({ baseRate: 0.5 }), count, items, random);
   const lines = ['item,worker,label'];
-  for (let item = 0; item < CROWD.items; item++) {
+  for (let item = 0; item < items; item++) {
     const workers = new Set<number>();
-    while (workers.size < CROWD.responsesPerItem)
-      workers.add(Math.floor((CROWD.workers + 1) ** random()) - 1);
+    while (workers.size < RESPONSES_PER_ITEM) workers.add(Math.floor((count + 1) ** random()) - 1);
     for (const worker of workers) {
       lines.push(
         `${item},${worker},${Number(random() < responseProbability(state, worker, item, YES, state.key[item]))}`,

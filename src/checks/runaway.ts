@@ -12,7 +12,7 @@ import type { ExtendedSpecification } from '../models/extended/specification.js'
 import { constraintsOf, NO_CONSTRAINTS } from '../models/gcm/constraints.js';
 import { DEFAULT_PRIORS, type GcmSpecification } from '../models/gcm/specification.js';
 import type { Model } from '../models/model.js';
-import { defaultWarmup } from '../sampling/plan.js';
+import { warmupOf } from '../sampling/plan.js';
 import { warmupWindows } from '../sampling/schedule.js';
 import { drawsOf, runBriefly } from '../sampling/short-run.js';
 import { momentsOf, Residuals } from './patterns/agreement.js';
@@ -77,7 +77,7 @@ export async function steadyPriors(
 
 function sample(model: Model, sweeps: number, signal?: AbortSignal): Promise<DrawBlock[]> {
   const windows = [
-    ...warmupWindows(Math.min(200, defaultWarmup(model))),
+    ...warmupWindows(Math.min(200, warmupOf(model))),
     { sweeps, walkOnly: false, holdPopulation: false },
   ];
   return runBriefly(model, { windows, thin: sweeps / 20, starts: [{}], chainsEach: 4, signal });

@@ -74,13 +74,19 @@ export function posteriorOf(graph: Graph, kinds: Kinds): Posterior {
 /** With fewer responses than this, the average unit's conditional is as wide as its posterior. */
 const BUSY = 40;
 
+/** Whether some units have many responses each, and the other side's have few. */
+export function areBusy(responses: number, units: number, otherUnits: number): boolean {
+  return responses >= BUSY * units && isSparse(responses, otherUnits);
+}
+
 function isBusy({ units, reals, discretes }: Graph, kinds: Kinds, side: Side): boolean {
   const other = otherSide(side);
+  // The reals of a short test that everyone takes leave its items' conditionals nearly as wide.
+  const isFull = 2 * kinds.responses > units[side] * units[other];
   return (
     !kinds.ranking &&
-    kinds.responses >= BUSY * units[side] &&
-    isSparse(kinds.responses, units[other]) &&
-    [...reals, ...discretes].some(({ axis }) => axis === other)
+    areBusy(kinds.responses, units[side], units[other]) &&
+    [...(isFull ? [] : reals), ...discretes].some(({ axis }) => axis === other)
   );
 }
 

@@ -43,7 +43,7 @@ export interface RunOptions extends MethodOptions {
   readonly chains?: number;
   /** Chains that share a starting point and their tuning. It must divide `chains`. */
   readonly superchainSize?: number;
-  /** Sweeps before the first draw. Without `draws`, it grows if it proves too short. Default: 300, or 100 for sparse data. */
+  /** Sweeps before the first draw. Without `draws`, it grows if it proves too short. Default: 300, or 100 for large, sparse data. */
   readonly warmup?: number;
   /** Kept for each chain. Default: as many as it takes to converge, within a budget. */
   readonly draws?: number;

@@ -17,3 +17,12 @@ export function relativeCost(model: Model): number {
   const responses = model.operations() / OPERATIONS_PER_RESPONSE;
   return Math.max(1, Math.round(responses / sweepCost(model.data)));
 }
+
+/** With fewer units than this, a whole assessment is cheap enough. */
+const FEWEST_TO_PILOT = 2000;
+
+/** Whether the data are sparse and large enough for pilot.ts to size a run. */
+export function isPiloted({ posterior, data }: Model): boolean {
+  const units = Math.max(data.respondents.length, data.items.length);
+  return posterior.busySide !== null && units >= FEWEST_TO_PILOT;
+}

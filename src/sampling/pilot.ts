@@ -8,6 +8,7 @@ import { ITEMS } from '../model/expression.js';
 import { selectReals } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
+import { isPiloted } from './cost.js';
 import { restart, type RunState } from './run-state.js';
 import { Sample } from './sample.js';
 
@@ -35,7 +36,7 @@ export async function planAhead(
   const { plan, sampler } = state;
   const { posterior } = model;
   // Items are as slow where each respondent has many discrete variables, and few responses to each.
-  const busySide = posterior.busySide ?? (drawsSeveral(posterior) ? ITEMS : null);
+  const busySide = drawsSeveral(posterior) ? ITEMS : isPiloted(model) ? posterior.busySide : null;
   if (busySide === null || plan.budget === null || state.sample.running) return false;
   const sample = new Sample(state.sample);
   const many = busySide === ITEMS ? 'respondents' : 'items';

@@ -2,7 +2,7 @@
 import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
-import { relativeCost, sweepCost } from './cost.js';
+import { isPiloted, relativeCost, sweepCost } from './cost.js';
 import { DEFAULT_MEMORY, requireMemory, roomForDraws } from './memory.js';
 import type { ChainLayout } from './sampler.js';
 
@@ -51,10 +51,10 @@ const FAST_ENGINE = { speed: 10, thin: 10 };
 const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
 
 /**
- * Sparse data mix more slowly, so they get fewer and longer chains, from at least as many starts. Warm-up and the first
- * sample are short, since the pilot can lengthen them; and draws are few, since most scalars forget the last at once.
+ * A piloted run has fewer and longer chains, from at least as many starts. Its warm-up and first sample are short,
+ * since the pilot can lengthen them; and its draws are few, since most scalars forget the last at once.
  */
-const SPARSE = { slowness: 4, warmup: 100, thin: 4, fewest: 1024 };
+const PILOTED = { slowness: 4, warmup: 100, thin: 4, fewest: 1024 };
 
 /** The budget: about a minute of two cores at a speed of 1, within limits on a chain's length. */
 const BUDGET = { cost: 1e11, mostSweepsInAll: 1.3e7, fewestSweeps: 3000 };
@@ -66,7 +66,7 @@ const FEWEST_DRAWS_TO_KEEP = 1000;
 export function expectedWork(model: Model, request: RunRequest): number {
   const chains = request.chains ?? DEFAULT_CHAINS;
   const { draws, thin } = firstSample(model, request, chains, 1, 1);
-  return chains * ((request.warmup ?? defaultWarmup(model)) + draws * thin) * sweepCost(model.data);
+  return chains * (warmupOf(model, request) + draws * thin) * sweepCost(model.data);
 }
 
 export function planRun(
@@ -94,7 +94,7 @@ export function planRun(
   requireMemory(model, chains, draws, memory, request.threads);
   if (request.timeLimit === undefined) requireSummarizable(chains, Math.min(draws, room));
 
-  const warmup = request.warmup ?? defaultWarmup(model);
+  const warmup = warmupOf(model, request);
   if (request.saveWarmup && warmup / thin > room) {
     throw new InputError(
       `--save-warmup would keep ${Math.floor(warmup / thin)} draws of each chain, and ${room} fit in --memory. Raise it, or --thin.`,
@@ -127,7 +127,7 @@ function firstSample(
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
-  const least = mixingOf(model) > 1 ? SPARSE : { thin: FIRST_THIN, fewest };
+  const least = isPiloted(model) ? PILOTED : { thin: FIRST_THIN, fewest };
   // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
   const affordable = values / (model.shape.reals * relativeCost(model) * slowness);
   const inAll = Math.max(least.fewest, Math.min(most, affordable) / mixingOf(model));
@@ -137,12 +137,13 @@ function firstSample(
   };
 }
 
-export function defaultWarmup(model: Model): number {
-  return mixingOf(model) > 1 ? SPARSE.warmup : DEFAULT_WARMUP;
+export function warmupOf(model: Model, { warmup, draws }: RunRequest = {}): number {
+  return warmup ?? (isPiloted(model) && draws === undefined ? PILOTED.warmup : DEFAULT_WARMUP);
 }
 
-function mixingOf({ posterior }: Model): number {
-  return posterior.busySide === null ? 1 : SPARSE.slowness;
+/** How many times as slowly as dense data it mixes, roughly. */
+function mixingOf(model: Model): number {
+  return isPiloted(model) ? PILOTED.slowness : 1;
 }
 
 /** @param largest Of a superchain, at a default count of chains. */

@@ -23,7 +23,8 @@ function casesOf(name) {
     ? [
         ...sized(cellsWith('fixed'), 250),
         ...sized(learned, 100),
-        ...sized([sparseCell('fixed')], 250),
+        ...sized([sparseCell('fixed')], 100),
+        ...sized([sparseCell('learned')], 30),
       ]
     : [...sized(cellsWith('fixed'), 50), ...sized(learned.slice(-1), 20)];
 }

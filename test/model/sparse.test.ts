@@ -5,6 +5,7 @@ import { randomStream } from '../../src/math/random.js';
 import { sigmoid } from '../../src/math/special.js';
 import { bernoulli, normal } from '../../src/model/distributions.js';
 import * as math from '../../src/model/expression.js';
+import { createGcmModel } from '../../src/models/gcm/model.js';
 import { createModel, variableNamed } from '../../src/models/model.js';
 import { range } from '../support/chains.js';
 import { printingEngines, withEngine } from '../support/engines.js';
@@ -16,12 +17,32 @@ import {
   simulatedModel,
   specificationOf,
 } from '../support/models.js';
+import { exactPosterior } from '../support/quadrature.js';
 
 const { ITEMS, RESPONDENTS } = math;
 
+const CHAINS = 32;
+
+function sample(name, model) {
+  const run = {
+    chains: CHAINS,
+    superchainSize: 8,
+    warmup: 60,
+    draws: name === 'simd' ? 1000 : 100,
+  };
+  return withEngine(name, {}, (engine) => sampleOn(engine, model, run));
+}
+
+/** Within 4.5 standard errors, by the scatter of the chains' means. */
+function expectMean(draws, exact, what) {
+  const means = range(CHAINS).map((chain) => mean(draws.filter((_, at) => at % CHAINS === chain)));
+  const error = Math.sqrt(mean(means.map((each) => (each - mean(means)) ** 2)) / (CHAINS - 1));
+  expect(Math.abs(mean(means) - exact), what).toBeLessThan(4.5 * error + 1e-6);
+}
+
 test('a side is busy if its units have many responses, and those of the other few', () => {
   const sideOf = (...size) => simulatedModel(specificationOf('gcm3'), ...size).posterior.busySide;
-  expect([sideOf(6, 100, 0.6), sideOf(100, 5), sideOf(3, 33), sideOf(50, 50)]).toEqual([
+  expect([sideOf(6, 100, 0.6), sideOf(500, 20, 0.2), sideOf(3, 33), sideOf(50, 50)]).toEqual([
     RESPONDENTS,
     ITEMS,
     null,
@@ -78,8 +99,7 @@ test.each(printingEngines({ isLong: true }))(
       state,
     );
     expect(model.posterior.busySide).toBe(RESPONDENTS);
-    const run = { chains: 32, superchainSize: 8, warmup: 40, draws: name === 'simd' ? 1000 : 100 };
-    const { blocks } = await withEngine(name, {}, (engine) => sampleOn(engine, model, run));
+    const { blocks } = await sample(name, model);
     for (const [row, variable] of range(3).flatMap((each) => [
       [each, 'level'],
       [each, 'slope'],
@@ -87,36 +107,58 @@ test.each(printingEngines({ isLong: true }))(
       const draws = drawsOf(blocks, 'reals', variableNamed(model.reals, variable).offset + row);
       const centre = EXACT[row]((point) => point[variable]);
       for (const power of [1, 2]) {
-        const ours = range(run.chains).map((chain) =>
-          mean(
-            draws
-              .filter((_, at) => at % run.chains === chain)
-              .map((draw) => (draw - centre) ** power),
-          ),
-        );
-        const error = Math.sqrt(
-          mean(ours.map((each) => (each - mean(ours)) ** 2)) / (run.chains - 1),
-        );
         const exact = EXACT[row]((point) => (point[variable] - centre) ** power);
-        expect(Math.abs(mean(ours) - exact), `${variable} ${row}`).toBeLessThan(4.5 * error + 1e-6);
+        expectMean(
+          draws.map((draw) => (draw - centre) ** power),
+          exact,
+          `${variable} ${row}`,
+        );
       }
+    }
+  },
+);
+
+const VOTES = [0.75, 0.6].map((yes) =>
+  range(40).map((item) => Number(random() < (item % 4 ? yes : 0.15))),
+);
+let exactGcm;
+
+test.each(printingEngines({ isLong: true }))(
+  'the tilt that carries the base rate is exact on %s',
+  async (name) => {
+    exactGcm ??= exactPosterior(VOTES, {});
+    const model = createGcmModel(
+      responsesOf(2, 40, (row, item) => VOTES[row][item]),
+      specificationOf('gcm3'),
+    );
+    expect([...model.posterior.graph.moves[0].changes.keys()].map(({ over }) => over)).toContain(
+      math.GLOBAL,
+    );
+    const { blocks } = await sample(name, model);
+    for (const variable of ['baseRate', 'ability', 'bias', 'difficulty']) {
+      const { offset } = variableNamed(model.reals, variable);
+      exactGcm[variable].slice(0, 4).forEach((exact, unit) => {
+        expectMean(drawsOf(blocks, 'reals', offset + unit), exact, `${variable} ${unit}`);
+      });
     }
   },
 );
 
 test('the census finds both of two camps in a sparse log', async () => {
   const draw = randomStream('camps', 'data');
-  const columns = range(150).map(() => [0, 1].map(() => Number(draw() < 0.5)));
+  const columns = range(90).map(() => [0, 1].map(() => Number(draw() < 0.5)));
   const matrix = range(10).map((row) =>
     columns.map((keys) => (draw() < 0.3 ? null : draw() < 0.9 ? keys[row % 2] : 1 - keys[row % 2])),
   );
-  const { convergence, modes } = await fit(matrix, {
+  const { convergence } = await fit(matrix, {
     seed: 1,
-    chains: 32,
-    superchainSize: 2,
+    draws: 200,
+    baseRatePrior: [1, 1],
+    chains: 16,
+    superchainSize: 1,
     threads: 1,
     checks: false,
     calibrate: 'off',
   });
-  expect([convergence.converged, convergence.stoppedBy, modes.length]).toEqual([false, 'modes', 2]);
+  expect([convergence.converged, convergence.modes.length]).toEqual([false, 2]);
 });

@@ -40,7 +40,7 @@ test('the default is 256 chains, and fewer for big data on a CPU, in at least fo
 });
 
 test('sparse data get fewer and longer chains, from no fewer starts', () => {
-  for (const items of [100, 1000, 8315, 500_000]) {
+  for (const items of [2000, 8315, 500_000]) {
     const [dense, sparse] = [null, RESPONDENTS].map((side) =>
       planRun(sized(6, items, 3 * items, 1, side), {}, cpu),
     );

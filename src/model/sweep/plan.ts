@@ -1,6 +1,6 @@
 /** From a posterior to its sweep. docs/internals/sampler.md describes the steps. */
 import { groupBy } from '../../math/group-by.js';
-import { addLogarithms, nodesOf, substitution, valueAt } from '../algebra.js';
+import { addLogarithms, dependsOn, nodesOf, substitution, valueAt } from '../algebra.js';
 import {
   areRowsDiscrete,
   drawsSeveral,
@@ -13,8 +13,10 @@ import {
   type Posterior,
 } from '../blocks.js';
 import {
+  abs,
   add,
   choose,
+  equal,
   exp,
   GLOBAL,
   ITEMS,
@@ -36,7 +38,7 @@ import { relabelStep, renamed, transferStep } from './class-steps.js';
 import { conjugateStep } from './conjugate-step.js';
 import { globalStep } from './global-steps.js';
 import { hamiltonianStep } from './hamiltonian-step.js';
-import { jointStep, jointWalk } from './joint-step.js';
+import { jointStep, jointWalk, type Likelihood } from './joint-step.js';
 import { langevinStep } from './langevin-step.js';
 import * as newton from './newton-steps.js';
 import { paperSteps } from './paper-steps.js';
@@ -81,11 +83,9 @@ export function planSweep(posterior: Posterior, sampler: SamplerName): Program {
   const start = builder.takeSteps();
 
   if (sampler === 'adaptive') {
+    moveSteps(sweep, ['marginal']);
     unitSteps(sweep, groups);
-    for (const move of graph.moves)
-      addStep(sweep, move.changes, () => {
-        moveStep(sweep, move);
-      });
+    moveSteps(sweep, ['conditional', 'unchanged']);
     for (const parts of graph.shifts)
       addStep(sweep, parts.of, () => {
         shiftStep(sweep, parts);
@@ -183,13 +183,38 @@ function weighRows({ builder, rowLogLikelihood, terms }: Sweep): void {
   builder.assign([[rowLogLikelihood, addLogarithms(terms[RESPONDENTS])]]);
 }
 
-function moveStep(sweep: Sweep, { step, changes, logJacobian, isFelt }: Move): void {
+/** The declared moves that meet the responses in some ways. */
+function moveSteps(sweep: Sweep, ways: readonly Likelihood[]): void {
+  for (const move of sweep.graph.moves) {
+    const likelihood = likelihoodOf(sweep, move);
+    if (!ways.includes(likelihood)) continue;
+    addStep(sweep, move.changes, () => {
+      moveStep(sweep, move, likelihood);
+    });
+  }
+}
+
+/** With few responses to an item, its discrete variables would hold a move back, so they are summed out if they can be. */
+function likelihoodOf(sweep: Sweep, { changes, isFelt }: Move): Likelihood {
+  if (!isFelt) return 'unchanged';
+  const fields = sweep.graph.discretes.map(({ field }) => field);
+  const readsOne = [...changes.values()].some((value) => dependsOn(value, fields));
+  const isSummed = sweep.busySide === RESPONDENTS && !readsOne && sumsOutItems(sweep);
+  return isSummed ? 'marginal' : 'conditional';
+}
+
+function moveStep(sweep: Sweep, move: Move, likelihood: Likelihood): void {
+  const { step, changes, logJacobian, isFelt } = move;
   const felt = isFelt ? INFORMATION_PER_RESPONSE * sweep.kinds.responses : 0;
   const { drawStep, tune } = jointWalk(sweep, felt + priorPrecision(sweep, changes));
-  const atStep = substitution(new Map([[step, drawStep()]]));
+  // A dear move keeps its way until it is rejected, which goes further than a random walk (Gustafson 1998).
+  const isBack = likelihood === 'marginal' && sweep.builder.fields('state', GLOBAL, 1)[0];
+  const length = isBack ? multiply(choose(isBack, -1, 1), abs(drawStep())) : drawStep();
+  const atStep = substitution(new Map([[step, length]]));
   const values = new Map([...changes].map(([field, value]) => [field, atStep(value)]));
-  const likelihood = isFelt ? 'conditional' : 'unchanged';
-  tune(jointStep(sweep, values, likelihood, { logHastings: atStep(logJacobian) })[0].chance);
+  const [verdict] = jointStep(sweep, values, likelihood, { logHastings: atStep(logJacobian) });
+  tune(verdict.chance);
+  if (isBack) sweep.builder.assign([[isBack, equal(isBack, verdict.isAccepted)]]);
 }
 
 function shiftStep(sweep: Sweep, parts: Parts): void {

@@ -26,7 +26,8 @@ export function stateGcm(model: Statement, spec: GcmSpecification): void {
   model.response((label) => answerChance({ ability, difficulty, key }, label, guesses[label]));
   model.score({ answer: key, knowing: knowingChance(ability, difficulty), skill: ability });
 
-  if (freeBias && freeDifficulty) declareTilt(model, spec, ability, bias, [{ difficulty, key }]);
+  if (freeBias && freeDifficulty)
+    declareTilt(model, spec, ability, bias, [{ difficulty, key }], baseRate);
   if (freeDifficulty && isWorthShifting(model.responses, spec))
     model.shift([ability, difficulty].map((variable) => [variable, 0]));
 
