@@ -7,7 +7,7 @@ import { isNumber, NumberReader } from './numbers.js';
 import type { ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import type { Responses } from './responses.js';
-import { compareValues, missingKeys, valueKey } from './values.js';
+import { compareValues, missingKeys, wordKey } from './values.js';
 import { isAbstention } from './wordings.js';
 
 /** A column of numbers, or one category of a column against its reference. */
@@ -47,7 +47,7 @@ export function extended(covariate: Covariate, texts: readonly string[]): Covari
   const { category, centre, scale, values } = covariate;
   const more = keysOf(texts, {}).map((key) => {
     if (key === null) return 0;
-    const value = category === null ? key.replace(',', '.') : key === valueKey(category);
+    const value = category === null ? key.replace(',', '.') : key === wordKey(category);
     return (Number(value) - centre) / scale || 0;
   });
   return { ...covariate, values: Float64Array.from([...values, ...more]) };
@@ -108,7 +108,7 @@ function termsOf(trait: Trait, respondents: readonly string[], options: ReadOpti
   const commonest = distinct.reduce((most, key) => (size(key) > size(most) ? key : most));
   // A 0/1 column gives the effect of 1, as a regression on its numbers would.
   const usual = numbers === distinct.length ? distinct[0] : commonest;
-  const reference = trait.reference === undefined ? usual : valueKey(trait.reference);
+  const reference = trait.reference === undefined ? usual : wordKey(trait.reference);
   if (!distinct.includes(reference))
     throw new InputError(
       `--covariates compares with ${quote(trait.reference ?? '')}, but ${quote(column)} holds ${listed}. Name one of those.`,
@@ -128,7 +128,7 @@ function termsOf(trait: Trait, respondents: readonly string[], options: ReadOpti
 
 /** `null` where missing. A code of `--missing` that lies among the other numbers is a value here. */
 function keysOf(texts: readonly string[], { missing }: ReadOptions): (string | null)[] {
-  const [keys, codes] = [texts.map(valueKey), missingKeys(missing)];
+  const [keys, codes] = [texts.map(wordKey), missingKeys(missing)];
   const others = [...new Set(keys)].filter((key) => !codes.has(key)).map(Number);
   const isAmong = (key: string): boolean =>
     isNumber(key) && others.some((each) => each < +key) && others.some((each) => each > +key);

@@ -1,14 +1,16 @@
 /** Rankings: each response is 1 + the count of the respondent's items that are ahead of it. */
 import type { Warning } from '../platform/errors.js';
 import type { ReadOptions } from './options.js';
-import { counted } from './phrases.js';
+import { counted, quoteSome } from './phrases.js';
 import { unevenness } from './reading/dependence.js';
-import { createResponses, forEachInLine, type Responses } from './responses.js';
+import { createResponses, forEachInLine, lineLength, type Responses } from './responses.js';
 
 type Ranking = { readonly item: number; readonly rank: number }[];
 
 /** Standard errors by which items differ in how often they are ranked, if respondents chose them. */
 const CHOSEN = 3;
+/** An item that one respondent ranked is odd where the average has this many. */
+const USUAL_RANKERS = 5;
 /** Nobody picks favourites from a longer list. */
 const MOST_OFFERED = 200;
 
@@ -39,7 +41,7 @@ export function asRankings(responses: Responses, blankIs: ReadOptions['blankIs']
     }
   }
   const notes = blankIs || partial.length === 0 ? [] : [partialRankings(partial.length, areLast)];
-  const warnings = [...responses.warnings, ...notes];
+  const warnings = [...responses.warnings, ...notes, ...strayItems(responses)];
   return { ...responses, ...createResponses(responses, list, warnings), ranked: true };
 }
 
@@ -54,6 +56,15 @@ function areFavourites(rankings: readonly Ranking[], items: number): boolean {
     .reduce((sum, term) => sum + term, 0);
   const offered = listed.map(() => rankings.length);
   return lateness <= 0 && unevenness(listed, offered) > CHOSEN;
+}
+
+/** A slip of the keyboard in a list makes a new item. */
+function strayItems({ items, byItem, count }: Responses): Warning[] {
+  const strays = items.filter((_, item) => lineLength(byItem, item) === 1);
+  const message = `Only one respondent ranked ${quoteSome(strays)}. If that is another item's name, spell it as the others do.`;
+  return strays.length > 0 && count >= USUAL_RANKERS * items.length
+    ? [{ code: 'stray-items', message }]
+    : [];
 }
 
 function partialRankings(count: number, areLast: boolean): Warning {

@@ -60,6 +60,11 @@ export function valueKey(value: string | number | boolean): string {
   return NUMBER.test(key) ? String(Number(key.replace(',', '.'))) : key;
 }
 
+/** The same for what people type, where a final stop makes no difference. */
+export function wordKey(text: string): string {
+  return valueKey(text).replace(/(?<=\p{L})[.,;:!]$/u, '');
+}
+
 /** Orders two keys as people would: numbers by value, then words, with `q2` before `q10`. */
 export function compareValues(first: string, second: string): number {
   const [isFirstNumber, isSecondNumber] = [NUMBER.test(first), NUMBER.test(second)];

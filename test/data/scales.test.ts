@@ -87,6 +87,7 @@ describe('rankings', () => {
   test.each([
     'id,tea,milk,ale,gin\nann,1,2,3,4\nbob,2,1,4,3\ncy,1.5,1.5,3,4\ndi,3,,1,\ned,3,2,4,1',
     'id,first,second,third,fourth\nann,tea,milk,ale,gin\nbob,Milk,tea,gin,ale\ncy,tea = milk,ale,gin,\ndi,ale,tea,,\ned,gin,milk,tea,ale',
+    'id,choice4,choice3,choice2,choice1\nann,gin,ale,milk,tea\nbob,ale,gin,tea.,milk\ncy,,gin,ale,tea=milk\ndi,,,tea,ale\ned,ale,tea,milk,gin',
     'id,order\nann,tea > milk > ale > gin\nbob,milk>tea>gin>ale\ncy,tea = milk > ale > gin\ndi,ale > tea\ned,gin > milk > tea > ale',
     'id,order\nann,tea;milk;ale;gin;\nbob,milk;tea;gin;ale;\ncy,tea=milk;ale;gin;\ndi,ale;tea;\ned,gin;milk;tea;ale;',
     [

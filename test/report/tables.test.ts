@@ -140,9 +140,24 @@ describe.skipIf(!hasChromium)('a table, in Chromium', () => {
       QUESTIONS.map((question) => (FORMULAS.includes(question) ? `'${question}` : question)),
     );
     const tools = await page.$$eval('figure.table', (all) =>
-      all.map((figure) => figure.lastElementChild.textContent),
+      all.map((figure) => figure.lastElementChild.firstChild.textContent),
     );
     expect(new Set(tools)).toEqual(new Set(['Save as CSV']));
+  });
+
+  test('is copied for Word, and as LaTeX', async () => {
+    const { page } = await open('survey');
+    await page.evaluate(() =>
+      globalThis.addEventListener('copy', ({ clipboardData }) => {
+        globalThis.copied = clipboardData.getData(clipboardData.types[0]);
+      }),
+    );
+    const copied = async (place) => {
+      await page.click(`${ITEMS} > .tools:last-child > button:nth-child(${place})`);
+      return page.evaluate(() => globalThis.copied);
+    };
+    expect(await copied(2)).toMatch(/^<table><tr><td align="left"><b>Item/);
+    expect(await copied(3)).toMatch(/\\caption\{The items\.[^]*\\midrule/);
   });
 
   test('prints all its rows, or says where the rest are, and then folds again', async () => {

@@ -3,9 +3,9 @@ import { InputError } from '../../platform/errors.js';
 import type { Collector, Ids } from '../collector.js';
 import { BLANK, MOST_CELLS, tooLarge } from '../formats/sheet.js';
 import { quote } from '../phrases.js';
-import { ItemNames, placesIn } from '../tables/orders.js';
+import { byPlace, placesIn } from '../tables/orders.js';
 import type { Table } from '../tables/table.js';
-import { valueKey } from '../values.js';
+import { wordKey } from '../values.js';
 import { namesKey } from './keys.js';
 import type { Evidence, Reading, Roles } from './reading.js';
 import { IF_LONG } from './wide.js';
@@ -117,7 +117,10 @@ function collectWide(
       (column) =>
         !transpose || !collector.reasonToExclude(table.names[column], false, sheet.file.name),
     );
-  const addOrder = options.ranked === 'order' ? orderReader(evidence, columns, collector) : null;
+  const addOrder =
+    options.ranked === 'order'
+      ? orderReader(evidence, byPlace(columns, table.names), collector)
+      : null;
   const across = addOrder ? [] : nameColumns(table, columns, transpose ? respondents : items);
   const id = roles.columns(transpose ? 'item' : 'respondent').at(0);
   const count = roles.columns('count').at(0);
@@ -163,20 +166,19 @@ function orderReader(
   collector: Collector,
 ): (respondent: number, row: number) => void {
   const { sheet } = table;
-  const names = new ItemNames(census, columns);
+  // Where each place has a column, a cell holds several items only if they are tied.
+  const isWhole = (text: string): boolean => columns.length > 1 && !text.includes('=');
   const codes = new Map<string, number>();
   return (respondent, row) => {
     const places = columns.flatMap((column) =>
       census.key(row, column) === null
         ? []
-        : placesIn(sheet.text(row, column), (text) => names.isWhole(valueKey(text))).map(
-            (tied) => ({ column, tied }),
-          ),
+        : placesIn(sheet.text(row, column), isWhole).map((tied) => ({ column, tied })),
     );
     const listed = new Set<string>();
     for (const [place, { column, tied }] of places.entries())
       for (const name of tied) {
-        const key = valueKey(name);
+        const key = wordKey(name);
         if (listed.has(key))
           throw new InputError(
             `${table.place(row, column)}: ${quote(name)} is in this ranking twice. Keep one, or choose the columns of one ranking with --items.`,

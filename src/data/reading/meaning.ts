@@ -104,7 +104,12 @@ export function formOfRankings(sheet: Sheet, options: ReadOptions): 'ranks' | 'o
   const header =
     sheet.names ?? [...grid.rows.subarray(0, SEVERAL).keys()].flatMap((row) => grid.namesAt(row));
   const places = header.filter((name) => PLACE.test(name));
-  if (2 * places.length <= ranks.length || places.length < 2 || header.includes('ResponseId'))
+  if (
+    ranks.length === 0 ||
+    2 * places.length <= ranks.length ||
+    places.length < 2 ||
+    header.includes('ResponseId')
+  )
     return 'ranks';
   throw new AmbiguityError(
     `${sheet.file.name}: the numbers under ${quoteSome(places)} could be ranks, or the items themselves`,

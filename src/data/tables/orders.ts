@@ -16,6 +16,22 @@ export function placesIn(text: string, isWhole: (text: string) => boolean): stri
   return places.map(named).filter(({ length }) => length > 0);
 }
 
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+
+/** By the places that their names give, as `rank2` or `second choice` does; or else as they stand. */
+export function byPlace(columns: readonly number[], names: readonly string[]): readonly number[] {
+  const placeOf = (column: number): number => {
+    const name = names[column].toLowerCase();
+    return (
+      ORDINALS.findIndex((word) => name.includes(word)) + 1 ||
+      Number(name.match(/\d+/g)?.at(-1) ?? 0)
+    );
+  };
+  const places = new Set(columns.map(placeOf));
+  const areNamed = places.size === columns.length && !places.has(0);
+  return areNamed ? columns.toSorted((first, second) => placeOf(first) - placeOf(second)) : columns;
+}
+
 /** The names that recur as items do: in two columns, or in two different lists. */
 export class ItemNames {
   private readonly columnsWith = new Map<string, Set<number>>();
@@ -38,7 +54,7 @@ export class ItemNames {
   }
 
   /** Such as `Paris, Texas`, which stands in several columns. */
-  readonly isWhole = (key: string): boolean =>
+  private readonly isWhole = (key: string): boolean =>
     !key.includes('=') && (this.columnsWith.get(key)?.size ?? 0) > 1;
 
   /** Whether a cell names such items. */

@@ -6,8 +6,10 @@ import type { ModelFit } from '../../findings/fit.js';
 import { measuresOf } from '../../findings/measures.js';
 import { hasKey, type ModelResult } from '../../findings/result.js';
 import { mean, standardDeviation } from '../../math/vectors.js';
+import { isGcmName } from '../../models/gcm/specification.js';
 import { textColumn, type Bounded, type Column, type Listing } from '../columns.js';
 import { measureTitle, parameterRows } from './estimates.js';
+import { overallListing, populationListing } from './overall.js';
 
 interface Row {
   readonly title: string;
@@ -45,9 +47,9 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
         significant,
       ),
     ),
-    ...parameterRows(result)
+    ...sharedRows(result)
       .flatMap(([title, estimate]) =>
-        estimate && estimate.sd !== 0 ? bounded(title, estimate) : [],
+        estimate && (estimate.lower ?? NaN) !== estimate.upper ? bounded(title, estimate) : [],
       )
       .slice(0, MOST_ROWS),
     ...plain(2, {
@@ -72,7 +74,7 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
   });
   return {
     title: 'Results',
-    guide: `${method === 'mcmc' ? 'Estimates are posterior means, with central intervals. ' : ''}A row for the respondents or the items gives the mean, standard deviation and range of their estimates${result.cultures ? ', with the items as the largest culture has them' : ''}.`,
+    guide: `${method === 'mcmc' ? 'Estimates are the means of the draws, with central intervals. ' : ''}A row for the respondents or the items gives the mean, standard deviation and range of their estimates${result.cultures ? ', with the items as the largest culture has them' : ''}.`,
     rows,
     columns: [
       textColumn('Quantity', ({ title }) => title),
@@ -80,6 +82,17 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
       ...[figures('SD', 'sd'), figures('Range', 'range')],
     ],
   };
+}
+
+/** The General Condorcet Model has its own names and scales for them. */
+function sharedRows(result: ModelResult): (readonly [string, Bounded | null])[] {
+  if (!isGcmName(result.model)) return parameterRows(result);
+  const { population } = result;
+  const rows = [
+    ...overallListing(result).rows,
+    ...(population ? populationListing(result, population).rows : []),
+  ];
+  return rows.map(([title, value]) => [title, typeof value === 'number' ? null : value]);
 }
 
 function bounded(

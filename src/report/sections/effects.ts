@@ -76,11 +76,12 @@ function trend({ result }: ModelFit, { values, centre, scale }: Covariate, effec
   const places = [dots[0][0], centre, dots[dots.length - 1][0]];
   return {
     x: { label: effect.column },
+    height: 200,
     y: { label: isChance ? 'Log odds of ability' : 'Ability' },
     layers: [
       {
         mark: 'band',
-        colour: COLOURS.tint,
+        colour: COLOURS.wash,
         points: places.map((x) => [x, at(x, lower), at(x, upper)]),
       },
       { mark: 'line', colour: COLOURS.main, points: places.map((x) => [x, at(x, slope)]) },
