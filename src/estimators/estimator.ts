@@ -56,13 +56,6 @@ export interface Estimation {
   readonly reals: ByName<Marginals>;
   /** Laid out as `model.probabilities` is. */
   readonly probabilities: Float64Array;
-  /**
-   * By the name of a discrete variable, as `[culture][value][unit]`, with every value. They keep
-   * their digits where a probability rounds to 0 or 1. Absent from a method that averages draws.
-   */
-  readonly logProbabilities?: ByName<Float64Array>;
-  /** A few draws of the discrete variables at the estimates, each laid out as `model.categories` is. */
-  readonly categories?: readonly ArrayLike<number>[];
   /** If optima have keys that differ much: the one that is reported, and the best few of its rivals. */
   readonly modes?: readonly Mode[];
   /** From a method that maximises a marginal or conditional likelihood. */

@@ -20,7 +20,7 @@ const NO_ERRORS: Warning = {
     'The objective does not curve down in every direction at the estimate, so there are no standard errors. Use --method mcmc.',
 };
 
-type Described = Pick<Estimation, 'reals' | 'probabilities' | 'logProbabilities'>;
+type Described = Pick<Estimation, 'reals' | 'probabilities'>;
 
 /** @param describe Gives the estimates at a rival's point. */
 export function estimationOf<Own extends Pick<Optimum, 'keys'>>(

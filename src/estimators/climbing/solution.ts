@@ -5,7 +5,7 @@ import { dependsOn, derivative, nodesOf, substitution } from '../../model/algebr
 import { add, GLOBAL, is, multiply, odds, overOf } from '../../model/expression.js';
 import type { Axis, Expression, Node } from '../../model/expression.js';
 import { LARGEST_PROBABILITY } from '../../model/graph.js';
-import type { ByName, Estimation, Marginals } from '../estimator.js';
+import type { Estimation, Marginals } from '../estimator.js';
 import { casesOf } from '../objective/objective.js';
 import type { Covariance } from './covariance.js';
 import { likeliestOf, type Chances, type Fields, type Landscape } from './landscape.js';
@@ -70,7 +70,7 @@ export class Solution {
   describe(
     errors: Errors = { covariance: null },
     unknown: readonly Node[] = [],
-  ): Required<Pick<Estimation, 'reals' | 'probabilities' | 'logProbabilities'>> {
+  ): Pick<Estimation, 'reals' | 'probabilities'> {
     const { kept, reals } = this.landscape.graph;
     // A total, or a quantity of several grids, takes what is integrated out at its mean.
     for (const { field, axis } of reals) {
@@ -93,7 +93,6 @@ export class Solution {
     return {
       reals: Object.fromEntries(named),
       probabilities: this.probabilities(),
-      logProbabilities: this.logProbabilities(),
     };
   }
 
@@ -137,16 +136,6 @@ export class Solution {
     });
     this.known.set(expression, { mean, variance });
     return { mean, variance };
-  }
-
-  private logProbabilities(): ByName<Float64Array> {
-    const rows: Record<string, Float64Array[] | undefined> = {};
-    for (const [{ name }, own] of this.chances) (rows[name] ??= []).push(...own);
-    const logs = Object.entries(rows).map(([name, own = []]) => [
-      name,
-      joined(own).map((chance) => Math.log(Math.max(chance, Number.MIN_VALUE))),
-    ]);
-    return Object.fromEntries(logs) as ByName<Float64Array>;
   }
 
   /** In the order of `FIGURES`, each by unit. */
