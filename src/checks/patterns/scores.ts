@@ -6,6 +6,7 @@
  */
 import { listResponses, YES, type ResponseList, type Responses } from '../../data/responses.js';
 import { logit, sigmoid } from '../../math/special.js';
+import { mean as average } from '../../math/vectors.js';
 
 /**
  * By the respondents' share of the variance of the logits, the log odds that it takes. With a small
@@ -21,6 +22,8 @@ const SLOPE_VARIANCE = { marks: 0.01, key: 0.15 };
 const IMPURITY = 0.02;
 /** Lucky guesses raise a slope by up to this, for each logit of level. */
 const STEEPEST_TREND = 0.25;
+/** A few items that stand far from the rest, all on one side, speak for a key with a rare answer. */
+const SKEWED = { z: 2.5, logOdds: 3 };
 const PASSES = 6;
 const LONGEST_STEP = 1.5;
 
@@ -56,10 +59,18 @@ export function lookLikeMarks(data: Responses): boolean {
     }, 0);
   const inTests = SLOPE_VARIANCE.marks + (IMPURITY * levels) / easiness;
   // Where the slopes say little the design decides: a test is given to many people, on few items.
-  const priorLogOdds = Math.log(data.respondents.length / data.items.length);
+  const isSkewed = Math.abs(skewZ(rasch.item.values)) > SKEWED.z;
+  const priorLogOdds =
+    Math.log(data.respondents.length / data.items.length) - (isSkewed ? SKEWED.logOdds : 0);
   return (
     priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > bar.logOdds
   );
+}
+
+function skewZ(values: Float64Array): number {
+  const centre = average(values);
+  const moment = (power: number): number => average(values.map((each) => (each - centre) ** power));
+  return (moment(3) / moment(2) ** 1.5) * Math.sqrt(values.length / 6);
 }
 
 /** By Newton steps on each side in turn, with its variance learned by EM. */
