@@ -56,6 +56,8 @@ export interface Estimation {
   readonly reals: ByName<Marginals>;
   /** Laid out as `model.probabilities` is. */
   readonly probabilities: Float64Array;
+  /** A few draws of the discrete variables at the estimates, each laid out as `model.categories` is. */
+  readonly categories?: readonly ArrayLike<number>[];
   /** If optima have keys that differ much: the one that is reported, and the best few of its rivals. */
   readonly modes?: readonly Mode[];
   /** From a method that maximises a marginal or conditional likelihood. */
