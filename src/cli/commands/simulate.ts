@@ -8,7 +8,7 @@ import {
   seedOption,
   type OutputFlags,
 } from '../flags/common.js';
-import { itemResponseOptions, modelOptions } from '../flags/model.js';
+import { boundsOption, itemResponseOptions, modelOptions } from '../flags/model.js';
 import { present } from '../present.js';
 
 const EXAMPLES = `
@@ -60,6 +60,7 @@ export function addSimulateCommand(program: Command, signal: AbortSignal): void 
       '--group <column>',
       "write each respondent's culture in a column of this name (default: 2 cultures)",
     ),
+    boundsOption('none'),
     new Option('--multiple-choice', 'four labels, unless --labels says otherwise'),
     numberOption('--labels <l>', 'multiple choice with this many labels, from 2 to 32'),
     new Option('--hierarchical', 'draw the priors of ability, bias and difficulty too'),

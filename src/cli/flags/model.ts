@@ -71,17 +71,21 @@ export function extensionOptions(): Option[] {
     numberOption('--cultures <k>', 'infer this many cultures, each with its own key (default: 1)'),
     ...meaningOptions(),
     new Option('--hierarchical', 'learn the priors of ability, bias and difficulty from the data'),
-    new Option(
-      '--bounds <low,high|none>',
-      "for crm: a slider's ends (default: those that the responses show)",
-    ).argParser((text) =>
-      text === 'none'
-        ? text
-        : text
-            .split(',')
-            .map((end) => parseNumber(end, 'Write two numbers, as in 0,100, or "none".')),
-    ),
+    boundsOption('those that the responses show'),
   ];
+}
+
+export function boundsOption(usual: string): Option {
+  return new Option(
+    '--bounds <low,high|none>',
+    `for crm: a slider's ends (default: ${usual})`,
+  ).argParser((text) =>
+    text === 'none'
+      ? text
+      : text
+          .split(',')
+          .map((end) => parseNumber(end, 'Write two numbers, as in 0,100, or "none".')),
+  );
 }
 
 export function meaningOptions(): Option[] {

@@ -14,7 +14,7 @@ import { flagOf, isListOf, TEXT, wholeNumber, type Rule } from '../../platform/o
 import { gcmGraph } from './gcm-graph.js';
 import type { Given } from './given.js';
 import type { Entry } from './known-values.js';
-import { hasTruths, TYPICAL } from './truths.js';
+import { typical } from './truths.js';
 import type { ModelSimulateOptions as Options } from './options.js';
 
 export type Side = 'respondents' | 'items';
@@ -85,7 +85,7 @@ export async function plainSetting(
   const variables = parametersOf(graph).map((quantity) => quantity.name);
   if (!given.isResult) given.refuseOthers([...COMMON_FIELDS, ...variables]);
   const entries = variables.flatMap((variable) => {
-    const value = given.fields[variable] ?? (hasTruths(graph) ? TYPICAL[variable] : null) ?? null;
+    const value = given.fields[variable] ?? typical(graph, variable) ?? null;
     const isGuess = given.isResult && isOnlyProbable(graph, variable, value);
     return value === null || isGuess ? [] : { variable, field: `"${variable}"`, value };
   });

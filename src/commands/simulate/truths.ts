@@ -4,12 +4,16 @@ import type { Graph } from '../../model/graph.js';
 import type { Point, Values } from '../../model/point.js';
 import { ranksOf } from '../../model/ranking.js';
 
-/** What a simulation takes for the global variables, unless they are given: a survey that works. */
-export const TYPICAL: Partial<Record<string, number>> = {
-  abilityLocation: 0.5,
-  truthMean: 0,
-  truthSd: 1,
-};
+/** What a simulation takes for a global variable, unless it is given: a survey that works. */
+export function typical(graph: Graph, variable: string): number | undefined {
+  const values = {
+    abilityLocation: 0.5,
+    truthMean: 0,
+    truthSd: 1,
+    share: 1 / graph.scoring.classes,
+  };
+  return hasTruths(graph) ? new Map(Object.entries(values)).get(variable) : undefined;
+}
 
 export function hasTruths({ reals, axes }: Graph): boolean {
   return 'cultures' in axes && reals.some(({ name }) => name === 'truth');

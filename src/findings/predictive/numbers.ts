@@ -109,7 +109,7 @@ export async function addNumberChecks(
       check: 'residualCorrelation',
       reason: `no two ${among} have ${FEWEST_RESPONSES} responses in common`,
     });
-  result.warnings.push(...warningsOf(result.checks, deviance.pValues[0]));
+  result.warnings.push(...warningsOf(result.checks, deviance.pValues[0], data.ranked));
 }
 
 function checkOf(
@@ -126,6 +126,7 @@ function checkOf(
 function warningsOf(
   { draws, eigenvalueRatio, residualCorrelation, residualShape }: Checks,
   ofDeviance: number,
+  areRanks = false,
 ): Warning[] {
   const fails = failsAmong(draws);
   const exceeds = (check: Check | null | undefined, least: number, power: number): boolean =>
@@ -144,7 +145,9 @@ function warningsOf(
   if (fails(ofDeviance) || exceeds(residualShape, LEAST_SHAPE, 1)) {
     const message =
       'The residuals are more skewed, or have more outliers, than the model’s own, so its intervals may be too narrow. ' +
-      'Look at the flagged items for slips and for codes of a missing response; a logarithm may suit them better.';
+      (areRanks
+        ? 'Look at the flagged items and respondents.'
+        : 'Look at the flagged items for slips and for codes of a missing response; a logarithm may suit them better.');
     warnings.push({ code: 'poor-fit', message });
   }
   return warnings;

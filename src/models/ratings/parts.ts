@@ -228,7 +228,7 @@ export function declareAppraisals(
   panel.shift(difficulties);
   const spreads = truths.map((truth) => panel.logSpreadOf(truth));
   panel.follow(ability, (at) => subtract(panel.meanOf(difficulties[at]), spreads[at]));
-  panel.follow(bias, (at) => math.negate(panel.meanOf(truths[at])));
+  panel.follow(bias, (at) => multiply(subtract(isFlat, 1), panel.meanOf(truths[at])));
   panel.follow(scale, (at) => math.negate(spreads[at]));
   if (!isSparse(model.responses.count, model.responses.items.length))
     for (const at of indices) {

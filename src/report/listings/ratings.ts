@@ -1,8 +1,9 @@
 /** The items, respondents and cultures of `ltrm`, `crm` and `ranking`. */
-import { probability } from '../../data/figures.js';
+import { fixed, probability } from '../../data/figures.js';
 import type { RatedItem, RatedResult, Rater } from '../../findings/ratings/result.js';
 import { raterTerms, truthTerms } from '../../findings/ratings/wording.js';
-import type { FitResult } from '../../findings/result.js';
+import type { FitResult, ModelResult } from '../../findings/result.js';
+import { isolated } from '../../findings/wording/direction.js';
 import { cultureName } from '../../findings/wording/phrases.js';
 import {
   estimateColumn,
@@ -13,6 +14,7 @@ import {
   type Listing,
 } from '../columns.js';
 import { comparedItems, DIFFERS, type Compared } from './cultures.js';
+import { parametersListing } from './overall.js';
 import { ITEM, membershipColumn, RESPONDENT } from './units.js';
 
 /** Of rankings, only the centred one means anything. */
@@ -89,14 +91,25 @@ export function differencesListing(result: RatedResult): Listing<Compared> {
     numberColumn<Compared>(
       cultureName(result, culture),
       ({ index }) => items[index].truth.mean,
-      digits,
+      (truth, { index }) =>
+        fixed(truth, digits) +
+        (result.model === 'crm' ? '' : ` (${isolated(String(items[index].answer))})`),
     ),
   );
   return {
     title: 'Where the truths differ',
-    guide:
-      'Differ is the probability that two of the truths lie more than half a standard unit apart.',
+    guide: `${result.model === 'crm' ? '' : 'Beside each truth is its answer. '}Differ is the probability that two of the truths lie more than half a standard unit apart.`,
     rows: comparedItems(result as unknown as FitResult).sort((a, b) => b.differs - a.differs),
     columns: [ITEM.id, ...keys, DIFFERS],
+  };
+}
+
+/** The thresholds say all that the levels' widths do. */
+export function sharedListing(result: ModelResult): ReturnType<typeof parametersListing> {
+  const parameters = { ...result.parameters, widthShares: null };
+  return {
+    ...parametersListing({ ...result, parameters }),
+    guide:
+      'They are shared by all respondents and items. All but thresholds are on the standard scale.',
   };
 }

@@ -10,12 +10,12 @@ import { COLOURS, RAMP } from '../colours.js';
 import { estimateColumn, textColumn, type Bounded, type Column, type Listing } from '../columns.js';
 import { figure, type Block, type Figure } from '../document.js';
 import { culturesListing, gapsListing } from '../listings/cultures.js';
-import { parametersListing } from '../listings/overall.js';
 import {
   differencesListing,
   HABITS,
   highestFirst,
   ratersListing,
+  sharedListing,
   shownTruth,
   truthsListing,
 } from '../listings/ratings.js';
@@ -85,7 +85,7 @@ export const ratingSections: OwnSections = (fit) => {
       ],
     },
     { title: 'Responses', blocks: [responsesFigure(result, fit.data)] },
-    { title: 'Parameters', blocks: [table(parametersListing(fit.result))] },
+    { title: 'Parameters', blocks: [table(sharedListing(fit.result))] },
   ];
 };
 
@@ -143,7 +143,7 @@ function truthFigure(result: RatedResult, items: readonly RatedItem[], whose: st
     mark: 'rule',
     axis: isNamed ? 'x' : 'y',
     at: mean,
-    colour: COLOURS.silver,
+    colour: COLOURS.grey,
   }));
   const means = rows.flatMap(({ meanResponse }, row): Point[] =>
     meanResponse === null ? [] : [[meanResponse, row]],

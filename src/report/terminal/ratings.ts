@@ -2,8 +2,13 @@
 import type { RatedResult } from '../../findings/ratings/result.js';
 import { consensusFinding, truthScoreFindings } from '../../findings/ratings/wording.js';
 import type { FitResult } from '../../findings/result.js';
-import { parametersListing } from '../listings/overall.js';
-import { differencesListing, HABITS, ratersListing, truthsListing } from '../listings/ratings.js';
+import {
+  differencesListing,
+  HABITS,
+  ratersListing,
+  sharedListing,
+  truthsListing,
+} from '../listings/ratings.js';
 import { memberSections } from './cultures.js';
 import type { OwnSummary } from './fit.js';
 import { MOST_ITEMS } from './key.js';
@@ -29,6 +34,6 @@ export const ratingSummary: OwnSummary = (fit) => {
     ...truthScoreFindings(result).flatMap((finding) => findingSection(finding, [])),
     ...rankedTable(rows, [...columns, ...HABITS.map(meanOnly)]),
     note(guide),
-    ...(population ? listingSection(parametersListing(fit.result)) : []),
+    ...(population ? listingSection(sharedListing(fit.result)) : []),
   ];
 };
