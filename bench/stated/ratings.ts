@@ -33,6 +33,7 @@ const SLIDER = { centre: 0, unit: 2, bounds: [0, 100] } as const;
 export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Case {
   const { items, hierarchical = false, groups = 1, cultures = groups, isSlider = false } = variant;
   const scale = name === 'ltrm' ? LEVELS : isSlider ? SLIDER : { centre: 0, unit: 1 };
+  const isNamed = cultures === groups;
   const inUnits = (value: number): number =>
     isSlider ? 104 * sigmoid(scale.unit * value) - 2 : scale.centre + scale.unit * value;
   /** All the variables, on the standard scale. A state shows only those whose names cannot swap. */
@@ -74,7 +75,6 @@ export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Cas
       const whole = drawWhole(questionnaire, { ...variant, groups, cultures }, random, isTypical);
       const { ability, abilityLocation, standardEffect, abilityScale, biasSlope, biasScale } =
         whole;
-      const isNamed = cultures === groups;
       const state: State = {
         ...{ ability, abilityLocation },
         ...(isNamed && { truth: whole.truth.map(inUnits) }),
@@ -90,9 +90,9 @@ export function ratingCase(name: keyof typeof STATEMENTS, variant: Variant): Cas
       return state;
     },
     // Calibration holds for any function of a state and the responses. This one feels how they go together.
-    logChance: ({ ability, truth = [] }: Partial<State>, respondent, item, response) =>
-      Math.exp(ability?.[respondent] ?? 0) *
-      (response - (truth.length > 0 ? truth[(respondent % groups) * items + item] : 0)) ** 2,
+    logChance: (state, respondent, item, response) =>
+      Math.exp(state.ability[respondent]) *
+      (response - (isNamed ? state.truth[(respondent % groups) * items + item] : 0)) ** 2,
     respond,
     ...(name === 'ranking' && {
       drawResponses: (questionnaire, state, density, random) =>

@@ -24,7 +24,7 @@ const CALIBRATION = { chains: 8, superchainSize: 4, warmup: 150, sweeps: 250 };
 /** Shared among all the cases, however few of them one command runs. */
 const BOUND = 0.01 / NAMES.length;
 
-const JAGS = { respondents: 120, chains: 2, warmup: 500, draws: 6000 };
+const JAGS = { respondents: 120, chains: 2, warmup: 500 };
 const OURS = { chains: 16, superchainSize: 4, warmup: 300, draws: 1000, thin: 4 };
 
 const options = program
@@ -33,8 +33,15 @@ const options = program
   .option('--tests <names>', 'calibration, jags or both', someOf(TESTS), TESTS)
   .option('--engines <names>', 'engines to run', someOf(ENGINE_NAMES), ['simd'])
   .option('--replicates <count>', 'data sets in each calibration', wholeNumber, 200)
+  .option('--draws <count>', "of each of JAGS's chains", wholeNumber, 6000)
   .parse()
-  .opts<{ cases: string[]; tests: string[]; engines: EngineName[]; replicates: number }>();
+  .opts<{
+    cases: string[];
+    tests: string[];
+    engines: EngineName[];
+    replicates: number;
+    draws: number;
+  }>();
 
 for (const engineName of options.engines) {
   const engine = await openEngine(engineName, { threads: new Threads(1) });
@@ -62,12 +69,12 @@ async function compareWithJags(engine: Engine, title: string, own: Case): Promis
   const model = modelOf(own, drawResponses(own, questionnaire, truth, 0.9, random));
   const ours = await meansOf((await sampleOn(engine, model, OURS)).blocks);
 
-  const job = { ...JAGS, ...own.jags(model.data) };
+  const job = { ...JAGS, draws: options.draws, ...own.jags(model.data) };
   const scratch = mkdtempSync(join(tmpdir(), 'condorcet-jags-'));
   try {
     const folders = times(JAGS.chains, (chain) => join(scratch, String(chain)));
     for (const [chain, folder] of folders.entries()) await runJagsChain(job, chain + 1, folder);
-    const theirs = await meansOf([readJagsDraws(folders, JAGS.draws)]);
+    const theirs = await meansOf([readJagsDraws(folders, job.draws)]);
     const scalars = job.variables.flatMap((variable) => {
       const { offset, size } = variableNamed(model.reals, variable);
       return times(size, (at) => ({ variable, ours: ours[offset + at] }));
