@@ -32,11 +32,12 @@ export function drawStart({ graph, blocks }: Posterior, random: Random): Float32
     });
   if (classes === null) return start;
   const { pivot, fields, membership } = classes;
+  const anyClass = (): number => Math.floor(random() * fields.length);
+  if (!pivot.some(Boolean)) return [...start, new Float32Array(units[RESPONDENTS]).map(anyClass)];
   const homes = likeliestClasses(pivot, units[RESPONDENTS]).map((home, unit) =>
     valueAt(guess?.get(membership.field) ?? home, unit),
   );
-  if (pivot.some(Boolean)) return [...start, scatter(random, homes, fields.length)];
-  return [...start, Float32Array.from(homes, () => Math.floor(random() * fields.length))];
+  return [...start, scatter(random, homes, fields.length)];
 }
 
 function drawNear(random: Random, centre: number, precision: number, bound = LOGIT_BOUND): number {

@@ -55,6 +55,7 @@ export async function search(
   const startAt = startsOf(landscape, data, setup.seed);
   const mask = landscape.mask(({ field }) => held.includes(field));
   const isLate = (): boolean => performance.now() >= setup.deadline;
+  const hasKeys = landscape.objective.side === ITEMS;
   let ended = 0;
   const all = await Pool.for(landscape.surface.image, setup, (pool) =>
     pool.map(starts, async (climber, number) => {
@@ -63,13 +64,16 @@ export async function search(
       const ending = await climber.call('climb', method.route, start);
       ended++;
       setup.onProgress?.(ended / starts);
+      if (!hasKeys) return [{ ...ending, keys: [] }];
       const point = landscape.arranged(ending.point);
-      const hasKeys = landscape.objective.side === ITEMS;
-      return [{ ...ending, point, keys: hasKeys ? keysOf(graph, landscape.chancesAt(point)) : [] }];
+      return [{ ...ending, point, keys: keysOf(graph, landscape.chancesAt(point)) }];
     }),
   );
   const endings = all.flat();
-  const optima = distinctOptima(endings, data);
+  // Without keys to match, only the distinct optima need their classes in order.
+  const optima = distinctOptima(endings, data).map((each) =>
+    hasKeys ? each : { ...each, point: landscape.arranged(each.point) },
+  );
   const [best] = optima;
   const wasCutShort = isLate() && (ended < starts || endings.some((each) => !each.converged));
 
