@@ -37,6 +37,8 @@ export interface Plan extends ChainLayout {
 
 const DEFAULT_CHAINS = 256;
 const FEWEST_DEFAULT_CHAINS = 16;
+/** Partial memberships take a hundred sweeps or more to forget, so the same work goes into longer chains. */
+const MOST_GRADED_CHAINS = 64;
 const LARGEST_SUPERCHAIN = 16;
 const DEFAULT_WARMUP = 300;
 
@@ -77,10 +79,12 @@ export function planRun(
   const cost = relativeCost(model) * sweepCost(model.data);
   const slowness = engine.isGeneral && !engine.isHardwareGpu ? 1 / engine.speed : 1;
   const memory = request.memory ?? DEFAULT_MEMORY;
+  const most = model.posterior.graph.grades && !engine.isHardwareGpu ? MOST_GRADED_CHAINS : Infinity;
   const layout = layOutChains(
     request,
     LARGEST_SUPERCHAIN / mixingOf(model),
     (chains) =>
+      chains > most ||
       (!engine.isHardwareGpu && chains * cost * slowness * mixingOf(model) > CPU_SWEEP_COST) ||
       roomForDraws(model, chains, memory) < FIRST_DRAWS.fewestPerChain,
   );
