@@ -10,6 +10,8 @@ import { ITEM, RESPONDENT } from './units.js';
 type Result = diagnosis.DiagnosisResult;
 type Respondent = diagnosis.DiagnosisRespondent;
 
+const MOST_PROFILES = 64;
+
 function listColumn<Row>(title: string, idsOf: (row: Row) => readonly string[]): Column<Row> {
   const textOf = (row: Row): string => idsOf(row).map(isolated).join(', ');
   return textColumn(title, textOf, (row) => withoutIsolates(textOf(row)));
@@ -35,6 +37,29 @@ export function skillsListing({ skills, method }: Result): Listing<diagnosis.Ski
       textColumn('Not identified', ({ unidentified, prevalenceRange: range }) =>
         range ? `from ${fixed(range.lowest, 2)} to ${fixed(range.highest, 2)}` : unidentified && CAUSES[unidentified],
       ),
+    ],
+  };
+}
+
+/** It is empty where a cause other than the patterns' likeness leaves their shares unidentified. */
+export function profilesListing({ skills, profiles }: Result): Listing<diagnosis.SkillProfile> {
+  const areKnown = skills.every(({ unidentified }) => unidentified === null || unidentified === 'hidden');
+  const those = (title: string, bits: string): Column<diagnosis.SkillProfile> =>
+    listColumn(title, ({ patterns }) =>
+      skills.flatMap(({ id }, at) => ([...new Set(patterns.map((own) => own[at]))].sort().join('') === bits ? id : [])),
+    );
+  return {
+    title: 'The commonest patterns of skills',
+    guide: 'Patterns that the Q-matrix cannot tell apart stand in one row, and differ in its open skills.',
+    rows: (areKnown ? (profiles ?? []) : [])
+      .toSorted((first, second) => (second.share?.mean ?? 0) - (first.share?.mean ?? 0))
+      .slice(0, MOST_PROFILES),
+    columns: [
+      those('Has', '1'),
+      those('Open', '01'),
+      those('Lacks', '0'),
+      numberColumn('Patterns', ({ patterns }) => patterns.length, 0),
+      estimateColumn('Share', ({ share }) => share),
     ],
   };
 }

@@ -1,6 +1,5 @@
 /** The map of respondents by skills, the skills, and the items. */
 import { grouped } from '../../data/phrases.js';
-import { mean } from '../../math/vectors.js';
 import type { DiagnosisRespondent, DiagnosisResult } from '../../findings/diagnosis/result.js';
 import { masteryFinding, standingAt, SURE } from '../../findings/diagnosis/wording.js';
 import { isolated } from '../../findings/wording/direction.js';
@@ -15,6 +14,7 @@ import { FIT_P, ITEM, RESPONDENT, RESPONSES } from '../listings/units.js';
 import { evenlySpaced } from '../panels/distribution.js';
 import { boxesOf } from '../panels/heat-map.js';
 import { MOST_ROWS, namedIntervals, rankedIntervals, UNIT } from '../panels/intervals.js';
+import { intervalGuide } from './captions.js';
 import { estimateFigure } from './estimates.js';
 import type { OwnSections } from './fit-report.js';
 import { longTable, table } from './table.js';
@@ -44,12 +44,13 @@ function respondentBlocks(result: DiagnosisResult): Block[] {
   const bySkill = (result.skills.length > MOST.skillColumns ? [] : result.skills).map(({ id }) =>
     numberColumn<DiagnosisRespondent>(id, ({ mastery }) => mastery[id], 2),
   );
-  const columns = [...listing.columns, ...bySkill, RESPONSES, RESPONDENT.flags];
+  const named = listing.columns.filter(({ isFigure }) => !isFigure || bySkill.length === 0);
+  const columns = [...named, ...bySkill, RESPONSES, RESPONDENT.flags];
   return [
     paragraph(sentences(answer, detail, explanation)),
     masteryMap(result, rows),
     longTable<DiagnosisRespondent>(
-      { ...listing, columns, guide: sentences(listing.guide, bySkill.length > 0 && 'Under each skill is the probability of having it.') },
+      { ...listing, rows: rows.toReversed(), columns, guide: sentences('Those with the fewest skills come first.', bySkill.length > 0 && 'Under each skill is the probability of having it.') },
       { file: 'respondents.csv', which: 'from among the first and the last', orders: () => [rows, rows.toReversed()] },
     ),
   ];
@@ -57,8 +58,8 @@ function respondentBlocks(result: DiagnosisResult): Block[] {
 
 function masteryMap({ skills }: DiagnosisResult, all: readonly DiagnosisRespondent[]): Block {
   const rows = evenlySpaced(all, MOST.mapRows);
-  const ease = new Map(skills.map(({ id }) => [id, mean(rows.map(({ mastery }) => mastery[id]))]));
-  const ids = [...ease].sort(([, first], [, second]) => second - first).map(([id]) => id);
+  const lacking = (id: string): number => rows.filter(({ mastery }) => standingAt(mastery[id]) === 'lacks').length;
+  const ids = skills.map(({ id }) => id).sort((first, second) => lacking(first) - lacking(second));
   const colourOf = (mastery: number): string => STANDINGS[standingAt(mastery)].colour;
   const isNamed = rows.length <= MOST_ROWS;
   const cellsIn = (colour: string): Span[] =>
@@ -83,7 +84,7 @@ function masteryMap({ skills }: DiagnosisResult, all: readonly DiagnosisResponde
     rows.length < all.length && `The map has ${rows.length} of the ${grouped(all.length)}, evenly spaced.`,
   );
   return figure('The map of respondents by skills', guide, {
-    panels: [{ x: { ...x, label: 'Skills, from the commonest to the rarest' }, y, height: 400, layers }],
+    panels: [{ x: { ...x, label: 'Skills, with the most orange on the right' }, y, height: 400, layers }],
     legend: Object.values(STANDINGS).map((style) => ({ mark: 'area', ...style })),
     columns: 1,
     mostWidth: Math.max(420, 160 + 60 * ids.length),
@@ -96,11 +97,13 @@ function skillBlocks(result: DiagnosisResult): Block[] {
   const intervals = skills.flatMap(({ id, prevalence }) => (prevalence ? [{ name: id, ...prevalence }] : []));
   const axis = { label: 'Prevalence', domain: UNIT };
   const panel: Panel = intervals.length <= MOST_ROWS ? namedIntervals(intervals, axis) : rankedIntervals(intervals, axis, 'Skills');
-  const guide = sentences(listing.guide.split('. ')[0].replace(/\.?$/, '.'), intervals.length < skills.length && 'Skills that are not identified are left out.');
+  const profiles = listings.profilesListing(result);
+  const guide = sentences(intervalGuide(intervals), intervals.length < skills.length && 'Skills that are not identified are left out.');
   const trait = parametersListing({ ...result, parameters: { abilitySd: parameters.abilitySd ?? null } });
   return [
     ...(intervals.length > 0 ? [figure('How common each skill is', guide, { panels: [panel], mostWidth: 640 })] : []),
     table({ ...listing, title: 'The skills' }),
+    ...(profiles.rows.length > 0 ? [table(profiles)] : []),
     ...(trait.rows.length > 0 ? [table(trait)] : []),
   ];
 }
