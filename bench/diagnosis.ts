@@ -45,13 +45,22 @@ const cells = times(respondents, (respondent) => {
 }).flat();
 const [respondent, item, label] = times(3, (part) => cells.map((cell) => cell[part]));
 const data = createResponses(questionnaire, { respondent, item, label });
-const asked = new Set(cells.flatMap(([row, column]) => needs[column].map((skill) => skill * respondents + row)));
+const asked = new Set(
+  cells.flatMap(([row, column]) => needs[column].map((skill) => skill * respondents + row)),
+);
 
 const rows: string[][] = [];
 for (const method of (['cluster', 'mcmc'] as const).filter((each) => parts.includes(each))) {
   const qMatrix = needs.map((row) => times(SKILLS, (skill) => Number(row.includes(skill))));
   const [result, cpu] = await withCpuSeconds(
-    async () => (await fit(data, { model: 'dina', qMatrix, method, seed: 1, threads })) as unknown as DiagnosisResult,
+    async () =>
+      (await fit(data, {
+        model: 'dina',
+        qMatrix,
+        method,
+        seed: 1,
+        threads,
+      })) as unknown as DiagnosisResult,
   );
   const { skills, convergence, seconds, trust } = result;
   const mastery = skills.flatMap(({ id }) => result.respondents.map((row) => row.mastery[id]));
@@ -64,7 +73,9 @@ for (const method of (['cluster', 'mcmc'] as const).filter((each) => parts.inclu
   ]);
   if (!convergence) continue;
   const { verdict, chains, warmup, draws, thin } = convergence;
-  console.log(`${verdict} ${chains} chains × (${warmup} + ${draws} × ${thin}) sweeps. ${trust.verdict}`);
+  console.log(
+    `${verdict} ${chains} chains × (${warmup} + ${draws} × ${thin}) sweeps. ${trust.verdict}`,
+  );
   for (const { message } of trust.reasons) console.log(message);
   const tenths = [...groupBy(mastery.keys(), (at) => Math.min(9, Math.floor(10 * mastery[at])))];
   printTable(
@@ -74,7 +85,9 @@ for (const method of (['cluster', 'mcmc'] as const).filter((each) => parts.inclu
       .sort(([first], [second]) => first - second)
       .map(([, places]) => [
         String(places.length),
-        ...[mastery, truth.mastery].map((values) => mean(places.map((at) => values[at])).toFixed(3)),
+        ...[mastery, truth.mastery].map((values) =>
+          mean(places.map((at) => values[at])).toFixed(3),
+        ),
       ]),
   );
 }
@@ -83,15 +96,34 @@ if (parts.includes('jags')) {
   const job = { ...own.jags(data), warmup: Math.ceil(jagsSweeps / 5), draws: jagsSweeps };
   try {
     const { seconds } = await timed(() => runJagsChain(job, 1, folder));
-    const { essBulk } = await summarize([readJagsDraws([folder], jagsSweeps)], { superchainSize: 1, threads: new Threads(1) });
+    const { essBulk } = await summarize([readJagsDraws([folder], jagsSweeps)], {
+      superchainSize: 1,
+      threads: new Threads(1),
+    });
     const ess = Math.min(...essBulk);
-    rows.push(['JAGS, on one core', '', seconds.toFixed(2), '', '', ess.toFixed(1), (ess / seconds).toPrecision(3)]);
+    rows.push([
+      'JAGS, on one core',
+      '',
+      seconds.toFixed(2),
+      '',
+      '',
+      ess.toFixed(1),
+      (ess / seconds).toPrecision(3),
+    ]);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 printTable(
   `${respondents} respondents`,
-  ['Method', 'CPU seconds', 'Seconds', 'Skills right', 'Of those asked', 'Smallest ESS', 'For a second of a core'],
+  [
+    'Method',
+    'CPU seconds',
+    'Seconds',
+    'Skills right',
+    'Of those asked',
+    'Smallest ESS',
+    'For a second of a core',
+  ],
   rows,
 );

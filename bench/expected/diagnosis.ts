@@ -15,19 +15,29 @@ function gapsOf(result: DiagnosisResult, expected: Expected): Record<string, num
   const ours = {
     slip: items.map(({ slip }) => slip?.mean ?? NaN),
     guess: items.map(({ guess }) => guess?.mean ?? NaN),
-    skillPrevalenceLowest: skills.map((own) => own.prevalenceRange?.lowest ?? own.prevalence?.mean ?? NaN),
-    skillPrevalenceHighest: skills.map((own) => own.prevalenceRange?.highest ?? own.prevalence?.mean ?? NaN),
+    skillPrevalenceLowest: skills.map(
+      (own) => own.prevalenceRange?.lowest ?? own.prevalence?.mean ?? NaN,
+    ),
+    skillPrevalenceHighest: skills.map(
+      (own) => own.prevalenceRange?.highest ?? own.prevalence?.mean ?? NaN,
+    ),
     mastery: respondents.map(({ mastery }) => skills.map(({ id }) => mastery[id])),
   };
   // The peer's shares were still creeping under DINO.
   const gaps = Object.entries(ours)
     .filter(([name]) => model === 'dina' || ['slip', 'guess'].includes(name))
     .map(([name, own]) => [name, gap(own, expected[name], TOLERANCES.parameter)] as const);
-  const [lowest, highest] = [expected.skillPrevalenceLowest, expected.skillPrevalenceHighest].map(flat);
+  const [lowest, highest] = [expected.skillPrevalenceLowest, expected.skillPrevalenceHighest].map(
+    flat,
+  );
   const isSaid =
     profiles?.length === expected.distinguishablePatterns &&
     skills.every(({ prevalence }, at) => (prevalence === null) === lowest[at] < highest[at]);
-  return { likelihood: likelihoodGap(result.fit, expected), ...Object.fromEntries(gaps), identified: isSaid ? 0 : NaN };
+  return {
+    likelihood: likelihoodGap(result.fit, expected),
+    ...Object.fromEntries(gaps),
+    identified: isSaid ? 0 : NaN,
+  };
 }
 
 export const DIAGNOSIS_CASES = ['dina', 'dino', 'nida', 'rrum'].map((model): Case => ({

@@ -35,19 +35,33 @@ function tableOf(rows: string, columns: string, cells: readonly number[][]): str
 const folder = mkdtempSync(join(tmpdir(), 'condorcet-'));
 try {
   const [file, qMatrix] = ['test.csv', 'q.csv'].map((name) => join(folder, name));
-  const marks = times(respondents, (row) => times(ITEMS, (item) => own.respond(truth, row, item, random)));
+  const marks = times(respondents, (row) =>
+    times(ITEMS, (item) => own.respond(truth, row, item, random)),
+  );
   writeFileSync(file, tableOf('student', 'item', marks));
-  writeFileSync(qMatrix, tableOf('item', 'skill', needs.map((row) => times(SKILLS, (skill) => Number(row.includes(skill))))));
+  writeFileSync(
+    qMatrix,
+    tableOf(
+      'item',
+      'skill',
+      needs.map((row) => times(SKILLS, (skill) => Number(row.includes(skill)))),
+    ),
+  );
   const flags = { model: 'dina', method: 'em', 'q-matrix': qMatrix, seed: 1 };
   const runs = [];
-  for (let repeat = 0; repeat < OUR_REPEATS; repeat++) runs.push(await timed(() => runCondorcet(['fit', file], flags)));
+  for (let repeat = 0; repeat < OUR_REPEATS; repeat++)
+    runs.push(await timed(() => runCondorcet(['fit', file], flags)));
   const { seconds, value } = runs.sort((first, second) => first.seconds - second.seconds)[1];
   const script = [repositoryPath('bench/peers/fit_dina.R'), file, qMatrix];
   const [theirs, , reached] = (await runProgram(rscript, script)).trim().split(' ');
-  printTable(`${respondents} × ${ITEMS}, ${SKILLS} skills`, ['Fit', 'Seconds', 'Times ours', 'Log-likelihood'], [
-    ['condorcet, median', seconds.toFixed(2), '1', /Reached +(\S+)/.exec(value)?.[1] ?? ''],
-    ['CDM', theirs, (Number(theirs) / seconds).toFixed(1), reached],
-  ]);
+  printTable(
+    `${respondents} × ${ITEMS}, ${SKILLS} skills`,
+    ['Fit', 'Seconds', 'Times ours', 'Log-likelihood'],
+    [
+      ['condorcet, median', seconds.toFixed(2), '1', /Reached +(\S+)/.exec(value)?.[1] ?? ''],
+      ['CDM', theirs, (Number(theirs) / seconds).toFixed(1), reached],
+    ],
+  );
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -62,5 +62,8 @@ export function logLikelihood(own: Case, state: State, data: Responses): number 
 
 /** Each chain's one draw. */
 export function statesOf(model: Model, blocks: readonly DrawBlock[]): State[] {
-  return times(blocks[0].chains, (chain) => valuesInDraw(model, blocks, { chain, draw: 0 }) as State);
+  return times(
+    blocks[0].chains,
+    (chain) => valuesInDraw(model, blocks, { chain, draw: 0 }) as State,
+  );
 }

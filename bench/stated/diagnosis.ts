@@ -1,6 +1,12 @@
 /** The diagnosis models, in plain arithmetic and in JAGS's language. */
 import { numberedQuestionnaire } from '../../src/data/questionnaire.js';
-import { drawBetaLogit, drawCategory, drawDirichlet, drawNormal, type Random } from '../../src/math/random.js';
+import {
+  drawBetaLogit,
+  drawCategory,
+  drawDirichlet,
+  drawNormal,
+  type Random,
+} from '../../src/math/random.js';
 import { sigmoid } from '../../src/math/special.js';
 import type { Rule } from '../../src/models/diagnosis/profiles.js';
 import { stateDiagnosis, usualPriors } from '../../src/models/diagnosis/statement.js';
@@ -29,7 +35,8 @@ export function randomNeeds(items: number, skills: number, random: Random): Need
   });
 }
 
-const productOf = (values: readonly number[]): number => values.reduce((all, each) => all * each, 1);
+const productOf = (values: readonly number[]): number =>
+  values.reduce((all, each) => all * each, 1);
 
 export function diagnosisCase(name: Rule, needs: Needs): Case {
   const skills = 1 + Math.max(...needs.flat());
@@ -37,47 +44,83 @@ export function diagnosisCase(name: Rule, needs: Needs): Case {
   const [priors, hasTrait] = [usualPriors(name, skills), skills > 8];
   const chanceOf = (state: State, respondent: number, item: number): number => {
     const { mastery, slip, guess, skillSlip, skillGuess, penalties } = state;
-    const has = needs[item].map((skill) => mastery[(skill * mastery.length) / skills + respondent] === 1);
-    if (name === 'nida') return productOf(needs[item].map((skill, at) => (has[at] ? 1 - skillSlip[skill] : skillGuess[skill])));
-    if (name === 'rrum') return (1 - slip[item]) * productOf(has.map((own, at) => (own ? 1 : penalties[at * items + item])));
-    return (name === 'dina' ? has.every(Boolean) : has.some(Boolean)) ? 1 - slip[item] : guess[item];
+    const has = needs[item].map(
+      (skill) => mastery[(skill * mastery.length) / skills + respondent] === 1,
+    );
+    if (name === 'nida')
+      return productOf(
+        needs[item].map((skill, at) => (has[at] ? 1 - skillSlip[skill] : skillGuess[skill])),
+      );
+    if (name === 'rrum')
+      return (
+        (1 - slip[item]) * productOf(has.map((own, at) => (own ? 1 : penalties[at * items + item])))
+      );
+    return (name === 'dina' ? has.every(Boolean) : has.some(Boolean))
+      ? 1 - slip[item]
+      : guess[item];
   };
 
   function drawSkills(respondents: number, random: Random, isTypical: boolean): State {
     if (!hasTrait && !isTypical) {
-      const shares = drawDirichlet(random, times(2 ** skills, () => priors.share));
+      const shares = drawDirichlet(
+        random,
+        times(2 ** skills, () => priors.share),
+      );
       const patterns = times(respondents, () => drawCategory(random, shares));
-      const mastery = times(skills, (skill) => patterns.map((pattern) => (pattern >> skill) & 1)).flat();
+      const mastery = times(skills, (skill) =>
+        patterns.map((pattern) => (pattern >> skill) & 1),
+      ).flat();
       // Only the first skill's is identified under every model.
       return { mastery, prevalence: [sumOf(shares.filter((_, pattern) => pattern & 1))] };
     }
     const spread = isTypical ? 1.2 : 2 * Math.abs(drawNormal(random));
-    const ease = times(skills, () => (isTypical ? 0.5 + 0.8 * drawNormal(random) : 1.5 * drawNormal(random)));
+    const ease = times(skills, () =>
+      isTypical ? 0.5 + 0.8 * drawNormal(random) : 1.5 * drawNormal(random),
+    );
     const ability = times(respondents, () => spread * drawNormal(random));
-    const mastery = ease.flatMap((own) => ability.map((each) => Number(random() < sigmoid(own + each))));
+    const mastery = ease.flatMap((own) =>
+      ability.map((each) => Number(random() < sigmoid(own + each))),
+    );
     return { mastery, ease, ability, abilitySd: [spread] };
   }
 
   function drawChances(random: Random, isTypical: boolean): State {
     const draw = (length: number, [alpha, beta]: readonly number[]): number[] =>
-      times(length, () => (isTypical ? 0.05 + 0.2 * random() : sigmoid(drawBetaLogit(random, alpha, beta))));
-    if (name === 'rrum') return { slip: draw(items, priors.slip), penalties: draw(items * slots, priors.guess) };
+      times(length, () =>
+        isTypical ? 0.05 + 0.2 * random() : sigmoid(drawBetaLogit(random, alpha, beta)),
+      );
+    if (name === 'rrum')
+      return { slip: draw(items, priors.slip), penalties: draw(items * slots, priors.guess) };
     const guess = draw(name === 'nida' ? skills : items, priors.guess);
-    const slip = draw(guess.length, priors.slip).map((share, at) => share * (isTypical ? 1 : 1 - guess[at]));
+    const slip = draw(guess.length, priors.slip).map(
+      (share, at) => share * (isTypical ? 1 : 1 - guess[at]),
+    );
     return name === 'nida' ? { skillGuess: guess, skillSlip: slip } : { guess, slip };
   }
 
-  const ofChances = { dina: ['guess', 'slip'], dino: ['guess', 'slip'], nida: ['skillGuess', 'skillSlip'], rrum: ['slip', 'guess'] }[name];
+  const ofChances = {
+    dina: ['guess', 'slip'],
+    dino: ['guess', 'slip'],
+    nida: ['skillGuess', 'skillSlip'],
+    rrum: ['slip', 'guess'],
+  }[name];
   const ofTrait = hasTrait ? ['abilitySd', 'ease', 'ability'] : [];
   return {
-    ranked: [...(name === 'rrum' ? ['slip', 'guess'] : ofChances), ...ofTrait, hasTrait ? 'mastery' : 'prevalence'],
+    ranked: [
+      ...(name === 'rrum' ? ['slip', 'guess'] : ofChances),
+      ...ofTrait,
+      hasTrait ? 'mastery' : 'prevalence',
+    ],
     respondents: hasTrait ? 25 : 80,
     state(model) {
       stateDiagnosis(model, { name, skills: times(skills, String), needs, hasTrait, priors });
     },
     questionnaire: (respondents) => numberedQuestionnaire(respondents, items),
     drawState({ respondents }, random, isTypical = false) {
-      const state = { ...drawSkills(respondents.length, random, isTypical), ...drawChances(random, isTypical) };
+      const state = {
+        ...drawSkills(respondents.length, random, isTypical),
+        ...drawChances(random, isTypical),
+      };
       const withNone = { ...state, mastery: times(skills, () => 0) };
       return { ...state, guess: times(items, (item) => chanceOf(withNone, 0, item)) };
     },
@@ -85,14 +128,17 @@ export function diagnosisCase(name: Rule, needs: Needs): Case {
       const chance = chanceOf(state, respondent, item);
       return Math.log(label ? chance : 1 - chance);
     },
-    respond: (state, respondent, item, random) => Number(random() < chanceOf(state, respondent, item)),
+    respond: (state, respondent, item, random) =>
+      Number(random() < chanceOf(state, respondent, item)),
     jags: (data) => ({
       model: `model { ${hasTrait ? TRAIT : PATTERNS} ${responsesInJags(name, slots)} }`,
       data: {
         ...jagsResponses(data),
         ...{ skills, slipPrior: priors.slip, guessPrior: priors.guess },
         need: times(slots, (slot) => needs.map((own) => 1 + (own.at(slot) ?? own[0]))),
-        ...(['nida', 'rrum'].includes(name) && { isUsed: times(slots, (slot) => needs.map(({ length }) => Number(slot < length))) }),
+        ...(['nida', 'rrum'].includes(name) && {
+          isUsed: times(slots, (slot) => needs.map(({ length }) => Number(slot < length))),
+        }),
         ...(!hasTrait && {
           shapes: times(2 ** skills, () => priors.share),
           bits: times(skills, (skill) => times(2 ** skills, (pattern) => (pattern >> skill) & 1)),
@@ -126,13 +172,19 @@ function responsesInJags(name: Rule, slots: number): string {
     ${guess}[k] ~ dbeta(guessPrior[1], guessPrior[2]); part[k] ~ dbeta(slipPrior[1], slipPrior[2])
     ${slip}[k] <- (1 - ${guess}[k]) * part[k]
   }`;
-  const gated = (isMaster: string): string[] => [pair('items', 'guess', 'slip'), `ifelse(${isMaster}, 1 - slip[item[r]], guess[item[r]])`];
+  const gated = (isMaster: string): string[] => [
+    pair('items', 'guess', 'slip'),
+    `ifelse(${isMaster}, 1 - slip[item[r]], guess[item[r]])`,
+  ];
   const [priors, chance] = {
     dina: gated(each((has) => has).join(' * ')),
     dino: gated(`max(${each((has) => has).join()})`),
     nida: [
       pair('skills', 'skillGuess', 'skillSlip'),
-      each((has, slot) => `ifelse(${has}, 1 - skillSlip[need[item[r], ${slot}]], skillGuess[need[item[r], ${slot}]])^isUsed[item[r], ${slot}]`).join(' * '),
+      each(
+        (has, slot) =>
+          `ifelse(${has}, 1 - skillSlip[need[item[r], ${slot}]], skillGuess[need[item[r], ${slot}]])^isUsed[item[r], ${slot}]`,
+      ).join(' * '),
     ],
     rrum: [
       `for (k in 1:items) {

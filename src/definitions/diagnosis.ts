@@ -5,7 +5,11 @@ import { doubtDiagnosis } from '../findings/diagnosis/doubts.js';
 import { addDiagnosisFindings } from '../findings/diagnosis/findings.js';
 import { describeDiagnosis } from '../findings/diagnosis/wording.js';
 import { MOST_SUMMED_SKILLS, type Design, type Rule } from '../models/diagnosis/profiles.js';
-import { stateDiagnosis, usualPriors, type DiagnosisSpecification } from '../models/diagnosis/statement.js';
+import {
+  stateDiagnosis,
+  usualPriors,
+  type DiagnosisSpecification,
+} from '../models/diagnosis/statement.js';
 import { InputError } from '../platform/errors.js';
 import { flagOf } from '../platform/option-rules.js';
 import { defineModel, type Definition, type ModelRequest } from './definition.js';
@@ -28,8 +32,10 @@ export function defineDiagnosis(name: Rule): Definition {
     options: ['qMatrix', ...PRIORS],
     methods: ['mcmc', 'em', 'cluster'],
     estimators: {
-      em: async (design) => (await import('../estimators/diagnosis/em.js')).patternEm(design as Design),
-      cluster: async (design) => (await import('../estimators/diagnosis/cluster.js')).sumScoreClustering(design as Design),
+      em: async (design) =>
+        (await import('../estimators/diagnosis/em.js')).patternEm(design as Design),
+      cluster: async (design) =>
+        (await import('../estimators/diagnosis/cluster.js')).sumScoreClustering(design as Design),
     },
     specify: (data, request) => specify(name, data, request),
     state: stateDiagnosis,
@@ -43,7 +49,11 @@ export function defineDiagnosis(name: Rule): Definition {
   });
 }
 
-async function specify(name: Rule, data: Responses, { options, method, signal }: ModelRequest): Promise<DiagnosisSpecification> {
+async function specify(
+  name: Rule,
+  data: Responses,
+  { options, method, signal }: ModelRequest,
+): Promise<DiagnosisSpecification> {
   if (options.qMatrix === undefined)
     throw new InputError(
       `--model ${name} needs --q-matrix: a row for each item, with a 1 under each skill that it needs.`,
@@ -52,15 +62,29 @@ async function specify(name: Rule, data: Responses, { options, method, signal }:
   const needs = rows.map((row) => row.flatMap((mark, skill) => (mark ? skill : [])));
   const given = PRIORS.find((prior) => options[prior] !== undefined);
   if (given && method !== undefined && method !== 'mcmc')
-    throw new InputError(`--method ${method} uses no prior. Drop ${flagOf(given)}, or use --method mcmc.`);
+    throw new InputError(
+      `--method ${method} uses no prior. Drop ${flagOf(given)}, or use --method mcmc.`,
+    );
   const most = MOST_SUMMED_SKILLS[method === 'em' ? method : 'mcmc'];
   const hasTrait = skills.length > most;
   const tooMany = `has a share for each pattern of up to ${most} skills, and there are ${skills.length}`;
-  if (hasTrait && method === 'em') throw new InputError(`--method em ${tooMany}. Use --method mcmc, or cluster.`);
+  if (hasTrait && method === 'em')
+    throw new InputError(`--method em ${tooMany}. Use --method mcmc, or cluster.`);
   if (hasTrait && options.sharePrior !== undefined)
     throw new InputError(`--share-prior is for a model that ${tooMany}. Drop it.`);
 
   const usual = usualPriors(name, skills.length);
-  const { slipPrior: slip = usual.slip, guessingPrior: guess = usual.guess, sharePrior: share = usual.share } = options;
-  return { name, skills, needs, hasTrait, priors: { slip, guess, share }, isSimulated: method === undefined };
+  const {
+    slipPrior: slip = usual.slip,
+    guessingPrior: guess = usual.guess,
+    sharePrior: share = usual.share,
+  } = options;
+  return {
+    name,
+    skills,
+    needs,
+    hasTrait,
+    priors: { slip, guess, share },
+    isSimulated: method === undefined,
+  };
 }

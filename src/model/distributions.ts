@@ -440,7 +440,12 @@ export interface CategoricalOptions {
 /** A whole number from 0, with chances in proportion to the weights. */
 export function categorical(
   weights: readonly Expression[],
-  { offered = weights.map(() => 1), own = {}, observed = {}, most = MOST_VALUES }: CategoricalOptions = {},
+  {
+    offered = weights.map(() => 1),
+    own = {},
+    observed = {},
+    most = MOST_VALUES,
+  }: CategoricalOptions = {},
 ): Distribution & OverLabels {
   const areGiven = (chances: readonly Expression[]): boolean =>
     weights.every((weight, value) => offered[value] === 1 && weight === chances[value]);

@@ -102,7 +102,10 @@ export class Kinds {
   isFelt(field: Node): Expression {
     const side = field.over as Side;
     const lines = this.linesFeeling(field)[side];
-    const counts = weighedCounts(lines, this.chances.map(() => 1));
+    const counts = weighedCounts(
+      lines,
+      this.chances.map(() => 1),
+    );
     return data(side, counts.map(Math.sign));
   }
 
@@ -114,7 +117,10 @@ export class Kinds {
       const isOfGlobals = is(node, 'pick') && node.over === ITEMS && is(index, 'data');
       if (!isOfGlobals || !feels.includes(1)) return rebuild(node, node.operands.map(recur));
       const picked = (index.values as Float64Array).filter((_, item) => feels[item]);
-      return pick(index, options.map((own, at) => recur(picked.includes(at) ? own : options[picked[0]])));
+      return pick(
+        index,
+        options.map((own, at) => recur(picked.includes(at) ? own : options[picked[0]])),
+      );
     });
     return { isFelt: data(ITEMS, feels), lines: this.only(ITEMS, feels, (line) => line), narrow };
   }
@@ -135,7 +141,11 @@ export class Kinds {
   }
 
   /** @param unitOf Of a response's two units, that by which it is kept. */
-  private only(side: Side, kept: Uint8Array, unitOf: (line: number, other: number) => number): BothLines {
+  private only(
+    side: Side,
+    kept: Uint8Array,
+    unitOf: (line: number, other: number) => number,
+  ): BothLines {
     if (!kept.includes(0)) return this.lines;
     const lines = this.lines[side];
     const forEachKept: Parameters<typeof groupLines>[3] = (visit) => {

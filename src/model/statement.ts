@@ -366,7 +366,9 @@ export class Statement {
     const bound = hasNumbers(this.responses) ? NUMBER_BOUND : LOGIT_BOUND;
     const site = { name, axis, units: this.units[axis], bound, reals, discretes, simplexes };
     const value = prior.declare(site);
-    const logPriors = [...reals, ...discretes].flatMap((each) => (each.name === name ? each.logPrior : []));
+    const logPriors = [...reals, ...discretes].flatMap((each) =>
+      each.name === name ? each.logPrior : [],
+    );
     for (const logPrior of logPriors) requireWithin(axis, logPrior, `${name} is`, 'its prior');
     requireNoTotal(logPriors, `The prior of ${name}`);
     if (axis === GLOBAL && discretes.some((each) => each.name === name))

@@ -12,7 +12,19 @@ import { ITEM_PRIORS } from '../../src/models/item-response/parts.js';
 import { printingEngines, withEngine } from '../support/engines.js';
 import { sampleOn } from '../support/models.js';
 
-const NAMES = ['rasch', '2pl', '3pl-groups', 'graded', 'gpcm', 'exploratory', 'confirmatory', 'dino', 'nida', 'rrum', 'dina-trait'];
+const NAMES = [
+  'rasch',
+  '2pl',
+  '3pl-groups',
+  'graded',
+  'gpcm',
+  'exploratory',
+  'confirmatory',
+  'dino',
+  'nida',
+  'rrum',
+  'dina-trait',
+];
 
 test.each(
   printingEngines({ isLong: true }).flatMap((engine) => NAMES.map((name) => [name, engine])),

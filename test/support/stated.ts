@@ -212,13 +212,24 @@ export const STATED = {
     items: 36,
     state(model) {
       const trait = model.respondent('trait', standard);
-      const ease = model.global('ease', prior.vector(6, () => standard));
-      const skills = model.respondent('skill', prior.vector(6, (at) => prior.logistic(trait, ease[at])));
-      const guesses = model.global('guess', prior.vector(6, () => prior.beta(1, 3)));
+      const ease = model.global(
+        'ease',
+        prior.vector(6, () => standard),
+      );
+      const skills = model.respondent(
+        'skill',
+        prior.vector(6, (at) => prior.logistic(trait, ease[at])),
+      );
+      const guesses = model.global(
+        'guess',
+        prior.vector(6, () => prior.beta(1, 3)),
+      );
       const guess = pick(math.data(math.ITEMS, NEEDS[0]), guesses);
       const [first, second] = NEEDS.map((own) => pick(math.data(math.ITEMS, own), skills));
       const slip = model.item('slip', prior.beta(1, 3));
-      model.response(prior.bernoulli(math.choose(multiply(first, second), subtract(1, slip), guess)));
+      model.response(
+        prior.bernoulli(math.choose(multiply(first, second), subtract(1, slip), guess)),
+      );
       model.derive('skills', skills);
       model.derive(
         'firstSlips',
@@ -240,8 +251,20 @@ export const STATED = {
       const guess = range(6).map(() => drawBeta(random, 1, 3));
       const slip = three(() => drawBeta(random, 1, 3));
       const chance = (row, column, label) =>
-        ofBinary(NEEDS.every((own) => skills[own[column]][row]) ? 1 - slip[column] : guess[NEEDS[0][column]], label);
-      return { trait, ease, guess, firstSlips: slip[0] + slip[1] + slip[2], skills: skills.flat(), chance };
+        ofBinary(
+          NEEDS.every((own) => skills[own[column]][row])
+            ? 1 - slip[column]
+            : guess[NEEDS[0][column]],
+          label,
+        );
+      return {
+        trait,
+        ease,
+        guess,
+        firstSlips: slip[0] + slip[1] + slip[2],
+        skills: skills.flat(),
+        chance,
+      };
     },
   },
   'classes that swap names': {

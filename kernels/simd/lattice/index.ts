@@ -31,7 +31,14 @@ export function placeLines(startsAt: usize, groupsAt: usize, firstsAt: usize, se
 }
 
 /** @param size How many sets there are: a power of 4. @param room For four numbers to a set. */
-export function placeNumbers(termsAt: usize, countsAt: usize, sharesAt: usize, pullsAt: usize, room: usize, size: usize): void {
+export function placeNumbers(
+  termsAt: usize,
+  countsAt: usize,
+  sharesAt: usize,
+  pullsAt: usize,
+  room: usize,
+  size: usize,
+): void {
   terms = termsAt;
   counts = countsAt;
   shares = sharesAt;
@@ -53,11 +60,15 @@ export function expect(first: usize, end: usize, power: u32): f64 {
   for (let line = first; line < end; line += 2) {
     const lanes = min<usize>(2, end - line);
     for (let at: usize = 0; at < bytes; at += VECTOR) v128.store(likelihoods + at, f64x2.splat(1));
-    for (let lane: usize = 0; lane < lanes; lane++) scatter(line + lane, likelihoods + lane * NUMBER);
+    for (let lane: usize = 0; lane < lanes; lane++)
+      scatter(line + lane, likelihoods + lane * NUMBER);
     multiplyUp(likelihoods, bytes);
     const factors = power > 1 ? raise(power) : f64x2.splat(1);
     for (let at: usize = 0; at < bytes; at += VECTOR)
-      v128.store(weights + at, f64x2.mul(v128.load(likelihoods + at), v128.load64_splat(shares + at / 2)));
+      v128.store(
+        weights + at,
+        f64x2.mul(v128.load(likelihoods + at), v128.load64_splat(shares + at / 2)),
+      );
     addDown(weights, bytes);
 
     let scales = f64x2.div(f64x2.splat(1), v128.load(weights));
@@ -65,11 +76,16 @@ export function expect(first: usize, end: usize, power: u32): f64 {
     for (let at: usize = 0; at < bytes; at += VECTOR) {
       const both = f64x2.mul(v128.load(likelihoods + at), scales);
       const pull = pulls + at / 2;
-      store<f64>(pull, load<f64>(pull) + (f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1)));
+      store<f64>(
+        pull,
+        load<f64>(pull) + (f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1)),
+      );
     }
     for (let lane: usize = 0; lane < lanes; lane++) {
       sum += gather(line + lane, weights + lane * NUMBER);
-      if (power > 1) sum += power * Math.log(lane ? f64x2.extract_lane(factors, 1) : f64x2.extract_lane(factors, 0));
+      if (power > 1)
+        sum +=
+          power * Math.log(lane ? f64x2.extract_lane(factors, 1) : f64x2.extract_lane(factors, 0));
     }
   }
   return sum;
@@ -138,7 +154,8 @@ function addDown(values: usize, length: usize): void {
 /** Raises each likelihood over the largest to the power. @returns The largest. */
 function raise(power: u32): v128 {
   let most = f64x2.splat(0);
-  for (let at: usize = 0; at < bytes; at += VECTOR) most = f64x2.pmax(most, v128.load(likelihoods + at));
+  for (let at: usize = 0; at < bytes; at += VECTOR)
+    most = f64x2.pmax(most, v128.load(likelihoods + at));
   for (let at: usize = 0; at < bytes; at += VECTOR) {
     let value = f64x2.div(v128.load(likelihoods + at), most);
     for (let left = power; left > 1; left >>= 1) value = f64x2.mul(value, value);

@@ -50,7 +50,9 @@ export async function predict(
   const fit = await reopenAny(path, options, { checks: false });
   const { model, method, calibration } = fit.result;
   if (method === 'cluster')
-    throw new InputError('--method cluster fits no model to predict with. Fit the new responses with the old, or use --method em or mcmc.');
+    throw new InputError(
+      '--method cluster fits no model to predict with. Fit the new responses with the old, or use --method em or mcmc.',
+    );
   const definition = await definitionOf(fit.settings.specification);
   const { newcomers, further, warnings } = await readNewcomers(source, options, fit);
   const result: PredictResult = {

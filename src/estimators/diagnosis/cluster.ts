@@ -36,7 +36,15 @@ export function sumScoreClustering(design: Design): Estimator {
     all.forEach(({ pattern }, respondent) => {
       pattern.forEach((bit, skill) => (probabilities[skill * all.length + respondent] = bit));
     });
-    return { engine, reals: {}, probabilities, meanDeviance: null, search: null, filter: null, warnings: [] };
+    return {
+      engine,
+      reals: {},
+      probabilities,
+      meanDeviance: null,
+      search: null,
+      filter: null,
+      warnings: [],
+    };
   };
 }
 
@@ -44,7 +52,11 @@ export function sumScoreClustering(design: Design): Estimator {
  * One skill is seldom enough for all of its items, so each corner lies at the shares that its pattern
  * should get (Nugent, Dean & Ayers 2010). The search changes a skill at a time, from the rounded shares.
  */
-function atNearestCorner({ name, skills, needs }: Design, data: Responses, respondent: number): Scored {
+function atNearestCorner(
+  { name, skills, needs }: Design,
+  data: Responses,
+  respondent: number,
+): Scored {
   const [seen, right, gaps] = [0, 1, 2].map(() => new Float64Array(skills.length));
   const itemsOf = new Map<number, number[]>();
   forEachInLine(data.byRespondent, respondent, (item, label) => {
@@ -56,7 +68,9 @@ function atNearestCorner({ name, skills, needs }: Design, data: Responses, respo
   });
   const pattern = Uint8Array.from(seen, (count, skill) => Number(2 * right[skill] > count));
   const expected = (item: number): number =>
-    needs[item][name === 'dino' ? 'some' : 'every']((skill) => pattern[skill]) ? EXPECTED.master : EXPECTED.other;
+    needs[item][name === 'dino' ? 'some' : 'every']((skill) => pattern[skill])
+      ? EXPECTED.master
+      : EXPECTED.other;
   for (const [skill, items] of itemsOf)
     gaps[skill] = items.reduce((gap, item) => gap + expected(item), -right[skill]);
 
@@ -74,7 +88,7 @@ function atNearestCorner({ name, skills, needs }: Design, data: Responses, respo
     });
     return added;
   };
-  for (let isNearer = true; isNearer; ) {
+  for (let isNearer = true; isNearer;) {
     isNearer = false;
     for (const [skill, items] of itemsOf) {
       if (flip(skill, items) < -1e-9) isNearer = true;
@@ -83,7 +97,8 @@ function atNearestCorner({ name, skills, needs }: Design, data: Responses, respo
   }
   // A skill that was never asked for follows most of the others.
   const had = pattern.reduce((sum, bit) => sum + bit);
-  if (2 * had > itemsOf.size) seen.forEach((count, skill) => (pattern[skill] |= Number(count === 0)));
+  if (2 * had > itemsOf.size)
+    seen.forEach((count, skill) => (pattern[skill] |= Number(count === 0)));
   return { seen, right, pattern };
 }
 
@@ -99,7 +114,9 @@ async function regroup(all: readonly Scored[], signal?: AbortSignal): Promise<vo
     const centres = clustersOf(movable).map((members) => ({
       pattern: members[0].pattern,
       shares: members[0].seen.map(
-        (_, skill) => members.reduce((sum, { right, seen }) => sum + right[skill] / seen[skill], 0) / members.length,
+        (_, skill) =>
+          members.reduce((sum, { right, seen }) => sum + right[skill] / seen[skill], 0) /
+          members.length,
       ),
     }));
     moved = 0;
@@ -108,7 +125,8 @@ async function regroup(all: readonly Scored[], signal?: AbortSignal): Promise<vo
       let [least, nearest] = [Infinity, member.pattern];
       for (const { pattern, shares } of centres) {
         let distance = 0;
-        for (let at = 0; at < own.length && distance < least; at++) distance += (own[at] - shares[at]) ** 2;
+        for (let at = 0; at < own.length && distance < least; at++)
+          distance += (own[at] - shares[at]) ** 2;
         if (distance < least) [least, nearest] = [distance, pattern];
       }
       moved += Number(nearest.some((bit, skill) => bit !== member.pattern[skill]));

@@ -39,7 +39,8 @@ export function patternEm(design: Design): Estimator {
     const engine = requireSimd('em', setup);
     const surface = new PatternSurface(design, model);
     const affordable = STARTS.work / (model.data.respondents.length * 2 ** design.skills.length);
-    const { starts = Math.max(STARTS.fewest, Math.min(STARTS.most, Math.floor(affordable))) } = setup;
+    const { starts = Math.max(STARTS.fewest, Math.min(STARTS.most, Math.floor(affordable))) } =
+      setup;
     const { endings, warnings } = await search(surface, starts, setup);
 
     const optima: (Optimum & { starts: number })[] = [];
@@ -48,10 +49,12 @@ export function patternEm(design: Design): Estimator {
       if (same) same.starts++;
       else optima.push({ ...ending, starts: 1 });
     }
-    const isLate = (): Promise<boolean> => takeTurns(setup.signal).then(() => performance.now() >= setup.deadline);
+    const isLate = (): Promise<boolean> =>
+      takeTurns(setup.signal).then(() => performance.now() >= setup.deadline);
     const [best] = optima;
     const attempt = { surface, iterations: best.iterations, isLate };
-    const { point, objective } = (await ascend(attempt, best.point, POSTERIOR, TOLERANCE.best)).site;
+    const { point, objective } = (await ascend(attempt, best.point, POSTERIOR, TOLERANCE.best))
+      .site;
     const [{ converged }, { iterations }] = [(optima[0] = { ...best, objective }), attempt];
     const solution = await describe(surface, design, model, point, setup);
     return {
@@ -104,12 +107,18 @@ async function search(
     onProgress?.(endings.length / starts);
   } while (endings.length < starts && !isLate());
 
-  const wasCutShort = isLate() && (endings.length < starts || endings.some((each) => !each.converged));
+  const wasCutShort =
+    isLate() && (endings.length < starts || endings.some((each) => !each.converged));
   return { endings, warnings: stoppingWarnings(endings[0], endings, starts, wasCutShort) };
 }
 
 /** The shares are equal. The first start has every chance at 0.2, and all have skills that help. */
-function startAt({ angles, profiles, stretches }: PatternSurface, seed: string, number: number, near?: Float64Array): Float64Array {
+function startAt(
+  { angles, profiles, stretches }: PatternSurface,
+  seed: string,
+  number: number,
+  near?: Float64Array,
+): Float64Array {
   const random = number === 0 ? () => 0.5 : randomStream(seed, `start ${number}`);
   const patterns = profiles.flat().length;
   return stretches.map((_, at) => {

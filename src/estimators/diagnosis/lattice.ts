@@ -68,11 +68,15 @@ export class Lattice {
     const lengths = [groupOf.length, groupOf.length, patterns, patterns, 4 * patterns];
     const numbers = lengths.map((length) => layout.reserve(8 * length));
     const memory = new WebAssembly.Memory({ initial: Math.ceil(layout.end / PAGE_BYTES) });
-    this.kernel = new WebAssembly.Instance(simdModule('lattice'), { env: { memory } }).exports as unknown as Kernel;
-    for (const [address, list] of layout.contents) new Uint32Array(memory.buffer, address).set(list);
+    this.kernel = new WebAssembly.Instance(simdModule('lattice'), { env: { memory } })
+      .exports as unknown as Kernel;
+    for (const [address, list] of layout.contents)
+      new Uint32Array(memory.buffer, address).set(list);
     this.kernel.placeLines(...lines);
     this.kernel.placeNumbers(...numbers, patterns);
-    [this.terms, this.counts, this.shares, this.pulls] = numbers.map((address, at) => new Float64Array(memory.buffer, address, lengths[at]));
+    [this.terms, this.counts, this.shares, this.pulls] = numbers.map(
+      (address, at) => new Float64Array(memory.buffer, address, lengths[at]),
+    );
   }
 
   /** @param chances By cell. */

@@ -61,12 +61,15 @@ export async function describe(
       for (let skill = 0; skill < having.length; skill++)
         probabilities[skill * length + respondent] += chance * having[skill][at];
       for (let draw = 0; draw < DRAWS; draw++)
-        if (rests[draw] > 0 && (rests[draw] -= chance) <= 0) drawn[draw][respondent] = profiles[at][0];
+        if (rests[draw] > 0 && (rests[draw] -= chance) <= 0)
+          drawn[draw][respondent] = profiles[at][0];
     }
     if (respondent % 1024 === 0) await takeTurns(signal);
   }
   const categories = drawn.map((patterns) =>
-    new Uint8Array(probabilities.length).map((_, at) => bitOf(patterns[at % length], Math.floor(at / length))),
+    new Uint8Array(probabilities.length).map((_, at) =>
+      bitOf(patterns[at % length], Math.floor(at / length)),
+    ),
   );
   const whiten = information.length > 0 ? whitening(information) : null;
   const varianceOf = (gradient: Float64Array): number =>
@@ -76,21 +79,33 @@ export async function describe(
   const whole = dot(roots, roots);
   const ofShares = (weights: Float64Array): Figure => {
     const gradient = new Float64Array(point.length);
-    gradient.set(roots.map((root, at) => 2 * root * weights[at]), angles);
+    gradient.set(
+      roots.map((root, at) => 2 * root * weights[at]),
+      angles,
+    );
     const sum = dot(gradient, point) / (2 * whole);
     // The shares' total is no parameter.
     return [sum, varianceOf(gradient) - sum ** 2 / length];
   };
   const figures: Record<string, Figure[]> = {
-    share: Array.from(roots, (root, at) => (whiten && root ** 2 > BOUNDARY / 2 ? ofShares(new Float64Array(roots.length).fill(1, at, at + 1)) : [root ** 2 / whole, NaN])),
+    share: Array.from(roots, (root, at) =>
+      whiten && root ** 2 > BOUNDARY / 2
+        ? ofShares(new Float64Array(roots.length).fill(1, at, at + 1))
+        : [root ** 2 / whole, NaN],
+    ),
     prevalence: having.map(ofShares),
   };
   const values = new Point(graph);
   for (const { real, logits } of parameters) values.set(real.field, logits);
-  for (const { name, axis, values: rows } of graph.kept.reals.filter(({ name }) => !(name in figures))) {
+  for (const { name, axis, values: rows } of graph.kept.reals.filter(
+    ({ name }) => !(name in figures),
+  )) {
     figures[name] = rows.flatMap((value) => {
       const own = parameters.filter(({ real }) => dependsOn(value, [real.field]));
-      const [read, ...readers] = [value, ...own.map(({ real }) => derivative(real.field)(value))].map((each) => values.reader(each));
+      const [read, ...readers] = [
+        value,
+        ...own.map(({ real }) => derivative(real.field)(value)),
+      ].map((each) => values.reader(each));
       return Array.from({ length: graph.units[axis] }, (_, item): Figure => {
         const gradient = new Float64Array(point.length);
         own.forEach(({ coordinates: { [item]: at } }, index) => {
@@ -101,11 +116,20 @@ export async function describe(
     });
   }
   const reals = Object.entries(figures).map(([name, own]) => [name, marginalsOf(own)] as const);
-  return { reals: Object.fromEntries(reals), probabilities: probabilities.map((chance) => Math.min(1, chance)), categories, warnings: whiten ? [] : [NO_ERRORS] };
+  return {
+    reals: Object.fromEntries(reals),
+    probabilities: probabilities.map((chance) => Math.min(1, chance)),
+    categories,
+    warnings: whiten ? [] : [NO_ERRORS],
+  };
 }
 
 /** To the lower triangle. @param felt Room for the indices of the entries that count. */
-function addOuterProduct(matrix: readonly Float64Array[], vector: Float64Array, felt: Int32Array): void {
+function addOuterProduct(
+  matrix: readonly Float64Array[],
+  vector: Float64Array,
+  felt: Int32Array,
+): void {
   for (let at = 0, count = 0; at < matrix.length; at++) {
     const [row, value] = [matrix[at], vector[at]];
     if (Math.abs(value) < NEGLIGIBLE) continue;
@@ -121,7 +145,9 @@ function marginalsOf(figures: readonly Figure[]): Marginals {
     Math.min(chance, 1 - chance) < BOUNDARY ? NaN : Math.sqrt(figures[at][1]),
   );
   const [lower, median, upper] = [-NORMAL_POINT, 0, NORMAL_POINT].map((point) =>
-    estimate.map((chance, at) => sigmoid(logit(chance) + (point * sd[at]) / (chance * (1 - chance)))),
+    estimate.map((chance, at) =>
+      sigmoid(logit(chance) + (point * sd[at]) / (chance * (1 - chance))),
+    ),
   );
   return { estimate, sd, lower, median, upper, mcse: null };
 }

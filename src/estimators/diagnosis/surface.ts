@@ -73,10 +73,15 @@ export class PatternSurface {
         ? Float64Array.from(sets, (set) => bitOf(set, skills.indexOf(input)))
         : (input.values ?? this.parameters[fields.indexOf(input)].logits),
     );
-    const source = printLoop(inputs, formulas.flat(), ({ over }) => (over === RESPONDENTS ? 'place' : 'item'));
+    const source = printLoop(inputs, formulas.flat(), ({ over }) =>
+      over === RESPONDENTS ? 'place' : 'item',
+    );
     const outputs = [this.chances, ...this.parameters.map(({ slopes }) => slopes)];
     const ifRight = outputs.map((row) => row.slice());
-    const fill = compileLoop(source)(tables, [...outputs, ...ifRight], { item: items, respondent: [] });
+    const fill = compileLoop(source)(tables, [...outputs, ...ifRight], {
+      item: items,
+      respondent: [],
+    });
     this.fill = (count) => {
       fill(count);
       outputs.forEach((row, at) => {

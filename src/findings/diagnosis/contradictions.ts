@@ -19,22 +19,31 @@ export function findContradictions(
   draws: readonly ArrayLike<number>[],
 ): Contradiction[] {
   const { name, skills, needs } = design;
-  const [limitToAdd, limitToDrop] = [skills.length * items.length, needs.flat().length].map(familyWiseScore);
+  const [limitToAdd, limitToDrop] = [skills.length * items.length, needs.flat().length].map(
+    familyWiseScore,
+  );
   const found = items.flatMap(({ id, slip, guess }, item) => {
     // Under a gate, each skill decides the whole of the gap.
     const gap = 1 - (slip?.mean ?? 0) - (guess?.mean ?? 0);
     const least = Math.max(SLIGHT, isGate(name) ? gap / 2 : 0);
     const counts = tabulate(design, data, item, draws);
     const entries = skills.map((skill, at): Contradiction => {
-      const [without, within] = [0, 2].map((row) => rateOf(counts[4 * at + row], counts[4 * at + row + 1]));
+      const [without, within] = [0, 2].map((row) =>
+        rateOf(counts[4 * at + row], counts[4 * at + row + 1]),
+      );
       const [effect, isMarked] = [within.rate - without.rate, needs[item].includes(at)];
       const excess = isMarked ? least - effect : effect * Number(effect > SLIGHT);
       const z = excess / Math.sqrt(within.variance + without.variance);
       return { item: id, skill, isMarked, rightWith: within.rate, rightWithout: without.rate, z };
     });
     // Skills go together, so one that is missing makes others seem so too.
-    const missing = entries.filter(({ isMarked, z }) => !isMarked && z > limitToAdd).sort(clearestFirst);
-    return [...missing.slice(0, 1), ...entries.filter(({ isMarked, z }) => isMarked && z > limitToDrop)];
+    const missing = entries
+      .filter(({ isMarked, z }) => !isMarked && z > limitToAdd)
+      .sort(clearestFirst);
+    return [
+      ...missing.slice(0, 1),
+      ...entries.filter(({ isMarked, z }) => isMarked && z > limitToDrop),
+    ];
   });
   return found.sort(clearestFirst);
 }
@@ -62,7 +71,7 @@ function tabulate(
       }
       const end = deciders === 0 ? skills.length : last + Number(deciders === 1);
       for (let skill = last; skill < end; skill++)
-        counts[4 * skill + 2 * draw[skill * length + respondent] + label] ++;
+        counts[4 * skill + 2 * draw[skill * length + respondent] + label]++;
     });
   }
   return counts.map((count) => count / draws.length);

@@ -10,25 +10,35 @@ import type { DiagnosisResult } from './result.js';
 const MOSTLY_WRONG = 0.5;
 
 export function doubtDiagnosis(fit: ModelFit): Doubt[] {
-  const { skills, contradictions, items, warnings, search, data, profiles } = fit.result as DiagnosisResult;
+  const { skills, contradictions, items, warnings, search, data, profiles } =
+    fit.result as DiagnosisResult;
   const byCode: Partial<Record<string, Omit<Doubt, 'code' | 'message'>>> = {
     'not-identified': {
       about: 'data',
       isDecisive: skills.every(({ unidentified }) => unidentified),
-      remedy: { advice: 'To measure those skills, add items that need each alone, or join them to others in the Q-matrix.' },
+      remedy: {
+        advice:
+          'To measure those skills, add items that need each alone, or join them to others in the Q-matrix.',
+      },
     },
     'q-matrix-contradicted': {
       about: 'model',
-      isDecisive: new Set(contradictions.map(({ item }) => item)).size >= MOSTLY_WRONG * items.length,
+      isDecisive:
+        new Set(contradictions.map(({ item }) => item)).size >= MOSTLY_WRONG * items.length,
       remedy: { advice: 'Look at those items again, and correct the Q-matrix where you agree.' },
     },
-    'boundary-estimates': { about: 'data', isDecisive: false, remedy: { advice: 'MCMC gives every estimate an interval.', options: modelOf } },
+    'boundary-estimates': {
+      about: 'data',
+      isDecisive: false,
+      remedy: { advice: 'MCMC gives every estimate an interval.', options: modelOf },
+    },
   };
   const doubts = warnings.flatMap((warning): Doubt[] => {
     const doubt = byCode[warning.code];
     return doubt ? [{ ...warning, ...doubt }] : [];
   });
-  const parameters = (fit.result.fit.parameters ?? 0) - 2 ** skills.length + (profiles?.length ?? 0);
+  const parameters =
+    (fit.result.fit.parameters ?? 0) - 2 ** skills.length + (profiles?.length ?? 0);
   if (search && data.respondents < parameters) {
     const message = `With ${counted(data.respondents, 'respondent')} to ${counted(parameters, 'free parameter')}, the maximum fits their noise, and the probabilities of mastery are too sure.`;
     const remedy = { advice: 'Fit by MCMC, whose probabilities allow for that.', options: modelOf };

@@ -20,10 +20,17 @@ const DRAWS = 4;
 
 const NO_ERRORS = { sd: null, lower: null, median: null, upper: null };
 
-export function addDiagnosisFindings(general: ModelResult, { model, estimates, run }: Evidence, design: Design): void {
+export function addDiagnosisFindings(
+  general: ModelResult,
+  { model, estimates, run }: Evidence,
+  design: Design,
+): void {
   const result = general as DiagnosisResult;
   const { skills, needs } = design;
-  const { prevalence, ...parameters } = result.parameters as Record<string, (Estimate | null)[] | undefined>;
+  const { prevalence, ...parameters } = result.parameters as Record<
+    string,
+    (Estimate | null)[] | undefined
+  >;
   const isModelled = result.method !== 'cluster';
   result.parameters = isModelled ? (parameters as ModelResult['parameters']) : {};
   result.items.forEach((item, at) => {
@@ -43,29 +50,39 @@ export function addDiagnosisFindings(general: ModelResult, { model, estimates, r
   const answering = result.respondents.filter(({ responses }) => responses > 0);
   result.skills = identify(design, model.data).map((skill, at) => {
     const { id, unidentified } = skill;
-    const ofSample = (): Estimate => ({ ...fixedAt(mean(answering.map(({ mastery }) => mastery[id]))), ...NO_ERRORS });
+    const ofSample = (): Estimate => ({
+      ...fixedAt(mean(answering.map(({ mastery }) => mastery[id]))),
+      ...NO_ERRORS,
+    });
     return {
       ...skill,
       prevalence: unidentified ? null : isModelled ? (prevalence?.[at] ?? null) : ofSample(),
-      prevalenceRange: unidentified === 'hidden' && isModelled ? rangeOf(profiles, shares, at) : null,
+      prevalenceRange:
+        unidentified === 'hidden' && isModelled ? rangeOf(profiles, shares, at) : null,
       slip: parameters.skillSlip?.[at] ?? null,
       guess: parameters.skillGuess?.[at] ?? null,
     };
   });
 
   const blocks = run?.sample.blocks;
-  const draws = blocks ? pickDraws(blocks, DRAWS).map((pick) => readDraw(blocks, 'categories', pick)) : estimates.categories;
+  const draws = blocks
+    ? pickDraws(blocks, DRAWS).map((pick) => readDraw(blocks, 'categories', pick))
+    : estimates.categories;
   result.contradictions = draws ? findContradictions(design, model.data, result.items, draws) : [];
   const messages = {
     'not-identified': identificationText(result),
     'q-matrix-contradicted': contradictionText(result),
   };
-  for (const [code, message] of Object.entries(messages)) if (message) result.warnings.push({ code, message });
+  for (const [code, message] of Object.entries(messages))
+    if (message) result.warnings.push({ code, message });
   if (result.method === 'em') result.warnings.push(...boundaryWarnings(result));
 }
 
 /** An item that nobody answered tells nothing apart. */
-function identify(whole: Design, { byItem }: Responses): Pick<Skill, 'id' | 'items' | 'twins' | 'unidentified'>[] {
+function identify(
+  whole: Design,
+  { byItem }: Responses,
+): Pick<Skill, 'id' | 'items' | 'twins' | 'unidentified'>[] {
   const design = { ...whole, needs: whole.needs.filter((_, item) => lineLength(byItem, item) > 0) };
   const { skills, needs } = design;
   const columns = skills.map((): number[] => []);
@@ -81,14 +98,26 @@ function identify(whole: Design, { byItem }: Responses): Pick<Skill, 'id' | 'ite
       ['same-items', twins.length > 0],
       ['few-items', columns[at].length + Number(design.hasTrait) < FEWEST_ITEMS],
     ] as const;
-    return { id, items: columns[at].length, twins, unidentified: reasons.find(([, holds]) => holds)?.[0] ?? null };
+    return {
+      id,
+      items: columns[at].length,
+      twins,
+      unidentified: reasons.find(([, holds]) => holds)?.[0] ?? null,
+    };
   });
 }
 
 /** Within each profile, nobody who can lack the skill has it; or everyone who can have it does. */
-function rangeOf(profiles: readonly Profile[], shares: readonly (Estimate | null)[], skill: number): Skill['prevalenceRange'] {
+function rangeOf(
+  profiles: readonly Profile[],
+  shares: readonly (Estimate | null)[],
+  skill: number,
+): Skill['prevalenceRange'] {
   const [lowest, highest] = [Math.floor, Math.ceil].map((round) =>
-    sharesHaving(profiles, skill).reduce((sum, having, at) => sum + round(having) * (shares[at]?.mean ?? 0), 0),
+    sharesHaving(profiles, skill).reduce(
+      (sum, having, at) => sum + round(having) * (shares[at]?.mean ?? 0),
+      0,
+    ),
   );
   return { lowest, highest };
 }
@@ -98,7 +127,9 @@ function boundaryWarnings({ model, items, skills }: DiagnosisResult): Warning[] 
     estimate !== null && Math.min(estimate.mean, 1 - estimate.mean) < BOUNDARY;
   const [noun, owners] = model === 'nida' ? ['skill', skills] : ['item', items];
   const ids = owners
-    .filter((own) => [own.slip, ...(('penalties' in own ? own.penalties : null) ?? [own.guess])].some(isAtEnd))
+    .filter((own) =>
+      [own.slip, ...(('penalties' in own ? own.penalties : null) ?? [own.guess])].some(isAtEnd),
+    )
     .map(({ id }) => id);
   if (ids.length === 0) return [];
   const message =

@@ -87,7 +87,8 @@ const WITHOUT_KEY: Partial<typeof ESTIMATORS> = {
 };
 
 const OVER_PATTERNS: Words = {
-  finds: 'the maximum of the marginal likelihood by an accelerated EM algorithm, summing over the patterns of skills',
+  finds:
+    'the maximum of the marginal likelihood by an accelerated EM algorithm, summing over the patterns of skills',
   meaning:
     'Standard errors come from the outer products of the respondents’ scores. Mastery is the posterior given the other estimates.',
 };

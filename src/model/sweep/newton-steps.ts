@@ -34,7 +34,12 @@ const SURE = 30;
  * @param forSlopes The same function, in a form whose derivatives are shorter.
  * @returns Whether each unit moved.
  */
-function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression, forSlopes = logDensity): Node {
+function newtonStep(
+  { builder }: Sweep,
+  real: Real,
+  logDensity: Expression,
+  forSlopes = logDensity,
+): Node {
   const { field, axis, isFree } = real;
   const slope = derivative(field)(forSlopes);
   const local = [slope, derivative(field)(slope)];
@@ -43,7 +48,10 @@ function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression, forS
     const beyond = max(0, subtract(OVERSHOOT.most, divide(OVERSHOOT.doubt, precision)));
     const step = divide(multiply(add(1, beyond), first), precision);
     const variance = divide(subtract(1, math.square(beyond)), precision);
-    return [add(value, max(-LONGEST_STEP, min(LONGEST_STEP, step))), multiply(1 / NOISE_SCALE, sqrt(variance))];
+    return [
+      add(value, max(-LONGEST_STEP, min(LONGEST_STEP, step))),
+      multiply(1 / NOISE_SCALE, sqrt(variance)),
+    ];
   };
 
   const [twin, [threshold, isAccepted]] = [builder.twin(field), builder.fields('scratch', axis, 2)];
@@ -53,11 +61,17 @@ function newtonStep({ builder }: Sweep, real: Real, logDensity: Expression, forS
   const isAdmitted = multiply(isFree, isInside(real, candidate));
   builder.assign([
     [twin, choose(isAdmitted, candidate, field)],
-    [threshold, choose(isAdmitted, divide(multiply(math.uniform(axis), density), spread), Infinity)],
+    [
+      threshold,
+      choose(isAdmitted, divide(multiply(math.uniform(axis), density), spread), Infinity),
+    ],
   ]);
 
   const propose = substitution(new Map([[field, twin]]));
-  const [change, ...there] = builder.stage([difference(propose(logDensity), logDensity), ...local.map(propose)]);
+  const [change, ...there] = builder.stage([
+    difference(propose(logDensity), logDensity),
+    ...local.map(propose),
+  ]);
   const [back, backSpread] = frameAt(twin, there);
   const rarity = multiply(backSpread, noiseRarity(divide(subtract(field, back), backSpread)));
   const verdict = math.less(multiply(threshold, rarity), math.exp(min(change, 80)));
@@ -89,7 +103,12 @@ export function newtonBlock(sweep: Sweep, { side, reals }: Block): void {
       const own = addLogarithms(counted.filter((term) => dependsOn(term, [real.field])));
       const logDensity = add(own, logConditional({ ...graph, discretes }, real.field));
       const isAccepted = newtonStep(sweep, real, logDensity);
-      if (index === 0) countAccepted(sweep, side === RESPONDENTS ? 'respondents' : 'items', total(side, isAccepted));
+      if (index === 0)
+        countAccepted(
+          sweep,
+          side === RESPONDENTS ? 'respondents' : 'items',
+          total(side, isAccepted),
+        );
     });
   });
 }
@@ -130,7 +149,10 @@ export function feltGlobalStep(sweep: Sweep, real: Real): void {
 /** The global real that only this variable's prior reads, if it is one of several, and plain. */
 export function ownParent(posterior: Posterior, discrete: Discrete): Real | undefined {
   const { reals, response, simplexes } = posterior.graph;
-  const isPlain = discrete.weights.length === 2 && discrete.isDrawn === 1 && discrete.offered.every((each) => each === 1);
+  const isPlain =
+    discrete.weights.length === 2 &&
+    discrete.isDrawn === 1 &&
+    discrete.offered.every((each) => each === 1);
   if (!isPlain || !isLeaf(posterior, discrete)) return undefined;
   return reals.find(
     (real) =>
@@ -158,13 +180,21 @@ export function summedParentStep(sweep: Sweep, discrete: Discrete, parent: Real)
   const [before] = builder.keep(GLOBAL, [parent.field]);
   builder.when('released', () => {
     const [above, below] = [add(1, odds), add(1, prior)];
-    const [joined, apart] = [log(divide(above, below)), subtract(log(above), log(below))].map((own) => add(parent.logPrior, total(axis, own)));
+    const [joined, apart] = [log(divide(above, below)), subtract(log(above), log(below))].map(
+      (own) => add(parent.logPrior, total(axis, own)),
+    );
     newtonStep(sweep, parent, joined, apart);
   });
 
-  const [chance, earlier] = [odds, substitution(new Map([[parent.field, before]]))(odds)].map((own) => divide(own, add(1, own)));
+  const [chance, earlier] = [odds, substitution(new Map([[parent.field, before]]))(odds)].map(
+    (own) => divide(own, add(1, own)),
+  );
   const lot = math.uniform(axis);
-  const held = choose(field, multiply(lot, earlier), add(earlier, multiply(lot, subtract(1, earlier))));
+  const held = choose(
+    field,
+    multiply(lot, earlier),
+    add(earlier, multiply(lot, subtract(1, earlier))),
+  );
   const reflected = subtract(1, choose(kinds.isFelt(field), held, lot));
   builder.assign([
     [field, math.less(reflected, chance)],
@@ -176,9 +206,9 @@ export function summedParentStep(sweep: Sweep, discrete: Discrete, parent: Real)
 /** The sweep with the items' parts of each row's terms worked out, for many steps that cannot change them. */
 export function withItemTables(sweep: Sweep): Sweep {
   const rows = sweep.terms[RESPONDENTS];
-  const parts = leavesOf(nodesOf(rows).flatMap((node) => (is(node, 'sum') ? node.operands : []))).filter(
-    (leaf) => leaf.over === ITEMS && algebra.fieldsOf(leaf).size > 0,
-  );
+  const parts = leavesOf(
+    nodesOf(rows).flatMap((node) => (is(node, 'sum') ? node.operands : [])),
+  ).filter((leaf) => leaf.over === ITEMS && algebra.fieldsOf(leaf).size > 0);
   const tables = sweep.builder.keep(ITEMS, parts);
   const tabled = substitution(new Map(parts.map((part, at) => [part, tables[at]])));
   return { ...sweep, terms: { ...sweep.terms, [RESPONDENTS]: rows.map(tabled) } };

@@ -96,5 +96,7 @@ export function relativeWeights(logs: readonly Expression[]): {
 export function drawCategory(axis: Axis, weights: readonly Expression[]): Expression {
   const point = multiply(uniform(axis), add(...weights));
   let reached: Expression = 0;
-  return add(...weights.slice(0, -1).map((weight) => less((reached = add(reached, weight)), point)));
+  return add(
+    ...weights.slice(0, -1).map((weight) => less((reached = add(reached, weight)), point)),
+  );
 }

@@ -34,10 +34,15 @@ export function isGate(rule: Rule): rule is 'dina' | 'dino' {
 
 export function profilesOf(design: Design): Profile[] {
   const { name, needs } = design;
-  const rows = [...new Set(needs.map((own) => own.reduce((bits, skill) => bits | (1 << skill), 0)))];
+  const rows = [
+    ...new Set(needs.map((own) => own.reduce((bits, skill) => bits | (1 << skill), 0))),
+  ];
   // A pattern shows only through the items whose skills it has all of; or under DINO, none of.
   const shown = (pattern: number): number =>
-    rows.reduce((bits, row) => ((pattern & row) === (name === 'dina' ? row : 0) ? bits | row : bits), 0);
+    rows.reduce(
+      (bits, row) => ((pattern & row) === (name === 'dina' ? row : 0) ? bits | row : bits),
+      0,
+    );
   return [...groupBy(allPatterns(design), isGate(name) ? shown : Number).values()];
 }
 

@@ -36,7 +36,9 @@ const PRIOR_WEIGHT = 32;
 /** Slip and guess are then both Beta(2, 8). */
 export function usualPriors(name: Rule, skills: number): DiagnosisPriors {
   const share = Math.min(1, PRIOR_WEIGHT / 2 ** skills);
-  return name === 'rrum' ? { guess: [1.5, 2], slip: [2, 8], share } : { guess: [2, 8], slip: [2, 6], share };
+  return name === 'rrum'
+    ? { guess: [1.5, 2], slip: [2, 8], share }
+    : { guess: [2, 8], slip: [2, 6], share };
 }
 
 const BY_SKILL = { by: ['skills'] };
@@ -64,12 +66,25 @@ export function stateDiagnosis(model: Statement, specification: DiagnosisSpecifi
   const slots = model.axis('needs', Math.max(...needs.map(({ length }) => length)));
   const inSlots = (bySkill: readonly Expression[]): Expression[] =>
     slots.map((slot) =>
-      pick(data(ITEMS, needs.map((own) => own.at(slot) ?? own[0])), bySkill),
+      pick(
+        data(
+          ITEMS,
+          needs.map((own) => own.at(slot) ?? own[0]),
+        ),
+        bySkill,
+      ),
     );
   const productOf = (factors: readonly Expression[]): Expression =>
     multiply(
       ...factors.map((factor, slot) =>
-        choose(data(ITEMS, needs.map(({ length }) => Number(slot < length))), factor, 1),
+        choose(
+          data(
+            ITEMS,
+            needs.map(({ length }) => Number(slot < length)),
+          ),
+          factor,
+          1,
+        ),
       ),
     );
   const has = inSlots(mastery);
@@ -82,9 +97,16 @@ export function stateDiagnosis(model: Statement, specification: DiagnosisSpecifi
     const isMaster = name === 'dina' ? multiply(...has) : max(...has);
     model.response(bernoulli(choose(isMaster, complement(slip), guess)));
   } else if (name === 'nida') {
-    const guesses = model.global('skillGuess', vector(skills.length, () => guessPrior), BY_SKILL);
+    const guesses = model.global(
+      'skillGuess',
+      vector(skills.length, () => guessPrior),
+      BY_SKILL,
+    );
     const slips = model
-      .global('skillSlip', vector(skills.length, () => slipPrior))
+      .global(
+        'skillSlip',
+        vector(skills.length, () => slipPrior),
+      )
       .map((share, skill) => multiply(complement(guesses[skill]), share));
     model.keepChances('skillSlip', GLOBAL, slips, BY_SKILL);
     const [ifHad, ifNot] = [slips.map(complement), guesses].map(inSlots);
@@ -97,7 +119,9 @@ export function stateDiagnosis(model: Statement, specification: DiagnosisSpecifi
       const spare = needs.flatMap(({ length }, item) => (slot < length ? [] : [[item, 0.5]]));
       return beta(...priors.guess, { ...START, own: Object.fromEntries(spare) as number[] });
     };
-    const penalties = model.item('penalties', vector(slots.length, penaltyPrior), { by: ['needs'] });
+    const penalties = model.item('penalties', vector(slots.length, penaltyPrior), {
+      by: ['needs'],
+    });
     const kept = productOf(has.map((own, slot) => choose(own, 1, penalties[slot])));
     model.response(bernoulli(multiply(complement(slip), kept)));
     deriveByItem(model, 'guess', multiply(complement(slip), productOf(penalties)));
@@ -126,24 +150,38 @@ function asPatterns(model: Statement, specification: DiagnosisSpecification): Ex
   const profile = model.respondent('mastery', prior.categorical(shares, { most: Infinity }));
   const having = skills.map((_, skill) => sharesHaving(profiles, skill));
   const mastery = skills.map((_, skill) =>
-    pick(profile, profiles.map(([pattern]) => bitOf(pattern, skill))),
+    pick(
+      profile,
+      profiles.map(([pattern]) => bitOf(pattern, skill)),
+    ),
   );
   model.keepCategories('mastery', RESPONDENTS, mastery, BY_ID);
   const chances = having.map((own) => dot(model.chancesOf(profile), own));
   model.average('mastery', RESPONDENTS, chances, BY_ID);
-  model.derive('prevalence', having.map((own) => dot(shares, own)), BY_SKILL);
+  model.derive(
+    'prevalence',
+    having.map((own) => dot(shares, own)),
+    BY_SKILL,
+  );
   return mastery;
 }
 
 /** The higher-order model of de la Torre & Douglas (2004), with one slope for all skills. */
 function underTrait(model: Statement, { skills: { length } }: Design): Expression[] {
   const spread = model.global('abilitySd', prior.halfNormal(2));
-  const ease = model.global('ease', vector(length, () => prior.normal(0, 1.5)), BY_SKILL);
+  const ease = model.global(
+    'ease',
+    vector(length, () => prior.normal(0, 1.5)),
+    BY_SKILL,
+  );
   const ability = model.respondent('ability', prior.normal(0, spread));
   const weights = math.normalised(NODES.map((node) => Math.exp(-0.5 * node ** 2)));
   const prevalenceOf = (own: Expression): Expression => {
     const odds = NODES.map((node) => multiply(exp(own), exp(multiply(node, spread))));
-    return dot(weights, odds.map((each) => divide(each, add(1, each))));
+    return dot(
+      weights,
+      odds.map((each) => divide(each, add(1, each))),
+    );
   };
   model.derive('prevalence', ease.map(prevalenceOf), BY_SKILL);
   const masteryPrior = vector(length, (skill) => prior.logistic(ability, ease[skill]));

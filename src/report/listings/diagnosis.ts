@@ -18,7 +18,10 @@ function listColumn<Row>(title: string, idsOf: (row: Row) => readonly string[]):
 }
 
 const CHANCES = (['slip', 'guess'] as const).map((name) =>
-  estimateColumn<diagnosis.Skill | diagnosis.DiagnosisItem>(name === 'slip' ? 'Slip' : 'Guess', (row) => row[name]),
+  estimateColumn<diagnosis.Skill | diagnosis.DiagnosisItem>(
+    name === 'slip' ? 'Slip' : 'Guess',
+    (row) => row[name],
+  ),
 );
 
 export function skillsListing({ skills, method }: Result): Listing<diagnosis.Skill> {
@@ -26,7 +29,8 @@ export function skillsListing({ skills, method }: Result): Listing<diagnosis.Ski
     title: 'Skills',
     guide: sentences(
       `Prevalence is the share of ${method === 'cluster' ? 'these respondents' : 'the population'} with the skill.`,
-      skills.some(({ prevalenceRange }) => prevalenceRange) && 'Where a range stands in its place, every value in that fits equally well.',
+      skills.some(({ prevalenceRange }) => prevalenceRange) &&
+        'Where a range stands in its place, every value in that fits equally well.',
     ),
     rows: skills,
     columns: [
@@ -35,7 +39,9 @@ export function skillsListing({ skills, method }: Result): Listing<diagnosis.Ski
       estimateColumn('Prevalence', ({ prevalence }) => prevalence),
       ...CHANCES,
       textColumn('Not identified', ({ unidentified, prevalenceRange: range }) =>
-        range ? `from ${fixed(range.lowest, 2)} to ${fixed(range.highest, 2)}` : unidentified && CAUSES[unidentified],
+        range
+          ? `from ${fixed(range.lowest, 2)} to ${fixed(range.highest, 2)}`
+          : unidentified && CAUSES[unidentified],
       ),
     ],
   };
@@ -43,14 +49,19 @@ export function skillsListing({ skills, method }: Result): Listing<diagnosis.Ski
 
 /** It is empty where a cause other than the patterns' likeness leaves their shares unidentified. */
 export function profilesListing({ skills, profiles }: Result): Listing<diagnosis.SkillProfile> {
-  const areKnown = skills.every(({ unidentified }) => unidentified === null || unidentified === 'hidden');
+  const areKnown = skills.every(
+    ({ unidentified }) => unidentified === null || unidentified === 'hidden',
+  );
   const those = (title: string, bits: string): Column<diagnosis.SkillProfile> =>
     listColumn(title, ({ patterns }) =>
-      skills.flatMap(({ id }, at) => ([...new Set(patterns.map((own) => own[at]))].sort().join('') === bits ? id : [])),
+      skills.flatMap(({ id }, at) =>
+        [...new Set(patterns.map((own) => own[at]))].sort().join('') === bits ? id : [],
+      ),
     );
   return {
     title: 'The commonest patterns of skills',
-    guide: 'Patterns that the Q-matrix cannot tell apart stand in one row, and differ in its open skills.',
+    guide:
+      'Patterns that the Q-matrix cannot tell apart stand in one row, and differ in its open skills.',
     rows: (areKnown ? (profiles ?? []) : [])
       .toSorted((first, second) => (second.share?.mean ?? 0) - (first.share?.mean ?? 0))
       .slice(0, MOST_PROFILES),
@@ -76,14 +87,18 @@ export function itemsListing({ items, model }: Result): Listing<diagnosis.Diagno
     columns: [
       ITEM.id,
       ...CHANCES,
-      listColumn(model === 'rrum' ? 'Skills, and their penalties' : 'Skills', ({ skills, penalties }) =>
-        skills.map((id, at) => sentences(id, fixed(penalties?.[at]?.mean, 2))),
+      listColumn(
+        model === 'rrum' ? 'Skills, and their penalties' : 'Skills',
+        ({ skills, penalties }) =>
+          skills.map((id, at) => sentences(id, fixed(penalties?.[at]?.mean, 2))),
       ),
     ],
   };
 }
 
-export function contradictionsListing({ contradictions }: Result): Listing<diagnosis.Contradiction> {
+export function contradictionsListing({
+  contradictions,
+}: Result): Listing<diagnosis.Contradiction> {
   return {
     title: 'Entries of the Q-matrix that the responses contradict',
     guide:
@@ -102,15 +117,27 @@ export function contradictionsListing({ contradictions }: Result): Listing<diagn
 
 /** Those who are expected to have the most skills come first. */
 export function respondentsListing({ respondents, skills }: Result): Listing<Respondent> {
-  const those = (standing: Standing) => ({ mastery }: Respondent): string[] =>
-    skills.map(({ id }) => id).filter((id) => standingAt(mastery[id]) === standing);
+  const those =
+    (standing: Standing) =>
+    ({ mastery }: Respondent): string[] =>
+      skills.map(({ id }) => id).filter((id) => standingAt(mastery[id]) === standing);
   const count = (title: string, standing: Standing): Column<Respondent> =>
     numberColumn(title, (row) => those(standing)(row).length, 0);
-  const totals = respondents.map(({ mastery }) => Object.values(mastery).reduce((sum, own) => sum + own));
+  const totals = respondents.map(({ mastery }) =>
+    Object.values(mastery).reduce((sum, own) => sum + own),
+  );
   return {
     title: 'Each respondent’s skills',
     guide: 'How many skills each has, may have and lacks, and which are lacking.',
-    rows: [...respondents.keys()].sort((first, second) => totals[second] - totals[first]).map((at) => respondents[at]),
-    columns: [RESPONDENT.id, count('Has', 'has'), count('Unsure', 'unsure'), count('Lacks', 'lacks'), listColumn('To work on', those('lacks'))],
+    rows: [...respondents.keys()]
+      .sort((first, second) => totals[second] - totals[first])
+      .map((at) => respondents[at]),
+    columns: [
+      RESPONDENT.id,
+      count('Has', 'has'),
+      count('Unsure', 'unsure'),
+      count('Lacks', 'lacks'),
+      listColumn('To work on', those('lacks')),
+    ],
   };
 }

@@ -50,15 +50,28 @@ function respondentBlocks(result: DiagnosisResult): Block[] {
     paragraph(sentences(answer, detail, explanation)),
     masteryMap(result, rows),
     longTable<DiagnosisRespondent>(
-      { ...listing, rows: rows.toReversed(), columns, guide: sentences('Those with the fewest skills come first.', bySkill.length > 0 && 'Under each skill is the probability of having it.') },
-      { file: 'respondents.csv', which: 'from among the first and the last', orders: () => [rows, rows.toReversed()] },
+      {
+        ...listing,
+        rows: rows.toReversed(),
+        columns,
+        guide: sentences(
+          'Those with the fewest skills come first.',
+          bySkill.length > 0 && 'Under each skill is the probability of having it.',
+        ),
+      },
+      {
+        file: 'respondents.csv',
+        which: 'from among the first and the last',
+        orders: () => [rows, rows.toReversed()],
+      },
     ),
   ];
 }
 
 function masteryMap({ skills }: DiagnosisResult, all: readonly DiagnosisRespondent[]): Block {
   const rows = evenlySpaced(all, MOST.mapRows);
-  const lacking = (id: string): number => rows.filter(({ mastery }) => standingAt(mastery[id]) === 'lacks').length;
+  const lacking = (id: string): number =>
+    rows.filter(({ mastery }) => standingAt(mastery[id]) === 'lacks').length;
   const ids = skills.map(({ id }) => id).sort((first, second) => lacking(first) - lacking(second));
   const colourOf = (mastery: number): string => STANDINGS[standingAt(mastery)].colour;
   const isNamed = rows.length <= MOST_ROWS;
@@ -66,25 +79,47 @@ function masteryMap({ skills }: DiagnosisResult, all: readonly DiagnosisResponde
     rows.flatMap(({ id, mastery }, y) =>
       ids.flatMap((skill, x): Span[] =>
         colourOf(mastery[skill]) === colour
-          ? [[x - 0.47, y - 0.44, x + 0.47, y + 0.44, `${isolated(id)}, ${isolated(skill)}: ${percentage(mastery[skill])}`]]
+          ? [
+              [
+                x - 0.47,
+                y - 0.44,
+                x + 0.47,
+                y + 0.44,
+                `${isolated(id)}, ${isolated(skill)}: ${percentage(mastery[skill])}`,
+              ],
+            ]
           : [],
       ),
     );
   const layers = isNamed
-    ? Object.values(STANDINGS).map(({ colour }): Layer => ({ mark: 'box', colour, spans: cellsIn(colour) }))
+    ? Object.values(STANDINGS).map(({ colour }): Layer => ({
+        mark: 'box',
+        colour,
+        spans: cellsIn(colour),
+      }))
     : boxesOf(rows.map(({ mastery }) => ids.map((skill) => colourOf(mastery[skill]))));
-  const x: Axis = ids.length <= MOST_ROWS ? { names: ids } : { ticks: 'none', domain: [-0.5, ids.length - 0.5] };
+  const x: Axis =
+    ids.length <= MOST_ROWS ? { names: ids } : { ticks: 'none', domain: [-0.5, ids.length - 0.5] };
   const y: Axis = isNamed
     ? { names: rows.map(({ id }) => id) }
-    : { label: 'Respondents, with the most skills on top', ticks: 'none', domain: [rows.length - 0.5, -0.5] };
+    : {
+        label: 'Respondents, with the most skills on top',
+        ticks: 'none',
+        domain: [rows.length - 0.5, -0.5],
+      };
   const guide = sentences(
     'A row is a respondent. A column that is mostly orange is a skill to teach again.',
     `A colour takes a probability of ${SURE} either way.`,
-    isNamed ? 'Point at a cell for its probability.' : 'The table below has each respondent by name.',
-    rows.length < all.length && `The map has ${rows.length} of the ${grouped(all.length)}, evenly spaced.`,
+    isNamed
+      ? 'Point at a cell for its probability.'
+      : 'The table below has each respondent by name.',
+    rows.length < all.length &&
+      `The map has ${rows.length} of the ${grouped(all.length)}, evenly spaced.`,
   );
   return figure('The map of respondents by skills', guide, {
-    panels: [{ x: { ...x, label: 'Skills, with the most orange on the right' }, y, height: 400, layers }],
+    panels: [
+      { x: { ...x, label: 'Skills, with the most orange on the right' }, y, height: 400, layers },
+    ],
     legend: Object.values(STANDINGS).map((style) => ({ mark: 'area', ...style })),
     columns: 1,
     mostWidth: Math.max(420, 160 + 60 * ids.length),
@@ -94,14 +129,27 @@ function masteryMap({ skills }: DiagnosisResult, all: readonly DiagnosisResponde
 function skillBlocks(result: DiagnosisResult): Block[] {
   const { skills, parameters } = result;
   const listing = listings.skillsListing(result);
-  const intervals = skills.flatMap(({ id, prevalence }) => (prevalence ? [{ name: id, ...prevalence }] : []));
+  const intervals = skills.flatMap(({ id, prevalence }) =>
+    prevalence ? [{ name: id, ...prevalence }] : [],
+  );
   const axis = { label: 'Prevalence', domain: UNIT };
-  const panel: Panel = intervals.length <= MOST_ROWS ? namedIntervals(intervals, axis) : rankedIntervals(intervals, axis, 'Skills');
+  const panel: Panel =
+    intervals.length <= MOST_ROWS
+      ? namedIntervals(intervals, axis)
+      : rankedIntervals(intervals, axis, 'Skills');
   const profiles = listings.profilesListing(result);
-  const guide = sentences(intervalGuide(intervals), intervals.length < skills.length && 'Skills that are not identified are left out.');
-  const trait = parametersListing({ ...result, parameters: { abilitySd: parameters.abilitySd ?? null } });
+  const guide = sentences(
+    intervalGuide(intervals),
+    intervals.length < skills.length && 'Skills that are not identified are left out.',
+  );
+  const trait = parametersListing({
+    ...result,
+    parameters: { abilitySd: parameters.abilitySd ?? null },
+  });
   return [
-    ...(intervals.length > 0 ? [figure('How common each skill is', guide, { panels: [panel], mostWidth: 640 })] : []),
+    ...(intervals.length > 0
+      ? [figure('How common each skill is', guide, { panels: [panel], mostWidth: 640 })]
+      : []),
     table({ ...listing, title: 'The skills' }),
     ...(profiles.rows.length > 0 ? [table(profiles)] : []),
     ...(trait.rows.length > 0 ? [table(trait)] : []),

@@ -10,15 +10,25 @@ const ROWS = { most: 40, cut: 10 };
 
 export const diagnosisSummary: OwnSummary = (fit) => {
   const result = fit.result as DiagnosisResult;
-  const roomFor = ({ length }: readonly unknown[]): number => (length > ROWS.most ? ROWS.cut : length);
+  const roomFor = ({ length }: readonly unknown[]): number =>
+    length > ROWS.most ? ROWS.cut : length;
   const [skills, items] = [listings.skillsListing(result), listings.itemsListing(result)];
-  const respondents = { ...listings.respondentsListing(result), ...(result.respondents.length > ROWS.most && { rows: result.respondents }) };
+  const respondents = {
+    ...listings.respondentsListing(result),
+    ...(result.respondents.length > ROWS.most && { rows: result.respondents }),
+  };
   // Under NIDA a narrow page has no room for three intervals.
-  const columns = skills.columns.map((column) => (column.title === 'Prevalence' ? column : meanOnly(column)));
+  const columns = skills.columns.map((column) =>
+    column.title === 'Prevalence' ? column : meanOnly(column),
+  );
   return [
     ...listingSection({ ...skills, columns }, roomFor(skills.rows)),
     ...findingSection(masteryFinding(result), cutTable(respondents, roomFor(respondents.rows))),
-    ...(result.method === 'cluster' ? [] : listingSection({ ...items, columns: items.columns.map(meanOnly) }, roomFor(items.rows))),
-    ...(result.contradictions.length > 0 ? listingSection(listings.contradictionsListing(result), ROWS.cut) : []),
+    ...(result.method === 'cluster'
+      ? []
+      : listingSection({ ...items, columns: items.columns.map(meanOnly) }, roomFor(items.rows))),
+    ...(result.contradictions.length > 0
+      ? listingSection(listings.contradictionsListing(result), ROWS.cut)
+      : []),
   ];
 };
