@@ -1,7 +1,7 @@
 /**
  * Whether yes/no responses are the marks of a test. There, respondents differ in how many 1s they get,
  * and in nothing else: each follows the items' easiness as steeply as the next. Where they answer
- * questions, those who know follow it steeply and those who guess hardly at all. So Rasch's model is
+ * questions, those who know follow it steeply and those who guess hardly at all. So a 2PL is
  * fitted, and the spread of the respondents' slopes is tested.
  */
 import { listResponses, YES, type ResponseList, type Responses } from '../../data/responses.js';
@@ -9,13 +9,11 @@ import { logit, sigmoid } from '../../math/special.js';
 import { mean as average } from '../../math/vectors.js';
 
 /**
- * By the respondents' share of the variance of the logits, the log odds that it takes. With a small
- * share the items decide the responses, as they do under a clear key.
+ * With less than this share of the logits' variance from the respondents, the items decide the responses,
+ * as they do under a clear key. It then takes more evidence, and a test's design.
  */
-const BARS = [
-  { share: 0.16, logOdds: 0.5 },
-  { share: 0.08, logOdds: 8 },
-];
+const LEAST_SHARE = 0.16;
+const LEAST_LOG_ODDS = { usual: 0.5, ifClear: 5 };
 /** The variance of the slopes, whose mean is 1: in a test, and what knowing a key adds to that. */
 const SLOPE_VARIANCE = { marks: 0.01, key: 0.15 };
 /** No test measures one thing alone, so slopes may also explain this share of what the levels do. */
@@ -24,6 +22,9 @@ const IMPURITY = 0.02;
 const STEEPEST_TREND = 0.25;
 /** A few items that stand far from the rest, all on one side, speak for a key with a rare answer. */
 const SKEWED = { z: 2.5, logOdds: 3 };
+const DISCRIMINATION_VARIANCE = 0.25;
+/** An item whose logit is beyond this is on no surer a side of a key, and one slip on it must not weigh more. */
+const CLEAR_LOGIT = 2;
 const PASSES = 6;
 const LONGEST_STEP = 1.5;
 
@@ -34,10 +35,12 @@ interface Effects {
   variance: number;
 }
 
-interface Rasch {
+interface Test {
   readonly mean: number;
   readonly respondent: Effects;
   readonly item: Effects;
+  /** By item, with a mean of 1. */
+  readonly discriminations: Float64Array;
 }
 
 /** A respondent's slope less 1 is about `score / information`. */
@@ -46,12 +49,12 @@ type Slope = Record<'score' | 'information' | 'level', number>;
 export function lookLikeMarks(data: Responses): boolean {
   if (data.byItem.labels !== 2) return false;
   const list = listResponses(data.byItem);
-  const rasch = fitRasch(data, list);
-  const [levels, easiness] = [rasch.respondent.variance, rasch.item.variance];
-  const bar = BARS.find(({ share }) => levels >= share * (levels + easiness));
-  if (bar === undefined) return false;
+  const test = fitTest(data, list);
+  const [levels, easiness] = [test.respondent.variance, test.item.variance];
+  const isClear = levels < LEAST_SHARE * (levels + easiness);
+  if (isClear && data.respondents.length <= data.items.length) return false;
 
-  const slopes = withoutTrend(slopesOf(rasch, list));
+  const slopes = withoutTrend(slopesOf(test, list));
   const logEvidence = (variance: number): number =>
     slopes.reduce((sum, { score, information }) => {
       const widening = 1 + variance * information;
@@ -59,11 +62,12 @@ export function lookLikeMarks(data: Responses): boolean {
     }, 0);
   const inTests = SLOPE_VARIANCE.marks + (IMPURITY * levels) / easiness;
   // Where the slopes say little the design decides: a test is given to many people, on few items.
-  const isSkewed = Math.abs(skewZ(rasch.item.values)) > SKEWED.z;
+  const isSkewed = Math.abs(skewZ(test.item.values)) > SKEWED.z;
   const priorLogOdds =
     Math.log(data.respondents.length / data.items.length) - (isSkewed ? SKEWED.logOdds : 0);
   return (
-    priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) > bar.logOdds
+    priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) >
+    LEAST_LOG_ODDS[isClear ? 'ifClear' : 'usual']
   );
 }
 
@@ -74,7 +78,7 @@ function skewZ(values: Float64Array): number {
 }
 
 /** By Newton steps on each side in turn, with its variance learned by EM. */
-function fitRasch(data: Responses, list: ResponseList): Rasch {
+function fitTest(data: Responses, list: ResponseList): Test {
   const effects = ({ length }: readonly string[]): Effects => ({
     values: new Float64Array(length),
     precisions: new Float64Array(length),
@@ -83,30 +87,64 @@ function fitRasch(data: Responses, list: ResponseList): Rasch {
   let ones = 0.5;
   for (let at = 0; at < data.count; at++) ones += Number(list.label[at] === YES);
   const mean = logit(ones / (data.count + 1));
-  const rasch = { mean, respondent: effects(data.respondents), item: effects(data.items) };
+  const discriminations = new Float64Array(data.items.length).fill(1);
+  const test = {
+    mean,
+    respondent: effects(data.respondents),
+    item: effects(data.items),
+    discriminations,
+  };
 
   for (let pass = 0; pass < 2 * PASSES; pass++) {
     const side = pass % 2 === 0 ? 'item' : 'respondent';
-    const { values, precisions, variance } = rasch[side];
+    const { values, precisions, variance } = test[side];
     const gradients = values.map((value) => -value / variance);
     precisions.fill(1 / variance);
     for (let at = 0; at < data.count; at++) {
-      const level = mean + rasch.respondent.values[list.respondent[at]];
-      const chance = sigmoid(level + rasch.item.values[list.item[at]]);
-      gradients[list[side][at]] += list.label[at] - chance;
-      precisions[list[side][at]] += chance * (1 - chance);
+      const discrimination = discriminations[list.item[at]];
+      const level = mean + discrimination * test.respondent.values[list.respondent[at]];
+      const by = side === 'item' ? 1 : discrimination;
+      const chance = sigmoid(level + test.item.values[list.item[at]]);
+      gradients[list[side][at]] += by * (list.label[at] - chance);
+      precisions[list[side][at]] += by * by * chance * (1 - chance);
     }
     let squares = 0;
     precisions.forEach((precision, unit) => {
       values[unit] += Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, gradients[unit] / precision));
       squares += values[unit] ** 2 + 1 / precision;
     });
-    rasch[side].variance = squares / values.length;
+    test[side].variance = squares / values.length;
+    if (side === 'respondent' && pass > PASSES / 2 && pass < 2 * PASSES - 2)
+      discriminate(test, list);
   }
-  return rasch;
+  return test;
 }
 
-function slopesOf({ mean, respondent, item }: Rasch, list: ResponseList): Slope[] {
+/** A Newton step. Each response is taken out of its respondent's level, or its item would seem to follow that. */
+function discriminate({ mean, respondent, item, discriminations }: Test, list: ResponseList): void {
+  const gradients = discriminations.map((own) => (1 - own) / DISCRIMINATION_VARIANCE);
+  const precisions = discriminations.map(() => 1 / DISCRIMINATION_VARIANCE);
+  for (let at = 0; at < list.label.length; at++) {
+    const [row, column, mark] = [list.respondent[at], list.item[at], list.label[at]];
+    const [own, easiness] = [discriminations[column], mean + item.values[column]];
+    const fitted = sigmoid(easiness + own * respondent.values[row]);
+    const level =
+      respondent.values[row] -
+      (own * (mark - fitted)) /
+        Math.max(
+          1 / respondent.variance,
+          respondent.precisions[row] - own * own * fitted * (1 - fitted),
+        );
+    const chance = sigmoid(easiness + own * level);
+    gradients[column] += (mark - chance) * level;
+    precisions[column] += chance * (1 - chance) * level * level;
+  }
+  const moved = discriminations.map((own, at) => Math.max(0, own + gradients[at] / precisions[at]));
+  const centre = average(moved);
+  discriminations.set(moved.map((own) => own / centre));
+}
+
+function slopesOf({ mean, respondent, item, discriminations }: Test, list: ResponseList): Slope[] {
   const sums = Array.from(respondent.values, (level) => ({
     ...{ level, weight: 1e-9, easiness: 0 },
     ...{ square: 0, residual: 0, product: 0 },
@@ -114,16 +152,18 @@ function slopesOf({ mean, respondent, item }: Rasch, list: ResponseList): Slope[
   for (let at = 0; at < list.label.length; at++) {
     const [own, column, mark] = [sums[list.respondent[at]], list.item[at], list.label[at]];
     // A response is taken out of its item's easiness, or it would seem to follow it.
-    const fitted = sigmoid(mean + own.level + item.values[column]);
+    const by = discriminations[column];
+    const fitted = sigmoid(mean + by * own.level + item.values[column]);
     const easiness =
       item.values[column] - (mark - fitted) / (item.precisions[column] - fitted * (1 - fitted));
-    const chance = sigmoid(mean + own.level + easiness);
+    const chance = sigmoid(mean + by * own.level + easiness);
+    const side = Math.max(-CLEAR_LOGIT, Math.min(CLEAR_LOGIT, mean + easiness));
     const weight = chance * (1 - chance);
-    own.weight += weight;
-    own.easiness += weight * easiness;
-    own.square += weight * easiness ** 2;
-    own.residual += mark - chance;
-    own.product += (mark - chance) * easiness;
+    own.weight += weight * by * by;
+    own.easiness += weight * by * side;
+    own.square += weight * side ** 2;
+    own.residual += by * (mark - chance);
+    own.product += (mark - chance) * side;
   }
   return sums.map(({ level, weight, easiness, square, residual, product }) => ({
     level,

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { KINDS } from '../../../bench/support/kinds.js';
 import { momentsOf, Residuals, zOf } from '../../../src/checks/patterns/agreement.js';
 import { findPattern } from '../../../src/checks/patterns/pattern.js';
+import { simulate } from '../../../src/index.js';
 import { randomStream } from '../../../src/math/random.js';
 
 const drawn = (kind, count) =>
@@ -34,3 +35,15 @@ test('among guessers who share a lean, the agreement is standard normal', () => 
   expect(Math.abs(meanOf(1))).toBeLessThan(3.5 * Math.sqrt(1 / 100));
   expect(Math.abs(meanOf(2) - 1)).toBeLessThan(3.5 * Math.sqrt(2 / 100));
 });
+
+test.each(['rasch', '2pl', '3pl'])(
+  'what simulate draws from %s is mostly seen as marks',
+  async (model) => {
+    const sets = await Promise.all(
+      [1, 2, 3, 4, 5].map((seed) => simulate({ model, respondents: 300, items: 24, seed })),
+    );
+    expect(
+      sets.filter(({ responses }) => findPattern(responses)?.kind === 'marks').length,
+    ).toBeGreaterThan(3);
+  },
+);
