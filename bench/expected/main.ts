@@ -12,7 +12,12 @@ import { DIAGNOSIS_CASES } from './diagnosis.js';
 import { FACTOR_CASES } from './factor.js';
 import { ITEM_RESPONSE_CASES } from './item-response.js';
 
-const CASES: readonly Case[] = [ITEM_RESPONSE_CASES, FACTOR_CASES, CLASS_CASES, DIAGNOSIS_CASES].flat();
+const CASES: readonly Case[] = [
+  ITEM_RESPONSE_CASES,
+  FACTOR_CASES,
+  CLASS_CASES,
+  DIAGNOSIS_CASES,
+].flat();
 
 program.argument('<folder>').option('--only <pattern>', 'the cases whose "SET FIT" matches', '');
 const [folder] = program.parse().args;

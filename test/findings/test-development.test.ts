@@ -22,6 +22,12 @@ it('flags nothing in a sound test, whose tied sum scores stay in one band', asyn
   expect(result.trust).toMatchObject({ usable: true, reasons: [] });
 });
 
+it('flags nothing in a short test with a steep item', async () => {
+  const result = await fit(simulateTest({ respondents: 5000, items: 5 }, 5), EM);
+  expect(result.items[0].discrimination.mean).toBeGreaterThan(2.5);
+  expect(flagsOf(result)).toEqual([]);
+});
+
 it.each([
   [{ flaw: 'misfit', respondents: 2500, items: 12 }, ['1 misfit'], 'misfitting-items'],
   [{ flaw: 'reversed' }, ['1 reversed'], 'reversed-item'],

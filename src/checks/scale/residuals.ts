@@ -32,8 +32,8 @@ export interface Residuals {
 
 /** Responses to examine. More would only make flaws significant that are too small to matter. */
 const BUDGET = { perItem: 3000, most: 1_000_000 };
-/** Nodes whose logarithm is this far under the posterior's peak are passed over. */
-const NEGLIGIBLE = 16;
+/** Nodes whose logarithm is this far under the posterior's peak are passed over. Leaving a response out can lift one by 28. */
+const NEGLIGIBLE = 40;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 export function residualsOf(scale: Scale): Residuals {
