@@ -38,12 +38,17 @@ export function findOrder(data: Responses): number[] | null {
 
   const levels = order.filter((label) => common.includes(label));
   // Of three choices, one is often confused with both of the others. So their names must be in order too.
-  const keys = levels.map((label) => valueKey(data.labels[label]));
-  const [low, middle, high] = stepsOf(keys) ?? keys.map(Number);
+  const [low, middle, high] = stepsOfNames(levels.map((label) => data.labels[label]));
   if (levels.length === 3 && !((middle - low) * (high - middle) > 0)) return null;
   const pairs = levels.map((row) => levels.map((column) => all[row][column]));
   if (!isScale(pairs)) return null;
   return order[0] < order[order.length - 1] ? order : order.reverse();
+}
+
+/** Each one's place by its wording or its number; NaN if it has none. */
+export function stepsOfNames(labels: readonly string[]): number[] {
+  const keys = labels.map(valueKey);
+  return stepsOf(keys) ?? keys.map(Number);
 }
 
 function isScale(pairs: Pairs): boolean {

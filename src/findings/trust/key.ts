@@ -27,6 +27,18 @@ const NO_INFORMATION: Doubt = {
   remedy: INSPECT,
 };
 
+const GRADES: Doubt = {
+  code: 'looks-like-scores',
+  ...UNSUITED,
+  message:
+    'The responses look like graded scores, or a questionnaire’s scale: respondents differ in how high they go, and in little else. ' +
+    'This model knows nothing of their order.',
+  remedy: {
+    advice: 'Fit a model of a test, with --model graded.',
+    options: (asked) => ({ ...readingOf(asked), ...YES_NO, model: 'graded' }),
+  },
+};
+
 export function doubtKey(fit: ModelFit): Doubt[] {
   if (!hasKey(fit.result)) return [];
   const pattern = findPattern(withKnownAnswers(fit));
@@ -57,6 +69,8 @@ function doubtOf(pattern: Pattern, fit: ModelFit): Doubt | null {
       return NO_INFORMATION;
     case 'marks':
       return doubtOfMarks(data.labels[1]);
+    case 'grades':
+      return GRADES;
     case 'ratings':
       return doubtOfRatings(pattern.order.map((label) => data.labels[label]));
     case 'opposed':

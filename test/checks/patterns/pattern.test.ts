@@ -47,3 +47,15 @@ test.each(['rasch', '2pl', '3pl'])(
     ).toBeGreaterThan(3);
   },
 );
+
+test.each(['graded', 'gpcm'])('a test by %s is seen as grades, or as ratings', async (model) => {
+  const { responses } = await simulate({
+    model,
+    respondents: 300,
+    items: 24,
+    discriminationPrior: [1.3, 0.3],
+    interceptPrior: [0, 1.5],
+    seed: 1,
+  });
+  expect(['grades', 'ratings']).toContain(findPattern(responses)?.kind);
+});
