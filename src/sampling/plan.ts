@@ -90,9 +90,10 @@ export function planRun(
   );
   const { chains } = layout;
   const room = roomForDraws(model, chains, memory);
-  const first = firstSample(model, request, chains, engine.speed, slowness);
   // Where the choice is ours, fewer draws that are further apart beat not keeping them.
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
+  // Running moments give so rough an ESS that the smallest of many needs the usual draws.
+  const first = firstSample(model, request, chains, engine.speed, slowness, canKeep);
   const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
   const thin = request.thin ?? Math.ceil((first.draws * first.thin) / draws);
   requireMemory(model, chains, draws, memory, request.threads);
@@ -128,10 +129,11 @@ function firstSample(
   chains: number,
   speed: number,
   slowness: number,
+  isKept = true,
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
-  const least = isPiloted(model) ? PILOTED : { thin: FIRST_THIN, fewest };
+  const least = isPiloted(model) && isKept ? PILOTED : { thin: FIRST_THIN, fewest };
   // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
   const affordable = values / (model.shape.reals * relativeCost(model) * slowness);
   const inAll = Math.max(least.fewest, Math.min(most, affordable) / mixingOf(model));

@@ -51,6 +51,13 @@ test('sparse data get fewer and longer chains, from no fewer starts', () => {
   }
 });
 
+test('sparse data whose draws cannot be kept have the usual count of them', () => {
+  const [kept, streamed] = [50_000, 500_000].map((items) =>
+    planRun(sized(2000, items, 4 * items, 1, RESPONDENTS), {}, cpu),
+  );
+  expect([kept, streamed].map(({ chains, draws }) => chains * draws)).toEqual([1024, 4000]);
+});
+
 test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {
   const plan = (cost, engine) => planRun(sized(100, 800, 8000, cost), {}, engine);
   const general = { isHardwareGpu: false, speed: 0.2, isGeneral: true };
