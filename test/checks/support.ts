@@ -25,9 +25,9 @@ export function stateAt(blocks, { reals, fixedBaseRate }, index) {
   };
 }
 
-export function modelOf(data, options, constraints) {
+export async function modelOf(data, options, constraints) {
   const { specify, create } = defineGcm(options.model ?? 'gcm3');
-  const specification = specify(data, { options, constraints, seed: 'model' });
+  const specification = await specify(data, { options, constraints, seed: 'model' });
   return create(data, { specification, sampler: options.sampler });
 }
 

@@ -5,7 +5,7 @@ import { randomStream } from '../../src/math/random.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
 import { gcmSummary } from '../../src/report/terminal/gcm.js';
 import { renderPage } from '../../src/report/terminal/page.js';
-import { bench, fit, readResponses, simulate } from '../../src/index.js';
+import { fit, readResponses, simulate } from '../../src/index.js';
 import { codesOf, refusal } from '../data/helpers.js';
 import { MEDICAL } from '../store/support.js';
 
@@ -184,7 +184,6 @@ describe('refuses', () => {
   test('responses that were read for the extended model, where it is not fitted', async () => {
     const data = await readResponses(MEDICAL, { multipleChoice: true });
     expect(await refusal(fit(data, { method: 'smc' }))).toMatch(/read with `multipleChoice`/);
-    expect(await refusal(bench(data))).toMatch(/read with `multipleChoice`/);
     expect(await refusal(fit(data, { dontKnow: 1 }))).toMatch(/Give it to readResponses/);
   });
 });

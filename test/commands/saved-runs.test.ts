@@ -208,7 +208,7 @@ describe('resume', () => {
       'has been changed',
       (path) => edit(`${path}/run.json`, (text) => text.replace('setup-', '../')),
     ],
-    ['Upgrade', (path) => edit(`${path}/run.json`, (text) => text.replace('n": 1', 'n": 99'))],
+    ['Upgrade', (path) => edit(`${path}/run.json`, (text) => text.replace(/n": \d/, 'n": 99'))],
     ['has no run.json', (path) => rmSync(`${path}/run.json`)],
   ])('refuses a run with "%s"', async (message, spoil) => {
     const path = copyOf(message);

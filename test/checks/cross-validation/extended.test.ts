@@ -81,7 +81,7 @@ describe('cross-validation of the extended model', () => {
     });
     const first = cellsOf(responses)[0];
     const data = withCells(responses, [...cellsOf(responses), { ...first, label: 1 }]);
-    const model = modelOf(data, options, { ...NO_CONSTRAINTS, known: { 1: 1 } });
+    const model = await modelOf(data, options, { ...NO_CONSTRAINTS, known: { 1: 1 } });
     const blocks = [arbitraryBlock(model, 6)];
     const { fitted } = await crossValidate(model, blocks, { threads });
 
@@ -99,7 +99,7 @@ describe('cross-validation of the extended model', () => {
 
   it('does not depend on the threads', async () => {
     const { responses } = await simulate({ respondents: 600, items: 1, cultures: 2, seed: 1 });
-    const model = modelOf(responses, { cultures: 2 });
+    const model = await modelOf(responses, { cultures: 2 });
     const blocks = [arbitraryBlock(model, 30)];
     const two = new Threads(2);
     const shared = await crossValidate(model, blocks, { threads: two }).finally(() => two.close());

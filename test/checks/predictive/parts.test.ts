@@ -41,7 +41,7 @@ test.each([
 test('a ratio of likelihoods may pass far beyond float64, and come back', async () => {
   // The first 1,200 responses are much less likely than their replicates, and the rest more so.
   const data = responsesOf(1, 8000, (_, item) => Number(item >= 1200));
-  const model = modelOf(data, { model: 'gcm1', hierarchical: true });
+  const model = await modelOf(data, { model: 'gcm1', hierarchical: true });
   const block = arbitraryBlock(model, 4);
   block.reals.fill(0.5);
   block.categories.fill(1);

@@ -41,7 +41,7 @@ async function fitted(name, density, repeats) {
 
 async function arbitrary(made, options) {
   const { responses } = await simulate({ respondents: 11, items: 24, seed: 1, ...made });
-  const model = modelOf(withFaults(responses, true), options);
+  const model = await modelOf(withFaults(responses, true), options);
   const blocks = [arbitraryBlock(model, DRAWS)];
   return {
     model,
