@@ -7,6 +7,7 @@ import typescript from 'typescript-eslint';
 /** The folders of `src`, top first. A folder imports only from those after it. */
 const LAYERS = [
   'cli',
+  'web',
   'commands',
   'definitions',
   'report',
@@ -40,7 +41,7 @@ const ZONES = [
       .map((above) => `src/${above}`)
       .concat('src/index.ts'),
   })),
-  { target: 'src/index.ts', from: 'src/cli' },
+  { target: 'src/index.ts', from: ['src/cli', 'src/web'] },
   { target: 'src', from: ['bench', 'test'] },
   { target: 'kernels', from: ['src', 'bench', 'test'] },
 ].map((zone) => ({

@@ -11,10 +11,13 @@ export function licences(inputs) {
     .flatMap(([path]) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
   const packagesByText = new Map();
   for (const folder of [...new Set(folders)].sort()) {
-    const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const { name, version, license, author } = JSON.parse(
+      readFileSync(join(folder, 'package.json'), 'utf8'),
+    );
     const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    if (file === undefined) throw new Error(`${name} has no licence file to pass on.`);
-    const text = readFileSync(join(folder, file), 'utf8').trim();
+    const text = file
+      ? readFileSync(join(folder, file), 'utf8').trim()
+      : `By ${author.name ?? author}, under the ${license} licence. The package has no text of it.`;
     packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
   }
   return [...packagesByText]

@@ -19,6 +19,7 @@ export {
   simulate,
   startFilter,
   startTest,
+  web,
 } from './commands/door.js';
 
 export type { FitOptions, ModelFitOptions, Progress } from './options/fit.js';
@@ -109,6 +110,8 @@ export type { BenchOptions } from './commands/bench/options.js';
 export type { BenchResult } from './commands/bench/result.js';
 
 export type { ModelsResult } from './commands/models.js';
+
+export type { WebOptions, WebResult } from './commands/web.js';
 
 export type { DevicesOptions, DevicesResult, EngineStatus } from './commands/devices.js';
 

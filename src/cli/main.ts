@@ -5,6 +5,7 @@ import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { lendCallingThread } from '../platform/threads.js';
 import { addAdaptCommand } from './commands/adapt.js';
 import { addBenchCommand } from './commands/bench.js';
+import { addCallCommand } from './commands/call.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addConsensusCommand } from './commands/consensus.js';
 import { addDevicesCommand } from './commands/devices.js';
@@ -16,6 +17,7 @@ import { addNextCommand, addPredictCommand } from './commands/predict.js';
 import { addReportCommand } from './commands/report.js';
 import { addExportCommand, addMergeCommand, addResumeCommand } from './commands/saved-runs.js';
 import { addSimulateCommand } from './commands/simulate.js';
+import { addWebCommand } from './commands/web.js';
 import { runToExit } from './exit.js';
 import { HELP_LAYOUT } from './help.js';
 import { restartIfNeeded } from './restart.js';
@@ -48,6 +50,8 @@ await runToExit(async (signal) => {
     addExportCommand,
     addSimulateCommand,
     addPlanCommand,
+    addWebCommand,
+    addCallCommand,
     addBenchCommand,
     addDevicesCommand,
   ])

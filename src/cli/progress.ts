@@ -1,5 +1,6 @@
 /** A progress bar with the time left, on one line of a terminal. */
 import type { Progress } from '../options/fit.js';
+import { PHASE_TITLES } from '../report/phases.js';
 
 export type Advance = { readonly model?: string | null } & (
   | Progress
@@ -9,25 +10,13 @@ export type Advance = { readonly model?: string | null } & (
     }
 );
 
-type Terminal = Pick<NodeJS.WriteStream, 'write' | 'columns'>;
-
-const TITLES: Record<Advance['phase'], string> = {
-  reading: 'Reading',
-  warmup: 'Warming up',
-  sampling: 'Sampling',
-  summarizing: 'Summarising',
-  checking: 'Checking',
-  estimating: 'Estimating',
-  simulating: 'Simulating',
-  predicting: 'Predicting',
-  benchmarking: 'Timing',
-};
+type Terminal = Pick<NodeJS.WriteStream, 'columns'> & { write(text: string): unknown };
 
 const BAR_CELLS = 24;
 const REDRAW_MILLISECONDS = 100;
 /** A pace measured over less is mostly noise. */
 const SETTLING_MILLISECONDS = 500;
-const ERASE_LINE = '\r\u001b[K';
+export const ERASE_LINE = '\r\u001b[K';
 
 export class ProgressBar {
   private drawn: { time: number; phase: string } | undefined;
@@ -46,7 +35,7 @@ export class ProgressBar {
     if (this.drawn?.phase === phase && time - this.drawn.time < REDRAW_MILLISECONDS) return;
     this.drawn = { time, phase };
 
-    const parts = [TITLES[phase].padEnd(TITLES.summarizing.length)];
+    const parts = [PHASE_TITLES[phase].padEnd(PHASE_TITLES.summarizing.length)];
     if (advance.model) parts.unshift(advance.model.padEnd('gcm2g'.length));
     if (phase !== 'reading') parts.push(bar(fraction));
     const [elapsed, gained] = [time - this.origin.time, done - this.origin.done];

@@ -20,6 +20,7 @@ import { plan as planCommand } from './plan/plan.js';
 import { predict as predictCommand } from './predict/predict.js';
 import { resume as resumeCommand } from './resume.js';
 import { simulate as simulateCommand } from './simulate/simulate.js';
+import { web as webCommand } from './web.js';
 
 /** Its errors name options, not flags, and a callback that fails stops only the call. */
 function forLibrary<Command extends (...parameters: never[]) => Promise<unknown>>(
@@ -54,5 +55,6 @@ export const compare = forLibrary(compareCommand);
 export const consensus = forLibrary(consensusCommand);
 export const simulate = forLibrary(simulateCommand);
 export const plan = forLibrary(planCommand);
+export const web = forLibrary(webCommand);
 export const bench = forLibrary(benchCommand);
 export const devices = forLibrary(devicesCommand);

@@ -15,6 +15,7 @@ import { usualModel } from '../definitions/registry.js';
 import type { Warning } from '../platform/errors.js';
 
 const FIRST_RESPONSES = 6;
+const FIRST_CELLS = 4;
 
 export interface InspectResult {
   formatVersion: 1;
@@ -56,6 +57,8 @@ export interface InspectedColumn {
   name: string;
   role: Role;
   reason: string;
+  /** Its first cells. */
+  cells: string[];
 }
 
 /**
@@ -80,6 +83,9 @@ export async function inspect(
       position: column + 1,
       name,
       ...roles.of(column),
+      cells: Array.from(table.rows.subarray(0, FIRST_CELLS), (row) =>
+        table.textOf(table.sheet.code(row, column)),
+      ),
     })),
     rows: table.rows.length,
     leftOut: table.leftOut,

@@ -2,6 +2,7 @@ import { loadDefinition, MODEL_NAMES } from '../definitions/registry.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES, type RunOptions } from '../options/fit.js';
 import { checkAllOptions } from '../options/rules.js';
+import { takes } from './steps/problem.js';
 
 /** What `models` returns, and `condorcet models --json` prints. */
 export interface ModelsResult {
@@ -26,10 +27,17 @@ export async function models(
   const definitions = await Promise.all(MODEL_NAMES.map((name) => loadDefinition(name)));
   return {
     formatVersion: FORMAT_VERSION,
-    models: definitions.map(({ name, question, kind, responses, methods, options: own }) => ({
-      ...{ name, question, kind, responses },
-      methods: [...methods],
-      options: [...own],
-    })),
+    models: definitions.map((definition) => {
+      const { name, question, kind, responses, methods, options: own } = definition;
+      const marking = takes(definition, 'key') ? ['key'] : [];
+      return {
+        name,
+        question,
+        kind,
+        responses,
+        methods: [...methods],
+        options: [...own, ...marking],
+      };
+    }),
   };
 }

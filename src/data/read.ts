@@ -1,6 +1,6 @@
 /** Reads responses: bytes → sheets → evidence → a reading of each table → `Responses`. */
 import { InputError, type Warning } from '../platform/errors.js';
-import { displayName } from '../platform/files.js';
+import { displayName, isFileSource, type FileSource } from '../platform/files.js';
 import { isRecord, refuseUnknownOptions } from '../platform/option-rules.js';
 import { assemble } from './assemble.js';
 import { Collector } from './collector.js';
@@ -32,8 +32,8 @@ export type { ReadOptions } from './options.js';
 /** A record for each respondent or for each response, as the rows of a file would be. */
 export type ResponseRecords = readonly object[];
 
-/** A path; several, whose responses are pooled; or records. `-` is standard input. */
-export type TableSource = string | readonly string[] | ResponseRecords;
+/** A path or a `File`; several, whose responses are pooled; or records. `-` is standard input. */
+export type TableSource = FileSource | readonly FileSource[] | ResponseRecords;
 
 export interface TableRead {
   readonly evidence: Evidence;
@@ -124,9 +124,9 @@ async function load(
   warnings: Warning[],
 ): Promise<Sheet[]> {
   const paths: unknown[] = Array.isArray(source) ? source : [source];
-  if (Array.isArray(source) && isRecord(source[0]))
+  if (Array.isArray(source) && isRecord(source[0]) && !isFileSource(source[0]))
     return [(await import('./formats/records.js')).sheetOfRecords(source, dictionary)];
-  if (paths.length === 0 || !paths.every((path) => typeof path === 'string'))
+  if (paths.length === 0 || !paths.every(isFileSource))
     throw new InputError('Give the path of a file, a list of paths, or a list of records.');
   const repeated = paths.find((path, index) => paths.indexOf(path) < index);
   if (repeated !== undefined)

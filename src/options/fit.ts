@@ -65,6 +65,8 @@ export interface RunOptions extends MethodOptions {
   readonly checks?: boolean;
   /** Stops the fit, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Ends MCMC as a time limit would, so the fit gives what there is. Other methods run to their end. */
+  readonly stop?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -111,6 +113,7 @@ export const RUN_RULES: Rules<RunOptions> = {
   threads: wholeNumber(1, 1024),
   checks: BOOLEAN,
   signal: SIGNAL,
+  stop: SIGNAL,
   onProgress: FUNCTION,
 };
 

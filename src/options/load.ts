@@ -15,11 +15,12 @@ import { hasNumbers, type Responses } from '../data/responses.js';
 import { valueKey } from '../data/values.js';
 import type { GcmConstraints } from '../models/gcm/constraints.js';
 import { InputError } from '../platform/errors.js';
+import { isFileSource, type FileSource } from '../platform/files.js';
 import { flagOf, isObject, isRecord } from '../platform/option-rules.js';
 import { CONSTRAINT_RULES, type ConstraintOptions } from './constraints.js';
 import { pick } from './rules.js';
 
-/** A path, several paths, records, what `readResponses` gave, or a respondents × items matrix. */
+/** One file or several, records, what `readResponses` gave, or a respondents × items matrix. */
 export type ResponseSource = TableSource | Responses | ResponseMatrix;
 
 export const READ_OPTION_NAMES = (Object.keys(READ_RULES) as (keyof ReadOptions)[]).filter(
@@ -32,7 +33,7 @@ export async function loadResponses(
   purpose?: Purpose,
 ): Promise<Responses> {
   const options = asChoices(given);
-  if (isPaths(source) || isRecords(source))
+  if (isFiles(source) || isRecords(source))
     return (
       await (await import('../data/read.js')).readTables(source, pick(options, READ_RULES), purpose)
     ).responses;
@@ -95,6 +96,10 @@ export async function loadResponses(
 
 export function isPaths(source: unknown): source is string | readonly string[] {
   return typeof source === 'string' || (Array.isArray(source) && typeof source[0] === 'string');
+}
+
+export function isFiles(source: unknown): source is FileSource | readonly FileSource[] {
+  return isFileSource(Array.isArray(source) ? source[0] : source);
 }
 
 function isRecords(source: unknown): source is TableSource {

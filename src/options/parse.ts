@@ -65,7 +65,7 @@ export interface ChosenMethod extends Pick<
 }
 
 /** What the work may take, and who hears of it. */
-export type Control = Pick<RunOptions, 'threads' | 'timeLimit' | 'signal' | 'onProgress'>;
+export type Control = Pick<RunOptions, 'threads' | 'timeLimit' | 'stop' | 'signal' | 'onProgress'>;
 
 /** @throws InputError for an option that is unknown, or bad, or at odds with another. */
 export function parseFit(source: ResponseSource, options: ModelFitOptions): ParsedFit {
@@ -124,7 +124,7 @@ export function parseFit(source: ResponseSource, options: ModelFitOptions): Pars
       shard: shardOf(options),
       checks,
     },
-    control: { threads, timeLimit, signal, onProgress },
+    control: { threads, timeLimit, stop: options.stop, signal, onProgress },
     output: out === undefined ? null : parseOutput(out, source, options),
   };
 }

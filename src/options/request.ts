@@ -14,7 +14,15 @@ export interface Request {
 /** It stands for a model that was given as an object. */
 export const OWN_MODEL = { ownModel: true };
 
-const WITHOUT_EFFECT = ['out', 'force', 'saveWarmup', 'threads', 'signal', ...PRINTING_OPTIONS];
+const WITHOUT_EFFECT = [
+  'out',
+  'force',
+  'saveWarmup',
+  'threads',
+  'signal',
+  'stop',
+  ...PRINTING_OPTIONS,
+];
 
 export function requestOf(source: ResponseSource, options: object): Request {
   const given = Object.entries(options).filter(

@@ -31,6 +31,9 @@ export class DeviceError extends Error {
   override readonly name = 'DeviceError';
 }
 
+/** Bytes that are not what their format says. */
+export class DamagedError extends Error {}
+
 /** Something that the user should know, which does not stop the run. */
 export interface Warning {
   /** Stable, in kebab-case, for programs to match on. */

@@ -3,8 +3,10 @@ interface TypedArrayType<Values> {
   new (buffer: ArrayBufferLike): Values;
 }
 
-/** A zeroed array that threads can see without a copy, where the platform allows that. */
+/**
+ * A zeroed array that threads can see without a copy. They may write to one only if it is still all
+ * zeros when they are given it, and each in its own places or by adding: see `browser/copies.ts`.
+ */
 export function sharedArray<Values>(type: TypedArrayType<Values>, length: number): Values {
-  const Storage = typeof SharedArrayBuffer === 'undefined' ? ArrayBuffer : SharedArrayBuffer;
-  return new type(new Storage(length * type.BYTES_PER_ELEMENT));
+  return new type(new SharedArrayBuffer(length * type.BYTES_PER_ELEMENT));
 }

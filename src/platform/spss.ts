@@ -1,5 +1,5 @@
-/** A typed wrapper round sav-reader, which only `require` can load, and which needs Node.js. */
-import { createRequire } from 'node:module';
+/** A typed wrapper round sav-reader. */
+import { SavReader } from './sav-reader.js';
 
 export type SpssValue = string | number | null;
 
@@ -17,8 +17,16 @@ export interface SpssFile {
 
 type Missing = null | number | number[] | { min: number; max: number; value?: number };
 
-interface SavReader {
+interface ByteSource {
+  peek(length: number): Promise<Uint8Array>;
+  read(length: number): Promise<Uint8Array>;
+  getPosition(): number;
+  isAtEnd(): boolean;
+}
+
+interface SavFile {
   readonly reader: {
+    reader: ByteSource;
     readonly commandBuffer: Uint8Array | null;
     readonly commandPointer: number;
     peek(length: number): Promise<Uint8Array>;
@@ -41,10 +49,9 @@ const SYSTEM_MISSING = -Number.MAX_VALUE;
 const RAW_BYTES = 0xf700;
 
 export async function openSpss(bytes: Uint8Array): Promise<SpssFile> {
-  const { SavBufferReader } = createRequire(import.meta.url)('sav-reader') as {
-    SavBufferReader: new (buffer: Buffer) => SavReader;
-  };
-  const file = new SavBufferReader(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  // The library asks for a stream of Node.js's, which it then need not use.
+  const file = new (SavReader as new (stream: object) => SavFile)({ on: () => undefined });
+  file.reader.reader = sourceOf(bytes);
   // The library would decode eight bytes at a time as UTF-8, whatever the file declares.
   file.reader.readString = async (length, trimEnd) => {
     const raw = length > 0 ? await file.reader.readBytes(length) : [];
@@ -87,6 +94,18 @@ export async function openSpss(bytes: Uint8Array): Promise<SpssFile> {
     isMissing: (value: SpssValue) => isDeclared(missing, value, decoder),
   }));
   return { variables, cases: cases() };
+}
+
+function sourceOf(bytes: Uint8Array): ByteSource {
+  let position = 0;
+  const from = (start: number, length: number): Promise<Uint8Array> =>
+    Promise.resolve(bytes.subarray(start, start + length));
+  return {
+    peek: (length) => from(position, length),
+    read: (length) => from((position += length) - length, length),
+    getPosition: () => position,
+    isAtEnd: () => position >= bytes.length,
+  };
 }
 
 function isDeclared(missing: Missing, value: SpssValue, decoder: TextDecoder): boolean {

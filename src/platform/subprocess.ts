@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeFlagsFor } from './address-space.js';
 import { assetUrl } from './assets.js';
-import { exportedName, moduleUrl } from './worker.js';
+import { moduleUrl } from './thread-host.js';
+import { exportedName } from './worker.js';
 
 export interface Workplace {
   /** Empty, and removed however the work ends. */

@@ -1,9 +1,9 @@
 /** Objects that live on worker threads. Sampling and diagnostics share one set of threads. */
-import { setImmediate } from 'node:timers/promises';
 import { missingNodeFlags, threadsThatFit } from './address-space.js';
 import { InputError } from './errors.js';
 import { availableCores } from './machine.js';
-import { exportedName, moduleUrl, takeWorker, type WorkerThread } from './worker.js';
+import { moduleUrl, mostHoldersOf, nextTurn } from './thread-host.js';
+import { exportedName, takeWorker, type WorkerThread } from './worker.js';
 
 /** A class that a thread can load. Its arguments and results must survive structured cloning. */
 export interface Service<Setup, Instance> {
@@ -75,7 +75,8 @@ export class Threads {
     service: Service<Setup, Instance>,
     setup: Setup,
   ): Promise<Remote<Instance>> {
-    if (this.includesCaller && thread === 0) return onThisThread(new service.type(setup));
+    const isHere = (this.includesCaller && thread === 0) || thread >= mostHoldersOf(setup);
+    if (isHere) return onThisThread(new service.type(setup));
     return onWorker(this.worker(thread), service, setup);
   }
 
@@ -107,7 +108,7 @@ let turnEnds = 0;
 /** Awaited between the steps of long work, it lets timers, signals and I/O run now and then. */
 export async function takeTurns(signal?: AbortSignal): Promise<void> {
   if (performance.now() >= turnEnds) {
-    await setImmediate();
+    await nextTurn();
     turnEnds = performance.now() + TURN_MILLISECONDS;
   }
   signal?.throwIfAborted();
@@ -133,18 +134,16 @@ export async function runOnWorker<Setup, Result>(
   }
 }
 
+let objectsCreated = 0;
+
 async function onWorker<Setup, Instance>(
   worker: WorkerThread,
   service: Service<Setup, Instance>,
   setup: Setup,
 ): Promise<Remote<Instance>> {
   const url = moduleUrl(service.module);
-  const object = (await worker.send({
-    kind: 'create',
-    url,
-    name: exportedName(service.type),
-    setup,
-  })) as number;
+  const object = objectsCreated++;
+  await worker.send({ kind: 'create', object, url, name: exportedName(service.type), setup });
   return {
     call: (method, ...values) => worker.send({ kind: 'call', object, method, values }) as never,
     release: () => {
@@ -158,7 +157,7 @@ function onThisThread<Instance>(instance: Instance): Remote<Instance> {
   return {
     async call(method, ...values): Promise<never> {
       // Gives signals and timers their turn between long calls.
-      await setImmediate();
+      await nextTurn();
       return (instance[method] as Method)(...values) as never;
     },
     release: () => undefined,

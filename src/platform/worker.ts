@@ -1,14 +1,8 @@
 /** One worker thread, and the queue of those who wait for its replies. */
-import { Worker } from 'node:worker_threads';
-import { assetUrl } from './assets.js';
 import { InputError, messageOf } from './errors.js';
 import { availableCores } from './machine.js';
-import type { Reply, Request } from './thread-protocol.js';
-
-/** @param module A built module, from the root of `src`. */
-export function moduleUrl(module: string): string {
-  return assetUrl(`dist/src/${module}`).href;
-}
+import { moduleUrl, spawnWorker } from './thread-host.js';
+import type { Request } from './thread-protocol.js';
 
 /** The command's bundler may have turned `Name` into `_Name` or `Name2`. Workers load no bundle. */
 export function exportedName({ name }: { readonly name: string }): string {
@@ -38,47 +32,34 @@ export function takeWorker(): WorkerThread {
 }
 
 export class WorkerThread {
-  // The parent's flags, such as --input-type or --eval, are not meant for our worker.
-  private readonly worker = new Worker(assetUrl('dist/src/platform/thread-main.js'), {
-    execArgv: [],
-  });
-  private readonly waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
-  private failure: Error | undefined;
-
-  constructor() {
-    this.worker.on('message', (reply: Reply) => {
+  private readonly port = spawnWorker({
+    onReply: (reply) => {
       const caller = this.waiting.shift();
       if ('value' in reply) caller?.resolve(reply.value);
       else
         caller?.reject(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error);
-    });
-    this.worker.on('error', (error) => {
-      this.fail(error);
-    });
-    this.worker.on('exit', () => {
-      this.fail(new Error('A worker thread stopped before its work was done.'));
-    });
-  }
+    },
+    onFailure: (error) => {
+      this.failure ??= error;
+      for (const caller of this.waiting.splice(0)) caller.reject(this.failure);
+    },
+  });
+  private readonly waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
+  private failure: Error | undefined;
 
   send(request: Request): Promise<unknown> {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
-      this.worker.postMessage(request);
+      this.port.post(request);
       this.waiting.push({ resolve, reject });
     });
   }
 
   holdProcess(isHeld: boolean): void {
-    if (isHeld) this.worker.ref();
-    else this.worker.unref();
+    this.port.holdProcess(isHeld);
   }
 
-  async terminate(): Promise<void> {
-    await this.worker.terminate();
-  }
-
-  private fail(error: Error): void {
-    this.failure ??= error;
-    for (const caller of this.waiting.splice(0)) caller.reject(this.failure);
+  terminate(): Promise<void> {
+    return this.port.terminate();
   }
 }

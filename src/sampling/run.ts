@@ -1,6 +1,7 @@
 /** The run loop: warm up, sample, assess, and go on until there is a reason to stop. */
 import { assess, type Assessment } from '../diagnostics/assess.js';
 import type { Chains } from '../engines/engine.js';
+import { gatherScalar, type DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 import { nextStep, type StopReason } from './next-step.js';
@@ -24,6 +25,10 @@ export interface Progress {
   readonly plannedSweeps: number;
   /** How far summarising, checking or a method other than MCMC has come, from 0 to 1; otherwise `sweeps / plannedSweeps`. */
   readonly fraction: number;
+  /** While sampling: the log posterior of up to eight chains, at each draw since the last report. */
+  readonly traces?: readonly (readonly number[])[];
+  /** Each time that the chains have been judged: the fewest effective draws of any parameter, and the number needed. */
+  readonly effectiveDraws?: { readonly fewest: number; readonly needed: number };
 }
 
 /** A run goes on from one of these exactly as it would have. */
@@ -44,6 +49,8 @@ export interface RunContext {
   readonly threads: Threads;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
+  /** Brings the deadline forward to now. */
+  readonly stop?: AbortSignal | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   readonly checkpointer?: Checkpointer | undefined;
@@ -66,6 +73,8 @@ const TIME_SHARES = { warmup: 0.4, sampling: 0.8 };
 
 /** Under a shorter time limit than this, blocks are shorter in proportion. */
 const SHORT_LIMIT_MILLISECONDS = 20_000;
+
+const TRACED_CHAINS = 8;
 
 export function runChains(
   model: Model,
@@ -110,12 +119,13 @@ export async function continueRun(
   state: RunState,
   context: RunContext,
 ): Promise<Run> {
-  const { threads, signal, checkpointer } = context;
+  const { threads, stop, signal, checkpointer } = context;
   if (chainsVersionOf(state) !== chains.version) await handOverStretch(state.sample, chains);
   state.chainsVersion = chains.version;
   const began = performance.now();
-  const deadlineAt = (share: number): number => began + share * (context.deadline - began);
-  const deadline = deadlineAt(TIME_SHARES.sampling);
+  const secondsLeft = (share: number): number =>
+    stop?.aborted ? 0 : (began + share * (context.deadline - began) - performance.now()) / 1000;
+  const isLate = (share: number) => (): boolean => secondsLeft(share) <= 0;
   const save = async (): Promise<void> => {
     if (!checkpointer) return;
     await sampler.catchUp(new Sample(state.sample));
@@ -124,7 +134,7 @@ export async function continueRun(
 
   let lastBlockEnded = began;
   const sweepsInTime = (): number =>
-    ((deadline - lastBlockEnded) / 1000 / state.seconds) * state.sampler.sweeps;
+    (secondsLeft(TIME_SHARES.sampling) / state.seconds) * state.sampler.sweeps;
   const sampler = await Sampler.create(
     model,
     chains,
@@ -135,7 +145,7 @@ export async function continueRun(
         signal?.throwIfAborted();
         if (checkpointer?.isDue()) await save();
       },
-      onSweeps(sweeps): void {
+      onSweeps(sweeps, draws): void {
         state.seconds += (performance.now() - lastBlockEnded) / 1000;
         lastBlockEnded = performance.now();
         report(
@@ -143,6 +153,7 @@ export async function continueRun(
           context,
           state.windows.length > 0 ? 'warmup' : 'sampling',
           sweeps / plannedSweeps(state),
+          draws.draws > 0 && context.onProgress ? { traces: tracesOf(draws) } : {},
         );
       },
       onDiscard: (bytes) => threads.discard(bytes),
@@ -152,13 +163,22 @@ export async function continueRun(
 
   try {
     for (;;) {
-      await warmUp(sampler, state, state.earlierCensus ? deadline : deadlineAt(TIME_SHARES.warmup));
+      await warmUp(
+        sampler,
+        state,
+        isLate(TIME_SHARES[state.earlierCensus ? 'sampling' : 'warmup']),
+      );
       const sample = new Sample(state.sample);
-      await sampler.draw(sample, state.drawsToAdd, deadline);
+      await sampler.draw(sample, state.drawsToAdd, isLate(TIME_SHARES.sampling));
       state.drawsToAdd = 0;
       if (await planAhead(model, state, threads, sweepsInTime())) continue;
 
       const assessment = await assessSample(model, state, context);
+      const effectiveDraws = {
+        fewest: assessment.effectiveDraws,
+        needed: assessment.requiredDraws,
+      };
+      report(state, context, 'summarizing', 1, { effectiveDraws });
       lastBlockEnded = performance.now();
       const step = nextStep(state.plan, {
         assessment,
@@ -183,11 +203,11 @@ export async function continueRun(
   }
 }
 
-async function warmUp(sampler: Sampler, state: RunState, deadline: number): Promise<void> {
+async function warmUp(sampler: Sampler, state: RunState, isLate: () => boolean): Promise<void> {
   const kept = state.warmupDraws ? { ...state.warmupDraws, thin: state.sample.thin } : undefined;
   while (state.windows.length > 0) {
-    await sampler.warmUp(state.windows[0], deadline, kept);
-    state.windows = performance.now() > deadline ? [] : state.windows.slice(1);
+    await sampler.warmUp(state.windows[0], isLate, kept);
+    state.windows = isLate() ? [] : state.windows.slice(1);
   }
 }
 
@@ -208,12 +228,26 @@ function report(
   { onProgress }: RunContext,
   phase: Progress['phase'],
   fraction: number,
+  news?: Pick<Progress, 'traces' | 'effectiveDraws'>,
 ): void {
   onProgress?.({
     phase,
     sweeps: state.sampler.sweeps,
     plannedSweeps: plannedSweeps(state),
     fraction,
+    ...news,
+  });
+}
+
+/** Of chains that are spread over the run, and so began apart. A draw's last real is its log posterior. */
+function tracesOf(block: DrawBlock): number[][] {
+  const { chains, draws, shape } = block;
+  const values = new Float32Array(chains * draws);
+  gatherScalar([block], 'reals', shape.reals - 1, values);
+  const length = Math.min(chains, TRACED_CHAINS);
+  return Array.from({ length }, (_, trace) => {
+    const chain = Math.floor((trace * chains) / length);
+    return Array.from({ length: draws }, (_, draw) => values[draw * chains + chain]);
   });
 }
 

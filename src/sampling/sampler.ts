@@ -28,8 +28,8 @@ export interface SamplerOptions extends ChainLayout {
   readonly speed?: number;
   /** Awaited before each block, when the state is fit to be saved. It may throw, to stop the run. */
   readonly beforeBlock?: () => Promise<void>;
-  /** Called after each block, with the number of sweeps made so far. */
-  readonly onSweeps?: (sweeps: number) => void;
+  /** Called after each block, with the number of sweeps made so far, and its draws. */
+  readonly onSweeps?: (sweeps: number, draws: DrawBlock) => void;
   /** Told how many bytes of shared memory have fallen out of use. */
   readonly onDiscard?: (bytes: number) => Promise<void>;
 }
@@ -65,6 +65,8 @@ export function initialSamplerState(
   return { sweeps: 0, sweepsInCall: 0, proposals, isTuned: false };
 }
 
+const NEVER = (): boolean => false;
+
 export class Sampler {
   private constructor(
     private readonly model: Model,
@@ -84,10 +86,10 @@ export class Sampler {
     return new Sampler(model, chains, options, state);
   }
 
-  /** Runs one window, or as much of it as ends by `deadline`, and fits the proposals to it. */
+  /** Runs one window, or as much of it as ends before it is late, and fits the proposals to it. */
   async warmUp(
     window: WarmupWindow,
-    deadline = Infinity,
+    isLate = NEVER,
     kept?: WarmupDraws & { readonly thin: number },
   ): Promise<void> {
     const { state } = this;
@@ -106,7 +108,7 @@ export class Sampler {
         kept.blocks.push(draws);
         kept.sweeps.push(...keptSweeps(block).map((sweep) => block.firstSweep + sweep + 1));
       }
-      if (performance.now() > deadline) break;
+      if (isLate()) break;
     }
 
     const moments = await this.chains.takeMoments();
@@ -132,8 +134,8 @@ export class Sampler {
     );
   }
 
-  /** Adds draws to `sample`, with the proposals frozen. Past `deadline`, one draw is enough. */
-  async draw(sample: Sample, draws: number, deadline = Infinity): Promise<void> {
+  /** Adds draws to `sample`, with the proposals frozen. Once it is late, one draw is enough. */
+  async draw(sample: Sample, draws: number, isLate = NEVER): Promise<void> {
     const { state } = this;
     const { running, keepEvery } = sample.state;
     // An engine would accumulate draws that are not aligned.
@@ -157,7 +159,7 @@ export class Sampler {
         result.probabilitySums.byteLength +
           (running && !isStreamed ? result.draws.reals.byteLength : 0),
       );
-      if (performance.now() <= deadline) continue;
+      if (!isLate()) continue;
       if (sample.draws > 0) break;
       if (sample.thin - sample.sweeps > MAX_BLOCK_SWEEPS) {
         throw new InputError(
@@ -181,7 +183,7 @@ export class Sampler {
     this.model.align?.(result.draws);
     this.state.sweeps += block.sweeps;
     this.state.sweepsInCall += block.sweeps;
-    this.options.onSweeps?.(this.state.sweeps);
+    this.options.onSweeps?.(this.state.sweeps, result.draws);
     return result;
   }
 

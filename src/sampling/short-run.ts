@@ -38,7 +38,7 @@ export async function runBriefly(
     const sampler = await Sampler.create(model, chains, { ...layout, beforeBlock });
     const kept: WarmupDraws = { blocks: [], sweeps: [] };
     for (const window of windows.slice(0, -1)) await sampler.warmUp(window);
-    await sampler.warmUp(windows[windows.length - 1], Infinity, { ...kept, thin });
+    await sampler.warmUp(windows[windows.length - 1], undefined, { ...kept, thin });
     return kept.blocks;
   } finally {
     await chains.close();

@@ -151,5 +151,7 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
 }
 
 function newName(kind: FileKind, extension: string): string {
-  return `${kind}-${crypto.randomUUID().slice(0, 8)}.${extension}`;
+  // A page that came by plain HTTP has no `randomUUID`.
+  const [bits] = crypto.getRandomValues(new Uint32Array(1));
+  return `${kind}-${bits.toString(16).padStart(8, '0')}.${extension}`;
 }

@@ -6,7 +6,7 @@ import { counted, quoteSome } from '../../data/phrases.js';
 import { hasNumbers, NO, type Responses } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
 import type { ModelFit } from '../../findings/fit.js';
-import { isPaths, loadResponses, type ResponseSource } from '../../options/load.js';
+import { isFiles, loadResponses, type ResponseSource } from '../../options/load.js';
 import { pick } from '../../options/rules.js';
 import { InputError, type Warning } from '../../platform/errors.js';
 import { isObject } from '../../platform/option-rules.js';
@@ -24,7 +24,7 @@ export async function readNewcomers(
 ): Promise<{ newcomers: Newcomers; further: Responses; warnings: Warning[] }> {
   const saved = asGiven(data);
   const asked = (
-    isPaths(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
+    isFiles(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
   ) as ReadOptions;
   const given = pick(options, READ_RULES);
   const read = (layout: ReadOptions = {}): Promise<Responses> =>
@@ -35,7 +35,7 @@ export async function readNewcomers(
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
   const canRetry = ![source].flat().includes('-');
-  const columns = isPaths(source) && canRetry && !given.layout ? columnsOf(saved) : null;
+  const columns = isFiles(source) && canRetry && !given.layout ? columnsOf(saved) : null;
   const covariates = [...new Set(saved.covariates?.map(({ column }) => column))];
   const withCovariates = covariates.length > 0 && canRetry ? { keep: covariates } : null;
   const readFirst = ([first, ...rest]: ReadOptions[]): Promise<Responses> =>
@@ -109,11 +109,11 @@ function meaningsOf(saved: Responses, asked: ReadOptions, source: ResponseSource
       key: new Map(items.map((id, item) => [id, marking.labels[marking.key[item]]])),
     };
   if (saved.ranked) return { ...asked, ranked: true };
-  const missing = isPaths(source) ? saved.source?.missingCodes : undefined;
+  const missing = isFiles(source) ? saved.source?.missingCodes : undefined;
   if (saved.ordinal) return { ...asked, yes: undefined, ordinal: saved.labels, missing };
   if (hasNumbers(saved)) return { ...asked, continuous: true };
   if (!saved.multipleChoice && saved.dontKnow === undefined) return asked;
-  const include = isPaths(source) ? [...(asked.include ?? []), ...saved.labels] : undefined;
+  const include = isFiles(source) ? [...(asked.include ?? []), ...saved.labels] : undefined;
   return { ...asked, yes: undefined, blankIs: undefined, multipleChoice: true, include };
 }
 

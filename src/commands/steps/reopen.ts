@@ -19,7 +19,7 @@ import { readEstimate, readRun } from '../../store/saved-run.js';
 import { conclude, described, withThreads, type Context } from './stages.js';
 
 /** What every command takes that works on a saved run. */
-export type WorkOptions = Omit<Control, 'timeLimit'>;
+export type WorkOptions = Omit<Control, 'timeLimit' | 'stop'>;
 
 /** @param rules Of the options beside `WorkOptions`. */
 export function checkArguments(

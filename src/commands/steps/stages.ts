@@ -45,12 +45,13 @@ export async function withThreads<Result>(
   control: Control,
   use: (context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, onProgress, timeLimit = Infinity } = control;
+  const { stop, signal, onProgress, timeLimit = Infinity } = control;
   const count = control.threads ?? Math.min(availableThreads(), Math.ceil(work / WORK_PER_THREAD));
   const threads = new Threads(count, work < BRIEF_WORK);
   threads.prestart();
   try {
-    return await use({ threads, began, deadline: began + 1000 * timeLimit, signal, onProgress });
+    const deadline = began + 1000 * timeLimit;
+    return await use({ threads, began, deadline, stop, signal, onProgress });
   } finally {
     await threads.close();
   }

@@ -1,6 +1,6 @@
 /** Tells a file's format from its content, never from its name, and reads it into sheets. */
 import { InputError, messageOf, type Warning } from '../../platform/errors.js';
-import { displayName, gunzip, readChunks } from '../../platform/files.js';
+import { displayName, readChunks, unpacked, type FileSource } from '../../platform/files.js';
 import type { ReadOptions } from '../options.js';
 import { quote, quoteSome } from '../phrases.js';
 import { type Chunks, gather, type Peeked, peek } from './bytes.js';
@@ -34,7 +34,7 @@ const FOREIGN: readonly (readonly [RegExp, string, string])[] = [
 
 /** One sheet; or several, from a workbook or an archive of tables. */
 export async function loadSheets(
-  path: string,
+  path: FileSource,
   dictionary: Dictionary,
   options: ReadOptions,
 ): Promise<Sheet[]> {
@@ -48,7 +48,7 @@ export async function loadSheets(
 
 /** The first table of a file, such as one of answers. */
 export async function loadTable(
-  path: string,
+  path: FileSource,
   signal?: AbortSignal,
 ): Promise<{ sheet: Sheet; warnings: Warning[] }> {
   const sheets = await loadSheets(path, new Dictionary(), { signal });
@@ -170,7 +170,7 @@ async function* abortable(chunks: Chunks | Uint8Array[], signal?: AbortSignal): 
 
 async function* unpack(chunks: Chunks, name: string): Chunks {
   const { refuseBomb } = await import('./bomb.js');
-  let [packed, unpacked] = [0, 0];
+  let [packed, whole] = [0, 0];
   async function* measured(): Chunks {
     for await (const chunk of chunks) {
       // Small pieces keep the count close to what the unpacker has really used.
@@ -181,9 +181,9 @@ async function* unpack(chunks: Chunks, name: string): Chunks {
       }
     }
   }
-  for await (const chunk of gunzip(measured(), name)) {
-    unpacked += chunk.length;
-    refuseBomb(name, packed, unpacked);
+  for await (const chunk of unpacked(measured(), name)) {
+    whole += chunk.length;
+    refuseBomb(name, packed, whole);
     yield chunk;
   }
 }

@@ -12,9 +12,9 @@ export class AmbiguityError extends InputError {
    * @param advice Any more, after the alternatives, with its leading space.
    */
   constructor(
-    private readonly doubt: string,
+    readonly doubt: string,
     readonly alternatives: readonly Alternative[],
-    private readonly advice = '',
+    readonly advice = '',
   ) {
     super(describe(doubt, alternatives, asFlags) + advice);
   }
@@ -53,5 +53,5 @@ function asObject(options: ReadOptions): string {
   const fields = Object.entries(options).map(
     ([name, value]) => `${name}: ${JSON.stringify(value)}`,
   );
-  return `{ ${fields.join(', ')} }`;
+  return `\`${fields.join(', ')}\``;
 }

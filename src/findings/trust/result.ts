@@ -11,6 +11,8 @@ export interface Trust {
   advice: string | null;
   /** The command that does so. `null` also where the responses were in memory, or piped in. */
   suggestion: string | null;
+  /** The same as a call of the library, on the same responses. */
+  suggestedCall: { name: string; options: Record<string, unknown> } | null;
 }
 
 export interface Reason {
@@ -23,5 +25,12 @@ export interface Reason {
 
 /** What a result holds until it has been judged. */
 export function unjudged(): Trust {
-  return { usable: false, verdict: '', reasons: [], advice: null, suggestion: null };
+  return {
+    usable: false,
+    verdict: '',
+    reasons: [],
+    advice: null,
+    suggestion: null,
+    suggestedCall: null,
+  };
 }

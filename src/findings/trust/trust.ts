@@ -9,7 +9,7 @@ import type { Doubt, Judge, Remedy } from './doubt.js';
 import { doubtFamilies } from './families.js';
 import { doubtKey } from './key.js';
 import { doubtFit } from './misfit.js';
-import type { Reason } from './result.js';
+import type { Reason, Trust } from './result.js';
 import { doubtThinData } from './thin-data.js';
 
 /** Causes come before their symptoms, since the first decisive doubt gives the next command. */
@@ -46,7 +46,7 @@ export function addTrust<Judged extends ModelFit>(
       message: withoutIsolates(message),
     })),
     advice: remedy ? withoutIsolates(remedy.advice) : null,
-    suggestion: remedy ? suggestionOf(remedy, fit.settings.request) : null,
+    ...suggestionOf(remedy, fit.settings.request),
   };
   return fit;
 }
@@ -58,8 +58,15 @@ function verdictOf(doubts: readonly Doubt[], decisive: readonly Doubt[]): string
   return `You can use these estimates, with ${doubts.length === 1 ? 'one reservation' : 'some reservations'}.`;
 }
 
-function suggestionOf({ command = 'fit', options }: Remedy, request?: Request): string | null {
-  if (!options || !request || request.files?.includes('-')) return null;
-  const next = { files: request.files, options: options(request.options) };
-  return hasCommand(next) ? commandOf(command, next) : null;
+function suggestionOf(
+  remedy?: Remedy,
+  request?: Request,
+): Pick<Trust, 'suggestion' | 'suggestedCall'> {
+  if (!remedy?.options || !request) return { suggestion: null, suggestedCall: null };
+  const { command: name = 'fit' } = remedy;
+  const given = Object.entries(remedy.options(request.options));
+  const options = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+  const next = { files: request.files, options };
+  const runs = hasCommand(next) && !request.files?.includes('-');
+  return { suggestion: runs ? commandOf(name, next) : null, suggestedCall: { name, options } };
 }
