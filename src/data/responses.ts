@@ -268,7 +268,7 @@ export function transpose(lines: Lines, count: number): Lines {
     for (let at = old[group]; at < old[group + 1]; at++) {
       const to = next[units[at] * labels + label]++;
       others[to] = line;
-      if (numbers) numbers[to] = (lines.numbers as Float64Array)[at];
+      if (numbers) numbers[to] = lines.numbers[at];
     }
   }
   return { count, labels, starts, others, ...(numbers && { numbers }) };
