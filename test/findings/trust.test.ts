@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { fit } from '../../src/index.js';
+import { fit, simulate } from '../../src/index.js';
 import { drawNormal, randomStream } from '../../src/math/random.js';
 import { range } from '../support/chains.js';
 import { scratchFolder } from '../support/command.js';
@@ -101,7 +101,14 @@ describe('the verdict', () => {
       code: 'looks-like-ratings',
       message: expect.stringContaining(words.map((word) => `“${word}”`).join(', ')),
     });
-    expect(follow(result).data.source.values[1].toSorted()).toEqual(words.slice(3));
+    expect(follow(result).data.labels).toEqual(words);
+  });
+
+  test('takes no weak examinees for a family', async () => {
+    const { responses } = await simulate({ model: '2pl', respondents: 150, items: 16, seed: 1 });
+    const { families, trust } = await fit(responses, { ...EM, starts: 2 });
+    expect(families).toEqual([]);
+    expect(trust.reasons[0].code).toBe('looks-like-scores');
   });
 });
 

@@ -13,7 +13,7 @@ import { mean as average } from '../../math/vectors.js';
  * as they do under a clear key. It then takes more evidence, and a test's design.
  */
 const LEAST_SHARE = 0.16;
-const LEAST_LOG_ODDS = { usual: 0.5, ifClear: 5 };
+const LEAST_LOG_ODDS = { usual: 0.75, ifClear: 5 };
 /** The variance of the slopes, whose mean is 1: in a test, and what knowing a key adds to that. */
 const SLOPE_VARIANCE = { marks: 0.01, key: 0.15 };
 /** No test measures one thing alone, so slopes may also explain this share of what the levels do. */
@@ -63,8 +63,8 @@ export function lookLikeMarks(data: Responses): boolean {
   const inTests = SLOPE_VARIANCE.marks + (IMPURITY * levels) / easiness;
   // Where the slopes say little the design decides: a test is given to many people, on few items.
   const isSkewed = Math.abs(skewZ(test.item.values)) > SKEWED.z;
-  const priorLogOdds =
-    Math.log(data.respondents.length / data.items.length) - (isSkewed ? SKEWED.logOdds : 0);
+  const design = Math.log(data.respondents.length / data.items.length);
+  const priorLogOdds = Math.min(design, 2 * design) - (isSkewed ? SKEWED.logOdds : 0);
   return (
     priorLogOdds + logEvidence(inTests) - logEvidence(inTests + SLOPE_VARIANCE.key) >
     LEAST_LOG_ODDS[isClear ? 'ifClear' : 'usual']

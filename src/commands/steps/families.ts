@@ -1,13 +1,17 @@
 /** Merges the families that were declared, and those that the responses show decisively. */
+import { lookLikeGrades } from '../../checks/patterns/grades.js';
+import { lookLikeMarks } from '../../checks/patterns/scores.js';
 import { mergeFamilies, type Family } from '../../data/families.js';
 import type { Responses } from '../../data/responses.js';
-import { searchFamilies, weighMembers } from '../../estimators/families/search.js';
+import { searchFamilies, weighMembers, type Search } from '../../estimators/families/search.js';
 import type { Group } from '../../estimators/families/tree.js';
 import { NO_CONSTRAINTS, type GcmConstraints } from '../../models/gcm/constraints.js';
 import { familiesOf } from '../../options/families.js';
 import type { Input } from '../../options/parse.js';
 import { Ids } from '../../options/ids.js';
 import { InputError } from '../../platform/errors.js';
+
+const NOTHING_FOUND: Search = { families: [], undecided: null };
 
 /** @throws InputError for an unknown id, or a family that cannot count as one respondent. */
 export function settleFamilies(
@@ -32,8 +36,8 @@ export function settleFamilies(
   const merged = declared.length > 0 ? mergeFamilies(data, familiesFrom(declared)) : data;
   const search =
     request.found !== 'unsought' && !data.groups
-      ? searchFamilies(merged, constraints.known)
-      : { families: [], undecided: null };
+      ? searchUnlessScored(merged, constraints.known)
+      : NOTHING_FOUND;
 
   // The search took each declared family for its first member.
   const whole = (group: Group): Group =>
@@ -61,6 +65,13 @@ export function settleFamilies(
     groups: search.undecided.groups.map(whole),
   };
   return mergeFamilies(data, familiesFrom(all), { noted, undecided });
+}
+
+/** In a test, the weak all fail the same hard items, and are no family for that. */
+function searchUnlessScored(data: Responses, known: GcmConstraints['known']): Search {
+  const search = searchFamilies(data, known);
+  const hasFound = search.families.length > 0 || search.undecided !== null;
+  return hasFound && (lookLikeMarks(data) || lookLikeGrades(data)) ? NOTHING_FOUND : search;
 }
 
 function inOrder(members: readonly number[]): Group {
