@@ -58,7 +58,7 @@ try {
     );
     const sections = summary
       .split(/\n(?=\S)/)
-      .filter((section) => /^(Against the true|Can this run)/.test(section));
+      .filter((section) => /^(Against the true|Can these)/.test(section));
     console.log(`== ${name}: peak ${readFileSync(peak, 'utf8')} MB\n${sections.join('\n')}`);
   }
 } finally {

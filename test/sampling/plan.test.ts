@@ -14,7 +14,7 @@ function sized(respondents, items, count = respondents * items, cost = 1, busySi
   const data = { respondents: { length: respondents }, items: { length: items }, count };
   return {
     data,
-    posterior: { busySide },
+    posterior: { busySide, graph: {} },
     operations: () => cost * OPERATIONS_PER_RESPONSE * sweepCost(data),
     shape: { reals: 2 * respondents + items + 3, categories: items, probabilities: items },
   };
