@@ -34,7 +34,9 @@ const rows: string[][] = [];
 for (const name of designs) {
   const { respondents, items, classes } = DESIGNS[name];
   const { data, profiles } = drawClasses({ ...DESIGNS[name], seed: '1' });
-  const fitBy = async (method: 'mcmc' | 'variational') => {
+  const fitBy = async (
+    method: 'mcmc' | 'variational',
+  ): Promise<{ chances: number[][]; seconds: number; isConverged?: boolean }> => {
     const options = { model: 'gom', classes, method, seed: 1, checks: false };
     const [result, seconds] = await withCpuSeconds(() => fit(data, options));
     const chances = (result as unknown as ClassResult).classes.map((own) =>

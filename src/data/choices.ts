@@ -5,7 +5,14 @@ import { loadOffers, type Offers } from './choices-file.js';
 import { idLookup } from './matching.js';
 import type { ChoiceSource } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
-import { choicesOf, labelCount, lineLength, MOST_LABELS, relabel, type Responses } from './responses.js';
+import {
+  choicesOf,
+  labelCount,
+  lineLength,
+  MOST_LABELS,
+  relabel,
+  type Responses,
+} from './responses.js';
 import { valueKey } from './values.js';
 
 /** @throws InputError if a response is not among its item's choices. */

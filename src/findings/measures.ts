@@ -16,6 +16,8 @@ export interface Measure {
   readonly places: readonly string[];
   /** A probability that was averaged has only a mean. */
   readonly isProbability: boolean;
+  /** It is a place in a list, such as a class, and no probability. */
+  readonly isWhole?: boolean;
   readonly of: (row: object) => Estimate | null;
 }
 
@@ -27,8 +29,11 @@ export function measuresOf(rows: readonly object[]): Measure[] {
     const values = rows.map(at).filter((value) => value !== null && value !== undefined);
     const first = values.at(0);
     const common = { variable: path[0], places };
+    const isWhole = path.length === 1 && values.every(Number.isInteger);
     if (typeof first === 'number')
-      return [{ ...common, isProbability: true, of: (row) => ({ mean: at(row) }) as Estimate }];
+      return [
+        { ...common, isProbability: true, isWhole, of: (row) => ({ mean: at(row) }) as Estimate },
+      ];
     if (isEstimate(first))
       return [{ ...common, isProbability: false, of: (row) => (at(row) ?? null) as Estimate }];
     if (typeof first !== 'object') return [];

@@ -79,7 +79,8 @@ export function planRun(
   const cost = relativeCost(model) * sweepCost(model.data);
   const slowness = engine.isGeneral && !engine.isHardwareGpu ? 1 / engine.speed : 1;
   const memory = request.memory ?? DEFAULT_MEMORY;
-  const most = model.posterior.graph.grades && !engine.isHardwareGpu ? MOST_GRADED_CHAINS : Infinity;
+  const most =
+    model.posterior.graph.grades && !engine.isHardwareGpu ? MOST_GRADED_CHAINS : Infinity;
   const layout = layOutChains(
     request,
     LARGEST_SUPERCHAIN / mixingOf(model),

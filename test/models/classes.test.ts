@@ -31,7 +31,9 @@ describe.each(printingEngines())('on %s', (engine) => {
     const choices = { 1: ['a', 'b'], 2: ['a', 'b'], 3: ['a', 'b', 'c'] };
     // Every partition, with the shares and profiles integrated out.
     const logEvidence = (counts) =>
-      logGamma(counts.length) - logGamma(counts.length + sum(counts)) + sum(counts.map((n) => logGamma(n + 1)));
+      logGamma(counts.length) -
+      logGamma(counts.length + sum(counts)) +
+      sum(counts.map((n) => logGamma(n + 1)));
     const partitions = range(32).map((bits) =>
       [0, 1].map((side) => rows.filter((_, row) => ((bits >> row) & 1) === side)),
     );
@@ -41,14 +43,17 @@ describe.each(printingEngines())('on %s', (engine) => {
           logEvidence(sides.map(({ length }) => length)),
           ...sides.flatMap((members) =>
             Object.values(choices).map((labels, item) =>
-              logEvidence(labels.map((label) => members.filter((row) => row[item] === label).length)),
+              logEvidence(
+                labels.map((label) => members.filter((row) => row[item] === label).length),
+              ),
             ),
           ),
         ]),
       ),
     );
     // No naming changes the sum of the squared shares.
-    const squares = (sides) => sum(sides.map(({ length }) => (length + 1) * (length + 2))) / (7 * 8);
+    const squares = (sides) =>
+      sum(sides.map(({ length }) => (length + 1) * (length + 2))) / (7 * 8);
     const exact = sum(partitions.map((sides, each) => weights[each] * squares(sides)));
 
     const options = { chains: 8, warmup: 20, draws: 300, checks: false, seed: 1, threads: 1 };
@@ -73,16 +78,25 @@ describe.each(printingEngines({ isLong: true }))('on %s', (engine) => {
 });
 
 test('chains that start under other names give draws under the pivot’s', async () => {
-  const rows = range(20).flatMap((respondent) => range(8).map((item) => [respondent, item, respondent % 2]));
+  const rows = range(20).flatMap((respondent) =>
+    range(8).map((item) => [respondent, item, respondent % 2]),
+  );
   const [respondent, item, label] = range(3).map((part) => rows.map((row) => row[part]));
   const data = createResponses(numberedQuestionnaire(20, 8), { respondent, item, label });
-  const guess = (first) => [first, 1 - first].flatMap((side) => range(20).map((row) => +(row % 2 === side)));
+  const guess = (first) =>
+    [first, 1 - first].flatMap((side) => range(20).map((row) => +(row % 2 === side)));
   const model = createModel('gom', data, 'adaptive', (statement) => {
-    stateGom(statement, { classes: 2, profilePrior: 1, sharePrior: 1, guesses: [guess(0), guess(1)] });
+    stateGom(statement, {
+      classes: 2,
+      profilePrior: 1,
+      sharePrior: 1,
+      guesses: [guess(0), guess(1)],
+    });
   });
   const run = { chains: 16, superchainSize: 1, warmup: 60, draws: 1 };
   const { blocks } = await withEngine('simd', {}, (engine) => sampleOn(engine, model, run));
-  for (const { profile } of statesOf(model, blocks)) expect(sum(profile.slice(0, 8))).toBeGreaterThan(5);
+  for (const { profile } of statesOf(model, blocks))
+    expect(sum(profile.slice(0, 8))).toBeGreaterThan(5);
 });
 
 test('em ends where a plain step of EM stays, with missing responses and unlike labels', async () => {
@@ -92,10 +106,17 @@ test('em ends where a plain step of EM stays, with missing responses and unlike 
   );
   writeFileSync(at('unlike.csv'), text);
   const result = await fit(at('unlike.csv'), { ...EM, out: at('run') });
-  const rows = text.trim().split('\n').slice(1).map((line) => line.split(',').slice(1));
+  const rows = text
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => line.split(',').slice(1));
   const joint = rows.map((row) =>
     result.classes.map(({ share, items }) =>
-      row.reduce((all, cell, item) => all * (cell ? items[item].probabilities[cell].mean : 1), share.mean),
+      row.reduce(
+        (all, cell, item) => all * (cell ? items[item].probabilities[cell].mean : 1),
+        share.mean,
+      ),
     ),
   );
   expect(result.fit.logLikelihood).toBeCloseTo(sum(joint.map((own) => Math.log(sum(own)))), 6);
@@ -103,7 +124,8 @@ test('em ends where a plain step of EM stays, with missing responses and unlike 
   const first = joint.map((own) => own[0] / sum(own));
   expect(result.classes[0].share.mean).toBeCloseTo(sum(first) / rows.length, 3);
   expect(result.classes[0].items[0].probabilities.yes.mean).toBeCloseTo(
-    sum(first.filter((_, row) => rows[row][0] === 'yes')) / sum(first.filter((_, row) => rows[row][0])),
+    sum(first.filter((_, row) => rows[row][0] === 'yes')) /
+      sum(first.filter((_, row) => rows[row][0])),
     3,
   );
 
@@ -157,9 +179,16 @@ test('the verdict and BIC both find the number of classes', async () => {
 test('variational EM recovers the profiles and the concentration', async () => {
   const design = { respondents: 800, items: 16, classes: 2, concentration: 0.4, likeness: 0.5 };
   const { data, profiles } = drawClasses({ ...design, seed: '1' });
-  const { classes, parameters } = await fit(data, { ...EM, model: 'gom', method: 'variational', starts: 1 });
+  const { classes, parameters } = await fit(data, {
+    ...EM,
+    model: 'gom',
+    method: 'variational',
+    starts: 1,
+  });
   const gaps = classes.flatMap(({ items }, each) =>
-    items.map(({ probabilities }, item) => Math.abs(probabilities[1].mean - profiles[each][item][1])),
+    items.map(({ probabilities }, item) =>
+      Math.abs(probabilities[1].mean - profiles[each][item][1]),
+    ),
   );
   expect(sum(gaps) / gaps.length).toBeLessThan(0.05);
   // The bound alone gives over twice the truth.

@@ -40,7 +40,10 @@ export class Vocabulary {
       this.labels = { has: (key) => isNumber(key) && !(+key > voters.length) };
     else if (options.continuous) this.labels = { has: isNumber };
     else if (options.multipleChoice)
-      this.labels = new Set([...this.choices(voters, options.choices !== undefined), ...(options.knownLabels ?? []).map(valueKey)]);
+      this.labels = new Set([
+        ...this.choices(voters, options.choices !== undefined),
+        ...(options.knownLabels ?? []).map(valueKey),
+      ]);
     else this.labels = this.commonestPair(voters, options.yes?.map(valueKey) ?? []);
     const beside = voters.filter((column) => this.isMostlyLabels(column));
     this.related = new Set(beside.flatMap((column) => census.values(column)));

@@ -25,7 +25,9 @@ export async function tryOneFewer(fit: Subject<ModelResult>, signal?: AbortSigna
     result.search?.optima.length !== 1 ||
     isWarned(result, 'boundary-estimates') ||
     result.classes.some(({ share }) => Number(share?.mean) < SMALL_SHARE);
-  const isSaid = ['not-identified', 'empty-class', 'same-classes'].some((code) => isWarned(result, code));
+  const isSaid = ['not-identified', 'empty-class', 'same-classes'].some((code) =>
+    isWarned(result, code),
+  );
   if (length === 1 || isSaid || !isHinted) return;
 
   const heightOf = async (classes: number, starts?: number): Promise<number> => {
@@ -34,7 +36,8 @@ export async function tryOneFewer(fit: Subject<ModelResult>, signal?: AbortSigna
     const setup = { seed: settings.seed, signal, starts };
     return (await searchClasses(data, plain, 'needed', setup)).optima[0].objective;
   };
-  const gain = (result.fit.logLikelihood ?? (await heightOf(length))) - (await heightOf(length - 1, STARTS));
+  const gain =
+    (result.fit.logLikelihood ?? (await heightOf(length))) - (await heightOf(length - 1, STARTS));
   const parameters = labelCounts(data).reduce((sum, count) => sum + count - 1, 1);
   const respondents = result.respondents.filter(({ responses }) => responses > 0).length;
   if (gain > (parameters * Math.log(respondents)) / 2) return;

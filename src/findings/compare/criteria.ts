@@ -41,7 +41,8 @@ export function rankByBic(
   const [byAic] = models.toSorted((a, b) => Number(a.fit.aic) - Number(b.fit.aic));
   const unfinished = results.flatMap((own) => (isWarned(own, 'not-converged') ? own.model : []));
   const doubts = sentences(
-    unfinished.length > 0 && `Do not rely on this yet: ${listed(unfinished, 'and')} did not converge.`,
+    unfinished.length > 0 &&
+      `Do not rely on this yet: ${listed(unfinished, 'and')} did not converge.`,
     surplusDoubt(results[0]),
   );
   const verdict = sentences(

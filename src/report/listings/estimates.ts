@@ -13,7 +13,7 @@ export function measureTitle({ variable, places }: Measure): string {
 
 export function measureColumn(measure: Measure): Column<object> {
   return measure.isProbability
-    ? numberColumn(measureTitle(measure), (row) => measure.of(row)?.mean, 2)
+    ? numberColumn(measureTitle(measure), (row) => measure.of(row)?.mean, measure.isWhole ? 0 : 2)
     : estimateColumn(measureTitle(measure), measure.of);
 }
 
