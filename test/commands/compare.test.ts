@@ -114,11 +114,12 @@ describe('the choice', () => {
       result: {
         model,
         data,
-        fit: { dic },
+        fit: { dic, bic: null },
+        trust: { reasons: [] },
         convergence: { converged, modes: new Array(modes) },
         warnings,
       },
-      traits: { cultures },
+      traits: { cultures, classes: null, factors: null },
       validation: { loo, waic: loo, fitted: loo, paretoK: loo.map(() => k), draws: 2000 },
     };
   }
@@ -127,7 +128,7 @@ describe('the choice', () => {
     const { choice, warnings } = rankFits([candidate('gcm1', 21, 10), candidate('gcm3', 0, 0)]);
     expect(choice).toEqual({
       model: 'gcm3',
-      cultures: 1,
+      ...{ cultures: 1, classes: null, factors: null },
       criterion: 'loo',
       ties: [],
       reliable: true,
