@@ -38,7 +38,7 @@ export interface ItemResponseOptions {
 }
 
 export const MOST_FACTORS = 12;
-export const MOST_CLASSES = 32;
+const MOST_CLASSES = 32;
 
 const SHAPE: Rule = [
   (value) => typeof value === 'number' && value >= 0.25 && value <= 1000,

@@ -24,7 +24,7 @@ export interface ClimbedModel
 }
 
 /** A smaller difference is "not worth more than a bare mention" (Kass & Raftery 1995). */
-export const TIE_BIC = 2;
+const TIE_BIC = 2;
 
 /** @param fits Each has a BIC, of the same responses. */
 export function rankByBic(
