@@ -74,10 +74,11 @@ const SCALES = [
     return [`${least}|not (${high}) at all`, ...lows, plain, less, MIDDLE, ...degreesOf(high)];
   }),
   ...LADDERS,
+  // eslint-disable-next-line no-restricted-syntax -- They are alternatives of the plain words above.
 ].map((steps) => steps.map((step) => new RegExp(`^(${step})$`)));
 
 /** As in `1 - Never`, `Agree (4)` or a bare `3`. */
-const NUMBERED = /^\(?(-?\d+)\)?(?:$|\s*[-–=:.)]?\s*(?=\p{L}))|\s\((-?\d+)\)$/u;
+const NUMBERED = /^\(?(-?\d+)\)?(?:$|[-–=:.)\s]*(?=\p{L}))|\s\((-?\d+)\)$/u;
 
 const ABSTENTION =
   /^(no opinion|no answer|not applicable|does ?n[o']t apply|refused|(i )?(prefer|rather) not( to)? (say|answer))$/;

@@ -5,7 +5,7 @@ import { loadResponses } from '../../src/options/load.js';
 import { codesOf, read, refusal, rowsOf } from './helpers.js';
 
 /** Every item gets every value. */
-function tableOf(values, more = (row) => '', names = '') {
+function tableOf(values, more: (row) => string = () => '', names = '') {
   const rows = Array.from({ length: 2 * values.length }, (_, row) => {
     const cells = [0, 1, 2, 3].map(
       (item) => values[(row * 2 + (row >= values.length) + item) % values.length],

@@ -170,7 +170,7 @@ async function stated(all: PlanOptions): Promise<Source> {
     ability,
     difficulty,
     ...options
-  } = pick(all, STATING) as Pick<PlanOptions, keyof typeof STATING>;
+  } = pick<PlanOptions, keyof typeof STATING>(all, STATING);
   refuseUntaken(await loadDefinition(name), options);
   const isGcm = isGcmName(name);
   const usual = { ability: isGcm, difficulty: isGcm && GCM_VARIANTS[name].freeDifficulty };
