@@ -12,7 +12,7 @@ import { capitalised, quoted, sentences } from './phrases.js';
 /** More effects than this are left to the table. */
 const MOST_WORDED = 4;
 
-export function isClear({ estimate: { lower, upper } }: Effect): boolean {
+function isClear({ estimate: { lower, upper } }: Effect): boolean {
   return lower !== null && upper !== null && lower * upper > 0;
 }
 
