@@ -7,6 +7,7 @@ import {
   ITEMS,
   max,
   otherSide,
+  overOf,
   pick,
   rebuild,
   RESPONDENTS,
@@ -55,7 +56,7 @@ export class Kinds {
     }
 
     const rows = stratify(graph, RESPONDENTS);
-    let columns = stratify(graph, ITEMS);
+    let columns = picksDiscretes(graph) ? oneStratum(byItem.count) : stratify(graph, ITEMS);
     if (rows.values.length === 1 && columns.values.length === 1) return;
     const codeOf = (row: number, column: number, label: number): number =>
       (rows.ofUnit[row] * MOST.strata + columns.ofUnit[column]) * response.length + label;
@@ -177,6 +178,17 @@ export function responsesOfKind({ count, labels, starts }: Lines, kind: number):
 
 function oneStratum(units: number): Strata {
   return { ofUnit: new Uint8Array(units), values: [[]] };
+}
+
+/** Whether an item's data picks among a respondent's discrete values, as a Q-matrix does. Its tables serve better than kinds. */
+function picksDiscretes({ response, discretes }: Graph): boolean {
+  const fields = discretes.flatMap(({ axis, field }) => (axis === RESPONDENTS ? field : []));
+  return nodesOf(response).some((node) => {
+    const [index, ...options] = node.operands;
+    const isOwn = (option: Expression): boolean =>
+      overOf(option) === RESPONDENTS && dependsOn(option, fields);
+    return is(node, 'pick') && is(index, 'data') && index.over === ITEMS && options.every(isOwn);
+  });
 }
 
 /** Data that takes too many values stays in the formula, and so do measurements. */

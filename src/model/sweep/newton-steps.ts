@@ -203,13 +203,16 @@ export function summedParentStep(sweep: Sweep, discrete: Discrete, parent: Real)
   ]);
 }
 
-/** The sweep with the items' parts of each row's terms worked out, for many steps that cannot change them. */
-export function withItemTables(sweep: Sweep): Sweep {
-  const rows = sweep.terms[RESPONDENTS];
-  const parts = leavesOf(
-    nodesOf(rows).flatMap((node) => (is(node, 'sum') ? node.operands : [])),
-  ).filter((leaf) => leaf.over === ITEMS && algebra.fieldsOf(leaf).size > 0);
-  const tables = sweep.builder.keep(ITEMS, parts);
+/** The sweep with the other side's parts of a side's terms worked out, for many steps that cannot change them. */
+export function withTables(sweep: Sweep, side: math.Side): Sweep {
+  const [terms, other] = [sweep.terms[side], math.otherSide(side)];
+  const summed = nodesOf(terms).flatMap((node) =>
+    is(node, 'sum') || is(node, 'product') ? node.operands : [],
+  );
+  const parts = leavesOf(summed).filter(
+    (leaf) => leaf.over === other && !is(leaf, 'field') && algebra.fieldsOf(leaf).size > 0,
+  );
+  const tables = sweep.builder.keep(other, parts);
   const tabled = substitution(new Map(parts.map((part, at) => [part, tables[at]])));
-  return { ...sweep, terms: { ...sweep.terms, [RESPONDENTS]: rows.map(tabled) } };
+  return { ...sweep, terms: { ...sweep.terms, [side]: terms.map(tabled) } };
 }

@@ -124,14 +124,14 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
       ? []
       : blocks.filter((block) => block.side === side).reverse();
     let isWeighed = side !== RESPONDENTS;
-    const isShared = side === RESPONDENTS && drawsSeveral(sweep);
-    const tabled = isShared ? newton.withItemTables(sweep) : sweep;
+    const isShared = side === RESPONDENTS ? drawsSeveral(sweep) : isNarrow && own.length > 0;
+    const tabled = isShared ? newton.withTables(sweep, side) : sweep;
     for (const block of own) {
       const [group, isLastRow] = [groups.get(block), side === RESPONDENTS && block === own.at(-1)];
       builder.scope(() => {
         if (isOneOfSeveral(sweep, block)) discreteStep(tabled, block);
         else if (isNarrow && !block.discrete && !block.reals.some(({ order }) => order))
-          newton.newtonBlock(sweep, block);
+          newton.newtonBlock(tabled, block);
         else {
           if (needsLangevin(sweep, block)) langevinStep(sweep, block);
           if (group) adaptiveStep(sweep, block, group, isLastRow);
@@ -159,9 +159,11 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
   if (sweep.kinds.ranking) stepGivenWaits(sweep, sweep.kinds.ranking, itemSteps);
   else itemSteps();
   average(sweep, ITEMS);
-  for (const real of isNarrow ? newton.feltGlobals(sweep) : [])
+  const felt = isNarrow ? newton.feltGlobals(sweep) : [];
+  const columns = felt.length > 0 ? newton.withTables(sweep, ITEMS) : sweep;
+  for (const real of felt)
     builder.scope(() => {
-      newton.feltGlobalStep(sweep, real);
+      newton.feltGlobalStep(columns, real);
     });
   stepsOf(RESPONDENTS);
   if (sweep.kinds.ranking) stepOneItem(sweep);
