@@ -20,10 +20,10 @@ const cores = availableThreads();
 
 /** The draws of each chain, for us and for JAGS. */
 const RACES = {
-  'ltrm-small': { model: 'ltrm', size: [40, 40], simd: 4000, jags: 1500 },
-  'ltrm-large': { model: 'ltrm', size: [200, 100], simd: 2000, jags: 200 },
-  'crm-small': { model: 'crm', size: [40, 40], simd: 8000, jags: 4000 },
-  'crm-large': { model: 'crm', size: [200, 100], simd: 3000, jags: 500 },
+  'ltrm-small': { model: 'ltrm', size: [40, 40], simd: 4000, jags: 1000 },
+  'ltrm-large': { model: 'ltrm', size: [200, 100], simd: 2000, jags: 120 },
+  'crm-small': { model: 'crm', size: [40, 40], simd: 8000, jags: 3000 },
+  'crm-large': { model: 'crm', size: [200, 100], simd: 3000, jags: 400 },
 } as const;
 const NAMES = Object.keys(RACES) as (keyof typeof RACES)[];
 const CONTESTANTS = ['simd', 'jags'] as const;
