@@ -161,6 +161,7 @@ export function itemResponseCase(
         model: jagsModel(name, priors, groups, hasCovariates),
         data: {
           ...responses,
+          ...(hasMirror(name, priors) && { isUpright: 1 }),
           ...(hasCovariates && jagsCovariates(data.respondents.length)),
           group: data.respondents.map((_, at) => (at % groups) + 1),
           ...(hasLevels && { response: level, levels: SCALES.map(([, count]) => count) }),
@@ -207,6 +208,11 @@ const JAGS: Record<Name, { variables: string[]; item?: string; response: string 
   },
 };
 
+/** Abilities and discriminations can then all change sign, and a chain of JAGS may settle on either side. */
+function hasMirror(name: Name, { discrimination }: ItemPriors): boolean {
+  return name !== 'rasch' && name !== '3pl' && discrimination[0] === 0;
+}
+
 function jagsModel(name: Name, priors: ItemPriors, groups: number, hasCovariates: boolean): string {
   const normal = ([mean, sd]: readonly number[]): string => `dnorm(${mean}, ${sd ** -2})`;
   const declarations: Record<string, string> = {
@@ -223,6 +229,7 @@ function jagsModel(name: Name, priors: ItemPriors, groups: number, hasCovariates
   const { variables, item = '', response } = JAGS[name];
   return `model {
     ${population.join('\n')}
+    ${hasMirror(name, priors) ? 'isUpright ~ dinterval(sum(discrimination), 0)' : ''}
     ${hasCovariates ? JAGS_SHIFT : 'shift <- rep(0, respondents)'}
     for (i in 1:respondents) { ability[i] ~ dnorm(abilityMean[group[i]] + shift[i], pow(abilitySd[group[i]], -2)) }
     for (k in 1:items) { ${[...variables.map((each) => declarations[each]), item].join('\n')} }
