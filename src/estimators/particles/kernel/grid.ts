@@ -21,7 +21,7 @@ import {
   subtract,
 } from './sweep/lanes';
 import { NO, responseCount, YES } from './sweep/lines';
-import { beginProducts, multiplyTile, productsOf, runLength } from './sweep/products';
+import { beginProducts, exponentOf, mantissaOf, multiplyTile } from './sweep/products';
 import { chains, items, LOGIT_BOUND, respondents } from './sweep/state';
 import { probabilityYes, weighKeys } from './moves';
 import { isFixed, logPriorRatio } from './tiles';
@@ -77,11 +77,11 @@ export function tabulateGrid(grid: usize, item: i32, label: i32): void {
     return;
   }
   placeNodes(grid, item);
-  for (let index = 0; index < NODES; index += 2) weighPair(grid, index, item);
+  weighNodes(grid, item);
   normalize(grid, label);
 }
 
-/** Also starts each node's exponents, at its log prior. */
+/** Also starts each node's products, and its exponents at its log prior. */
 function placeNodes(grid: usize, item: i32): void {
   const prior = items.firstPrior;
   const current = read(items.logits, item);
@@ -124,52 +124,31 @@ function setNode(grid: usize, index: i32, logit: v128, odds: v128, logPrior: v12
   const node = nodeAt(grid, index);
   node.logit = logit;
   node.odds = odds;
+  beginProducts(index, odds, odds, odds);
   const keyLogOdds = read(chains.baseRateLogit, 0);
   const weight = weightAt(index);
   weight.noExponent = subtract(logPrior, larger(keyLogOdds, all(0)));
   weight.yesExponent = add(logPrior, smaller(keyLogOdds, all(0)));
 }
 
-/** One pass over the item's responses serves two nodes: L(key) ∝ match(key) × b^mismatches / total. */
-function weighPair(grid: usize, index: i32, item: i32): void {
-  const first = nodeAt(grid, index);
-  const second = nodeAt(grid, index + 1);
-  const no = productsOf(0, NO);
-  const yes = productsOf(0, YES);
-  const run = runLength(smaller(first.odds, second.odds), larger(first.odds, second.odds));
-  beginProducts(no, run, first.odds, first.odds, second.odds, second.odds);
-  beginProducts(yes, run, first.odds, first.odds, second.odds, second.odds);
-  multiplyTile(items, item, 1, respondents.units);
-
+/** L(key) ∝ match(key) × b^mismatches / total. */
+function weighNodes(grid: usize, item: i32): void {
+  multiplyTile(items, respondents, item, 1, NODES);
   const noCount = all(<f32>responseCount(items, item, NO));
   const yesCount = all(<f32>responseCount(items, item, YES));
-
-  let weight = weightAt(index);
-  let scale = inverse(multiply(no.total, yes.total));
-  let twos = i32x4.add(no.totalTwos, yes.totalTwos);
-  weight.noFactor = multiply(no.match, scale);
-  weight.yesFactor = multiply(yes.match, scale);
-  weight.noExponent = raised(weight.noExponent, no.matchTwos, twos, yesCount, first);
-  weight.yesExponent = raised(weight.yesExponent, yes.matchTwos, twos, noCount, first);
-
-  weight = weightAt(index + 1);
-  scale = inverse(multiply(no.newTotal, yes.newTotal));
-  twos = i32x4.add(no.newTotalTwos, yes.newTotalTwos);
-  weight.noFactor = multiply(no.newMatch, scale);
-  weight.yesFactor = multiply(yes.newMatch, scale);
-  weight.noExponent = raised(weight.noExponent, no.newMatchTwos, twos, yesCount, second);
-  weight.yesExponent = raised(weight.yesExponent, yes.newMatchTwos, twos, noCount, second);
+  for (let index = 0; index < NODES; index++) {
+    const weight = weightAt(index);
+    const logit = nodeAt(grid, index).logit;
+    weight.noFactor = mantissaOf(index, NO);
+    weight.yesFactor = mantissaOf(index, YES);
+    weight.noExponent = raised(weight.noExponent, index, NO, multiply(yesCount, logit));
+    weight.yesExponent = raised(weight.yesExponent, index, YES, multiply(noCount, logit));
+  }
 }
 
-function raised(
-  exponent: v128,
-  matchTwos: v128,
-  totalTwos: v128,
-  mismatches: v128,
-  node: Node,
-): v128 {
-  const twos = f32x4.convert_i32x4_s(i32x4.sub(matchTwos, totalTwos));
-  return add(exponent, add(multiply(twos, all(Mathf.LN2)), multiply(mismatches, node.logit)));
+function raised(logPrior: v128, slot: i32, key: i32, ofMismatches: v128): v128 {
+  const ofProducts = multiply(f32x4.convert_i32x4_s(exponentOf(slot, key)), all(Mathf.LN2));
+  return add(logPrior, add(ofProducts, ofMismatches));
 }
 
 function normalize(grid: usize, label: i32): void {

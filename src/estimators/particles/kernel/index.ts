@@ -32,7 +32,7 @@ export function clear(): void {
   heap.alloc(reservedBytes);
 }
 
-/** To be called before `link`. A size of 0 leaves its move out. */
+/** A size of 0 leaves its move out. */
 export function defineWholeMoves(shiftSpread: f32, tiltStep: f32): void {
   chains.shiftSpread = shiftSpread;
   chains.tiltStep = tiltStep;

@@ -15,6 +15,7 @@ import {
   all,
   choose,
   divide,
+  LANES,
   onePlus,
   read,
   tally,
@@ -33,11 +34,10 @@ import {
   takeAccepted,
   TILE_BYTES,
 } from './sweep/metropolis';
-import { drawBaseRate, shift } from './sweep/population';
-import { fillUniform } from './sweep/random';
+import { drawLogGamma, fillUniform } from './sweep/random';
+import { shift, tilt } from './sweep/ridges';
 import { compareRespondents, rowLogLikelihood } from './sweep/rows';
-import { chains, items, respondents, Side } from './sweep/state';
-import { rowsBeforeTilt, tilt } from './sweep/tilt';
+import { chains, items, LOGIT_BOUND, respondents, Side } from './sweep/state';
 import { baseRateLogit, isFixed, keepsOrder, Tile, useTile } from './tiles';
 
 /** The number of Yes among the keys that follow the base rate, as last drawn. */
@@ -118,7 +118,7 @@ export function moveRespondents(tiles: Tile, isWalk: bool, gathersMoments: bool)
     for (let unit = 0; unit < tile.count; unit++) {
       const change = v128.and(read(accepted, unit), read(likelihoodLogRatio, unit));
       const row = add(read(rowLogLikelihood, unit), change);
-      if (chains.tiltStep > 0) write(rowsBeforeTilt, tile.first + unit, row);
+      write(respondents.logLikelihoods, tile.first + unit, row);
       sum = add(sum, row);
     }
     accumulate(logLikelihood, 0, sum);
@@ -134,9 +134,11 @@ export function moveWhole(): void {
 
 /** Draws from Beta(alpha + Yes keys, beta + No keys), over the `keys` that follow the base rate. */
 export function moveBaseRate(alpha: f32, beta: f32, keys: i32): void {
-  chains.baseRateLogit = baseRateLogit;
-  chains.baseRatePrior.alpha = alpha;
-  // The draw counts every other item as a No.
-  chains.baseRatePrior.beta = beta - <f32>(items.units - keys);
-  drawBaseRate(read(yesKeys, 0));
+  for (let lane = 0; lane < LANES; lane++) {
+    const offset = <usize>lane * sizeof<f32>();
+    const yes = load<i32>(yesKeys + offset);
+    const ofYes = drawLogGamma(lane, <f64>alpha + yes);
+    const logit = <f32>(ofYes - drawLogGamma(lane, <f64>beta + (keys - yes)));
+    if (abs(logit) <= LOGIT_BOUND) store<f32>(baseRateLogit + offset, logit);
+  }
 }

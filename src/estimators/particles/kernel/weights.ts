@@ -18,7 +18,7 @@ import {
 import { YES } from './sweep/lines';
 import { levelOf } from './sweep/metropolis';
 import { heightOfUniform, noiseDensity, noiseOf } from './sweep/noise';
-import { addTwos, rescaled } from './sweep/products';
+import { addExponent, rescaled } from './sweep/products';
 import { fillUniform } from './sweep/random';
 import { items, LOGIT_BOUND, respondents } from './sweep/state';
 import { Node, nodeAt, nodeCount, tabulateGrid } from './grid';
@@ -176,7 +176,7 @@ function logPredictive(candidate: Candidate): v128 {
   const guessYes = guessProbability(bias, YES);
   const nodes = nodeCount();
   let product = all(1);
-  let twos = i32x4.splat(0);
+  let exponent = i32x4.splat(0);
   for (let index = 0; index < length; index++) {
     const guess = responseAt(index).label === YES ? guessYes : guessNo;
     const grid = gridOf(index);
@@ -184,10 +184,10 @@ function logPredictive(candidate: Candidate): v128 {
     for (let node = 0; node < nodes; node++)
       probability = add(probability, nodeProbability(nodeAt(grid, node), ability, guess));
     product = multiply(product, probability);
-    twos = addTwos(twos, product);
+    exponent = addExponent(exponent, product);
     product = rescaled(product);
   }
-  return scaledLogRatio(product, all(1), twos);
+  return scaledLogRatio(product, all(1), exponent);
 }
 
 /** Gives each item of the piece one of its nodes, now that the chosen candidate has responded. */

@@ -1,5 +1,5 @@
 /** Each item's likelihood under both keys, given the respondents. */
-import { decay, log, logRatio, scaledLogRatio } from './elementary';
+import { decay, log, logRatio } from './elementary';
 import {
   add,
   all,
@@ -16,7 +16,7 @@ import {
 } from './lanes';
 import { entryOf, NO, responseCount, sumMatches, YES } from './lines';
 import { likelihoodFactor, likelihoodLogRatio, proposedOdds, TILE_BYTES } from './metropolis';
-import { beginProducts, multiplyTile, productsOf, runLength } from './products';
+import { beginProducts, logRatioOf, multiplyTile } from './products';
 import { chains, items, respondents } from './state';
 
 /** For the tile's items: the log odds that the key is Yes, and e^−|that|. */
@@ -50,46 +50,24 @@ export function compareDifficulties(first: i32, count: i32): void {
   for (let unit = 0; unit < count; unit++) {
     const odds = read(currentOdds, unit);
     const newOdds = read(proposedOdds, unit);
-    const run = runLength(smaller(odds, newOdds), larger(odds, newOdds));
-    beginProducts(productsOf(unit, NO), run, odds, odds, newOdds, newOdds);
-    beginProducts(productsOf(unit, YES), run, odds, odds, newOdds, newOdds);
+    beginProducts(2 * unit, odds, odds, odds);
+    beginProducts(2 * unit + 1, newOdds, newOdds, newOdds);
   }
-  multiplyTile(items, first, count, respondents.units);
+  multiplyTile(items, respondents, first, count, 2);
 
   const currentLogits = items.plane(items.logits, 0, first);
   const baseRateLogit = read(chains.baseRateLogit, 0);
   for (let unit = 0; unit < count; unit++) {
-    const no = productsOf(unit, NO);
-    const yes = productsOf(unit, YES);
+    const slot = 2 * unit;
     const noCount = all(<f32>responseCount(items, first + unit, NO));
     const yesCount = all(<f32>responseCount(items, first + unit, YES));
 
     // L(key) ∝ match(key) × b^mismatches / total.
-    const total = multiply(no.total, yes.total);
-    const newTotal = multiply(no.newTotal, yes.newTotal);
-    const totalTwos = i32x4.sub(
-      i32x4.add(no.totalTwos, yes.totalTwos),
-      i32x4.add(no.newTotalTwos, yes.newTotalTwos),
-    );
     const step = logRatio(read(proposedOdds, unit), read(currentOdds, unit));
-    const changeIfNo = add(
-      scaledLogRatio(
-        multiply(no.newMatch, total),
-        multiply(no.match, newTotal),
-        i32x4.add(i32x4.sub(no.newMatchTwos, no.matchTwos), totalTwos),
-      ),
-      multiply(yesCount, step),
-    );
-    const changeIfYes = add(
-      scaledLogRatio(
-        multiply(yes.newMatch, total),
-        multiply(yes.match, newTotal),
-        i32x4.add(i32x4.sub(yes.newMatchTwos, yes.matchTwos), totalTwos),
-      ),
-      multiply(noCount, step),
-    );
+    const changeIfNo = add(logRatioOf(slot + 1, NO, slot, NO), multiply(yesCount, step));
+    const changeIfYes = add(logRatioOf(slot + 1, YES, slot, YES), multiply(noCount, step));
     const evidence = add(
-      scaledLogRatio(yes.match, no.match, i32x4.sub(yes.matchTwos, no.matchTwos)),
+      logRatioOf(slot, YES, slot, NO),
       multiply(subtract(noCount, yesCount), read(currentLogits, unit)),
     );
     const logOdds = add(baseRateLogit, evidence);
@@ -116,14 +94,9 @@ export function compareDifficulties(first: i32, count: i32): void {
 export function weighVotes(first: i32, count: i32): void {
   const baseRateLogit = read(chains.baseRateLogit, 0);
   for (let unit = 0; unit < count; unit++) {
-    write(
-      keyLogOdds,
-      unit,
-      add(
-        baseRateLogit,
-        subtract(sumMatches(items, first + unit, YES), sumMatches(items, first + unit, NO)),
-      ),
-    );
+    const item = first + unit;
+    const vote = subtract(sumMatches(items, item, YES), sumMatches(items, item, NO));
+    write(keyLogOdds, unit, add(baseRateLogit, vote));
   }
   for (let unit = 0; unit < count; unit++) write(keyDecay, unit, decay(read(keyLogOdds, unit)));
 }

@@ -21,10 +21,10 @@ function horner(partial: v128, argument: v128, coefficient: f32): v128 {
 export function exp(value: v128): v128 {
   const limited = larger(smaller(value, all(EXP_LIMIT)), all(-EXP_LIMIT));
   const rounded = horner(limited, all(Mathf.LOG2E), ROUNDING_OFFSET);
-  const twos = subtract(rounded, all(ROUNDING_OFFSET));
+  const exponent = subtract(rounded, all(ROUNDING_OFFSET));
   const rest = subtract(
-    subtract(limited, multiply(twos, all(LN2_HIGH))),
-    multiply(twos, all(LN2_LOW)),
+    subtract(limited, multiply(exponent, all(LN2_HIGH))),
+    multiply(exponent, all(LN2_LOW)),
   );
   // Taylor's series, as |rest| ≤ ln 2 / 2.
   let series = horner(all(1.0 / 720), rest, 1.0 / 120);
@@ -42,10 +42,10 @@ export function decay(value: v128): v128 {
 }
 
 /**
- * log(2^twos × top / bottom), for positive normal floats within 2^±120 of each other and integer
- * `twos`. The quotient is never rounded, so a result near 0 keeps its relative precision.
+ * log(2^exponent × top / bottom), for positive normal floats within 2^±120 of each other and integer
+ * `exponent`. The quotient is never rounded, so a result near 0 keeps its relative precision.
  */
-export function scaledLogRatio(top: v128, bottom: v128, twos: v128): v128 {
+export function scaledLogRatio(top: v128, bottom: v128, exponent: v128): v128 {
   const half = i32x4.splat(1 << (MANTISSA_BITS - 1));
   const gap = i32x4.shr_s(i32x4.add(i32x4.sub(top, bottom), half), MANTISSA_BITS);
   const aligned = i32x4.sub(top, i32x4.shl(gap, MANTISSA_BITS));
@@ -56,8 +56,8 @@ export function scaledLogRatio(top: v128, bottom: v128, twos: v128): v128 {
   series = horner(series, square, 2.0 / 5);
   series = horner(series, square, 2.0 / 3);
   series = horner(series, square, 2);
-  const exponent = f32x4.convert_i32x4_s(i32x4.add(gap, twos));
-  return add(multiply(exponent, all(Mathf.LN2)), multiply(series, argument));
+  const power = f32x4.convert_i32x4_s(i32x4.add(gap, exponent));
+  return add(multiply(power, all(Mathf.LN2)), multiply(series, argument));
 }
 
 export function logRatio(top: v128, bottom: v128): v128 {

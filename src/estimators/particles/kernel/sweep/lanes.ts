@@ -57,7 +57,7 @@ export function accumulate(array: usize, index: i32, value: v128): void {
   write(array, index, add(read(array, index), value));
 }
 
-/** A zeroed array of vectors. Nothing is ever freed: the whole instance is dropped instead. */
+/** It is not zeroed, and lasts until `clear`. */
 export function allocateVectors(count: i32): usize {
   return heap.alloc(<usize>count * VECTOR_BYTES);
 }

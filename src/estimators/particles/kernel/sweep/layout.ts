@@ -1,9 +1,8 @@
 /** What the host defines, and where it finds things. A side is 0 for respondents, 1 for items. */
 import { exp } from './elementary';
-import { read, write } from './lanes';
+import { allocateVectors, read, write } from './lanes';
 import { Entry, entryOf } from './lines';
 import { chains, items, respondents, Side } from './state';
-import { allocateTilt } from './tilt';
 
 function sideAt(index: i32): Side {
   return index === 0 ? respondents : items;
@@ -29,6 +28,9 @@ export function defineSide(
   side.starts = starts;
   side.others = others;
   side.table = heap.alloc(<usize>units * offsetof<Entry>());
+  side.newLogits = allocateVectors(dimensions * units);
+  side.newOdds = allocateVectors(dimensions * units);
+  if (side === respondents) side.logLikelihoods = allocateVectors(units);
 }
 
 /** Ends the definitions. Indices become addresses, which saves the hot loop their arithmetic. */
@@ -39,7 +41,6 @@ export function link(responses: i32): void {
       store<usize>(slot, changetype<usize>(entryOf(sideAt(1 - index), load<i32>(slot))));
     }
   }
-  if (chains.tiltStep > 0) allocateTilt();
 }
 
 /** To be called once the host has written the logits of the bundle in use. */

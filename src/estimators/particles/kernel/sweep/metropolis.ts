@@ -14,7 +14,6 @@ import {
   onePlus,
   read,
   subtract,
-  tally,
   VECTOR_BYTES,
   write,
 } from './lanes';
@@ -152,14 +151,12 @@ function weighByPrior(side: Side, dimension: i32, first: i32, count: i32): void 
   }
 }
 
-/** Accepts or rejects the tile's proposals, and returns how many each chain accepted. */
-export function settle(side: Side, first: i32, count: i32): v128 {
-  let acceptances = i32x4.splat(0);
+/** Accepts or rejects the tile's proposals. */
+export function settle(side: Side, first: i32, count: i32): void {
   for (let unit = 0; unit < count; unit++) {
     const weight = exp(add(read(logWeight, unit), read(likelihoodLogRatio, unit)));
     const mask = f32x4.lt(read(threshold, unit), multiply(weight, read(likelihoodFactor, unit)));
     write(accepted, unit, mask);
-    acceptances = tally(acceptances, mask);
   }
   for (let dimension = 0; dimension < side.dimensions; dimension++) {
     takeAccepted(
@@ -173,7 +170,6 @@ export function settle(side: Side, first: i32, count: i32): v128 {
       count,
     );
   }
-  return acceptances;
 }
 
 export function takeAccepted(current: usize, proposed: usize, count: i32): void {

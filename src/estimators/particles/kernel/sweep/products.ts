@@ -1,40 +1,31 @@
 /**
- * The loop in which a fit spends its time. Rows and columns have the same form (docs/internals/sampler.md):
- * for each response, multiply by (match + addend) and by (total + addend), at the current and at
- * the proposed addends. That is eight operations, with no division, logarithm or branch.
+ * The loop in which the filter spends its time. Rows and columns have the same form (docs/internals/sampler.md):
+ * for each response, multiply by (match + addend) and by (total + addend). That takes no division,
+ * logarithm or branch. A slot holds one line's products, at one value of its parameters.
  */
-import { MANTISSA_BITS } from './elementary';
-import { add, all, multiply } from './lanes';
+import { MANTISSA_BITS, scaledLogRatio } from './elementary';
+import { add, all, divide, multiply, smaller } from './lanes';
 import { Entry, INDEX_BYTES, matchField, NO, responsesOf, YES } from './lines';
 import { TILE } from './metropolis';
 import { Side } from './state';
 
-/** A line's responses with one label: their addends, and their products as `mantissa × 2^twos`. */
+/** It stands at `mantissa × 2^exponent`. */
 @unmanaged
-export class Products {
-  match: v128;
-  total: v128;
-  newMatch: v128;
-  newTotal: v128;
-  matchTwos: v128;
-  totalTwos: v128;
-  newMatchTwos: v128;
-  newTotalTwos: v128;
-
-  matchAddend: v128;
-  totalAddend: v128;
-  newMatchAddend: v128;
-  newTotalAddend: v128;
-  /** How many factors to multiply between rescalings. */
-  run: i32;
+class Product {
+  mantissa: v128;
+  exponent: v128;
+  addend: v128;
 }
 
-/** Rounded up to keep the vectors aligned. */
-const PRODUCTS_BYTES = (<i32>offsetof<Products>() + 15) & ~15;
-const tileProducts = memory.data(2 * TILE * PRODUCTS_BYTES, 16);
+/** A slot has a product of each label's matches, and then that of all the totals. */
+const TOTAL = 2;
+const SLOTS = 2 * TILE;
+const products = memory.data(3 * SLOTS * <i32>offsetof<Product>(), 16);
+/** For each slot, how many factors to multiply between rescalings. */
+const runs = memory.data(SLOTS * <i32>sizeof<i32>());
 
-export function productsOf(unit: i32, label: i32): Products {
-  return changetype<Products>(tileProducts + <usize>((2 * unit + label) * PRODUCTS_BYTES));
+function productOf(slot: i32, part: i32): Product {
+  return changetype<Product>(products + <usize>(3 * slot + part) * offsetof<Product>());
 }
 
 const EXPONENT_BIAS = 127;
@@ -56,7 +47,7 @@ const SHORTEST_STRETCH = 256;
  * No factor is less than its addend, so a run of this length cannot underflow. Overflow is rare,
  * leaves infinity behind, and is mended by a second attempt.
  */
-export function runLength(lowestAddend: v128, highestAddend: v128): i32 {
+function runLength(lowestAddend: v128, highestAddend: v128): i32 {
   const bias = i32x4.splat(EXPONENT_BIAS);
   const halvings = i32x4.sub(bias, i32x4.shr_u(lowestAddend, MANTISSA_BITS));
   const doublings = i32x4.sub(i32x4.shr_u(highestAddend, MANTISSA_BITS), bias);
@@ -66,29 +57,42 @@ export function runLength(lowestAddend: v128, highestAddend: v128): i32 {
   return max(SAFE_RUN, (EXPONENT_RANGE / (i32x4.extract_lane(extreme, 0) + USUAL_GROWTH)) & ~1);
 }
 
-/** Starts the products at 1. */
-export function beginProducts(
-  products: Products,
-  run: i32,
-  match: v128,
-  total: v128,
-  newMatch: v128,
-  newTotal: v128,
-): void {
-  beginCurrentProducts(products, run, match, total);
-  products.newMatchAddend = newMatch;
-  products.newTotalAddend = newTotal;
-  products.newMatch = products.newTotal = all(1);
-  products.newMatchTwos = products.newTotalTwos = i32x4.splat(0);
+/** Takes the addends of the matches and of the total, which is the largest. */
+export function beginProducts(slot: i32, no: v128, yes: v128, total: v128): void {
+  store<i32>(runs + <usize>slot * sizeof<i32>(), runLength(smaller(no, yes), total));
+  begin(productOf(slot, NO), no);
+  begin(productOf(slot, YES), yes);
+  begin(productOf(slot, TOTAL), total);
 }
 
-/** For a pass without a proposal. */
-export function beginCurrentProducts(products: Products, run: i32, match: v128, total: v128): void {
-  products.run = run;
-  products.matchAddend = match;
-  products.totalAddend = total;
-  products.match = products.total = all(1);
-  products.matchTwos = products.totalTwos = i32x4.splat(0);
+function begin(product: Product, addend: v128): void {
+  product.mantissa = all(1);
+  product.exponent = i32x4.splat(0);
+  product.addend = addend;
+}
+
+/** In place of a label. */
+export const BOTH = 2;
+
+/** With `exponentOf`, the product of a label's matches over that of all the totals. */
+export function mantissaOf(slot: i32, label: i32): v128 {
+  const no = productOf(slot, NO).mantissa;
+  const yes = productOf(slot, YES).mantissa;
+  const matches = label === NO ? no : label === YES ? yes : multiply(no, yes);
+  return divide(matches, productOf(slot, TOTAL).mantissa);
+}
+
+export function exponentOf(slot: i32, label: i32): v128 {
+  const no = productOf(slot, NO).exponent;
+  const yes = productOf(slot, YES).exponent;
+  const matches = label === NO ? no : label === YES ? yes : i32x4.add(no, yes);
+  return i32x4.sub(matches, productOf(slot, TOTAL).exponent);
+}
+
+/** Of two such quotients. Their own logarithms would be too large to subtract in float32. */
+export function logRatioOf(slot: i32, label: i32, otherSlot: i32, otherLabel: i32): v128 {
+  const exponent = i32x4.sub(exponentOf(slot, label), exponentOf(otherSlot, otherLabel));
+  return scaledLogRatio(mantissaOf(slot, label), mantissaOf(otherSlot, otherLabel), exponent);
 }
 
 /** Brings a product back to [1, 2) by a power of two, which is exact. Infinity stays infinite. */
@@ -97,29 +101,23 @@ export function rescaled(product: v128): v128 {
   return multiply(product, i32x4.sub(i32x4.splat((2 * EXPONENT_BIAS) << MANTISSA_BITS), exponent));
 }
 
-export function addTwos(twos: v128, product: v128): v128 {
-  return i32x4.add(
-    twos,
-    i32x4.sub(i32x4.shr_u(product, MANTISSA_BITS), i32x4.splat(EXPONENT_BIAS)),
-  );
+export function addExponent(sum: v128, product: v128): v128 {
+  const biased = i32x4.shr_u(product, MANTISSA_BITS);
+  return i32x4.add(sum, i32x4.sub(biased, i32x4.splat(EXPONENT_BIAS)));
 }
 
 /**
  * Completes the products of a tile's lines. Long lines go a stretch at a time, side by side, so
  * that the part of the table which one line brings into cache serves all the others.
+ *
+ * @param slots How many each line has, one after another.
  */
-export function multiplyTile(
-  side: Side,
-  first: i32,
-  count: i32,
-  tableEntries: i32,
-  hasProposal: bool = true,
-): void {
+export function multiplyTile(side: Side, other: Side, first: i32, count: i32, slots: i32): void {
   const responses = <i32>(
     ((responsesOf(side, first + count, NO) - responsesOf(side, first, NO)) / INDEX_BYTES)
   );
   const stretches = <usize>(
-    max(1, min(1 + tableEntries / CACHED_ENTRIES, responses / (count * SHORTEST_STRETCH)))
+    max(1, min(1 + other.units / CACHED_ENTRIES, responses / (count * SHORTEST_STRETCH)))
   );
   for (let stretch: usize = 0; stretch < stretches; stretch++) {
     for (let unit = 0; unit < count; unit++) {
@@ -132,14 +130,10 @@ export function multiplyTile(
           start += stretch * length;
           end = min(end, start + length);
         }
-        if (start >= end) continue;
-        const products = productsOf(unit, label);
-        const field = matchField(label);
-        if (hasProposal) {
-          if (!multiplyStretch(products, start, end, field, products.run))
-            multiplyStretch(products, start, end, field, SAFE_RUN);
-        } else if (!multiplyCurrentStretch(products, start, end, field, products.run)) {
-          multiplyCurrentStretch(products, start, end, field, SAFE_RUN);
+        for (let slot = unit * slots; start < end && slot < (unit + 1) * slots; slot++) {
+          const run = load<i32>(runs + <usize>slot * sizeof<i32>());
+          if (!multiplyStretch(slot, label, start, end, run))
+            multiplyStretch(slot, label, start, end, SAFE_RUN);
         }
       }
     }
@@ -151,126 +145,52 @@ export function multiplyTile(
  *
  * @returns False, having changed nothing, if a product overflowed.
  */
-function multiplyStretch(
-  products: Products,
-  cursor: usize,
-  end: usize,
-  field: usize,
-  run: i32,
-): bool {
-  const matchAddend = products.matchAddend;
-  const totalAddend = products.totalAddend;
-  const newMatchAddend = products.newMatchAddend;
-  const newTotalAddend = products.newTotalAddend;
-  let match = products.match;
-  let total = products.total;
-  let newMatch = products.newMatch;
-  let newTotal = products.newTotal;
-  let matchTwos = products.matchTwos;
-  let totalTwos = products.totalTwos;
-  let newMatchTwos = products.newMatchTwos;
-  let newTotalTwos = products.newTotalTwos;
+function multiplyStretch(slot: i32, label: i32, cursor: usize, end: usize, run: i32): bool {
+  const field = matchField(label);
+  const matches = productOf(slot, label);
+  const totals = productOf(slot, TOTAL);
+  const matchAddend = matches.addend;
+  const totalAddend = totals.addend;
+  let match = matches.mantissa;
+  let total = totals.mantissa;
+  let matchExponent = matches.exponent;
+  let totalExponent = totals.exponent;
 
   do {
     const stop = min(cursor + <usize>run * INDEX_BYTES, end);
     for (const last = stop - INDEX_BYTES; cursor < last; cursor += 2 * INDEX_BYTES) {
       const first = load<usize>(cursor);
       const second = load<usize>(cursor, INDEX_BYTES);
-      let left = v128.load(first + field);
-      let right = v128.load(second + field);
-      match = multiply(match, pair(left, right, matchAddend));
-      newMatch = multiply(newMatch, pair(left, right, newMatchAddend));
-      left = changetype<Entry>(first).total;
-      right = changetype<Entry>(second).total;
-      total = multiply(total, pair(left, right, totalAddend));
-      newTotal = multiply(newTotal, pair(left, right, newTotalAddend));
+      match = timesPair(match, v128.load(first + field), v128.load(second + field), matchAddend);
+      total = timesPair(total, totalAt(first), totalAt(second), totalAddend);
     }
     if (cursor < stop) {
       const entry = load<usize>(cursor);
       match = multiply(match, add(v128.load(entry + field), matchAddend));
-      newMatch = multiply(newMatch, add(v128.load(entry + field), newMatchAddend));
-      total = multiply(total, add(changetype<Entry>(entry).total, totalAddend));
-      newTotal = multiply(newTotal, add(changetype<Entry>(entry).total, newTotalAddend));
+      total = multiply(total, add(totalAt(entry), totalAddend));
       cursor = stop;
     }
-    matchTwos = addTwos(matchTwos, match);
-    totalTwos = addTwos(totalTwos, total);
-    newMatchTwos = addTwos(newMatchTwos, newMatch);
-    newTotalTwos = addTwos(newTotalTwos, newTotal);
-    match = rescaled(match);
-    total = rescaled(total);
-    newMatch = rescaled(newMatch);
-    newTotal = rescaled(newTotal);
-  } while (cursor < end);
-
-  if (!isSound(multiply(multiply(match, total), multiply(newMatch, newTotal)))) return false;
-
-  products.match = match;
-  products.total = total;
-  products.newMatch = newMatch;
-  products.newTotal = newTotal;
-  products.matchTwos = matchTwos;
-  products.totalTwos = totalTwos;
-  products.newMatchTwos = newMatchTwos;
-  products.newTotalTwos = newTotalTwos;
-  return true;
-}
-
-/** Half of the above, in the same pairs. A flag in one loop would cost both their registers. */
-function multiplyCurrentStretch(
-  products: Products,
-  cursor: usize,
-  end: usize,
-  field: usize,
-  run: i32,
-): bool {
-  const matchAddend = products.matchAddend;
-  const totalAddend = products.totalAddend;
-  let match = products.match;
-  let total = products.total;
-  let matchTwos = products.matchTwos;
-  let totalTwos = products.totalTwos;
-
-  do {
-    const stop = min(cursor + <usize>run * INDEX_BYTES, end);
-    for (const last = stop - INDEX_BYTES; cursor < last; cursor += 2 * INDEX_BYTES) {
-      const first = load<usize>(cursor);
-      const second = load<usize>(cursor, INDEX_BYTES);
-      match = multiply(
-        match,
-        pair(v128.load(first + field), v128.load(second + field), matchAddend),
-      );
-      total = multiply(
-        total,
-        pair(changetype<Entry>(first).total, changetype<Entry>(second).total, totalAddend),
-      );
-    }
-    if (cursor < stop) {
-      const entry = load<usize>(cursor);
-      match = multiply(match, add(v128.load(entry + field), matchAddend));
-      total = multiply(total, add(changetype<Entry>(entry).total, totalAddend));
-      cursor = stop;
-    }
-    matchTwos = addTwos(matchTwos, match);
-    totalTwos = addTwos(totalTwos, total);
+    matchExponent = addExponent(matchExponent, match);
+    totalExponent = addExponent(totalExponent, total);
     match = rescaled(match);
     total = rescaled(total);
   } while (cursor < end);
 
-  if (!isSound(multiply(match, total))) return false;
+  // After an overflow, a mantissa is infinite, 0 or NaN.
+  const both = multiply(match, total);
+  if (!i32x4.all_true(v128.and(f32x4.ge(both, all(1)), f32x4.le(both, all(4))))) return false;
 
-  products.match = match;
-  products.total = total;
-  products.matchTwos = matchTwos;
-  products.totalTwos = totalTwos;
+  matches.mantissa = match;
+  totals.mantissa = total;
+  matches.exponent = matchExponent;
+  totals.exponent = totalExponent;
   return true;
 }
 
-function pair(left: v128, right: v128, addend: v128): v128 {
-  return multiply(add(left, addend), add(right, addend));
+function totalAt(entry: usize): v128 {
+  return changetype<Entry>(entry).total;
 }
 
-/** Up to four sound mantissas multiply to between 1 and 16. After an overflow, one is infinite, 0 or NaN. */
-function isSound(mantissas: v128): bool {
-  return i32x4.all_true(v128.and(f32x4.ge(mantissas, all(1)), f32x4.le(mantissas, all(16))));
+function timesPair(product: v128, left: v128, right: v128, addend: v128): v128 {
+  return multiply(product, multiply(add(left, addend), add(right, addend)));
 }

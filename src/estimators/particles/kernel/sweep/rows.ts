@@ -6,23 +6,15 @@ import {
   all,
   divide,
   inverse,
-  larger,
   multiply,
   onePlus,
   read,
-  smaller,
   subtract,
   write,
 } from './lanes';
 import { NO, responseCount, sumMatches, YES } from './lines';
 import { likelihoodFactor, likelihoodLogRatio, proposedOdds, TILE, TILE_BYTES } from './metropolis';
-import {
-  beginCurrentProducts,
-  beginProducts,
-  multiplyTile,
-  productsOf,
-  runLength,
-} from './products';
+import { beginProducts, BOTH, exponentOf, logRatioOf, mantissaOf, multiplyTile } from './products';
 import { items, respondents } from './state';
 
 /** For the tile's respondents, at their current parameters. */
@@ -38,79 +30,37 @@ function biasOdds(odds: usize, index: i32): v128 {
   return respondents.dimensions > 1 ? read(odds, index) : all(1);
 }
 
+/** The addends are G(x) / a for a match, and 1 / a for the total. */
+function beginRow(slot: i32, ability: v128, bias: v128): void {
+  const total = inverse(ability);
+  const no = divide(total, onePlus(bias));
+  beginProducts(slot, no, multiply(no, bias), total);
+}
+
+function logLikelihoodOf(slot: i32): v128 {
+  return scaledLogRatio(mantissaOf(slot, BOTH), all(1), exponentOf(slot, BOTH));
+}
+
 function compareByProducts(first: i32, count: i32): void {
   const odds = respondents.plane(respondents.odds, 0, first);
   for (let unit = 0; unit < count; unit++) {
-    // The addends are 1 / a for the total, and G(x) / a for a match.
-    const bias = biasOdds(odds, respondents.units + unit);
-    const total = inverse(read(odds, unit));
-    const no = divide(total, onePlus(bias));
-    const yes = multiply(no, bias);
-    const newBias = biasOdds(proposedOdds, TILE + unit);
-    const newTotal = inverse(read(proposedOdds, unit));
-    const newNo = divide(newTotal, onePlus(newBias));
-    const newYes = multiply(newNo, newBias);
-
-    const run = runLength(
-      smaller(smaller(no, yes), smaller(newNo, newYes)),
-      larger(total, newTotal),
-    );
-    beginProducts(productsOf(unit, NO), run, no, total, newNo, newTotal);
-    beginProducts(productsOf(unit, YES), run, yes, total, newYes, newTotal);
+    beginRow(2 * unit, read(odds, unit), biasOdds(odds, respondents.units + unit));
+    beginRow(2 * unit + 1, read(proposedOdds, unit), biasOdds(proposedOdds, TILE + unit));
   }
-  multiplyTile(respondents, first, count, items.units);
-
+  multiplyTile(respondents, items, first, count, 2);
   for (let unit = 0; unit < count; unit++) {
-    const no = productsOf(unit, NO);
-    const yes = productsOf(unit, YES);
-    const match = multiply(no.match, yes.match);
-    const total = multiply(no.total, yes.total);
-    const twos = i32x4.sub(
-      i32x4.add(no.matchTwos, yes.matchTwos),
-      i32x4.add(no.totalTwos, yes.totalTwos),
-    );
-    const newMatch = multiply(no.newMatch, yes.newMatch);
-    const newTotal = multiply(no.newTotal, yes.newTotal);
-    const newTwos = i32x4.sub(
-      i32x4.add(no.newMatchTwos, yes.newMatchTwos),
-      i32x4.add(no.newTotalTwos, yes.newTotalTwos),
-    );
-    write(rowLogLikelihood, unit, scaledLogRatio(match, total, twos));
-    write(
-      likelihoodLogRatio,
-      unit,
-      scaledLogRatio(
-        multiply(newMatch, total),
-        multiply(match, newTotal),
-        i32x4.sub(newTwos, twos),
-      ),
-    );
+    write(rowLogLikelihood, unit, logLikelihoodOf(2 * unit));
+    write(likelihoodLogRatio, unit, logRatioOf(2 * unit + 1, BOTH, 2 * unit, BOTH));
   }
 }
 
-/** The tile's log-likelihoods alone, at other odds, as `[dimension][respondent]` from its first on. */
-export function weighRows(odds: usize, first: i32, count: i32, results: usize): void {
-  for (let unit = 0; unit < count; unit++) {
-    const bias = biasOdds(odds, respondents.units + unit);
-    const total = inverse(read(odds, unit));
-    const no = divide(total, onePlus(bias));
-    const yes = multiply(no, bias);
-    const run = runLength(smaller(no, yes), total);
-    beginCurrentProducts(productsOf(unit, NO), run, no, total);
-    beginCurrentProducts(productsOf(unit, YES), run, yes, total);
-  }
-  multiplyTile(respondents, first, count, items.units, false);
-  for (let unit = 0; unit < count; unit++) write(results, unit, currentLogLikelihood(unit));
-}
-
-function currentLogLikelihood(unit: i32): v128 {
-  const no = productsOf(unit, NO);
-  const yes = productsOf(unit, YES);
-  const twos = i32x4.sub(
-    i32x4.add(no.matchTwos, yes.matchTwos),
-    i32x4.add(no.totalTwos, yes.totalTwos),
-  );
-  return scaledLogRatio(multiply(no.match, yes.match), multiply(no.total, yes.total), twos);
+/** Sets `rowLogLikelihood` alone, at the respondents' `newOdds`. */
+export function weighRows(first: i32, count: i32): void {
+  const odds = respondents.plane(respondents.newOdds, 0, first);
+  for (let unit = 0; unit < count; unit++)
+    beginRow(unit, read(odds, unit), biasOdds(odds, respondents.units + unit));
+  multiplyTile(respondents, items, first, count, 1);
+  for (let unit = 0; unit < count; unit++) write(rowLogLikelihood, unit, logLikelihoodOf(unit));
 }
 
 const matchCounts = memory.data(TILE_BYTES, 16);

@@ -29,6 +29,11 @@ export class Side {
   others: usize;
   /** What the other side's pass needs to know of each unit; rewritten in every sweep. */
   table: usize;
+  /** What a move of the whole chain proposes. */
+  newLogits: usize;
+  newOdds: usize;
+  /** Each respondent's, as their own step left it. */
+  logLikelihoods: usize;
 
   // Parts of the bundle in use.
   logits: usize;
@@ -56,14 +61,13 @@ export class Side {
 /** What belongs to each chain as a whole. */
 @unmanaged
 export class Chains {
-  baseRatePrior: Prior = new Prior();
-  learnsBaseRate: bool;
+  // 0 where there is no such move.
   shiftSpread: f32;
-  /** 0 where there is no such move. */
   tiltStep: f32;
 
-  // Parts of the bundle in use.
+  /** Part of the bundle in use. */
   random: usize;
+  /** That of the tile in use. */
   baseRateLogit: usize;
 }
 
@@ -101,7 +105,6 @@ function placeProposals(side: Side): void {
 export function useBundle(bundle: usize): usize {
   cursor = bundle;
   chains.random = take(4);
-  chains.baseRateLogit = take(1);
   placeState(respondents);
   placeState(items);
   placeProposals(respondents);
