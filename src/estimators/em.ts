@@ -66,7 +66,7 @@ export const estimateByEm: Estimator = async ({ posterior, data }, setup) => {
     for (const { field, real } of landscape.objective.parameters)
       for (const { unit } of real && canRunAway(real) ? fresh : [])
         (fields.get(field) as Float64Array)[unit] = (centres.get(field) as Float64Array)[unit];
-    formulation = { ...formulation, ...changes };
+    formulation = { ...formulation, ...changes, memberships: landscape.objective.memberships };
     landscape = new Landscape(objectiveOf(posterior, formulation));
     const held = landscape.mask(({ field }) => found.held.includes(field));
     const start = { seed: setup.seed, number: 0, point: landscape.pointOf(fields), held };

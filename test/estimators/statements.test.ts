@@ -99,6 +99,7 @@ describe('em on the extended model', () => {
     [{ cultures: 2 }, { cultures: 2 }],
     [{ cultures: 2, group: 'side' }, {}],
     [{ hierarchical: true, abilityPrior: undefined }, { hierarchical: true }],
+    [{ cultures: 2 }, { cultures: 2, hierarchical: true }],
   ])('agrees with MCMC: %j', async (drawn, options) => {
     const { responses } = await simulate({ ...SIZE, ...drawn });
     const brief = { chains: 8, warmup: 200, draws: 150, checks: false, seed: 1, threads: 1 };

@@ -27,6 +27,8 @@ export interface Formulation {
   readonly information?: ReadonlyMap<Node, Float64Array>;
   /** Divides the spacing of a normal variable's nodes. */
   readonly fineness?: number;
+  /** Those of an earlier objective, whose fields this one is to start from. */
+  readonly memberships?: Objective['memberships'];
 }
 
 /** A field, and the units at which it is climbed. A point lists the parameters' values end to end. */
@@ -70,9 +72,9 @@ export function objectiveOf(posterior: Posterior, formulation: Formulation): Obj
 
   // The other side's discrete variables cannot be summed out too, so each has a mean field.
   const others = graph.discretes.filter(({ axis }) => axis !== side);
-  const memberships = new Map(
-    others.map((each) => [each, each.chances.map(() => math.field(each.axis))]),
-  );
+  const memberships =
+    formulation.memberships ??
+    new Map(others.map((each) => [each, each.chances.map(() => math.field(each.axis))]));
   const shares = new Map(
     [...memberships].map(([{ field }, logs]) => [field, math.normalised(logs.map(exp))]),
   );
