@@ -114,7 +114,7 @@ function printKernel(stores: Stores, own: readonly Node[], other: readonly Node[
     ${own.map((_, field) => `const own${field} = own[(entry * ${own.length} + ${field}) * this.output.x + chain];`).join('\n')}
     ${starts.join('\n')}
     ${lines[0].operands.map((_, kind) => printKind(lines, kind, own, other)).join('\n')}
-    let ratio = 1; let lower = 1; let sign = 1; let twos = 0; let rest = 0;
+    let ratio = 1; let lower = 1; let sign = 1; let exponent = 0; let rest = 0;
     ${results.join('\n')}
     return ${names.length > 1 ? `[${names.join(', ')}]` : names[0]};
   }`;
@@ -132,7 +132,7 @@ function printLogQuotient(name: string, quotient: Node, lines: readonly Node[]):
   ];
   const search = [64, 32, 16, 8, 4, 2, 1].map(
     (bits) => `lower = ratio * ${2 ** -bits};
-      twos += lower > ${Math.SQRT1_2} ? sign * ${bits} : 0;
+      exponent += lower > ${Math.SQRT1_2} ? sign * ${bits} : 0;
       ratio = lower > ${Math.SQRT1_2} ? lower : ratio;`,
   );
   const pairs = Array.from({ length: Math.max(above.length, below.length) }, (_, pair) => {
@@ -146,9 +146,9 @@ function printLogQuotient(name: string, quotient: Node, lines: readonly Node[]):
       lower = ratio * ratio;
       rest += sign * ratio * (2 + lower * (${2 / 3} + lower * (${2 / 5} + lower * (${2 / 7} + lower * ${2 / 9}))));`;
   });
-  return `twos = (0${exponents.join('')}) * ${STEP_BITS}; rest = 0;
+  return `exponent = (0${exponents.join('')}) * ${STEP_BITS}; rest = 0;
     ${pairs.join('\n')}
-    const ${name} = twos * ${Math.LN2} + rest;`;
+    const ${name} = exponent * ${Math.LN2} + rest;`;
 }
 
 /** No factor is under 1, and `run` of them multiply to less than 1 / `shrink`. */

@@ -88,7 +88,6 @@ export const f32x4 = {
   equal: vector(0x41),
   notEqual: vector(0x42),
   less: vector(0x43),
-  lessOrEqual: vector(0x45),
   abs: vector(0xe0),
   sqrt: vector(0xe3),
   add: vector(0xe4),

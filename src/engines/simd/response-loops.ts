@@ -217,13 +217,13 @@ function resultOf(out: Vectors, value: Node, accumulators: readonly Accumulator[
     accumulators.find((each) => each.line === line) as Accumulator;
   if (is(value, 'sum')) return of(value).carried.get;
   const [above, below] = partsOf(value).map((lines) => {
-    if (lines.length === 0) return { mantissa: out.number(1), twos: out.bits(0) };
+    if (lines.length === 0) return { mantissa: out.number(1), exponent: out.bits(0) };
     const mantissas = lines.map((line) => v128.or(of(line).running.get, out.number(1)));
-    const twos = lines.map((line) => of(line).carried.get);
+    const exponents = lines.map((line) => of(line).carried.get);
     return {
       mantissa: out.hold(inPairs(mantissas, f32x4.multiply)),
-      twos: inPairs(twos, i32x4.add),
+      exponent: inPairs(exponents, i32x4.add),
     };
   });
-  return out.logRatio(above.mantissa, below.mantissa, i32x4.subtract(above.twos, below.twos));
+  return out.logRatio(above.mantissa, below.mantissa, i32x4.subtract(above.exponent, below.exponent));
 }

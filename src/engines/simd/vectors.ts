@@ -66,10 +66,10 @@ export class Vectors extends Assembly {
   }
 
   /**
-   * log(2^twos × top / bottom), for positive floats and integer `twos`, to about one rounding error.
+   * log(2^exponent × top / bottom), for positive floats and integer `exponent`, to about one rounding error.
    * It is NaN if either is not finite.
    */
-  logRatio(top: Code, bottom: Code, twos?: Code): Code {
+  logRatio(top: Code, bottom: Code, exponent?: Code): Code {
     const half = this.bits(1 << (MANTISSA_BITS - 1));
     const gap = this.hold(
       i32x4.shiftRightSigned(i32x4.add(i32x4.subtract(top, bottom), half), MANTISSA_BITS),
@@ -80,9 +80,9 @@ export class Vectors extends Assembly {
       f32x4.divide(f32x4.subtract(aligned, bottom), f32x4.add(aligned, bottom)),
     );
     const series = this.polynomial(f32x4.multiply(argument, argument), SERIES.atanh);
-    const exponent = i32x4.toFloats(twos ? i32x4.add(gap, twos) : gap);
+    const power = i32x4.toFloats(exponent ? i32x4.add(gap, exponent) : gap);
     const whole = f32x4.add(
-      f32x4.multiply(exponent, this.number(Math.LN2)),
+      f32x4.multiply(power, this.number(Math.LN2)),
       f32x4.subtract(top, top),
     );
     return f32x4.add(whole, f32x4.multiply(series, argument));
@@ -90,9 +90,9 @@ export class Vectors extends Assembly {
 
   /** It stays finite, and e⁻⁸⁸ comes out as 0. */
   private exp(value: Code): Code {
-    const twos = f32x4.multiply(value, this.number(Math.LOG2E));
+    const exponent = f32x4.multiply(value, this.number(Math.LOG2E));
     const limited = this.hold(
-      f32x4.max(f32x4.min(twos, this.number(EXPONENT_BIAS)), this.number(-EXPONENT_BIAS)),
+      f32x4.max(f32x4.min(exponent, this.number(EXPONENT_BIAS)), this.number(-EXPONENT_BIAS)),
     );
     const offset = this.number(ROUNDING_OFFSET + EXPONENT_BIAS);
     const rounded = this.hold(f32x4.add(limited, offset));

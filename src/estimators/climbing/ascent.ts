@@ -108,7 +108,7 @@ interface PastStep {
   /** How the gradient fell over it. */
   readonly fall: Float64Array;
   /** move · fall */
-  bend: number;
+  curvature: number;
   /** Scratch for `direct`. */
   weight: number;
 }
@@ -123,14 +123,14 @@ class History {
     const past = this.spare.pop() ?? {
       move: new Float64Array(length),
       fall: new Float64Array(length),
-      bend: 0,
+      curvature: 0,
       weight: 0,
     };
     step(past.move, to.point, -1, from.point);
     step(past.fall, from.gradient, -1, to.gradient);
-    past.bend = dot(past.move, past.fall);
+    past.curvature = dot(past.move, past.fall);
     // A step along which the objective was not concave would spoil the estimate.
-    (past.bend > 0 ? this.steps : this.spare).unshift(past);
+    (past.curvature > 0 ? this.steps : this.spare).unshift(past);
     this.spare.push(...this.steps.splice(REMEMBERED_STEPS));
   }
 
@@ -146,12 +146,12 @@ class History {
     const { steps } = this;
     direction.set(gradient);
     for (const past of steps) {
-      past.weight = dot(past.move, direction) / past.bend;
+      past.weight = dot(past.move, direction) / past.curvature;
       step(direction, direction, -past.weight, past.fall);
     }
-    const scale = steps.length > 0 ? steps[0].bend / weightedSquare(steps[0].fall, reach) : 1;
+    const scale = steps.length > 0 ? steps[0].curvature / weightedSquare(steps[0].fall, reach) : 1;
     for (let index = 0; index < direction.length; index++) direction[index] *= scale * reach[index];
     for (const past of steps.toReversed())
-      step(direction, direction, past.weight - dot(past.fall, direction) / past.bend, past.move);
+      step(direction, direction, past.weight - dot(past.fall, direction) / past.curvature, past.move);
   }
 }

@@ -9,7 +9,7 @@ const TARGET_ACCEPTANCE = 0.8;
 const TUNING_RATE = 0.4;
 const TUNING_MOVES = 10;
 
-/** In standard deviations. Leaps of 2 would diverge even on a normal target. */
+/** In standard deviations. Leapfrog steps of 2 would diverge even on a normal target. */
 const LARGEST_STEP = 1;
 
 export class HamiltonianChain {
@@ -43,7 +43,7 @@ export class HamiltonianChain {
   }
 
   /** One trajectory, accepted or rejected by Metropolis's rule. */
-  move(leaps: number): void {
+  move(leapfrogSteps: number): void {
     const { here, proposal, inverseMass, momentum, conditions, random } = this;
     const { temperature } = conditions;
     // A trajectory of one fixed length can come back to where it began.
@@ -58,8 +58,8 @@ export class HamiltonianChain {
       weightedSquare(momentum, inverseMass) / 2 - site.objective;
     const before = energy(here);
 
-    for (let leap = 0, from = here; leap < leaps && from.objective > -Infinity; leap++) {
-      step(momentum, momentum, leap === 0 ? time / 2 : time, from.gradient);
+    for (let taken = 0, from = here; taken < leapfrogSteps && from.objective > -Infinity; taken++) {
+      step(momentum, momentum, taken === 0 ? time / 2 : time, from.gradient);
       drift(proposal.point, from.point, time, inverseMass, momentum);
       from = this.surface.evaluate(proposal, conditions);
     }

@@ -43,10 +43,10 @@ export class Hessian {
     const enough = share * size;
     for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
       const image = this.times(direction);
-      const bend = dot(direction, image);
-      if (!(bend > 0)) return null;
-      step(solution, solution, size / bend, direction);
-      step(residual, residual, -size / bend, image);
+      const curvature = dot(direction, image);
+      if (!(curvature > 0)) return null;
+      step(solution, solution, size / curvature, direction);
+      step(residual, residual, -size / curvature, image);
 
       const preconditioned = precondition();
       const nextSize = dot(residual, preconditioned);

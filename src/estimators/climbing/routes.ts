@@ -85,7 +85,7 @@ const COLDEST = 0.05;
 const LEVELS = 30;
 const HELD_LEVELS = 4;
 const MOVES_PER_LEVEL = 3;
-const LEAPS = 5;
+const LEAPFROG_STEPS = 5;
 
 const annealing: Route = async (attempt, { seed, number, point, held, ...masks }) => {
   // On large data, a chain that began far from every optimum would have all its moves rejected.
@@ -98,7 +98,7 @@ const annealing: Route = async (attempt, { seed, number, point, held, ...masks }
   for (let level = 0; level < LEVELS && !(await attempt.isLate()); level++) {
     const temperature = HOTTEST * (COLDEST / HOTTEST) ** (level / (LEVELS - 1));
     chain.enter({ ...POSTERIOR, temperature, held: level < HELD_LEVELS ? early : late });
-    for (let move = 0; move < MOVES_PER_LEVEL; move++) chain.move(LEAPS);
+    for (let move = 0; move < MOVES_PER_LEVEL; move++) chain.move(LEAPFROG_STEPS);
     attempt.iterations += MOVES_PER_LEVEL;
   }
   return ascend(attempt, chain.here.point, { ...POSTERIOR, temperature: 0, held }, FINE);

@@ -13,13 +13,13 @@ export class Drawer extends Climber {
   private chains: HamiltonianChain[] = [];
   /** No barrier: a chain reflects where an order would break. */
   private conditions: Conditions = { temperature: 1, priorWeight: 0 };
-  private leaps = 0;
+  private leapfrogSteps = 0;
 
   /** Each chain begins at a mode of what it draws, which sets its masses. */
   async begin(starts: readonly Start[], held: Uint8Array): Promise<never[]> {
     this.conditions = { ...this.conditions, held };
     // A step shrinks as the fourth root of the dimension. Half a turn makes each draw offset the last one's noise.
-    this.leaps = Math.ceil(2 * held.filter((bit) => bit === 0).length ** 0.25);
+    this.leapfrogSteps = Math.ceil(2 * held.filter((bit) => bit === 0).length ** 0.25);
     for (const { seed, number, point } of starts) {
       const { site } = await ascend(this.attempt(), point, { ...POSTERIOR, held }, ROUGH);
       const random = randomStream(seed, `chain ${number}`);
@@ -44,7 +44,7 @@ export class Drawer extends Climber {
       const { point } = chain.here;
       for (let index = 0; index < point.length; index++) point[index] += change[index];
       surface.evaluate(chain.here, conditions);
-      chain.move(this.leaps);
+      chain.move(this.leapfrogSteps);
       return chain.here.gradient;
     });
   }
@@ -54,7 +54,7 @@ export class Drawer extends Climber {
     this.iterate(change);
     return this.chains.map((chain) =>
       Array.from({ length: draws }, () => {
-        chain.move(this.leaps);
+        chain.move(this.leapfrogSteps);
         return this.surface.sorted(chain.here.point);
       }),
     );

@@ -28,7 +28,7 @@ export function maximizerOf(
   );
 
   // Plain EM crawls along a shift. This goes straight to what the priors prefer (Liu, Rubin & Wu 1998).
-  const bends = meanOf(states.map(({ priorCurvature }) => priorCurvature));
+  const curvatures = meanOf(states.map(({ priorCurvature }) => priorCurvature));
   const discretes = graph.discretes.map(({ field }) => field);
   const shifts = graph.shifts
     .filter(({ of }) => ![...of.values()].some((part) => dependsOn(part, discretes)))
@@ -45,7 +45,7 @@ export function maximizerOf(
     for (const moved of shifts) {
       const sumOf = (values: Float64Array): number =>
         moved.reduce((sum, index) => sum + values[index], 0);
-      const step = within(LONGEST_STEP, sumOf(gradient) / sumOf(bends));
+      const step = within(LONGEST_STEP, sumOf(gradient) / sumOf(curvatures));
       for (const index of moved) change[index] += step;
     }
     return change;

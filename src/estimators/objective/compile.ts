@@ -56,7 +56,7 @@ export function compile(objective: Objective): Compiled {
     return (layout.rowOf(field, axis, centres) - values) / 8;
   });
   const slots = (layout.end - values) / 8;
-  const [sums, priorSlopes, priorBends] = [16, 8, 8].map((bytes) => layout.reserve(bytes * slots));
+  const [sums, priorSlopes, priorCurvatures] = [16, 8, 8].map((bytes) => layout.reserve(bytes * slots));
   const [weights, exponents, logPrior] = [nodes, nodes, 1].map((count) =>
     layout.reserve(8 * count),
   );
@@ -84,7 +84,7 @@ export function compile(objective: Objective): Compiled {
       const slope = derivative(field)(term);
       return [
         [priorSlopes + 8 * firstSlots[at], axis, slope],
-        [priorBends + 8 * firstSlots[at], axis, derivative(field)(slope)],
+        [priorCurvatures + 8 * firstSlots[at], axis, derivative(field)(slope)],
       ] as const;
     }),
   ]);
@@ -99,7 +99,7 @@ export function compile(objective: Objective): Compiled {
     memory: layout.image(numbers),
     addresses: {
       ...{ table, counts, memory: numbers, weights, exponents, temperature, priorWeight, power },
-      ...{ values, sums, priorSlopes, priorBends, logPrior },
+      ...{ values, sums, priorSlopes, priorCurvatures, logPrior },
     },
     ...{ prelude, slots, batches: placed },
     places: Uint32Array.from(

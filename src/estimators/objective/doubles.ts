@@ -95,9 +95,9 @@ export class Doubles extends Assembly {
     const limited = this.hold(f64x2.min(power, this.value(MOST_POWER)));
     const offset = this.value(ROUNDING_OFFSET + EXPONENT_BIAS);
     const rounded = this.hold(f64x2.add(f64x2.multiply(limited, this.value(Math.LOG2E)), offset));
-    const twos = this.hold(f64x2.subtract(rounded, offset));
+    const exponent = this.hold(f64x2.subtract(rounded, offset));
     const rest = LN2.reduce(
-      (left, part) => f64x2.subtract(left, f64x2.multiply(twos, this.value(part))),
+      (left, part) => f64x2.subtract(left, f64x2.multiply(exponent, this.value(part))),
       limited,
     );
     const scale = i64x2.shiftLeft(rounded, MANTISSA_BITS);
@@ -117,11 +117,11 @@ export class Doubles extends Assembly {
       f64x2.divide(f64x2.subtract(mantissa, this.value(1)), f64x2.add(mantissa, this.value(1))),
     );
     const series = this.polynomial(f64x2.multiply(argument, argument), ATANH_SERIES);
-    const twos = f64x2.subtract(
+    const exponent = f64x2.subtract(
       i64x2.add(biased, this.value(ROUNDING_OFFSET)),
       this.value(ROUNDING_OFFSET + EXPONENT_BIAS),
     );
-    return f64x2.add(f64x2.multiply(twos, this.value(Math.LN2)), f64x2.multiply(series, argument));
+    return f64x2.add(f64x2.multiply(exponent, this.value(Math.LN2)), f64x2.multiply(series, argument));
   }
 
   /** By Horner's rule on the even and the odd powers, so that neither waits for the other. */

@@ -30,7 +30,7 @@ export class Order {
     weight: number,
     values: Float64Array,
     slopes: Float64Array,
-    bends: Float64Array,
+    curvatures: Float64Array,
   ): number {
     let sum = 0;
     for (let rank = 1; rank < this.slots.length; rank++) {
@@ -40,8 +40,8 @@ export class Order {
       sum += weight * Math.log(gap);
       slopes[above] += weight / gap;
       slopes[below] -= weight / gap;
-      bends[above] -= weight / gap ** 2;
-      bends[below] -= weight / gap ** 2;
+      curvatures[above] -= weight / gap ** 2;
+      curvatures[below] -= weight / gap ** 2;
     }
     return sum;
   }

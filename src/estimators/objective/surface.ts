@@ -14,7 +14,7 @@ type Address =
       | 'priorWeight'
       | 'power'
     )
-  | ('values' | 'sums' | 'priorSlopes' | 'priorBends' | 'logPrior');
+  | ('values' | 'sums' | 'priorSlopes' | 'priorCurvatures' | 'logPrior');
 
 /** It holds no graph, and so can be sent to a thread. */
 export interface Image {
@@ -94,7 +94,7 @@ export class Surface {
   /** For each slot: the likelihood's slope, and the sum of its cells' squared slopes. */
   private readonly sums: Float64Array;
   private readonly priorSlopes: Float64Array;
-  private readonly priorBends: Float64Array;
+  private readonly priorCurvatures: Float64Array;
 
   constructor(readonly image: Image) {
     const { modules, addresses: at, slots } = image;
@@ -109,7 +109,7 @@ export class Surface {
     this.values = new Float64Array(memory.buffer, at.values, slots);
     this.sums = new Float64Array(memory.buffer, at.sums, 2 * slots);
     this.priorSlopes = new Float64Array(memory.buffer, at.priorSlopes, slots);
-    this.priorBends = new Float64Array(memory.buffer, at.priorBends, slots);
+    this.priorCurvatures = new Float64Array(memory.buffer, at.priorCurvatures, slots);
     this.orders = image.orders.map((order) => new Order(order, image.places));
   }
 
@@ -138,7 +138,7 @@ export class Surface {
         conditions.priorWeight,
         this.values,
         priorSlopes,
-        this.priorBends,
+        this.priorCurvatures,
       );
 
     const { point, gradient, reach } = site;
@@ -167,7 +167,7 @@ export class Surface {
   }
 
   priorCurvature(): Float64Array {
-    return this.byCoordinate((slot) => Math.abs(this.priorBends[slot]));
+    return this.byCoordinate((slot) => Math.abs(this.priorCurvatures[slot]));
   }
 
   /** The same point, with the units of each order in their places. */
@@ -205,7 +205,7 @@ export class Surface {
   /** Positive. Where an estimate runs off to infinity, the squares vanish, and the slope is the curvature. */
   private curvatureAt(slot: number): number {
     return (
-      this.sums[2 * slot + 1] + Math.abs(this.sums[2 * slot]) + Math.abs(this.priorBends[slot])
+      this.sums[2 * slot + 1] + Math.abs(this.sums[2 * slot]) + Math.abs(this.priorCurvatures[slot])
     );
   }
 

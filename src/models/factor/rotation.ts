@@ -104,15 +104,15 @@ const obliminTurn: Turn = (loadings, axes, first, second) => {
     loadings[second],
     dot(axes[first], axes[second]),
   ];
-  let [slope, bend] = [0, 0];
+  let [slope, curvature] = [0, 0];
   for (let item = 0; item < left.length; item++) {
     const [square, product] = [left[item] * left[item], left[item] * right[item]];
     const others = communality(loadings, item) - square;
     const rest = others - right[item] * right[item];
     slope += correlation * square * others - product * (square + rest);
-    bend += square * (square + others + rest + 4 * Math.abs(correlation * product));
+    curvature += square * (square + others + rest + 4 * Math.abs(correlation * product));
   }
-  const lean = -slope / (bend || 1);
+  const lean = -slope / (curvature || 1);
   const length = Math.sqrt(1 + 2 * lean * correlation + lean * lean);
   step(right, right, -lean, left);
   step(left, left, length - 1, left);
