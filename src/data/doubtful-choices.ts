@@ -1,4 +1,5 @@
 /** Signs that multiple-choice items do not all offer the same labels. */
+import { sumOf } from '../math/vectors.js';
 import type { Warning } from '../platform/errors.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import { labelCount, type Responses } from './responses.js';
@@ -36,16 +37,15 @@ function strayLabels({ items, labels }: Responses, counts: readonly number[][]):
 
 /** Only dissenters count, since those who know the answer say nothing of what else is offered. */
 function narrowItems({ items }: Responses, counts: readonly number[][]): Warning[] {
-  const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-  const totals = counts[0].map((_, label) => sum(counts.map((item) => item[label])));
+  const totals = counts[0].map((_, label) => sumOf(counts.map((item) => item[label])));
   const narrow = items.filter((_, index) => {
     const item = counts[index];
     const commonest = item.indexOf(Math.max(...item));
     const others = totals.with(commonest, 0);
-    const seenShare = sum(others.filter((_, label) => item[label] > 0)) / sum(others);
+    const seenShare = sumOf(others.filter((_, label) => item[label] > 0)) / sumOf(others);
     // Any other set of as many labels would have been as striking.
     const sets = combinations(item.length - 1, item.filter((count) => count > 0).length - 1);
-    return sets * seenShare ** (sum(item) - item[commonest]) < LEVEL;
+    return sets * seenShare ** (sumOf(item) - item[commonest]) < LEVEL;
   });
   if (narrow.length < Math.max(2, NARROW_SHARE * items.length)) return [];
   const message =

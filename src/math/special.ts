@@ -49,6 +49,10 @@ export function logBeta(alpha: number, beta: number): number {
   return logGamma(alpha) + logGamma(beta) - logGamma(alpha + beta);
 }
 
+export function logChoose(total: number, chosen: number): number {
+  return logGamma(total + 1) - logGamma(chosen + 1) - logGamma(total - chosen + 1);
+}
+
 /** Weights that add up to 1, from their logarithms; and the logarithm of their mean before that. */
 export function normalize(logWeights: readonly number[]): { weights: number[]; logMean: number } {
   const largest = logWeights.reduce((most, value) => Math.max(most, value), -Infinity);

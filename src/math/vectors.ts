@@ -34,10 +34,14 @@ export function step(
     target[index] = base[index] + factor * direction[index];
 }
 
-export function mean(values: Float32Array | Float64Array | readonly number[]): number {
+export function sumOf(values: Float32Array | Float64Array | readonly number[]): number {
   let sum = 0;
-  for (const value of values) sum += value;
-  return sum / values.length;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return sum;
+}
+
+export function mean(values: Float32Array | Float64Array | readonly number[]): number {
+  return sumOf(values) / values.length;
 }
 
 /** About the mean, over the count. */

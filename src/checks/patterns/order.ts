@@ -6,6 +6,7 @@
 import { labelCount, type Responses } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
 import { stepsOf } from '../../data/wordings.js';
+import { sumOf } from '../../math/vectors.js';
 
 /** A label with a smaller share of the responses says too little about its place. */
 const LEAST_SHARE = 0.02;
@@ -28,12 +29,12 @@ type Pairs = readonly (readonly number[])[];
 /** The labels from one end of their scale to the other; `null` if they seem to have none. */
 export function findOrder(data: Responses): number[] | null {
   const all = countPairs(data);
-  const total = sum(all.map(sum));
-  const common = [...all.keys()].filter((label) => sum(all[label]) > LEAST_SHARE * total);
+  const total = sumOf(all.map(sumOf));
+  const common = [...all.keys()].filter((label) => sumOf(all[label]) > LEAST_SHARE * total);
   if (common.length < 3) return null;
   const rows = all.map((row) => common.map((label) => row[label]));
   const axis = firstAxis(common.map((label) => rows[label]));
-  const places = rows.map((row) => weighted(row, axis) / sum(row) || 0);
+  const places = rows.map((row) => weighted(row, axis) / sumOf(row) || 0);
   const order = [...all.keys()].sort((first, second) => places[first] - places[second]);
 
   const levels = order.filter((label) => common.includes(label));
@@ -52,12 +53,12 @@ export function stepsOfNames(labels: readonly string[]): number[] {
 }
 
 function isScale(pairs: Pairs): boolean {
-  const [masses, last] = [pairs.map(sum), pairs.length - 1];
+  const [masses, last] = [pairs.map(sumOf), pairs.length - 1];
   const cells = pairs.flatMap((row, low) => row.map((count, high) => ({ low, high, count })));
   const lift = (isCounted: (low: number, distance: number) => boolean): number => {
     const own = cells.filter(({ low, high }) => high > low && isCounted(low, high - low));
-    const expected = sum(own.map(({ low, high }) => masses[low] * masses[high])) / sum(masses);
-    return sum(own.map(({ count }) => count)) / expected;
+    const expected = sumOf(own.map(({ low, high }) => masses[low] * masses[high])) / sumOf(masses);
+    return sumOf(own.map(({ count }) => count)) / expected;
   };
   const links = masses
     .slice(1)
@@ -93,19 +94,18 @@ function countPairs({ labels, byItem }: Responses): Pairs {
 
 /** Of a correspondence analysis, by reciprocal averaging. It is damped, so that no axis of disagreement wins. */
 function firstAxis(pairs: Pairs): number[] {
-  const masses = pairs.map(sum);
+  const masses = pairs.map(sumOf);
   let places = masses.map((_, label) => Math.sqrt(label));
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const means = pairs.map(
       (row, label) => weighted(row, places) / masses[label] + places[label] / 4,
     );
-    const centre = weighted(masses, means) / sum(masses);
+    const centre = weighted(masses, means) / sumOf(masses);
     const length = Math.hypot(...means.map((mean) => mean - centre));
     places = means.map((mean) => (mean - centre) / length);
   }
   return places;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, each) => total + each, 0);
 const weighted = (weights: readonly number[], values: readonly number[]): number =>
-  sum(weights.map((weight, index) => weight * values[index]));
+  sumOf(weights.map((weight, index) => weight * values[index]));

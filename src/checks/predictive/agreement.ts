@@ -1,6 +1,7 @@
 /** For multiple choice: how often a respondent has the key, beside a guesser with the same habits. */
 import { forEachInLine, labelCount, offers, type Responses } from '../../data/responses.js';
-import { judgeHabit, logChoose, type Habit } from './respondent-rates.js';
+import { logChoose } from '../../math/special.js';
+import { judgeHabit, type Habit } from './respondent-rates.js';
 
 /** "Don't know" is no answer. Each label counts by its probability of being the key. */
 export interface Agreement {

@@ -3,6 +3,7 @@
  * its "mistakes" with many others. So a match is no rarer than it is among the pair's look-alikes.
  */
 import { forEachInLine, type Responses } from '../../data/responses.js';
+import { sumOf } from '../../math/vectors.js';
 import { forEachAnsweredOnce, responseIndex } from './cells.js';
 import { copyingEvidence, copyingWeights } from './copying.js';
 
@@ -44,7 +45,6 @@ export function evidenceBeyondLookAlikes(
     return own.map((chance) => Math.max(chance, (alike + chance) / (answers + 1)));
   });
   const { whole, half } = copyingWeights(Float32Array.from(raised));
-  const sumOf = (weights: Float32Array): number => weights.reduce((sum, each) => sum + each, 0);
   return copyingEvidence(sumOf(whole), sumOf(half), differences);
 }
 

@@ -1,6 +1,6 @@
 /** How a respondent's responses line up with the key, and what that says about trusting them. */
 import { forEachInLine, NO, YES, type Lines } from '../../data/responses.js';
-import { logGamma } from '../../math/special.js';
+import { logChoose } from '../../math/special.js';
 
 /** Yes and No against the key. Each item counts by its probability of being Yes, so these are fractions. */
 export interface KeyTable {
@@ -108,8 +108,4 @@ export function fisherLowerTail({ hits, misses, falseAlarms, rejections }: KeyTa
       (count * (total - keyYes - saidYes + count)) / ((keyYes - count + 1) * (saidYes - count + 1));
   }
   return tail;
-}
-
-export function logChoose(total: number, chosen: number): number {
-  return logGamma(total + 1) - logGamma(chosen + 1) - logGamma(total - chosen + 1);
 }

@@ -5,6 +5,7 @@
  * respondents with easy items. So this weighs the two ways round by their marginal likelihoods,
  * under a coarse consensus model: every parameter on a grid, and a mean-field bound.
  */
+import { sumOf } from '../../math/vectors.js';
 
 /** The first id, the second id, and the key of the response. */
 export type Cell = readonly [first: number, second: number, key: string];
@@ -79,11 +80,11 @@ function agreementWithin(lines: Side): { excess: number; pairs: number } {
   const pairsOf = (count: number): number => (count * (count - 1)) / 2;
   const counts = lines.map((line) => ({
     all: line.length,
-    yes: sum(line.map(([, response]) => response)),
+    yes: sumOf(line.map(([, response]) => response)),
   }));
-  const pairs = sum(counts.map(({ all }) => pairsOf(all)));
-  const alike = sum(counts.map(({ all, yes }) => pairsOf(yes) + pairsOf(all - yes)));
-  const share = sum(counts.map(({ yes }) => yes)) / sum(counts.map(({ all }) => all));
+  const pairs = sumOf(counts.map(({ all }) => pairsOf(all)));
+  const alike = sumOf(counts.map(({ all, yes }) => pairsOf(yes) + pairsOf(all - yes)));
+  const share = sumOf(counts.map(({ yes }) => yes)) / sumOf(counts.map(({ all }) => all));
   const chance = share ** 2 + (1 - share) ** 2;
   return { excess: (alike / pairs - chance) / (1 - chance) || 0, pairs };
 }
@@ -115,7 +116,7 @@ function logEvidence(respondents: Side, items: Side, baseRate: number): number {
     itemBeliefs = things.map(({ belief }) => belief);
     // Each response is counted once, with its item.
     bound =
-      sum(things.map(({ logTotal }) => logTotal)) - sum(people.map(({ divergence }) => divergence));
+      sumOf(things.map(({ logTotal }) => logTotal)) - sumOf(people.map(({ divergence }) => divergence));
   }
   return bound;
 }
@@ -140,11 +141,7 @@ function update(
   });
   const top = Math.max(...logs);
   const logTotal =
-    top + Math.log(sum(logs.map((log, own) => kinds[own].prior * Math.exp(log - top))));
+    top + Math.log(sumOf(logs.map((log, own) => kinds[own].prior * Math.exp(log - top))));
   const belief = logs.map((log, own) => kinds[own].prior * Math.exp(log - logTotal));
-  return { belief, logTotal, divergence: sum(belief.map((p, own) => p * (logs[own] - logTotal))) };
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+  return { belief, logTotal, divergence: sumOf(belief.map((p, own) => p * (logs[own] - logTotal))) };
 }

@@ -1,7 +1,7 @@
 /** The search for respondents who share their errors. docs/guide/families.md gives the reasons for its rules. */
 import type { Undecided } from '../../data/families.js';
 import { lineLength, type Responses } from '../../data/responses.js';
-import { logGamma } from '../../math/special.js';
+import { logChoose } from '../../math/special.js';
 import type { ByUnit } from '../../model/distributions.js';
 import { findCandidates } from './candidates.js';
 import { beyondChance, CONFUSED_LABELS, HARD_ITEMS, PLAIN, type Habit } from './habits.js';
@@ -115,10 +115,6 @@ function chooseFamilies(candidates: readonly Group[], fit: Fitter, { respondents
 
 function without(groups: readonly Group[], group: Group): Group[] {
   return groups.filter((other) => other !== group);
-}
-
-function logChoose(all: number, some: number): number {
-  return logGamma(all + 1) - logGamma(some + 1) - logGamma(all - some + 1);
 }
 
 /** For each group, what each member's vote weighs (Nitzan & Paroush 1982). */

@@ -1,4 +1,5 @@
 /** One scalar's draws, in panels that stay legible with thousands of chains. */
+import { sumOf } from '../../math/vectors.js';
 import type { Layer, Panel, Point } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { evenlySpaced } from './distribution.js';
@@ -62,8 +63,8 @@ export function rankPanel({ name, chains, values }: Series, groupSize: number): 
   }
 
   const even = 100 / RANK_BINS;
-  const shares = counts.map((own) => own.map((count) => (100 * count) / sum(own)));
-  const departure = (own: number[]): number => sum(own.map((share) => (share - even) ** 2));
+  const shares = counts.map((own) => own.map((count) => (100 * count) / sumOf(own)));
+  const departure = (own: number[]): number => sumOf(own.map((share) => (share - even) ** 2));
   const lines = shares
     .sort((first, second) => departure(first) - departure(second))
     .map((own, index): Layer => {
@@ -88,7 +89,7 @@ export function autocorrelations({ chains, values, sweeps }: Series): Point[] {
   const stride = Math.ceil(values.length / MOST_CORRELATED_VALUES);
   for (let chain = 0; chain < chains; chain += stride) {
     const own = sweeps.map((_, draw) => values[draw * chains + chain]);
-    const mean = sum(own) / draws;
+    const mean = sumOf(own) / draws;
     for (const lag of covariances.keys()) {
       for (let draw = lag; draw < draws; draw++)
         covariances[lag] += (own[draw] - mean) * (own[draw - lag] - mean);
@@ -99,8 +100,4 @@ export function autocorrelations({ chains, values, sweeps }: Series): Point[] {
     sweeps[lag] - sweeps[0],
     covariances[0] > 0 ? covariance / covariances[0] : 1,
   ]);
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
