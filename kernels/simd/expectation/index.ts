@@ -152,7 +152,10 @@ function setExponentsAside(from: usize, to: usize): void {
   for (let at = from; at < to; at += VECTOR) {
     const weight = v128.load(weights + at);
     const exponent = i64x2.sub(i64x2.shr_u(weight, 52), i64x2.splat(1023));
-    v128.store(weights + at, f64x2.mul(weight, i64x2.shl(i64x2.sub(i64x2.splat(1023), exponent), 52)));
+    v128.store(
+      weights + at,
+      f64x2.mul(weight, i64x2.shl(i64x2.sub(i64x2.splat(1023), exponent), 52)),
+    );
     v128.store(exponents + at, i64x2.add(v128.load(exponents + at), exponent));
   }
 }

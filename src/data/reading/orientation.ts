@@ -116,7 +116,8 @@ function logEvidence(respondents: Side, items: Side, baseRate: number): number {
     itemBeliefs = things.map(({ belief }) => belief);
     // Each response is counted once, with its item.
     bound =
-      sumOf(things.map(({ logTotal }) => logTotal)) - sumOf(people.map(({ divergence }) => divergence));
+      sumOf(things.map(({ logTotal }) => logTotal)) -
+      sumOf(people.map(({ divergence }) => divergence));
   }
   return bound;
 }
@@ -143,5 +144,9 @@ function update(
   const logTotal =
     top + Math.log(sumOf(logs.map((log, own) => kinds[own].prior * Math.exp(log - top))));
   const belief = logs.map((log, own) => kinds[own].prior * Math.exp(log - logTotal));
-  return { belief, logTotal, divergence: sumOf(belief.map((p, own) => p * (logs[own] - logTotal))) };
+  return {
+    belief,
+    logTotal,
+    divergence: sumOf(belief.map((p, own) => p * (logs[own] - logTotal))),
+  };
 }

@@ -225,5 +225,9 @@ function resultOf(out: Vectors, value: Node, accumulators: readonly Accumulator[
       exponent: inPairs(exponents, i32x4.add),
     };
   });
-  return out.logRatio(above.mantissa, below.mantissa, i32x4.subtract(above.exponent, below.exponent));
+  return out.logRatio(
+    above.mantissa,
+    below.mantissa,
+    i32x4.subtract(above.exponent, below.exponent),
+  );
 }

@@ -81,10 +81,7 @@ export class Vectors extends Assembly {
     );
     const series = this.polynomial(f32x4.multiply(argument, argument), SERIES.atanh);
     const power = i32x4.toFloats(exponent ? i32x4.add(gap, exponent) : gap);
-    const whole = f32x4.add(
-      f32x4.multiply(power, this.number(Math.LN2)),
-      f32x4.subtract(top, top),
-    );
+    const whole = f32x4.add(f32x4.multiply(power, this.number(Math.LN2)), f32x4.subtract(top, top));
     return f32x4.add(whole, f32x4.multiply(series, argument));
   }
 

@@ -152,6 +152,11 @@ class History {
     const scale = steps.length > 0 ? steps[0].curvature / weightedSquare(steps[0].fall, reach) : 1;
     for (let index = 0; index < direction.length; index++) direction[index] *= scale * reach[index];
     for (const past of steps.toReversed())
-      step(direction, direction, past.weight - dot(past.fall, direction) / past.curvature, past.move);
+      step(
+        direction,
+        direction,
+        past.weight - dot(past.fall, direction) / past.curvature,
+        past.move,
+      );
   }
 }

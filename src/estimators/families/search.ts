@@ -43,10 +43,16 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
 
   const isCamp = (group: Group): boolean =>
     group.length >= Math.max(CAMP.members, CAMP.share * whole.respondents.length) &&
-    beyondChance(fit([...without(chosen, group), group]).counts.at(-1) as Float64Array, whole.labels.length) < CAMP.kappa;
+    beyondChance(
+      fit([...without(chosen, group), group]).counts.at(-1) as Float64Array,
+      whole.labels.length,
+    ) < CAMP.kappa;
   const split = chosen.length === 1 ? chosen[0] : chosen.find(isCamp);
   if (split === undefined)
-    return { families: chosen.map(inWhole).sort(([first], [second]) => first - second), undecided: null };
+    return {
+      families: chosen.map(inWhole).sort(([first], [second]) => first - second),
+      undecided: null,
+    };
 
   const tree = fit([split]);
   const { byPrior, byKnown } = logOddsOfFamily(part, tree, split, known);
@@ -73,7 +79,11 @@ function remembering(data: Responses): Fitter {
   };
 }
 
-function chooseFamilies(candidates: readonly Group[], fit: Fitter, { respondents, labels }: Responses): Group[] {
+function chooseFamilies(
+  candidates: readonly Group[],
+  fit: Fitter,
+  { respondents, labels }: Responses,
+): Group[] {
   /** Beyond what its parameters, and the choice among all groups of its size, would gain by luck. */
   const gain = (others: readonly Group[], group: Group, habit?: Habit): number =>
     fit([...others, group], habit).logLikelihood -

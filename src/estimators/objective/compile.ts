@@ -56,7 +56,9 @@ export function compile(objective: Objective): Compiled {
     return (layout.rowOf(field, axis, centres) - values) / 8;
   });
   const slots = (layout.end - values) / 8;
-  const [sums, priorSlopes, priorCurvatures] = [16, 8, 8].map((bytes) => layout.reserve(bytes * slots));
+  const [sums, priorSlopes, priorCurvatures] = [16, 8, 8].map((bytes) =>
+    layout.reserve(bytes * slots),
+  );
   const [weights, exponents, logPrior] = [nodes, nodes, 1].map((count) =>
     layout.reserve(8 * count),
   );

@@ -121,7 +121,10 @@ export class Doubles extends Assembly {
       i64x2.add(biased, this.value(ROUNDING_OFFSET)),
       this.value(ROUNDING_OFFSET + EXPONENT_BIAS),
     );
-    return f64x2.add(f64x2.multiply(exponent, this.value(Math.LN2)), f64x2.multiply(series, argument));
+    return f64x2.add(
+      f64x2.multiply(exponent, this.value(Math.LN2)),
+      f64x2.multiply(series, argument),
+    );
   }
 
   /** By Horner's rule on the even and the odd powers, so that neither waits for the other. */
