@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { runFit } from '../../src/commands/fit.js';
-import { cultureWarnings } from '../../src/findings/gcm/culture-warnings.js';
+import { cultureWarnings } from '../../src/findings/culture-warnings.js';
 import { randomStream } from '../../src/math/random.js';
 import { summarizeFit } from '../../src/report/terminal/fit.js';
 import { gcmSummary } from '../../src/report/terminal/gcm.js';

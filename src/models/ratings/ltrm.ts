@@ -13,7 +13,7 @@ const { add, divide, exp, less, multiply, subtract } = math;
 const LOGISTIC = Math.PI / Math.sqrt(3);
 
 /** The inner levels' widths are Dirichlet, with this shape each. */
-export const WIDTH_SHAPE = 3;
+const WIDTH_SHAPE = 3;
 
 /** A known level counts as the response of someone unbiased, whose logistic noise has 1 over this for its scale. */
 const KNOWING = 50;
