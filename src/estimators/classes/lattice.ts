@@ -3,17 +3,16 @@
  * is too narrow, and so biases the profiles. A node is the classes' counts in some draws from a membership,
  * whose chance is Dirichlet-multinomial. A point has the log concentrations after the profiles.
  */
-import { exp } from '../../math/fast-math.js';
 import { digamma, logGamma } from '../../math/special.js';
-import { dot } from '../../math/vectors.js';
+import { dot, step } from '../../math/vectors.js';
 import { sumOf } from '../climbing/landscape.js';
 import type { Profiles } from './profiles.js';
 
 /** The draws are as many as give at most `NODES` × classes² nodes: 24 for two classes, 14 for three, 6 for six. */
 const MOST_DRAWS = 24;
 const NODES = 14;
-/** A node with less of a respondent's posterior is passed over. */
-const NEGLIGIBLE = 1e-7;
+/** A node whose log weight is further below a respondent's best is passed over. */
+const DEPTH = 12;
 const CONCENTRATION_STEPS = 20;
 
 export class Lattice {
@@ -21,7 +20,7 @@ export class Lattice {
   readonly memberships: Float64Array[];
   private readonly draws: number;
   private readonly nodes: number[][];
-  /** `[item][label][node]` */
+  /** `[item][label][node]`, and then a spare row of zeros. */
   private readonly logChances: Float64Array;
   private readonly counts: Float64Array;
 
@@ -32,7 +31,7 @@ export class Lattice {
       draws++;
     [this.draws, this.nodes] = [draws, partitions(draws, classes)];
     this.memberships = this.nodes[0].map(() => new Float64Array(profiles.data.respondents.length));
-    this.logChances = new Float64Array((profiles.chances.length / classes) * this.nodes.length);
+    this.logChances = new Float64Array((profiles.chances.length / classes + 1) * this.nodes.length);
     this.counts = this.logChances.slice();
   }
 
@@ -65,10 +64,11 @@ export class Lattice {
         0,
         classes * Math.floor(at / nodes.length),
       );
-    for (let at = 0; at < logChances.length; at++) logChances[at] = Math.log(chanceAt(at));
+    const entries = counts.length - nodes.length;
+    for (let at = 0; at < entries; at++) logChances[at] = Math.log(chanceAt(at));
 
     const [logLikelihood, members] = this.expect(logWeights, places);
-    for (let at = 0; at < counts.length; at++) {
+    for (let at = 0; at < entries; at++) {
       if (counts[at] === 0) continue;
       const [ratio, cell] = [counts[at] / chanceAt(at), classes * Math.floor(at / nodes.length)];
       for (let each = 0; each < classes; each++)
@@ -87,34 +87,41 @@ export class Lattice {
     const { logChances, counts, memberships } = this;
     const [{ cells, data }, { length }, classes] = [this.profiles, logWeights, memberships.length];
     const { starts, labels, count } = data.byRespondent;
-    const [weights, members, felt] = [
-      logWeights.slice(),
-      new Float64Array(length),
-      new Int32Array(length),
-    ];
+    const [weights, members] = [logWeights.slice(), new Float64Array(length)];
+    const spare = counts.length - length;
+    const rowAt = (at: number, end: number): number =>
+      at < end ? (cells[at] / classes) * length : spare;
+    const placesByClass = memberships.map((_, each) =>
+      Float64Array.from(places, (own) => own[each]),
+    );
     let logLikelihood = 0;
-    for (const sums of [counts, ...memberships]) sums.fill(0);
+    counts.fill(0);
     for (let member = 0; member < count; member++) {
-      const [first, end] = [starts[member * labels], starts[(member + 1) * labels]];
+      const first = starts[member * labels];
+      const end = starts[(member + 1) * labels];
       weights.set(logWeights);
-      for (let at = first; at < end; at++)
-        for (let node = 0, row = (cells[at] / classes) * length; node < length; node++)
-          weights[node] += logChances[row + node];
-      let [most, total, used] = [-Infinity, 0, 0];
-      for (let node = 0; node < length; node++) most = Math.max(most, weights[node]);
-      for (let node = 0; node < length; node++) total += weights[node] = exp(weights[node] - most);
-      logLikelihood += most + Math.log(total);
-
-      for (let node = 0; node < length; node++) {
-        if ((weights[node] /= total) < NEGLIGIBLE) continue;
-        felt[used++] = node;
-        members[node] += weights[node];
-        for (let each = 0; each < classes; each++)
-          memberships[each][member] += weights[node] * places[node][each];
-      }
-      for (let at = first; at < end; at++)
-        for (let place = 0, row = (cells[at] / classes) * length; place < used; place++)
-          counts[row + felt[place]] += weights[felt[place]];
+      for (let at = first; at < end; at += 4)
+        gather(
+          weights,
+          logChances,
+          rowAt(at, end),
+          rowAt(at + 1, end),
+          rowAt(at + 2, end),
+          rowAt(at + 3, end),
+        );
+      logLikelihood += exponentiate(weights);
+      step(members, members, 1, weights);
+      for (let each = 0; each < classes; each++)
+        memberships[each][member] = dot(weights, placesByClass[each]);
+      for (let at = first; at < end; at += 4)
+        scatter(
+          weights,
+          counts,
+          rowAt(at, end),
+          rowAt(at + 1, end),
+          rowAt(at + 2, end),
+          rowAt(at + 3, end),
+        );
     }
     return [logLikelihood, members];
   }
@@ -138,6 +145,50 @@ export class Lattice {
     }
     return shapes;
   }
+}
+
+/** Adds four rows of a table to the weights. One at a time would take twice as long. */
+function gather(
+  weights: Float64Array,
+  table: Float64Array,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+): void {
+  for (let node = 0; node < weights.length; node++)
+    weights[node] += table[a + node] + table[b + node] + (table[c + node] + table[d + node]);
+}
+
+/** Adds the weights to four rows. */
+function scatter(
+  weights: Float64Array,
+  table: Float64Array,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+): void {
+  for (let node = 0; node < weights.length; node++) {
+    const weight = weights[node];
+    if (weight === 0) continue;
+    table[a + node] += weight;
+    table[b + node] += weight;
+    table[c + node] += weight;
+    table[d + node] += weight;
+  }
+}
+
+/** Turns log weights into shares of 1. @returns The logarithm of their total. */
+function exponentiate(weights: Float64Array): number {
+  const { length } = weights;
+  let most = -Infinity;
+  let total = 0;
+  for (let node = 0; node < length; node++) if (weights[node] > most) most = weights[node];
+  for (let node = 0; node < length; node++)
+    total += weights[node] = weights[node] > most - DEPTH ? Math.exp(weights[node] - most) : 0;
+  for (let node = 0; node < length; node++) weights[node] /= total;
+  return most + Math.log(total);
 }
 
 /** Every way to share some draws among some classes. */

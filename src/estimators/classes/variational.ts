@@ -25,14 +25,14 @@ interface Optimum extends Ending {
 }
 
 /** By default, as many as this work allows. */
-const STARTS = { most: 32, fewest: 4, work: 2e5 };
+const STARTS = { most: 32, fewest: 4, work: 1.3e5 };
 
 /** Those that are refined: so many, of those whose bound is within this of the best. */
 const RIVALS = { most: 3, depth: 10 };
 
 const MOST_CYCLES = 1000;
-/** A climb ends when a cycle changes the height by less than this share. */
-const TOLERANCE = 1e-6;
+/** A climb ends when a cycle changes the height by less than this share. The bound's only prepares the next. */
+const TOLERANCE = { bound: 2e-5, lattice: 1e-6 };
 /** The longest extrapolation grows by this while it is reached, and shrinks when it loses more than the slack. */
 const [GROWTH, SLACK] = [4, 0.5];
 
@@ -49,7 +49,12 @@ export function variationalEm(specification: ClassSpecification): Estimator {
     do {
       const start = endings.length;
       const point = startOfBound(profiles, randomStream(setup.seed, `start ${start}`));
-      const ending = await climb((...both) => stepOnBound(profiles, ...both), point, setup);
+      const ending = await climb(
+        (...both) => stepOnBound(profiles, ...both),
+        point,
+        TOLERANCE.bound,
+        setup,
+      );
       endings.push({ ...ending, start, chances: byClass(profiles), starts: 1 });
       setup.onProgress?.(endings.length / (starts + 1));
     } while (endings.length < starts && performance.now() < setup.deadline);
@@ -87,6 +92,7 @@ export function variationalEm(specification: ClassSpecification): Estimator {
 async function climb(
   stepFrom: Step,
   point: Float64Array,
+  tolerance: number,
   setup: EstimatorSetup,
 ): Promise<Omit<Ending, 'start'>> {
   const [first, second, move, turn] = [0, 1, 2, 3].map(() => point.slice());
@@ -108,7 +114,7 @@ async function climb(
       longest = isTaken ? GROWTH * longest : Math.max(1, length / GROWTH);
     const before = objective;
     objective = stepFrom(point, first);
-    converged = isTaken && Math.abs(objective - before) < TOLERANCE * Math.abs(objective);
+    converged = isTaken && Math.abs(objective - before) < tolerance * Math.abs(objective);
     await takeTurns(setup.signal);
   }
   return { point, objective, iterations: 3 * cycles, converged };
@@ -144,7 +150,7 @@ async function refine(
   const [{ classes }, { length }] = [profiles.specification, profiles.chances];
   const lattice = new Lattice(profiles);
   const point = start.slice(0, length + classes).fill(Math.log(CONCENTRATION), length);
-  const ending = await climb((...both) => lattice.step(...both), point, setup);
+  const ending = await climb((...both) => lattice.step(...both), point, TOLERANCE.lattice, setup);
 
   const [shapes, chances] = [point.subarray(length).map(Math.exp), byClass(profiles)];
   const largestFirst = [...shapes.keys()].sort((first, second) => shapes[second] - shapes[first]);
