@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { buildForBrowsers } from './build-browser.js';
 import { buildCommand } from './build-command.js';
 import { buildGpuJs } from './build-gpujs.js';
 import { buildPage } from './build-page.js';
@@ -87,5 +88,5 @@ for (const [name, folder] of Object.entries(KERNELS)) {
 await buildGpuJs();
 await buildPage();
 run('typescript/bin/tsc', []);
-await buildCommand();
+await Promise.all([buildCommand(), buildForBrowsers()]);
 chmodSync(COMMAND, 0o755);
