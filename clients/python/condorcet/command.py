@@ -84,8 +84,9 @@ def encode(name: str, value: Any, folder: Path) -> Any:
         has_ids = any(value.index.names) or not pd.api.types.is_integer_dtype(value.index)
         is_series = isinstance(value, pd.Series)
         # Whole numbers stay so beside a missing value.
-        table = value.convert_dtypes().rename_axis(value.index.names[0] or "id")
-        table.to_csv(folder / f"{name}.csv", index=has_ids or is_series)
+        table = value.convert_dtypes()
+        labels = [each or "id" for each in value.index.names]
+        table.to_csv(folder / f"{name}.csv", index=has_ids or is_series, index_label=labels)
         return f"{name}.csv"
     if isinstance(value, str | os.PathLike):
         is_path = name in ("data", "out") or (name in FILE_OPTIONS and Path(value).is_file())
