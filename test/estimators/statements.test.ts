@@ -99,7 +99,6 @@ describe('em on the extended model', () => {
     [{ cultures: 2 }, { cultures: 2 }],
     [{ cultures: 2, group: 'side' }, {}],
     [{ hierarchical: true, abilityPrior: undefined }, { hierarchical: true }],
-    [{ cultures: 2 }, { cultures: 2, hierarchical: true }],
   ])('agrees with MCMC: %j', async (drawn, options) => {
     const { responses } = await simulate({ ...SIZE, ...drawn });
     const brief = { chains: 8, warmup: 200, draws: 150, checks: false, seed: 1, threads: 1 };
@@ -115,6 +114,26 @@ describe('em on the extended model', () => {
         home === sampled.respondents[0].culture,
       );
     });
+  });
+
+  it('finds no correlation of ability and bias where they were drawn apart', async () => {
+    const drawn = { respondents: 60, items: 30, hierarchical: true, seed: 2 };
+    const { responses } = await simulate(drawn);
+    const { population } = await fit(responses, { ...RUN, method: 'em', hierarchical: true });
+    const { mean, sd } = population.abilityBiasCorrelation;
+    expect(Math.abs(mean)).toBeLessThan(3 * sd);
+  });
+
+  it('finds the same cultures when it learns the priors too', async () => {
+    const [plain, learned] = await Promise.all(
+      [false, true].map((hierarchical) =>
+        fit('examples/two-camps.csv', { ...RUN, method: 'em', cultures: 2, hierarchical }),
+      ),
+    );
+    const withFirst = ({ respondents }) =>
+      respondents.map(({ culture }) => culture === respondents[0].culture);
+    expect(learned.search.converged).toBe(true);
+    expect(withFirst(learned)).toEqual(withFirst(plain));
   });
 });
 

@@ -2,7 +2,7 @@
  * What a method climbs, derived from a graph. One side is latent: its variables are summed out unit by
  * unit, on grids. The other variables are parameters. docs/internals/estimators.md has the reasons.
  */
-import { dependsOn, fieldsOf, given, valueAt } from '../../model/algebra.js';
+import { dependsOn, derivative, fieldsOf, given, valueAt } from '../../model/algebra.js';
 import { hasPopulation, informationOf, type Posterior } from '../../model/blocks.js';
 import * as math from '../../model/expression.js';
 import { GLOBAL, ITEMS, RESPONDENTS } from '../../model/expression.js';
@@ -167,8 +167,7 @@ function penalty(posterior: Posterior, real: Real, formulation: Formulation): Ex
   const isDrawn = formulation.drawsRespondents === true && axis === RESPONDENTS;
   if (normal && hasPopulation(real) && axis !== GLOBAL && !isDrawn) {
     // A joint mode would have a scale of 0. Laplace's method integrates each unit out instead.
-    const known = formulation.information?.get(field);
-    const information = known ? math.data(axis, known) : informationOf(posterior, real);
+    const information = informationOn(posterior, real, formulation);
     const shrinkage = log(add(1, multiply(square(normal.scale), information)));
     return add(real.logPrior, log(normal.scale), multiply(-0.5, shrinkage));
   }
@@ -181,6 +180,24 @@ function penalty(posterior: Posterior, real: Real, formulation: Formulation): Ex
   // About where chains start, since a slope that is pulled to 0 would leave a difficulty infinite.
   const isRegularized = maskOf(axis, graph, (item) => regularized.has(item));
   return multiply(isRegularized, -0.5, real.precision, square(subtract(field, real.centre)));
+}
+
+/**
+ * What a unit's responses tell of a real: directly, and through its other reals whose priors it moves.
+ * Without the second, a slope would spread those at no cost, and their correlation would run to ±1.
+ */
+function informationOn(posterior: Posterior, real: Real, formulation: Formulation): Expression {
+  const { field, axis } = real;
+  const known = formulation.information?.get(field);
+  const passedOn = posterior.graph.reals.map((child) => {
+    if (child.axis !== axis || !child.normal || !dependsOn(child.normal.location, [field]))
+      return 0;
+    const own = informationOn(posterior, child, formulation);
+    const slope = derivative(field)(child.normal.location);
+    const shrinkage = add(1, multiply(square(child.normal.scale), own));
+    return math.divide(multiply(square(slope), own), shrinkage);
+  });
+  return add(known ? math.data(axis, known) : informationOf(posterior, real), ...passedOn);
 }
 
 /** A chance of 0 or 1 is an estimate like any other, and so needs no prior to keep it finite. */
