@@ -20,6 +20,14 @@ export interface Fit<Result = FitResult> extends Subject<Result> {
   readonly classical?: AnyConsensus | null;
   /** Absent for the methods other than MCMC. */
   readonly chains?: Chains;
+  /** The verdict's suggestion, for a page that follows it. */
+  suggestedCall?: Call | undefined;
+}
+
+/** A command, on the same responses. */
+export interface Call {
+  readonly command: string;
+  readonly options: Readonly<Record<string, unknown>>;
 }
 
 /** Of any model. */

@@ -2,7 +2,7 @@
 import type { InspectResult } from '../commands/inspect.js';
 import type { ModelsResult } from '../commands/models.js';
 import type { Alternative } from '../data/reading/ambiguity.js';
-import type { Trust } from '../findings/trust/result.js';
+import type { Call } from '../findings/fit.js';
 import type { Progress } from '../options/fit.js';
 
 export type Options = Readonly<Record<string, unknown>>;
@@ -26,7 +26,7 @@ export interface Outcome {
   readonly dataName: string;
   readonly verdict: string;
   readonly isUsable: boolean;
-  readonly next: Pick<Trust, 'advice' | 'suggestedCall'> | null;
+  readonly next: { readonly advice: string | null; readonly call: Call | undefined } | null;
   /** What ran it, and for how long. */
   readonly account: string;
   /** `null` if no command could repeat it. */

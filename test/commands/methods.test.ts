@@ -18,7 +18,7 @@ vi.mock('../../src/estimators/registry.ts', async (original) => ({
   ...(await original<object>()),
   loadEstimator: async () => async (model, setup) => {
     fake.setup = setup;
-    setup.onProgress(0.5);
+    setup.onProgress?.(0.5);
     const point = (values) => ({
       estimate: Float64Array.from(values),
       ...{ sd: null, lower: null, median: null, upper: null, mcse: null },

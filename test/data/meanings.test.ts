@@ -93,7 +93,7 @@ describe('multiple choice', () => {
   });
 
   test('is suggested for a third value, and warns of labels that may be none', async () => {
-    expect(await refusal(read(QUIZ))).toMatch(/--dont-know.*--multiple-choice/);
+    expect(await refusal(read(QUIZ))).toMatch(/--multiple-choice.*--dont-know/);
     const quiz = 'id,q1,q2,q3,q4\nx,a,b,a,b\ny,b,a,b,a\nz,a,a,Don’t know,a\n';
     expect(codesOf(await read(quiz, { multipleChoice }))).toEqual([
       'dont-know-as-label',

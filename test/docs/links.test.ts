@@ -40,14 +40,15 @@ test('the library exports what its page documents, and no more', () => {
   expect(documented.toSorted()).toEqual(exported.toSorted());
 });
 
-test('every warning code is documented', () => {
+test('every code of a warning or a reason is documented', () => {
   const codes = readdirSync('src', { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .flatMap((name) => [
       ...readFileSync(join('src', name), 'utf8').matchAll(/(?:code: |warn\w*\(\s*)'([a-z-]+)'/g),
     ])
     .map(([, code]) => code);
-  const { prose } = PAGES.find(({ path }) => path === 'docs/reference/results.md');
+  const pages = PAGES.filter(({ path }) => /(results|trust)\.md$/.test(path));
+  const prose = pages.map((page) => page.prose).join();
   expect(codes).toContain('not-converged');
   expect(codes.filter((code) => !prose.includes(`\`${code}\``))).toEqual([]);
 });

@@ -11,8 +11,6 @@ export interface Trust {
   advice: string | null;
   /** The command that does so. `null` also where the responses were in memory, or piped in. */
   suggestion: string | null;
-  /** The same as a call of the library, on the same responses. */
-  suggestedCall: { name: string; options: Record<string, unknown> } | null;
 }
 
 export interface Reason {
@@ -31,6 +29,5 @@ export function unjudged(): Trust {
     reasons: [],
     advice: null,
     suggestion: null,
-    suggestedCall: null,
   };
 }

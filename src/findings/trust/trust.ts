@@ -2,14 +2,14 @@
 import { listed } from '../../data/phrases.js';
 import { commandOf, hasCommand } from '../../options/command.js';
 import type { Request } from '../../options/request.js';
-import type { ModelFit } from '../fit.js';
+import type { Call, ModelFit } from '../fit.js';
 import { withoutIsolates } from '../wording/direction.js';
 import { doubtComputation } from './computation.js';
 import type { Doubt, Judge, Remedy } from './doubt.js';
 import { doubtFamilies } from './families.js';
 import { doubtKey } from './key.js';
 import { doubtFit } from './misfit.js';
-import type { Reason, Trust } from './result.js';
+import type { Reason } from './result.js';
 import { doubtThinData } from './thin-data.js';
 
 /** Causes come before their symptoms, since the first decisive doubt gives the next command. */
@@ -38,6 +38,7 @@ export function addTrust<Judged extends ModelFit>(
     .sort((first, second) => Number(second.isDecisive) - Number(first.isDecisive));
   const decisive = doubts.filter(({ isDecisive }) => isDecisive);
   const remedy = (decisive.length > 0 ? decisive : doubts).find((each) => each.remedy)?.remedy;
+  fit.suggestedCall = remedy && callOf(remedy, fit.settings.request);
   fit.result.trust = {
     usable: decisive.length === 0,
     verdict: verdictOf(doubts, decisive),
@@ -46,7 +47,7 @@ export function addTrust<Judged extends ModelFit>(
       message: withoutIsolates(message),
     })),
     advice: remedy ? withoutIsolates(remedy.advice) : null,
-    ...suggestionOf(remedy, fit.settings.request),
+    suggestion: suggestionOf(fit.suggestedCall, fit.settings.request),
   };
   return fit;
 }
@@ -58,15 +59,12 @@ function verdictOf(doubts: readonly Doubt[], decisive: readonly Doubt[]): string
   return `You can use these estimates, with ${doubts.length === 1 ? 'one reservation' : 'some reservations'}.`;
 }
 
-function suggestionOf(
-  remedy?: Remedy,
-  request?: Request,
-): Pick<Trust, 'suggestion' | 'suggestedCall'> {
-  if (!remedy?.options || !request) return { suggestion: null, suggestedCall: null };
-  const { command: name = 'fit' } = remedy;
-  const given = Object.entries(remedy.options(request.options));
-  const options = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  const next = { files: request.files, options };
-  const runs = hasCommand(next) && !request.files?.includes('-');
-  return { suggestion: runs ? commandOf(name, next) : null, suggestedCall: { name, options } };
+function suggestionOf(call?: Call, request?: Request): string | null {
+  if (!call || !request || request.files?.includes('-')) return null;
+  const next = { files: request.files, options: call.options };
+  return hasCommand(next) ? commandOf(call.command, next) : null;
+}
+
+function callOf({ command = 'fit', options }: Remedy, request?: Request): Call | undefined {
+  return options && request && { command, options: options(request.options) };
 }

@@ -135,7 +135,7 @@ export class Results {
 
   private suggestion({ next, study }: Outcome): Node[] {
     if (!next?.advice) return [];
-    const { name, options = {} } = next.suggestedCall ?? {};
+    const { command: name, options = {} } = next.call ?? {};
     if (study === null || (name !== 'fit' && name !== 'compare'))
       return [element('p', {}, next.advice)];
     const follow = button('Do that', () => {

@@ -27,7 +27,7 @@ export function outcomeOfFit(fit: ModelFit, folder: Folder, study: Study | null)
     dataName: request?.files?.join(', ') ?? 'a saved run',
     verdict: trust.verdict,
     isUsable: trust.usable,
-    next: { advice: trust.advice, suggestedCall: trust.suggestedCall },
+    next: { advice: trust.advice, call: fit.suggestedCall },
     account: `${fit.chains?.run.stoppedBy === 'time-limit' ? 'Stopped after ' : ''}${seconds.total.toFixed(1)} s on ${where}`,
     command: request && hasCommand(request) && repetition?.kind === 'code' ? repetition.text : null,
     folder,
