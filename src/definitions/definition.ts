@@ -43,6 +43,12 @@ export interface Definition extends Interpreter {
   readonly estimators?: Partial<
     Record<EstimatorName, (specification: Specification) => Promise<Estimator>>
   >;
+  /** What `simulate` takes unless it is told, where the priors of a fit are too wide to be lifelike. */
+  readonly typical?: {
+    readonly priors: Pick<ChosenModel, `${'difficulty' | 'discrimination' | 'intercept'}Prior`>;
+    /** By variable. */
+    readonly values?: Readonly<Record<string, number>>;
+  };
   /** @throws InputError for options that are at odds with each other, or with the responses. */
   specify(data: Responses, request: ModelRequest): Specification | Promise<Specification>;
   /** From what `specify` gave, now or when a saved run began. */

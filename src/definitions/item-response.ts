@@ -16,7 +16,7 @@ import { InputError } from '../platform/errors.js';
 import { checkOptions } from '../platform/option-rules.js';
 import { defineModel, type Definition } from './definition.js';
 
-interface Variant extends Pick<Definition, 'question' | 'responses'> {
+interface Variant extends Pick<Definition, 'question' | 'responses' | 'typical'> {
   /** As a paper names it. */
   readonly title: string;
   readonly state: (model: Statement, priors: ItemPriors, hasZeroMean: boolean) => void;
@@ -34,6 +34,8 @@ interface Own {
 
 const { difficulty, discrimination, intercept, guessing } = ITEM_PRIORS;
 
+const TYPICAL = { discriminationPrior: [1.2, 0.35], interceptPrior: [0, 1.3] } as const;
+
 const VARIANTS = {
   rasch: {
     question: 'How able is each respondent, and how hard is each item of a scored test?',
@@ -41,6 +43,7 @@ const VARIANTS = {
     responses: 'binary',
     state: stateRasch,
     priors: { difficulty },
+    typical: { priors: { difficultyPrior: [0, 1] }, values: { abilitySd: 1 } },
   },
   '2pl': {
     question: 'The same, and how well does each item tell respondents apart?',
@@ -63,6 +66,8 @@ const VARIANTS = {
     responses: 'levels',
     state: stateGraded,
     priors: { discrimination, intercept },
+    // At even odds of passing each level, half of all responses would be the lowest.
+    typical: { priors: { ...TYPICAL, interceptPrior: [0.8, 0.7] } },
   },
   gpcm: {
     question: 'How able is each respondent, on a test that gives partial credit?',
@@ -70,6 +75,7 @@ const VARIANTS = {
     responses: 'levels',
     state: stateGpcm,
     priors: { discrimination, intercept },
+    typical: { priors: { ...TYPICAL, interceptPrior: [0, 0.7] } },
   },
 } satisfies Record<string, Variant>;
 
@@ -77,13 +83,14 @@ const VARIANTS = {
 const JOINT_METHODS: readonly string[] = ['jml', 'anneal'];
 
 export function defineItemResponse(name: keyof typeof VARIANTS): Definition {
-  const { question, title, responses, state, priors: usual }: Variant = VARIANTS[name];
+  const { question, title, responses, state, priors: usual, typical }: Variant = VARIANTS[name];
   const parameters = Object.keys(usual) as (keyof ItemPriors)[];
   return defineModel<Own>({
     name,
     question,
     responses,
     kind: 'test',
+    typical: typical ?? { priors: TYPICAL },
     options: [
       'group',
       'covariates',

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { drawNormal, randomStream } from '../../src/math/random.js';
-import { fit, resume } from '../../src/index.js';
+import { fit, resume, simulate } from '../../src/index.js';
 import { range } from '../support/chains.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'condorcet-'));
@@ -65,3 +65,15 @@ test.each([
 ])('refuses %j', async (options, message) => {
   await expect(fit(measures, { ...RUN, ...options })).rejects.toThrow(message);
 });
+
+test.each(['2pl', '3pl', 'graded', 'gpcm'])(
+  'simulated items of %s run forwards, unless a prior says otherwise',
+  async (model) => {
+    const backwards = async (options) => {
+      const { items } = await simulate({ model, respondents: 2, items: 400, seed: 1, ...options });
+      return items.filter(({ discrimination }) => discrimination < 0).length;
+    };
+    expect(await backwards({ discriminationPrior: undefined })).toBeLessThan(4);
+    expect(await backwards({ discriminationPrior: [0, 2] })).toBeGreaterThan(150);
+  },
+);

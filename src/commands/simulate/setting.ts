@@ -66,8 +66,11 @@ export async function plainSetting(
     options.cultures ?? (Array.isArray(share) ? share.length : options.group ? 2 : undefined);
   const sizes = given.fields.concentration ?? share;
   const classes = options.classes ?? (Array.isArray(sizes) ? sizes.length : given.isResult ? 1 : 2);
+  const { priors = {}, values = {} } = definition.typical ?? {};
+  const unset = Object.entries(priors).filter(([key]) => !options[key as keyof Options]);
   const own = {
     ...options,
+    ...Object.fromEntries(unset),
     ...(definition.options.includes('cultures') && { cultures }),
     ...(definition.options.includes('classes') && { classes }),
     ...(definition.options.includes('factors') && !options.qMatrix && factorsOf(given, options)),
@@ -84,8 +87,9 @@ export async function plainSetting(
 
   const variables = parametersOf(graph).map((quantity) => quantity.name);
   if (!given.isResult) given.refuseOthers([...COMMON_FIELDS, ...variables]);
+  const usual = new Map(Object.entries(values));
   const entries = variables.flatMap((variable) => {
-    const value = given.fields[variable] ?? typical(graph, variable) ?? null;
+    const value = given.fields[variable] ?? usual.get(variable) ?? typical(graph, variable) ?? null;
     const isGuess = given.isResult && isOnlyProbable(graph, variable, value);
     return value === null || isGuess ? [] : { variable, field: `"${variable}"`, value };
   });
