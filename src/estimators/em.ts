@@ -135,12 +135,17 @@ function likelihoodAt(landscape: Landscape, point: Float64Array): Pick<Estimatio
   const { surface, objective, graph } = landscape;
   if (objective.parameters.some(({ axis, units }) => axis === RESPONDENTS && units.length > 0))
     return {};
-  // On a boundary, the responses may not feel a parameter at all.
-  const [usual, own] = [landscape.pointOf(landscape.fieldsAt()), point].map((at) => {
+  const informationAt = (at: Float64Array): Float64Array => {
     surface.evaluate(new Site(at), POSTERIOR);
     return surface.information();
-  });
+  };
+  const own = informationAt(point);
+  const { logLikelihood } = surface;
+  // On a boundary, the responses may not feel a parameter at all.
+  const usual = own.every((value) => value > 0)
+    ? own
+    : informationAt(landscape.pointOf(landscape.fieldsAt()));
   const felt = own.filter((value, at) => value > 0 || usual[at] > 0).length;
   const commonFactors = graph.simplexes.filter(({ reals }) => reals.length > 1).length;
-  return { likelihood: { logLikelihood: surface.logLikelihood, parameters: felt - commonFactors } };
+  return { likelihood: { logLikelihood, parameters: felt - commonFactors } };
 }

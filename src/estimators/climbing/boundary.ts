@@ -25,6 +25,8 @@ export function findRunaways(
   conditions: Conditions,
 ): Runaway[] {
   const { surface, objective } = landscape;
+  const nearest = Math.min(FAR, ...objective.parameters.map(({ real }) => real?.bound ?? FAR));
+  if (point.every((value) => Math.abs(value) <= nearest)) return [];
   surface.evaluate(new Site(point), conditions);
   const information = surface.information();
   return objective.parameters.flatMap((parameter) => {
@@ -41,10 +43,11 @@ export function findRunaways(
 /** The coordinates of chances that no response reaches, since one before them is on the boundary. */
 export function unreached(landscape: Landscape, point: Float64Array): number[] {
   const { surface } = landscape;
+  const areChances = landscape.mask(({ real }) => real?.law.family === 'logitBeta');
+  if (!areChances?.includes(1)) return [];
   surface.evaluate(new Site(point), POSTERIOR);
   const curvature = surface.curvature();
-  const areChances = landscape.mask(({ real }) => real?.law.family === 'logitBeta');
-  return [...point.keys()].filter((at) => areChances?.[at] && curvature[at] < LEAST_INFORMATION);
+  return [...point.keys()].filter((at) => areChances[at] && curvature[at] < LEAST_INFORMATION);
 }
 
 /** Such as: difficulty of "a" and "b"; bias of 12 respondents. */
