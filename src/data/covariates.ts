@@ -1,7 +1,7 @@
 /** What is known of the respondents, as the terms of a regression. */
 import { whitening } from '../math/cholesky.js';
 import { groupBy } from '../math/group-by.js';
-import { dot } from '../math/vectors.js';
+import { dot, mean } from '../math/vectors.js';
 import { InputError, type Warning } from '../platform/errors.js';
 import { isNumber, NumberReader } from './numbers.js';
 import type { ReadOptions } from './options.js';
@@ -34,6 +34,8 @@ export interface Trait {
 const MOST_TERMS = 24;
 /** It keeps a regression on collinear terms solvable. */
 const RIDGE = 1e-3;
+/** A term is redundant if the others leave less than this share of its variance. */
+const LEAST_OWN = 1e-4;
 
 export function nameOfCovariate({
   column,
@@ -43,9 +45,13 @@ export function nameOfCovariate({
 }
 
 /** The same term, with more respondents after those of a fit. A missing value is average. */
-export function extended(covariate: Covariate, texts: readonly string[]): Covariate {
+export function extended(
+  covariate: Covariate,
+  texts: readonly string[],
+  options: ReadOptions,
+): Covariate {
   const { category, centre, scale, values } = covariate;
-  const more = keysOf(texts, {}).map((key) => {
+  const more = keysOf(texts, options).map((key) => {
     if (key === null) return 0;
     const value = category === null ? key.replace(',', '.') : key === wordKey(category);
     return (Number(value) - centre) / scale || 0;
@@ -68,6 +74,7 @@ export function withCovariates(
     const others = terms.filter(({ column }) => column !== term.column);
     return { ...term, values: imputed(term, others) };
   });
+  refuseRedundant(covariates);
   const warnings = [...groupBy(terms, ({ column }) => column)].flatMap(
     ([column, [{ missing }]]): Warning[] => {
       const message = `${quote(column)} is missing for ${counted(missing, 'respondent')}. They are kept, with ${traits.length > 1 ? 'the value that their other covariates predict' : 'its average'}.`;
@@ -75,6 +82,24 @@ export function withCovariates(
     },
   );
   return { ...responses, covariates, warnings: [...responses.warnings, ...warnings] };
+}
+
+/** Only the prior would share an effect among such terms, and none would seem to have one. */
+function refuseRedundant(terms: readonly Covariate[]): void {
+  const centred = terms.map(({ values }) => {
+    const centre = mean(values);
+    return values.map((value) => value - centre);
+  });
+  const products = centred.map((own, row) =>
+    Float64Array.from(centred, (other, at) => dot(own, other) * (at === row ? 1 - LEAST_OWN : 1)),
+  );
+  const redundant = terms.find(
+    (_, at) => !whitening(products.slice(0, at + 1).map((row) => row.slice())),
+  );
+  if (redundant)
+    throw new InputError(
+      `--covariates names ${quote(redundant.column)}, but ${redundant.category === null ? 'it' : `who is ${quote(redundant.category)}`} follows from the covariates before it, so their effects cannot be told apart. Drop one of them.`,
+    );
 }
 
 /** Their missing values are still `NaN`. */

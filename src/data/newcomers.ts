@@ -2,6 +2,7 @@
 import { InputError } from '../platform/errors.js';
 import { extended } from './covariates.js';
 import { idLookup } from './matching.js';
+import type { ReadOptions } from './options.js';
 import { quote, quoteSome } from './phrases.js';
 import * as responses from './responses.js';
 import type { Responses } from './responses.js';
@@ -28,6 +29,7 @@ export class Newcomers {
     private readonly further: Responses,
     allNew?: SideName,
     private readonly otherLabel?: number,
+    private readonly options: ReadOptions = {},
   ) {
     const placesOf = (side: SideName): (number | undefined)[] => {
       const find = idLookup(saved[side]);
@@ -156,7 +158,9 @@ export class Newcomers {
     const textsOf = (name: string): string[] =>
       added.map((respondent) => further.otherColumns?.get(name)?.[respondent] ?? '');
     return {
-      covariates: saved.covariates?.map((each) => extended(each, textsOf(each.column))),
+      covariates: saved.covariates?.map((each) =>
+        extended(each, textsOf(each.column), this.options),
+      ),
       keptColumns: further.keptColumns?.map(({ name }) => ({
         name,
         texts: [...saved.respondents.map(() => ''), ...textsOf(name)],

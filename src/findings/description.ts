@@ -26,12 +26,14 @@ export interface Description {
   readonly assumptions: Assumptions;
   /** The scale of a covariate's effect. It follows "Ability here is". */
   readonly ability?: string;
+  /** Variables that a paper's table leaves out: they are not identified, or mean nothing there. */
+  readonly unreported?: readonly string[];
 }
 
 /** What can be said of any model. */
 export function plainDescription(result: ModelResult): Description {
   const namesIn = (rows: readonly object[]): string[] => [
-    ...new Set(measuresOf(rows).map(({ variable }) => inWords(variable))),
+    ...new Set(measuresOf(rows, [EFFECT]).map(({ variable }) => inWords(variable))),
   ];
   const each = (noun: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`each ${noun}’s ${listed(names, 'and')}`] : [];
@@ -39,7 +41,7 @@ export function plainDescription(result: ModelResult): Description {
     ...(hasKey(result) ? ['the answer key'] : []),
     ...each('item', namesIn(result.items)),
     ...each('respondent', namesIn(result.respondents)),
-    ...namesIn([{ ...result.parameters, [EFFECT]: null }]).map((name) => `the ${name}`),
+    ...namesIn([result.parameters]).map((name) => `the ${name}`),
   ];
   return {
     title: hasKey(result) ? 'Consensus analysis' : 'Item analysis',

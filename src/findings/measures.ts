@@ -22,7 +22,7 @@ export interface Measure {
 }
 
 /** @param rows The items, the respondents, or the parameters alone in a list. */
-export function measuresOf(rows: readonly object[]): Measure[] {
+export function measuresOf(rows: readonly object[], without: readonly string[] = []): Measure[] {
   const within = (path: readonly string[], places: readonly string[]): Measure[] => {
     const at = (row: object): unknown =>
       path.reduce<unknown>((value, key) => (value as Record<string, unknown> | null)?.[key], row);
@@ -44,7 +44,7 @@ export function measuresOf(rows: readonly object[]): Measure[] {
     );
   };
   return Object.keys(rows[0])
-    .filter((name) => !UNIT_FIELDS.includes(name))
+    .filter((name) => !UNIT_FIELDS.includes(name) && !without.includes(name))
     .flatMap((name) => within([name], []));
 }
 

@@ -26,10 +26,11 @@ const MOST_COLUMNS = 6;
 export function latexText(text: string): string {
   return withoutIsolates(text)
     .replace(/\p{Cc}+/gu, ' ')
-    .replace(
-      /[^a-z\d ]/giu,
-      (sign) => COMMANDS[sign] ?? ('#$%&_{}'.includes(sign) ? `\\${sign}` : sign),
-    );
+    .replace(/[^a-z\d ]/giu, (sign, at: number, whole: string) => {
+      // Two hyphens, as in a flag, would become a dash.
+      if (whole.startsWith('--', at)) return '-{}';
+      return COMMANDS[sign] ?? ('#$%&_{}'.includes(sign) ? `\\${sign}` : sign);
+    });
 }
 
 export function latexTable({ title, guide }: Captioned, { columns, rows }: Grid): string {

@@ -51,6 +51,6 @@ function tableOf({ title, guide, grid: { columns, rows } }: Table): Markup[] {
   return [
     paragraph([run(title, 'b')]),
     markup`<w:tbl><w:tblPr><w:tblW w:w="0" w:type="auto"/><w:tblBorders>${['top', 'bottom'].map(rule)}</w:tblBorders><w:tblCellMar>${margins}</w:tblCellMar></w:tblPr><w:tblGrid>${columns.map(() => markup`<w:gridCol/>`)}</w:tblGrid>${head}${rows.map((cells) => row(cells.map(textOf)))}</w:tbl>`,
-    paragraph([run('Note. ', 'i'), run(guide)]),
+    paragraph(guide ? [run('Note. ', 'i'), run(guide)] : []),
   ];
 }

@@ -153,9 +153,10 @@ test('a saved run scores a respondent as its fit did, and refuses an item that i
     for (const [skill, own] of Object.entries(mastery))
       expect(own).toBeCloseTo(result.respondents[at].mastery[skill], 2);
   });
-  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain(
-    'The map of respondents by skills',
-  );
+  const page = readFileSync(join(out, 'report.html'), 'utf8');
+  expect(page).toContain('The map of respondents by skills');
+  // The mean mastery of a hidden skill would pass for its prevalence.
+  expect(page).not.toMatch(/Respondents’ mastery|Share 1/);
   const further = ['1', '2'].map((respondent, response) => ({ respondent, item: 'new', response }));
   await expect(predict(out, further)).rejects.toThrow(/which skills "new" would need/);
 });

@@ -47,10 +47,12 @@ describe('covariates', () => {
     expect(word).toMatch(/We analysed[^]*<w:tbl>[^]*town: C_1 \(against =A&#38;B\)/);
 
     // With the same answers, the older is taken to be the abler.
-    const twins = [25, 75].map((age) => rows[20].replace(/^p20,\d+/, `new${age},${age}`));
+    const twins = [25, 75, 999].map((age) => rows[20].replace(/^p20,\d+/, `new${age},${age}`));
     writeFileSync(at('new.csv'), [header, ...twins].join('\n'));
-    const [young, old] = (await predict(at('run'), at('new.csv'))).respondents;
+    const [young, old, unknown] = (await predict(at('run'), at('new.csv'), { missing: ['999'] }))
+      .respondents;
     expect(old.ability.mean).toBeGreaterThan(young.ability.mean + 0.1);
+    expect(unknown.ability.mean).toBeLessThan(old.ability.mean);
   });
 
   test('are refused by a model without an ability', async () => {
@@ -60,6 +62,7 @@ describe('covariates', () => {
 });
 
 test('no text becomes a LaTeX command', () => {
+  expect(latexText('--a-b–c')).toBe('-{}-a-b--c');
   expect(latexText('\\input{x} 5% $_\n^^5c')).toBe(
     '\\textbackslash{}input\\{x\\} 5\\% \\$\\_ \\textasciicircum{}\\textasciicircum{}5c',
   );

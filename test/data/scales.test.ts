@@ -161,6 +161,16 @@ describe('covariates', () => {
   });
 
   test.each([
+    [2000, 1990, 1980, 1950, 1980],
+    [2000, null, 1980, 1950, 1980],
+  ])('are refused if one follows from the others: %#', async (...born) => {
+    const covariates = { age: [20, 30, 40, 70, 40], born };
+    expect(await refusal(loadResponses(await read(WIDE), { covariates }))).toMatch(
+      /"born", but it follows from/,
+    );
+  });
+
+  test.each([
     [WIDE.replace('70', 'seventy'), 'years', /"years" of respondent "di".*is no number/],
     [WIDE.replace('70', '-99'), 'years', /could be a code/],
     [WIDE, 'smokes=never', /holds "no", "yes"/],

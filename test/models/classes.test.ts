@@ -11,7 +11,7 @@ import { randomStream } from '../../src/math/random.js';
 import { logGamma, normalize } from '../../src/math/special.js';
 import { stateGom } from '../../src/models/classes/gom.js';
 import { createModel } from '../../src/models/model.js';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { range } from '../support/chains.js';
 import { condorcet, scratchFolder } from '../support/command.js';
 import { printingEngines, withEngine } from '../support/engines.js';
@@ -160,9 +160,10 @@ test('classes that are not identified are refused a share, in print too', async 
   expect(result.classes.map(({ share }) => share)).toEqual([null, null, null]);
   writeFileSync(at('four.csv'), wideText(data));
   const flags = '--model latent-class --classes 3 --method em --starts 1'.split(' ');
-  const { stdout } = await condorcet(['fit', at('four.csv'), ...flags]);
+  const { stdout } = await condorcet(['fit', at('four.csv'), ...flags, '--out', at('four')]);
   expect(stdout).toContain('not identified');
   expect(stdout).not.toMatch(/Share|Class 1/);
+  expect(readFileSync(at('four', 'report.html'), 'utf8')).not.toMatch(/Share 1|probabilities 1/);
 });
 
 test('the verdict and BIC both find the number of classes', async () => {

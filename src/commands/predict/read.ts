@@ -51,7 +51,7 @@ export async function readNewcomers(
   refuseOtherChoices(saved, further);
 
   const match = (allNew?: SideName): Newcomers =>
-    new Newcomers(saved, further, allNew, asked.yes ? NO : undefined);
+    new Newcomers(saved, further, allNew, asked.yes ? NO : undefined, { ...asked, ...given });
   let newcomers = match(options.new);
   // Rows that are only numbered have no ids to share with the run.
   const areNumbered = further.source?.files.every(

@@ -1,8 +1,8 @@
 /** What a maximum says of the parameters and of each respondent's skills. */
 import { whitening } from '../../math/cholesky.js';
 import { randomStream } from '../../math/random.js';
-import { logit, sigmoid } from '../../math/special.js';
 import { dot } from '../../math/vectors.js';
+import { wilsonInterval } from '../../math/wilson.js';
 import { dependsOn, derivative } from '../../model/algebra.js';
 import { Point } from '../../model/point.js';
 import { bitOf, sharesHaving, type Design } from '../../models/diagnosis/profiles.js';
@@ -26,7 +26,6 @@ const NO_ERRORS: Warning = {
 };
 
 const DRAWS = 4;
-const NORMAL_POINT = 1.959963984540054;
 
 /** A chance, and its variance. */
 type Figure = readonly [number, number];
@@ -138,16 +137,14 @@ function addOuterProduct(
   }
 }
 
-/** Intervals are taken on the logit scale. */
 function marginalsOf(figures: readonly Figure[]): Marginals {
   const estimate = Float64Array.from(figures, ([chance]) => chance);
   const sd = estimate.map((chance, at) =>
     Math.min(chance, 1 - chance) < BOUNDARY ? NaN : Math.sqrt(figures[at][1]),
   );
-  const [lower, median, upper] = [-NORMAL_POINT, 0, NORMAL_POINT].map((point) =>
-    estimate.map((chance, at) =>
-      sigmoid(logit(chance) + (point * sd[at]) / (chance * (1 - chance))),
-    ),
+  const [lower, upper] = (['lower', 'upper'] as const).map((end) =>
+    estimate.map((chance, at) => wilsonInterval(chance, sd[at])[end]),
   );
+  const median = estimate.map((chance, at) => (Number.isNaN(sd[at]) ? NaN : chance));
   return { estimate, sd, lower, median, upper, mcse: null };
 }

@@ -4,6 +4,7 @@ import { choicesOf, type Responses } from '../../data/responses.js';
 import { familyWiseScore } from '../../diagnostics/thresholds.js';
 import { isIdentified } from '../../estimators/classes/identification.js';
 import { mean } from '../../math/vectors.js';
+import { wilsonInterval } from '../../math/wilson.js';
 import type { Warning } from '../../platform/errors.js';
 import { likeliest } from '../answer-key.js';
 import type { Evidence } from '../assemble.js';
@@ -20,7 +21,6 @@ const MOST_NAMED = 3;
 
 /** A chance this near to 0 or 1 is on the boundary. */
 const BOUNDARY = 1e-5;
-const NORMAL_POINT = 1.96;
 const NO_ERRORS = { sd: null, lower: null, median: null, upper: null };
 
 export function addClassFindings(plain: ModelResult, { model: { data } }: Evidence): void {
@@ -31,8 +31,11 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
     const profiles = result.items.flatMap(({ profile }) =>
       profile.flatMap(Object.values<Estimate>),
     );
-    for (const chance of [...shares, ...profiles].filter(({ sd }) => sd))
-      Object.assign(chance, result.identified ? wilsonInterval(chance) : NO_ERRORS);
+    for (const own of [...shares, ...profiles]) {
+      const { mean: chance, sd } = own;
+      const hasErrors = result.identified && chance * (1 - chance) >= BOUNDARY;
+      if (sd) Object.assign(own, hasErrors ? wilsonInterval(chance, sd) : NO_ERRORS);
+    }
   }
   for (const own of result.respondents) {
     if (shares.length === 1) own.classProbabilities = [1];
@@ -58,15 +61,6 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
     ...(result.identified ? surplusClasses(result, shares) : [notIdentified(result, data)]),
     ...dependentItems(result, data, shares),
   );
-}
-
-/** For a count with the same error. Near 0 or 1, an interval on the logit scale would span nearly everything. */
-function wilsonInterval({ mean: chance, sd }: Estimate): Partial<Estimate> {
-  const variance = chance * (1 - chance);
-  if (variance < BOUNDARY) return NO_ERRORS;
-  const weight = (NORMAL_POINT * Number(sd)) ** 2 / variance;
-  const [centre, reach] = [chance + weight / 2, Math.sqrt(weight * (variance + weight / 4))];
-  return { lower: (centre - reach) / (1 + weight), upper: (centre + reach) / (1 + weight) };
 }
 
 function entropyOf(chances: readonly number[]): number {

@@ -23,15 +23,17 @@ export function classificationFinding(result: ClassResult): Finding {
   const clear = answering.filter((own) => Math.max(...membershipOf(own)) >= CLEAR).length;
   const some = `${grouped(clear)} of ${counted(answering.length, 'respondent')} (${percentage(clear / answering.length)})`;
   const separation = result.separation ?? 1;
-  const level = Number(separation >= SEPARATION.fair) + Number(separation >= SEPARATION.high);
   if (isGraded(result))
     return {
       question: 'How mixed are the memberships?',
-      answer: ['Much.', 'Somewhat.', 'Hardly.'][level],
+      answer: ['Much.', 'Somewhat.', 'Little.'][
+        Math.min(2, Math.floor((3 * clear) / answering.length))
+      ],
       detail: `${some} belong at least ${percentage(CLEAR)} to one class.`,
       explanation:
         'A membership is the share of someone’s responses that come from a class. With few responses, it stays near the classes’ shares.',
     };
+  const level = Number(separation >= SEPARATION.fair) + Number(separation >= SEPARATION.high);
   return {
     question: 'How clearly are respondents classified?',
     answer: ['Not clearly.', 'Fairly clearly.', 'Clearly.'][level],
@@ -60,6 +62,10 @@ export function describeClasses({ result, settings }: Subject<ModelResult>): Par
     title: isPartial ? 'Grade of membership analysis' : 'Latent class analysis',
     model: `${isPartial ? 'a grade of membership' : 'a latent class'} model with ${counted(classes, 'class')}`,
     estimands: `each class’s share and profile of responses, and each respondent’s ${isPartial ? 'memberships' : 'class'}`,
+    unreported: [
+      ...['classProbabilities', 'membership', 'likeliestClass', 'profile'],
+      ...((result as ClassResult).identified ? [] : ['share', 'concentration']),
+    ],
     assumptions: {
       structure: [
         isPartial

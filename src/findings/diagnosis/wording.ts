@@ -132,6 +132,8 @@ export function describeDiagnosis({
     model: `the ${title} with ${counted(skills.length, 'skill')}`,
     source: ` (${source})`,
     estimands: `each respondent’s skills${isModelled ? `, how common each skill is, and each ${chances}` : ''}`,
+    // The skills' own tables name them, and leave out what is not identified.
+    unreported: ['mastery', 'share', 'ease', 'skillSlip', 'skillGuess'],
     assumptions: {
       structure: isModelled ? [rule, population] : [],
       priors: method === 'mcmc' ? { ...ofChances, ...ofPopulation } : {},

@@ -58,6 +58,8 @@ export function describeRatings({ result, data, settings }: Subject<ModelResult>
     title: 'Consensus analysis',
     ...{ model, source },
     ability: 'minus the logarithm of a respondent’s noise, so 0.7 more means half the noise',
+    // They are on the standard scale, and the truths beside them are not.
+    unreported: ['truthMean', 'truthSd', 'widthShares'],
     estimands: data.ranked
       ? 'each item’s consensus value and rank, and each respondent’s ability'
       : 'each item’s consensus value and difficulty, and each respondent’s ability, bias and scale',

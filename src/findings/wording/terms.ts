@@ -31,7 +31,6 @@ export function respondentTerms({ respondents: [first], items, data }: FitResult
 }
 
 export function rateTerms({ data }: Pick<FitResult, 'data'>): string {
-  if (data.labels.length === 0) return '';
   return data.multipleChoice
     ? '“By chance” is the share with the key of a guesser who gave each label as often.'
     : `A response of ${quoted(data.labels[YES])} is a hit where that is the key, and a false alarm where it is not.`;

@@ -40,5 +40,6 @@ function computationOf(result: ModelResult): [question: string, detail: string] 
   const { convergence } = result;
   if (convergence) return ['Do the chains agree?', convergence.verdict];
   const search = searchFindings(result).at(0);
-  return search ? [search.question, search.detail] : ['Do the particles agree?', ''];
+  if (search) return [search.question, search.detail];
+  return [result.filter ? 'Do the particles agree?' : 'Did the method finish?', ''];
 }

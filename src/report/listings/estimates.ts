@@ -25,8 +25,11 @@ export function rankRespondents({ respondents }: ModelResult): ModelResult['resp
 }
 
 /** Those that are global, by their titles. Effects have a table of their own. */
-export function parameterRows({ parameters }: ModelResult): [string, ReturnType<Measure['of']>][] {
-  return measuresOf([{ ...parameters, [EFFECT]: null }]).map((measure) => [
+export function parameterRows(
+  { parameters }: ModelResult,
+  without: readonly string[] = [],
+): [string, ReturnType<Measure['of']>][] {
+  return measuresOf([parameters], [EFFECT, ...without]).map((measure) => [
     measureTitle(measure),
     measure.of(parameters),
   ]);

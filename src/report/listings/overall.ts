@@ -65,12 +65,15 @@ export function overallListing(result: ModelResult): Listing<Row> {
     ['AIC', fit.aic],
     ['BIC', fit.bic],
   ];
+  const isConditional =
+    Math.abs((fit.devianceAtEstimate ?? NaN) / 2 + (fit.logLikelihood ?? NaN)) > 0.05;
+  const given = hasKey(result) ? 'the key' : isConditional && 'the respondents’ estimates';
   const guide = sentences(
     (baseRate ?? baseRateByLabel) && 'A base rate is the share of items with that answer.',
     fit.parameters !== null &&
       `AIC and BIC count ${counted(fit.parameters, 'parameter')}; of two models of the same data, the lower is preferred.`,
     fit.dic === null
-      ? `Deviance is −2 times the log likelihood${hasKey(result) ? ', given the key' : ''}.`
+      ? `Deviance is −2 times the log likelihood${given ? `, given ${given}` : ''}.`
       : (fit.penalty ?? 0) < 0
         ? 'A negative number of parameters makes DIC unreliable.'
         : `Of two models of the same data${result.cultures ? ' and as many keys' : ''}, the one with the lower DIC is preferred, but "condorcet compare" chooses more surely.`,

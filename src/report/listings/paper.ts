@@ -5,6 +5,7 @@ import { certainty, SETTLED } from '../../findings/answer-key.js';
 import type { ModelFit } from '../../findings/fit.js';
 import { measuresOf } from '../../findings/measures.js';
 import { hasKey, type ModelResult } from '../../findings/result.js';
+import { sentences } from '../../findings/wording/phrases.js';
 import { mean, standardDeviation } from '../../math/vectors.js';
 import { isGcmName } from '../../models/gcm/specification.js';
 import { textColumn, type Bounded, type Column, type Listing } from '../columns.js';
@@ -22,7 +23,11 @@ interface Row {
 /** Of each kind. The tables of items and of parameters have the rest. */
 const MOST_ROWS = 12;
 
-export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
+export function resultsListing({
+  result,
+  classical,
+  description: { unreported },
+}: ModelFit): Listing<Row> {
   const { data, fit, effects, method, convergence, items } = result;
   const plain = (digits: number, figures: Record<string, number | null | undefined>): Row[] =>
     Object.entries(figures).flatMap(([title, value]) =>
@@ -31,6 +36,10 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
   const settled = hasKey(result)
     ? result.items.filter((item) => certainty(item) >= SETTLED).length
     : null;
+  const ofUnits = [
+    ...overUnits('Respondents’', result.respondents, unreported),
+    ...overUnits('Items’', items, unreported),
+  ];
   const rows = [
     ...plain(0, { Respondents: data.respondents, Items: data.items, Responses: data.responses }),
     ...(settled === null
@@ -38,8 +47,7 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
       : [
           { title: `Answers with a probability of ${SETTLED} or more`, estimate: grouped(settled) },
         ]),
-    ...overUnits('Respondents’', result.respondents),
-    ...overUnits('Items’', items),
+    ...ofUnits,
     ...(effects ?? []).map(({ covariate, reference, on, estimate }) =>
       bounded(
         `Effect on ${on} of ${covariate}${reference === null ? '' : ` (against ${reference})`}`,
@@ -47,7 +55,7 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
         significant,
       ),
     ),
-    ...sharedRows(result)
+    ...sharedRows(result, unreported)
       .flatMap(([title, estimate]) =>
         estimate && (estimate.lower ?? NaN) !== estimate.upper ? bounded(title, estimate) : [],
       )
@@ -74,7 +82,11 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
   });
   return {
     title: 'Results',
-    guide: `${method === 'mcmc' ? 'Estimates are the means of the draws, with central intervals. ' : ''}A row for the respondents or the items gives the mean, standard deviation and range of their estimates${result.cultures ? ', with the items as the largest culture has them' : ''}.`,
+    guide: sentences(
+      method === 'mcmc' && 'Estimates are the means of the draws, with central intervals.',
+      ofUnits.length > 0 &&
+        `A row for the respondents or the items gives the mean, standard deviation and range of their estimates${result.cultures ? ', with the items as the largest culture has them' : ''}.`,
+    ),
     rows,
     columns: [
       textColumn('Quantity', ({ title }) => title),
@@ -85,8 +97,11 @@ export function resultsListing({ result, classical }: ModelFit): Listing<Row> {
 }
 
 /** The General Condorcet Model has its own names and scales for them. */
-function sharedRows(result: ModelResult): (readonly [string, Bounded | null])[] {
-  if (!isGcmName(result.model)) return parameterRows(result);
+function sharedRows(
+  result: ModelResult,
+  without?: readonly string[],
+): (readonly [string, Bounded | null])[] {
+  if (!isGcmName(result.model)) return parameterRows(result, without);
   const { population } = result;
   const rows = [
     ...overallListing(result).rows,
@@ -108,8 +123,12 @@ function bounded(
   };
 }
 
-function overUnits(whose: string, units: ModelResult['items' | 'respondents']): Row[] {
-  return measuresOf(units)
+function overUnits(
+  whose: string,
+  units: ModelResult['items' | 'respondents'],
+  without?: readonly string[],
+): Row[] {
+  return measuresOf(units, without)
     .slice(0, MOST_ROWS)
     .map((measure) => {
       const values = Float64Array.from(

@@ -31,7 +31,7 @@ import { table } from './table.js';
 
 const SAMPLERS: Partial<Record<string, string>> = {
   adaptive:
-    'Metropolis-within-Gibbs, with proposals on the logit scale that were tuned during warm-up and then frozen',
+    'Metropolis-within-Gibbs, with proposals on an unbounded scale that were tuned during warm-up and then frozen',
   uniform: 'Metropolis-within-Gibbs, with uniform proposals',
   published:
     'the algorithm as printed in Karabatsos and Batchelder (2003), whose step for the key targets the posterior only if every bias is 0.5',

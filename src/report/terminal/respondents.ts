@@ -5,7 +5,7 @@ import type {
   ModelResult,
   RespondentResult,
 } from '../../findings/result.js';
-import { isChecked } from '../../findings/result.js';
+import { hasKey, isChecked } from '../../findings/result.js';
 import { misfitFinding, RESPONDENT_FLAGS } from '../../findings/wording/checks.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { PERSON_FIT_MEANING, rateTerms, respondentTerms } from '../../findings/wording/terms.js';
@@ -67,7 +67,11 @@ export function flagsSection(result: ModelResult): Block[] {
   const copying = checks?.pairs?.notable.filter((pair) => pair.copying) ?? [];
   const evidence = [
     ...listingBlocks(
-      { guide: 'test' in result ? PERSON_FIT_MEANING : rateTerms(result), rows, columns },
+      {
+        guide: 'test' in result ? PERSON_FIT_MEANING : hasKey(result) ? rateTerms(result) : '',
+        rows,
+        columns,
+      },
       MOST_FLAGGED,
     ),
     ...cutTable({ rows: copying, columns: PAIR_COLUMNS }, MOST_PAIRS),
