@@ -61,6 +61,26 @@ describe('covariates', () => {
   });
 });
 
+test('the scale that a verdict suggests has no “don’t know”', async () => {
+  const random = randomStream('study', 'scale');
+  const levels = ['cold', 'cool', 'mild', 'warm', 'hot'];
+  const near = (item) => Math.round((item % 5) + 0.7 * drawNormal(random));
+  const rows = times(25, () =>
+    times(20, (item) =>
+      random() < 0.04 ? 'Not sure' : levels[Math.max(0, Math.min(4, near(item)))],
+    ),
+  );
+  const { trust } = await fit(rows, {
+    multipleChoice: true,
+    method: 'em',
+    starts: 1,
+    threads: 1,
+    seed: 1,
+  });
+  const { message } = trust.reasons.find(({ code }) => code === 'looks-like-ratings');
+  expect(message).not.toContain('Not sure');
+});
+
 test('no text becomes a LaTeX command', () => {
   expect(latexText('--a-b–c')).toBe('-{}-a-b--c');
   expect(latexText('\\input{x} 5% $_\n^^5c')).toBe(

@@ -3,7 +3,7 @@ import { findPattern, type Pattern } from '../../checks/patterns/pattern.js';
 import { counted } from '../../data/phrases.js';
 import { createResponses, listResponses, type Responses } from '../../data/responses.js';
 import { valueKey } from '../../data/values.js';
-import { stepsOf } from '../../data/wordings.js';
+import { isAbstention, stepsOf } from '../../data/wordings.js';
 import type { ModelFit } from '../fit.js';
 import { hasKey } from '../result.js';
 import { names, quoted } from '../wording/phrases.js';
@@ -98,7 +98,8 @@ function doubtOfMarks(mark: string): Doubt {
   };
 }
 
-function doubtOfRatings(levels: readonly string[]): Doubt {
+function doubtOfRatings(labels: readonly string[]): Doubt {
+  const levels = labels.filter((label) => !isAbstention(valueKey(label)));
   const isUsual = stepsOf(levels.map(valueKey)) !== null;
   return {
     code: 'looks-like-ratings',
