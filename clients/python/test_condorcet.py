@@ -37,6 +37,21 @@ class Package(unittest.TestCase):
         self.assertEqual(list(fit.respondents["ability_mean"]), abilities)
         self.assertIn("Is a whale a mammal?", fit._repr_html_())
 
+    def test_whole_numbers_stay_ids(self) -> None:
+        scores = pd.DataFrame({"a": [0.5, 7.1, 2.2], "b": [1.5, 3.3, 9.9]}, index=[30, 10, 20])
+        for frame in (scores, scores.rename_axis("child")):
+            reading = condorcet.call("inspect", frame)
+            self.assertEqual((reading["items"], reading["first"][0]["respondent"]), (2, "30"))
+        own = condorcet.call("inspect", scores.assign(child=["x", "y", "z"])[["child", "a", "b"]])
+        self.assertEqual(own["first"][0]["respondent"], "x")
+        both = condorcet.call("inspect", [scores, scores.rename(index=lambda own: own + 1)])
+        self.assertEqual(both["respondents"], 6)
+        answers = ANSWERS.reset_index(drop=True)[::-1]
+        answers.columns = pd.RangeIndex(24)
+        fit = condorcet.fit(answers, method="em", exclude=0, known=pd.Series({3: "no"}))
+        self.assertEqual(list(fit.respondents.index), list(answers.index[:-1]))
+        self.assertEqual(fit.items.loc[3, "answer"], "no")
+
     def test_errors_name_the_arguments(self) -> None:
         with self.assertRaisesRegex(condorcet.InputError, "`time_limit`"):
             condorcet.fit(ANSWERS, time_limit=-1)

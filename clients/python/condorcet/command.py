@@ -19,6 +19,9 @@ MAIN = Path(__file__).parent / "node_modules/condorcet-mcmc/dist/src/cli/main.js
 # Their text is a path, if there is such a file.
 FILE_OPTIONS = {"choices", "key", "known", "model", "models", "priors", "q_matrix", "truth"}
 
+# The library takes a list for these, even of one value.
+LIST_OPTIONS = {"covariates", "exclude", "include", "keep", "missing", "models", "variables", "yes"}
+
 
 class InputError(ValueError):
     """Bad data or arguments. The message says what is wrong, and what to do about it."""
@@ -39,11 +42,12 @@ def call(name: str, *sources: Any, progress: bool = True, **options: Any) -> dic
     # The command runs in this folder, so that its messages name each frame by its argument.
     with tempfile.TemporaryDirectory() as folder:
         given = {
-            camel_case(option): encode(option, value, Path(folder))
+            camel_case(option): encode(option, listed(option, value), Path(folder))
             for option, value in options.items()
             if value is not None
         }
-        arguments = [encode("data", source, Path(folder)) for source in sources]
+        named = sources if "id" in options else map(with_numbers_as_ids, sources)
+        arguments = [encode("data", source, Path(folder)) for source in named]
         request = json.dumps({"name": name, "arguments": [*arguments, given]}, allow_nan=False)
         answer = converse([node, str(MAIN), "call"], request, folder, progress)
     if "error" in answer:
@@ -75,19 +79,39 @@ def converse(command: list[str], request: str, folder: str, progress: bool) -> d
     raise RuntimeError(f"Node.js ended with status {child.returncode}, and gave no answer.")
 
 
+def listed(option: str, value: Any) -> Any:
+    return [value] if option in LIST_OPTIONS and pd.api.types.is_scalar(value) else value
+
+
+def with_numbers_as_ids(data: Any) -> Any:
+    """Make an index of whole numbers the ids. Under no name, it is never read as an item."""
+    if isinstance(data, list | tuple):
+        return [with_numbers_as_ids(each) for each in data]
+    if not isinstance(data, pd.DataFrame) or not pd.api.types.is_integer_dtype(data.index):
+        return data
+    first = data.iloc[:, :1].convert_dtypes()
+    are_amounts = any(map(pd.api.types.is_float_dtype, first.dtypes))
+    has_own_ids = data.index.name is None and not are_amounts and not first.duplicated().any()
+    return data.rename_axis("") if data.index.is_unique and not has_own_ids else data
+
+
 def encode(name: str, value: Any, folder: Path) -> Any:
     """Give what JSON can hold. A frame or a series becomes a file."""
+    if isinstance(value, pd.Series) and not isinstance(value.name, str):
+        value = value.rename("answer")
     if getattr(value, "ndim", 0) == 2 and not isinstance(value, pd.DataFrame):
         value = pd.DataFrame(value).rename(columns=lambda at: f"item{at + 1}")
     if isinstance(value, pd.DataFrame | pd.Series):
-        # Numbers that only count the rows, however they were filtered, are no ids.
-        has_ids = any(value.index.names) or not pd.api.types.is_integer_dtype(value.index)
+        # Numbers that only count the rows are no ids.
+        has_ids = value.index.name is not None or not pd.api.types.is_integer_dtype(value.index)
         is_series = isinstance(value, pd.Series)
         # Whole numbers stay so beside a missing value.
         table = value.convert_dtypes()
-        labels = [each or "id" for each in value.index.names]
-        table.to_csv(folder / f"{name}.csv", index=has_ids or is_series, index_label=labels)
-        return f"{name}.csv"
+        labels = ["id" if each is None else each for each in value.index.names]
+        earlier = len(list(folder.glob(f"{name}*.csv")))
+        file = f"{name}{earlier + 1 if earlier else ''}.csv"
+        table.to_csv(folder / file, index=has_ids or is_series, index_label=labels)
+        return file
     if isinstance(value, str | os.PathLike):
         is_path = name in ("data", "out") or (name in FILE_OPTIONS and Path(value).is_file())
         return str(Path(value).absolute()) if is_path or not isinstance(value, str) else value

@@ -1,6 +1,7 @@
 """Fits and comparisons, as data frames and a report."""
 
 import html
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -65,7 +66,7 @@ class Fit(Saved):
         # The file guards texts against spreadsheets, and a reader takes "007" for a number.
         for column in ("id", "answer", "majority"):
             if column in table:
-                table[column] = [row[column] for row in self.result[name]]
+                table[column] = as_given([row[column] for row in self.result[name]])
         return table.set_index("id")
 
     def __repr__(self) -> str:
@@ -93,6 +94,12 @@ def fit(data: Any, **options: Any) -> Fit:
 def compare(data: Any, **options: Any) -> Comparison:
     """Fit several models, and say which to use."""
     return Comparison("compare", data, options)
+
+
+def as_given(texts: list[Any]) -> list[Any]:
+    """Whole numbers come back as numbers, so that they match those of the user's frames."""
+    are_whole = all(re.fullmatch("0|-?[1-9][0-9]*", str(text)) for text in texts)
+    return [int(text) for text in texts] if are_whole else texts
 
 
 def levels_of(data: Any) -> dict[str, list[Any]]:

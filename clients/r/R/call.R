@@ -72,10 +72,17 @@ converse <- function(request, folder, progress) {
 encode <- function(name, value, folder) {
   if (is.data.frame(value) || is.matrix(value)) {
     table <- as.data.frame(value)
-    # Numbers that only count the rows, however they were filtered, are no ids.
-    if (is.character(attr(table, "row.names"))) table <- cbind(id = rownames(table), table)
+    is_named <- is.character(attr(table, "row.names"))
+    # Numbers are the ids too, unless the first column could be. Under no name, they are never an item.
+    first <- unlist(table[seq_along(table) == 1])
+    lacks_ids <- anyDuplicated(first) > 0 || (is.numeric(first) && any(first %% 1 != 0, na.rm = TRUE))
+    is_numbered <- !is_named && name == "data" && .row_names_info(table) > 0 && lacks_ids
+    if (is_named) table <- cbind(id = rownames(table), table)
+    # Or an id of 100000 is written as 1e+05.
+    before <- options(scipen = 15)
+    on.exit(options(before))
     file <- paste0(name, ".csv")
-    utils::write.csv(table, file.path(folder, file), row.names = FALSE, na = "", fileEncoding = "UTF-8")
+    utils::write.csv(table, file.path(folder, file), row.names = is_numbered, na = "", fileEncoding = "UTF-8")
     return(file)
   }
   if (is.character(value) && name %in% c("data", "out", file_options) && is.null(names(value))) {

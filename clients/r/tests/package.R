@@ -14,6 +14,10 @@ stopifnot(
   grepl("Is a whale a mammal?", condorcet:::repr_html.condorcet(fit), fixed = TRUE)
 )
 
+# Row names that are numbers are ids too.
+numbered <- data.frame(answers, row.names = 100L + seq_len(nrow(answers)))
+stopifnot(condorcet_call("inspect", numbered)$first$respondent[1] == "101")
+
 # Errors name the arguments.
 refusal <- function(...) tryCatch(condorcet_fit(answers, ...), condorcet_input_error = conditionMessage)
 stopifnot(
