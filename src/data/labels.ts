@@ -149,11 +149,19 @@ function thirdValue(values: Value[], { areMarks }: Purpose): InputError {
       ],
       ` For yes/no responses, ${yesNo}`,
     );
+  if (!areMarks && (more.length > 0 || !meansDontKnow(key)))
+    return new AmbiguityError(
+      `${fault} They could be of several kinds`,
+      [
+        ['each value is a choice', { multipleChoice: true }],
+        ['each is a level', { ordinal: true }],
+        ['they are items in order', { ranked: true }],
+      ],
+      ` For yes/no responses, ${yesNo}`,
+    );
   const remedy = areMarks
     ? `If these are raw choices, give --key to mark them; if they are levels, use --model graded or gpcm. Otherwise correct it, or use --missing ${quote(text)} if it means no response.${hint}`
-    : more.length === 0 && meansDontKnow(key)
-      ? `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`
-      : `Use --multiple-choice if each value is a choice, --ordinal if each is a level, or --ranked for items in order. For yes/no responses, ${yesNo}`;
+    : `Use --dont-know ${quote(text)}; or --missing ${quote(text)} to leave those out, which flatters whoever abstains.`;
   return new InputError(`${fault} ${remedy}`);
 }
 

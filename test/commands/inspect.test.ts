@@ -66,7 +66,7 @@ test("the library's errors name options, and leave the user's text alone", async
   const message = await refusal(
     fit(['a', 'b', '--no-c'].map((label, item) => ({ worker: 1, item, label }))),
   );
-  expect(message).toMatch(/"--no-c".*`multipleChoice`/);
+  expect(message).toMatch(/"--no-c".*`multipleChoice: true`/);
   expect(message.replaceAll('"--no-c"', '')).not.toMatch('--');
 
   const records = flip(study(5, 50).rows).map(([a, b, c, d, e]) => ({ a, b, c, d, e }));

@@ -6,6 +6,7 @@ import { parse } from 'csv-parse/sync';
 import { unzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { fit, report, simulate, web } from '../../src/index.js';
+import { workbook } from '../data/helpers.js';
 import { hasChromium } from '../report/browser.js';
 import { COMMAND, expectRefusal, condorcet, scratchFolder, start } from '../support/command.js';
 import { closeTo, siteVisitor } from './visitor.js';
@@ -57,6 +58,8 @@ describe.skipIf(!hasChromium)('in a browser, from a static host', () => {
     await produce('Fit the model');
     expect(await (await shown()).$eval('#findings', (one) => one.innerText)).toContain('estimates');
     expect(await textOf('.account')).toContain('the processor');
+    const follow = (link) => (link.click(), scrollY);
+    expect(await (await shown()).$eval('nav a:last-of-type', follow)).toBeGreaterThan(0);
 
     const command = (await textOf('#shown pre')).replace(
       'condorcet',
@@ -141,6 +144,26 @@ describe.skipIf(!hasChromium)('in a browser, from a static host', () => {
     await until('#shown h3', /^2pl/);
     await shown();
     expect(tableAt(await download('items.csv'))[0].discrimination_mean).toBeGreaterThan(0);
+  });
+
+  test('a workbook of choices is marked by a key of the same name', async () => {
+    const { page, read, press, until, give, set, produce, textOf } = visitor;
+    const rows = Array.from({ length: 24 }, (_, row) => [
+      `p${row}`,
+      ...[0, 1, 2].map((item) => 'ABC'[row % (item + 2) === 0 ? (row + 1) % 3 : item]),
+    ]);
+    writeFileSync(at('exam.xlsx'), workbook({ Sheet1: [['id', 'q1', 'q2', 'q3'], ...rows] }));
+    mkdirSync(at('keys'));
+    const key = [...'ABC'].map((answer, item) => [`q${item + 1}`, answer]);
+    writeFileSync(at('keys', 'exam.xlsx'), workbook({ Sheet1: [['item', 'answer'], ...key] }));
+    await read(at('exam.xlsx'));
+    await press('Each value is a choice');
+    await until('#reading [role=status]', /24 respondents/);
+    await page.click('[name=model][value=rasch]');
+    await give('key', at('keys', 'exam.xlsx'));
+    await set({ method: 'em' });
+    await produce('Fit the model');
+    expect(await textOf('#shown pre')).toContain('--key key-exam.xlsx');
   });
 
   test('a run that is stopped keeps its draws', async () => {

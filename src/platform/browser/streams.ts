@@ -24,9 +24,13 @@ export const standardInput: typeof node.standardInput = () => {
   throw new Error('a browser has none.');
 };
 
-export const fileChunks: typeof node.fileChunks = (path) => {
+export const fileChunks: typeof node.fileChunks = async function* (path) {
   const file = fileAt(path);
   if (!file)
     throw new Error('a browser cannot open a path. Give a File, or the values themselves.');
-  return blobChunks(file);
+  try {
+    yield* blobChunks(file);
+  } catch (cause) {
+    throw new Error('it was changed or moved after it was chosen. Choose it again.', { cause });
+  }
 };

@@ -51,15 +51,26 @@ export class ModelChoice {
   }
 
   /** What the chosen model is given, of all that has been set. */
-  request(): { options: Options; attachments: File[] } {
+  request(responses: readonly File[]): { options: Options; attachments: File[] } {
     const { name, methods } = this.model;
     const shown = [...part('options').querySelectorAll('[name]')].map((control) =>
       control.getAttribute('name'),
     );
-    const given = [...this.values].filter(
-      ([option, value]) =>
-        shown.includes(option) && (option !== 'method' || methods.includes(value as string)),
-    );
+    const files = [...responses, ...this.values.values()].filter((each) => each instanceof File);
+    // Options name files, so no two may have one name.
+    const apart = (option: string, file: File): File =>
+      files.filter((each) => each.name === file.name).length > 1
+        ? new File([file], `${option}-${file.name}`)
+        : file;
+    const given = [...this.values]
+      .filter(
+        ([option, value]) =>
+          shown.includes(option) && (option !== 'method' || methods.includes(value as string)),
+      )
+      .map(
+        ([option, value]) =>
+          [option, value instanceof File ? apart(option, value) : value] as const,
+      );
     const options = given.map(
       ([option, value]) => [option, value instanceof File ? value.name : value] as const,
     );

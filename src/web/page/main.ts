@@ -27,7 +27,7 @@ async function main(): Promise<void> {
   });
 
   part('fit').addEventListener('click', () => {
-    const { options, attachments } = choice.request();
+    const { options, attachments } = choice.request(reading.responses);
     const study = {
       responses: reading.responses,
       attachments,

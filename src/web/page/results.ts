@@ -153,7 +153,8 @@ function downloads({ kind, folder, study }: Outcome): HTMLElement[] {
   const tables = folder.filter(
     ([path]) => /^[^/]*\.(html|csv|json|tex)$/.test(path) && path !== 'run.json',
   );
-  const given = study?.responses.map((file) => [file.name, file] as const) ?? [];
+  const inputs = study ? [...study.responses, ...study.attachments] : [];
+  const given = inputs.map((file) => [file.name, file] as const);
   const files = [...tables, ...given].map(([name, file]) =>
     button(name, () => {
       download(name, file);

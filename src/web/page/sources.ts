@@ -37,8 +37,11 @@ export function offerSources({ onResponses, onSavedRun, simulate }: SourceListen
   cells.addEventListener('change', () => {
     paste(cells.value);
   });
-  document.addEventListener('paste', ({ target, clipboardData }) => {
-    if (!(target instanceof HTMLInputElement)) paste(clipboardData?.getData('text/plain') ?? '');
+  document.addEventListener('paste', (event) => {
+    if (event.target instanceof HTMLInputElement) return;
+    // Left to the browser, the box would report a change at the next click, and undo that click.
+    event.preventDefault();
+    paste((cells.value = event.clipboardData?.getData('text/plain') ?? ''));
   });
   // A file that is dropped anywhere else would take the page's place.
   document.addEventListener('dragover', (event) => {
@@ -46,9 +49,11 @@ export function offerSources({ onResponses, onSavedRun, simulate }: SourceListen
   });
   document.addEventListener('drop', (event) => {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length === 0) return;
+    // One that is dropped on the field for a key is the key.
+    if (files.length === 0 || (event.target as Element).matches('[type=file]')) return;
     event.preventDefault();
-    onResponses(files);
+    const isSavedRun = /^run ?(\(\d+\))?\.zip$/.test(files[0].name);
+    (isSavedRun ? onSavedRun : onResponses)(files);
   });
 
   const examples = [

@@ -13,8 +13,11 @@ export function outcomeOfFit(fit: ModelFit, folder: Folder, study: Study | null)
   const { model, method, cultures, trust, engine, seconds } = result;
   const { request } = settings;
   const repetition = repeatBlocks(fit).at(-1);
+  const { classes, factors } = request?.options ?? {};
   const traits = [
     model,
+    typeof classes === 'number' && `${classes} ${classes === 1 ? 'class' : 'classes'}`,
+    typeof factors === 'number' && counted(factors, 'factor'),
     cultures && counted(cultures.length, 'culture'),
     method !== 'mcmc' && `by ${method}`,
   ];
