@@ -70,5 +70,5 @@ test("the library's errors name options, and leave the user's text alone", async
   expect(message.replaceAll('"--no-c"', '')).not.toMatch('--');
 
   const records = flip(study(5, 50).rows).map(([a, b, c, d, e]) => ({ a, b, c, d, e }));
-  expect(await refusal(consensus(records))).toMatch(/\{ transpose: true \}.*\{ layout: "wide" \}/);
+  expect(await refusal(consensus(records))).toMatch(/`transpose: true`.*`layout: "wide"`/);
 });
