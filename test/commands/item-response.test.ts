@@ -77,3 +77,10 @@ test.each(['2pl', '3pl', 'graded', 'gpcm'])(
     expect(await backwards({ discriminationPrior: [0, 2] })).toBeGreaterThan(150);
   },
 );
+
+test.each(['rasch', '2pl'])('em leaves a group of one some doubt under %s', async (model) => {
+  const scored = measures.map((row) => row.slice(0, 7).map((value) => Number(value > 0)));
+  const group = range(150).map((at) => (at === 0 ? 'alone' : 'others'));
+  const { respondents } = await fit(scored, { model, group, method: 'em', seed: 1, threads: 1 });
+  expect(respondents[0].ability.sd).toBeGreaterThan(0.3);
+});

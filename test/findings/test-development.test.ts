@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { asChoices, simulateTest } from '../../bench/support/flawed-tests.js';
+import { groupFinding } from '../../src/findings/item-response/wording.js';
 import { fit, predict, report, startTest } from '../../src/index.js';
 import { sigmoid } from '../../src/math/special.js';
 
@@ -147,4 +148,11 @@ it('scores one new member of a group, though an item has fewer levels', async ()
   const { respondents } = await predict(out, rows.slice(1, 2), { group: [1] });
   expect(respondents[0].ability.mean).toBeCloseTo(fitted.respondents[1].ability.mean, 1);
   expect((await startTest(out, { group: '1' })).next()).not.toBeNull();
+});
+
+it('says nothing for a group that is too small to compare', () => {
+  const items = [{ flags: [], fit: { dif: { shifts: [0.1, -0.1, null] } } }];
+  const { answer, detail } = groupFinding({ items }, ['a', 'b', 'c']);
+  expect(answer).toBe('In part.');
+  expect(detail).toMatch(/respondents of .a. and .b.\. Too few are in .c. to tell/);
 });

@@ -97,7 +97,8 @@ export function isAnswerKey(name: string): boolean {
 
 /** Among respondents, also a plain `label` or `answers`. */
 export function namesAnswers(name: string): boolean {
-  return isAnswerKey(name) || /^(label|answer)s?$/.test(nameKey(name));
+  const key = nameKey(name);
+  return ANSWER_KEY.test(key) || /^(label|answer)s?$/.test(key);
 }
 
 export function isCount(name: string): boolean {

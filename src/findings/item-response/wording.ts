@@ -113,17 +113,25 @@ export function groupFinding(result: ItemResponseResult, groups: readonly string
   const [differing, tested] = [flagged(result, 'dif'), result.items.filter(({ fit }) => fit?.dif)];
   if (tested.length === 0)
     return { question, answer: 'Unknown.', detail: 'The groups are too small to tell.' };
-  const among = `among equally able respondents of ${groups.length > 3 ? `the ${groups.length} groups` : listed(groups.map(quote), 'and')}`;
+  const compared = groups.filter((_, group) =>
+    tested.some(({ fit }) => typeof fit?.dif?.shifts[group] === 'number'),
+  );
+  const small = groups.filter((group) => !compared.includes(group));
+  const among = `among equally able respondents of ${compared.length > 3 ? `${compared.length} groups` : listed(compared.map(quote), 'and')}`;
+  const rest = small.length > 0 && `Too few are in ${listed(small.map(quote), 'or')} to tell.`;
   return differing.length === 0
     ? {
         question,
-        answer: 'Yes.',
-        detail: `None of ${counted(tested.length, 'item')} differs clearly ${among}.`,
+        answer: rest ? 'In part.' : 'Yes.',
+        detail: sentences(
+          `None of ${counted(tested.length, 'item')} differs clearly ${among}.`,
+          rest,
+        ),
       }
     : {
         question,
         answer: 'No.',
-        detail: `The scores on ${named(differing, 'item')} differ ${among}.`,
+        detail: sentences(`The scores on ${named(differing, 'item')} differ ${among}.`, rest),
       };
 }
 

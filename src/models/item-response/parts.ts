@@ -35,6 +35,9 @@ export interface Abilities {
   readonly effects: readonly Expression[];
 }
 
+/** In a smaller group, the likelihood alone often puts the spread at 0, and so leaves no doubt of anyone's ability. */
+const FEWEST_MEMBERS = 30;
+
 /** The first group, or everyone, has a mean of 0 and a spread of 1, unless the items set those. */
 export function declareAbilities(
   model: Statement,
@@ -52,6 +55,10 @@ export function declareAbilities(
       ? vector(length - 1, () => logNormal(0, 0.5))
       : vector(length, () => halfNormal(2)),
   );
+  const isSmall = (group: number): boolean =>
+    groups !== undefined &&
+    groups.ofRespondent.filter((own) => own === group).length < FEWEST_MEMBERS;
+  model.regularize(...spreads.filter((_, at) => isSmall(at + length - spreads.length)));
   const byGroup = { abilityMean: [0, ...means], abilitySd: [1, ...spreads] };
   const group = data(RESPONDENTS, groups?.ofRespondent ?? []);
   const [mean, spread] = Object.entries(byGroup).map(([name, all]) => {
