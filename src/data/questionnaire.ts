@@ -1,5 +1,6 @@
 /** What is asked of whom, and which of the cells a simulation fills. */
 import type { Random } from '../math/random.js';
+import { takeTurns } from '../platform/threads.js';
 import { createResponses, type ResponseList, type Responses } from './responses.js';
 
 /** All of the responses but who said what. */
@@ -25,6 +26,23 @@ function respondentId(respondent: number): string {
 
 export function itemId(item: number): string {
   return `item${item + 1}`;
+}
+
+/** The same ids as a questionnaire's. Millions take seconds, so it heeds a signal as it goes. */
+export async function numberedIds(
+  size: Record<'respondents' | 'items', number>,
+  signal?: AbortSignal,
+): Promise<Record<keyof typeof size, string[]>> {
+  const idsOf = async (length: number, idOf: (unit: number) => string): Promise<string[]> => {
+    const ids: string[] = [];
+    while (ids.length < length)
+      if (ids.push(idOf(ids.length)) % BATCH_RESPONSES === 0) await takeTurns(signal);
+    return ids;
+  };
+  return {
+    respondents: await idsOf(size.respondents, respondentId),
+    items: await idsOf(size.items, itemId),
+  };
 }
 
 /** @param labels 0 for numbers. Two are No and Yes. */

@@ -4,6 +4,7 @@ import { checkEngine } from '../../src/commands/bench/check.js';
 import { summarizeBench } from '../../src/cli/summary/bench.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { EngineUnavailableError } from '../../src/platform/errors.js';
+import { createGcmModel } from '../../src/models/gcm/model.js';
 import { Threads } from '../../src/platform/threads.js';
 import { hasAdapter } from '../support/adapter.js';
 import { withEngine } from '../support/engines.js';
@@ -50,10 +51,8 @@ test('an engine with a wrong likelihood or a wrong posterior fails the check', a
     const start = (job) => {
       const { specification } = job.model;
       const priors = { ...specification.priors, ability: { alpha: 2, beta: 2 } };
-      return engine.start({
-        ...job,
-        model: { ...job.model, specification: { ...specification, priors } },
-      });
+      const model = createGcmModel(job.model.data, { ...specification, priors });
+      return engine.start({ ...job, model });
     };
     expect((await checkEngine({ ...engine, evaluate }, context)).passed).toBe(false);
     expect((await checkEngine({ ...engine, start }, context)).passed).toBe(false);

@@ -64,7 +64,7 @@ test.each([false, true])('no other culture hides a contrarian (choices: %s)', (m
         probabilities: { [data.labels[0]]: 1 - yes, [data.labels[1]]: yes },
       })),
     }));
-    judgeRespondents({ respondents, cultures }, responses, {
+    judgeRespondents({ respondents, cultures, items: [{ answer: '1' }] }, responses, {
       search: { copying: [] },
       ignorance: [1, 1, 0],
       respondentPValues: [],

@@ -63,7 +63,8 @@ describe('fit with truth', () => {
     const scored = await fit(MEDICAL, { ...SHORT, truth: path });
     expect(plain.score).toBeNull();
     expect(scored.score).toMatchObject({ items: 3, correct: 2 });
-    expect({ ...scored, score: null, seconds: plain.seconds }).toEqual(plain);
+    const trust = { ...scored.trust, suggestion: scored.trust.suggestion.split(' --truth')[0] };
+    expect({ ...scored, trust, score: null, seconds: plain.seconds }).toEqual(plain);
   });
 
   it('takes ids and labels as it takes a file', async () => {

@@ -112,7 +112,7 @@ async function drawStated(
     difficulty: difficulty && spread(difficulty, size.items),
   });
   const setting = isGcmName(name)
-    ? gcmSetting(name, given, options, size)
+    ? await gcmSetting(name, given, options, size)
     : await plainSetting(definition, given, options, size, seed);
   return drawTruth(given, setting, seed);
 }

@@ -75,12 +75,12 @@ export function gcmLists(given: Given, side: Side): [string, unknown][] {
   );
 }
 
-export function gcmSetting(
+export async function gcmSetting(
   name: GcmName,
   given: Given,
   options: Options,
   size: Record<Side, number>,
-): Setting {
+): Promise<Setting> {
   given.refuseOthers(FIELDS);
   const population = given.read('population', [
     isRecord,
@@ -105,7 +105,7 @@ export function gcmSetting(
 
   const labels = stated ?? (multipleChoice ? 4 : 2);
   const dontKnow = agreed(given, 'dontKnow', options.dontKnow, DONT_KNOW);
-  const questionnaire = { ...questionnaireOf(given, size, labels), multipleChoice, dontKnow };
+  const questionnaire = { ...(await questionnaireOf(given, size, labels, options.signal)), multipleChoice, dontKnow };
   const key = valueKey(dontKnow ?? '?');
   if (questionnaire.labels.includes(key) || (!multipleChoice && poleOf(key) !== undefined))
     throw new InputError(

@@ -1,6 +1,6 @@
 /** What is asked, of whom, and under which model: the options joined to the given parameters. */
 import { counted, quote } from '../../data/phrases.js';
-import { numberedQuestionnaire, unanswered, type Questionnaire } from '../../data/questionnaire.js';
+import { numberedIds, numberedQuestionnaire, unanswered, type Questionnaire } from '../../data/questionnaire.js';
 import { MOST_LABELS } from '../../data/responses.js';
 import { usualLabels, type Definition } from '../../definitions/definition.js';
 import { definitionOf } from '../../definitions/registry.js';
@@ -55,7 +55,7 @@ export async function plainSetting(
   if (!hasLabels && labels !== usualLabels(definition))
     throw new InputError(`The responses of ${name} are ${responses}, so drop --labels.`);
   const questionnaire = {
-    ...questionnaireOf(given, size, labels),
+    ...(await questionnaireOf(given, size, labels, options.signal)),
     multipleChoice: hasLabels,
     ...(responses === 'levels' && { ordinal: true }),
     ...(responses === 'ranks' && { ranked: true }),
@@ -159,12 +159,13 @@ export function settleCount(
   return asked ?? first.length;
 }
 
-export function questionnaireOf(
+export async function questionnaireOf(
   given: Given,
   size: Record<Side, number>,
   labels: number,
-): Questionnaire {
-  const numbered = numberedQuestionnaire(size.respondents, size.items, labels);
+  signal?: AbortSignal,
+): Promise<Questionnaire> {
+  const numbered = { ...numberedQuestionnaire(0, 0, labels), ...(await numberedIds(size, signal)) };
   const idsOf = (side: Side): readonly string[] => {
     const own = given.fields[side] as string[] | null | undefined;
     if (!own) return numbered[side];

@@ -89,7 +89,7 @@ export async function simulate(options: ModelSimulateOptions): Promise<ModelSimu
   const size = settleSize(given, options, isGcmName(name) ? gcmLists : () => []);
   const seed = String(options.seed ?? pickSeed());
   const setting = isGcmName(name)
-    ? gcmSetting(name, given, options, size)
+    ? await gcmSetting(name, given, options, size)
     : await plainSetting(definition, given, options, size, seed);
   const truth = await drawTruth(given, setting, seed, signal);
   const { specification, questionnaire } = truth;

@@ -76,9 +76,10 @@ export const estimateByMcem: Estimator = async ({ posterior, data }, setup) => {
   const chains = setup.starts ?? (cost > COST_OF_LARGE_DATA ? FEWEST_CHAINS : MOST_CHAINS);
   const draws = Math.max(FEWEST_DRAWS, Math.min(MOST_DRAWS, DRAWN_RESPONSES / cost));
 
-  // The chains share their parameters. Those of a model with classes must begin apart.
+  // The chains share their parameters. Those of a model with classes must begin apart, and so must an order.
+  const { classes, reals } = posterior.graph;
   const startAt = startsOf(landscape, data, setup.seed);
-  const first = startAt(0, posterior.graph.classes !== null);
+  const first = startAt(0, classes !== null || reals.some(({ order }) => order));
   const near = await approach(attemptOn(landscape.surface), first);
   const common = near.point;
   const starts = Array.from({ length: chains }, (_, number) => {

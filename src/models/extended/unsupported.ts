@@ -30,7 +30,7 @@ export function refuseUnsupported(specification: ExtendedSpecification, data: Qu
     ],
     [
       hierarchical && UNIT_PARAMETERS.some((part) => isUsed(part) || isSet(priors[part])),
-      '--hierarchical, which --covariates implies, learns the priors of ability, bias and difficulty, so they cannot also be given (--anchor, --fix-bias, --priors, or a prior flag). Leave out one or the other.',
+      '--hierarchical learns the priors of ability, bias and difficulty, and so does --covariates. So they cannot also be given (--anchor, --fix-bias, --priors, or a prior flag). Leave out one or the other.',
     ],
     [
       isBeyondYesNo && fixedBaseRate !== null,

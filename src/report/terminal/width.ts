@@ -34,9 +34,9 @@ export function shortenApart(texts: readonly string[], width: number): string[] 
   });
 }
 
-/** Breaks at spaces. A word that is longer than a line, such as a path, is left whole. */
+/** Breaks at spaces. A word that is longer than a line, such as a path, is left whole, unless its script has no spaces. */
 export function wrap(text: string, width: number): string[] {
-  const [first, ...words] = text.split(' ');
+  const [first, ...words] = text.split(' ').flatMap((word) => piecesOf(word, width));
   const lines = [first];
   for (const word of words) {
     const longer = `${lines[lines.length - 1]} ${word}`;
@@ -44,6 +44,16 @@ export function wrap(text: string, width: number): string[] {
     else lines.push(word);
   }
   return lines;
+}
+
+function piecesOf(word: string, width: number): string[] {
+  if (widthOf(word) <= Math.max(width, word.length) || word.includes('/')) return [word];
+  const pieces = [''];
+  for (const { segment } of new Intl.Segmenter().segment(word)) {
+    if (widthOf(pieces[pieces.length - 1] + segment) > width) pieces.push('');
+    pieces[pieces.length - 1] += segment;
+  }
+  return pieces;
 }
 
 function takeUpTo(characters: readonly string[], width: number): string[] {
