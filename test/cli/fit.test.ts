@@ -18,7 +18,11 @@ describe.concurrent('condorcet fit', () => {
     addFitCommand(program, new AbortController().signal);
     const flags = program.commands[0].options.map((option) => option.attributeName());
     const options = Object.keys({ ...RUN_RULES, ...MODEL_RULES });
-    expect(options.filter((name) => !flags.includes(name))).toEqual(['signal', 'stop', 'onProgress']);
+    expect(options.filter((name) => !flags.includes(name))).toEqual([
+      'signal',
+      'stop',
+      'onProgress',
+    ]);
   });
 
   it('prints what the library returns, and warns on standard error', async () => {

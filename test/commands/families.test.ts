@@ -38,8 +38,14 @@ describe('the search', () => {
   });
 
   test('finds two families where the best single group is all who are outside one', () => {
-    const families = [[4, 0.55, 0.85], [3, 0.6, 0.9]];
-    const made = plantFamilies({ ...JUDGES, items: 1000, labels: 3, families, crowd: [20, 0.03] }, 4);
+    const families = [
+      [4, 0.55, 0.85],
+      [3, 0.6, 0.9],
+    ];
+    const made = plantFamilies(
+      { ...JUDGES, items: 1000, labels: 3, families, crowd: [20, 0.03] },
+      4,
+    );
     expect(searchFamilies(made.data).families).toEqual(made.families);
   });
 

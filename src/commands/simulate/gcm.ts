@@ -105,7 +105,11 @@ export async function gcmSetting(
 
   const labels = stated ?? (multipleChoice ? 4 : 2);
   const dontKnow = agreed(given, 'dontKnow', options.dontKnow, DONT_KNOW);
-  const questionnaire = { ...(await questionnaireOf(given, size, labels, options.signal)), multipleChoice, dontKnow };
+  const questionnaire = {
+    ...(await questionnaireOf(given, size, labels, options.signal)),
+    multipleChoice,
+    dontKnow,
+  };
   const key = valueKey(dontKnow ?? '?');
   if (questionnaire.labels.includes(key) || (!multipleChoice && poleOf(key) !== undefined))
     throw new InputError(

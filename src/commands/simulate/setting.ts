@@ -1,6 +1,11 @@
 /** What is asked, of whom, and under which model: the options joined to the given parameters. */
 import { counted, quote } from '../../data/phrases.js';
-import { numberedIds, numberedQuestionnaire, unanswered, type Questionnaire } from '../../data/questionnaire.js';
+import {
+  numberedIds,
+  numberedQuestionnaire,
+  unanswered,
+  type Questionnaire,
+} from '../../data/questionnaire.js';
 import { MOST_LABELS } from '../../data/responses.js';
 import { usualLabels, type Definition } from '../../definitions/definition.js';
 import { definitionOf } from '../../definitions/registry.js';

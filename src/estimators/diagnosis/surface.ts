@@ -100,7 +100,9 @@ export class PatternSurface {
     this.score(gradient, reach.fill(1));
     point.forEach((value, at) => {
       // Near the boundary, the curvature comes from the slope.
-      const curvature = Math.abs(gradient[at] / ((at < angles ? Math.tan(2 * value) / 2 : value) || 1));
+      const curvature = Math.abs(
+        gradient[at] / ((at < angles ? Math.tan(2 * value) / 2 : value) || 1),
+      );
       reach[at] = 1 / (curvature + (at < angles ? reach[at] : 2 * respondents));
       if (at >= angles) gradient[at] -= respondents * stretches[at];
     });

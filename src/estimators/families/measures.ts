@@ -23,11 +23,14 @@ export function sharedErrors({ counts }: Tree, members: Group, labels: number): 
       return total - sum((given) => count(given, seen) ** 2) / (total || 1);
     });
   const byAnswer = indices.map((answer) => sum((key) => family[answer * labels + key]) || 1);
-  const keyGiven = (answer: number, key: number): number => family[answer * labels + key] / byAnswer[answer];
+  const keyGiven = (answer: number, key: number): number =>
+    family[answer * labels + key] / byAnswer[answer];
   let [own, whole] = [0, 0];
   for (const member of members.map((each) => counts[each])) {
     own += spread((given, answer) => member[given * labels + answer]);
-    whole += spread((given, key) => sum((answer) => member[given * labels + answer] * keyGiven(answer, key)));
+    whole += spread((given, key) =>
+      sum((answer) => member[given * labels + answer] * keyGiven(answer, key)),
+    );
   }
   return 1 - own / whole;
 }
@@ -40,6 +43,7 @@ export function shareTurned(tree: Tree, without: Tree, labels: number): number {
     return chances.indexOf(Math.max(...chances));
   };
   let turned = 0;
-  for (let item = 0; item < items; item++) turned += Number(keyIn(tree, item) !== keyIn(without, item));
+  for (let item = 0; item < items; item++)
+    turned += Number(keyIn(tree, item) !== keyIn(without, item));
   return turned / items;
 }

@@ -1,5 +1,10 @@
 /** A part of a large table tells as much about a family as the whole. */
-import { createResponses, forEachInLine, lineLength, type Responses } from '../../data/responses.js';
+import {
+  createResponses,
+  forEachInLine,
+  lineLength,
+  type Responses,
+} from '../../data/responses.js';
 import { randomStream } from '../../math/random.js';
 import type { ByUnit } from '../../model/distributions.js';
 import type { Group } from './tree.js';
@@ -17,19 +22,29 @@ export interface Thinned {
 }
 
 /** Keeps the groups and the known items. The rest are sampled, alike under every seed. */
-export function thin(whole: Responses, groups: readonly Group[] = [], known: ByUnit<number> = {}): Thinned {
+export function thin(
+  whole: Responses,
+  groups: readonly Group[] = [],
+  known: ByUnit<number> = {},
+): Thinned {
   const random = randomStream('', 'thinning');
   const rows = new Map([...new Set(groups.flat())].map((member, row) => [member, row]));
   const outsiderRate = (ENOUGH.outsidersPerItem * whole.items.length) / whole.count;
   const isKept = whole.respondents.map((_, each) => rows.has(each) || random() < outsiderRate);
 
   // Where a family is silent, the others still show what they are like.
-  const itemRates = new Float64Array(whole.items.length).fill(ENOUGH.perMember / whole.items.length);
+  const itemRates = new Float64Array(whole.items.length).fill(
+    ENOUGH.perMember / whole.items.length,
+  );
   for (const members of groups) {
     const responses = members.reduce((sum, each) => sum + lineLength(whole.byRespondent, each), 0);
     const rate = (ENOUGH.perMember * members.length) / responses;
     for (const member of members)
-      forEachInLine(whole.byRespondent, member, (item) => (itemRates[item] = Math.max(itemRates[item], rate)));
+      forEachInLine(
+        whole.byRespondent,
+        member,
+        (item) => (itemRates[item] = Math.max(itemRates[item], rate)),
+      );
   }
   const items = [...itemRates.keys()].filter((item) => random() < itemRates[item] || item in known);
 
