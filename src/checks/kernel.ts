@@ -1,7 +1,7 @@
 /** An instance of `kernels/simd/checks`, and the passing of a draw's distributions to it. */
 import type { DescribedDraws } from './distribution.js';
 import { CELLS_AT_ONCE, CellsOfDraw, type Pass } from './formulas/cells.js';
-import type { Cells } from './formulas/print.js';
+import type { Cells } from '../engines/float64-loop.js';
 
 export interface KernelSetup {
   readonly module: WebAssembly.Module;

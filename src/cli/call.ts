@@ -1,13 +1,13 @@
 /** The library over standard input and output, for the packages in `clients`. docs/reference/commands.md has the protocol. */
 import { createInterface } from 'node:readline';
-import * as library from '../index.js';
+import * as library from '../commands/door.js';
 import { InputError, messageOf } from '../platform/errors.js';
 import { isRecord } from '../platform/option-rules.js';
 import { STANDARD_OUTPUT, writeOutputs } from '../platform/output.js';
 import { ERASE_LINE, ProgressBar, type Advance } from './progress.js';
 
 /** The rest give live objects. */
-const UNCALLABLE = /^(start|read|web|InputError)/;
+const UNCALLABLE = /^(start|read|web)/;
 
 type Callable = (...values: unknown[]) => Promise<unknown>;
 

@@ -6,7 +6,7 @@ import { lineLength, NO, YES } from '../data/responses.js';
 import { substitution, valueAt } from '../model/algebra.js';
 import type { Posterior } from '../model/blocks.js';
 import * as math from '../model/expression.js';
-import { GLOBAL, type Expression, type Node, type Side } from '../model/expression.js';
+import { GLOBAL, type Expression, type Node } from '../model/expression.js';
 import { logGamma } from '../model/functions.js';
 import type { Real } from '../model/graph.js';
 import { InputError } from '../platform/errors.js';
@@ -125,7 +125,7 @@ function logBeta(shapes: readonly Expression[]): Expression {
 /** A factor starts as sure as all its parameter's responses would make it. */
 function trialsOf({ graph, kinds }: Posterior, { axis }: Real): Expression {
   if (axis === GLOBAL) return graph.units[math.ITEMS];
-  const lines = kinds.lines[axis as Side];
+  const lines = kinds.lines[axis];
   return math.data(
     axis,
     new Float64Array(lines.count).map((_, unit) => lineLength(lines, unit)),

@@ -1,5 +1,5 @@
 /** The deviance at a point, by a printed loop: reading each response through the point takes five times as long. */
-import { compileLoop, printLoop } from '../checks/formulas/print.js';
+import { compileLoop, printLoop } from '../engines/float64-loop.js';
 import type { Lines, Responses } from '../data/responses.js';
 import { ITEMS, log, type Node } from '../model/expression.js';
 import { leavesOf } from '../model/likelihood.js';

@@ -6,7 +6,7 @@ import type { Request } from './thread-protocol.js';
 
 /** The command's bundler may have turned `Name` into `_Name` or `Name2`. Workers load no bundle. */
 export function exportedName({ name }: { readonly name: string }): string {
-  return name.replace(/^_|\d+$/g, '');
+  return name.replace(/^_|\d{1,3}$/g, '');
 }
 
 let spare: WorkerThread | undefined;

@@ -2,7 +2,7 @@
  * The posterior of one new unit, as loops over particles. A particle is a value of each of the unit's
  * variables, and the number of a saved draw, which holds the other side and the global variables.
  */
-import { compileLoop, printLoop, type Index } from '../checks/formulas/print.js';
+import { compileLoop, printLoop, type Index } from '../engines/float64-loop.js';
 import { forEachInLine, type Lines } from '../data/responses.js';
 import { nodesOf } from '../model/algebra.js';
 import { add, GLOBAL, is, otherSide, RESPONDENTS, RESPONSES } from '../model/expression.js';

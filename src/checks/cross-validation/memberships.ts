@@ -7,7 +7,7 @@ import { sharedArray } from '../../platform/shared-memory.js';
 import { byClass } from '../distribution.js';
 import { CELLS_AT_ONCE, CellsOfDraw, type Pass } from '../formulas/cells.js';
 import { keptOf } from '../formulas/kept.js';
-import type { Cells } from '../formulas/print.js';
+import type { Cells } from '../../engines/float64-loop.js';
 import { createRows } from '../formulas/rows.js';
 import { stageFormulas, type Formulas } from '../formulas/stage.js';
 import {

@@ -1,6 +1,6 @@
 /** Runs `SummingFormulas` over the picked draws, for one item at a time. */
 import { ITEMS, RESPONDENTS } from '../../model/expression.js';
-import { compileLoop, type Fill } from '../formulas/print.js';
+import { compileLoop, type Fill } from '../../engines/float64-loop.js';
 import { createRows, DrawsOfUnit } from '../formulas/rows.js';
 import type { PickedDraws } from '../subsample.js';
 import type { SummingFormulas } from './formulas.js';

@@ -1,7 +1,7 @@
 /** Runs formulas over many cells, at one draw. */
 import { ITEMS, RESPONDENTS } from '../../model/expression.js';
 import type { PickedDraws } from '../subsample.js';
-import { compileLoop, type Cells, type Row } from './print.js';
+import { compileLoop, type Cells, type Row } from '../../engines/float64-loop.js';
 import { UnitsOfDraw } from './rows.js';
 import type { Formulas } from './stage.js';
 

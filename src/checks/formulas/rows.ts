@@ -1,7 +1,7 @@
 /** A side's staged rows, filled from the picked draws: for every unit of a draw, or every draw of a unit. */
 import type { ScalarKind } from '../../models/draws.js';
 import { locateDraw, type PickedDraws } from '../subsample.js';
-import { compileLoop, type Fill } from './print.js';
+import { compileLoop, type Fill } from '../../engines/float64-loop.js';
 import type { Stage } from './stage.js';
 
 export function createRows(rows: number, length: number): Float64Array[] {

@@ -18,7 +18,7 @@ import {
   type Side,
 } from '../../model/expression.js';
 import type { Kept, Place } from './kept.js';
-import { printLoop, type Index } from './print.js';
+import { printLoop, type Index } from '../../engines/float64-loop.js';
 
 /** Makes one side's rows, from draws and from data. */
 export interface Stage {

@@ -154,7 +154,7 @@ export function constraintOptions(): Option[] {
     new Option(
       '--family <ids>',
       'respondents who share their errors, and so count as one; repeat it for each family',
-    ).argParser((text, earlier: string[][] = []) => [...earlier, addToList(text)]),
+    ).argParser((text, earlier?: string[][]) => [...(earlier ?? []), addToList(text)]),
     new Option(
       '--known <file>',
       'answers (item, answer) that are known, and inform the fit',

@@ -62,7 +62,9 @@ export class GpuJsCohort {
         if (action.kind === 'output') return [this.outputTask(action)];
         return (compiled.kernels.calls.get(action) ?? []).map((call) => {
           const task = kernelTask(this.memory, call, this.workspace);
-          return async () => void (await task(this.passes as Passes));
+          return async () => {
+            await task(this.passes as Passes);
+          };
         });
       }),
     );

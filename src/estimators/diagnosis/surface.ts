@@ -3,7 +3,7 @@
  * maxima have chances and shares of 0, which no logit reaches. So a chance is climbed as sin² of an angle,
  * and a share as a square: on those scales the boundary is a point like any other.
  */
-import { compileLoop, printLoop, type Fill } from '../../checks/formulas/print.js';
+import { compileLoop, printLoop, type Fill } from '../../engines/float64-loop.js';
 import { logit } from '../../math/special.js';
 import { derivative, nodesOf, valueAt } from '../../model/algebra.js';
 import { GLOBAL, RESPONDENTS, type Node } from '../../model/expression.js';

@@ -33,9 +33,9 @@ interface Terms {
 
 interface Grids {
   readonly grids: Grid[];
-  isIntegrated(real: Real, unit: number): boolean;
+  readonly isIntegrated: (real: Real, unit: number) => boolean;
   /** Whether its prior is in a grid's, since it depends on a variable that is summed out. */
-  isSummed(real: Real): boolean;
+  readonly isSummed: (real: Real) => boolean;
 }
 
 /** An item with more responses than this pins its reals down, and they would need many nodes. */

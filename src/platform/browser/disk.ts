@@ -64,6 +64,11 @@ export const checksumOf: typeof node.checksumOf = async (path) => {
 };
 
 async function hashOf(file: Blob): Promise<string> {
+  // The browser's own is several times as fast, but a page that came by plain HTTP has none.
+  if (isSecureContext)
+    return bytesToHex(
+      new Uint8Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer())),
+    );
   const hash = hasher.create();
   for await (const chunk of blobChunks(file)) hash.update(chunk);
   return bytesToHex(hash.digest());

@@ -15,7 +15,13 @@ const candidates = await Promise.all(
     const model = createGcmModel(data, specificationOf(name, { fixedBaseRate }));
     const block = blockOf(model, counts[0].length, (at, draw) => counts[at]?.[draw] * unit);
     return {
-      result: { model: name, data: { responses: data.count }, fit: {}, warnings: [] },
+      result: {
+        model: name,
+        data: { responses: data.count },
+        fit: {},
+        warnings: [],
+        trust: { reasons: [] },
+      },
       traits: { variant: name, cultures: 1, hierarchical: false },
       validation: await crossValidate(model, [block], { threads: new Threads(1) }),
     };

@@ -1,7 +1,7 @@
 /** Prints expressions as a JavaScript loop, in float64. No name in a model reaches the source. */
-import { evaluateSource, FORMULAS } from '../../engines/gpujs/host-loops.js';
-import { nodesOf } from '../../model/algebra.js';
-import { is, type Expression, type Node } from '../../model/expression.js';
+import { evaluateSource, FORMULAS } from './gpujs/host-loops.js';
+import { nodesOf } from '../model/algebra.js';
+import { is, type Expression, type Node } from '../model/expression.js';
 
 export type Row = Float32Array | Float64Array;
 
