@@ -30,6 +30,6 @@ export async function buildCommand() {
     format: 'esm',
     platform: 'node',
     packages: 'external',
-    external: ['#gpu.js'],
+    external: ['#*'],
   });
 }

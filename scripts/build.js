@@ -13,8 +13,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { buildForBrowsers } from './build-browser.js';
 import { buildCommand } from './build-command.js';
-import { buildGpuJs } from './build-gpujs.js';
 import { buildPage } from './build-page.js';
+import { buildVendor } from './build-vendor.js';
 
 const SOURCES = 'kernels/simd';
 /** By the module's name. One that belongs to a single model lies beside that model's code. */
@@ -85,7 +85,7 @@ for (const [name, folder] of Object.entries(KERNELS)) {
   }
 }
 
-await buildGpuJs();
+await buildVendor();
 await buildPage();
 run('typescript/bin/tsc', []);
 await Promise.all([buildCommand(), buildForBrowsers()]);

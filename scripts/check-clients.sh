@@ -29,6 +29,10 @@ check_r() {
   Rscript -e "remotes::install_git('file://$checkout', subdir = 'clients/r', build = FALSE, dependencies = FALSE)"
   sed -n '/^```r$/,/^```$/{//!p}' "$checkout/clients/r/README.md" | Rscript -
 
+  # The check would ask CRAN for its index.
+  mkdir -p cran/src/contrib && touch cran/src/contrib/PACKAGES
+  echo "options(repos = c(CRAN = 'file://$scratch/cran'))" >profile.R
+  export R_PROFILE_USER=$scratch/profile.R
   R CMD build "$checkout/clients/r"
   CONDORCET_CHECKOUT=$checkout _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_CRAN_INCOMING_=false _R_CHECK_SYSTEM_CLOCK_=false \
     R CMD check --no-manual condorcet_*.tar.gz

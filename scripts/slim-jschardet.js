@@ -27,7 +27,7 @@ async function slim(path) {
 export const slimJschardet = {
   name: 'slim-jschardet',
   setup(bundler) {
-    bundler.onResolve({ filter: /^jschardet$/ }, () => ({ path: `${FOLDER}/index.js` }));
+    bundler.onResolve({ filter: /^#jschardet$/ }, () => ({ path: `${FOLDER}/index.js` }));
     bundler.onResolve({ filter: /runtime\/decompress\.js$/ }, () => ({
       path: `${FOLDER}/runtime/decompress.browser.js`,
     }));

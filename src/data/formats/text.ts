@@ -38,7 +38,7 @@ export class TextStream {
 
     const following = await chunks.next();
     const sample = concatenate(following.done ? [next.value] : [next.value, following.value]);
-    const { chardet } = await import('jschardet');
+    const { chardet } = await import('#jschardet');
     const { encoding } = chardet.detect(sample, {
       includeEncodings: [...ENCODINGS.keys()],
       maxBytes: sample.length,

@@ -1,6 +1,6 @@
 /** Excel workbooks. */
 import { strFromU8, strToU8, zipSync } from 'fflate';
-import readSheets from 'read-excel-file/universal';
+import readSheets from '#read-excel-file';
 import { InputError } from '../../platform/errors.js';
 import { matching } from '../matching.js';
 import { quote, quoteSome } from '../phrases.js';
