@@ -195,7 +195,9 @@ describe('the command', () => {
       ...{ ...brief, sampler: 'uniform', anchor: 'item1', known: { item2: 0 }, priors },
       ...{ order: ['professor', 'student'], fixBias: ['professor', 'actor'] },
     });
-    expect({ ...printed, seconds: null }).toEqual({ ...result, seconds: null });
+    // No command can be suggested for objects.
+    const trust = { ...printed.trust, suggestion: null };
+    expect({ ...printed, trust, seconds: null }).toEqual({ ...result, seconds: null });
   });
 
   test('says what was constrained, and which sampler ran', async () => {

@@ -36,8 +36,8 @@ function shorten(command) {
 
 /** @param isShown The page shows what it prints, so it runs as written. */
 async function runCommand(command, cwd, isShown) {
-  const study = /node dist\/(bench\/\S+)\.js/.exec(command);
-  if (study) return checkStudy(`${study[1]}.ts`, command);
+  const study = /node (dist\/)?(bench\/\S+)\.js/.exec(command);
+  if (study) return checkStudy(`${study[2]}.${study[1] ? 'ts' : 'js'}`, command);
   const line = isShown ? command : shorten(command);
   const shell = `set -eo pipefail; npx() { "$@"; }; condorcet() { "$NODE" "$COMMAND" "$@"; }\n${line}`;
   const env = { ...process.env, NODE: process.execPath, COMMAND };

@@ -59,10 +59,10 @@ test.each([1, 2])(
     // Its sampling is a single block, and most of its time.
     const options = {
       cultures: 2,
-      chains: 16,
+      chains: 32,
       warmup: 0,
       draws: 40,
-      thin: 10,
+      thin: 25,
       checks: false,
       threads,
     };
