@@ -35,7 +35,7 @@ check_r() {
   export R_PROFILE_USER=$scratch/profile.R
   R CMD build "$checkout/clients/r"
   CONDORCET_CHECKOUT=$checkout _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_CRAN_INCOMING_=false _R_CHECK_SYSTEM_CLOCK_=false \
-    R CMD check --no-manual condorcet_*.tar.gz
+    env --default-signal=INT R CMD check --no-manual condorcet_*.tar.gz
   ! grep -E '^Status:.*(WARNING|ERROR)' condorcet.Rcheck/00check.log
 }
 

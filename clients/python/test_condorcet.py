@@ -61,10 +61,12 @@ class Package(unittest.TestCase):
             condorcet.fit(ANSWERS)
 
     def test_an_interrupt_stops_the_fit(self) -> None:
+        # A shell leaves it ignored in a background job.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(3, os.kill, [os.getpid(), signal.SIGINT]).start()
         began = time.monotonic()
         with self.assertRaises(KeyboardInterrupt):
-            condorcet.fit(ANSWERS, warmup=10**7)
+            condorcet.fit(ANSWERS, warmup=10**7, time_limit=200)
         self.assertLess(time.monotonic() - began, 60)
 
     def test_crowd_ids_come_back_as_they_were(self) -> None:

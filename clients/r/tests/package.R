@@ -36,6 +36,6 @@ stopifnot(suppressWarnings(condorcet_fit(ratings, chains = 4, draws = 20))$resul
 # An interrupt stops the fit.
 if (.Platform$OS.type == "unix") {
   interrupter <- processx::process$new("sh", c("-c", paste("sleep 3; kill -INT", Sys.getpid())))
-  took <- system.time(ending <- tryCatch(condorcet_fit(answers, warmup = 1e7), interrupt = function(...) "stopped"))
+  took <- system.time(ending <- tryCatch(condorcet_fit(answers, warmup = 1e7, time_limit = 200), interrupt = function(...) "stopped"))
   stopifnot(identical(ending, "stopped"), took[["elapsed"]] < 60)
 }
