@@ -44,19 +44,58 @@ export function nameOfCovariate({
   return category === null ? column : `${column}: ${category}`;
 }
 
-/** The same term, with more respondents after those of a fit. A missing value is average. */
+/**
+ * A fit's terms, with more respondents after its own. Their values are read as the fit would have
+ * read them, and `missing` counts only theirs.
+ *
+ * @throws InputError for a value that the fit could not have had.
+ */
 export function extended(
-  covariate: Covariate,
-  texts: readonly string[],
+  fitted: readonly Covariate[],
+  textsOf: (column: string) => readonly string[],
+  respondents: readonly string[],
   options: ReadOptions,
-): Covariate {
-  const { category, centre, scale, values } = covariate;
-  const more = keysOf(texts, options).map((key) => {
-    if (key === null) return 0;
-    const value = category === null ? key.replace(',', '.') : key === wordKey(category);
-    return (Number(value) - centre) / scale || 0;
+): Covariate[] {
+  const terms = fitted.map((term) => {
+    const { column, centre, scale, values } = term;
+    const trait = { name: column, texts: textsOf(column) };
+    const raw =
+      term.category === null
+        ? numbersOf(trait, respondents, options, rangeOf(term))
+        : indicatorsOf(term, fitted, trait, respondents, options);
+    const more = raw.map((value) => (value - centre) / scale);
+    const missing = more.filter(Number.isNaN).length;
+    return { ...term, values: Float64Array.from([...values, ...more]), missing };
   });
-  return { ...covariate, values: Float64Array.from([...values, ...more]) };
+  return filledIn(terms, fitted[0].values.length);
+}
+
+/** In the user's units. */
+function rangeOf({ values, centre, scale }: Covariate): number[] {
+  const sorted = values.toSorted();
+  return [sorted[0], sorted[sorted.length - 1]].map((value) => centre + scale * value);
+}
+
+function indicatorsOf(
+  { column, category, reference }: Covariate,
+  fitted: readonly Covariate[],
+  { texts }: Trait,
+  respondents: readonly string[],
+  options: ReadOptions,
+): number[] {
+  const known = [
+    reference,
+    ...fitted.map((each) => (each.column === column ? each.category : null)),
+  ].filter((text) => text !== null);
+  const keys = known.map(wordKey);
+  return keysOf(texts, options, keys).map((key, at) => {
+    if (key === null) return NaN;
+    if (keys.includes(key)) return Number(key === wordKey(category ?? ''));
+    throw new InputError(
+      `${placeOf(column, respondents[at])} is ${quote(texts[at])}, but the run knows only ${quoteSome(known)}. ` +
+        'Spell it as those are, leave it blank, or fit all the responses together.',
+    );
+  });
 }
 
 /** @throws InputError for a column that cannot be regressed on. */
@@ -70,18 +109,18 @@ export function withCovariates(
     throw new InputError(
       `--covariates makes ${terms.length} effects, and takes up to ${MOST_TERMS}. Join some categories, or drop a column.`,
     );
-  const covariates = terms.map((term) => {
-    const others = terms.filter(({ column }) => column !== term.column);
-    return { ...term, values: imputed(term, others) };
-  });
+  const covariates = filledIn(terms, responses.respondents.length);
   refuseRedundant(covariates);
-  const warnings = [...groupBy(terms, ({ column }) => column)].flatMap(
-    ([column, [{ missing }]]): Warning[] => {
-      const message = `${quote(column)} is missing for ${counted(missing, 'respondent')}. They are kept, with ${traits.length > 1 ? 'the value that their other covariates predict' : 'its average'}.`;
-      return missing > 0 ? [{ code: 'missing-covariate', message }] : [];
-    },
-  );
-  return { ...responses, covariates, warnings: [...responses.warnings, ...warnings] };
+  const warnings = [...responses.warnings, ...missingWarnings(covariates)];
+  return { ...responses, covariates, warnings };
+}
+
+export function missingWarnings(terms: readonly Covariate[]): Warning[] {
+  const columns = groupBy(terms, ({ column }) => column);
+  return [...columns].flatMap(([column, [{ missing }]]) => {
+    const message = `${quote(column)} is missing for ${counted(missing, 'respondent')}. They are kept, with ${columns.size > 1 ? 'the value that their other covariates predict' : 'its average'}.`;
+    return missing > 0 ? [{ code: 'missing-covariate', message }] : [];
+  });
 }
 
 /** Only the prior would share an effect among such terms, and none would seem to have one. */
@@ -113,12 +152,7 @@ function termsOf(trait: Trait, respondents: readonly string[], options: ReadOpti
     );
   const numbers = distinct.filter(isNumber).length;
   if (trait.reference === undefined && numbers > Math.max(2, distinct.length / 2)) {
-    const reader = new NumberReader(options);
-    const values = keys.map((key, at) => {
-      const place = (): string => `The ${quote(column)} of respondent ${quote(respondents[at])}`;
-      return key === null ? NaN : reader.values[reader.read(texts[at], key, place, () => '') - 1];
-    });
-    reader.refuseDoubts();
+    const values = numbersOf(trait, respondents, options);
     return [{ column, category: null, reference: null, ...standardised(values, true) }];
   }
 
@@ -151,10 +185,35 @@ function termsOf(trait: Trait, respondents: readonly string[], options: ReadOpti
     }));
 }
 
+/** `NaN` where missing. @param known Further numbers of the column, by which to tell a code. */
+function numbersOf(
+  { name, texts }: Trait,
+  respondents: readonly string[],
+  options: ReadOptions,
+  known: readonly number[] = [],
+): number[] {
+  const reader = new NumberReader(options);
+  reader.values.push(...known);
+  const values = keysOf(texts, options, known.map(String)).map((key, at) => {
+    const place = (): string => placeOf(name, respondents[at]);
+    return key === null ? NaN : reader.values[reader.read(texts[at], key, place, () => '') - 1];
+  });
+  reader.refuseDoubts();
+  return values;
+}
+
+function placeOf(column: string, respondent: string): string {
+  return `The ${quote(column)} of respondent ${quote(respondent)}`;
+}
+
 /** `null` where missing. A code of `--missing` that lies among the other numbers is a value here. */
-function keysOf(texts: readonly string[], { missing }: ReadOptions): (string | null)[] {
+function keysOf(
+  texts: readonly string[],
+  { missing }: ReadOptions,
+  known: readonly string[] = [],
+): (string | null)[] {
   const [keys, codes] = [texts.map(wordKey), missingKeys(missing)];
-  const others = [...new Set(keys)].filter((key) => !codes.has(key)).map(Number);
+  const others = [...new Set([...known, ...keys])].filter((key) => !codes.has(key)).map(Number);
   const isAmong = (key: string): boolean =>
     isNumber(key) && others.some((each) => each < +key) && others.some((each) => each > +key);
   return keys.map((key) => ((codes.has(key) && !isAmong(key)) || isAbstention(key) ? null : key));
@@ -172,11 +231,25 @@ function standardised(
   return { centre, scale, values, missing: raw.length - seen.length };
 }
 
+/** @param fitted How many respondents, from the first, the regressions learn from. */
+function filledIn(terms: readonly Covariate[], fitted: number): Covariate[] {
+  return terms.map((term) => {
+    const others = terms.filter(({ column }) => column !== term.column);
+    return { ...term, values: imputed(term, others, fitted) };
+  });
+}
+
 /** Regression calibration. The plain mean would bias the other terms' effects. */
-function imputed({ values, missing }: Covariate, others: readonly Covariate[]): Float64Array {
+function imputed(
+  { values, missing }: Covariate,
+  others: readonly Covariate[],
+  fitted: number,
+): Float64Array {
   if (missing === 0) return values;
   const columns = [values.map(() => 1), ...others.map((other) => other.values.map((x) => x || 0))];
-  const seen = columns.map((column) => column.filter((_, at) => !Number.isNaN(values[at])));
+  const [known, ...seen] = [values, ...columns].map((column) =>
+    column.filter((_, at) => at < fitted && !Number.isNaN(values[at])),
+  );
   const whiten = whitening(
     seen.map((row, first) =>
       Float64Array.from(
@@ -185,7 +258,6 @@ function imputed({ values, missing }: Covariate, others: readonly Covariate[]): 
       ),
     ),
   );
-  const known = values.filter((value) => !Number.isNaN(value));
   const products = whiten?.(Float64Array.from(seen, (column) => dot(column, known)));
   const predicted = (at: number): number =>
     whiten && products ? dot(whiten(Float64Array.from(columns, (each) => each[at])), products) : 0;

@@ -1,7 +1,7 @@
 /** Sets further responses beside those of a saved run. */
 import { InputError } from '../platform/errors.js';
 import { extended } from './covariates.js';
-import { idLookup } from './matching.js';
+import { idLookup, matching } from './matching.js';
 import type { ReadOptions } from './options.js';
 import { quote, quoteSome } from './phrases.js';
 import * as responses from './responses.js';
@@ -155,12 +155,16 @@ export class Newcomers {
 
   private traitsOf(added: readonly number[]): Partial<Responses> {
     const { saved, further } = this;
-    const textsOf = (name: string): string[] =>
-      added.map((respondent) => further.otherColumns?.get(name)?.[respondent] ?? '');
+    const [columns, ids] = [[...(further.otherColumns ?? [])], further.respondents];
+    const names = columns.map(([name]) => name);
+    const textsOf = (name: string): string[] => {
+      const at = matching(names, name).at(0);
+      return added.map((respondent) => (at === undefined ? '' : columns[at][1][respondent]));
+    };
+    const respondents = added.map((respondent) => ids[respondent]);
     return {
-      covariates: saved.covariates?.map((each) =>
-        extended(each, textsOf(each.column), this.options),
-      ),
+      covariates:
+        saved.covariates && extended(saved.covariates, textsOf, respondents, this.options),
       keptColumns: further.keptColumns?.map(({ name }) => ({
         name,
         texts: [...saved.respondents.map(() => ''), ...textsOf(name)],

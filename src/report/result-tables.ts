@@ -13,7 +13,7 @@ import {
   type ModelResult,
 } from '../findings/result.js';
 import { isGcmName } from '../models/gcm/specification.js';
-import { itemFitColumns, personFitColumns } from './test-columns.js';
+import { identificationColumns, itemFitColumns, personFitColumns } from './test-columns.js';
 
 /** An item, as one culture has it. */
 interface ItemRow extends ModelItem {
@@ -101,6 +101,7 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
     ['p_value', ({ pValue }) => pValue],
     ['flags', ({ flags }) => flags.join(' ')],
     ...(hasKey(result) ? calibrationColumns(result) : []),
+    ...identificationColumns(result),
   ];
   const rows = (cultures ?? [{ items }]).flatMap((key, culture) =>
     key.items.map((item, index) => ({ ...item, culture: culture + 1, index })),
@@ -172,6 +173,7 @@ function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
       ? [...(data.multipleChoice ? AGREEMENT_COLUMNS : RATE_COLUMNS), DISCRIMINATION]
       : []),
     ['flags', ({ flags }) => flags.join(' ')],
+    ...identificationColumns(result),
   ];
   return { columns: [...columns, ...keptColumns(respondents, columns)], rows: respondents };
 }

@@ -1,4 +1,6 @@
 /** A test's own columns in items.csv and respondents.csv. Other models have none. */
+import type { ClassResult } from '../findings/classes/result.js';
+import type { DiagnosisItem, DiagnosisResult } from '../findings/diagnosis/result.js';
 import type {
   ItemResponseItem,
   ItemResponseRespondent,
@@ -42,4 +44,14 @@ export function personFitColumns({
     ['sum_score', ({ sumScore }) => sumScore ?? null],
     ['lz', ({ lz }) => lz ?? null],
   ];
+}
+
+/** What is not identified, of all that a row's estimates rest on: the classes, or some skills. */
+export function identificationColumns(result: ModelResult): Column<object>[] {
+  const { identified, skills = [] } = result as Partial<ClassResult & DiagnosisResult>;
+  const lost = skills.filter(({ unidentified }) => unidentified).map(({ id }) => id);
+  if (identified === false) return [['not_identified', () => 'classes']];
+  const ofRow = ({ skills: own = lost }: Partial<DiagnosisItem>): string =>
+    own.filter((id) => lost.includes(id)).join('; ');
+  return lost.length > 0 ? [['not_identified', ofRow]] : [];
 }

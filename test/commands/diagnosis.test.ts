@@ -113,6 +113,19 @@ test('a prevalence that the Q-matrix hides is given only as a range', async () =
 
   const twins = await fit(rows, { model: 'dina', qMatrix: rows[0].map(() => [1, 1]), ...EM });
   expect([twins.skills[0].twins, twins.trust.usable]).toEqual([['skill2'], false]);
+
+  const [qMatrix, out] = [
+    rows[0].map((_, item) => [+(item > 0), +(item === 0)]),
+    join(folder, 'few'),
+  ];
+  const few = await fit(rows, { model: 'dina', qMatrix, ...EM, out });
+  expect([few.parameters.share, ...few.profiles.map((own) => own.share)]).toEqual(
+    Array(5).fill(null),
+  );
+  const read = (name) => readFileSync(join(out, name), 'utf8');
+  expect(read('items.csv')).toMatch(/,not_identified\n.*,skill2\n.*,\n/);
+  expect(read('respondents.csv')).toMatch(/,not_identified\n.*,skill2\n/);
+  await expect(predict(out, [rows[0]])).rejects.toThrow(/Too few items need "skill2"/);
 });
 
 test.each(['dina', 'dino', 'rrum'])(

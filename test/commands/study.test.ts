@@ -53,6 +53,21 @@ describe('covariates', () => {
       .respondents;
     expect(old.ability.mean).toBeGreaterThan(young.ability.mean + 0.1);
     expect(unknown.ability.mean).toBeLessThan(old.ability.mean);
+
+    const withTraits = (traits, names = header) => {
+      writeFileSync(
+        at('new.csv'),
+        `${names}\n${rows[20].replace(/^p20,\d+,C_1/, `new,${traits}`)}`,
+      );
+      return predict(at('run'), at('new.csv'));
+    };
+    await expect(withTraits('old,C_1')).rejects.toThrow(/"age" of respondent "new": "old" is no n/);
+    await expect(withTraits('999,C_1')).rejects.toThrow(/could be a code/);
+    await expect(withTraits('75,D')).rejects.toThrow(/"D", but the run knows only "=A&B".*"C_1"/);
+    const blank = await withTraits('75,');
+    expect(blank.warnings).toMatchObject([{ message: expect.stringMatching(/"town" is missing/) }]);
+    const absent = await withTraits('75', header.replace('age,town', 'Age'));
+    expect([absent.respondents, absent.warnings]).toEqual([blank.respondents, blank.warnings]);
   });
 
   test('are refused by a model without an ability', async () => {

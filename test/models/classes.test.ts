@@ -153,7 +153,7 @@ test.each([
   expect(isIdentified(data, classes)).toBe(expected);
 });
 
-test('classes that are not identified are refused a share, in print too', async () => {
+test('classes that are not identified have no estimate in any output', async () => {
   const { data } = drawClasses({ respondents: 200, items: 4, classes: 2, seed: '1' });
   const result = await fit(data, { ...EM, classes: 3, starts: 1 });
   expect(result).toMatchObject({ identified: false, trust: { usable: false } });
@@ -164,6 +164,15 @@ test('classes that are not identified are refused a share, in print too', async 
   expect(stdout).toContain('not identified');
   expect(stdout).not.toMatch(/Share|Class 1/);
   expect(readFileSync(at('four', 'report.html'), 'utf8')).not.toMatch(/Share 1|probabilities 1/);
+  const read = (name) => readFileSync(at('four', name), 'utf8');
+  expect(read('summary.json') + JSON.stringify(result)).not.toContain('"mean"');
+  for (const name of ['items.csv', 'respondents.csv'])
+    expect(read(name)).toMatch(/^id,(text,)?responses,p_value,flags,not_identified\n.*,classes\n/);
+  for (const builds of [
+    () => predict(at('four'), [[0, 1, 0, 1]]),
+    () => simulate({ parameters: result }),
+  ])
+    await expect(builds()).rejects.toThrow(/no estimates to build on. 3 classes are not/);
 });
 
 test('the verdict and BIC both find the number of classes', async () => {

@@ -1,9 +1,11 @@
+import { missingWarnings } from '../../data/covariates.js';
 import { SIDE_NAMES, type SideName } from '../../data/newcomers.js';
 import { READ_RULES, type ReadOptions } from '../../data/options.js';
 import { definitionOf } from '../../definitions/registry.js';
 import { describeData } from '../../findings/assemble.js';
 import { FORMAT_VERSION, type ModelResult } from '../../findings/result.js';
 import { addScore } from '../../findings/scoring.js';
+import { refuseWithheld } from '../../findings/withheld.js';
 import { READING } from '../../options/fit.js';
 import type { ResponseSource } from '../../options/load.js';
 import { loadTruth, SCORING_RULES, type ScoringOptions } from '../../options/truth.js';
@@ -53,6 +55,11 @@ export async function predict(
     throw new InputError(
       '--method cluster fits no model to predict with. Fit the new responses with the old, or use --method em or mcmc.',
     );
+  const isDecisive = fit.result.trust.reasons.some(
+    (each) => each.code === 'not-identified' && each.isDecisive,
+  );
+  // Draws range over all the solutions, so they still serve for whatever is identified.
+  if (!fit.chains || isDecisive) refuseWithheld(fit.result, `The run in ${path}`);
   const definition = await definitionOf(fit.settings.specification);
   const { newcomers, further, warnings } = await readNewcomers(source, options, fit);
   const result: PredictResult = {
@@ -82,8 +89,10 @@ export async function predict(
         ? await loadTruth(joined, options, saved, definition.options.includes('truth'))
         : null;
     const whole = await extendResult(definition, fit, joined, side, { signal, onFraction });
-    if (side === 'respondents') result.respondents = whole.respondents.slice(first);
-    else {
+    if (side === 'respondents') {
+      result.respondents = whole.respondents.slice(first);
+      result.warnings.push(...missingWarnings(joined.covariates ?? []));
+    } else {
       addScore(whole, truth);
       result.items = whole.items.slice(first);
       result.cultures =

@@ -37,7 +37,10 @@ export async function readNewcomers(
   const canRetry = ![source].flat().includes('-');
   const columns = isFiles(source) && canRetry && !given.layout ? columnsOf(saved) : null;
   const covariates = [...new Set(saved.covariates?.map(({ column }) => column))];
-  const withCovariates = covariates.length > 0 && canRetry ? { keep: covariates } : null;
+  // A file may lack some of them, and the rest must still not be taken for items.
+  const keeps = canRetry
+    ? [covariates, ...covariates.map((one) => covariates.filter((each) => each !== one))]
+    : [];
   const readFirst = ([first, ...rest]: ReadOptions[]): Promise<Responses> =>
     read(first).catch((error: unknown) => {
       if (error instanceof InputError && rest.length > 0) return readFirst(rest);
@@ -45,7 +48,7 @@ export async function readNewcomers(
     });
   const layouts = columns ? [{ columns }, {}] : [{}];
   const further = await readFirst([
-    ...(withCovariates ? layouts.map((each) => ({ ...each, ...withCovariates })) : []),
+    ...keeps.flatMap((keep) => (keep.length > 0 ? layouts.map((each) => ({ ...each, keep })) : [])),
     ...layouts,
   ]);
   refuseOtherChoices(saved, further);
@@ -66,12 +69,6 @@ export async function readNewcomers(
 
   if (newcomers.count(1) === 0) throw nothingToPredict(newcomers, saved, further);
   const warnings = further.warnings.filter(({ code }) => !OF_THIN_DATA.test(code));
-  const absent = covariates.filter((column) => !further.otherColumns?.has(column));
-  if (absent.length > 0 && newcomers.newUnits('respondents').length > 0)
-    warnings.push({
-      code: 'missing-covariate',
-      message: `The run has covariates that these responses lack, so new respondents are taken to be average in ${quoteSome(absent)}.`,
-    });
   return { newcomers, further, warnings: [...warnings, ...unusedWarnings(newcomers)] };
 }
 

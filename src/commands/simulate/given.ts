@@ -1,6 +1,7 @@
 /** Reads what `--parameters` gives: an object of fields, or a result of `fit` or `simulate`. */
 import { quote } from '../../data/phrases.js';
 import { UNIT_FIELDS } from '../../findings/measures.js';
+import { refuseWithheld } from '../../findings/withheld.js';
 import { isGcmName } from '../../models/gcm/specification.js';
 import { InputError } from '../../platform/errors.js';
 import { displayName } from '../../platform/files.js';
@@ -28,6 +29,7 @@ export class Given {
         : source;
     if (!isRecord(document)) throw new InputError(`${name} must hold an object, like ${EXAMPLE}.`);
     const isResult = 'formatVersion' in document;
+    if (isResult) refuseWithheld(document as object, name);
     return new Given(name, isResult ? fieldsOfResult(document, name) : document, isResult);
   }
 

@@ -33,7 +33,7 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
     );
     for (const own of [...shares, ...profiles]) {
       const { mean: chance, sd } = own;
-      const hasErrors = result.identified && chance * (1 - chance) >= BOUNDARY;
+      const hasErrors = chance * (1 - chance) >= BOUNDARY;
       if (sd) Object.assign(own, hasErrors ? wilsonInterval(chance, sd) : NO_ERRORS);
     }
   }
@@ -46,7 +46,7 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
   result.classes = shares.map((share, each) => {
     const members = memberships.filter((own) => likeliest(own) === each);
     return {
-      share: result.identified ? share : null,
+      share,
       respondents: members.length,
       meanMembership: figure(mean(members.map((own) => own[each]))),
       items: result.items.map(({ id, profile }, item) => ({
@@ -61,6 +61,18 @@ export function addClassFindings(plain: ModelResult, { model: { data } }: Eviden
     ...(result.identified ? surplusClasses(result, shares) : [notIdentified(result, data)]),
     ...dependentItems(result, data, shares),
   );
+  if (!result.identified) withhold(result);
+}
+
+/** All that tells of one class or another would be one solution of many. */
+function withhold(result: ClassResult): void {
+  const unknown = { share: null, respondents: null, meanMembership: null };
+  result.classes = result.classes.map(() => ({ ...unknown, items: [] }));
+  result.separation = null;
+  for (const name of Object.keys(result.parameters)) result.parameters[name] = null;
+  for (const item of result.items) item.profile = [];
+  const list = isGraded(result) ? 'membership' : 'classProbabilities';
+  for (const own of result.respondents) Object.assign(own, { likeliestClass: null, [list]: [] });
 }
 
 function entropyOf(chances: readonly number[]): number {

@@ -4,7 +4,10 @@ import type { Estimate, Figure, ModelItem, ModelRespondent, ModelResult } from '
 export interface ClassResult extends ModelResult {
   /** Largest first. Every list by class is in this order. */
   classes: LatentClass[];
-  /** False if other shares and profiles would fit any such responses just as well. */
+  /**
+   * False if other shares and profiles would fit any such responses just as well. Every figure of a
+   * class is then `null`, and every list of them empty.
+   */
   identified: boolean;
   /** 1 less the memberships' mean entropy, as a share of its most: 1 if each is all in one class. */
   separation: Figure;
@@ -16,10 +19,10 @@ export interface ClassResult extends ModelResult {
 }
 
 export interface LatentClass {
-  /** Of the population; under `gom`, its mean membership. `null` unless the fit is `identified`. */
+  /** Of the population; under `gom`, its mean membership. */
   share: Estimate | null;
   /** The respondents who belong to it more than to any other, and how far they do on average. */
-  respondents: number;
+  respondents: Figure;
   meanMembership: Figure;
   /** The chance of each label that the item offers. */
   items: { id: string; probabilities: Record<string, Estimate> }[];

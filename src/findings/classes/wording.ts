@@ -62,10 +62,7 @@ export function describeClasses({ result, settings }: Subject<ModelResult>): Par
     title: isPartial ? 'Grade of membership analysis' : 'Latent class analysis',
     model: `${isPartial ? 'a grade of membership' : 'a latent class'} model with ${counted(classes, 'class')}`,
     estimands: `each class’s share and profile of responses, and each respondent’s ${isPartial ? 'memberships' : 'class'}`,
-    unreported: [
-      ...['classProbabilities', 'membership', 'likeliestClass', 'profile'],
-      ...((result as ClassResult).identified ? [] : ['share', 'concentration']),
-    ],
+    unreported: ['classProbabilities', 'membership', 'likeliestClass', 'profile'],
     assumptions: {
       structure: [
         isPartial

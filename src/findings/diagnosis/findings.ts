@@ -64,6 +64,12 @@ export function addDiagnosisFindings(
     };
   });
 
+  // Patterns that are alike share a profile, but any other cause leaves the profiles' shares open too.
+  if (result.profiles && result.skills.some((own) => (own.unidentified ?? 'hidden') !== 'hidden')) {
+    result.parameters.share = null;
+    for (const profile of result.profiles) profile.share = null;
+  }
+
   const blocks = run?.sample.blocks;
   const draws = blocks
     ? pickDraws(blocks, DRAWS).map((pick) => readDraw(blocks, 'categories', pick))

@@ -33,6 +33,7 @@ export interface Skill {
 export interface SkillProfile {
   /** Each has a 0 or a 1 for each skill in turn. */
   patterns: string[];
+  /** `null` if a skill is unidentified for another cause than being `hidden`. */
   share: Estimate | null;
 }
 

@@ -47,11 +47,8 @@ export function skillsListing({ skills, method }: Result): Listing<diagnosis.Ski
   };
 }
 
-/** It is empty where a cause other than the patterns' likeness leaves their shares unidentified. */
+/** It is empty where the shares are not identified. */
 export function profilesListing({ skills, profiles }: Result): Listing<diagnosis.SkillProfile> {
-  const areKnown = skills.every(
-    ({ unidentified }) => unidentified === null || unidentified === 'hidden',
-  );
   const those = (title: string, bits: string): Column<diagnosis.SkillProfile> =>
     listColumn(title, ({ patterns }) =>
       skills.flatMap(({ id }, at) =>
@@ -62,7 +59,8 @@ export function profilesListing({ skills, profiles }: Result): Listing<diagnosis
     title: 'The commonest patterns of skills',
     guide:
       'Patterns that the Q-matrix cannot tell apart stand in one row, and differ in its open skills.',
-    rows: (areKnown ? (profiles ?? []) : [])
+    rows: (profiles ?? [])
+      .filter(({ share }) => share)
       .toSorted((first, second) => (second.share?.mean ?? 0) - (first.share?.mean ?? 0))
       .slice(0, MOST_PROFILES),
     columns: [
