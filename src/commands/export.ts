@@ -1,4 +1,5 @@
 import { definitionOf } from '../definitions/registry.js';
+import { arranged } from '../findings/largest-first.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { RUN_RULES } from '../options/fit.js';
 import { InputError, type Warning } from '../platform/errors.js';
@@ -78,7 +79,11 @@ async function tableOfDraws(saved: SavedRun, choice: DrawChoice): Promise<Table>
   const message = `The run's draws did not fit in --memory, so only one in ${keepEvery} of them was kept. Its own estimates used all.`;
   return {
     table: 'draws',
-    ...drawsTable(model, definition.arrange?.(model, saved.state) ?? saved.state, choice),
+    ...drawsTable(
+      model,
+      arranged(model, saved.state, definition.arrange?.(model, saved.state)),
+      choice,
+    ),
     warnings: keepEvery > 1 ? [{ code: 'draws-not-kept', message }] : [],
   };
 }

@@ -8,7 +8,7 @@ import type { Subject } from '../findings/fit.js';
 import type { ModelResult } from '../findings/result.js';
 import type { Judge } from '../findings/trust/doubt.js';
 import type { Statement } from '../model/statement.js';
-import { createModel, type Model, type Specification } from '../models/model.js';
+import { createModel, type Arrangement, type Model, type Specification } from '../models/model.js';
 import type { FitOptions } from '../options/fit.js';
 import type { Method } from '../options/method.js';
 import type { ChosenModel } from '../options/parse.js';
@@ -53,8 +53,8 @@ export interface Definition extends Interpreter {
   specify(data: Responses, request: ModelRequest): Specification | Promise<Specification>;
   /** From what `specify` gave, now or when a saved run began. */
   create(data: Responses, settings: ModelSettings): Model;
-  /** A finished run's draws as every output shows them. It may be the same state. */
-  arrange?(model: Model, state: RunState): RunState;
+  /** How every output reorders a finished run's draws; `null` if it does not. */
+  arrange?(model: Model, state: RunState): Arrangement | null;
   /** Adds to a fit's result what is too slow for `findings`, which each mode and prediction has too. */
   examine?(
     fit: Subject<ModelResult> & { readonly model: Model },

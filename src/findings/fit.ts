@@ -1,6 +1,6 @@
 /** A finished fit: all that its summary, its report and its files are made from. */
 import type { Responses } from '../data/responses.js';
-import type { Model } from '../models/model.js';
+import type { Arrangement, Model } from '../models/model.js';
 import type { EstimateSettings, RunSettings } from '../options/settings.js';
 import type { Run } from '../sampling/run.js';
 import type { AnyConsensus } from './consensus/result.js';
@@ -43,6 +43,8 @@ export interface Chains {
   readonly run: Run;
   /** The chains behind the estimates: all of them, or those of one mode. */
   readonly shown: Run;
+  /** How `run` was reordered, from the numbering that its checkpoint keeps. */
+  readonly arrangement: Arrangement | null;
   /** Each response's p-value and fitted probability, in the order of `byItem`; `null` without checks. */
   readonly responsePValues: Float32Array | null;
 }

@@ -4,23 +4,31 @@
  */
 import { mean } from '../math/vectors.js';
 import { bundleCount, createDrawBlock, runStart, type DrawBlock } from '../models/draws.js';
-import { variableNamed, type Model, type Variable } from '../models/model.js';
+import { variableNamed, type Arrangement, type Model, type Variable } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
 import { drawsOf } from '../sampling/short-run.js';
 
-/** The same state if its classes are in order already, as groups always are. */
-export function largestFirst(model: Model, state: RunState): RunState {
+/** `null` if the classes are in order already, as groups always are. */
+export function largestFirst(model: Model, state: RunState): Arrangement | null {
   const { classes, grades } = model.posterior.graph;
-  if ((classes ?? grades) === null) return state;
+  if ((classes ?? grades) === null) return null;
   const share = variableNamed(model.reals, 'share');
   const [axis] = share.by ?? [];
   const sizes = classes
     ? memberShares(model, state, axis)
     : drawsOf(model, state.sample.blocks, share.name).map(mean);
   const order = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first]);
-  if (order.every((each, place) => each === place)) return state;
+  return order.every((each, place) => each === place) ? null : { axis, order };
+}
 
+export function arranged(
+  model: Model,
+  state: RunState,
+  arrangement?: Arrangement | null,
+): RunState {
+  if (!arrangement) return state;
+  const { axis, order } = arrangement;
   const { sample, warmupDraws } = state;
   const { running, chains } = sample;
   const table = <Values extends Float32Array | Float64Array>(

@@ -182,3 +182,23 @@ export function gatherScalar(
     firstRow += draws * chains;
   }
 }
+
+/** The reverse of `gatherScalar`. */
+export function scatterScalar(
+  blocks: readonly DrawBlock[],
+  kind: ScalarKind,
+  scalar: number,
+  source: Float32Array | Uint8Array,
+): void {
+  let firstRow = 0;
+  for (const block of blocks) {
+    const { chains, lanes, draws } = block;
+    const target = block[kind];
+    for (let chain = 0; chain < chains; chain++) {
+      const start = runStart(block, kind, Math.floor(chain / lanes), scalar) + (chain % lanes);
+      for (let draw = 0; draw < draws; draw++)
+        target[start + draw * lanes] = source[firstRow + draw * chains + chain];
+    }
+    firstRow += draws * chains;
+  }
+}

@@ -32,6 +32,12 @@ export interface Variable extends Layout {
   readonly size: number;
 }
 
+/** The chains' own numbers for the places on an axis, in the order in which outputs list them. */
+export interface Arrangement {
+  readonly axis: string;
+  readonly order: readonly number[];
+}
+
 /**
  * Units that are updated independently of each other, each by one Metropolis step on all its
  * coordinates at once. Coordinates are unconstrained (logits).

@@ -22,6 +22,7 @@ import type {
   StoredSettings,
   StoredSetup,
   StoredState,
+  StoredVariable,
 } from './schema.js';
 
 /** What is fixed when a run begins. */
@@ -58,9 +59,18 @@ export function restoreRun(
   const data = restoreResponses(setup.data);
   if ('result' in checkpoint)
     return { data, settings: setup.settings as StoredEstimateSettings, result: checkpoint.result };
+  const { state, chains } = checkpoint;
   const { pivot, ...settings } = setup.settings as StoredRunSettings;
   const specification = { ...settings.specification, ...(pivot && { pivot }) };
-  return { data, settings: { ...settings, specification }, ...checkpoint };
+  return { data, settings: { ...settings, specification }, state, chains };
+}
+
+/** A checkpoint of MCMC whose blocks have no arrays, since their draws are in `draws.zarr`. */
+export function withoutDraws(document: unknown, zarr: readonly StoredVariable[]): object {
+  const { state } = document as { state: StoredState };
+  for (const block of [...state.sample.blocks, ...(state.warmupDraws?.blocks ?? [])])
+    Object.assign(block, { reals: undefined, categories: undefined });
+  return { ...(document as object), zarr };
 }
 
 function storedSettings(settings: RunSettings | EstimateSettings): StoredSetup['settings'] {

@@ -20,6 +20,9 @@ interface ArrayReference extends Extent {
   readonly $array: ArrayType;
 }
 
+/** One of those in a document's text, where no text of a user's can have its bare quotes. */
+const REFERENCE = /\{"\$array":"\w+","file":"([^"]+)"/g;
+
 /** A document, and every file that it needs. */
 export interface Filed {
   readonly extent: Extent;
@@ -49,7 +52,6 @@ export class Documents {
   async write(kind: FileKind, document: object): Promise<Filed> {
     const name = newName(kind, 'json');
     const binary = new BinaryFile(name.replace(/json$/, 'bin'));
-    const files = new Set([name]);
     const text = JSON.stringify(document, (_, value: unknown) => {
       if (typeof value === 'number' && !Number.isFinite(value)) return { $number: String(value) };
       // An id such as "$array" must not be taken for one of our own marks.
@@ -57,13 +59,15 @@ export class Documents {
         return isObject(value) && Object.keys(value).some((key) => key.startsWith('$'))
           ? { $entries: Object.entries(value) }
           : value;
-      const reference = this.lasting.get(value) ?? binary.add(value);
-      files.add(reference.file);
-      return reference;
+      return this.lasting.get(value) ?? binary.add(value);
     });
-    const bytes = new TextEncoder().encode(text);
-    await writeOutputs(this.outputsOf(binary, { name, pieces: [bytes] }));
-    return { extent: { file: name, offset: 0, bytes: bytes.length, sha256: sha256(bytes) }, files };
+    return this.file(name, text, binary);
+  }
+
+  /** A copy of a checkpoint, with a change to its JSON. The arrays that remain are not written again. */
+  async revise({ extent }: Filed, change: (document: unknown) => object): Promise<Filed> {
+    const text = JSON.stringify(change(await this.readJson(extent)));
+    return this.file(newName('checkpoint', 'json'), text);
   }
 
   /** Arrays come back in shared memory. */
@@ -85,8 +89,21 @@ export class Documents {
         if (typeof members[key] === 'object') members[key] = await revive(members[key]);
       return value;
     };
+    return { extent, files, document: await revive(await this.readJson(extent)) };
+  }
+
+  private async file(name: string, text: string, ...binary: BinaryFile[]): Promise<Filed> {
+    const bytes = new TextEncoder().encode(text);
+    await writeOutputs(this.outputsOf(...binary, { name, pieces: [bytes] }));
+    return {
+      extent: { file: name, offset: 0, bytes: bytes.length, sha256: sha256(bytes) },
+      files: new Set([name, ...Array.from(text.matchAll(REFERENCE), ([, file]) => file)]),
+    };
+  }
+
+  private async readJson(extent: Extent): Promise<unknown> {
     const bytes = await this.readExtent(extent, (length) => new Uint8Array(length));
-    return { extent, files, document: await revive(JSON.parse(new TextDecoder().decode(bytes))) };
+    return JSON.parse(new TextDecoder().decode(bytes));
   }
 
   private async readArray(reference: ArrayReference): Promise<ArrayBufferView> {

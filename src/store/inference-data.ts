@@ -1,19 +1,12 @@
 /** A run's draws in the groups, dimensions and coordinates that ArviZ expects. */
-import { gatherScalar, type DrawBlock } from '../models/draws.js';
-import type { Model } from '../models/model.js';
+import type { DrawBlock } from '../models/draws.js';
+import type { Arrangement, Model } from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
+import { chunkWidth, gatherChunk } from './draw-chunks.js';
 import { chainNumbers, namedVariables, snakeCase, type NamedVariable } from './draw-names.js';
-import {
-  evenChunkLength,
-  integerVector,
-  textVector,
-  type ZarrArray,
-  type ZarrGroup,
-} from './zarr.js';
-
-/** A chunk holds this many values, or else the draws of one scalar. */
-const CHUNK_VALUES = 1 << 21;
+import type { StoredVariable } from './schema.js';
+import { integerVector, textVector, type ZarrArray, type ZarrGroup } from './zarr.js';
 
 /** In the singular, unless something else has that name. */
 function dimensionOf(axis: string, variables: readonly NamedVariable[]): string {
@@ -27,11 +20,19 @@ function dimensionOf(axis: string, variables: readonly NamedVariable[]): string 
 
 const COORDINATES = ['', 'chain', 'superchain', 'draw', 'sweep'];
 
+export interface InferenceData {
+  readonly groups: Record<string, ZarrGroup>;
+  /** They get their checksums as their chunks are made. */
+  readonly variables: readonly StoredVariable[];
+}
+
+/** @param state After the arrangement. */
 export function inferenceData(
   model: Model,
   state: RunState,
-  seed: string,
-): Record<string, ZarrGroup> {
+  arrangement: Arrangement | null,
+  about: Record<'seed' | 'verdict', string>,
+): InferenceData {
   const chains = chainNumbers(state.plan);
   // ArviZ's `rhat_nested` counts them from 0, with no gaps, so a shard's begin there too.
   const superchains = chains.map((_, chain) => Math.floor(chain / state.plan.superchainSize));
@@ -43,9 +44,10 @@ export function inferenceData(
   const attributes = {
     inference_library: 'condorcet',
     model: model.name,
-    seed,
+    ...about,
     labels: model.data.labels,
   };
+  const stored: StoredVariable[] = [];
 
   /** @param sweeps For each draw, how many its chain had made by then. */
   const groupsOf = (
@@ -53,7 +55,7 @@ export function inferenceData(
     blocks: readonly DrawBlock[],
     sweeps: readonly number[],
   ): Record<string, ZarrGroup> => {
-    const groupOf = (members: readonly NamedVariable[]): ZarrGroup => {
+    const groupOf = (name: string, ofStatistics: boolean): [string, ZarrGroup] => {
       const arrays: Record<string, ZarrArray> = {
         chain: integerVector('chain', chains),
         superchain: integerVector('chain', superchains),
@@ -63,26 +65,34 @@ export function inferenceData(
         ),
         sweep: integerVector('draw', Int32Array.from(sweeps)),
       };
-      for (const variable of members) {
-        arrays[variable.name] = drawsArray(variable, blocks, chains.length, sweeps.length);
+      for (const variable of variables.filter(({ isStatistic }) => isStatistic === ofStatistics)) {
+        const path = `${prefix}${name}/${variable.name}`;
+        const own = storedVariable(path, variable, blocks, arrangement);
+        stored.push(own);
+        arrays[variable.name] = {
+          dimensions: ['chain', 'draw', ...variable.axes.map(({ axis }) => axis)],
+          shape: [chains.length, sweeps.length, ...own.lengths],
+          dtype: own.kind === 'reals' ? '<f4' : '|u1',
+          chunkLength: own.lengths.length > 0 ? own.width : sweeps.length,
+          chunkFrom: (first) => gatherChunk(own, blocks, first),
+          attributes: { coordinates: 'superchain sweep' },
+        };
         for (const each of variable.axes) arrays[each.axis] = coordinates(each);
       }
-      return { arrays, attributes };
+      return [prefix + name, { arrays, attributes }];
     };
     if (sweeps.length === 0) return {};
-    return {
-      [`${prefix}posterior`]: groupOf(variables.filter(({ isStatistic }) => !isStatistic)),
-      [`${prefix}sample_stats`]: groupOf(variables.filter(({ isStatistic }) => isStatistic)),
-    };
+    return Object.fromEntries([groupOf('posterior', false), groupOf('sample_stats', true)]);
   };
 
   const sample = new Sample(state.sample);
   const warmup = state.sampler.sweeps - sample.sweeps;
   const sweeps = sample.sweepsAtKeptDraws().map((sweep) => warmup + sweep);
-  return {
+  const groups = {
     ...groupsOf('', sample.blocks, sweeps),
     ...groupsOf('warmup_', state.warmupDraws?.blocks ?? [], state.warmupDraws?.sweeps ?? []),
   };
+  return { groups, variables: stored };
 }
 
 function coordinates({ axis, length, ids }: NamedVariable['axes'][number]): ZarrArray {
@@ -93,47 +103,18 @@ function coordinates({ axis, length, ids }: NamedVariable['axes'][number]): Zarr
   );
 }
 
-/** Fortran order is `[scalar][draw][chain]`, which is nearly how the blocks hold the draws. */
-function drawsArray(
-  { kind, axes, offset, origin }: NamedVariable,
+function storedVariable(
+  path: string,
+  { kind, offset, axes, by, indexes, origin }: NamedVariable,
   blocks: readonly DrawBlock[],
-  chains: number,
-  draws: number,
-): ZarrArray {
-  const perScalar = chains * draws;
+  arrangement: Arrangement | null,
+): StoredVariable {
   const lengths = axes.map(({ length }) => length);
-  const last = lengths.at(-1) ?? 1;
-  const rows = fortranOrder(lengths.slice(0, -1));
-  const width = evenChunkLength(last, Math.floor(CHUNK_VALUES / (rows.length * perScalar)));
-  const chunkFrom = (first: number): Float32Array | Uint8Array => {
-    const chunk = new (kind === 'reals' ? Float32Array : Uint8Array)(
-      width * rows.length * perScalar,
-    );
-    let end = 0;
-    for (let place = first; place < Math.min(first + width, last); place++) {
-      for (const row of rows) {
-        gatherScalar(blocks, kind, offset + row * last + place, chunk.subarray(end));
-        end += perScalar;
-      }
-    }
-    if (origin !== 0) for (let at = 0; at < end; at++) chunk[at] += origin;
-    return chunk;
-  };
+  const orderOf = (axis?: string): readonly number[] | undefined =>
+    arrangement && arrangement.axis === axis ? arrangement.order : undefined;
   return {
-    dimensions: ['chain', 'draw', ...axes.map(({ axis }) => axis)],
-    shape: [chains, draws, ...lengths],
-    dtype: kind === 'reals' ? '<f4' : '|u1',
-    chunkLength: axes.length > 0 ? width : draws,
-    chunkFrom,
-    attributes: { coordinates: 'superchain sweep' },
+    ...{ path, kind, offset, origin, lengths, width: chunkWidth(lengths, blocks), checksums: [] },
+    order: orderOf(by?.[0]),
+    values: orderOf(indexes),
   };
-}
-
-/** The cells of a table that is laid out with its last axis fastest, listed with its first fastest. */
-function fortranOrder(lengths: readonly number[]): number[] {
-  return lengths.reduce(
-    (cells, length) =>
-      Array.from({ length }, (_, place) => cells.map((cell) => cell * length + place)).flat(),
-    [0],
-  );
 }

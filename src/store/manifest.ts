@@ -9,20 +9,22 @@ import type { StopReason } from '../sampling/next-step.js';
 const FORMAT = 'condorcet-run';
 
 /** It rises whenever an older release would misread a run. Every lower one must still be read. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 export const MANIFEST = 'run.json';
 export const STATE_FOLDER = 'state';
 /** The manifest of an extension or a replacement, until it has results. */
 export const SUCCESSOR = `${STATE_FOLDER}/next.json`;
 export const STATE_FILE = /^(setup|draws|checkpoint)-[0-9a-f]{8}\.(json|bin)$/;
+/** Once a run has its results, this holds its only copy of the draws. */
+export const DRAWS = 'draws.zarr';
 export const RESULTS = [
   'summary.json',
   'items.csv',
   'respondents.csv',
   'mode-items.csv',
   'mode-respondents.csv',
-  'draws.zarr',
+  DRAWS,
 ] as const;
 /** It is drawn from the results, once they are safe. */
 export const REPORT = 'report.html';

@@ -4,6 +4,9 @@
  *
  * A run that is extended or replaced stands, untouched, until its successor has results. The
  * successor's checkpoints have a manifest of their own meanwhile.
+ *
+ * Once the draws are safe in `draws.zarr`, the last checkpoint gives up its own. So that store is
+ * replaced only under a checkpoint that has them again.
  */
 import { explainingFailure } from '../platform/disk-failure.js';
 import { joinPath, namesIn } from '../platform/disk.js';
@@ -15,6 +18,7 @@ import type { Checkpointer } from '../sampling/run.js';
 import {
   storedCheckpoint,
   storedSetup,
+  withoutDraws,
   type SavedCheckpoint,
   type SavedEstimate,
   type SavedRun,
@@ -22,6 +26,7 @@ import {
 import { claimFolder, holding, RUN_FOLDER, type Claim } from './destination.js';
 import { Documents, type Filed } from './documents.js';
 import {
+  DRAWS,
   hasSuccessor,
   isRun,
   MANIFEST,
@@ -36,6 +41,7 @@ import {
 } from './manifest.js';
 import { ResultFolder, type Results } from './result-folder.js';
 import { readDocuments } from './saved-run.js';
+import type { StoredVariable } from './schema.js';
 
 export interface WriterOptions extends Claim {
   readonly signal?: AbortSignal | undefined;
@@ -64,6 +70,8 @@ export class RunWriter implements Checkpointer {
   private standing: readonly string[] | null = null;
   /** Those of a manifest whose rename may or may not have happened. */
   private doubtful: Iterable<string> = [];
+  /** The checkpoint that was read, while its draws are only in `draws.zarr`. */
+  private inZarr: SavedCheckpoint | null = null;
 
   private constructor(
     readonly path: string,
@@ -102,8 +110,14 @@ export class RunWriter implements Checkpointer {
       const isSuccessor = !options.abandon && (await hasSuccessor(path));
       const contents = await readAnyManifest(path, isSuccessor ? SUCCESSOR : MANIFEST);
       const documents = new Documents(path);
-      const { run, ...filed } = await readDocuments(path, contents, documents, options.signal);
+      const { run, isInZarr, ...filed } = await readDocuments(
+        path,
+        contents,
+        documents,
+        options.signal,
+      );
       const writer = new RunWriter(path, lock, documents, { ...contents, ...filed }, options);
+      if (isInZarr) writer.inZarr = run as SavedRun;
       if (isSuccessor) writer.standing = await stateFiles(path);
       await writer.changing(() => writer.tidy());
       if (contents.stoppedBy !== null) writer.standing = await stateFiles(path);
@@ -129,6 +143,7 @@ export class RunWriter implements Checkpointer {
       // Each draw is written once however seldom that is, so its time is no reason to wait longer.
       const onDraws = performance.now() - drawsBegan;
       await this.commit(await writeCheckpoint(this.documents, this.committed.setup, checkpoint));
+      this.inZarr = null;
 
       const now = performance.now();
       const wait = Math.min(WAIT.most, Math.max(WAIT.least, now - this.began));
@@ -140,15 +155,19 @@ export class RunWriter implements Checkpointer {
   /**
    * Those of the last checkpoint. If it has had them before, only what is lacking is written.
    *
+   * @param variables Of `draws.zarr`, if it is among the results.
    * @returns Also whether anything was.
    */
   async saveResults(
     results: Results,
+    variables: readonly StoredVariable[],
     signal?: AbortSignal,
   ): Promise<{ warnings: Warning[]; hasWritten: boolean }> {
-    const { path, committed } = this;
-    const folder = new ResultFolder(path, this.options.force);
-    const isMending = committed.hasResults && !this.options.force;
+    const { path, inZarr, options } = this;
+    const folder = new ResultFolder(path, options.force);
+    const isMending = this.committed.hasResults && !options.force;
+    if (inZarr && !isMending) await this.save(inZarr);
+    const { committed } = this;
     let due = { ...NO_RESULTS, ...results };
     await this.changing(async () => {
       if (isMending) return folder.save((due = await folder.lacking(results)), signal);
@@ -156,7 +175,10 @@ export class RunWriter implements Checkpointer {
       if (before?.setup.file !== committed.setup.extent.file) await folder.forgetExports();
       await folder.save(due, signal, this.manifest(MANIFEST, { ...committed, hasResults: false }));
       this.standing = null;
-      await this.commit({ ...committed, hasResults: true });
+      const checkpoint = due[DRAWS]
+        ? await this.documents.revise(committed.checkpoint, (own) => withoutDraws(own, variables))
+        : committed.checkpoint;
+      await this.commit({ ...committed, checkpoint, hasResults: true });
     });
     return { warnings: folder.warnings, hasWritten: Object.keys(due).length > 0 };
   }

@@ -2,6 +2,7 @@
 import { responseNames, type Responses } from '../data/responses.js';
 import { restoreRun, type SavedEstimate, type SavedRun } from './conversion.js';
 import { Documents, type Filed } from './documents.js';
+import { readDraws } from './draw-chunks.js';
 import { readAnyManifest, reading, readManifest, type Contents } from './manifest.js';
 import type { StoredCheckpoint, StoredSetup } from './schema.js';
 
@@ -27,15 +28,14 @@ export function readDocuments(
   contents: Contents,
   documents: Documents,
   signal?: AbortSignal,
-): Promise<{ run: SavedRun | SavedEstimate; setup: Filed; checkpoint: Filed }> {
+): Promise<{ run: SavedRun | SavedEstimate; setup: Filed; checkpoint: Filed; isInZarr: boolean }> {
   return reading(path, async () => {
     const { document: fixed, ...setup } = await documents.read(contents.setup, signal);
     const { document: reached, ...checkpoint } = await documents.read(contents.checkpoint, signal);
-    return {
-      run: restoreRun(fixed as StoredSetup, reached as StoredCheckpoint),
-      setup,
-      checkpoint,
-    };
+    const stored = reached as StoredCheckpoint;
+    const isInZarr = 'zarr' in stored;
+    if (isInZarr) await readDraws(path, stored.state, stored.zarr ?? [], signal);
+    return { run: restoreRun(fixed as StoredSetup, stored), setup, checkpoint, isInZarr };
   });
 }
 

@@ -1,5 +1,5 @@
 /**
- * What the documents of a saved run hold, in formats 1 and 2. docs/guide/saved-runs.md says the same in words.
+ * What the documents of a saved run hold, in formats 1 to 3. docs/guide/saved-runs.md says the same in words.
  *
  * These types are frozen, and use no others. A member may be added if it is optional and an earlier
  * release can do without it; any other change is a new format. `conversion.ts` is the only file that
@@ -13,7 +13,33 @@ export interface StoredSetup {
 
 /** The first is of MCMC, and the second of any other method. */
 export type StoredCheckpoint =
-  { readonly state: StoredState; readonly chains: Uint8Array | null } | { readonly result: object };
+  | {
+      readonly state: StoredState;
+      readonly chains: Uint8Array | null;
+      /** Where there is this, the blocks of `sample` and `warmupDraws` lack their arrays. */
+      readonly zarr?: readonly StoredVariable[];
+    }
+  | { readonly result: object };
+
+/** An array of `draws.zarr`, and where its draws belong in the blocks. */
+export interface StoredVariable {
+  /** In the store: its group, and its name. */
+  readonly path: string;
+  readonly kind: 'reals' | 'categories';
+  /** Of its first scalar in a draw. There its last axis is the fastest. */
+  readonly offset: number;
+  /** Of its axes after `chain` and `draw`. */
+  readonly lengths: readonly number[];
+  /** How much of the last axis a chunk holds. */
+  readonly width: number;
+  /** Where the store reorders the first axis: for each of its places, the one in a draw. */
+  readonly order?: readonly number[];
+  /** Whence the store counts a category; and where it reorders those, the one in a draw for each. */
+  readonly origin: number;
+  readonly values?: readonly number[];
+  /** The SHA-256 of each chunk. */
+  readonly checksums: string[];
+}
 
 export interface StoredResponses {
   readonly respondents: readonly string[];

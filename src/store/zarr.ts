@@ -67,13 +67,16 @@ export function* zarrFiles(
       metadata[`${key}/.zarray`] = describeArray(array);
       metadata[`${key}/.zattrs`] = { _ARRAY_DIMENSIONS: array.dimensions, ...array.attributes };
       const { shape, chunkLength } = array;
-      const prefix = `${key}/${'0.'.repeat(shape.length - 1)}`;
       for (let index = 0; index * chunkLength < shape[shape.length - 1]; index++)
-        yield [`${prefix}${index}`, chunkOf(array, index)];
+        yield [chunkPath(key, shape.length, index), chunkOf(array, index)];
     }
   }
   const all = { ...metadata, '.zmetadata': { zarr_consolidated_format: 1, metadata } };
   for (const [key, content] of Object.entries(all)) yield [key, [asciiJson(content)]];
+}
+
+export function chunkPath(array: string, dimensions: number, index: number): string {
+  return `${array}/${'0.'.repeat(dimensions - 1)}${index}`;
 }
 
 function* chunkOf({ chunkFrom, chunkLength }: ZarrArray, index: number): Generator<Uint8Array> {

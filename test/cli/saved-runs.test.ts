@@ -70,7 +70,7 @@ test.skipIf(process.platform === 'win32')(
       /limit on its size. Its last checkpoint is good/,
     );
     expect(filesIn(`${out}/draws.zarr`)).toEqual(results);
-    expect(readdirSync(`${out}/state`).filter((name) => /^draws|part$/.test(name))).toHaveLength(1);
+    expect(readdirSync(`${out}/state`).filter((name) => /part$/.test(name))).toEqual([]);
     expect(estimatesOf(await resume(out))).toEqual(
       estimatesOf(await fit(MEDICAL, { ...SMALL, checks: false, draws: 300 })),
     );

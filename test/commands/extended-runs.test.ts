@@ -84,7 +84,7 @@ test('every output lists the largest culture first, whatever the pivot', async (
   await resume(at('run'));
   const { cultures, respondents } = await resume(at('run'), { draws: 30 });
   const saved = await readRun(at('run'));
-  expect(largestFirst(await modelOf(saved), saved.state)).not.toBe(saved.state);
+  expect(largestFirst(await modelOf(saved), saved.state).order).toEqual([1, 0]);
   expect(respondents.map(({ culture }) => culture).join('')).toBe('1111112222');
   expect(cultures[0].shareEstimate.mean).toBeGreaterThan(0.5);
 

@@ -56,6 +56,11 @@ describe('the folder', () => {
     expect(rows.map(stored)).toEqual(rows.map((row) => Math.fround(row['bias[2]'])));
   });
 
+  test('is under 5 MB by default, for the example of 12 × 24', async () => {
+    await fit('examples/nature.csv', { seed: 1, out: at('nature'), draws: 64, thin: 8 });
+    expect(Object.values(filesIn(at('nature'))).join('').length).toBeLessThan(5e6);
+  });
+
   test('is exported thinned, by variable and by id', async () => {
     await exportDraws(at('whole'), { out: at('d.csv') });
     const all = table(at('d.csv')).filter((row) => row['.iteration'] % 7 === 1);
@@ -119,7 +124,7 @@ describe('the folder', () => {
     expect(filesIn(out)).toEqual(before);
     await fit(MEDICAL, { ...SMALL, checks: false, model: 'gcm1', out, force: true });
     expect(filesIn(out)['notes.txt']).toBe('mine');
-    expect(readdirSync(at('forced', 'state'))).toHaveLength(6);
+    expect(readdirSync(at('forced', 'state'))).toHaveLength(5);
 
     rmSync(at('forced', 'run.json'));
     await expect(fit(MEDICAL, { out, force: true })).rejects.toThrow(/not even `force`/);
@@ -175,15 +180,23 @@ describe('resume', () => {
     expect(timeless(result)).toEqual(timeless(await fit(MEDICAL, options)));
   });
 
-  test('extends a run, and writes no draw twice', async () => {
+  test('extends a run, which then holds its draws once again', async () => {
     const path = copyOf('longer');
-    const draws = readdirSync(`${path}/state`).filter((name) => name.startsWith('draws'));
     await expect(resume(path, { draws: 29 })).rejects.toThrow(/30 draws/);
     await expect(resume(path, { draws: 500, memory: 0.5 })).rejects.toThrow(/`memory`/);
     expect(estimatesOf(await resume(path, { draws: 45 }))).toEqual(
       estimatesOf(await fit(MEDICAL, { ...OPTIONS, saveWarmup: false, draws: 45 })),
     );
-    expect(readdirSync(`${path}/state`)).toEqual(expect.arrayContaining(draws));
+    expect(readdirSync(`${path}/state`).join()).not.toContain('draws');
+  });
+
+  test('loses no draw to a rewrite that is stopped while draws.zarr is away', async () => {
+    const [path, stop] = [copyOf('rewritten'), new AbortController()];
+    const hooks = { signal: stop.signal, onCheckpoint: () => stop.abort() };
+    await expect(resume(path, { force: true, ...hooks })).rejects.toThrow(/abort/);
+    rmSync(`${path}/draws.zarr`, { recursive: true });
+    expect(timeless(await resume(path))).toEqual(timeless(whole));
+    expect(filesIn(`${path}/draws.zarr`)).toEqual(filesIn(at('whole', 'draws.zarr')));
   });
 
   test('finishes a run that its time limit cut short', async () => {
@@ -197,12 +210,14 @@ describe('resume', () => {
 
   const stateFile = (path, kind) =>
     `${path}/state/${readdirSync(`${path}/state`).find((name) => name.startsWith(kind))}`;
+  const chunk = (path) => `${path}/draws.zarr/posterior/bias/0.0.0`;
   const edit = (path, change) =>
     writeFileSync(path, change(readFileSync(path, 'latin1')), 'latin1');
   test.each([
-    ['is cut short', (path) => truncateSync(stateFile(path, 'draws'), 100)],
+    ['is cut short', (path) => truncateSync(chunk(path), 100)],
+    ['only copy of the draws', (path) => rmSync(`${path}/draws.zarr`, { recursive: true })],
     ['is missing', (path) => rmSync(stateFile(path, 'setup'))],
-    ['checksum', (path) => edit(stateFile(path, 'draws'), (text) => `abcd${text.slice(4)}`)],
+    ['checksum', (path) => edit(chunk(path), (text) => `abcd${text.slice(4)}`)],
     ['is not whole', (path) => truncateSync(`${path}/run.json`, 60)],
     [
       'has been changed',

@@ -65,7 +65,7 @@ describe('covariates', () => {
     await expect(withTraits('999,C_1')).rejects.toThrow(/could be a code/);
     await expect(withTraits('75,D')).rejects.toThrow(/"D", but the run knows only "=A&B".*"C_1"/);
     const blank = await withTraits('75,');
-    expect(blank.warnings).toMatchObject([{ message: expect.stringMatching(/"town" is missing/) }]);
+    expect(blank.warnings.at(-1).message).toMatch(/"town" is missing for 1 respondent/);
     const absent = await withTraits('75', header.replace('age,town', 'Age'));
     expect([absent.respondents, absent.warnings]).toEqual([blank.respondents, blank.warnings]);
   });

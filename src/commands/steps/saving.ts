@@ -11,7 +11,7 @@ import {
 import type { SavedEstimate, SavedRun } from '../../store/conversion.js';
 import { checkFolder, RUN_FOLDER } from '../../store/destination.js';
 import { inferenceData } from '../../store/inference-data.js';
-import { REPORT } from '../../store/manifest.js';
+import { DRAWS, REPORT } from '../../store/manifest.js';
 import type { Results } from '../../store/result-folder.js';
 import { RunWriter } from '../../store/run-writer.js';
 import { zarrFiles } from '../../store/zarr.js';
@@ -52,6 +52,8 @@ export async function saveResults(
 ): Promise<boolean> {
   const { result, chains } = fit;
   const reportText = await reportOf(fit);
+  const about = { seed: result.seed, verdict: result.trust.verdict };
+  const draws = chains && inferenceData(chains.model, chains.run.state, chains.arrangement, about);
   const results: Results = {
     'summary.json': () => ({ pieces: [summaryText(result)] }),
     'items.csv': () => ({ pieces: itemsTable(result) }),
@@ -61,14 +63,14 @@ export async function saveResults(
       'mode-respondents.csv': () => ({ pieces: modeRespondentsTable(result) }),
     }),
     [REPORT]: () => ({ pieces: [reportText()] }),
-    ...(chains && {
-      'draws.zarr': () => ({
-        files: zarrFiles(inferenceData(chains.model, chains.run.state, result.seed)),
-      }),
-    }),
+    ...(draws && { [DRAWS]: () => ({ files: zarrFiles(draws.groups) }) }),
   };
   // Without draws it is quick: no signal stops it, and its time is not counted.
-  const { warnings, hasWritten } = await writer.saveResults(results, chains && signal);
+  const { warnings, hasWritten } = await writer.saveResults(
+    results,
+    draws?.variables ?? [],
+    chains && signal,
+  );
   result.warnings.push(...warnings);
   if (chains) result.seconds.total = (performance.now() - began) / 1000;
   return hasWritten || warnings.length > 0;

@@ -9,6 +9,7 @@ import { addFamilies } from '../../findings/families.js';
 import type { ModelResult } from '../../findings/result.js';
 import { calibrateRun } from '../../findings/calibration/methods.js';
 import type { ModelFit, SampledFit, Subject } from '../../findings/fit.js';
+import { arranged } from '../../findings/largest-first.js';
 import { splitByMode } from '../../findings/modes.js';
 import { addScore } from '../../findings/scoring.js';
 import { addTrust } from '../../findings/trust/trust.js';
@@ -90,7 +91,8 @@ export async function conclude(
   context: Context,
 ): Promise<SampledFit> {
   const definition = await definitionOf(settings.specification);
-  const state = definition.arrange?.(model, sampled.state) ?? sampled.state;
+  const arrangement = definition.arrange?.(model, sampled.state) ?? null;
+  const state = arranged(model, sampled.state, arrangement);
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
   const byMode = await splitByMode(model, run, context);
@@ -113,7 +115,7 @@ export async function conclude(
   addFamilies(result, model.data);
   result.seconds.total = (performance.now() - context.began) / 1000;
   const fit = described(definition, { result, data: model.data, settings });
-  const chains = { model, run, shown, responsePValues };
+  const chains = { model, run, shown, arrangement, responsePValues };
   return addTrust({ ...fit, settings, chains }, definition);
 }
 
