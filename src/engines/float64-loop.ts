@@ -1,5 +1,4 @@
 /** Prints expressions as a JavaScript loop, in float64. No name in a model reaches the source. */
-import { evaluateSource, FORMULAS } from './gpujs/host-loops.js';
 import { nodesOf } from '../model/algebra.js';
 import { is, type Expression, type Node } from '../model/expression.js';
 
@@ -19,6 +18,27 @@ type Loop = (inputs: readonly Row[], outputs: readonly Row[], cells?: Cells) => 
 
 /** Where an input's row is read: in step with the outputs, at the cell, or at its respondent or item. */
 export type Index = 'place' | 'cell' | 'respondent' | 'item';
+
+type Formula = (...operands: string[]) => string;
+
+/** They serve gpujs's printers too. */
+export const FORMULAS: Partial<Record<Node['operation'], Formula>> = {
+  add: (left, right) => `${left} + ${right}`,
+  subtract: (left, right) => `${left} - ${right}`,
+  multiply: (left, right) => `${left} * ${right}`,
+  divide: (left, right) => `${left} / ${right}`,
+  min: (left, right) => `${right} < ${left} ? ${right} : ${left}`,
+  max: (left, right) => `${left} < ${right} ? ${right} : ${left}`,
+  less: (left, right) => `${left} < ${right} ? 1 : 0`,
+  equal: (left, right) => `${left} === ${right} ? 1 : 0`,
+  pick: (condition, ifNot, ifSo) => `${condition} !== 0 ? ${ifSo} : ${ifNot}`,
+  lookup: (index, ...options) =>
+    options.map((option, at) => `(${index} === ${at} ? ${option} : 0)`).join(' + '),
+  exp: (value) => `Math.exp(${value})`,
+  log: (value) => `Math.log(${value})`,
+  sqrt: (value) => `Math.sqrt(${value})`,
+  abs: (value) => `Math.abs(${value})`,
+};
 
 export function printLoop(
   inputs: readonly Expression[],
@@ -89,4 +109,11 @@ let loopsCompiled = 0;
  */
 export function compileLoop(source: string): Loop {
   return evaluateSource(`${source} // ${loopsCompiled++}`) as Loop;
+}
+
+/** Runs the body of a function. */
+export function evaluateSource(source: string, values: Record<string, unknown> = {}): unknown {
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- It holds no text from outside this folder.
+  const run = new Function(...Object.keys(values), source) as (...values: unknown[]) => unknown;
+  return run(...Object.values(values));
 }

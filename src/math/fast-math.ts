@@ -1,8 +1,4 @@
-/**
- * The host takes a dozen exponentials and logarithms for each unit of each chain in each sweep.
- * These, from a table and a short series, are good to about 1e-13 and several times quicker than
- * `Math`'s.
- */
+/** From a table and a short series, these are good to about 1e-13 and several times quicker than `Math`'s. */
 const EXPONENT_BIAS = 1023;
 
 /** Every power of two, by float64's biased exponent. */
@@ -16,9 +12,6 @@ const LOGARITHMS = CENTRES.map(Math.log);
 
 const FLOAT = new Float64Array(1);
 const HALVES = new Int32Array(FLOAT.buffer);
-
-/** For code that has these functions written out. */
-export const TABLES = { POWERS, ROOTS, INVERSES, LOGARITHMS, FLOAT, HALVES };
 
 /** eˣ for x up to 700. Below −700 it is 0. */
 export function exp(value: number): number {

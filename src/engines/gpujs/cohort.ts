@@ -1,32 +1,14 @@
-/** Consecutive chains that share each kernel call. Each has its numbers to itself, end to end. */
-import { MOVES, type Output, type Program, type UnitLoop } from '../../model/sweep/program.js';
+/** Consecutive bundles that share each kernel call. */
+import { MOVES, type Output, type ResponseLoop } from '../../model/sweep/program.js';
 import { runStart } from '../../models/draws.js';
 import { PROBABILITY_UNITS, type Block, type BlockResult } from '../engine.js';
-import { ChainMemory, RANDOM_WORDS } from '../program/memory.js';
 import { Runner, type Task } from '../program/runner.js';
+import { LANES } from '../simd/image.js';
 import { copyLanes } from '../threaded-chains.js';
-import { compileUnitLoop } from './host-loops.js';
+import type { Bundle } from './host.js';
 import { kernelTask, Workspace } from './kernel-call.js';
-import { Kernels } from './kernels.js';
+import type { Kernels } from './kernels.js';
 import type { Passes } from './runtime/passes.js';
-
-type HostLoop = ReturnType<typeof compileUnitLoop>;
-
-/** A program's code, which all of a thread's cohorts share. */
-export class Compiled {
-  readonly kernels: Kernels;
-  private readonly loops = new Map<UnitLoop, HostLoop>();
-
-  constructor(readonly program: Program) {
-    this.kernels = new Kernels(program);
-  }
-
-  loopOf(action: UnitLoop): HostLoop {
-    const loop = this.loops.get(action) ?? compileUnitLoop(this.program, action);
-    this.loops.set(action, loop);
-    return loop;
-  }
-}
 
 /** The block in hand, and its sums as `[entry][chain]`. */
 interface Turn {
@@ -36,38 +18,36 @@ interface Turn {
 }
 
 export class GpuJsCohort {
-  readonly memory: ChainMemory;
+  private readonly chains: number;
   private readonly runner: Runner;
   private readonly workspace = new Workspace();
   private passes: Passes | undefined;
   private turn: Turn | undefined;
 
-  /** @param first The place of its first chain in the job. */
+  /** @param width What `callWidth` gave. */
   constructor(
-    private readonly compiled: Compiled,
-    readonly first: number,
-    chains: number,
+    private readonly kernels: Kernels,
+    private readonly bundles: readonly Bundle[],
+    private readonly width: number,
   ) {
-    const { program } = compiled;
-    // An odd number of cache lines, so that the chains' numbers do not crowd one set of the cache.
-    const chain = 8 * (Math.ceil(program.memory.end / 8) | 1);
-    const values = new Float64Array(chains * chain);
-    this.memory = new ChainMemory(program, values, new Uint32Array(RANDOM_WORDS * chains), {
-      chain,
-      unit: 1,
+    this.chains = bundles.length * LANES;
+    const memories = bundles.map(({ memory }) => memory);
+    this.runner = new Runner(memories, (actions) => {
+      const tasks: Task[] = [];
+      // A bundle does all that it can before the next begins, and so stays in the cache.
+      const waiting = bundles.map((): Task[] => []);
+      for (const action of [...actions, null]) {
+        if (action && action.kind !== 'responses')
+          bundles.forEach((bundle, at) =>
+            waiting[at].push(
+              action.kind === 'units' ? bundle.taskOf(action) : this.outputTask(action, bundle),
+            ),
+          );
+        else tasks.push(...waiting.flatMap((own) => own.splice(0)));
+        if (action?.kind === 'responses') tasks.push(...this.kernelTasks(action));
+      }
+      return tasks;
     });
-    this.runner = new Runner(this.memory, (actions) =>
-      actions.flatMap((action): Task[] => {
-        if (action.kind === 'units') return [compiled.loopOf(action)(this.memory)];
-        if (action.kind === 'output') return [this.outputTask(action)];
-        return (compiled.kernels.calls.get(action) ?? []).map((call) => {
-          const task = kernelTask(this.memory, call, this.workspace);
-          return async () => {
-            await task(this.passes as Passes);
-          };
-        });
-      }),
-    );
   }
 
   /** @param passes Only a probe's start has any. */
@@ -77,7 +57,8 @@ export class GpuJsCohort {
   }
 
   async advance(passes: Passes, block: Block, result: BlockResult): Promise<void> {
-    const { chains } = this.memory;
+    const { chains } = this;
+    const [{ first }] = this.bundles;
     const jobChains = result.draws.chains;
     const accepted = new Uint32Array(MOVES.length * chains);
     const probabilities = new Uint32Array((result.probabilitySums.length / jobChains) * chains);
@@ -85,65 +66,47 @@ export class GpuJsCohort {
     this.turn = { result, accepted, probabilities };
     await this.runner.advance(block);
     this.turn = undefined;
-    copyLanes(accepted, chains, result.accepted, jobChains, this.first);
-    copyLanes(probabilities, chains, result.probabilitySums, jobChains, this.first);
+    copyLanes(accepted, chains, result.accepted, jobChains, first);
+    copyLanes(probabilities, chains, result.probabilitySums, jobChains, first);
   }
 
-  private outputTask({ source, target, offset }: Output): Task {
-    const { memory, first } = this;
+  private kernelTasks(loop: ResponseLoop): Task[] {
+    const lanes = Math.min(LANES, this.width);
+    const strips = this.bundles.flatMap(({ memory }) =>
+      Array.from({ length: LANES / lanes }, (_, lane) => ({ memory, lane })),
+    );
+    const batches = lanes === LANES ? [strips] : strips.map((strip) => [strip]);
+    return (this.kernels.calls.get(loop) ?? []).flatMap((call) =>
+      batches.map((batch) => {
+        const task = kernelTask(batch, lanes, call, this.workspace);
+        return async () => {
+          await task(this.passes as Passes);
+        };
+      }),
+    );
+  }
+
+  private outputTask({ source, target, offset }: Output, { memory, first }: Bundle): Task {
+    const start = memory.startOf(source, 0);
+    const values = memory.values.subarray(start, start + LANES * memory.program.units[source.over]);
     if (target === 'accepted' || target === 'probabilities') {
       const scale = target === 'accepted' ? 1 : PROBABILITY_UNITS;
+      const { chains } = this;
       return () => {
-        addRounded(
-          memory,
-          source,
-          scale,
-          (this.turn as Turn)[target].subarray(offset * memory.chains),
-        );
+        const sums = (this.turn as Turn)[target];
+        let to = offset * chains + first - this.bundles[0].first;
+        for (let from = 0; from < values.length; to += chains)
+          for (let lane = 0; lane < LANES; lane++)
+            sums[to + lane] += (values[from++] * scale + 0.5) | 0;
       };
     }
     return (draw) => {
       const { draws } = (this.turn as Turn).result;
-      const { lanes } = draws;
-      const starts = new Float64Array(memory.chains).map((_, chain) => {
-        const place = first + chain;
-        return (
-          runStart(draws, target, Math.floor(place / lanes), offset) +
-          draw * lanes +
-          (place % lanes)
-        );
-      });
-      copyDraw(memory, source, draws[target], starts, runStart(draws, target, 0, 1));
+      const { lanes, [target]: kept } = draws;
+      let to = runStart(draws, target, Math.floor(first / lanes), offset);
+      to += draw * lanes + (first % lanes);
+      for (let from = 0; from < values.length; to += draws.draws * lanes)
+        for (let lane = 0; lane < LANES; lane++) kept[to + lane] = values[from++];
     };
-  }
-}
-
-function addRounded(
-  memory: ChainMemory,
-  source: Output['source'],
-  scale: number,
-  sums: Uint32Array,
-): void {
-  const { values, chains, strides } = memory;
-  const [first, units] = [memory.startOf(source, 0), memory.program.units[source.over]];
-  for (let unit = 0, to = 0; unit < units; unit++) {
-    for (let chain = 0; chain < chains; chain++)
-      sums[to++] += (values[first + unit + chain * strides.chain] * scale + 0.5) | 0;
-  }
-}
-
-/** @param starts Where each chain's first unit goes. */
-function copyDraw(
-  memory: ChainMemory,
-  source: Output['source'],
-  target: Float32Array | Uint8Array,
-  starts: Float64Array,
-  stride: number,
-): void {
-  const { values, chains, strides } = memory;
-  const [first, units] = [memory.startOf(source, 0), memory.program.units[source.over]];
-  for (let unit = 0; unit < units; unit++) {
-    for (let chain = 0; chain < chains; chain++)
-      target[starts[chain] + unit * stride] = values[first + unit + chain * strides.chain];
   }
 }

@@ -1,11 +1,14 @@
-/** gpu.js kernels for the loops over responses, and JavaScript for the rest. See docs/internals/gpujs.md. */
+/** gpu.js kernels for the loops over responses, and the host for the rest. See docs/internals/gpujs.md. */
 import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { DeviceError } from '../../platform/errors.js';
 import { processorName } from '../../platform/machine.js';
 import type { Threads } from '../../platform/threads.js';
 import type { Chains, Engine, EngineSetup, Job } from '../engine.js';
+import { requireVectors } from '../simd/engine.js';
+import { LANES } from '../simd/image.js';
 import { startThreadedChains } from '../threaded-chains.js';
 import { evaluate } from './evaluate.js';
+import { callWidth } from './kernel-call.js';
 import { Kernels } from './kernels.js';
 import { openDevice } from './runtime/device.js';
 import { mostChains } from './runtime/limits.js';
@@ -23,9 +26,8 @@ const COHORT_CHAINS = 16;
 /** A GPU's cohort has about this many chains × numbers in a table, to repay the fixed cost of each call. */
 const GPU_COHORT_SLOTS = 2 ** 19;
 
-const SIMD_LANES = 4;
-
 export async function openGpuJsEngine(mode: Mode, setup: EngineSetup): Promise<Engine> {
+  if (mode !== 'cpu') requireVectors(`gpujs:${mode}`);
   const device = mode === 'webgpu' ? await openDevice(setup.device) : undefined;
   const maxBufferBytes = Math.min(
     device?.maxBufferBytes ?? CPU_BUFFER_BYTES,
@@ -116,13 +118,12 @@ async function startSlices(
     kernels.mode === 'webgpu'
       ? Math.min(chains / 2, Math.max(COHORT_CHAINS, Math.floor(GPU_COHORT_SLOTS / table)))
       : COHORT_CHAINS;
-  const size = Math.min(wanted, mostChains(table, maxBufferBytes));
-  const cohortSize = size < SIMD_LANES ? Math.ceil(size) : size - (size % SIMD_LANES);
+  const width = callWidth(wanted, mostChains(table, maxBufferBytes));
   const slices = await startThreadedChains(job, threads, {
     service: { module: 'engines/gpujs/slice.js', type: GpuJsSlice },
     lanes,
     version: PROGRAM_VERSION,
-    extra: { program, lanes, cohortSize, kernels },
+    extra: { program, lanes, width, kernels },
   });
   return { slices, printed };
 }
@@ -130,7 +131,7 @@ async function startSlices(
 /** Wide bundles make draws quick to write, and narrow ones spread a few chains over more threads. */
 function bundling(job: Job): { chains: number; lanes: number } {
   const chains = job.starts.length * job.superchainSize;
-  return { chains, lanes: chains >= 256 ? COHORT_CHAINS : SIMD_LANES };
+  return { chains, lanes: chains >= 256 ? COHORT_CHAINS : LANES };
 }
 
 /** A failed allocation, of an array or of WebAssembly's memory, is a `RangeError` on any thread. */

@@ -5,13 +5,14 @@ import { RESPONDENTS } from '../../model/expression.js';
 import { planProbe } from '../../model/sweep/probe.js';
 import type { Evaluation, Probe } from '../engine.js';
 import { readEvaluation, writeProbes } from '../program/evaluate.js';
-import { Compiled, GpuJsCohort } from './cohort.js';
-import { kernelTask, Workspace } from './kernel-call.js';
+import { LANES } from '../simd/image.js';
+import { GpuJsCohort } from './cohort.js';
+import { createBundles } from './host.js';
+import { callWidth, kernelTask, Workspace } from './kernel-call.js';
+import { Kernels } from './kernels.js';
 import { mostChains } from './runtime/limits.js';
 import { CompiledPasses } from './runtime/passes.js';
 import type { Runtime } from './runtime/runtime.js';
-
-const STATES_PER_CALL = 64;
 
 export async function evaluate(
   runtime: Runtime,
@@ -20,35 +21,33 @@ export async function evaluate(
   maxBufferBytes: number,
 ): Promise<Evaluation[]> {
   const program = planProbe(posterior);
-  const compiled = new Compiled(program);
-  const { kernels } = compiled;
+  const kernels = new Kernels(program);
   // The last kernel adds up a row's chances. With a response to a segment, it gives each one's.
   const [sums] = [...kernels.calls.values()].at(-1) ?? [];
   const cells = { ...sums, pass: { ...sums.pass, name: 'cells', segmentLength: 1 } };
 
   const passes = new CompiledPasses(runtime, [...kernels.passes, cells.pass], maxBufferBytes);
-  const size = Math.min(STATES_PER_CALL, mostChains(kernels.largestTable, maxBufferBytes));
+  const width = callWidth(LANES, mostChains(kernels.largestTable, maxBufferBytes));
   const rows = program.lines[RESPONDENTS];
   // An empty row has a segment too.
   const isResponse = Array.from({ length: rows.count }, (_, row) => lineLength(rows, row)).flatMap(
     (length) => (length === 0 ? [false] : new Array<boolean>(length).fill(true)),
   );
   const evaluations: Evaluation[] = [];
+  const bundles = createBundles(runtime.mode, program, 0, LANES);
+  const [{ memory }] = bundles;
+  const cohort = new GpuJsCohort(kernels, bundles, width);
   try {
-    for (let first = 0; first < probes.length; first += size) {
-      const batch = probes.slice(first, first + size);
-      const cohort = new GpuJsCohort(compiled, 0, batch.length);
-      writeProbes(cohort.memory, posterior, program, batch);
+    for (let first = 0; first < probes.length; first += LANES) {
+      const batch = probes.slice(first, first + LANES);
+      writeProbes(memory, posterior, program, batch);
       await cohort.start(passes);
-      const chances = await kernelTask(cohort.memory, cells, new Workspace())(passes);
-      batch.forEach((_, chain) => {
-        evaluations.push({
-          ...readEvaluation(cohort.memory, posterior, program, chain),
-          responseProbability: chances.filter(
-            (_, at) => at % batch.length === chain && isResponse[Math.floor(at / batch.length)],
-          ),
-        });
-      });
+      for (const lane of batch.keys()) {
+        const evaluation = readEvaluation(memory, posterior, program, lane);
+        const chances = await kernelTask([{ memory, lane }], 1, cells, new Workspace())(passes);
+        const responseProbability = chances.filter((_, segment) => isResponse[segment]);
+        evaluations.push({ ...evaluation, responseProbability });
+      }
     }
     return evaluations;
   } finally {

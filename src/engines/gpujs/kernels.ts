@@ -6,7 +6,7 @@ import { nodesOf } from '../../model/algebra.js';
 import { is, partsOf, RESPONSES, type Expression, type Node } from '../../model/expression.js';
 import { leavesOf } from '../../model/likelihood.js';
 import { actionsOf, linesOf, type Program, type ResponseLoop } from '../../model/sweep/program.js';
-import { evaluateSource, FORMULAS } from './host-loops.js';
+import { evaluateSource, FORMULAS } from '../float64-loop.js';
 import { STEP_BITS, type PassPlan } from './runtime/passes.js';
 
 /** A kernel returns no more numbers than this. */

@@ -30,12 +30,12 @@ export class Runner {
 
   /** @param compile Is given actions that follow each other. */
   constructor(
-    private readonly memory: ChainMemory,
+    private readonly memories: readonly ChainMemory[],
     private readonly compile: (actions: readonly Printed[]) => Task[],
   ) {}
 
   async start(): Promise<void> {
-    this.opening ??= this.tasksOf(this.memory.program.start);
+    this.opening ??= this.tasksOf(this.memories[0].program.start);
     for (const task of this.opening) await task(0);
   }
 
@@ -59,7 +59,8 @@ export class Runner {
     const name = holding.join();
     const isDue = ({ conditions }: Step): boolean =>
       conditions.every((each) => holding.includes(each));
-    const tasks = this.sweeps.get(name) ?? this.tasksOf(this.memory.program.sweep.filter(isDue));
+    const tasks =
+      this.sweeps.get(name) ?? this.tasksOf(this.memories[0].program.sweep.filter(isDue));
     this.sweeps.set(name, tasks);
     return tasks;
   }
@@ -69,7 +70,8 @@ export class Runner {
     for (const action of [...steps.map((step) => step.action), null]) {
       if (action && action.kind !== 'relabel') waiting.push(action);
       else if (waiting.length > 0) tasks.push(...this.compile(waiting.splice(0)));
-      if (action?.kind === 'relabel') tasks.push(relabeller(this.memory, action));
+      if (action?.kind === 'relabel')
+        tasks.push(...this.memories.map((memory) => relabeller(memory, action)));
     }
     return tasks;
   }

@@ -9,7 +9,7 @@ import { LANES } from './image.js';
 import { SimdSlice } from './slice.js';
 
 export function openSimdEngine({ threads }: EngineSetup): Engine {
-  requireVectors();
+  requireVectors('simd');
   return {
     name: 'simd',
     device: processorName(),
@@ -26,12 +26,12 @@ export function openSimdEngine({ threads }: EngineSetup): Engine {
   };
 }
 
-function requireVectors(): void {
+export function requireVectors(engine: string): void {
   const trial = new Assembly();
   trial.local('v128');
   if (!WebAssembly.validate(assemble([trial])))
     throw new EngineUnavailableError(
-      'simd',
+      engine,
       'WebAssembly has no SIMD on this processor',
       'Use --engine gpujs:cpu.',
     );

@@ -108,7 +108,7 @@ export class Machine {
       STRIDES,
     );
     let free = this.lists;
-    this.runner = new Runner(this.memory, (actions) => {
+    this.runner = new Runner([this.memory], (actions) => {
       const [list, indexes] = [free, actions.map((action) => this.indexes.get(action) as number)];
       new Uint32Array(this.heap.buffer, list).set([...indexes, 0]);
       free += (indexes.length + 1) * WORD_BYTES;

@@ -34,7 +34,7 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
       const [first, second] = node.operands;
       const word = i32.shiftRight(unit, i32.constant(2));
       if (node.operation === 'field')
-        return v128.load(node.over === GLOBAL ? ZERO : unit, image.field(node));
+        return v128.load(out.inBundle(node.over === GLOBAL ? ZERO : unit), image.field(node));
       if (node.operation === 'data') return v128.loadSplat(word, image.data(node));
       if (node.operation === 'uniform' && stream) return stream.draw();
       if (node.operation === 'gather') {
@@ -42,7 +42,7 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
           typeof second === 'number'
             ? i32.constant(second * VECTOR_BYTES)
             : i32.load(word, image.places(second));
-        return v128.load(place, image.field(first as Node));
+        return v128.load(out.inBundle(place), image.field(first as Node));
       }
       const running = out.local();
       const preceding = out.hold(running.get);
@@ -62,12 +62,16 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
     });
     const values = stores.map(([, value]) => valueAt(value, unit));
     out.emit(
-      ...stores.map(([target], index) => v128.store(unit, image.field(target), values[index])),
+      ...stores.map(([target], index) =>
+        v128.store(out.inBundle(unit), image.field(target), values[index]),
+      ),
     );
   });
   totals.forEach(([target], index) => {
     const [lower, upper] = sums[index].map(({ get }) => f64x2.toFloats(get));
-    out.emit(v128.store(ZERO, image.field(target), v128.shuffle(lower, upper, LOWER_HALVES)));
+    out.emit(
+      v128.store(out.inBundle(ZERO), image.field(target), v128.shuffle(lower, upper, LOWER_HALVES)),
+    );
   });
   stream?.close();
 }
@@ -76,7 +80,9 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
 function openStream(out: Vectors): { draw(): Code; close(): void } {
   const words = Array.from({ length: RANDOM_WORDS }, () => out.local());
   const addressOf = (word: number): number => out.image.random + word * VECTOR_BYTES;
-  out.emit(...words.map((word, index) => word.set(v128.load(ZERO, addressOf(index)))));
+  out.emit(
+    ...words.map((word, index) => word.set(v128.load(out.inBundle(ZERO), addressOf(index)))),
+  );
   const [first, second, third, fourth] = words;
   const mix = (target: Local, other: Code): Code => target.set(v128.xor(target.get, other));
   return {
@@ -97,7 +103,9 @@ function openStream(out: Vectors): { draw(): Code; close(): void } {
       return f32x4.subtract(fromOneToTwo, out.number(1 - 2 ** -24));
     },
     close() {
-      out.emit(...words.map((word, index) => v128.store(ZERO, addressOf(index), word.get)));
+      out.emit(
+        ...words.map((word, index) => v128.store(out.inBundle(ZERO), addressOf(index), word.get)),
+      );
     },
   };
 }

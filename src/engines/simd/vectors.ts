@@ -28,8 +28,17 @@ export class Vectors extends Assembly {
   private readonly masks = new Map<Node, Code>();
   private readonly constants = new Map<number, Code>();
 
-  constructor(readonly image: Image) {
+  /** @param isMovable The function's second parameter says how far past the image's its bundle lies. */
+  constructor(
+    readonly image: Image,
+    private readonly isMovable = false,
+  ) {
     super();
+  }
+
+  /** Every address of a field or of the random stream goes through this. */
+  inBundle(address: Code): Code {
+    return this.isMovable ? i32.add(address, this.parameters[1].get) : address;
   }
 
   bits(word: number): Code {

@@ -1,7 +1,9 @@
 /** The extended model's passes over the responses, and its slopes, against the float64 likelihood. */
 import { afterAll, assert, beforeAll, describe, expect, test } from 'vitest';
 import { lineLength } from '../../../src/data/responses.js';
-import { Compiled, GpuJsCohort } from '../../../src/engines/gpujs/cohort.js';
+import { GpuJsCohort } from '../../../src/engines/gpujs/cohort.js';
+import { createBundles } from '../../../src/engines/gpujs/host.js';
+import { Kernels } from '../../../src/engines/gpujs/kernels.js';
 import { openDevice } from '../../../src/engines/gpujs/runtime/device.js';
 import { CompiledPasses } from '../../../src/engines/gpujs/runtime/passes.js';
 import { openRuntime } from '../../../src/engines/gpujs/runtime/runtime.js';
@@ -162,17 +164,13 @@ for (const mode of ['simd', 'wgsl', 'webgpu', 'webasm', 'cpu']) {
         await runner.start();
         return memory;
       }
-      const compiled = new Compiled(program);
-      const passes = new CompiledPasses(
-        await openRuntime(mode, device),
-        compiled.kernels.passes,
-        2 ** 20,
-      );
-      const cohort = new GpuJsCohort(compiled, 0, CHAINS);
-      write(cohort.memory);
-      await cohort.start(passes);
+      const kernels = new Kernels(program);
+      const passes = new CompiledPasses(await openRuntime(mode, device), kernels.passes, 2 ** 20);
+      const [bundle] = createBundles(mode, program, 0, CHAINS);
+      write(bundle.memory);
+      await new GpuJsCohort(kernels, [bundle], CHAINS).start(passes);
       passes.release();
-      return cohort.memory;
+      return bundle.memory;
     }
 
     // A software adapter takes long to compile many kernels.

@@ -15,15 +15,15 @@ const brief = { ...layout, warmup: 0, draws: 4 };
 for (const name of ['gpujs:webgpu', 'gpujs:webasm', 'gpujs:cpu']) {
   describe.skipIf(name.endsWith('webgpu') && !hasAdapter)(name, () => {
     test.each(['gcm3', 'gcm2d'])('gives the same draws of %s in small buffers', async (variant) => {
-      // Columns have two segments. The limit leaves one chain to a cohort, and two pages to a pass.
-      const model = simulatedModel(specificationOf(variant), 600, 8);
+      // Columns have two segments. The limit leaves one chain to a call, and two pages to a pass.
+      const model = simulatedModel(specificationOf(variant), 1100, 8);
       const draw = (maxBufferBytes) =>
         withEngine(name, { maxBufferBytes }, async (engine) => {
           expect(engine.name).toBe(name);
           const sample = await sampleOn(engine, model, brief);
           return [sample.blocks[0].reals, sample.chainProbabilities()].map((part) => [...part]);
         });
-      expect(await draw(15_000)).toEqual(await draw(undefined));
+      expect(await draw(27_000)).toEqual(await draw(undefined));
     });
 
     test('refuses data of which one chain does not fit a buffer', async () => {

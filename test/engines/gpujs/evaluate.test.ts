@@ -4,6 +4,7 @@ import { evaluate } from '../../../src/engines/gpujs/evaluate.js';
 import { openDevice } from '../../../src/engines/gpujs/runtime/device.js';
 import { openRuntime } from '../../../src/engines/gpujs/runtime/runtime.js';
 import { randomStream } from '../../../src/math/random.js';
+import { LOGIT_BOUND } from '../../../src/models/beta-prior.js';
 import { drawState, responseProbability } from '../../../bench/oracle/gcm.js';
 import { hasAdapter } from '../../support/adapter.js';
 import { simulatedModel, specificationOf } from '../../support/models.js';
@@ -40,9 +41,10 @@ for (const mode of ['webgpu', 'webasm', 'cpu']) {
           });
         }
         expect(actual[index]).toHaveLength(expected.length);
-        // A dozen float32 roundings of 6e-8, and two WGSL divisions of 3e-7.
+        // A dozen float32 roundings of 6e-8, and two WGSL divisions of 3e-7. In a float32 exponential, of
+        // which a ratio of two counts, rounding the argument costs 6e-8 of it.
         const errors = expected.map((value, cell) => Math.abs(actual[index][cell] / value - 1));
-        expect(Math.max(...errors)).toBeLessThan(1.5e-6);
+        expect(Math.max(...errors)).toBeLessThan(1.5e-6 + 2 * LOGIT_BOUND * 6e-8);
       });
     });
   });

@@ -33,6 +33,7 @@ export interface Kernel {
 }
 
 export interface Runtime {
+  readonly mode: Mode;
   compile(source: KernelSource, shape: KernelShape): Kernel;
 }
 
@@ -67,6 +68,7 @@ interface Compiled {
     build(...values: unknown[]): unknown;
     destroy(): void;
     _assembleModule?: (...values: unknown[]) => { initial: number; maximum: number };
+    _snapshotArguments?: () => unknown[];
     _shapeOutput?: (flat: Float32Array) => Float32Array;
   };
 }
@@ -85,7 +87,10 @@ export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime>
   const convert = (value: Value): unknown =>
     typeof value === 'number' ? value : input(value.values, value.size);
 
+  const snapshotOf = snapshots();
+
   return {
+    mode,
     compile({ body, outputs }, { chains, rows, constants }): Kernel {
       const compiled = gpu.createKernel(body, {
         output: [chains, rows],
@@ -114,7 +119,10 @@ export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime>
           const result = await (queue
             ? queue(
                 () => compiled.kernel.build(...converted),
-                () => compiled(...converted),
+                () => {
+                  compiled.kernel._snapshotArguments = () => values.map(snapshotOf);
+                  return compiled(...converted);
+                },
               )
             : compiled(...converted));
 
@@ -130,6 +138,22 @@ export async function openRuntime(mode: Mode, device?: Device): Promise<Runtime>
         },
       };
     },
+  };
+}
+
+/**
+ * Dawn cannot read shared memory, and gpu.js would copy each table to a new array, whose pages cost more
+ * than the copy. A kernel that is built uploads its arguments before it returns, so all share these arrays.
+ */
+function snapshots(): (value: Value, index: number) => unknown {
+  const arrays: Float32Array[] = [];
+  return (value, index) => {
+    if (typeof value === 'number') return { kind: 'scalar', value };
+    const { length } = value.values;
+    if ((arrays.at(index)?.length ?? 0) < length) arrays[index] = new Float32Array(length);
+    arrays[index].set(value.values);
+    const dims = [...value.size, 1, 1].slice(0, 3);
+    return { kind: 'array', dims, flat: arrays[index].subarray(0, length) };
   };
 }
 

@@ -4,7 +4,7 @@ import { mostResponses, mostRows } from './limits.js';
 import type { Table } from './runtime.js';
 
 /** Short enough to keep a GPU busy on tall data, and float32 precise; long enough to repay a log. */
-const SEGMENT_LENGTH = 512;
+const SEGMENT_LENGTH = 1024;
 
 export interface Segmented {
   readonly lines: Lines;

@@ -28,17 +28,17 @@ test('lines are cut evenly, and alike whatever the chains and the limit', () => 
   const lines = linesOf([
     [2, 3],
     [0, 0],
-    [500, 700],
+    [1000, 1400],
   ]);
   const expected = [
     [0, 0, 2, 5],
     [1, 5, 5, 5],
-    [2, 5, 405, 405],
-    [2, 405, 505, 805],
-    [2, 805, 805, 1205],
+    [2, 5, 805, 805],
+    [2, 805, 1005, 1605],
+    [2, 1605, 1605, 2405],
   ];
   expect(segmentsOf(cutPages({ lines }, 1, 4, ROOMY))).toEqual(expected);
-  const tight = cutPages({ lines }, 64, 4, 2048);
+  const tight = cutPages({ lines }, 128, 4, 4096);
   expect(tight.length).toBeGreaterThan(2);
   expect(segmentsOf(tight)).toEqual(expected);
 });
