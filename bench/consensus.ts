@@ -12,6 +12,7 @@ const SIZES = [
   [1000, 100],
   [1000, 1000],
   [5000, 100],
+  [1000, 5000, 0.005],
 ];
 
 const folder = process.argv.at(2);
@@ -38,9 +39,17 @@ const gaps = [
 console.table(gaps);
 if (!gaps.every(({ largestGap, limit }) => largestGap <= limit)) process.exitCode = 1;
 
-for (const [size, items] of SIZES) {
-  const { responses } = await simulate({ model: 'gcm2d', respondents: size, items, seed: 1 });
+for (const [size, items, density = 1] of SIZES) {
+  const { responses } = await simulate({
+    model: 'gcm2d',
+    respondents: size,
+    items,
+    density,
+    seed: 1,
+  });
   const [{ warnings }, seconds] = await withCpuSeconds(() => consensus(responses));
   const codes = warnings.map(({ code }) => code).join(', ');
-  console.log(`${size} × ${items}: ${seconds.toFixed(2)} CPU seconds. ${codes}`);
+  console.log(
+    `${size} × ${items}, ${100 * density}% full: ${seconds.toFixed(2)} CPU seconds. ${codes}`,
+  );
 }

@@ -14,6 +14,22 @@ const near = (values, digits) =>
 const sumOfSquares = (values) => values.reduce((sum, value) => sum + value ** 2, 0);
 const page = (result) => renderPage(summarizeConsensus(result), { width: 80, bold: false });
 
+/** The residuals pull no competence anywhere, but outwards at the bound. */
+function expectLeastResiduals(result) {
+  const loadings = competences(result);
+  for (const [row, own] of loadings.entries()) {
+    if (own === null) continue;
+    const pull = result.agreement[row].reduce(
+      (sum, value, other) =>
+        value === null ? sum : sum + (value - own * loadings[other]) * loadings[other],
+      0,
+    );
+    expect(Math.abs(own)).toBeLessThanOrEqual(1);
+    if (Math.abs(own) > 1 - 1e-9) expect(own * pull).toBeGreaterThan(0);
+    else expect(pull).toBeCloseTo(0, 5);
+  }
+}
+
 const YES_NO = matrixOf(cases[0].responses);
 
 describe('consensus', () => {
@@ -64,17 +80,20 @@ describe('consensus', () => {
     matrix.push((await consensus(YES_NO)).items.map(({ answer }) => +answer));
     const result = await consensus(matrix, { baseRate: 0.2 });
     expect(codes(result)).toEqual(['heywood-case', 'unmeasured-pairs']);
-    const loadings = competences(result);
-    for (const [row, own] of loadings.entries()) {
-      const pull = result.agreement[row].reduce(
-        (sum, value, other) =>
-          value === null ? sum : sum + (value - own * loadings[other]) * loadings[other],
-        0,
-      );
-      expect(own).toBeLessThanOrEqual(1);
-      if (own > 1 - 1e-9) expect(pull).toBeGreaterThan(0);
-      else expect(pull).toBeCloseTo(0, 5);
-    }
+    expectLeastResiduals(result);
+  });
+
+  it('holds many loadings at the bound on sparse data, and settles', async () => {
+    const { responses } = await simulate({
+      respondents: 200,
+      items: 1000,
+      density: 0.025,
+      seed: 1,
+    });
+    const result = await consensus(responses);
+    expect(codes(result)).toContain('heywood-case');
+    expect(codes(result)).not.toContain('not-converged');
+    expectLeastResiduals(result);
   });
 
   it('names the constant and the unlinked, and gives a contrarian no weight', async () => {

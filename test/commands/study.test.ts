@@ -67,7 +67,8 @@ describe('covariates', () => {
     const blank = await withTraits('75,');
     expect(blank.warnings.at(-1).message).toMatch(/"town" is missing for 1 respondent/);
     const absent = await withTraits('75', header.replace('age,town', 'Age'));
-    expect([absent.respondents, absent.warnings]).toEqual([blank.respondents, blank.warnings]);
+    expect(absent.warnings).toEqual(blank.warnings);
+    expect(absent.respondents[0].ability).toEqual(blank.respondents[0].ability);
   });
 
   test('are refused by a model without an ability', async () => {

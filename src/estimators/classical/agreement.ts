@@ -12,9 +12,12 @@ export const AGREEMENT_METHODS = ['covariance', 'matches', 'correlation'] as con
 
 export type AgreementMethod = (typeof AGREEMENT_METHODS)[number];
 
-/** Symmetric, by rows. NaN on the diagonal, and for a pair that shares too few items. */
+/** Symmetric, by rows. It lists only the pairs that share enough items, so work on it follows those. */
 export interface PairMatrix {
   readonly size: number;
+  /** Where each row begins in the other two, and then their length. */
+  readonly starts: Uint32Array;
+  readonly others: Uint16Array;
   readonly values: Float64Array;
 }
 
@@ -69,7 +72,24 @@ export async function measureAgreement(
     }
     await pace((row / size) ** 2);
   }
-  return { size, values, measuredPairs, meanOverlap: overlap / measuredPairs };
+  return {
+    ...packed(size, values, measuredPairs),
+    measuredPairs,
+    meanOverlap: overlap / measuredPairs,
+  };
+}
+
+/** In place, from a square that has NaN for the rest. */
+function packed(size: number, values: Float64Array, pairs: number): PairMatrix {
+  const [starts, others] = [new Uint32Array(size + 1), new Uint16Array(2 * pairs)];
+  for (let row = 0, end = 0; row < size; starts[++row] = end) {
+    for (let other = 0; other < size; other++) {
+      if (Number.isNaN(values[row * size + other])) continue;
+      others[end] = other;
+      values[end++] = values[row * size + other];
+    }
+  }
+  return { size, starts, others, values: values.subarray(0, others.length) };
 }
 
 function ofLabels(data: Responses, method: AgreementMethod, baseRate: number): Measure {

@@ -8,7 +8,6 @@ import { paceBetween, type Pace } from './pace.js';
 import { principalAxis } from './principal-axis.js';
 
 type Loadings = readonly [first: Float64Array, second: Float64Array];
-type Point = readonly [x: number, y: number];
 
 export interface Factors {
   /** Of the one-factor fit. */
@@ -29,7 +28,9 @@ const BUDGET = { entries: 5e9, fewestSweeps: 500, mostSweeps: 50_000 };
 const OVERSHOOT = 1.6;
 /** Keeps a loading where it is if the pairs say nothing of it. */
 const DAMPING = 1e-12;
-const BISECTIONS = 60;
+/** On a length that is to be 1. */
+const NEAR_ENOUGH = 1e-13;
+const MOST_RIDGES = 50;
 
 export async function factor(matrix: PairMatrix, pace: Pace): Promise<Factors> {
   const zeros = (): Float64Array => new Float64Array(matrix.size);
@@ -63,9 +64,7 @@ async function descend(
   const sweeps = Math.min(mostSweeps, Math.max(fewestSweeps, entries / matrix.size ** 2));
   let done = 0;
   for (let sweep = 0; sweep < sweeps; sweep++) {
-    let step = 0;
-    for (let row = 0; row < matrix.size; row++)
-      step = Math.max(step, improveRow(matrix, loadings, row, overshoot));
+    const step = sweepRows(matrix, loadings, overshoot);
     if (step < TOLERANCE) return true;
     done = Math.max(done, sweep / sweeps, Math.log(step) / Math.log(TOLERANCE));
     await pace(done);
@@ -73,59 +72,68 @@ async function descend(
   return false;
 }
 
-/** Regresses a row of the matrix on the others' loadings. Returns the length of its step. */
-function improveRow(
-  { size, values }: PairMatrix,
+/** Regresses each row in turn on the others' loadings. Returns the length of the largest step. */
+function sweepRows(
+  { size, starts, others, values }: PairMatrix,
   [xs, ys]: Loadings,
-  row: number,
   overshoot: number,
 ): number {
-  const [x, y] = [xs[row], ys[row]];
-  let xx = 0;
-  let xy = 0;
-  let yy = 0;
-  let xValue = DAMPING * x;
-  let yValue = DAMPING * y;
-  for (let other = 0; other < size; other++) {
-    const value = values[row * size + other];
-    if (Number.isNaN(value)) continue;
-    xx += xs[other] * xs[other];
-    xy += xs[other] * ys[other];
-    yy += ys[other] * ys[other];
-    xValue += xs[other] * value;
-    yValue += ys[other] * value;
+  const best = new Float64Array(2);
+  let largest = 0;
+  for (let row = 0; row < size; row++) {
+    const x = xs[row];
+    const y = ys[row];
+    let xx = 0;
+    let xy = 0;
+    let yy = 0;
+    let xValue = DAMPING * x;
+    let yValue = DAMPING * y;
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      const otherX = xs[others[at]];
+      const otherY = ys[others[at]];
+      xx += otherX * otherX;
+      xy += otherX * otherY;
+      yy += otherY * otherY;
+      xValue += otherX * values[at];
+      yValue += otherY * values[at];
+    }
+    solveInDisc(xx, xy, yy, xValue, yValue, best);
+    const xStep = best[0] - x;
+    const yStep = best[1] - y;
+    const factor = (x + overshoot * xStep) ** 2 + (y + overshoot * yStep) ** 2 <= 1 ? overshoot : 1;
+    xs[row] = x + factor * xStep;
+    ys[row] = y + factor * yStep;
+    largest = Math.max(largest, xStep * xStep + yStep * yStep);
   }
-  const best = bestInDisc(xx, xy, yy, [xValue, yValue]);
-  const beyond: Point = [x + overshoot * (best[0] - x), y + overshoot * (best[1] - y)];
-  [xs[row], ys[row]] = isInDisc(beyond) ? beyond : best;
-  return Math.hypot(best[0] - x, best[1] - y);
+  return Math.sqrt(largest);
 }
 
 /**
  * Solves the normal equations for a communality of at most 1. Where that binds (a Heywood case),
- * the answer is that of the ridge regression whose loadings have length 1.
+ * the answer is that of the ridge regression whose loadings have length 1. Newton's method on the
+ * reciprocal of their length rises to that ridge (Moré & Sorensen 1983).
  */
-function bestInDisc(xx: number, xy: number, yy: number, [xValue, yValue]: Point): Point {
-  const solve = (ridge: number): Point => {
+function solveInDisc(
+  xx: number,
+  xy: number,
+  yy: number,
+  xValue: number,
+  yValue: number,
+  best: Float64Array,
+): void {
+  for (let round = 0, ridge = DAMPING; round < MOST_RIDGES; round++) {
     const determinant = Math.max(0, xx * yy - xy * xy) + ridge * (xx + yy + ridge);
-    return [
-      ((yy + ridge) * xValue - xy * yValue) / determinant,
-      ((xx + ridge) * yValue - xy * xValue) / determinant,
-    ];
-  };
-  const free = solve(DAMPING);
-  if (isInDisc(free)) return free;
-  let [low, high] = [DAMPING, DAMPING + Math.hypot(xValue, yValue)];
-  for (let round = 0; round < BISECTIONS; round++) {
-    const middle = (low + high) / 2;
-    if (isInDisc(solve(middle))) high = middle;
-    else low = middle;
+    const x = ((yy + ridge) * xValue - xy * yValue) / determinant;
+    const y = ((xx + ridge) * yValue - xy * xValue) / determinant;
+    const length = Math.sqrt(x * x + y * y);
+    best[0] = x / Math.max(1, length);
+    best[1] = y / Math.max(1, length);
+    if (length <= 1 + NEAR_ENOUGH) return;
+    const curve =
+      (Math.max(0, yy * x * x - 2 * xy * x * y + xx * y * y) + ridge * length * length) /
+      determinant;
+    ridge += ((length - 1) * length * length) / curve;
   }
-  return solve(high);
-}
-
-function isInDisc([x, y]: Point): boolean {
-  return x * x + y * y <= 1;
 }
 
 /** Any rotation of two factors fits alike. This is the one that leaves the second the least. */

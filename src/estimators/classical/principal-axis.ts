@@ -7,16 +7,17 @@ import type { PairMatrix } from './agreement.js';
 const MOST_STEPS = 30;
 
 /** The loadings on the first principal axis of what `explained` leaves, with 0 for unknown entries. */
-export function principalAxis({ size, values }: PairMatrix, explained: Float64Array): Float64Array {
+export function principalAxis(
+  { size, starts, others, values }: PairMatrix,
+  explained: Float64Array,
+): Float64Array {
   const steps = Math.min(size, MOST_STEPS);
   const lanczos = new Lanczos(size, randomStream('principal axis', 'start'), steps);
   const { basis, diagonal, beside } = lanczos.tridiagonalize(steps, (vector, product) => {
     for (let row = 0; row < size; row++) {
       let sum = 0;
-      for (let column = 0; column < size; column++) {
-        const residual = values[row * size + column] - explained[row] * explained[column];
-        if (!Number.isNaN(residual)) sum += residual * vector[column];
-      }
+      for (let at = starts[row]; at < starts[row + 1]; at++)
+        sum += (values[at] - explained[row] * explained[others[at]]) * vector[others[at]];
       product[row] = sum;
     }
   });

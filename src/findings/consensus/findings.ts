@@ -81,8 +81,10 @@ function weighValues(data: Responses, competences: Float64Array): InformalItem[]
   }));
 }
 
-function rowsOf({ size, values }: PairMatrix): AnyConsensus['agreement'] {
-  return Array.from({ length: size }, (_, row) =>
-    Array.from(values.subarray(row * size, (row + 1) * size), figure),
-  );
+function rowsOf({ size, starts, others, values }: PairMatrix): AnyConsensus['agreement'] {
+  return Array.from({ length: size }, (_, row) => {
+    const cells = new Array<number | null>(size).fill(null);
+    for (let at = starts[row]; at < starts[row + 1]; at++) cells[others[at]] = values[at];
+    return cells;
+  });
 }
