@@ -16,7 +16,7 @@ import { Sampler } from '../src/sampling/sampler.js';
 import { warmupWindows } from '../src/sampling/schedule.js';
 import { drawResponses, drawState } from './oracle/gcm.js';
 
-const HARDWARE = { isHardwareGpu: true, speed: 30 };
+const HARDWARE = { isLargeGpu: true, speed: 30 };
 
 const { respondents, items, onHost, ...request } = program
   .option('--respondents <count>', 'of the data', Number, 1000)

@@ -74,7 +74,7 @@ const filesIn = (folder, ending) =>
 /** It serves every `Service` that the source declares. */
 function threadEntry() {
   const services = filesIn('src', '.ts')
-    .filter((path) => !path.includes('gpujs'))
+    .filter((path) => !/gpujs|cards/.test(path))
     .flatMap((path) => [...read(path).matchAll(/module: '([^']+)',\s+type: (\w+)/g)])
     .map(([, module, name]) => `'${module}': async () => (await import('./${module}')).${name}`);
   const contents = `import { serve } from './platform/browser/thread-main.js'; serve({ ${services} });`;

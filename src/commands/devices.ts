@@ -1,7 +1,12 @@
 /** What can run on this machine, and why the rest cannot. */
-import { chooseEngine, GPU_WORTHY_WORK, unusableGpuWarnings } from '../engines/choice.js';
+import {
+  chooseEngine,
+  GPU_WORTHY_WORK,
+  onSeveralGpus,
+  unusableGpuWarnings,
+} from '../engines/choice.js';
 import type { EngineSetup } from '../engines/engine.js';
-import { ENGINE_NAMES, openEngine, type EngineName } from '../engines/registry.js';
+import { ENGINE_NAMES, type EngineName } from '../engines/registry.js';
 import { FORMAT_VERSION } from '../findings/result.js';
 import { checkAllOptions } from '../options/rules.js';
 import { EngineUnavailableError, messageOf, type Warning } from '../platform/errors.js';
@@ -21,9 +26,9 @@ export interface DevicesResult {
   adapters: { name: string; software: boolean }[];
   /** The default of `threads`. */
   threads: number;
-  /** What the `auto` engine takes. A job's size is about its responses × chains × sweeps. */
+  /** What the `auto` engine takes; a GPU, only if it is timed to be faster. A job's size is about its responses × chains × sweeps. */
   auto: { smallJobs: string; largeJobs: string; largeFromResponseSweeps: number };
-  /** Of a GPU that the machine has and that cannot be used. */
+  /** Of GPUs that the machine has and that cannot be used. */
   warnings: Warning[];
 }
 
@@ -39,9 +44,10 @@ export async function devices(options: DevicesOptions = {}): Promise<DevicesResu
   const setup: EngineSetup = { threads: new Threads(1) };
 
   const engines: EngineStatus[] = [];
+  const warnings = await unusableGpuWarnings();
   for (const name of ENGINE_NAMES) {
     options.signal?.throwIfAborted();
-    engines.push(await probe(name, setup));
+    engines.push(await probe(name, setup, warnings));
     options.onProgress?.({ phase: 'probing', fraction: engines.length / ENGINE_NAMES.length });
   }
   const list = await listAdapters();
@@ -55,13 +61,18 @@ export async function devices(options: DevicesOptions = {}): Promise<DevicesResu
       largeJobs: await automaticChoice(GPU_WORTHY_WORK, setup),
       largeFromResponseSweeps: GPU_WORTHY_WORK,
     },
-    warnings: await unusableGpuWarnings(),
+    warnings,
   };
 }
 
-async function probe(name: EngineName, setup: EngineSetup): Promise<EngineStatus> {
+async function probe(
+  name: EngineName,
+  setup: EngineSetup,
+  warnings: Warning[],
+): Promise<EngineStatus> {
   try {
-    const engine = await openEngine(name, setup);
+    const { engine, ...rest } = await onSeveralGpus(await chooseEngine(name, 0, setup), Infinity);
+    warnings.push(...rest.warnings);
     await engine.close();
     return { name, available: true, device: engine.device, reason: null, remedy: null };
   } catch (error) {

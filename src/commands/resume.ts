@@ -23,6 +23,7 @@ import {
   withModel,
   type WorkOptions,
 } from './steps/reopen.js';
+import { withGpusFor } from './steps/engine.js';
 import { saveResults } from './steps/saving.js';
 import { conclude, sampleOn, type Context } from './steps/stages.js';
 
@@ -136,7 +137,7 @@ async function sampleRest(
   const { settings, state } = saved;
   const [version, hadChains] = [chainsVersionOf(state), saved.chains !== null];
   const name = settings.engine.name as EngineChoice;
-  const { engine } = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
+  let chosen = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
     (error: unknown) => {
       if (!(error instanceof EngineUnavailableError)) throw error;
       const remedy =
@@ -147,10 +148,21 @@ async function sampleRest(
   const sample = async (): ReturnType<typeof sampleOn> => {
     // From now on, a plain `resume` goes on to the new total.
     if (draws !== undefined) await writer.save(saved);
-    return sampleOn(engine, model, settings.seed, saved, { ...context, checkpointer: writer });
+    chosen = await withGpusFor(chosen, model, state.plan, device);
+    return sampleOn(chosen.engine, model, settings.seed, saved, {
+      ...context,
+      checkpointer: writer,
+    });
   };
-  const run = await sample().finally(() => engine.close());
-  const warnings = [...settings.warnings, ...deviceWarnings(settings.engine, engine.device)];
+  const run = await sample().finally(() => chosen.engine.close());
+  const news = chosen.warnings.filter(({ code }) =>
+    settings.warnings.every((old) => old.code !== code),
+  );
+  const warnings = [
+    ...settings.warnings,
+    ...news,
+    ...deviceWarnings(settings.engine, chosen.engine.device),
+  ];
   if (hadChains && chainsVersionOf(state) !== version) warnings.push(CHAINS_RESTARTED);
   return conclude(model, { ...settings, warnings }, run, context);
 }
@@ -161,9 +173,10 @@ const CHAINS_RESTARTED: Warning = {
     'The run began in a release that samples differently. Its draws are all kept, and new chains added the rest after a warm-up of their own. It is as sound, but its seed will not repeat it exactly.',
 };
 
-/** WebAssembly and JavaScript round alike on every processor, but GPUs do not. */
+/** WebAssembly and JavaScript round alike on every processor, and so do any number of GPUs of one kind. */
 function deviceWarnings({ name, device }: FitResult['engine'], now: string): Warning[] {
-  if (!name.endsWith('webgpu') || device === now) return [];
+  const [before, after] = [device, now].map((each) => each.replace(/^\d+ × /, ''));
+  if (!name.endsWith('webgpu') || before === after) return [];
   const message = `The run began on ${device} and went on with ${now}. It is as sound, but its seed will not repeat it exactly.`;
   return [{ code: 'device-changed', message }];
 }

@@ -79,9 +79,9 @@ function intern(
   operands: readonly Expression[],
   over = operands.reduce<number>((bits, operand) => bits | overOf(operand), GLOBAL),
   detail = 0,
+  create = (): Node => ({ id: nodesMade++, operation, over, operands, detail }),
 ): Node {
   const owner = operands.find((operand) => typeof operand !== 'number');
-  const create = (): Node => ({ id: nodesMade++, operation, over, operands, detail });
   if (owner === undefined) return create();
   let key = `${operation} ${over} ${detail}`;
   for (const operand of operands)
@@ -90,6 +90,14 @@ function intern(
   const node = made.get(key) ?? create();
   madeFrom.set(owner, made.set(key, node));
   return node;
+}
+
+/** Lets expressions be built on nodes that were cloned from another process. */
+export function adopt(nodes: readonly Node[]): void {
+  for (const node of nodes) {
+    nodesMade = Math.max(nodesMade, node.id + 1);
+    intern(node.operation, node.operands, node.over, node.detail, () => node);
+  }
 }
 
 export function field(over: Axis): Node {

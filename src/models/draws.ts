@@ -135,6 +135,40 @@ export function joinChains(
   return joined;
 }
 
+type Table = Float32Array | Float64Array | Uint32Array;
+
+function tableLike<Values extends Table>(table: Values, length: number): Values {
+  return sharedArray(table.constructor as Parameters<typeof sharedArray<Values>>[0], length);
+}
+
+/** Joins `[row][chain]` tables side by side. */
+export function joinColumns<Values extends Table>(
+  parts: readonly { values: Values; chains: number }[],
+): Values {
+  const width = parts.reduce((sum, { chains }) => sum + chains, 0);
+  const joined = tableLike(parts[0].values, (parts[0].values.length / parts[0].chains) * width);
+  let first = 0;
+  for (const { values, chains } of parts) {
+    for (let from = 0, to = first; from < values.length; to += width)
+      for (let chain = 0; chain < chains; chain++) joined[to + chain] = values[from++];
+    first += chains;
+  }
+  return joined;
+}
+
+/** The chains from `first` up to `end`, of a table that is `[row][chain]`. */
+export function someColumns<Values extends Table>(
+  table: Values,
+  chains: number,
+  first: number,
+  end: number,
+): Values {
+  const part = tableLike(table, (table.length / chains) * (end - first));
+  for (let row = 0, to = 0; row < table.length; row += chains)
+    for (let chain = first; chain < end; chain++) part[to++] = table[row + chain];
+  return part;
+}
+
 /** Draw `d` goes to `target`'s draw `d + offset`, if it has one. `target` is a single bundle. */
 function copyDraws(block: DrawBlock, target: DrawBlock, offset: number, firstChain: number): void {
   const { lanes, chains } = block;

@@ -20,12 +20,18 @@ const MESA_MAKERS: Readonly<Record<string, Maker | undefined>> = {
   '0x8086': 'Intel',
 };
 
+/** The PCI vendors of virtio's display and VMware's. */
+const VIRTUAL_DISPLAYS = ['0x1af4', '0x15ad'];
+
 interface NvidiaCard {
   /** The N of /dev/nvidiaN. */
   readonly minor: number;
   readonly uuid: string;
   readonly bus: string;
+  readonly model: string;
 }
+
+const UNDESCRIBED = { bus: '', uuid: '', model: '' };
 
 /** What `CUDA_VISIBLE_DEVICES` leaves of NVIDIA's cards. Vulkan does not read it. */
 export interface Allotment {
@@ -38,10 +44,27 @@ export interface Allotment {
 export function installedGpu(root = '/'): Maker | undefined {
   if (nvidiaCards(root).some((card) => isGranted(root, card)) && nvidiaAllotment(root)?.count !== 0)
     return 'NVIDIA';
-  return namesIn(join(root, 'dev/dri'))
-    .filter((name) => name.startsWith('renderD'))
-    .map((name) => MESA_MAKERS[readSystemFile(join(root, 'sys/class/drm', name, 'device/vendor'))])
+  return renderingVendors(root)
+    .map((vendor) => MESA_MAKERS[vendor])
     .find((maker) => maker !== undefined);
+}
+
+/** Whether there is a device file of any GPU. WSL has one of its own. */
+export function showsGpu(root = '/'): boolean {
+  return (
+    namesIn(join(root, 'dev')).some((name) => /^(nvidia\d+|dxg)$/.test(name)) ||
+    renderingVendors(root).some((vendor) => !VIRTUAL_DISPLAYS.includes(vendor))
+  );
+}
+
+/** Each of NVIDIA's cards that is ours, with the `CUDA_VISIBLE_DEVICES` that leaves only it. */
+export function ownNvidiaCards(root = '/'): { model: string; id: string }[] {
+  const allotment = nvidiaAllotment(root);
+  return nvidiaCards(root)
+    .filter((card) => isGranted(root, card))
+    .flatMap(({ minor, model }, index) =>
+      (allotment?.minors.includes(minor) ?? true) ? { model, id: String(index) } : [],
+    );
 }
 
 /** `undefined` if every card is ours. As in CUDA, the list ends at its first entry that names no card. */
@@ -91,18 +114,25 @@ export function showingOnly<Result>(minors: readonly number[], load: () => Resul
   }
 }
 
+function renderingVendors(root: string): string[] {
+  return namesIn(join(root, 'dev/dri'))
+    .filter((name) => name.startsWith('renderD'))
+    .map((name) => readSystemFile(join(root, 'sys/class/drm', name, 'device/vendor')));
+}
+
 /** In the order of the PCI bus, which is nvidia-smi's, and CUDA's among cards that are alike. */
 function nvidiaCards(root: string): NvidiaCard[] {
   const folder = join(root, 'proc/driver/nvidia/gpus');
   const described = namesIn(folder).map((bus) => {
     const text = readSystemFile(join(folder, bus, 'information'));
     const minor = Number(/^Device Minor:\s+(\d+)/m.exec(text)?.[1]);
-    return { bus, minor, uuid: /^GPU UUID:\s+(GPU-[\da-f-]+)/m.exec(text)?.[1] ?? '' };
+    const uuid = /^GPU UUID:\s+(GPU-[\da-f-]+)/m.exec(text)?.[1] ?? '';
+    return { bus, minor, uuid, model: /^Model:\s+(.*\S)/m.exec(text)?.[1] ?? '' };
   });
   return namesIn(join(root, 'dev'))
     .filter((name) => /^nvidia\d+$/.test(name))
     .map((name) => Number(name.slice('nvidia'.length)))
-    .map((minor) => described.find((card) => card.minor === minor) ?? { minor, bus: '', uuid: '' })
+    .map((minor) => described.find((card) => card.minor === minor) ?? { minor, ...UNDESCRIBED })
     .sort((one, other) => one.bus.localeCompare(other.bus, 'en') || one.minor - other.minor);
 }
 

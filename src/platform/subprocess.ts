@@ -1,12 +1,14 @@
 /** Work in a process of its own, which can be ended even while it hangs in a driver. */
-import { fork } from 'node:child_process';
+import { fork, type ChildProcess } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeFlagsFor } from './address-space.js';
 import { assetUrl } from './assets.js';
 import { moduleUrl } from './thread-host.js';
-import { exportedName } from './worker.js';
+import type { Listener, Port, Reply } from './thread-protocol.js';
+import { onWorker, type Remote, type Service } from './threads.js';
+import { exportedName, WorkerThread } from './worker.js';
 
 export interface Workplace {
   /** Empty, and removed however the work ends. */
@@ -45,27 +47,20 @@ export async function runInProcess<Request, Result>(
   { seconds, threads, signal }: { seconds: number; threads: number; signal?: AbortSignal },
 ): Promise<Ending<Result>> {
   const folder = await mkdtemp(join(tmpdir(), 'condorcet-'));
-  const child = fork(assetUrl('dist/src/platform/process-main.js'), {
-    execArgv: nodeFlagsFor(threads),
-    serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-  });
+  const child = start('process-main', nodeFlagsFor(threads));
   let stop = (): void => undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
     signal?.throwIfAborted();
     const ending = await new Promise<Ending<Result>>((end, fail) => {
-      let [note, complaints] = ['starting', ''];
-      child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-        complaints = (complaints + text).slice(-LAST_CHARACTERS);
-      });
+      let note = 'starting';
       child.on('message', (message: Message) => {
         if (message.kind === 'note') note = message.message;
         else end(message as Ending<Result>);
       });
-      child.on('close', (status, killer) => {
-        const message = `Its process ended (${killer ?? status}) while ${note}. ${complaints}`;
-        end({ kind: 'failed', name: 'Error', message: message.replace(/\s+/g, ' ').trim() });
+      onEnd(child, (cause, complaints) => {
+        const message = `Its process ended (${cause}) while ${note}. ${complaints}`.trim();
+        end({ kind: 'failed', name: 'Error', message });
       });
       child.on('error', fail);
       stop = () => {
@@ -86,11 +81,72 @@ export async function runInProcess<Request, Result>(
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
-    // One that is stuck in the kernel outlives even this signal, so nothing waits for it.
-    child.kill('SIGKILL');
-    child.stderr?.destroy();
-    child.channel?.unref();
-    child.unref();
+    kill(child);
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+/** Like `Threads.create`, in a process with these further variables. Releasing the object ends that. */
+export async function createInProcess<Setup, Instance>(
+  service: Service<Setup, Instance>,
+  setup: Setup,
+  variables: Readonly<Record<string, string>>,
+): Promise<Remote<Instance>> {
+  const worker = new WorkerThread((listener) =>
+    portOf(start('service-main', [], variables), listener),
+  );
+  const release = (): void => void worker.terminate();
+  try {
+    return { ...(await onWorker(worker, service, setup)), release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+function portOf(child: ChildProcess, { onReply, onFailure }: Listener): Port {
+  child.on('message', (reply: Reply) => {
+    onReply(reply);
+  });
+  child.on('error', onFailure);
+  onEnd(child, (cause, complaints) => {
+    onFailure(new Error(`its process ended (${cause}). ${complaints}`.trim()));
+  });
+  return {
+    // A process that has gone is reported by its end, which says more.
+    post: (request) => child.send(request, () => undefined),
+    holdProcess: () => undefined,
+    terminate(): Promise<void> {
+      kill(child);
+      onFailure(new Error('its process was ended'));
+      return Promise.resolve();
+    },
+  };
+}
+
+function start(main: string, execArgv: string[], variables = {}): ChildProcess {
+  return fork(assetUrl(`dist/src/platform/${main}.js`), {
+    execArgv,
+    env: { ...process.env, ...variables },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+}
+
+function onEnd(child: ChildProcess, report: (cause: string, complaints: string) => void): void {
+  let complaints = '';
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    complaints = (complaints + text).slice(-LAST_CHARACTERS);
+  });
+  child.on('close', (status, killer) => {
+    report(String(killer ?? status), complaints.replace(/\s+/g, ' '));
+  });
+}
+
+/** One that is stuck in the kernel outlives even this signal, so nothing waits for it. */
+function kill(child: ChildProcess): void {
+  child.kill('SIGKILL');
+  child.stderr?.destroy();
+  child.channel?.unref();
+  child.unref();
 }

@@ -136,7 +136,7 @@ export async function runOnWorker<Setup, Result>(
 
 let objectsCreated = 0;
 
-async function onWorker<Setup, Instance>(
+export async function onWorker<Setup, Instance>(
   worker: WorkerThread,
   service: Service<Setup, Instance>,
   setup: Setup,

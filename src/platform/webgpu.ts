@@ -2,7 +2,14 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from './errors.js';
 import { noDriver, notAllotted, wouldNotStart, type NoAdapter } from './gpu-advice.js';
-import { installedGpu, namesIn, nvidiaAllotment, showingOnly } from './gpu-cards.js';
+import {
+  installedGpu,
+  namesIn,
+  nvidiaAllotment,
+  ownNvidiaCards,
+  showingOnly,
+  showsGpu,
+} from './gpu-cards.js';
 
 export interface AdapterDescription {
   /** The hardware's name. A software adapter's ends in "(software)". */
@@ -20,6 +27,12 @@ export type AdapterSearch = FoundAdapter | NoAdapter;
 
 export type AdapterList =
   { readonly found: true; readonly adapters: readonly AdapterDescription[] } | NoAdapter;
+
+/** How a process of its own reaches one GPU. */
+export interface Card {
+  readonly name: string;
+  readonly variables: Readonly<Record<string, string>>;
+}
 
 /** Where adapters come from. */
 interface Source {
@@ -66,6 +79,25 @@ export function listAdapters(): Promise<AdapterList> {
     found: true,
     adapters: (await openAll(from)).map(({ name, software }) => ({ name, software })),
   }));
+}
+
+/** It loads no driver, and so is quick and quiet. */
+export function mayHaveGpu(): boolean {
+  return platformGpu !== undefined || process.platform !== 'linux' || showsGpu();
+}
+
+/**
+ * The GPUs of an adapter's name that can be told apart, and how many have that name. Dawn gives the
+ * first of a name, so the rest need a driver that hides the others, and a job's share must be known.
+ */
+export async function cardsNamed(name: string): Promise<{ cards: Card[]; alike: number }> {
+  const list = await listAdapters();
+  const alike = list.found ? list.adapters.filter((adapter) => adapter.name === name).length : 0;
+  const own = alike > 1 && NVIDIA_NAME.test(name) ? ownNvidiaCards() : [];
+  const cards = own
+    .filter(({ model }) => own.length === alike || model === name)
+    .map(({ id }) => ({ name, variables: { CUDA_VISIBLE_DEVICES: id } }));
+  return { cards: cards.length > 0 ? cards : [{ name, variables: {} }], alike };
 }
 
 /** Why a GPU that this machine has cannot be used, if that is so. It never throws. */

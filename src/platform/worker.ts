@@ -2,7 +2,7 @@
 import { InputError, messageOf } from './errors.js';
 import { availableCores } from './machine.js';
 import { moduleUrl, spawnWorker } from './thread-host.js';
-import type { Request } from './thread-protocol.js';
+import type { Port, Request } from './thread-protocol.js';
 
 /** The command's bundler may have turned `Name` into `_Name` or `Name2`. Workers load no bundle. */
 export function exportedName({ name }: { readonly name: string }): string {
@@ -32,20 +32,24 @@ export function takeWorker(): WorkerThread {
 }
 
 export class WorkerThread {
-  private readonly port = spawnWorker({
-    onReply: (reply) => {
-      const caller = this.waiting.shift();
-      if ('value' in reply) caller?.resolve(reply.value);
-      else
-        caller?.reject(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error);
-    },
-    onFailure: (error) => {
-      this.failure ??= error;
-      for (const caller of this.waiting.splice(0)) caller.reject(this.failure);
-    },
-  });
+  private readonly port: Port;
   private readonly waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
   private failure: Error | undefined;
+
+  constructor(spawn = spawnWorker) {
+    this.port = spawn({
+      onReply: (reply) => {
+        const caller = this.waiting.shift();
+        if ('value' in reply) caller?.resolve(reply.value);
+        else
+          caller?.reject(reply.isInputError ? new InputError(messageOf(reply.error)) : reply.error);
+      },
+      onFailure: (error) => {
+        this.failure ??= error;
+        for (const caller of this.waiting.splice(0)) caller.reject(this.failure);
+      },
+    });
+  }
 
   send(request: Request): Promise<unknown> {
     if (this.failure) return Promise.reject(this.failure);

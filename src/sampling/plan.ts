@@ -74,19 +74,18 @@ export function expectedWork(model: Model, request: RunRequest): number {
 export function planRun(
   model: Model,
   request: RunRequest,
-  engine: { readonly isHardwareGpu: boolean; readonly speed: number; readonly isGeneral?: boolean },
+  engine: { readonly isLargeGpu: boolean; readonly speed: number; readonly isGeneral?: boolean },
 ): Plan {
   const cost = relativeCost(model) * sweepCost(model.data);
-  const slowness = engine.isGeneral && !engine.isHardwareGpu ? 1 / engine.speed : 1;
+  const slowness = engine.isGeneral && !engine.isLargeGpu ? 1 / engine.speed : 1;
   const memory = request.memory ?? DEFAULT_MEMORY;
-  const most =
-    model.posterior.graph.grades && !engine.isHardwareGpu ? MOST_GRADED_CHAINS : Infinity;
+  const most = model.posterior.graph.grades && !engine.isLargeGpu ? MOST_GRADED_CHAINS : Infinity;
   const layout = layOutChains(
     request,
     LARGEST_SUPERCHAIN / mixingOf(model),
     (chains) =>
       chains > most ||
-      (!engine.isHardwareGpu && chains * cost * slowness * mixingOf(model) > CPU_SWEEP_COST) ||
+      (!engine.isLargeGpu && chains * cost * slowness * mixingOf(model) > CPU_SWEEP_COST) ||
       roomForDraws(model, chains, memory) < FIRST_DRAWS.fewestPerChain,
   );
   const { chains } = layout;

@@ -156,7 +156,7 @@ export async function continueRun(
           draws.draws > 0 && context.onProgress ? { traces: tracesOf(draws) } : {},
         );
       },
-      onDiscard: (bytes) => threads.discard(bytes),
+      threads,
     },
     state.sampler,
   );

@@ -11,10 +11,11 @@ import {
 import type { DrawBlock } from '../models/draws.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
+import type { Threads } from '../platform/threads.js';
 import { sweepCost } from './cost.js';
 import { emptySample, every, Sample, type SampleSize } from './sample.js';
 import { walkPeriodFor, type WarmupWindow } from './schedule.js';
-import { fitProposals, initialProposals } from './tuning.js';
+import { fitProposalsOn, initialProposals } from './tuning.js';
 
 export interface ChainLayout {
   readonly chains: number;
@@ -30,8 +31,8 @@ export interface SamplerOptions extends ChainLayout {
   readonly beforeBlock?: () => Promise<void>;
   /** Called after each block, with the number of sweeps made so far, and its draws. */
   readonly onSweeps?: (sweeps: number, draws: DrawBlock) => void;
-  /** Told how many bytes of shared memory have fallen out of use. */
-  readonly onDiscard?: (bytes: number) => Promise<void>;
+  /** They fit the proposals, and are told of shared memory that has fallen out of use. */
+  readonly threads?: Threads;
 }
 
 /** Plain data, which a checkpoint holds. */
@@ -112,18 +113,19 @@ export class Sampler {
     }
 
     const moments = await this.chains.takeMoments();
-    const { superchainSize } = this.options;
-    state.proposals = this.model.groups.map((group, index) =>
-      fitProposals(group, state.proposals[index], {
+    const { superchainSize, threads } = this.options;
+    const fitting = this.model.groups.map((group, index) =>
+      fitProposalsOn(threads, group, state.proposals[index], {
         sweeps: state.sweepsInCall,
         superchainSize,
         moments: moments[index],
       }),
     );
+    state.proposals = await Promise.all(fitting);
     state.isTuned = true;
     state.sweepsInCall = 0;
     await this.chains.tune(state.proposals);
-    await this.options.onDiscard?.(
+    await this.options.threads?.discard(
       moments.reduce((sum, { sums, products }) => sum + sums.byteLength + products.byteLength, 0),
     );
   }
@@ -155,7 +157,7 @@ export class Sampler {
       sample.add(block, result);
       if (isStreamed && stretchAround(running, sample.draws).first === sample.draws)
         await this.catchUp(sample);
-      await this.options.onDiscard?.(
+      await this.options.threads?.discard(
         result.probabilitySums.byteLength +
           (running && !isStreamed ? result.draws.reals.byteLength : 0),
       );

@@ -1,6 +1,6 @@
 /** Cuts a run into shards of whole superchains, and joins them into what one run would have made. */
 import type { RunningMoments } from '../diagnostics/running-moments.js';
-import { joinChains, type DrawBlock } from '../models/draws.js';
+import { joinChains, joinColumns, type DrawBlock } from '../models/draws.js';
 import { InputError } from '../platform/errors.js';
 import type { Plan } from './plan.js';
 import type { RunState } from './run-state.js';
@@ -34,10 +34,7 @@ export function joinShards(shards: readonly RunState[]): RunState {
   const joinTables = <Values extends Float32Array | Float64Array>(
     tableOf: (shard: RunState) => Values,
   ): Values =>
-    joinColumns(
-      shards.map((shard) => ({ values: tableOf(shard), chains: shard.plan.chains })),
-      chains,
-    );
+    joinColumns(shards.map((shard) => ({ values: tableOf(shard), chains: shard.plan.chains })));
 
   const runningOf = (shard: RunState): RunningMoments => shard.sample.running as RunningMoments;
   const running = first.sample.running && {
@@ -77,22 +74,4 @@ function joinBlocks(shards: readonly (readonly DrawBlock[])[]): DrawBlock[] {
     first += draws;
     return joinChains(shards, first - draws, draws);
   });
-}
-
-/** Joins `[row][chain]` tables side by side. */
-function joinColumns<Values extends Float32Array | Float64Array>(
-  parts: readonly { values: Values; chains: number }[],
-  chains: number,
-): Values {
-  const rows = parts[0].values.length / parts[0].chains;
-  const joined = new (parts[0].values.constructor as new (length: number) => Values)(rows * chains);
-  let firstChain = 0;
-  for (const part of parts) {
-    for (let row = 0; row < rows; row++) {
-      for (let chain = 0; chain < part.chains; chain++)
-        joined[row * chains + firstChain + chain] = part.values[row * part.chains + chain];
-    }
-    firstChain += part.chains;
-  }
-  return joined;
 }

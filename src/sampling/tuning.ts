@@ -3,6 +3,7 @@ import { triangleSize, type Moments, type Proposals } from '../engines/engine.js
 import { NOISE_SCALE } from '../math/noise.js';
 import type { ProposalGroup } from '../models/model.js';
 import { sharedArray } from '../platform/shared-memory.js';
+import type { Threads } from '../platform/threads.js';
 
 /** An independence proposal that is too narrow gets stuck; one a little too wide loses little. */
 const WIDENING = 1.15;
@@ -16,13 +17,18 @@ const WALK_STEP = 2.2;
  */
 const OLD_PROPOSAL_WEIGHT = 3;
 
+/** Fewer moments than this would not repay a thread's messages. */
+const MOMENTS_PER_THREAD = 2 ** 18;
+
+type Extent = Pick<ProposalGroup, 'units' | 'dimensions'>;
+
 const spreadScale = WIDENING / NOISE_SCALE;
 
 function stepScale(dimensions: number): number {
   return WALK_STEP / Math.sqrt(dimensions) / NOISE_SCALE;
 }
 
-function emptyProposals({ units, dimensions }: ProposalGroup, superchains: number): Proposals {
+function emptyProposals({ units, dimensions }: Extent, superchains: number): Proposals {
   return {
     location: sharedArray(Float32Array, superchains * dimensions * units),
     spread: sharedArray(Float32Array, superchains * triangleSize(dimensions) * units),
@@ -61,24 +67,25 @@ export interface Window {
  * takes the covariance within chains, because a superchain's chains may sit in different modes.
  */
 export function fitProposals(
-  group: ProposalGroup,
+  group: Extent,
   old: Proposals,
   { sweeps, superchainSize, moments }: Window,
+  fitted = emptyProposals(group, superchainsOf(group, old)),
+  [firstUnit, endUnit] = [0, group.units],
 ): Proposals {
   const { units, dimensions } = group;
   const entries = triangleSize(dimensions);
-  const superchains = old.location.length / (dimensions * units);
+  const superchains = superchainsOf(group, old);
   const chains = superchains * superchainSize;
   const count = sweeps * superchainSize;
   const { sums, products } = moments;
 
-  const fitted = emptyProposals(group, superchains);
   const mean = new Float64Array(dimensions);
   const pooled = new Float64Array(entries);
   const within = new Float64Array(entries);
   const refit = createRefitter(group, count);
 
-  for (let unit = 0; unit < units; unit++) {
+  for (let unit = firstUnit; unit < endUnit; unit++) {
     for (let superchain = 0; superchain < superchains; superchain++) {
       const first = unit * chains + superchain * superchainSize;
       for (let row = 0, entry = 0; row < dimensions; row++) {
@@ -110,6 +117,49 @@ export function fitProposals(
   return fitted;
 }
 
+function superchainsOf({ units, dimensions }: Extent, { location }: Proposals): number {
+  return location.length / (dimensions * units);
+}
+
+/** One thread's units. */
+export class ProposalFitter {
+  constructor(private readonly values: Parameters<typeof fitProposals>) {}
+
+  run(): void {
+    fitProposals(...this.values);
+  }
+}
+
+/** The same proposals, with the units shared among threads. A GPU waits for this. */
+export async function fitProposalsOn(
+  threads: Threads | undefined,
+  { units, dimensions }: Extent,
+  old: Proposals,
+  window: Window,
+): Promise<Proposals> {
+  const group = { units, dimensions };
+  const worth = Math.floor(window.moments.products.length / MOMENTS_PER_THREAD);
+  const count = Math.min(threads?.count ?? 1, worth);
+  if (!threads || count < 2) return fitProposals(group, old, window);
+  const fitted = emptyProposals(group, superchainsOf(group, old));
+  const service = { module: 'sampling/tuning.js', type: ProposalFitter };
+  const boundOf = (thread: number): number => Math.floor((thread * units) / count);
+  const fitters = await Promise.all(
+    Array.from({ length: count }, (_, thread) =>
+      threads.create(thread, service, [
+        group,
+        old,
+        window,
+        fitted,
+        [boundOf(thread), boundOf(thread + 1)],
+      ]),
+    ),
+  );
+  await Promise.all(fitters.map((fitter) => fitter.call('run')));
+  for (const fitter of fitters) fitter.release();
+  return fitted;
+}
+
 /** Writes `scale ×` the Cholesky factor of `covariance`, blended with the old factor's diagonal. */
 type Refit = (
   covariance: Float64Array,
@@ -119,7 +169,7 @@ type Refit = (
   start: number,
 ) => void;
 
-function createRefitter({ units, dimensions }: ProposalGroup, count: number): Refit {
+function createRefitter({ units, dimensions }: Extent, count: number): Refit {
   const oldShare = OLD_PROPOSAL_WEIGHT / (OLD_PROPOSAL_WEIGHT + count);
   return (covariance, scale, old, fitted, start) => {
     const weight = (1 - oldShare) * scale * scale;

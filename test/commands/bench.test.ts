@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { bench } from '../../src/commands/bench/bench.js';
 import { checkEngine } from '../../src/commands/bench/check.js';
+import { fastestOf } from '../../src/commands/bench/fastest.js';
 import { summarizeBench } from '../../src/cli/summary/bench.js';
 import { renderPage } from '../../src/report/terminal/page.js';
 import { EngineUnavailableError } from '../../src/platform/errors.js';
@@ -29,6 +30,34 @@ test('checks and times each engine, and accounts for the seconds of its fit', as
     Math.min(timing.responseSweepsPerSecond, timing.peakMegabytes, timing.fit.essPerSecond),
   ).toBeGreaterThan(0);
   expect(Math.min(...Object.values(timing.fit.seconds))).toBeGreaterThanOrEqual(0);
+});
+
+test('says why a row has no ESS, and ends with flags', async () => {
+  const options = { ...quick, time: 1e-6, engines: ['simd'], sizes: ['9x7'], model: 'dina' };
+  const result = await bench(null, options);
+  expect(result.engines[0].timings).toMatchObject([{ fit: null, noFit: 'needs --time 1' }]);
+  expect(renderPage(summarizeBench(result), { width: 100, bold: false })).toMatch(
+    /needs --time 1[^]*9x7 +--engine simd --threads 1 \(by the speed of sweeps alone\)\s*$/,
+  );
+});
+
+test('the fastest flags go by ESS, among runs with chains enough to be judged', () => {
+  const row = (chains, speed, ess) => ({
+    ...{ respondents: 9, items: 7, chains, responseSweepsPerSecond: speed },
+    fit: ess && { essPerSecond: ess },
+  });
+  const engines = [
+    { name: 'simd', timings: [row(1, 1, 900), row(32, 2, 50), row(4096, null, null)] },
+    { name: 'webgpu', timings: [row(32, 3, 40), row(256, 8, 70), row(1024, 9, null)] },
+  ];
+  expect(fastestOf({ engines, steps: null }, { device: 'RTX 4090' })).toEqual([
+    {
+      respondents: 9,
+      items: 7,
+      flags: "--engine webgpu --device 'RTX 4090' --chains 256",
+      essPerSecond: 70,
+    },
+  ]);
 });
 
 test.skipIf(!hasAdapter)('labels a software adapter as one', async () => {

@@ -1,7 +1,12 @@
 /** A machine with GPUs is stood in for: its files by a folder, and Dawn and NVIDIA's driver by a mock. */
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { installedGpu, nvidiaAllotment } from '../../src/platform/gpu-cards.js';
+import {
+  installedGpu,
+  nvidiaAllotment,
+  ownNvidiaCards,
+  showsGpu,
+} from '../../src/platform/gpu-cards.js';
 import { scratchFolder } from '../support/command.js';
 import { systemAt } from '../support/system.js';
 
@@ -53,6 +58,8 @@ test('finds a GPU by its device files, but not a virtual display', () => {
     });
   expect(installedGpu(withVendor('0x1002'))).toBe('AMD');
   expect(installedGpu(withVendor('0x1af4'))).toBeUndefined();
+  const roots = [withVendor('0x1af4'), withVendor('0x5143'), threeCards];
+  expect(roots.map((root) => showsGpu(root))).toEqual([false, true, true]);
 });
 
 /** The sources, since only what Vitest loads can be mocked. */
@@ -65,20 +72,22 @@ async function onThreeCards(ids, create) {
     ...(await original()),
     installedGpu: () => installedGpu(threeCards),
     nvidiaAllotment: () => nvidiaAllotment(threeCards),
+    ownNvidiaCards: () => ownNvidiaCards(threeCards),
+    showsGpu: () => showsGpu(threeCards),
   }));
-  const { chooseEngine } = await import('../../src/engines/choice.ts');
+  const { chooseEngine, onSeveralGpus } = await import('../../src/engines/choice.ts');
   const { findAdapter, listAdapters } = await import('../../src/platform/webgpu.ts');
   const auto = (work) => chooseEngine('auto', work, { threads: null });
-  return { findAdapter, listAdapters, auto };
+  return { findAdapter, listAdapters, auto, onSeveralGpus };
 }
 
-function dawnShowing(minorsNow) {
+function dawnShowing(minorsNow, name = 'NVIDIA H200') {
   return ([flag]) => ({
     requestAdapter() {
       const minors = minorsNow();
-      if (flag === 'adapter=NVIDIA H200')
+      if (flag === `adapter=${name}`)
         return Promise.resolve({ minor: minors[0], info: { isFallbackAdapter: false } });
-      const lines = minors.map(() => " * backend: 'vulkan', name: 'NVIDIA H200'\n");
+      const lines = minors.map(() => ` * backend: 'vulkan', name: '${name}'\n`);
       return Promise.reject(new Error(`Available adapters:\n${lines.join('')}`));
     },
   });
@@ -100,6 +109,38 @@ test('each of several identical cards is listed, and can be chosen', async () =>
     expect((await findAdapter()).adapter.minor).toBe(minor);
     expect({ ...process.env }).toEqual(before);
   }
+});
+
+/** Gives the `CUDA_VISIBLE_DEVICES` of each process that was started, and what came of them. */
+async function shareAmong(ids, most, { name = 'NVIDIA H200', opens = () => name } = {}) {
+  const started = [];
+  vi.doMock('../../src/platform/subprocess.ts', () => ({
+    createInProcess(service, setup, { CUDA_VISIBLE_DEVICES }) {
+      started.push(CUDA_VISIBLE_DEVICES);
+      return { call: opens, release() {} };
+    },
+  }));
+  const { onSeveralGpus } = await onThreeCards(ids, dawnShowing(minorsByProfile, name));
+  const first = { engine: { name: 'webgpu', device: name }, warnings: [] };
+  const { engine, warnings } = await onSeveralGpus(first, most);
+  return [started, engine.device, ...warnings.map(({ code }) => code)];
+}
+
+test("a run is shared among the job's own cards, and no others", async () => {
+  expect(await shareAmong(undefined, 8)).toEqual([['0', '1', '2'], '3 × NVIDIA H200']);
+  expect(await shareAmong(undefined, 2)).toEqual([['0', '1'], '2 × NVIDIA H200']);
+  expect(await shareAmong('GPU-c1,1', 8)).toEqual([['1', '2'], '2 × NVIDIA H200']);
+  expect(await shareAmong('2', 8)).toEqual([[], 'NVIDIA H200']);
+});
+
+test('cards that cannot be told apart leave the run on the first, with a warning', async () => {
+  const name = 'AMD Radeon Pro W7900';
+  expect(await shareAmong(undefined, 8, { name })).toEqual([[], name, 'gpus-unused']);
+  const opens = () => Promise.reject(new Error('the driver would not keep to one'));
+  expect((await shareAmong(undefined, 8, { opens })).slice(1)).toEqual([
+    'NVIDIA H200',
+    'gpus-unused',
+  ]);
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { extendTo, initialRunState } from '../../src/sampling/run-state.js';
 import { walkPeriodFor, warmupWindows } from '../../src/sampling/schedule.js';
 import { MODEL_NAMES, simulatedModel, specificationOf } from '../support/models.js';
 
-const cpu = { isHardwareGpu: false, speed: 1 };
+const cpu = { isLargeGpu: false, speed: 1 };
 
 function sized(respondents, items, count = respondents * items, cost = 1, busySide = null) {
   const data = { respondents: { length: respondents }, items: { length: items }, count };
@@ -36,7 +36,7 @@ test('the default is 256 chains, and fewer for big data on a CPU, in at least fo
     [32, 8],
     [16, 4],
   ]);
-  expect(planRun(sized(1000, 1000), {}, { isHardwareGpu: true, speed: 30 }).chains).toBe(256);
+  expect(planRun(sized(1000, 1000), {}, { isLargeGpu: true, speed: 30 }).chains).toBe(256);
 });
 
 test('sparse data get fewer and longer chains, from no fewer starts', () => {
@@ -60,11 +60,11 @@ test('sparse data whose draws cannot be kept have the usual count of them', () =
 
 test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {
   const plan = (cost, engine) => planRun(sized(100, 800, 8000, cost), {}, engine);
-  const general = { isHardwareGpu: false, speed: 0.2, isGeneral: true };
+  const general = { isLargeGpu: false, speed: 0.2, isGeneral: true };
   expect([1, 2, 4, 64].map((cost) => plan(cost, general).chains)).toEqual([128, 64, 32, 16]);
   expect(plan(4, general).draws * 32).toBe(4000);
-  expect(plan(4, { ...general, isHardwareGpu: true }).chains).toBe(256);
-  expect(plan(1, { isHardwareGpu: false, speed: 0.05 }).chains).toBe(256);
+  expect(plan(4, { ...general, isLargeGpu: true }).chains).toBe(256);
+  expect(plan(1, { isLargeGpu: false, speed: 0.05 }).chains).toBe(256);
   expect(planRun(sized(3, 33, 99, 2), {}, general).chains).toBe(256);
 });
 

@@ -15,7 +15,7 @@ const context = { threads: new Threads(1), deadline: Infinity };
 const engine = await openEngine('simd', context);
 // A low speed makes the blocks short and many.
 const planOf = (request) => ({
-  ...planRun(model, request, { isHardwareGpu: false, speed: 1 }),
+  ...planRun(model, request, { isLargeGpu: false, speed: 1 }),
   speed: 0.002,
 });
 const fixed = { chains: 18, superchainSize: 3, warmup: 100, draws: 400, thin: 3 };

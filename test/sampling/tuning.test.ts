@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { drawNormal, randomStream } from '../../src/math/random.js';
-import { fitProposals, initialProposals } from '../../src/sampling/tuning.js';
+import { sharedArray } from '../../src/platform/shared-memory.js';
+import { Threads } from '../../src/platform/threads.js';
+import { fitProposals, fitProposalsOn, initialProposals } from '../../src/sampling/tuning.js';
 
 const group = { name: 'pairs', units: 1, dimensions: 2, roughSpread: () => 1 };
 
@@ -46,4 +48,19 @@ test('a chain that never moved gets smaller steps, but not none', () => {
   );
   expect(step[0]).toBeGreaterThan(0);
   expect(step[0]).toBeLessThan(old.step[0] / 2);
+});
+
+test('threads fit the same proposals', async () => {
+  const wide = { units: 65_537, dimensions: 1, roughSpread: () => 1 };
+  const table = (valueAt) => {
+    const values = sharedArray(Float32Array, 8 * wide.units);
+    for (let at = 0; at < values.length; at++) values[at] = valueAt(at);
+    return values;
+  };
+  const moments = { sums: table(Math.sin), products: table((at) => 2 + (at % 5)) };
+  const [old, window] = [initialProposals(wide, 2), { sweeps: 5, superchainSize: 4, moments }];
+  const threads = new Threads(2);
+  const fitted = await fitProposalsOn(threads, wide, old, window).finally(() => threads.close());
+  for (const [part, values] of Object.entries(fitProposals(wide, old, window)))
+    expect(values.findIndex((value, at) => value !== fitted[part][at])).toBe(-1);
 });

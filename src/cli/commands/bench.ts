@@ -13,6 +13,7 @@ import {
   type OutputFlags,
 } from '../flags/common.js';
 import { addInputOptions } from '../flags/input.js';
+import { extensionOptions, itemResponseOptions } from '../flags/model.js';
 import { present } from '../present.js';
 
 const EXAMPLES = `
@@ -21,6 +22,8 @@ Examples:
   condorcet bench --full --json > figures.json
   condorcet bench --engines webgpu,simd --sizes 1000x100,100000x100 --chains 256 --time 2
   condorcet bench labels.csv --json`;
+
+const SHAPES = ['cultures', 'hierarchical', 'classes', 'factors', 'q-matrix'];
 
 export function addBenchCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -54,8 +57,15 @@ export function addBenchCommand(program: Command, signal: AbortSignal): void {
     numberOption('--memory <mb>', 'for the draws of a timed fit (default: 2048)'),
     seedOption(),
     new Option('--full', "measure all the manual's figures for engines, whole fits included"),
-    numberOption('--time-limit <seconds>', 'for all the steps of --full (default: 450)'),
+    numberOption('--time-limit <seconds>', 'for all the steps of --full (default: 600)'),
   ]);
+  addGroup(
+    command,
+    'Model:',
+    [...extensionOptions(), ...itemResponseOptions()].filter((option) =>
+      SHAPES.includes(option.name()),
+    ),
+  );
   addInputOptions(command);
   addGroup(command, 'Output:', outputOptions());
 }

@@ -77,6 +77,7 @@ function subjectOf(step: BenchStep): string {
     step.chains && counted(step.chains, 'chain'),
     step.threads && counted(step.threads, 'thread'),
     step.keepsDraws && 'every draw kept',
+    step.usesEveryGpu && `every GPU (${step.device ?? 'none'})`,
   ]
     .filter(Boolean)
     .join(', ');
@@ -95,7 +96,7 @@ function sweepSentence(speed: SweepSpeed): string {
 function fitSentence(fit: WholeFit): string {
   return (
     `${fixed(fit.seconds, 1)} s, of which ${fixed(fit.samplingSeconds, 1)} s sampling ${counted(fit.chains, 'chain')} for ${counted(fit.sweeps, 'sweep')}; ` +
-    `${fit.converged ? 'converged' : 'not converged'}; smallest bulk ESS ${fixed(fit.minEssBulk, 0)}; ` +
+    `${fit.converged ? 'converged' : 'not converged'}; smallest bulk ESS ${fixed(fit.minEssBulk, 0)}, or ${fixed(fit.essPerSecond, 1)} a second; ` +
     `${fit.accuracy === null ? 'none' : percent(fit.accuracy)} of the key right; ${fixed(fit.peakMegabytes, 0)} MB.`
   );
 }

@@ -1,13 +1,32 @@
-import type { BenchResult, EngineBench, Timing } from '../../commands/bench/result.js';
+import type { BenchResult, EngineBench, Fastest, Timing } from '../../commands/bench/result.js';
 import { fixed, percent } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
 import type { Column } from '../../report/columns.js';
-import { facts, heading, note, paragraph, table, type Block } from '../../report/terminal/page.js';
+import {
+  facts,
+  heading,
+  note,
+  paragraph,
+  table,
+  type Block,
+  type Fact,
+} from '../../report/terminal/page.js';
 import { abbreviated, checkSentence, summarizeSteps } from './bench-steps.js';
 import { isGcmName } from '../../models/gcm/specification.js';
 
 export function summarizeBench(result: BenchResult): Block[] {
-  if (result.steps) return summarizeSteps(result, result.steps);
+  const timings = result.steps ? summarizeSteps(result, result.steps) : summarizeEngines(result);
+  if (result.fastest.length === 0) return timings;
+  return [...timings, heading('Fastest here'), facts(...result.fastest.map(fastestFact))];
+}
+
+function fastestFact({ flags, essPerSecond, ...size }: Fastest): Fact {
+  const basis =
+    essPerSecond === null ? 'by the speed of sweeps alone' : `${abbreviated(essPerSecond)} ESS/s`;
+  return [sizeOf(size), `${flags} (${basis})`];
+}
+
+function summarizeEngines(result: BenchResult): Block[] {
   return [
     heading('Benchmark'),
     facts(
@@ -18,7 +37,7 @@ export function summarizeBench(result: BenchResult): Block[] {
     ...result.engines.flatMap(engineSection),
     note(
       'Speed is in response-sweeps a second: responses × chains × sweeps ÷ seconds. ESS/s is the smallest bulk ESS over the ' +
-        "seconds of a short fit, which kernels, transfers and the host share as shown; it is blank where a fit needs more --time or --memory. MB is the process's peak memory.",
+        "seconds of a short fit, which kernels, transfers and the host share as shown. MB is the process's peak memory.",
     ),
   ];
 }
@@ -41,7 +60,7 @@ function engineSection({ name, device, software, check, timings }: EngineBench):
   ];
 }
 
-function sizeOf({ respondents, items }: Timing): string {
+function sizeOf({ respondents, items }: Pick<Timing, 'respondents' | 'items'>): string {
   return `${respondents}x${items}`;
 }
 
@@ -63,7 +82,11 @@ const COLUMNS: Column<Timing>[] = [
   { title: 'Chains', isFigure: true, cell: ({ chains }) => String(chains) },
   { title: 'Start s', isFigure: true, cell: ({ startSeconds }) => fixed(startSeconds, 2) },
   { title: 'Speed', isFigure: true, cell: (timing) => abbreviated(timing.responseSweepsPerSecond) },
-  { title: 'ESS/s', isFigure: true, cell: ({ fit }) => abbreviated(fit?.essPerSecond) },
+  {
+    title: 'ESS/s',
+    isFigure: true,
+    cell: ({ fit, noFit }) => noFit ?? abbreviated(fit?.essPerSecond),
+  },
   shareColumn('Kernels', 'kernels'),
   shareColumn('Transfers', 'transfers'),
   shareColumn('Host', 'host'),

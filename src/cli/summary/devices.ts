@@ -34,8 +34,8 @@ function adaptersSection({ adapters }: DevicesResult): Block[] {
   const notes = [
     adapters.some(({ software }) => software) &&
       'A software adapter is the CPU acting as a GPU. It is slow, and runs only when its engine is named with --engine.',
-    new Set(adapters.map(({ name }) => name)).size < adapters.length &&
-      "Of GPUs with one name, the first runs. CUDA_VISIBLE_DEVICES chooses another of NVIDIA's, and DRI_PRIME another of AMD's or Intel's.",
+    adapters.filter(({ software }) => !software).length > 1 &&
+      'A long run on webgpu is shared among the GPUs that are listed beside it above. --device A+B shares it among others.',
   ];
   return [title, list, ...notes.flatMap((text) => (text ? note(text) : []))];
 }
@@ -44,8 +44,8 @@ function autoSection({ auto, threads }: DevicesResult): Block[] {
   const size = `${fixed(auto.largeFromResponseSweeps / 1e9, 0)} billion response-sweeps (about responses × chains × sweeps)`;
   const choice =
     auto.largeJobs === auto.smallJobs
-      ? `${auto.smallJobs}, for every job. With a working GPU, it would take that from ${size}.`
-      : `${auto.largeJobs} from ${size}, and ${auto.smallJobs} for smaller jobs.`;
+      ? `${auto.smallJobs}, for every job. With a working GPU, it would try that from ${size}.`
+      : `${auto.smallJobs}, or ${auto.largeJobs} where a brief timing shows that to be faster, from ${size}.`;
   return [
     heading('Defaults'),
     facts(['--engine auto', `takes ${choice}`], ['--threads', counted(threads, 'thread')]),

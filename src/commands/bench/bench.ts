@@ -1,7 +1,12 @@
 import type { Responses } from '../../data/responses.js';
-import { chooseEngine, type ChosenEngine, type EngineChoice } from '../../engines/choice.js';
+import {
+  chooseEngine,
+  onSeveralGpus,
+  type ChosenEngine,
+  type EngineChoice,
+} from '../../engines/choice.js';
 import { ENGINE_NAMES } from '../../engines/registry.js';
-import { pickSeed, randomStream } from '../../math/random.js';
+import { pickSeed } from '../../math/random.js';
 import type { Model } from '../../models/model.js';
 import { threadsThatFit } from '../../platform/address-space.js';
 import { EngineUnavailableError, InputError, type Warning } from '../../platform/errors.js';
@@ -11,21 +16,23 @@ import { availableThreads, Threads } from '../../platform/threads.js';
 import { READ_OPTION_NAMES, type ResponseSource } from '../../options/load.js';
 import { READ_RULES } from '../../data/options.js';
 import { pick } from '../../options/rules.js';
-import { usualLabels, type Definition } from '../../definitions/definition.js';
+import type { Definition } from '../../definitions/definition.js';
 import { chooseDefinition } from '../../definitions/registry.js';
+import { simulate } from '../simulate/simulate.js';
 import { readStudy, refuseUntaken, takes } from '../steps/problem.js';
 import { FORMAT_VERSION } from '../../findings/result.js';
 import { checkEngine, wrongResults } from './check.js';
+import { fastestOf } from './fastest.js';
 import { runSteps, stepsFor } from './full/run.js';
-import { checkBenchOptions, dimensionsOf, type BenchOptions } from './options.js';
+import { checkBenchOptions, dimensionsOf, SHAPE_RULES, type BenchOptions } from './options.js';
 import type { BenchResult, EngineBench, Measurements, Timing } from './result.js';
-import { simulateResponses } from './simulated.js';
 import { timeEngine, type Trial } from './timing.js';
-import { numberedQuestionnaire, unanswered } from '../../data/questionnaire.js';
 
 /** A row is skipped if the rows before it say that one sweep would take this many times `time`. */
 const SLOWEST_SWEEP = 2;
 const TOO_SLOW = 'A sweep would take too long. Raise --time.';
+
+const SKILLS = 3;
 
 /**
  * Checks each engine against float64 and an exact posterior, and then times it.
@@ -50,6 +57,7 @@ export async function bench(
     processor: processorName(),
     threads,
     ...measured,
+    fastest: fastestOf(measured, options),
   };
 }
 
@@ -101,7 +109,7 @@ async function benchBriefly(
         engines.push({
           name,
           device,
-          software: name.endsWith('webgpu') && !chosen.isHardwareGpu,
+          software: chosen.isSoftware,
           check,
           timings,
         });
@@ -121,9 +129,11 @@ async function modelsToTime(
   seed: string,
   options: BenchOptions,
 ): Promise<Model[]> {
-  const modelOn = async (data: Responses): Promise<Model> => {
+  const shape = pick(options, SHAPE_RULES);
+  refuseUntaken(definition, shape);
+  const modelOn = async (data: Responses, own = shape): Promise<Model> => {
     const request = {
-      options: takes(definition, 'baseRate') ? { baseRate: 0.5 } : {},
+      options: { ...own, ...(takes(definition, 'baseRate') && { baseRate: 0.5 }) },
       constraints: undefined,
       seed,
     };
@@ -141,11 +151,24 @@ async function modelsToTime(
     throw new InputError(`${flagOf(unused)} says how to read responses. Give a file, or drop it.`);
   const models = (options.sizes ?? ['40x40', '1000x100']).map(async (size) => {
     const [respondents, items] = dimensionsOf(size);
-    const random = randomStream(seed, `simulation ${respondents} ${items}`);
-    const asked = numberedQuestionnaire(respondents, items, usualLabels(definition));
-    return modelOn(simulateResponses(await modelOn(unanswered(asked)), random));
+    // Only a model that has no factors to find needs a Q-matrix.
+    const needsSkills = takes(definition, 'qMatrix') && !takes(definition, 'factors');
+    const own = needsSkills ? { qMatrix: madeUpSkills(items), ...shape } : shape;
+    const { model, signal } = options;
+    const { responses } = await simulate({ ...own, model, respondents, items, seed, signal });
+    return modelOn(responses, own);
   });
   return Promise.all(models);
+}
+
+/** A Q-matrix whose items take every set of the skills in turn, the single ones first. */
+function madeUpSkills(items: number): number[][] {
+  const skills = Math.min(SKILLS, items);
+  const sets = [...Array(skills).keys()].map((skill) => 2 ** skill);
+  for (let set = 1; set < 2 ** skills; set++) if (!sets.includes(set)) sets.push(set);
+  return Array.from({ length: items }, (_, item) =>
+    Array.from({ length: skills }, (_, skill) => (sets[item % sets.length] >> skill) & 1),
+  );
 }
 
 async function openOrWarn(
@@ -159,10 +182,12 @@ async function openOrWarn(
     ['simd', 'gpujs:webasm', 'gpujs:cpu'].includes(each);
   const isForOthers = isOnCpu(choice) && !options.engines?.every(isOnCpu);
   try {
-    return await chooseEngine(choice, Infinity, {
-      threads,
-      device: isForOthers ? undefined : options.device,
-    });
+    const device = isForOthers ? undefined : options.device;
+    return await onSeveralGpus(
+      await chooseEngine(choice, Infinity, { threads, device }),
+      1,
+      device,
+    );
   } catch (error) {
     if (!(error instanceof EngineUnavailableError) || options.engines || options.device)
       throw error;
@@ -181,6 +206,7 @@ async function timeOrSkip(trial: Trial, earlier: readonly Timing[]): Promise<Tim
     responseSweepsPerSecond: null,
     peakMegabytes: null,
     fit: null,
+    noFit: null,
   });
 
   const alike = earlier.filter(

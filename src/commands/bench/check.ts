@@ -113,7 +113,7 @@ async function compareWithExactPosterior(
     specify({ model: 'gcm3' }),
   );
 
-  const plan = planRun(model, POSTERIOR_RUN, { isHardwareGpu: false, speed: 1 });
+  const plan = planRun(model, POSTERIOR_RUN, { isLargeGpu: false, speed: 1 });
   const chains = await engine.start(createJob(model, SEED, plan));
   const run = await runChains(model, chains, plan, context).finally(() => chains.close());
   const { reals } = estimatesOf(model, run);

@@ -1,6 +1,6 @@
 import type { ReadOptions } from '../../data/options.js';
 import { ENGINE_CHOICES, type EngineChoice } from '../../engines/choice.js';
-import { RUN_RULES, type RunOptions } from '../../options/fit.js';
+import { FIT_RULES, RUN_RULES, type ModelFitOptions, type RunOptions } from '../../options/fit.js';
 import { READ_OPTION_NAMES } from '../../options/load.js';
 import { MODEL_CHOICE, type ModelChoice } from '../../options/model.js';
 import { checkAllOptions } from '../../options/rules.js';
@@ -29,12 +29,18 @@ interface OwnOptions extends Pick<RunOptions, 'memory' | 'device' | 'threads' | 
   readonly time?: number;
   /** Measures every figure that the manual gives for an engine, whole fits included. */
   readonly full?: boolean;
-  /** Seconds for all the steps of `full` together. Default: 450. */
+  /** Seconds for all the steps of `full` together. Default: 600. */
   readonly timeLimit?: number;
   readonly onProgress?: (progress: BenchProgress) => void;
 }
 
-export interface BenchOptions extends ReadOptions, OwnOptions {}
+/** What changes the cost of a model's sweep, beside its data. */
+type Shape = Pick<ModelFitOptions, 'cultures' | 'hierarchical' | 'classes' | 'factors' | 'qMatrix'>;
+
+export interface BenchOptions extends ReadOptions, OwnOptions, Shape {}
+
+const { cultures, hierarchical, classes, factors, qMatrix } = FIT_RULES;
+export const SHAPE_RULES: Rules<Shape> = { cultures, hierarchical, classes, factors, qMatrix };
 
 const SIZE = /^([1-9]\d*)[x×]([1-9]\d*)$/;
 const MOST_CELLS = 2e8;
@@ -60,7 +66,7 @@ const RULES: Rules<OwnOptions> = {
 };
 
 export function checkBenchOptions(options: BenchOptions): void {
-  checkAllOptions(options, RULES, READ_OPTION_NAMES);
+  checkAllOptions(options, { ...RULES, ...SHAPE_RULES }, READ_OPTION_NAMES);
 }
 
 export function dimensionsOf(size: string): number[] {

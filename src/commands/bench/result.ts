@@ -12,11 +12,22 @@ export interface BenchResult {
   engines: EngineBench[];
   /** With `full`, which has its timings here and none in `engines`; otherwise `null`. */
   steps: BenchStep[] | null;
+  /** For each data set. */
+  fastest: Fastest[];
   /** They name each engine that cannot run here, or that failed its check. */
   warnings: Warning[];
 }
 
 export type Measurements = Pick<BenchResult, 'engines' | 'steps' | 'warnings'>;
+
+export interface Fastest {
+  respondents: number;
+  items: number;
+  /** For `condorcet fit`. */
+  flags: string;
+  /** `null` if no fit was timed, so that the speed of sweeps decided. */
+  essPerSecond: Figure;
+}
 
 export interface EngineBench {
   name: string;
@@ -49,15 +60,16 @@ export interface Timing {
   responseSweepsPerSecond: Figure;
   /** The most that the process held. A GPU's own memory is not counted. */
   peakMegabytes: Figure;
-  /** A short fit; `null` if one would take too long, or its draws would not fit in memory. */
+  /** A short fit; or else why a row that was timed has none, such as `needs --time 3`. */
   fit: TimedFit | null;
+  noFit: string | null;
 }
 
 export interface TimedFit {
   warmup: number;
   draws: number;
-  /** The smallest bulk ESS of any parameter, over all the fit's seconds. */
-  essPerSecond: Figure;
+  /** The smallest bulk ESS of anything drawn, over all the fit's seconds. */
+  essPerSecond: number;
   seconds: {
     /** Sweeping. For `gpujs`, its kernel calls, with their arguments' and results' copies. */
     kernels: number;
@@ -89,6 +101,8 @@ export interface StepSubject {
   threads: number | null;
   /** Every sweep gives a draw, which is read back. */
   keepsDraws: boolean;
+  /** Of all the GPUs of one kind, and not only the first. */
+  usesEveryGpu: boolean;
 }
 
 export interface BenchStep extends StepSubject {
@@ -127,6 +141,8 @@ export interface WholeFit {
   sweeps: number;
   converged: boolean;
   minEssBulk: Figure;
+  /** That over `seconds`. */
+  essPerSecond: Figure;
   /** The share of the key that is right. */
   accuracy: Figure;
   peakMegabytes: number;

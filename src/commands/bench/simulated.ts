@@ -8,18 +8,11 @@ import { designAt, drawFromPriors } from '../../model/simulate.js';
 import { Statement } from '../../model/statement.js';
 import type { GcmSpecification, GcmState } from '../../models/gcm/specification.js';
 import { stateGcm } from '../../models/gcm/statement.js';
-import type { Model } from '../../models/model.js';
 
 export interface Simulated {
   /** Every number is exactly a float32. */
   state(): GcmState;
   responses(density?: number): Responses;
-}
-
-/** From a model that was stated before there were any. */
-export function simulateResponses({ posterior, data }: Model, random: Random): Responses {
-  const design = designAt(drawFromPriors(new Point(posterior.graph), random), data);
-  return { ...data, ...createResponses(data, drawList(design, 1, random)) };
 }
 
 /** Draws the parameters at once, and responses when asked. */

@@ -1,15 +1,13 @@
 /** Times one engine on one data set with one number of chains. */
 import type { ChosenEngine } from '../../engines/choice.js';
-import { MAX_BLOCK_SWEEPS, type Chains } from '../../engines/engine.js';
+import type { Chains } from '../../engines/engine.js';
 import type { Model } from '../../models/model.js';
 import { residentMemory } from '../../platform/machine.js';
 import { createJob } from '../../sampling/job.js';
 import { planRun, type Plan, type RunRequest } from '../../sampling/plan.js';
 import { runChains, type RunContext } from '../../sampling/run.js';
-import { walkPeriodFor } from '../../sampling/schedule.js';
-import { initialProposals } from '../../sampling/tuning.js';
-import { figure } from '../../findings/estimates.js';
-import type { TimedFit, Timing } from './result.js';
+import { timeSweeps } from '../../sampling/timing.js';
+import type { Timing } from './result.js';
 
 export interface Trial {
   readonly chosen: ChosenEngine;
@@ -24,23 +22,37 @@ export interface Trial {
 }
 
 const FIT = { warmup: 200, fewestDraws: 50, mostDraws: 2000, timeAllowance: 4 };
-/** About the block of a run with a thousand chains, whose draws must fit in memory. */
-const MOST_KEPT_SWEEPS = 16;
 /** About what one thread summarises in a second. */
 const VALUES_PER_SECOND = 4e7;
 
+type FitFigures = Pick<Timing, 'fit' | 'noFit'>;
+
 export async function timeEngine(
   trial: Trial,
-): Promise<Pick<Timing, 'startSeconds' | 'responseSweepsPerSecond' | 'peakMegabytes' | 'fit'>> {
-  const { model, chains } = trial;
+): Promise<
+  Pick<Timing, 'startSeconds' | 'responseSweepsPerSecond' | 'peakMegabytes'> & FitFigures
+> {
+  const { chosen, model, chains, seed, repeats, seconds, context } = trial;
   const meter = new Meter();
-  const { startSeconds, secondsPerSweep } = await timeSweeps(trial, false, meter);
-  const fit = await timeFit(trial, secondsPerSweep, planOf(trial, { draws: 1 }).room, meter);
+  const plan = planOf(trial, { draws: 1 });
+  const { startSeconds, secondsPerSweep } = await timeSweeps(
+    chosen.engine,
+    createJob(model, seed, plan),
+    {
+      repeats,
+      seconds,
+      signal: context.signal,
+      onBlock: () => {
+        meter.noteMemory();
+      },
+    },
+  );
+  const figures = await timeFit(trial, secondsPerSweep, plan.room, meter);
   return {
     startSeconds,
     responseSweepsPerSecond: (model.data.count * chains) / secondsPerSweep,
     peakMegabytes: meter.peakBytes / 2 ** 20,
-    fit,
+    ...figures,
   };
 }
 
@@ -48,59 +60,12 @@ function planOf({ chosen, model, chains, memory, context }: Trial, length: RunRe
   return planRun(model, { ...length, chains, memory, threads: context.threads.count }, chosen);
 }
 
-/** @param keepsDraws Whether every sweep hands back a draw, or none. */
-export async function timeSweeps(
-  trial: Trial,
-  keepsDraws: boolean,
-  meter = new Meter(),
-): Promise<{ startSeconds: number; secondsPerSweep: number; hostShare: number }> {
-  const { chosen, model, seed, repeats, seconds, context } = trial;
-  const job = createJob(model, seed, planOf(trial, { draws: 1 }));
-  const began = performance.now();
-  const chains = meter.watch(await chosen.engine.start(job));
-  try {
-    let made = 0;
-    const secondsFor = async (sweeps: number): Promise<number> => {
-      context.signal?.throwIfAborted();
-      const before = meter.engineSeconds;
-      await chains.advance({
-        firstSweep: made,
-        sweeps,
-        keep: keepsDraws ? { first: 0, every: 1 } : null,
-        walkPeriod: walkPeriodFor(model.data),
-        holdPopulation: false,
-        gatherMoments: false,
-      });
-      made += sweeps;
-      return meter.engineSeconds - before;
-    };
-    await chains.tune(model.groups.map((group) => initialProposals(group, job.starts.length)));
-    await secondsFor(1);
-    const startSeconds = (performance.now() - began) / 1000;
-
-    // Doubling up to a repeat's length also gives compilers time to optimise.
-    let sweeps = 1;
-    const most = keepsDraws ? MOST_KEPT_SWEEPS : MAX_BLOCK_SWEEPS;
-    while (sweeps < most && (await secondsFor(sweeps)) < seconds / repeats / 2) sweeps *= 2;
-    meter.reset();
-    const times = new Float64Array(repeats);
-    for (const repeat of times.keys()) times[repeat] = await secondsFor(sweeps);
-    return {
-      startSeconds,
-      secondsPerSweep: times.sort()[repeats >> 1] / sweeps,
-      hostShare: meter.hostSeconds / meter.engineSeconds,
-    };
-  } finally {
-    await chains.close();
-  }
-}
-
 async function timeFit(
   trial: Trial,
   secondsPerSweep: number,
   room: number,
   meter: Meter,
-): Promise<TimedFit | null> {
+): Promise<FitFigures> {
   const { chosen, model, seed, context } = trial;
   const { warmup } = FIT;
   const secondsPerDraw =
@@ -110,7 +75,12 @@ async function timeFit(
     (FIT.timeAllowance * trial.seconds - warmup * secondsPerSweep) / secondsPerDraw,
   );
   const draws = Math.min(affordable, FIT.mostDraws, room);
-  if (draws < FIT.fewestDraws) return null;
+  if (room < FIT.fewestDraws) return { fit: null, noFit: 'needs more --memory' };
+  if (draws < FIT.fewestDraws) {
+    const shortest = warmup * secondsPerSweep + FIT.fewestDraws * secondsPerDraw;
+    // With room for the noise of the next timing.
+    return { fit: null, noFit: `needs --time ${Math.ceil((1.25 * shortest) / FIT.timeAllowance)}` };
+  }
 
   const plan = planOf(trial, { warmup, draws });
   const began = performance.now();
@@ -124,23 +94,18 @@ async function timeFit(
   const { engineSeconds, hostSeconds } = meter;
   const sweeping = Math.min(engineSeconds, (warmup + draws) * secondsPerSweep);
   const sweepingOnHost = (sweeping * hostSeconds) / engineSeconds;
-  const parameters = model.groups.reduce(
-    (sum, { units, dimensions }) => sum + units * dimensions,
-    0,
+  // A scalar that never varies has no ESS.
+  const leastEss = assessment.summaries.essBulk.reduce(
+    (least, ess) => (ess < least ? ess : least),
+    Infinity,
   );
-  const leastEss = assessment.summaries.essBulk
-    .subarray(0, parameters)
-    .reduce((least, ess) => Math.min(least, ess));
-  return {
-    warmup,
-    draws,
-    essPerSecond: figure(leastEss / total),
-    seconds: {
-      kernels: sweeping - sweepingOnHost,
-      transfers: engineSeconds - sweeping,
-      host: total - engineSeconds + sweepingOnHost,
-    },
+  const seconds = {
+    kernels: sweeping - sweepingOnHost,
+    transfers: engineSeconds - sweeping,
+    host: total - engineSeconds + sweepingOnHost,
   };
+  if (leastEss === Infinity) return { fit: null, noFit: 'no chain moved' };
+  return { fit: { warmup, draws, essPerSecond: leastEss / total, seconds }, noFit: null };
 }
 
 /** Adds up the time spent inside an engine's calls. */
@@ -150,9 +115,7 @@ class Meter {
   hostSeconds = 0;
   peakBytes = 0;
 
-  /** Starts the clocks again, on these chains. */
   watch(chains: Chains): Chains {
-    this.reset();
     return {
       version: chains.version,
       tune: (proposals) => this.time(() => chains.tune(proposals)),
@@ -166,10 +129,6 @@ class Meter {
       restore: (state) => chains.restore(state),
       close: () => chains.close(),
     };
-  }
-
-  reset(): void {
-    this.engineSeconds = this.hostSeconds = 0;
   }
 
   noteMemory(): void {

@@ -1,5 +1,4 @@
 /** Fits a model by its method. */
-import { chooseEngine } from '../../engines/choice.js';
 import type { EstimatorName } from '../../estimators/registry.js';
 import type { ModelFit, SampledFit } from '../../findings/fit.js';
 import type { RunSettings } from '../../options/settings.js';
@@ -8,6 +7,7 @@ import { expectedWork, planRun } from '../../sampling/plan.js';
 import { initialRunState } from '../../sampling/run-state.js';
 import type { Run } from '../../sampling/run.js';
 import { planShard } from '../../sampling/shards.js';
+import { engineFor, withGpusFor } from './engine.js';
 import type { Problem } from './problem.js';
 import type { Saver } from './saving.js';
 import { conclude, sampleOn, type Context } from './stages.js';
@@ -47,25 +47,25 @@ async function sample(
 ): Promise<SampledFit> {
   const { model, method } = problem;
   const { seed, size, shard, checks, device } = method;
-  const setup = { threads: context.threads, device };
-  const chosen = await chooseEngine(method.engine, workOf(problem), setup, model);
-  const { engine, warnings } = chosen;
-  const settings: RunSettings = {
-    ...problem.settings,
-    sampler: model.sampler,
-    engine: { name: engine.name, device: engine.device },
-    warnings,
-    checks,
-    shard,
-    isMerged: false,
-  };
+  let chosen = await engineFor(model, method, context);
 
-  const runChains = async (): Promise<Run> => {
+  const runChains = async (): Promise<[RunSettings, Run]> => {
     const whole = planRun(model, size, chosen);
     const plan = shard ? planShard(whole, shard.index, shard.count) : whole;
+    chosen = await withGpusFor(chosen, model, plan, device);
+    const { engine, warnings } = chosen;
+    const settings: RunSettings = {
+      ...problem.settings,
+      sampler: model.sampler,
+      engine: { name: engine.name, device: engine.device },
+      warnings,
+      checks,
+      shard,
+      isMerged: false,
+    };
     const start = { state: initialRunState(model, plan), chains: null };
     const checkpointer = await saver?.begin({ data: model.data, settings, ...start });
-    return sampleOn(engine, model, seed, start, { ...context, checkpointer });
+    return [settings, await sampleOn(engine, model, seed, start, { ...context, checkpointer })];
   };
-  return conclude(model, settings, await runChains().finally(() => engine.close()), context);
+  return conclude(model, ...(await runChains().finally(() => chosen.engine.close())), context);
 }

@@ -3,6 +3,8 @@ import { chainKey } from '../../math/random.js';
 import type { Node } from '../../model/expression.js';
 import { PROGRAM_VERSION } from '../../model/sweep/program.js';
 import { InputError } from '../../platform/errors.js';
+import { touchPages } from '../../platform/pages.js';
+import { sharedArray } from '../../platform/shared-memory.js';
 import {
   keptSweeps,
   type Block,
@@ -22,7 +24,11 @@ import { NONE, type Pipelines } from './pipelines.js';
 import { Recorder, type Leg } from './recorder.js';
 import { spanning, type Span } from './tables.js';
 
-export async function startChains(pipelines: Pipelines, layout: Layout, job: Job): Promise<Chains> {
+export async function startChains(
+  pipelines: Pipelines,
+  layout: Layout,
+  job: Omit<Job, 'model'>,
+): Promise<DeviceChains> {
   const { superchainSize } = job;
   const chains = job.starts.length * superchainSize;
   const machine = await Machine.open(pipelines, layout, { chains, superchainSize });
@@ -42,7 +48,7 @@ class DeviceChains implements Chains {
 
   constructor(
     private readonly machine: Machine,
-    private readonly job: Job,
+    private readonly job: Omit<Job, 'model'>,
     private readonly count: number,
   ) {
     const { device, division, layout, state } = machine;
@@ -139,8 +145,8 @@ class DeviceChains implements Chains {
   async save(): Promise<Uint8Array> {
     const { machine, saved, count } = this;
     const words = new Uint32Array((saved.state.count + saved.stretch.count) * count);
-    words.set(await machine.state.read(saved.state));
-    words.set((await machine.stretch?.read(saved.stretch)) ?? [], saved.state.count * count);
+    await machine.state.read(saved.state, words);
+    await machine.stretch?.read(saved.stretch, words.subarray(saved.state.count * count));
     return new Uint8Array(words.buffer);
   }
 
@@ -169,7 +175,9 @@ class DeviceChains implements Chains {
   private async take(fields: readonly Node[]): Promise<Float32Array> {
     const { device, layout, state } = this.machine;
     const span = spanning(layout.spanOf(fields[0]), layout.spanOf(fields[fields.length - 1]));
-    const words = await state.read(span);
+    const words = sharedArray(Uint32Array, span.count * this.count);
+    await touchPages(words, device.threads);
+    await state.read(span, words);
     await device.checked(() => {
       state.clear(span);
     });

@@ -1,9 +1,13 @@
 /** A WebGPU device whose failures are thrown. Left to itself, WebGPU carries on and gives zeros. */
 import { DeviceError, EngineUnavailableError, messageOf } from '../../platform/errors.js';
+import type { Threads } from '../../platform/threads.js';
 import { findAdapter } from '../../platform/webgpu.js';
 import type { EngineSetup } from '../engine.js';
 
 export const WORD_BYTES = 4;
+
+/** What is read back at once: enough that the fixed costs vanish, and little enough to overlap and reuse. */
+export const BATCH_BYTES = 2 ** 25;
 
 /** Larger buffers are no faster. */
 const LARGEST_BUFFER = 2 ** 30;
@@ -48,7 +52,7 @@ export async function openDevice(setup: EngineSetup): Promise<Device> {
     });
   const limits = [maxBufferSize, maxStorageBufferBindingSize, setup.maxBufferBytes ?? Infinity];
   const habits = HABITS[search.software ? 'software' : 'hardware'];
-  return new Device(gpu, search.name, Math.min(LARGEST_BUFFER, ...limits), habits);
+  return new Device(gpu, search.name, Math.min(LARGEST_BUFFER, ...limits), habits, setup.threads);
 }
 
 export class Device {
@@ -59,6 +63,8 @@ export class Device {
     readonly name: string,
     readonly maxBufferBytes: number,
     readonly habits: Habits,
+    /** They make the host's memory ready for what is read back. */
+    readonly threads: Threads,
   ) {
     void gpu.lost.then(({ message }) => (this.loss = message));
   }

@@ -129,13 +129,12 @@ export class Machine {
   /** @param write Fills the rows of one superchain. */
   setProposals(write: (rows: Float32Array, superchain: number) => void): void {
     const length = this.layout.rows.proposals;
+    const rows = new Float32Array(length);
     this.proposals.forEach((buffer, cohort) => {
-      const superchains = this.superchainsOf(cohort);
-      const values = new Float32Array(superchains.length * length);
-      superchains.forEach((superchain, index) => {
-        write(values.subarray(index * length), superchain);
+      this.superchainsOf(cohort).forEach((superchain, index) => {
+        write(rows, superchain);
+        this.device.gpu.queue.writeBuffer(buffer, index * rows.byteLength, rows);
       });
-      this.device.gpu.queue.writeBuffer(buffer, 0, values);
     });
   }
 

@@ -3,13 +3,11 @@
  * the device makes the next.
  */
 import { createDrawBlock, runStart, type DrawBlock, type DrawShape } from '../../models/draws.js';
+import { touchPages } from '../../platform/pages.js';
 import type { Division } from './cohorts.js';
-import { Buffers, WORD_BYTES, type Device } from './device.js';
+import { BATCH_BYTES, Buffers, WORD_BYTES, type Device } from './device.js';
 import { submitCommands } from './submit.js';
 import { copyRows } from './tables.js';
-
-/** Large enough that a batch's fixed costs vanish, and small enough that a block has several. */
-const BATCH_BYTES = 2 ** 25;
 
 /** Consecutive draws of one cohort. */
 interface Batch {
@@ -33,6 +31,8 @@ export class Recorder {
   private readonly drawBytes: number;
   private readonly buffers: Buffers;
   private held?: { draws: number; target: GPUBuffer; staging: GPUBuffer[] };
+  /** Settles when the block in hand can be filled quickly. */
+  private touching?: Promise<void>;
   private waiting?: { batch: Batch; staging: GPUBuffer };
 
   constructor(
@@ -54,6 +54,7 @@ export class Recorder {
     submitLeg: (leg: Leg) => void,
   ): Promise<DrawBlock> {
     const draws = createDrawBlock(this.shape, chains, this.division.width, kept.length);
+    this.touching = touchPages(draws.reals, this.device.threads);
     for (const cohort of this.division.cohorts.keys()) {
       let first = 0;
       for (let firstDraw = 0; firstDraw < kept.length; firstDraw += this.capacity) {
@@ -109,6 +110,7 @@ export class Recorder {
     const { batch, staging } = this.waiting;
     this.waiting = undefined;
     const run = batch.draws * block.lanes;
+    await this.touching;
     await this.device.read(staging, this.bytesOf(batch.draws), (data) => {
       const reals = new Float32Array(data, 0, block.shape.reals * run);
       const categories = new Uint8Array(data, reals.byteLength, block.shape.categories * run);

@@ -1,6 +1,6 @@
 /** A table of `[row][chain]` words. It is cut into cohorts on the device, and whole on the host. */
 import type { Division } from './cohorts.js';
-import { Buffers, WORD_BYTES, type Device } from './device.js';
+import { BATCH_BYTES, WORD_BYTES, type Buffers, type Device } from './device.js';
 import { submitCommands } from './submit.js';
 
 /** Consecutive rows of a table. */
@@ -19,12 +19,14 @@ export class Table {
   readonly parts: readonly GPUBuffer[];
   private readonly chains: number;
   private readonly rowBytes: number;
+  /** A driver is slow to allocate memory that the host can read, so one serves every read. */
+  private staging?: GPUBuffer;
 
   constructor(
     private readonly device: Device,
-    buffers: Buffers,
+    private readonly buffers: Buffers,
     private readonly division: Division,
-    rows: number,
+    private readonly rows: number,
   ) {
     this.chains = division.cohorts.reduce((sum, { chains }) => sum + chains, 0);
     this.rowBytes = division.width * WORD_BYTES;
@@ -60,27 +62,35 @@ export class Table {
   }
 
   /** Waits for the work submitted so far. */
-  async read({ first, count }: Span): Promise<Uint32Array<ArrayBuffer>> {
+  async read(
+    { first, count }: Span,
+    whole: Uint32Array = new Uint32Array(count * this.chains),
+  ): Promise<Uint32Array> {
     const { device, rowBytes } = this;
     const { width, cohorts } = this.division;
-    const whole = new Uint32Array(count * this.chains);
-    const bytes = count * rowBytes;
-    const buffers = new Buffers(device);
-    try {
-      const staging = await device.checked(() => buffers.staging(bytes));
-      for (const [index, { firstChain, chains }] of cohorts.entries()) {
+    const batch = Math.min(this.rows, Math.floor(BATCH_BYTES / rowBytes));
+    const staging = await device.checked(
+      () => (this.staging ??= this.buffers.staging(batch * rowBytes)),
+    );
+    for (const [index, { firstChain, chains }] of cohorts.entries()) {
+      for (let row = 0; row < count; row += batch) {
+        const bytes = Math.min(batch, count - row) * rowBytes;
         await device.checked(() => {
           submitCommands(device, (encoder) => {
-            encoder.copyBufferToBuffer(this.parts[index], first * rowBytes, staging, 0, bytes);
+            encoder.copyBufferToBuffer(
+              this.parts[index],
+              (first + row) * rowBytes,
+              staging,
+              0,
+              bytes,
+            );
           });
         });
         await device.read(staging, bytes, (data) => {
-          const target = whole.subarray(firstChain);
+          const target = whole.subarray(row * this.chains + firstChain);
           copyRows(new Uint32Array(data), width, target, this.chains, chains);
         });
       }
-    } finally {
-      buffers.free();
     }
     return whole;
   }

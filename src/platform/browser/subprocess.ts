@@ -6,3 +6,7 @@ export const runInProcess: typeof node.runInProcess = () => {
     '--full runs each step in a process, which a browser cannot start. Drop it.',
   );
 };
+
+export const createInProcess: typeof node.createInProcess = () => {
+  throw new InputError('A browser gives one GPU. Drop --device.');
+};

@@ -28,4 +28,9 @@ export const listAdapters: typeof node.listAdapters = async () => {
     : search;
 };
 
+export const mayHaveGpu: typeof node.mayHaveGpu = () => 'gpu' in navigator;
+
+export const cardsNamed: typeof node.cardsNamed = (name) =>
+  Promise.resolve({ cards: [{ name, variables: {} }], alike: 1 });
+
 export const findUnusableGpu: typeof node.findUnusableGpu = () => Promise.resolve(undefined);

@@ -1,5 +1,5 @@
 /** Cutting work to fit a device changes no result, and a device's failures are thrown. */
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chooseEngine } from '../../../src/engines/choice.js';
 import { PROBABILITY_UNITS } from '../../../src/engines/engine.js';
 import { HABITS } from '../../../src/engines/webgpu/device.js';
@@ -111,6 +111,9 @@ describe.skipIf(!hasAdapter)('the webgpu engine', () => {
     const { model } = smallJob();
     const adapters = vi.spyOn(GPUAdapterInfo.prototype, 'isFallbackAdapter', 'get');
     adapters.mockReturnValue(false);
+    // Only Linux is asked for a GPU's device files first.
+    vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+    onTestFinished(() => vi.restoreAllMocks());
     const choose = async (setup) => {
       const { engine, warnings } = await chooseEngine('auto', Infinity, setup, model);
       await engine.close();

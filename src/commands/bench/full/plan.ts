@@ -13,6 +13,7 @@ type Data = Pick<StepSubject, 'respondents' | 'items'> & Partial<StepSubject>;
 const USUAL: Data = { respondents: 1000, items: 100 };
 const SQUARE: Data = { respondents: 1000, items: 1000 };
 const TALL: Data = { respondents: 100_000, items: 30 };
+const MILLION: Data = { respondents: 1_000_000, items: 30 };
 const TINY: Data = { respondents: 40, items: 40 };
 /** Three responses to an item. */
 const CROWD: Data = { respondents: 500, items: 50_000, density: 0.006 };
@@ -27,7 +28,14 @@ function step(
   data: Data,
   rest: Partial<StepSubject> = {},
 ): PlannedStep {
-  const defaults = { density: 1, cultures: 1, chains: null, threads: null, keepsDraws: false };
+  const defaults = {
+    density: 1,
+    cultures: 1,
+    chains: null,
+    threads: null,
+    keepsDraws: false,
+    usesEveryGpu: false,
+  };
   return { model: 'gcm3', ...defaults, ...data, ...rest, kind, engine, weight };
 }
 
@@ -43,6 +51,7 @@ export const FULL_PLAN: readonly PlannedStep[] = [
   step('sweeps', 'webgpu', 10, USUAL, { chains: 1024, keepsDraws: true }),
   step('sweeps', 'webgpu', 10, USUAL, { chains: 1024, model: 'gcm2d' }),
   step('sweeps', 'webgpu', 10, SQUARE, { chains: 1024 }),
+  step('sweeps', 'webgpu', 15, SQUARE, { chains: 4096, usesEveryGpu: true }),
   step('sweeps', 'webgpu', 15, TALL, { chains: 64 }),
   step('sweeps', 'webgpu', 15, CROWD, { chains: 1024 }),
   step('sweeps', 'webgpu', 10, TINY, { chains: 256 }),
@@ -54,13 +63,15 @@ export const FULL_PLAN: readonly PlannedStep[] = [
   step('sweeps', 'simd', 5, USUAL, { chains: 32, threads: 1, model: 'gcm1' }),
 
   step('fit', 'webgpu', 20, USUAL),
+  step('fit', 'webgpu', 20, USUAL, { chains: 1024 }),
   step('fit', 'simd', 20, USUAL),
   step('fit', 'gpujs:webgpu', 30, USUAL),
   step('fit', 'gpujs:webgpu', 30, TWO_CULTURES),
   step('fit', 'gpujs:webasm', 30, TWO_CULTURES),
   step('fit', 'webgpu', 25, SQUARE),
   step('fit', 'webgpu', 50, CROWD),
-  step('fit', 'webgpu', 70, TALL),
+  step('fit', 'webgpu', 50, TALL),
+  step('fit', 'webgpu', 200, MILLION),
 ];
 
 /** A software adapter only rehearses a step, on a fraction of its chains and responses. */

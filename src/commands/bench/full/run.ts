@@ -3,14 +3,13 @@ import { InputError, type Warning } from '../../../platform/errors.js';
 import { flagOf } from '../../../platform/option-rules.js';
 import { runInProcess, type Ending } from '../../../platform/subprocess.js';
 import { READ_OPTION_NAMES } from '../../../options/load.js';
-import type { BenchOptions } from '../options.js';
+import { SHAPE_RULES, type BenchOptions } from '../options.js';
 import { wrongResults } from '../check.js';
 import type { BenchStep, EngineBench, Measurements } from '../result.js';
 import { FULL_PLAN, rehearsalOf, type PlannedStep } from './plan.js';
 import { runStep, type StepFigures } from './step.js';
 
-/** Half a minute short of eight, for unpacking and for ending a step that hangs. */
-const DEFAULT_SECONDS = 450;
+const DEFAULT_SECONDS = 600;
 
 const SHAPING_OPTIONS = ['sizes', 'chains', 'model', 'repeats', 'time', 'memory'] as const;
 
@@ -18,9 +17,11 @@ const STEP_TASK = { module: 'commands/bench/full/step.js', run: runStep };
 
 /** The part of the plan that the options ask for. */
 export function stepsFor(source: unknown, options: BenchOptions): readonly PlannedStep[] {
-  const given = [...SHAPING_OPTIONS, ...READ_OPTION_NAMES].find(
-    (name) => options[name] !== undefined,
-  );
+  const given = [
+    ...SHAPING_OPTIONS,
+    ...(Object.keys(SHAPE_RULES) as (keyof BenchOptions)[]),
+    ...READ_OPTION_NAMES,
+  ].find((name) => options[name] !== undefined);
   if (source || given)
     throw new InputError(
       `--full has sizes and data of its own. Drop it, or ${given ? flagOf(given) : 'the file'}.`,
@@ -62,7 +63,7 @@ export async function runSteps(
     const step: BenchStep = {
       ...planned,
       threads,
-      device: engine?.device ?? null,
+      device: ranOn?.device ?? engine?.device ?? null,
       ...outcomeOf(ending),
       seconds: (performance.now() - began) / 1000,
       limitSeconds,
@@ -79,7 +80,7 @@ export async function runSteps(
     const isDropped = step.kind === 'check' && step.check?.passed !== true;
     left = left.slice(1).flatMap((later) => {
       if (later.engine !== step.engine) return later;
-      return isDropped ? [] : ranOn?.software ? rehearsalOf(later) : later;
+      return isDropped ? [] : step.kind === 'check' && ranOn?.software ? rehearsalOf(later) : later;
     });
     run.onProgress?.({
       phase: 'benchmarking',

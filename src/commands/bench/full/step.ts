@@ -1,20 +1,21 @@
 /** One step of `bench --full`, as its own process runs it. */
-import { chooseEngine, type ChosenEngine } from '../../../engines/choice.js';
+import { chooseEngine, onSeveralGpus, type ChosenEngine } from '../../../engines/choice.js';
 import { randomStream } from '../../../math/random.js';
 import { createGcmModel } from '../../../models/gcm/model.js';
 import { joinPath } from '../../../platform/disk.js';
 import { peakMemory } from '../../../platform/machine.js';
 import type { Workplace } from '../../../platform/subprocess.js';
 import { Threads } from '../../../platform/threads.js';
+import { createJob } from '../../../sampling/job.js';
 import { bytesPerDraw } from '../../../sampling/memory.js';
-import type { RunContext } from '../../../sampling/run.js';
+import { planRun } from '../../../sampling/plan.js';
+import { timeSweeps } from '../../../sampling/timing.js';
 import { figure } from '../../../findings/estimates.js';
 import { fit } from '../../fit.js';
 import { specify } from '../../../options/model.js';
 import { simulate } from '../../simulate/simulate.js';
 import { checkEngine, checkLongColumns } from '../check.js';
 import type { BenchStep, EngineBench, SweepSpeed, WholeFit } from '../result.js';
-import { timeSweeps } from '../timing.js';
 import type { PlannedStep } from './plan.js';
 import { simulateGcm } from '../simulated.js';
 
@@ -26,7 +27,6 @@ export interface StepRequest {
 }
 
 export type StepFigures = Partial<Pick<BenchStep, 'check' | 'sweeps' | 'fit'>> & {
-  /** From a check. */
   readonly ranOn?: Pick<EngineBench, 'device' | 'software'>;
 };
 
@@ -40,17 +40,19 @@ export async function runStep(request: StepRequest, workplace: Workplace): Promi
   workplace.note('opening the engine');
   const context = { threads: new Threads(request.threads), deadline: Infinity };
   const began = performance.now();
-  const chosen = await chooseEngine(step.engine, Infinity, { threads: context.threads, device });
+  const first = await chooseEngine(step.engine, Infinity, { threads: context.threads, device });
+  const chosen = await onSeveralGpus(first, step.usesEveryGpu ? Infinity : 1, device);
+  const { engine, isSoftware } = chosen;
+  const ranOn = { device: engine.device, software: isSoftware };
   const openSeconds = (performance.now() - began) / 1000;
   if (step.kind === 'sweeps')
-    return { sweeps: await timeSpeed(request, chosen, context, openSeconds, workplace) };
+    return { ranOn, sweeps: await timeSpeed(request, chosen, openSeconds, workplace) };
 
-  const { engine, isHardwareGpu } = chosen;
   workplace.note(`checking ${engine.device}`);
   const { passed, ...errors } = await checkEngine(engine, context);
   const long = await checkLongColumns(engine, step.respondents, step.items);
   return {
-    ranOn: { device: engine.device, software: engine.name.endsWith('webgpu') && !isHardwareGpu },
+    ranOn,
     check: { passed: passed && long.passed, ...errors, longColumnError: long.error },
   };
 }
@@ -58,7 +60,6 @@ export async function runStep(request: StepRequest, workplace: Workplace): Promi
 async function timeSpeed(
   { step, seed }: StepRequest,
   chosen: ChosenEngine,
-  context: RunContext,
   openSeconds: number,
   { note }: Workplace,
 ): Promise<SweepSpeed> {
@@ -70,8 +71,9 @@ async function timeSpeed(
 
   note('sweeping');
   const chains = step.chains ?? 1;
-  const trial = { chosen, model, chains, seed, ...SWEEP_TIMING, memory: undefined, context };
-  const { startSeconds, secondsPerSweep, hostShare } = await timeSweeps(trial, step.keepsDraws);
+  const job = createJob(model, seed, planRun(model, { chains, draws: 1 }, chosen));
+  const timing = { ...SWEEP_TIMING, keepsDraws: step.keepsDraws };
+  const { startSeconds, secondsPerSweep, hostShare } = await timeSweeps(chosen.engine, job, timing);
   return {
     responses: model.data.count,
     startSeconds: openSeconds + startSeconds,
@@ -103,16 +105,18 @@ async function timeWholeFit(
       note(`in the phase "${phase}" (${reached})`);
     },
   });
+  const whole = elapsed();
   if (convergence === null) throw new Error('A fit by MCMC gave no verdict.');
   const { chains, warmup, draws, thin, converged, minEssBulk } = convergence;
   return {
     responses: data.responses,
-    seconds: elapsed(),
+    seconds: whole,
     samplingSeconds: seconds.sampling,
     chains,
     sweeps: warmup + draws * thin,
     converged,
     minEssBulk,
+    essPerSecond: figure((minEssBulk ?? NaN) / whole),
     accuracy: figure(score?.accuracy ?? NaN),
     peakMegabytes: peakMemory() / 2 ** 20,
   };
