@@ -25,7 +25,7 @@ import { IMPOSSIBLE, type Frame, type Real } from '../graph.js';
 import { blockStep } from './block-step.js';
 import type { Builder } from './builder.js';
 import type { Assignment, Group } from './program.js';
-import { drawNoise, noiseRarity } from './random.js';
+import { drawNoise, givenNoise, turnNoise } from './random.js';
 import { isInside, meanOver, type Sweep } from './ratios.js';
 
 /** Of the jumps of a unit that has a `roughPrior`. */
@@ -75,7 +75,7 @@ export function adaptiveStep(
 
   const values = reals.map(({ field }) => builder.twin(field));
   const [threshold] = builder.fields('scratch', side, 1);
-  const propose = ({ candidates, hastings }: Candidates): void => {
+  const propose = ({ candidates, forth, back }: Candidates): void => {
     const isAdmitted = multiply(
       max(...reals.map(({ isFree }) => isFree)),
       ...reals.map((real, row) => choose(real.isFree, isInside(real, candidates[row]), 1)),
@@ -86,14 +86,14 @@ export function adaptiveStep(
         values[row],
         choose(multiply(isAdmitted, isFree), candidates[row], field),
       ]),
-      [threshold, choose(isAdmitted, log(multiply(uniform(side), hastings)), -IMPOSSIBLE)],
+      [threshold, choose(isAdmitted, log(divide(multiply(uniform(side), forth), back)), -IMPOSSIBLE)],
     ]);
   };
   builder.when('walking', () => {
     propose(randomWalk(block, group, frames));
   });
   builder.when('jumping', () => {
-    propose(orFromPriors(block, independenceProposal(block, group, frames)));
+    propose(orFromPriors(block, jump(block, group, frames)));
   });
 
   blockStep(sweep, block, { values, threshold }, setsLikelihood);
@@ -104,8 +104,9 @@ export function adaptiveStep(
 
 interface Candidates {
   readonly candidates: readonly Expression[];
-  /** The proposal's density at the candidates, over that at the current values. */
-  readonly hastings: Expression;
+  /** In the ratio of the proposal's densities: of the way there, and of the way back. */
+  readonly forth: Expression;
+  readonly back: Expression;
 }
 
 function randomWalk({ side, reals }: Block, { proposals }: Group, frames: Frame[]): Candidates {
@@ -119,7 +120,7 @@ function randomWalk({ side, reals }: Block, { proposals }: Group, frames: Frame[
       multiply(stretch, dot(rowOf(proposals.step, row), noises)),
     );
   });
-  return { candidates, hastings: 1 };
+  return { candidates, forth: 1, back: 1 };
 }
 
 /** A centre may follow the rows before it, as a regression does. That is a shear, which keeps volume. */
@@ -136,27 +137,29 @@ function inTurn(
   });
 }
 
-function independenceProposal(
+function jump(
   { side, reals }: Block,
   { proposals }: Group,
   frames: Frame[],
 ): Candidates {
   // The noise that was drawn, and that which would give the current values. A fixed row has none.
   const [noises, residuals]: Expression[][] = [[], []];
-  let hastings: Expression = 1;
+  let [forth, back]: Expression[] = [1, 1];
   const candidates = inTurn(reals, frames, (row, newCentre) => {
     const [{ field, isFree }, { centre, stretch }] = [reals[row], frames[row]];
     const spread = rowOf(proposals.spread, row);
-    const { noise, density } = drawNoise(side);
     const explained = dot(spread.slice(0, row), residuals);
     const deviation = divide(subtract(field, centre), stretch);
     const residual = divide(subtract(deviation, explained), spread[row]);
-    noises.push(multiply(isFree, noise));
-    residuals.push(choose(isFree, residual, 0));
-    hastings = multiply(hastings, choose(isFree, multiply(density, noiseRarity(residual)), 1));
+    const here = givenNoise(choose(isFree, residual, 0));
+    const there = turnNoise(side, here);
+    noises.push(choose(isFree, there.noise, 0));
+    residuals.push(here.noise);
+    forth = multiply(forth, choose(isFree, multiply(there.above, here.below), 1));
+    back = multiply(back, choose(isFree, multiply(there.below, here.above), 1));
     return add(newCentre, multiply(stretch, dot(spread, noises)));
   });
-  return { candidates, hastings };
+  return { candidates, forth, back };
 }
 
 /** A tuned proposal covers one of a unit's modes. So now and then a unit proposes from its prior instead. */
@@ -169,7 +172,8 @@ function orFromPriors({ side, reals }: Block, tuned: Candidates): Candidates {
   const isTaken = less(uniform(side), PRIOR_SHARE);
   return {
     candidates: tuned.candidates.map((candidate, row) => choose(isTaken, drawn[row], candidate)),
-    hastings: choose(isTaken, exp(add(...gains)), tuned.hastings),
+    forth: choose(isTaken, exp(add(...gains)), tuned.forth),
+    back: choose(isTaken, 1, tuned.back),
   };
 }
 

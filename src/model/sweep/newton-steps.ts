@@ -10,7 +10,7 @@ import { GLOBAL, is, ITEMS, RESPONDENTS, type Expression, type Node } from '../e
 import type { Discrete, Real } from '../graph.js';
 import { leavesOf } from '../likelihood.js';
 import { countAccepted } from './block-step.js';
-import { drawNoise, noiseRarity } from './random.js';
+import { drawNoise, givenNoise } from './random.js';
 import { isInside, weighByValue, type Sweep } from './ratios.js';
 
 const { addLogarithms, dependsOn, derivative, difference, nodesOf, substitution } = algebra;
@@ -56,14 +56,15 @@ function newtonStep(
 
   const [twin, [threshold, isAccepted]] = [builder.twin(field), builder.fields('scratch', axis, 2)];
   const [centre, spread] = frameAt(field, builder.stage(local));
-  const { noise, density } = drawNoise(axis);
+  const { noise, above, below } = drawNoise(axis);
+  const density = divide(above, multiply(below, spread));
   const candidate = add(centre, multiply(spread, noise));
   const isAdmitted = multiply(isFree, isInside(real, candidate));
   builder.assign([
     [twin, choose(isAdmitted, candidate, field)],
     [
       threshold,
-      choose(isAdmitted, divide(multiply(math.uniform(axis), density), spread), Infinity),
+      choose(isAdmitted, multiply(math.uniform(axis), density), Infinity),
     ],
   ]);
 
@@ -73,7 +74,8 @@ function newtonStep(
     ...local.map(propose),
   ]);
   const [back, backSpread] = frameAt(twin, there);
-  const rarity = multiply(backSpread, noiseRarity(divide(subtract(field, back), backSpread)));
+  const returning = givenNoise(divide(subtract(field, back), backSpread));
+  const rarity = divide(multiply(backSpread, returning.below), returning.above);
   const verdict = math.less(multiply(threshold, rarity), math.exp(min(change, 80)));
   builder.assign([
     [field, choose(verdict, twin, field)],

@@ -20,23 +20,46 @@ import {
   type Expression,
 } from '../expression.js';
 
-/** The proposals' noise, as src/math/noise.ts defines it, and its density there. */
-export function drawNoise(axis: Axis): { noise: Expression; density: Expression } {
-  const drawn = uniform(axis);
-  const power = multiply(4, drawn, subtract(1, drawn));
-  const height = sqrt(sqrt(power));
-  return {
-    noise: divide(subtract(add(drawn, drawn), 1), height),
-    density: divide(multiply(height, power), add(1, power)),
-  };
+/** A value of the proposals' noise, as src/math/noise.ts defines it. */
+export interface Noise {
+  readonly noise: Expression;
+  /** Twice its quantile, less 1. */
+  readonly place: Expression;
+  /** Its density is `above / below`, so that many can share one division. */
+  readonly above: Expression;
+  readonly below: Expression;
 }
 
-/** One over the density, which takes no division. */
-export function noiseRarity(noise: Expression): Expression {
+function noiseAt(place: Expression): Noise {
+  const power = multiply(subtract(1, place), add(1, place));
+  const height = sqrt(sqrt(power));
+  const noise = divide(place, height);
+  return { noise, place, above: multiply(height, power), below: add(1, power) };
+}
+
+export function drawNoise(axis: Axis): Noise {
+  return noiseAt(subtract(multiply(2, uniform(axis)), 1));
+}
+
+export function givenNoise(noise: Expression): Noise {
   const half = multiply(0.5, square(noise));
   // One over the height's square.
   const depth = add(half, sqrt(add(square(half), 1)));
-  return multiply(sqrt(depth), add(square(depth), 1));
+  const place = divide(noise, sqrt(depth));
+  return { noise, place, above: 1, below: multiply(sqrt(depth), add(square(depth), 1)) };
+}
+
+/** Nearer to a half turn, a second one would lead back to the start. */
+const TURN_SLACK = 0.3;
+
+/**
+ * With the quantiles bent into a circle, this goes about half of the way round. It leaves the noise's
+ * distribution as it is, and tends to cross the centre, and to trade the tails for the middle.
+ */
+export function turnNoise(axis: Axis, { place }: Noise): Noise {
+  const slack = multiply(4 * TURN_SLACK, subtract(uniform(axis), 0.5));
+  const turned = add(place, slack);
+  return noiseAt(add(turned, choose(less(turned, 0), 1, -1)));
 }
 
 /** Either way, by between a half and one and a half. Leaving out small steps speeds a random walk. */
