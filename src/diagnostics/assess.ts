@@ -1,10 +1,11 @@
 /** Whether a set of chains can be trusted, and if not, the first reason why. */
-import { drawCount, type DrawBlock } from '../models/draws.js';
+import { drawCount, endToEnd, type DrawBlock, type ScalarRun } from '../models/draws.js';
 import type { ParameterCounts } from '../models/model.js';
 import { FEWEST_DRAWS_TO_JUDGE, takeCensus, type Census } from './census.js';
 import { emptyMoments, momentsOfEvents, type ChainMoments } from './chain-moments.js';
 import { drawsSeen, momentsOfWholeChains, type RunningMoments } from './running-moments.js';
 import { overwriteFromMoments } from './streamed-summaries.js';
+import { STATISTICS } from './summary/statistics.js';
 import { summarize, type Summaries, type SummaryOptions } from './summary/summarize.js';
 import { nestedRhatLimit, requiredEffectiveDraws } from './thresholds.js';
 
@@ -36,11 +37,19 @@ export interface Assessment {
 /** A settled chain is this many times as long as its autocorrelation. A drifting one seems about 3. */
 const SETTLED_DECAYS = 6;
 
+/** Every draw of some of the reals. */
+export interface Selection {
+  readonly runs: readonly ScalarRun[];
+  readonly blocks: readonly DrawBlock[];
+}
+
 export interface Evidence {
   /** Every draw; or, beside `running`, a thinned set of them. */
   readonly blocks: readonly DrawBlock[];
   /** The moments of every draw, where those were too many to keep. */
   readonly running: RunningMoments | null;
+  /** Beside `running`. These scalars are then summarised as if all draws had been kept. */
+  readonly few?: Selection | undefined;
   /** `[event][chain]`: each chain's mean conditional probabilities. */
   chainProbabilities(): Float32Array;
 }
@@ -51,7 +60,7 @@ export interface AssessOptions extends SummaryOptions {
 }
 
 export async function assess(evidence: Evidence, options: AssessOptions): Promise<Assessment> {
-  const { blocks, running } = evidence;
+  const { blocks, running, few } = evidence;
   const { parameters } = options;
   const { chains, shape } = blocks[0];
   const draws = running ? drawsSeen(running) : drawCount(blocks);
@@ -61,6 +70,7 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
   const census = takeCensus(reals, events, draws, parameters);
   const isSettled = summaries.decayLag.every((lag) => !(SETTLED_DECAYS * lag > drawCount(blocks)));
   if (running) overwriteFromMoments(summaries, running, reals, options.superchainSize);
+  if (running && few) await overwriteFromDraws(summaries, few, options);
 
   const areIndependent = parameters?.free === 0;
   const effectiveDraws = areIndependent ? chains * draws : fewestEffectiveDraws(summaries);
@@ -78,6 +88,18 @@ export async function assess(evidence: Evidence, options: AssessOptions): Promis
   ];
   const problem = problems.find(([, isPresent]) => isPresent)?.[0] ?? null;
   return { problem, summaries, census, isSettled, reals, events, effectiveDraws, requiredDraws };
+}
+
+async function overwriteFromDraws(
+  summaries: Summaries,
+  { runs, blocks }: Selection,
+  options: SummaryOptions,
+): Promise<void> {
+  const own = await summarize(blocks, { ...options, onProgress: undefined });
+  endToEnd(runs).forEach(({ offset, size }, run) => {
+    for (const name of STATISTICS)
+      summaries[name].set(own[name].subarray(offset, offset + size), runs[run].offset);
+  });
 }
 
 function effectiveDrawsForMean({ sd, mcse }: Summaries, scalar: number): number {

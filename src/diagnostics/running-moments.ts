@@ -77,27 +77,31 @@ function stretchStart({ plannedDraws, stretches }: RunningMoments, index: number
   return Math.floor((index * plannedDraws) / stretches.length);
 }
 
-/** Makes each stretch twice as long, by joining neighbours. */
+/** Makes each stretch twice as long, by joining neighbours in place. */
 function doublePlan(running: RunningMoments): void {
-  const { stretches, scalars, chains } = running;
-  running.stretches = stretches.map((_, index) =>
-    joinStretches(stretches.slice(2 * index, 2 * index + 2), scalars * chains),
+  const [firsts, seconds] = [0, 1].map((parity) =>
+    running.stretches.filter((_, index) => index % 2 === parity),
   );
+  seconds.forEach((second, pair) => {
+    absorb(firsts[pair], second);
+    second.draws = 0;
+    for (const values of [second.means, second.squares]) values.fill(0);
+  });
+  running.stretches = [...firsts, ...seconds];
   running.plannedDraws *= 2;
 }
 
-function joinStretches(stretches: readonly Stretch[], length: number): Stretch {
-  const joined = emptyStretch(length);
-  for (const { draws, means, squares } of stretches.filter((stretch) => stretch.draws > 0)) {
-    for (let slot = 0; slot < length; slot++)
-      merge(joined, slot, draws, means[slot], squares[slot]);
-    joined.draws += draws;
-  }
-  return joined;
+function absorb(stretch: Stretch, { draws, means, squares }: Stretch): void {
+  if (draws === 0) return;
+  const share = draws / (stretch.draws + draws);
+  for (let slot = 0; slot < means.length; slot++)
+    merge(stretch, slot, share, means[slot], squares[slot]);
+  stretch.draws += draws;
 }
 
 export function momentsOfWholeChains({ scalars, chains, stretches }: RunningMoments): ChainMoments {
-  const whole = joinStretches(stretches, scalars * chains);
+  const whole = emptyStretch(scalars * chains);
+  for (const stretch of stretches) absorb(whole, stretch);
   const variances = whole.squares;
   for (let slot = 0; slot < variances.length; slot++) variances[slot] /= whole.draws;
   return { chains, count: scalars, means: whole.means, variances };
@@ -110,9 +114,10 @@ function emptyStretch(length: number): Stretch {
 function addDraws(stretch: Stretch, block: DrawBlock, first: number, end: number): void {
   const { reals, lanes, chains, shape } = block;
   const count = end - first;
-  for (let bundle = 0; bundle < bundleCount(block); bundle++) {
-    const width = Math.min(lanes, chains - bundle * lanes);
-    for (let scalar = 0; scalar < shape.reals; scalar++) {
+  const [share, weight, bundles] = [count / (stretch.draws + count), 1 / count, bundleCount(block)];
+  for (let scalar = 0; scalar < shape.reals; scalar++) {
+    for (let bundle = 0; bundle < bundles; bundle++) {
+      const width = Math.min(lanes, chains - bundle * lanes);
       const start = runStart(block, 'reals', bundle, scalar);
       for (let lane = 0; lane < width; lane++) {
         // Distances are from the first draw, so a chain that never moved has no variance at all.
@@ -131,9 +136,9 @@ function addDraws(stretch: Stretch, block: DrawBlock, first: number, end: number
         merge(
           stretch,
           scalar * chains + bundle * lanes + lane,
-          count,
-          origin + sum / count,
-          Math.max(0, squares - (sum * sum) / count),
+          share,
+          origin + sum * weight,
+          Math.max(0, squares - sum * sum * weight),
         );
       }
     }
@@ -141,9 +146,8 @@ function addDraws(stretch: Stretch, block: DrawBlock, first: number, end: number
   stretch.draws += count;
 }
 
-/** Chan's update, for `count` more draws with that mean and sum of squares. */
-function merge(stretch: Stretch, slot: number, count: number, mean: number, squares: number): void {
-  const share = count / (stretch.draws + count);
+/** Chan's update, for more draws with that mean and sum of squares, which are this share of all. */
+function merge(stretch: Stretch, slot: number, share: number, mean: number, squares: number): void {
   const distance = mean - stretch.means[slot];
   stretch.means[slot] += share * distance;
   stretch.squares[slot] += squares + stretch.draws * share * distance * distance;

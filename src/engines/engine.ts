@@ -48,6 +48,8 @@ export interface Chains {
   readStretch?(): Promise<StretchMoments>;
   /** Takes over a stretch that other chains began. */
   writeStretch?(moments: StretchMoments): Promise<void>;
+  /** Lets go of large things that the next block can make again. */
+  rest?(): Promise<void>;
   /** Everything that `advance` has changed, but no proposals. Its length depends only on the job. */
   save(): Promise<Uint8Array>;
   /** Takes what `save` gave for the same job on the same engine. */
@@ -67,7 +69,7 @@ export interface Block {
    * holds already. At 0 it begins anew. This hands back no draws: `keep` alone does.
    */
   readonly stream?: Spacing & { readonly drawsBefore: number };
-  /** One sweep in this many is a random walk. The rest use the independence proposal. */
+  /** One sweep in this many is a random walk. The rest jump. */
   readonly walkPeriod: number;
   /** Leaves the global variables as they are. */
   readonly holdPopulation: boolean;
@@ -118,9 +120,9 @@ export function keptSweeps({ keep, sweeps }: Pick<Block, 'keep' | 'sweeps'>): nu
 }
 
 /**
- * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of independent
- * draws of `math/noise.ts`, the independence proposal is `level + location + spread · t`, and the
- * random walk is `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
+ * A group's proposals, each array as `[superchain][entry][unit]`. With `t` a vector of
+ * the noise of `math/noise.ts`, a jump goes to `level + location + spread · t`, and the
+ * random walk to `current + step · t`. Matrices are lower triangles by rows: (0,0), (1,0), (1,1), …
  */
 export interface Proposals {
   readonly location: Float32Array;

@@ -28,6 +28,7 @@ export interface ChainSlice {
   /** @returns The seconds of it that were spent outside kernels. */
   advance(block: Block, result: BlockResult): number | Promise<number>;
   takeMoments(moments: readonly Moments[]): void | Promise<void>;
+  rest(): void;
   /** The same number of bytes for each bundle, in order, so that any threads can restore them. */
   save(): Uint8Array | Promise<Uint8Array>;
   restore(state: Uint8Array): void | Promise<void>;
@@ -57,6 +58,9 @@ export function copyLanes<Values extends Float32Array | Uint32Array>(
 /** Roughly what a slice holds for each scalar of each chain: its value, moments and proposals. */
 const STATE_BYTES_PER_SCALAR = 32;
 
+/** Under this, making the slices' caches again would cost more than their room is worth. */
+const LARGE_STATE_BYTES = 2 ** 27;
+
 interface RunningSlice {
   readonly remote: Remote<ChainSlice>;
   readonly firstBundle: number;
@@ -71,6 +75,7 @@ export async function startThreadedChains<Extra>(
   const { model, ...portableJob } = job;
   const chains = job.starts.length * job.superchainSize;
   const bundles = Math.ceil(chains / lanes);
+  const stateBytes = STATE_BYTES_PER_SCALAR * chains * model.shape.reals;
   const sliceCount = Math.min(threads.count, bundles);
 
   const slices = await Promise.all(
@@ -118,6 +123,12 @@ export async function startThreadedChains<Extra>(
       return moments;
     },
 
+    async rest(): Promise<void> {
+      if (stateBytes < LARGE_STATE_BYTES) return;
+      await Promise.all(slices.map(({ remote }) => remote.call('rest')));
+      await threads.discard(stateBytes);
+    },
+
     async save(): Promise<Uint8Array> {
       const parts = await Promise.all(slices.map(({ remote }) => remote.call('save')));
       const state = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
@@ -140,7 +151,7 @@ export async function startThreadedChains<Extra>(
     async close(): Promise<void> {
       for (const { remote } of slices.splice(0)) remote.release();
       // What follows a large run needs the room.
-      await threads.discard(STATE_BYTES_PER_SCALAR * chains * model.shape.reals);
+      await threads.discard(stateBytes);
     },
   };
 }

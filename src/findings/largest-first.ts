@@ -3,8 +3,20 @@
  * by size, which is known only once the run has ended.
  */
 import { mean } from '../math/vectors.js';
-import { bundleCount, createDrawBlock, runStart, type DrawBlock } from '../models/draws.js';
-import { variableNamed, type Arrangement, type Model, type Variable } from '../models/model.js';
+import {
+  bundleCount,
+  createDrawBlock,
+  endToEnd,
+  runStart,
+  type DrawBlock,
+} from '../models/draws.js';
+import {
+  fewReals,
+  variableNamed,
+  type Arrangement,
+  type Model,
+  type Variable,
+} from '../models/model.js';
 import type { RunState } from '../sampling/run-state.js';
 import { Sample } from '../sampling/sample.js';
 import { drawsOf } from '../sampling/short-run.js';
@@ -30,7 +42,7 @@ export function arranged(
   if (!arrangement) return state;
   const { axis, order } = arrangement;
   const { sample, warmupDraws } = state;
-  const { running, chains } = sample;
+  const { running, few, chains } = sample;
   const table = <Values extends Float32Array | Float64Array>(
     values: Values,
     variables: readonly Variable[],
@@ -39,13 +51,15 @@ export function arranged(
     moveClasses(values, target, variables, axis, order, (scalar) => scalar * chains);
     return target;
   };
-  const blocks = (all: readonly DrawBlock[]): DrawBlock[] =>
-    all.map((block) => reorderBlock(model, block, axis, order));
+  const blocks = (all: readonly DrawBlock[], layout: Layout = model): DrawBlock[] =>
+    all.map((block) => reorderBlock(layout, block, axis, order));
+  const ofFew = { reals: endToEnd(fewReals(model)), categories: [] };
   return {
     ...state,
     sample: {
       ...sample,
       blocks: blocks(sample.blocks),
+      few: few && { ...few, blocks: blocks(few.blocks, ofFew) },
       probabilitySums: table(sample.probabilitySums, model.probabilities),
       running: running && {
         ...running,
@@ -72,8 +86,10 @@ function memberShares(model: Model, { sample }: RunState, axis: string): number[
     );
 }
 
+type Layout = Pick<Model, 'reals' | 'categories'>;
+
 function reorderBlock(
-  model: Model,
+  model: Layout,
   block: DrawBlock,
   axis: string,
   order: readonly number[],

@@ -93,7 +93,10 @@ export function convergenceWarnings(model: Model, run: Run, areModesApart: boole
       code: 'draws-not-kept',
       message:
         `The ${run.sample.draws} draws of each chain do not fit in --memory. Means, spreads, R-hat and ESS were accumulated from ` +
-        `all of them, without ranks; intervals come from the ${drawCount(run.sample.blocks)} of each chain that were kept.`,
+        `all of them, without ranks; intervals come from the ${drawCount(run.sample.blocks)} of each chain that were kept.` +
+        (run.sample.few
+          ? ' The global parameters, and the side with fewer units, were kept whole.'
+          : ''),
     });
   }
   if (census.modes.length > 1) {

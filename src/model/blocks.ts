@@ -29,7 +29,7 @@ export function bestStep(precision: number): number {
   return BEST_STEP / Math.sqrt(precision);
 }
 
-/** An independence proposal in more dimensions than this is seldom accepted. */
+/** A jump in more dimensions than this is seldom accepted. */
 const MOST_DIMENSIONS = 4;
 
 /** With fewer responses than this to a discrete unit, steps that hold those units mix too slowly. */
@@ -217,9 +217,25 @@ export function needsHamiltonian(posterior: Posterior): boolean {
   );
 }
 
+/** A unit with this many responses starts hundreds of its standard deviations from where it belongs. */
+const LONG_LINE = 5000;
+
+/** Whether a block's units are too far off for a random walk to bring them in during warm-up. */
+export function startsFarOff({ graph, kinds }: Posterior, { side, reals }: Block): boolean {
+  const isLong = !kinds.ranking && kinds.responses >= LONG_LINE * graph.units[side];
+  return isLong && reals.length > 0 && !reals.some(({ order }) => order);
+}
+
+/** Keys that have fewer responses than this still make a busy respondent's conditional wander. */
+const FEW_VOTES = 16;
+
 /** Whether a block's tuned step follows one that fits its proposal anew in each sweep. */
 export function needsLangevin(posterior: Posterior, { side, reals }: Block): boolean {
-  if (side !== posterior.busySide || reals.length === 0) return false;
+  if (reals.length === 0 || reals.some(({ order }) => order)) return false;
+  if (!sumsOutItems(posterior)) return side === posterior.busySide;
   // It holds the items' discrete variables, which an earlier step may have summed out.
-  return !reals.some(({ order }) => order) && !(side === ITEMS && sumsOutItems(posterior));
+  if (side === ITEMS || needsHamiltonian(posterior)) return false;
+  const [{ units }, { responses }] = [posterior.graph, posterior.kinds];
+  const hasFewVotes = responses >= BUSY * units[side] && responses < FEW_VOTES * units[ITEMS];
+  return hasFewVotes || side === posterior.busySide;
 }

@@ -82,11 +82,20 @@ export function thinBlock(block: DrawBlock, first: number, every: number): DrawB
   return thinned;
 }
 
+/** Consecutive scalars of a draw. */
+export interface ScalarRun {
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** Where some runs lie once `selectReals` has taken them. */
+export function endToEnd<Run extends ScalarRun>(runs: readonly Run[]): Run[] {
+  let end = 0;
+  return runs.map((run) => ({ ...run, offset: (end += run.size) - run.size }));
+}
+
 /** A copy of some runs of a block's real scalars, and nothing else. */
-export function selectReals(
-  block: DrawBlock,
-  runs: readonly { readonly offset: number; readonly size: number }[],
-): DrawBlock {
+export function selectReals(block: DrawBlock, runs: readonly ScalarRun[]): DrawBlock {
   const reals = runs.reduce((sum, { size }) => sum + size, 0);
   const shape = { reals, categories: 0, probabilities: 0 };
   const selected = createDrawBlock(shape, block.chains, block.lanes, block.draws);

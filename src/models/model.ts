@@ -20,7 +20,7 @@ import { Statement } from '../model/statement.js';
 import { countOperations } from '../model/sweep/cost.js';
 import { planSweep, type SamplerName } from '../model/sweep/plan.js';
 import type { Program } from '../model/sweep/program.js';
-import type { DrawBlock, DrawShape } from './draws.js';
+import { endToEnd, type DrawBlock, type DrawShape } from './draws.js';
 import type { GcmConstraints } from './gcm/constraints.js';
 
 /** A named run of the scalars in a draw, such as all abilities. */
@@ -160,17 +160,14 @@ export function createModel(
 
 /** Lays quantities end to end. */
 function layOut({ units }: Graph, quantities: readonly Quantity[]): Variable[] {
-  let end = 0;
-  return quantities.map(({ axis, values, ...rest }) => {
-    const size = values.length * units[axis];
-    end += size;
-    return {
+  return endToEnd(
+    quantities.map(({ axis, values, ...rest }) => ({
       ...rest,
       over: ([null, 'respondents', 'items'] as const)[axis],
-      size,
-      offset: end - size,
-    };
-  });
+      size: values.length * units[axis],
+      offset: 0,
+    })),
+  );
 }
 
 /** The units at which any of some reals is free. */
@@ -211,6 +208,12 @@ function proposalGroup(posterior: Posterior, { side, reals }: Block): ProposalGr
       return 1 / Math.sqrt(valueAt(real.precision, unit) + valueAt(information[dimension], unit));
     },
   };
+}
+
+/** The global reals, and those of the side that has fewer units. Each of these has the most responses. */
+export function fewReals({ data, reals }: Model): Variable[] {
+  const many = data.respondents.length > data.items.length ? 'respondents' : 'items';
+  return reals.filter(({ over }) => over !== many);
 }
 
 /** Each has its own key, if the model has keys. */

@@ -20,9 +20,9 @@ const FEWEST_KEPT = 40;
 // and its own tables of the respondents and items.
 const BYTES_PER_RESPONSE = 16;
 const BYTES_PER_THREAD_RESPONSE = 8;
-const BYTES_PER_THREAD_LINE = 128;
+const BYTES_PER_THREAD_LINE = 400;
 const CHAINS_PER_VECTOR = 4;
-const BYTES_PER_CHAIN_SCALAR = 80;
+const BYTES_PER_CHAIN_SCALAR = 32;
 const BYTES_PER_RESULT_SCALAR = 600;
 
 export function bytesPerDraw({ shape }: Model): number {

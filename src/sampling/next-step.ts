@@ -25,6 +25,7 @@ export interface Situation {
   /** Of the sample before the last restart. */
   readonly earlierCensus: Census | null;
   readonly draws: number;
+  readonly mostDraws: number;
   readonly thin: number;
   readonly sweepsMade: number;
   /** How many more sweeps the time limit allows. */
@@ -40,7 +41,7 @@ const RESTART_GROWTH = { least: 2, most: 8 };
 const RETUNING_SHARE = 0.2;
 
 export function nextStep(plan: Plan, situation: Situation): Step {
-  const { assessment, earlierCensus, draws, thin, sweepsMade, sweepsInTime } = situation;
+  const { assessment, earlierCensus, draws, mostDraws, thin, sweepsMade, sweepsInTime } = situation;
   const { problem, census, isSettled } = assessment;
   if (plan.budget === null)
     return { action: 'stop', reason: draws < plan.draws ? 'time-limit' : 'draws' };
@@ -51,7 +52,7 @@ export function nextStep(plan: Plan, situation: Situation): Step {
   const sweepsLeft = Math.min(plan.budget - sweepsMade, sweepsInTime);
   const need = (MARGIN * assessment.requiredDraws) / assessment.effectiveDraws;
   const extension = Math.floor(
-    Math.min(Math.ceil(draws * (need - 1)), plan.room - draws, sweepsLeft / thin),
+    Math.min(Math.ceil(draws * (need - 1)), mostDraws - draws, sweepsLeft / thin),
   );
   // Memory or the budget may cut into the margin, but not into the need itself.
   const isEnough = draws + extension > (draws * need) / MARGIN;

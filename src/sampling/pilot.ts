@@ -4,9 +4,8 @@
  */
 import { assess } from '../diagnostics/assess.js';
 import { drawsSeveral } from '../model/blocks.js';
-import { ITEMS } from '../model/expression.js';
 import { selectReals } from '../models/draws.js';
-import type { Model } from '../models/model.js';
+import { fewReals, type Model } from '../models/model.js';
 import type { Threads } from '../platform/threads.js';
 import { isPiloted } from './cost.js';
 import { restart, type RunState } from './run-state.js';
@@ -34,19 +33,16 @@ export async function planAhead(
   sweepsInTime: number,
 ): Promise<boolean> {
   const { plan, sampler } = state;
-  const { posterior } = model;
   // Items are as slow where each respondent has many discrete variables, and few responses to each.
-  const busySide = drawsSeveral(posterior) ? ITEMS : isPiloted(model) ? posterior.busySide : null;
-  if (busySide === null || plan.budget === null || state.sample.running) return false;
+  if (!(isPiloted(model) || drawsSeveral(model.posterior)) || plan.budget === null) return false;
   const sample = new Sample(state.sample);
-  const many = busySide === ITEMS ? 'respondents' : 'items';
-  const few = model.reals.filter(({ over }) => over !== many);
+  const isStreamed = state.sample.running !== null;
+  const blocks = isStreamed
+    ? sample.few?.blocks
+    : sample.blocks.map((block) => selectReals(block, fewReals(model)));
+  if (!blocks) return false;
   const { problem, effectiveDraws, requiredDraws } = await assess(
-    {
-      blocks: sample.blocks.map((block) => selectReals(block, few)),
-      running: null,
-      chainProbabilities: () => new Float32Array(),
-    },
+    { blocks, running: null, chainProbabilities: () => new Float32Array() },
     { superchainSize: plan.superchainSize, threads },
   );
   if (problem === null || problem === 'modes') return false;
@@ -66,8 +62,9 @@ export async function planAhead(
   const growth = Math.min(GROWTH.most, (GROWTH.margin * requiredDraws) / effectiveDraws);
   const draws = Math.ceil(sample.draws * growth);
   const sweeps = (draws - sample.draws) * sample.thin;
-  const isCoarser = !plan.isThinFixed && draws > Math.min(MOST_DRAWS * plan.draws, plan.room);
-  if (sweeps > sweepsLeft || draws > (isCoarser ? 2 : 1) * plan.room) return false;
+  const isCoarser =
+    !isStreamed && !plan.isThinFixed && draws > Math.min(MOST_DRAWS * plan.draws, plan.room);
+  if (sweeps > sweepsLeft || draws > (isCoarser ? 2 : 1) * sample.mostDraws) return false;
   if (isCoarser) await threads.discard(sample.doubleThin());
   state.drawsToAdd = Math.floor(sweeps / sample.thin);
   return state.drawsToAdd > 0;

@@ -50,7 +50,13 @@ const FIRST_THIN = 2;
 /** On an engine this fast, reading a draw back costs as much as many sweeps. */
 const FAST_ENGINE = { speed: 10, thin: 10 };
 /** Draws of all chains together in the first sample: as many as are cheap to summarise. */
-const FIRST_DRAWS = { most: 64_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
+const FIRST_DRAWS = { most: 48_000, fewest: 4000, values: 3e7, fewestPerChain: 50 };
+
+/** Past this many draws in all, they are further apart instead, which saves much disk and costs little ESS. */
+const MOST_KEPT = 2 ** 14;
+
+/** Running moments give so rough an ESS that the smallest of millions is a third of the truth. */
+const STREAMED = { thin: 4, fewest: 1600 };
 
 /**
  * A piloted run has fewer and longer chains, from at least as many starts. Its warm-up and first sample are short,
@@ -92,9 +98,10 @@ export function planRun(
   const room = roomForDraws(model, chains, memory);
   // Where the choice is ours, fewer draws that are further apart beat not keeping them.
   const canKeep = room >= Math.max(FIRST_DRAWS.fewestPerChain, FEWEST_DRAWS_TO_KEEP / chains);
-  // Running moments give so rough an ESS that the smallest of many needs the usual draws.
   const first = firstSample(model, request, chains, engine.speed, slowness, canKeep);
-  const draws = request.draws === undefined && canKeep ? Math.min(first.draws, room) : first.draws;
+  const enough = request.thin ? room : Math.max(FIRST_DRAWS.fewestPerChain, MOST_KEPT / chains);
+  const isOurs = request.draws === undefined && canKeep;
+  const draws = isOurs ? Math.min(first.draws, room, Math.floor(enough)) : first.draws;
   const thin = request.thin ?? Math.ceil((first.draws * first.thin) / draws);
   requireMemory(model, chains, draws, memory, request.threads);
   if (request.timeLimit === undefined) requireSummarizable(chains, Math.min(draws, room));
@@ -133,7 +140,7 @@ function firstSample(
 ): { draws: number; thin: number } {
   if (request.draws !== undefined) return { draws: request.draws, thin: request.thin ?? 1 };
   const { most, fewest, values, fewestPerChain } = FIRST_DRAWS;
-  const least = isPiloted(model) && isKept ? PILOTED : { thin: FIRST_THIN, fewest };
+  const least = !isKept ? STREAMED : isPiloted(model) ? PILOTED : { thin: FIRST_THIN, fewest };
   // Where sweeps are dear, it is cheaper to extend a short sample than to overshoot with a long one.
   const affordable = values / (model.shape.reals * relativeCost(model) * slowness);
   const inAll = Math.max(least.fewest, Math.min(most, affordable) / mixingOf(model));

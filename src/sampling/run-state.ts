@@ -34,7 +34,7 @@ export function initialRunState(model: Model, plan: Plan): RunState {
     plan,
     sampler: initialSamplerState(model, plan),
     windows: warmupWindows(plan.warmup),
-    sample: emptySample(model.shape, plan.chains, allChains(plan), plan),
+    sample: emptySample(model, plan.chains, allChains(plan), plan),
     drawsToAdd: plan.draws,
     earlierCensus: null,
     warmupDraws: plan.keepsWarmup ? { blocks: [], sweeps: [] } : null,
@@ -80,7 +80,7 @@ export function restart(
 
   state.earlierCensus = census;
   state.windows = [{ sweeps: step.warmup, walkOnly: false, holdPopulation: false }];
-  state.sample = emptySample(model.shape, plan.chains, allChains(plan), { ...plan, ...step });
+  state.sample = emptySample(model, plan.chains, allChains(plan), { ...plan, ...step });
   state.drawsToAdd = step.draws;
   return old.state.blocks.splice(0).reduce((sum, { reals }) => sum + reals.byteLength, 0);
 }

@@ -173,6 +173,7 @@ export async function continueRun(
       state.drawsToAdd = 0;
       if (await planAhead(model, state, threads, sweepsInTime())) continue;
 
+      await chains.rest?.();
       const assessment = await assessSample(model, state, context);
       const effectiveDraws = {
         fewest: assessment.effectiveDraws,
@@ -184,6 +185,7 @@ export async function continueRun(
         assessment,
         earlierCensus: state.earlierCensus,
         draws: sample.draws,
+        mostDraws: sample.mostDraws,
         thin: sample.thin,
         sweepsMade: state.sampler.sweeps,
         sweepsInTime: sweepsInTime(),

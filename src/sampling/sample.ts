@@ -6,6 +6,7 @@ import {
   type RunningMoments,
 } from '../diagnostics/running-moments.js';
 import { stretchesPerChain } from '../diagnostics/streamed-summaries.js';
+import { mostToSummarize } from '../diagnostics/summary/summarize.js';
 import {
   MOVES,
   PROBABILITY_UNITS,
@@ -13,7 +14,8 @@ import {
   type BlockResult,
   type Spacing,
 } from '../engines/engine.js';
-import { thinBlock, type DrawBlock, type DrawShape } from '../models/draws.js';
+import { selectReals, thinBlock, type DrawBlock, type ScalarRun } from '../models/draws.js';
+import { fewReals, type Model } from '../models/model.js';
 
 export interface SampleSize {
   /** Planned for each chain. A sample that is kept whole can go on past them. */
@@ -37,20 +39,32 @@ export interface SampleState {
   /** The most draws that `blocks` holds, beside `running`. */
   readonly room: number;
   readonly running: RunningMoments | null;
+  /** Beside `running`: every draw of the reals that `fewReals` names, for as long as there is room. */
+  few?: FewDraws | undefined;
   /** `[probability][chain]` and `[move][chain]`. Whole numbers, so their sums are exact. */
   readonly probabilitySums: Float64Array;
   readonly accepted: Float64Array;
 }
 
+interface FewDraws {
+  readonly runs: readonly ScalarRun[];
+  readonly room: number;
+  readonly blocks: DrawBlock[];
+}
+
+/** Those may take this much memory, beside the draws of all scalars. */
+const FEW_SHARE = 0.25;
+
 type SampleBlock = Pick<Block, 'sweeps' | 'keep' | 'stream'>;
 
 /** @param allChains Of the whole run, of which `chains` may be a shard. */
 export function emptySample(
-  shape: DrawShape,
+  model: Model,
   chains: number,
   allChains: number,
   { draws, thin, room, isTimed = false }: SampleSize,
 ): SampleState {
+  const { shape } = model;
   const stretches = stretchesPerChain(allChains);
   // A sample of unknown length starts out fine-grained, and gets coarser as it grows.
   const expected = isTimed ? stretches : draws;
@@ -62,9 +76,16 @@ export function emptySample(
     blocks: [],
     room,
     running: draws > room ? createRunningMoments(shape.reals, chains, expected, stretches) : null,
+    ...(draws > room && { few: emptyFew(model, allChains, room) }),
     probabilitySums: new Float64Array(shape.probabilities * chains),
     accepted: new Float64Array(MOVES.length * chains),
   };
+}
+
+function emptyFew(model: Model, chains: number, room: number): FewDraws {
+  const runs = fewReals(model).map(({ offset, size }) => ({ offset, size }));
+  const share = runs.reduce((sum, { size }) => sum + size, 0) / model.shape.reals;
+  return { runs, room: Math.min(mostToSummarize(chains), (FEW_SHARE * room) / share), blocks: [] };
 }
 
 /** What the chains have given since warm-up ended. */
@@ -82,6 +103,10 @@ export class Sample implements Evidence {
     return this.state.keepEvery > 1 ? this.state.running : null;
   }
 
+  get few(): FewDraws | undefined {
+    return this.state.few;
+  }
+
   get thin(): number {
     return this.state.thin;
   }
@@ -93,6 +118,11 @@ export class Sample implements Evidence {
   /** Made by each chain. */
   get draws(): number {
     return Math.floor(this.sweeps / this.thin);
+  }
+
+  /** How far it can go on. */
+  get mostDraws(): number {
+    return this.state.running ? Infinity : this.state.room;
   }
 
   /** For each draw in `blocks`, how many of the sample's sweeps had been made by then. */
@@ -128,6 +158,8 @@ export class Sample implements Evidence {
     if (state.running && !stream) addBlock(state.running, draws);
     this.keep(draws, this.draws, stream ? 1 : state.keepEvery);
     state.sweeps += sweeps;
+    if (state.few && (stream || this.draws > state.few.room)) delete state.few;
+    if (draws.draws > 0) state.few?.blocks.push(selectReals(draws, state.few.runs));
     while (state.running && this.draws > state.room * state.keepEvery) {
       this.halveBlocks(0);
       state.keepEvery *= 2;

@@ -131,9 +131,7 @@ export class Sampler {
   }
 
   createSample(size: SampleSize): Sample {
-    return new Sample(
-      emptySample(this.model.shape, this.options.chains, allChains(this.options), size),
-    );
+    return new Sample(emptySample(this.model, this.options.chains, allChains(this.options), size));
   }
 
   /** Adds draws to `sample`, with the proposals frozen. Once it is late, one draw is enough. */

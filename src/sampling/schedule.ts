@@ -48,8 +48,8 @@ export function warmupWindows(sweeps: number): WarmupWindow[] {
 const WALK_PERIOD = { least: 4, most: 16 };
 
 /**
- * Where lines are long, a unit's conditional is close to its marginal, which the independence
- * proposal fits. Where one side's are short, the other side's conditionals are narrow and wander,
+ * Where lines are long, a unit's conditional is close to its marginal, which the
+ * jump fits. Where one side's are short, the other side's conditionals are narrow and wander,
  * and a walk follows them better. So the period is the mean length of the shorter lines.
  */
 export function walkPeriodFor({ count, respondents, items }: Responses): number {

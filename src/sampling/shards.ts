@@ -36,6 +36,7 @@ export function joinShards(shards: readonly RunState[]): RunState {
   ): Values =>
     joinColumns(shards.map((shard) => ({ values: tableOf(shard), chains: shard.plan.chains })));
 
+  const few = shards.every(({ sample }) => sample.few) ? first.sample.few : undefined;
   const runningOf = (shard: RunState): RunningMoments => shard.sample.running as RunningMoments;
   const running = first.sample.running && {
     ...first.sample.running,
@@ -56,6 +57,10 @@ export function joinShards(shards: readonly RunState[]): RunState {
       chains,
       blocks: joinBlocks(shards.map(({ sample }) => sample.blocks)),
       running,
+      few: few && {
+        ...few,
+        blocks: joinBlocks(shards.map(({ sample }) => sample.few?.blocks ?? [])),
+      },
       probabilitySums: joinTables(({ sample }) => sample.probabilitySums),
       accepted: joinTables(({ sample }) => sample.accepted),
     },

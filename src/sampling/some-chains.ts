@@ -17,6 +17,7 @@ export function someChains(state: RunState, chains: readonly number[]): RunState
       chains: chains.length,
       blocks: sample.blocks.map((block) => selectChains(block, chains)),
       running: null,
+      few: undefined,
       probabilitySums: select(sample.probabilitySums),
       accepted: select(sample.accepted),
     },

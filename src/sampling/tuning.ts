@@ -5,7 +5,7 @@ import type { ProposalGroup } from '../models/model.js';
 import { sharedArray } from '../platform/shared-memory.js';
 import type { Threads } from '../platform/threads.js';
 
-/** An independence proposal that is too narrow gets stuck; one a little too wide loses little. */
+/** A jump that is too narrow gets stuck; one a little too wide loses little. */
 const WIDENING = 1.15;
 
 /** Over √dimensions, a random walk's step in standard deviations: near the best for a normal target. */
@@ -63,7 +63,7 @@ export interface Window {
 }
 
 /**
- * The independence proposal takes the mean and covariance of the pooled chains. The random walk
+ * The jump takes the mean and covariance of the pooled chains. The random walk
  * takes the covariance within chains, because a superchain's chains may sit in different modes.
  */
 export function fitProposals(

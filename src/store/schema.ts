@@ -199,6 +199,10 @@ interface Sample {
     plannedDraws: number;
     stretches: readonly { draws: number; means: Float32Array; squares: Float32Array }[];
   } | null;
+  /** Beside `running`: every draw of these runs of reals. */
+  few?:
+    | { runs: readonly { offset: number; size: number }[]; room: number; blocks: Block[] }
+    | undefined;
   /** `[probability][chain]` and `[move][chain]`. */
   probabilitySums: Float64Array;
   accepted: Float64Array;

@@ -57,7 +57,7 @@ describe('the folder', () => {
   });
 
   test('is under 5 MB by default, for the example of 12 × 24', async () => {
-    await fit('examples/nature.csv', { seed: 1, out: at('nature'), draws: 64, thin: 8 });
+    await fit('examples/nature.csv', { seed: 1, out: at('nature') });
     expect(Object.values(filesIn(at('nature'))).join('').length).toBeLessThan(5e6);
   });
 

@@ -51,11 +51,11 @@ test('sparse data get fewer and longer chains, from no fewer starts', () => {
   }
 });
 
-test('sparse data whose draws cannot be kept have the usual count of them', () => {
+test('sparse data whose draws cannot be kept have more of them', () => {
   const [kept, streamed] = [50_000, 500_000].map((items) =>
     planRun(sized(2000, items, 4 * items, 1, RESPONDENTS), {}, cpu),
   );
-  expect([kept, streamed].map(({ chains, draws }) => chains * draws)).toEqual([1024, 4000]);
+  expect([kept, streamed].map(({ chains, draws }) => chains * draws)).toEqual([1024, 1600]);
 });
 
 test('a general engine on a CPU runs fewer chains and a shorter first sample, by the real cost', () => {
@@ -112,6 +112,7 @@ test('the next step follows from the problem, the budget and the time left', () 
       assessment: { problem, census, isSettled, effectiveDraws, requiredDraws: 1000 },
       earlierCensus: null,
       draws: 100,
+      mostDraws: plan.room,
       thin: 2,
       sweepsMade: 500,
       sweepsInTime: Infinity,

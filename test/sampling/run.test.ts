@@ -143,6 +143,15 @@ test('a run whose draws are not kept can be extended too, to the same means', as
   expect(drawCount(sample.blocks)).toBeLessThanOrEqual(checkpoint.state.plan.room);
 });
 
+test('a run whose draws are not kept adds more by itself, and does not begin again', async () => {
+  // Its draws are nearly independent, and a few too few.
+  const easy = simulatedModel(specificationOf('gcm1', { fixedBaseRate: 0.5 }), 4, 20);
+  const plan = { ...planOf({ chains: 16 }), draws: 24, thin: 20, room: 10, speed: 1 };
+  const { run } = await runSaving(plan, {}, easy);
+  expect([run.stoppedBy, run.warmup]).toEqual(['converged', plan.warmup]);
+  expect(run.sample.draws).toBeGreaterThan(plan.draws);
+});
+
 test.each([{ saveWarmup: true }, { memory: 0.5 }])(
   'four shards join into the whole run, with %j',
   async (extra) => {

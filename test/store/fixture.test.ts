@@ -16,7 +16,7 @@ const read = (path) => readFileSync(path, 'utf8');
 const json = (path) => JSON.parse(read(path));
 
 cpSync('test/fixtures/runs', at('kept'), { recursive: true });
-for (const archive of ['format-1', 'chains-2', 'format-2-own', 'format-3'])
+for (const archive of ['format-1', 'chains-2', 'format-2-own', 'format-3', 'chains-3'])
   execFileSync('tar', ['-xzf', `${archive}.tar.gz`], { cwd: at('kept') });
 
 let copies = 0;
@@ -40,10 +40,12 @@ const RUNS = {
   'chains-2-simd': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, hierarchical: true }],
   'chains-2-gpujs': [MEDICAL, { ...BRIEF, engine: 'gpujs:webasm', order: ['professor', 'actor'] }],
   'format-3': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, chains: 6 }],
+  'chains-3-simd': [QUIZ, { ...BRIEF, ...CHOICES, cultures: 2, hierarchical: true }],
+  'chains-3-gpujs': [MEDICAL, { ...BRIEF, engine: 'gpujs:webasm', order: ['professor', 'actor'] }],
 };
 
 /** Their kernels are gone, so new chains take their place. */
-const OUTDATED = Object.keys(RUNS).filter((name) => !/^(chains-2|format-3)/.test(name));
+const OUTDATED = Object.keys(RUNS).filter((name) => !name.startsWith('chains-3'));
 
 /** Later releases may add to a result, and may round its last digits differently. */
 function roughly(value) {

@@ -91,9 +91,13 @@ function valuesPerScalar(blocks: readonly DrawBlock[], superchainSize: number): 
   return chains * draws;
 }
 
-/** Refuses more draws of each chain than the kernel can hold. */
+/** The most draws of each chain that the kernel can hold. */
+export function mostToSummarize(chains: number): number {
+  return Math.floor(MOST_VALUES / (Math.ceil(chains / LANES) * LANES));
+}
+
 export function requireSummarizable(chains: number, draws: number): void {
-  const mostDraws = Math.floor(MOST_VALUES / (Math.ceil(chains / LANES) * LANES));
+  const mostDraws = mostToSummarize(chains);
   if (draws > mostDraws) {
     throw new InputError(
       `${draws} draws are too many to summarise: with ${chains} chains the limit is ${mostDraws}. ` +

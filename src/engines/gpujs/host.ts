@@ -36,8 +36,7 @@ function inWebAssembly(program: Program, loops: readonly UnitLoop[], count: numb
   });
   const pages = Math.ceil((count * image.end) / PAGE_BYTES);
   const heap = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  for (const [address, { buffer }] of image.contents)
-    new Uint8Array(heap.buffer, address).set(new Uint8Array(buffer));
+  image.unload(heap);
   const module = new WebAssembly.Module(assemble(printed));
   const { exports } = new WebAssembly.Instance(module, { host: { memory: heap } });
   return (index) => {

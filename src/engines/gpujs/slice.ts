@@ -1,4 +1,4 @@
-import type { Block, BlockResult } from '../engine.js';
+import type { Block, BlockResult, Proposals } from '../engine.js';
 import { ProgramSlice, type ProgramSetup } from '../program/slice.js';
 import { LANES } from '../simd/image.js';
 import type { SliceSetup } from '../threaded-chains.js';
@@ -44,6 +44,13 @@ export class GpuJsSlice extends ProgramSlice<SliceOptions, Bundle> {
 
   protected start(bundle: Bundle): Promise<void> {
     return new GpuJsCohort(this.kernels, [bundle], LANES).start();
+  }
+
+  protected useProposals(proposals: readonly Proposals[]): void {
+    for (const { first, memory } of this.cohorts)
+      this.forEachProposal(proposals, first, LANES, (field, chain, values) => {
+        memory.write([field], chain, values);
+      });
   }
 
   async advance(block: Block, result: BlockResult): Promise<number> {

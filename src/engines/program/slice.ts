@@ -1,5 +1,6 @@
 /** One thread's chains of a program: their starts, proposals, moments and saved state. */
 import { chainKey } from '../../math/random.js';
+import type { Node } from '../../model/expression.js';
 import type { Program } from '../../model/sweep/program.js';
 import type { Block, BlockResult, Moments, Proposals } from '../engine.js';
 import type { ChainSlice, SliceSetup } from '../threaded-chains.js';
@@ -36,22 +37,35 @@ export abstract class ProgramSlice<
 
   abstract advance(block: Block, result: BlockResult): Promise<number>;
 
+  protected abstract useProposals(proposals: readonly Proposals[]): void;
+
   async tune(proposals: readonly Proposals[]): Promise<void> {
-    const { job, extra } = this.setup;
     if (!this.hasStarted) await this.placeStarts();
-    this.forEachChain(({ memory }, chain, place) => {
-      const superchain = this.superchainOf(place);
-      extra.program.groups.forEach((group, index) => {
-        for (const part of ['location', 'spread', 'step'] as const) {
-          const all = proposals[index][part];
-          memory.write(
-            group.proposals[part],
-            chain,
-            all.subarray((superchain * all.length) / job.starts.length),
-          );
-        }
-      });
+    this.useProposals(proposals);
+  }
+
+  /** Gives each field of the proposals its values, for some consecutive chains. */
+  protected forEachProposal(
+    proposals: readonly Proposals[],
+    first: number,
+    chains: number,
+    write: (field: Node, chain: number, values: Float32Array) => void,
+  ): void {
+    const { groups, units } = this.setup.extra.program;
+    groups.forEach((group, index) => {
+      for (const part of ['location', 'spread', 'step'] as const) {
+        group.proposals[part].forEach((field, entry, { length }) => {
+          for (let chain = 0; chain < chains; chain++) {
+            const start = (this.superchainOf(first + chain) * length + entry) * units[field.over];
+            write(field, chain, proposals[index][part].subarray(start, start + units[field.over]));
+          }
+        });
+      }
     });
+  }
+
+  rest(): void {
+    // Only some engines hold anything that they can make again.
   }
 
   takeMoments(moments: readonly Moments[]): void {

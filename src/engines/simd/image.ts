@@ -1,8 +1,9 @@
 /** Where a program's numbers lie in WebAssembly's memory. Each lane of a vector is one chain's. */
 import type { Lines } from '../../data/responses.js';
-import type { Node } from '../../model/expression.js';
-import type { Program } from '../../model/sweep/program.js';
+import { otherSide, type Node } from '../../model/expression.js';
+import type { Program, ResponseLoop } from '../../model/sweep/program.js';
 import { offsetOf, RANDOM_WORDS } from '../program/memory.js';
+import { inTiles } from './tiles.js';
 
 export const LANES = 4;
 export const VECTOR_BYTES = 16;
@@ -15,13 +16,17 @@ export class Image {
   /** The first address that is free. */
   end = 0;
   /** What is to be in memory before anything runs. */
-  readonly contents: [address: number, values: Float32Array | Uint32Array][] = [];
+  private readonly contents: [address: number, values: Float32Array | Uint32Array][] = [];
   readonly random = this.reserve(RANDOM_WORDS * VECTOR_BYTES);
   readonly block = this.reserve(BLOCK_WORDS.length * WORD_BYTES);
   readonly values: number;
   private readonly placed = new Map<unknown, number>();
+  private readonly tilings = new Map<Lines, Lines>();
 
-  constructor(readonly program: Program) {
+  constructor(
+    readonly program: Program,
+    private readonly sharesProposals = false,
+  ) {
     this.values = this.reserve(program.memory.end * VECTOR_BYTES);
   }
 
@@ -34,6 +39,13 @@ export class Image {
   /** A vector for each unit. */
   field(field: Node): number {
     return this.values + offsetOf(this.program, field) * VECTOR_BYTES;
+  }
+
+  /** Whether a field has one float32 for each unit, at the start of its room, for all four chains. */
+  isCommon(node: Node): boolean {
+    const { offsets, stateEnd, proposalsEnd } = this.program.memory;
+    const offset = offsets.get(node) ?? 0;
+    return this.sharesProposals && offset >= stateEnd && offset < proposalsEnd;
   }
 
   /** A float32 for each unit. */
@@ -53,17 +65,31 @@ export class Image {
     return this.once(bits, () => new Uint32Array(LANES).fill(bits));
   }
 
+  tiled({ lines, side }: ResponseLoop): Lines {
+    const cut = this.tilings.get(lines) ?? inTiles(lines, this.program.units[otherSide(side)]);
+    this.tilings.set(lines, cut);
+    return cut;
+  }
+
   /** A side's `Lines`, in bytes: into `others`, and from there into a field of the other side. */
   lines({ starts, others }: Lines): { starts: number; others: number } {
     return {
-      starts: this.once(starts, () => starts.map((start) => start * WORD_BYTES)),
-      others: this.once(others, () => others.map((other) => other * VECTOR_BYTES)),
+      starts: this.once(starts, () => scaled(starts, WORD_BYTES)),
+      others: this.once(others, () => scaled(others, VECTOR_BYTES)),
     };
   }
 
   /** A float32 for each response, in step with `others`. */
   numbers({ numbers }: Lines): number {
     return this.once(numbers, () => Float32Array.from(numbers ?? []));
+  }
+
+  /** Moves the contents into memory, once all is printed. */
+  unload({ buffer }: WebAssembly.Memory): void {
+    for (const [address, values] of this.contents.splice(0))
+      new Uint8Array(buffer, address).set(new Uint8Array(values.buffer));
+    this.placed.clear();
+    this.tilings.clear();
   }
 
   private once(key: unknown, create: () => Float32Array | Uint32Array): number {
@@ -76,4 +102,10 @@ export class Image {
     }
     return address;
   }
+}
+
+function scaled(values: Uint32Array, factor: number): Uint32Array {
+  const result = new Uint32Array(values.length);
+  for (let at = 0; at < values.length; at++) result[at] = values[at] * factor;
+  return result;
 }

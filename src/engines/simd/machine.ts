@@ -1,4 +1,5 @@
 /** A program as an instance of WebAssembly, with room for one bundle of four chains. */
+import type { Node } from '../../model/expression.js';
 import { actionsOf, MOVES, type Action, type Program } from '../../model/sweep/program.js';
 import type { DrawShape } from '../../models/draws.js';
 import { beyondThreadMemory } from '../../platform/address-space.js';
@@ -22,10 +23,12 @@ export interface Results {
   readonly accepted: Uint32Array;
 }
 
-/** Room for the part of a bundle that outlasts a sweep. */
-export function createBundle(program: Program): ChainMemory {
-  const values = new Float32Array(program.memory.proposalsEnd * LANES);
-  return new ChainMemory(program, values, new Uint32Array(RANDOM_WORDS * LANES), STRIDES);
+/** Room for a bundle's state. It takes all but the moments from `earlier`. */
+export function createBundle(program: Program, earlier?: ChainMemory): ChainMemory {
+  const values = new Float32Array(program.memory.stateEnd * LANES);
+  if (earlier) values.set(earlier.values.subarray(0, program.memory.momentsStart * LANES));
+  const random = earlier?.random ?? new Uint32Array(RANDOM_WORDS * LANES);
+  return new ChainMemory(program, values, random, STRIDES);
 }
 
 export class Machine {
@@ -40,8 +43,9 @@ export class Machine {
   memory!: ChainMemory;
   runner!: Runner;
 
-  constructor(program: Program) {
-    const image = (this.image = new Image(program));
+  /** @param sharesProposals Whether the four chains always have the same ones. */
+  constructor(program: Program, sharesProposals = false) {
+    const image = (this.image = new Image(program, sharesProposals));
     const actions = actionsOf(program);
     this.indexes = new Map(actions.map((action, at) => [action, at + 1]));
     const printed = actions.map((action) => {
@@ -54,22 +58,32 @@ export class Machine {
     const steps = program.start.length + KINDS_OF_SWEEP * program.sweep.length;
     this.lists = image.reserve((steps + 1 + KINDS_OF_SWEEP) * WORD_BYTES);
     this.growTo(image.end);
-    for (const [address, { buffer }] of image.contents.splice(0))
-      new Uint8Array(this.heap.buffer, address, buffer.byteLength).set(new Uint8Array(buffer));
+    image.unload(this.heap);
     const module = new WebAssembly.Module(assemble([printCallAll(), ...printed]));
     const { exports } = new WebAssembly.Instance(module, { host: { memory: this.heap } });
     this.callAll = exports[0] as typeof this.callAll;
   }
 
   /** Puts a bundle in memory for the length of `work`. */
-  async holding(bundle: ChainMemory, work: () => Promise<void>): Promise<void> {
-    const { values, random } = this.memory;
-    values.set(bundle.values);
+  async holding(
+    bundle: ChainMemory,
+    withMoments: boolean,
+    work: () => Promise<void>,
+  ): Promise<void> {
+    const { values, random, program } = this.memory;
+    const end = program.memory[withMoments ? 'stateEnd' : 'momentsStart'] * LANES;
+    values.set(bundle.values.subarray(0, end));
     random.set(bundle.random);
     await work();
-    bundle.values.set(values.subarray(0, bundle.program.memory.stateEnd * LANES));
+    bundle.values.set(values.subarray(0, end));
     bundle.random.set(random);
   }
+
+  readonly setProposals = (field: Node, lane: number, values: Float32Array): void => {
+    const { memory } = this;
+    if (!this.image.isCommon(field)) memory.write([field], lane, values);
+    else if (lane === 0) memory.values.set(values, memory.startOf(field, 0));
+  };
 
   /** Makes room for a block's results. */
   expect(shape: DrawShape, draws: number): Results {

@@ -1,6 +1,6 @@
 /** Prints the loops over responses, in which a fit spends its time. */
-import { forEachInLine, groupLines, type Lines } from '../../data/responses.js';
-import { is, otherSide, partsOf, type Node, type Side } from '../../model/expression.js';
+import type { Lines } from '../../data/responses.js';
+import { is, partsOf, type Node, type Side } from '../../model/expression.js';
 import { responsesOfKind } from '../../model/kinds.js';
 import { linesOf, loadsOf, type ResponseLoop } from '../../model/sweep/program.js';
 import { doWhile, f32x4, i32, i32x4, v128, when, type Code, type Local } from './assembler.js';
@@ -13,12 +13,6 @@ const GROUP = 4;
 
 /** How many responses pass between carries. */
 const RUN = { product: 16, sum: 256 };
-
-/**
- * The other side's units go in tiles that stay in cache, as far as each leaves a line this many
- * responses. Denser lines read memory in order, and need none.
- */
-const TILE = { units: 4096, responses: 64, density: 0.25 };
 
 /** No factor is under 1. So a product starts at these bits, and has all the exponents to climb. */
 const LEAST_FLOAT = 1 << MANTISSA_BITS;
@@ -51,7 +45,7 @@ interface Scan {
 export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
   const { side, stores } = loop;
   const { image } = out;
-  const lines = tiled(loop.lines, image.program.units[otherSide(side)]);
+  const lines = image.tiled(loop);
   const isTiled = lines !== loop.lines;
   const accumulators = linesOf(loop).map((line) => ({
     line,
@@ -101,25 +95,6 @@ export function printResponseLoop(out: Vectors, loop: ResponseLoop): void {
     forEachUnit(out, side, printLine);
   });
   out.emit(doWhile(tile, i32.less(bounds.get, i32.constant(lines.count * kinds * WORD_BYTES))));
-}
-
-const tilings = new WeakMap<Lines, Lines>();
-
-/** The lines of one tile, and then those of the next. */
-function tiled(lines: Lines, others: number): Lines {
-  const [{ count, labels }, { length }] = [lines, lines.others];
-  const tiles = Math.floor(Math.min(others / TILE.units, length / count / TILE.responses));
-  if (tiles < 2 || length > TILE.density * count * others) return lines;
-  const cut =
-    tilings.get(lines) ??
-    groupLines(tiles * count, labels, length, (visit) => {
-      for (let line = 0; line < count; line++)
-        forEachInLine(lines, line, (other, kind, number) => {
-          visit(Math.floor((other * tiles) / others) * count + line, other, kind, number);
-        });
-    });
-  tilings.set(lines, cut);
-  return cut;
 }
 
 /** The responses of one kind. */

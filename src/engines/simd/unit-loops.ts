@@ -33,6 +33,7 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
     out.value(expression, (node) => {
       const [first, second] = node.operands;
       const word = i32.shiftRight(unit, i32.constant(2));
+      if (image.isCommon(node)) return v128.loadSplat(word, image.field(node));
       if (node.operation === 'field')
         return v128.load(out.inBundle(node.over === GLOBAL ? ZERO : unit), image.field(node));
       if (node.operation === 'data') return v128.loadSplat(word, image.data(node));

@@ -44,7 +44,7 @@ export async function runStart(
     ]),
   );
   const layout = new Layout(
-    { ...program, memory: { offsets, stateEnd: end, proposalsEnd: end, end } },
+    { ...program, memory: { offsets, momentsStart: end, stateEnd: end, proposalsEnd: end, end } },
     { reals: 0, categories: 0, probabilities: 0 },
   );
   const machine = await Machine.open(pipelines, layout, { chains, superchainSize: 1 });

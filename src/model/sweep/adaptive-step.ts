@@ -42,8 +42,8 @@ export function placeGroup(builder: Builder, { side, reals }: Block): Group {
       step: builder.fields('proposals', side, triangle),
     },
     moments: {
-      sums: builder.fields('state', side, length),
-      products: builder.fields('state', side, triangle),
+      sums: builder.fields('moments', side, length),
+      products: builder.fields('moments', side, triangle),
     },
   };
 }
@@ -86,7 +86,10 @@ export function adaptiveStep(
         values[row],
         choose(multiply(isAdmitted, isFree), candidates[row], field),
       ]),
-      [threshold, choose(isAdmitted, log(divide(multiply(uniform(side), forth), back)), -IMPOSSIBLE)],
+      [
+        threshold,
+        choose(isAdmitted, log(divide(multiply(uniform(side), forth), back)), -IMPOSSIBLE),
+      ],
     ]);
   };
   builder.when('walking', () => {
@@ -137,11 +140,7 @@ function inTurn(
   });
 }
 
-function jump(
-  { side, reals }: Block,
-  { proposals }: Group,
-  frames: Frame[],
-): Candidates {
+function jump({ side, reals }: Block, { proposals }: Group, frames: Frame[]): Candidates {
   // The noise that was drawn, and that which would give the current values. A fixed row has none.
   const [noises, residuals]: Expression[][] = [[], []];
   let [forth, back]: Expression[] = [1, 1];

@@ -33,14 +33,14 @@ import {
 
 const AXES: readonly Axis[] = [GLOBAL, ...SIDES];
 
-type Region = 'state' | 'proposals' | 'scratch';
+type Region = 'state' | 'moments' | 'proposals' | 'scratch';
 
 export class Builder {
   private steps: Step[] = [];
   private conditions: readonly Condition[] = [];
   private readonly places = new Map<Node, readonly [Region, number]>();
   private readonly state: Node[] = [];
-  private readonly used = { state: 0, proposals: 0, scratch: 0 };
+  private readonly used = { state: 0, moments: 0, proposals: 0, scratch: 0 };
   private mostScratch = 0;
   /** Fields that are stored with their exponential, which then costs nothing. */
   private readonly exponentials = new Map<Node, Node>();
@@ -157,9 +157,9 @@ export class Builder {
     this.used.scratch = scratch;
   }
 
-  when(condition: Condition, build: () => void): void {
+  when(due: Condition | readonly Condition[], build: () => void): void {
     const { conditions } = this;
-    this.conditions = [...conditions, condition];
+    this.conditions = conditions.concat(due);
     this.scope(build);
     this.conditions = conditions;
   }
@@ -188,13 +188,14 @@ export class Builder {
   }
 
   memory(): Memory {
-    const { state, proposals } = this.used;
-    const starts = { state: 0, proposals: state, scratch: state + proposals };
+    const { state, moments, proposals } = this.used;
+    const stateEnd = state + moments;
+    const starts = { state: 0, moments: state, proposals: stateEnd, scratch: stateEnd + proposals };
     const offsets = new Map(
       [...this.places].map(([target, [region, offset]]) => [target, starts[region] + offset]),
     );
     const end = starts.scratch + this.mostScratch;
-    return { offsets, stateEnd: state, proposalsEnd: starts.scratch, end };
+    return { offsets, momentsStart: state, stateEnd, proposalsEnd: starts.scratch, end };
   }
 
   private loop(assignments: readonly Assignment[]): void {

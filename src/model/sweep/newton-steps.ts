@@ -62,10 +62,7 @@ function newtonStep(
   const isAdmitted = multiply(isFree, isInside(real, candidate));
   builder.assign([
     [twin, choose(isAdmitted, candidate, field)],
-    [
-      threshold,
-      choose(isAdmitted, multiply(math.uniform(axis), density), Infinity),
-    ],
+    [threshold, choose(isAdmitted, multiply(math.uniform(axis), density), Infinity)],
   ]);
 
   const propose = substitution(new Map([[field, twin]]));

@@ -8,6 +8,7 @@ import {
   isOneOfSeveral,
   needsHamiltonian,
   needsLangevin,
+  startsFarOff,
   sumsOutItems,
   type Block,
   type Posterior,
@@ -133,7 +134,11 @@ function unitSteps(sweep: Sweep, groups: ReadonlyMap<Block, Group>): void {
         else if (isNarrow && !block.discrete && !block.reals.some(({ order }) => order))
           newton.newtonBlock(tabled, block);
         else {
-          if (needsLangevin(sweep, block)) langevinStep(sweep, block);
+          const approach = (): void => {
+            langevinStep(sweep, block);
+          };
+          if (needsLangevin(sweep, block)) approach();
+          else if (startsFarOff(sweep, block)) builder.when(['tuning', 'walking'], approach);
           if (group) adaptiveStep(sweep, block, group, isLastRow);
           else blockStep(sweep, block, NO_PROPOSAL, isLastRow);
           isWeighed ||= isLastRow;

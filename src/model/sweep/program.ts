@@ -8,7 +8,7 @@ import { is, RESPONSES, type Axis, type Expression, type Node, type Side } from 
 import type { BothLines } from '../kinds.js';
 
 /** It rises with any change to a program's steps, state or random numbers. Release 0.1.0's sweeps have 1. */
-export const PROGRAM_VERSION = 2;
+export const PROGRAM_VERSION = 3;
 
 export type Assignment = readonly [target: Node, value: Expression];
 
@@ -81,6 +81,8 @@ export interface Group {
 /** A chain's numbers lie end to end: its state, which is saved; its proposals; and then scratch. */
 export interface Memory {
   readonly offsets: ReadonlyMap<Node, number>;
+  /** The state ends with the groups' moments, which are 0 outside warm-up. */
+  readonly momentsStart: number;
   readonly stateEnd: number;
   readonly proposalsEnd: number;
   readonly end: number;

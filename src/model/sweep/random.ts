@@ -30,6 +30,10 @@ export interface Noise {
   readonly below: Expression;
 }
 
+function drawSigned(axis: Axis): Expression {
+  return subtract(multiply(2, uniform(axis)), 1);
+}
+
 function noiseAt(place: Expression): Noise {
   const power = multiply(subtract(1, place), add(1, place));
   const height = sqrt(sqrt(power));
@@ -38,7 +42,7 @@ function noiseAt(place: Expression): Noise {
 }
 
 export function drawNoise(axis: Axis): Noise {
-  return noiseAt(subtract(multiply(2, uniform(axis)), 1));
+  return noiseAt(drawSigned(axis));
 }
 
 export function givenNoise(noise: Expression): Noise {
@@ -49,16 +53,15 @@ export function givenNoise(noise: Expression): Noise {
   return { noise, place, above: 1, below: multiply(sqrt(depth), add(square(depth), 1)) };
 }
 
-/** Nearer to a half turn, a second one would lead back to the start. */
-const TURN_SLACK = 0.3;
-
 /**
  * With the quantiles bent into a circle, this goes about half of the way round. It leaves the noise's
  * distribution as it is, and tends to cross the centre, and to trade the tails for the middle.
  */
 export function turnNoise(axis: Axis, { place }: Noise): Noise {
-  const slack = multiply(4 * TURN_SLACK, subtract(uniform(axis), 0.5));
-  const turned = add(place, slack);
+  // Mostly within ½, or a second turn would lead back to the start. But it reaches every place, since
+  // a proposal that is far too wide would otherwise never leave a chain in the middle.
+  const drawn = drawSigned(axis);
+  const turned = add(place, multiply(0.5, drawn, add(1, square(square(square(drawn))))));
   return noiseAt(add(turned, choose(less(turned, 0), 1, -1)));
 }
 
