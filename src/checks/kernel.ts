@@ -1,63 +1,84 @@
-/** An instance of `kernels/simd/checks`, and the passing of a draw's distributions to it. */
-import type { DescribedDraws } from './distribution.js';
-import { CELLS_AT_ONCE, CellsOfDraw, type Pass } from './formulas/cells.js';
-import type { Cells } from '../engines/float64-loop.js';
+/** An instance of `kernels/simd/checks`, and the passing of some draws' distributions to it. */
+import type { Fill } from '../engines/float64-loop.js';
+import { CELLS_AT_ONCE, CellsOfDraw, type Units } from './formulas/cells.js';
+import type { Subsample } from './predictive/draw-keys.js';
 
 export interface KernelSetup {
   readonly module: WebAssembly.Module;
-  readonly subsample: DescribedDraws;
+  readonly subsample: Subsample;
+  /** How many draws it takes at once: a batch. */
+  readonly lanes: number;
 }
 
 interface Routines {
-  prepareDistribution(
+  prepareCells(kinds: number, lanes: number, cells: number): void;
+  spreadCells(cells: number): void;
+  prepareReplicates(
     respondents: number,
     items: number,
     classes: number,
-    kinds: number,
-    cellsAtOnce: number,
-  ): void;
-  prepareReplicates(
     responses: number,
     probabilityUnits: number,
     misfitUnits: number,
     fewestResponses: number,
-    tie: number,
   ): void;
-  beginReplicate(lowerCut: number, upperCut: number): void;
-  replicate(first: number, end: number, firstKey: number, secondKey: number): void;
-  endReplicate(): number;
+  replicate(first: number, cells: number): void;
+  endReplicates(): void;
   preparePairs(slots: number, pairs: number, sharedItems: number): void;
-  findResiduals(first: number, end: number, firstKey: number, secondKey: number): void;
-  correlateAll(): void;
+  findResiduals(first: number, cells: number): void;
+  correlateAll(lane: number): void;
 }
 
+/** Of some responses. A counter is a place among the random numbers. */
+export type CellLists = Readonly<Record<(typeof CELL_LISTS)[number], Uint32Array>>;
+
+export const CELL_LISTS = ['respondent', 'item', 'kind', 'counter'] as const;
+
 export type ArrayType<View> = new (buffer: ArrayBuffer, offset: number, length: number) => View;
+
+/** More lanes share each branch, until their working arrays no longer stay in a cache. */
+const LANES = { options: [8, 4], fewest: 2, mostBytes: 2 ** 26 };
+
+export function lanesFor(bytesPerLane: number): number {
+  return LANES.options.find((lanes) => lanes * bytesPerLane <= LANES.mostBytes) ?? LANES.fewest;
+}
 
 export class CheckKernel {
   readonly routines: Routines;
   readonly distribution: CellsOfDraw;
-  private readonly pass: Pass;
+  /** Those in hand. */
+  readonly cells: CellLists;
+  private readonly fill: Fill;
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private readonly exports: WebAssembly.Exports;
 
   /** @param prepare Must do all other allocating, since memory that grows leaves its views empty. */
   constructor(
-    { module, subsample }: KernelSetup,
-    cells: Cells,
+    private readonly setup: KernelSetup,
     prepare: (routines: Routines) => void,
+    units?: Units,
   ) {
-    const { respondents, items, classes, kinds } = subsample.layout;
+    const { module, subsample, lanes } = setup;
+    const { kinds } = subsample.layout;
     this.exports = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
     this.routines = this.exports as unknown as Routines;
-    this.routines.prepareDistribution(respondents, items, classes, kinds, CELLS_AT_ONCE);
+    this.routines.prepareCells(kinds, lanes, CELLS_AT_ONCE / lanes);
     prepare(this.routines);
 
-    this.distribution = new CellsOfDraw(subsample.distribution, subsample);
+    const [respondent, item, kind, counter] = CELL_LISTS.map((name) =>
+      this.view(`${name}At`, Uint32Array, CELLS_AT_ONCE / lanes),
+    );
+    this.cells = { respondent, item, kind, counter };
     const figures = this.view('figures', Float64Array, (kinds + 2) * CELLS_AT_ONCE);
     const rows = Array.from({ length: kinds + 2 }, (_, row) =>
       figures.subarray(row * CELLS_AT_ONCE, (row + 1) * CELLS_AT_ONCE),
     );
-    this.pass = this.distribution.passOver(0, cells, rows);
+    const places = {
+      respondent: this.view('respondentPlaces', Int32Array, CELLS_AT_ONCE),
+      item: this.view('itemPlaces', Int32Array, CELLS_AT_ONCE),
+    };
+    this.distribution = new CellsOfDraw(subsample.distribution, subsample, lanes, units);
+    this.fill = this.distribution.fillerOf(0, places, rows);
   }
 
   view<View>(name: string, type: ArrayType<View>, length: number): View {
@@ -69,10 +90,31 @@ export class CheckKernel {
     this.view(name, Uint32Array, values.length).set(values);
   }
 
-  /** Calls a routine on some of the cells at a time, with their distributions in the kernel. */
-  forCells(routine: 'replicate' | 'findResiduals', keys: readonly number[]): void {
-    this.pass((first, end) => {
-      this.routines[routine](first, end, keys[0], keys[1]);
-    });
+  /** @returns The draw of each lane, but for those that are only padding. */
+  load(batch: number): number[] {
+    const { lanes, subsample } = this.setup;
+    const keys = subsample.keys.slice(batch * lanes, (batch + 1) * lanes);
+    for (const [at, name] of ['firstKeys', 'secondKeys'].entries())
+      this.write(
+        name,
+        Uint32Array.from(keys, (key) => key[at]),
+      );
+    this.view('weights', Float64Array, lanes).fill(0).fill(1, 0, keys.length);
+    this.distribution.load(batch * lanes);
+    return keys.map((_, lane) => batch * lanes + lane);
+  }
+
+  /** Some at a time: has them listed in `cells`, and then used, with their distributions in the kernel. */
+  forCells(count: number, list: Step, use: Step): void {
+    const most = this.cells.item.length;
+    for (let first = 0; first < count; first += most) {
+      const cells = Math.min(most, count - first);
+      list(first, cells);
+      this.routines.spreadCells(cells);
+      this.fill(cells * this.setup.lanes);
+      use(first, cells);
+    }
   }
 }
+
+type Step = (first: number, cells: number) => void;

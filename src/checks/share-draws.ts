@@ -4,6 +4,8 @@ import type { Layout } from './layout.js';
 export interface CheckContext {
   readonly threads: Threads;
   readonly signal?: AbortSignal | undefined;
+  /** Once it holds, no further draw is begun. */
+  readonly isLate?: (() => boolean) | undefined;
   /** From 0 to 1. */
   readonly onProgress?: ((fraction: number) => void) | undefined;
 }
@@ -42,15 +44,15 @@ const COST_PER_CHUNK = 500_000;
 /** A thread must have this many chunks to repay loading and compiling the code. */
 const CHUNKS_PER_THREAD = 4;
 /** Threads are left idle rather than let their working arrays pass this together. */
-const MOST_BYTES = 2 ** 30;
+const MOST_BYTES = 0.75 * 2 ** 30;
 
-/** Has every draw checked once. */
+/** Has every draw checked once, or at least the first if it is late. @returns How many were. */
 export async function shareDraws<Setup>(
   service: Service<Setup, DrawChecker>,
   setup: Setup,
   { draws, costPerDraw, bytesPerThread }: Workload,
-  { threads, signal, onProgress }: CheckContext,
-): Promise<void> {
+  { threads, signal, isLate, onProgress }: CheckContext,
+): Promise<number> {
   const chunkSize = Math.ceil(COST_PER_CHUNK / costPerDraw);
   const useful = Math.min(draws / chunkSize / CHUNKS_PER_THREAD, MOST_BYTES / bytesPerThread);
   const count = Math.max(1, Math.min(threads.count, Math.floor(useful)));
@@ -60,7 +62,7 @@ export async function shareDraws<Setup>(
   let finished = Promise.resolve();
 
   async function takeChunks(checker: Remote<DrawChecker>): Promise<void> {
-    while (next < draws) {
+    while (next < draws && (next === 0 || !isLate?.())) {
       const size = Math.min(chunkSize, draws - next);
       next += size;
       await checker.call('check', next - size, size);
@@ -83,4 +85,5 @@ export async function shareDraws<Setup>(
       }
     }),
   );
+  return done;
 }

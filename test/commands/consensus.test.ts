@@ -26,7 +26,11 @@ function expectLeastResiduals(result) {
     );
     expect(Math.abs(own)).toBeLessThanOrEqual(1);
     if (Math.abs(own) > 1 - 1e-9) expect(own * pull).toBeGreaterThan(0);
-    else expect(pull).toBeCloseTo(0, 5);
+    // The search ends at steps of 1e-6, and a step is the pull over the partners' squared loadings.
+    else
+      expect(Math.abs(pull)).toBeLessThan(
+        5e-6 * sumOfSquares(loadings.filter((_, other) => result.agreement[row][other] !== null)),
+      );
   }
 }
 

@@ -1,8 +1,22 @@
 /**
- * The checks' work on each response, at one draw. `distribution.ts` is all that the rest know of a
- * model. The host calls `prepareDistribution` and one other `prepare…`, and finds arrays by name.
+ * The checks' work on each response, at several draws. `cells.ts` is all that the rest know of a
+ * model. The host calls `prepareCells` and one other `prepare…`, and finds arrays by name.
  */
-export { figures, prepareDistribution } from './distribution';
+export {
+  counterAt,
+  figures,
+  firstKeys,
+  itemAt,
+  itemPlaces,
+  kindAt,
+  prepareCells,
+  respondentAt,
+  respondentPlaces,
+  secondKeys,
+  spreadCells,
+  weights,
+} from './cells';
+export { itemLengths, itemMisfit, itemResponses, itemWorse, varianceSums } from './items';
 export {
   correlateAll,
   correlations,
@@ -10,21 +24,13 @@ export {
   preparePairs,
   sharedCounts,
   sharedSlots,
-  slotCells,
 } from './pairs';
 export {
-  beginReplicate,
-  endReplicate,
-  itemDeviance,
-  itemMisfit,
-  itemResponses,
-  others,
+  endReplicates,
   prepareReplicates,
   replicas,
   replicate,
-  respondentDeviance,
   responseProbability,
-  starts,
 } from './replicate';
-export { discrimination, ignorance } from './scores';
-export { membership, skill } from './thirds';
+export { discrimination, ignorance, respondentWorse, tableWorse } from './respondents';
+export { strata } from './thirds';

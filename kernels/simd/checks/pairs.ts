@@ -2,9 +2,8 @@
  * Yen's Q (eq. 23): correlations of pairs of respondents' residuals. A vector holds one slot's
  * residual in the data and in the replicate, as two float64 lanes, so one pass serves both.
  */
-import { answerAt, chanceOf } from './distribution';
+import { figures, kindAt, kinds, oneIf, rowLength, uniforms, width } from './cells';
 import { allocate, later } from './span';
-import { uniformAt } from './uniform';
 
 const VECTOR_BYTES: usize = 16;
 
@@ -12,8 +11,6 @@ const VECTOR_BYTES: usize = 16;
 const CONSTANT = 1e-9;
 
 // Addresses of the arrays, which the host reads by name.
-/** For each slot: its kind of response, and its place among the random numbers. */
-export let slotCells = later<i32>();
 /** For each item that a pair shares, the two respondents' slots; one pair after another. */
 export let sharedSlots: usize;
 /** For each pair, how many items it shares. */
@@ -21,45 +18,55 @@ export let sharedCounts: usize;
 /** A vector for each pair. */
 export let correlations: usize;
 
-/** A vector for each slot: whether the response is right, less its chance of that. */
-let residuals: usize;
+/** `[lane][slot]`: whether the response is right, less its chance of that. */
+let residuals = later<v128>();
+let slotCount: i32;
 let pairCount: i32;
 
 export function preparePairs(slots: i32, pairs: i32, sharedItems: i32): void {
+  slotCount = slots;
   pairCount = pairs;
-  slotCells = allocate<i32>(2 * slots);
-  residuals = heap.alloc(<usize>slots * VECTOR_BYTES);
+  residuals = allocate<v128>(2 * width * slots);
   sharedSlots = heap.alloc(<usize>sharedItems * 2 * sizeof<u32>());
   sharedCounts = heap.alloc(<usize>pairs * sizeof<u32>());
   correlations = heap.alloc(<usize>pairs * VECTOR_BYTES);
 }
 
-export function correlateAll(): void {
+export function correlateAll(lane: i32): void {
+  const base = changetype<usize>(residuals.from(lane * slotCount));
   let slots = sharedSlots;
   for (let pair = 0; pair < pairCount; pair++) {
     const count = load<u32>(sharedCounts + <usize>pair * sizeof<u32>());
     const end = slots + <usize>count * 2 * sizeof<u32>();
-    v128.store(correlations + <usize>pair * VECTOR_BYTES, correlate(slots, end, <f64>count));
+    v128.store(correlations + <usize>pair * VECTOR_BYTES, correlate(base, slots, end, <f64>count));
     slots = end;
   }
 }
 
 /** Of the slots whose distributions the host has just filled in. */
-export function findResiduals(first: i32, end: i32, firstKey: u32, secondKey: u32): void {
-  for (let slot = first; slot < end; slot++) {
-    const answer = answerAt(slot - first);
-    const wrong = 1 - chanceOf(answer, slot - first);
-    const isWrong = slotCells[2 * slot] != answer;
-    const isReplicaWrong = uniformAt(firstKey, secondKey, slotCells[2 * slot + 1]) < wrong;
-    const address = residuals + <usize>slot * VECTOR_BYTES;
-    store<f64>(address, wrong - f64(isWrong));
-    store<f64>(address, wrong - f64(isReplicaWrong), sizeof<f64>());
+export function findResiduals(first: i32, cells: i32): void {
+  const answers = figures.from(kinds * rowLength);
+  for (let vector = 0; vector < width; vector++) {
+    const even = residuals.from(2 * vector * slotCount + first);
+    const odd = even.from(slotCount);
+    for (let cell = 0, at = vector; cell < cells; cell++, at += width) {
+      const answer = answers[at];
+      let right = figures[at];
+      for (let kind = 1; kind < kinds; kind++) {
+        const isAnswer = f64x2.eq(answer, f64x2.splat(<f64>kind));
+        right = v128.bitselect(figures[kind * rowLength + at], right, isAnswer);
+      }
+      const wrong = f64x2.sub(f64x2.splat(1), right);
+      const seen = f64x2.sub(wrong, oneIf(f64x2.ne(answer, f64x2.splat(<f64>kindAt[cell]))));
+      const replicated = f64x2.sub(wrong, oneIf(f64x2.lt(uniforms[at], wrong)));
+      even[cell] = f64x2.shuffle(seen, replicated, 0, 2);
+      odd[cell] = f64x2.shuffle(seen, replicated, 1, 3);
+    }
   }
 }
 
 /** 0 where either respondent's residuals are constant. */
-function correlate(start: usize, end: usize, count: f64): v128 {
-  const base = residuals;
+function correlate(base: usize, start: usize, end: usize, count: f64): v128 {
   let leftSum = f64x2.splat(0);
   let rightSum = leftSum;
   let leftSquares = leftSum;

@@ -2,6 +2,7 @@
 import type { Responses } from '../../data/responses.js';
 import { simdModule } from '../../platform/assets.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import { lanesFor } from '../kernel.js';
 import {
   BYTES_PER_LINE,
   COST_PER_LINE,
@@ -37,7 +38,7 @@ const NOTABLE_LEVEL = 0.01;
 
 /** The kernel reads this many slots in the time that it takes to replicate one response. */
 const SLOTS_PER_RESPONSE = 16;
-const BYTES_PER_SLOT = 32;
+const BYTES_PER_SLOT = 16;
 
 export async function checkPairs(
   data: Responses,
@@ -52,7 +53,7 @@ export async function checkPairs(
   if (pairs.length === 0) return { tested, pValues: [], notable: [] };
 
   const correlations = await correlatePairs(data, subsample, pairs, context);
-  const draws = subsample.picks.length;
+  const draws = correlations.length / (2 * pairs.length);
   const slotOf = (draw: number, pair: number): number => 2 * (draw * pairs.length + pair);
   const checked = pairs.map((pair, index) => {
     let sum = 0;
@@ -93,6 +94,7 @@ function affordable(pairs: readonly Pair[], most: number): Pair[] {
   return pairs.filter(({ shared }) => (total += shared) - shared < most);
 }
 
+/** Of as many draws as there was time for. */
 async function correlatePairs(
   { byRespondent, byItem }: Responses,
   subsample: Subsample,
@@ -102,18 +104,21 @@ async function correlatePairs(
   const draws = subsample.picks.length;
   const pairs = layOutPairs(byRespondent, byItem.count, chosen);
   const correlations = sharedArray(Float64Array, 2 * chosen.length * draws);
-  const lines = weighLines(subsample.layout);
-  await shareDraws(
+  const { units, cells, sharedSlots } = pairs;
+  const [respondents, items] = [units.respondents.length, units.items.length];
+  const lines = weighLines({ ...subsample.layout, respondents, items });
+  const cost = cells.item.length + sharedSlots.length / SLOTS_PER_RESPONSE + COST_PER_LINE * lines;
+  const bytesPerLane = BYTES_PER_SLOT * cells.item.length + BYTES_PER_LINE * lines;
+  const lanes = lanesFor(bytesPerLane);
+  const batches = await shareDraws(
     YEN,
-    { module: simdModule('checks'), subsample, pairs, correlations },
+    { module: simdModule('checks'), subsample, lanes, pairs, correlations },
     {
-      draws,
-      costPerDraw:
-        pairs.slots + pairs.sharedSlots.length / SLOTS_PER_RESPONSE + COST_PER_LINE * lines,
-      bytesPerThread:
-        BYTES_PER_SLOT * pairs.slots + pairs.sharedSlots.byteLength + BYTES_PER_LINE * lines,
+      draws: Math.ceil(draws / lanes),
+      costPerDraw: lanes * cost,
+      bytesPerThread: lanes * bytesPerLane + sharedSlots.byteLength,
     },
     context,
   );
-  return correlations;
+  return correlations.subarray(0, 2 * chosen.length * batches * lanes);
 }

@@ -1,7 +1,8 @@
 /** The checks that one replicate of all the responses serves: eqs. 20 and 22, and two of the whole table. */
-import type { Lines, Responses } from '../../data/responses.js';
+import type { Responses } from '../../data/responses.js';
 import { simdModule } from '../../platform/assets.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import { lanesFor } from '../kernel.js';
 import {
   BYTES_PER_LINE,
   COST_PER_LINE,
@@ -9,7 +10,7 @@ import {
   weighLines,
   type CheckContext,
 } from '../share-draws.js';
-import { compare, TIE, type Compared } from './comparison.js';
+import { compare, type Compared } from './comparison.js';
 import { Correlations, eigenvalueRatio } from './correlations.js';
 import type { Subsample } from './draw-keys.js';
 import { varianceOfItemVariances } from './item-variance.js';
@@ -18,6 +19,8 @@ import { Replicator, type Replicated } from './replicator.js';
 import { createTallies, MISFIT_UNITS, PROBABILITY_UNITS, type Tallies } from './tallies.js';
 
 export interface ResponseChecks {
+  /** How many were checked. A time limit can make them fewer than the subsample's. */
+  readonly draws: number;
   /**
    * For each response, in the order of `byItem`: the chance that a replicate repeats it. That is
    * both its fitted probability and its p-value (eq. 20).
@@ -45,7 +48,7 @@ const REPLICATOR = { module: 'checks/predictive/replicator.js', type: Replicator
 const LEADING_EIGENVALUES = 10;
 /** A correlation, with its part in finding the eigenvalues, takes as long as this many responses. */
 const COST_PER_CORRELATION = 3;
-const BYTES_PER_RESPONSE = 14;
+const BYTES_PER_RESPONSE = 4;
 
 export async function checkResponses(
   data: Responses,
@@ -55,30 +58,34 @@ export async function checkResponses(
 ): Promise<ResponseChecks> {
   const { byItem } = data;
   const { layout } = subsample;
-  const draws = subsample.picks.length;
-  const { tallies, replicated } = await replicate(data, subsample, panel, context);
+  const { draws, tallies, replicated } = await replicate(data, subsample, panel, context);
   const shares = (counts: Uint16Array): Float64Array =>
     new Float64Array(counts).map((count) => count / draws);
+  const sharesOfRest = (counts: Uint16Array): Float64Array =>
+    shares(counts.map((count) => draws - count));
+  const [isWorse, itemVariances, ratios] = [
+    replicated.isWorse,
+    replicated.itemVariance,
+    replicated.eigenvalueRatio,
+  ].map((all) => all.subarray(0, draws));
 
-  const observed = observedKinds(byItem);
-  const itemVariance = varianceOfItemVariances(byItem, observed);
+  const itemVariance = varianceOfItemVariances(byItem);
   const listed = Math.max(LEADING_EIGENVALUES, layout.classes + 1);
-  const leading = panel && new Correlations(panel, layout).eigenvalues(observed, listed);
+  const leading = panel && new Correlations(panel, layout).eigenvalues(panel.kinds, listed);
   return {
+    draws,
     responsePValues: meanProbabilities(tallies.responseProbability, draws),
-    pValue: replicated.excessDeviance.filter((excess) => excess >= -TIE).length / draws,
-    respondentPValues: shares(tallies.respondentDeviance),
-    itemPValues: shares(tallies.itemDeviance),
+    pValue: isWorse.filter((each) => each === 0).length / draws,
+    respondentPValues: sharesOfRest(tallies.respondentWorse),
+    itemPValues: sharesOfRest(tallies.itemWorse),
     discriminationPValues: shares(tallies.discrimination),
     ignorance: shares(tallies.ignorance),
     itemMisfits: tallies.itemMisfit.map((sum) => sum / (draws * MISFIT_UNITS)),
     itemResponses: tallies.itemResponses.map((sum) => sum / draws),
-    itemVariance: Number.isNaN(itemVariance)
-      ? null
-      : compare(itemVariance, replicated.itemVariance, 'high'),
+    itemVariance: Number.isNaN(itemVariance) ? null : compare(itemVariance, itemVariances, 'high'),
     eigenvalues: leading && {
       leading,
-      ratio: compare(eigenvalueRatio(leading, layout.classes), replicated.eigenvalueRatio, 'low'),
+      ratio: compare(eigenvalueRatio(leading, layout.classes), ratios, 'low'),
     },
   };
 }
@@ -88,40 +95,34 @@ async function replicate(
   subsample: Subsample,
   panel: MatrixPanel | null,
   context: CheckContext,
-): Promise<{ tallies: Tallies; replicated: Replicated }> {
+): Promise<{ draws: number; tallies: Tallies; replicated: Replicated }> {
   const draws = subsample.picks.length;
   const replicated = {
-    excessDeviance: sharedArray(Float64Array, draws),
+    isWorse: sharedArray(Float64Array, draws),
     itemVariance: sharedArray(Float64Array, draws),
     eigenvalueRatio: sharedArray(Float64Array, draws),
   };
   const tallies = createTallies(subsample.layout, count);
   const lines = weighLines(subsample.layout);
   const correlations = (panel?.respondents.length ?? 0) ** 2 / 2;
-  await shareDraws(
+  const lanes = lanesFor(BYTES_PER_LINE * lines);
+  const batches = await shareDraws(
     REPLICATOR,
-    { module: simdModule('checks'), subsample, byItem, panel, tallies, replicated },
+    { module: simdModule('checks'), subsample, lanes, byItem, panel, tallies, replicated },
     {
-      draws,
-      costPerDraw: count + COST_PER_LINE * lines + COST_PER_CORRELATION * correlations,
-      bytesPerThread: BYTES_PER_RESPONSE * count + BYTES_PER_LINE * lines,
+      draws: Math.ceil(draws / lanes),
+      costPerDraw: lanes * (count + COST_PER_LINE * lines + COST_PER_CORRELATION * correlations),
+      bytesPerThread: BYTES_PER_RESPONSE * count + lanes * BYTES_PER_LINE * lines,
     },
     context,
   );
-  return { tallies, replicated };
+  return { draws: Math.min(draws, batches * lanes), tallies, replicated };
 }
 
-/** Never 0: a sum that was rounded away counts as one unit. */
+/** In place. Never 0: a sum that was rounded away counts as one unit. */
 function meanProbabilities(sums: Uint32Array, draws: number): Float32Array {
-  const means = new Float32Array(sums.length);
+  const means = new Float32Array(sums.buffer, sums.byteOffset, sums.length);
   for (let index = 0; index < sums.length; index++)
     means[index] = Math.max(1, sums[index]) / (draws * PROBABILITY_UNITS);
   return means;
-}
-
-function observedKinds({ count, labels: kinds, starts, others }: Lines): Uint8Array {
-  const responses = new Uint8Array(others.length);
-  for (let group = 0; group < count * kinds; group++)
-    responses.fill(group % kinds, starts[group], starts[group + 1]);
-  return responses;
 }

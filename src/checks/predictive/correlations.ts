@@ -55,7 +55,7 @@ export class Correlations {
     );
   }
 
-  /** @param responses Each one's kind, in the order of `byItem`. */
+  /** @param responses The kind of each of the panel's. */
   eigenvalues(responses: Uint8Array, count: number): number[] {
     return this.lanczos.largest(this.correlate(responses), count, Infinity);
   }
@@ -69,11 +69,11 @@ export class Correlations {
 
   private correlate(responses: Uint8Array): Float64Array {
     const { given, matrix, answered } = this;
-    const { responses: indices, bits, respondents } = this.panel;
+    const { bits, respondents } = this.panel;
     const bitsPerKind = answered.length * WORD_BITS;
     given.fill(0);
     for (let index = 0; index < bits.length; index++)
-      setBit(given, responses[indices[index]] * bitsPerKind + bits[index]);
+      setBit(given, responses[index] * bitsPerKind + bits[index]);
     this.countMargins();
 
     const size = respondents.length;

@@ -13,14 +13,25 @@ const LEVEL = 0.05;
 /** With very many responses any flaw is significant. This much G² each is 10 points in 100. */
 const LEAST_MISFIT_PER_RESPONSE = 0.04;
 
-/** The least abilities of the middle and the ablest third. */
-export function cutIntoThirds(ability: Float64Array): [number, number] {
-  const ranked = new Float64Array(Math.min(ability.length, MOST_RANKED));
-  for (let rank = 0; rank < ranked.length; rank++)
-    ranked[rank] = ability[Math.floor((rank * ability.length) / ranked.length)];
-  ranked.sort();
-  const cut = (third: number): number => ranked[Math.floor((third * ranked.length) / THIRDS)];
-  return [cut(1), cut(2)];
+/** Gives each respondent `4 × class + third`. All three are `[respondent][lane]`. */
+export function stratify(
+  classes: Float64Array,
+  ability: Float64Array,
+  lanes: number,
+  strata: Uint32Array,
+): void {
+  const respondents = ability.length / lanes;
+  const ranked = new Float64Array(Math.min(respondents, MOST_RANKED));
+  for (let lane = 0; lane < lanes; lane++) {
+    for (let rank = 0; rank < ranked.length; rank++)
+      ranked[rank] = ability[Math.floor((rank * respondents) / ranked.length) * lanes + lane];
+    ranked.sort();
+    const [lower, upper] = [1, 2].map(
+      (third) => ranked[Math.floor((third * ranked.length) / THIRDS)],
+    );
+    for (let at = lane; at < strata.length; at += lanes)
+      strata[at] = 4 * classes[at] + Number(ability[at] >= lower) + Number(ability[at] >= upper);
+  }
 }
 
 /**

@@ -11,8 +11,9 @@ export interface MatrixPanel {
   /** How many items any of them answered. */
   readonly items: number;
   readonly words: number;
-  /** For each of the panel's responses: its index in `byItem`, and its bit. */
+  /** For each of the panel's responses: its index in `byItem`, ascending; its kind; and its bit. */
   readonly responses: Uint32Array;
+  readonly kinds: Uint8Array;
   readonly bits: Uint32Array;
 }
 
@@ -36,8 +37,7 @@ export function choosePanel(data: Responses, plan: CheckPlan, classes = 1): Matr
 
   const respondents: number[] = [];
   const masks: Int32Array[] = [];
-  const responses: number[] = [];
-  const bits: number[] = [];
+  const taken: Record<'index' | 'label' | 'bit', number>[] = [];
   const columns = new Set<number>();
   for (const respondent of candidates) {
     const cells: { item: number; label: number; column: number }[] = [];
@@ -51,20 +51,22 @@ export function choosePanel(data: Responses, plan: CheckPlan, classes = 1): Matr
     if ([mask, ...masks].some((other) => countShared(mask, other) < FEWEST_RESPONSES)) continue;
 
     for (const { item, label, column } of cells) {
-      responses.push(responseIndex(byItem, respondent, item, label));
-      bits.push(respondents.length * words * WORD_BITS + column);
+      const bit = respondents.length * words * WORD_BITS + column;
+      taken.push({ index: responseIndex(byItem, respondent, item, label), label, bit });
       columns.add(column);
     }
     masks.push(mask);
     if (respondents.push(respondent) === plan.matrixRespondents) break;
   }
   if (respondents.length < fewestMatrixRespondents(classes)) return null;
+  taken.sort((first, second) => first.index - second.index);
   return {
     respondents,
     items: columns.size,
     words,
-    responses: Uint32Array.from(responses),
-    bits: Uint32Array.from(bits),
+    responses: Uint32Array.from(taken, ({ index }) => index),
+    kinds: Uint8Array.from(taken, ({ label }) => label),
+    bits: Uint32Array.from(taken, ({ bit }) => bit),
   };
 }
 

@@ -1,76 +1,78 @@
-import { forEachInLine, lineLength, type Lines } from '../../data/responses.js';
+import { lineLength, type Lines } from '../../data/responses.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import type { Units } from '../formulas/cells.js';
+import type { CellLists } from '../kernel.js';
 import { forEachAnsweredOnce } from './cells.js';
 import type { Pair } from './pair-search.js';
 
-/** The pairs' respondents have their responses laid end to end, and each response is a slot. */
+/** Each response that some pair shares is a slot. */
 export interface PairSlots {
-  readonly slots: number;
-  readonly respondent: Uint32Array;
-  readonly item: Uint32Array;
-  /** For each slot: its kind of response, and its index in `byRespondent`. */
-  readonly slotCells: Uint32Array;
+  /** By slot. A counter is its index in `byRespondent`. */
+  readonly cells: CellLists;
+  readonly units: Units;
   /** For each pair, how many items it shares. */
   readonly sharedCounts: Uint32Array;
   /** For each of those items, the two respondents' slots; one pair after another. */
   readonly sharedSlots: Uint32Array;
 }
 
-export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly Pair[]): PairSlots {
-  const offsets = new Map<number, number>();
-  let slots = 0;
-  for (const respondent of pairs.flatMap(({ first, second }) => [first, second])) {
-    if (offsets.has(respondent)) continue;
-    offsets.set(respondent, slots);
-    slots += lineLength(byRespondent, respondent);
-  }
-  const forEachSlot = (respondent: number, visit: (item: number, slot: number) => void): void => {
-    const shift =
-      (offsets.get(respondent) ?? 0) - byRespondent.starts[byRespondent.labels * respondent];
-    forEachAnsweredOnce(byRespondent, respondent, (item, _label, index) => {
-      visit(item, index + shift);
-    });
-  };
-
-  const sharedCounts = Uint32Array.from(pairs, ({ shared }) => shared);
-  const sharedSlots = sharedArray(
-    Uint32Array,
-    2 * sharedCounts.reduce((sum, count) => sum + count),
-  );
-  const markedBy = new Int32Array(items).fill(-1);
-  const markedSlot = new Uint32Array(items);
-  let end = 0;
-  pairs.forEach((pair, index) => {
-    forEachSlot(pair.first, (item, slot) => {
-      markedBy[item] = index;
-      markedSlot[item] = slot;
-    });
-    forEachSlot(pair.second, (item, slot) => {
-      if (markedBy[item] !== index) return;
-      sharedSlots[end++] = markedSlot[item];
-      sharedSlots[end++] = slot;
-    });
-  });
-  return { slots, ...listCells(byRespondent, offsets.keys(), slots), sharedCounts, sharedSlots };
+/** A respondent's responses to the items that they answered once, each with its slot or -1. */
+interface Row extends Record<'items' | 'kinds' | 'counters' | 'slots', Int32Array> {
+  readonly place: number;
 }
 
-function listCells(
-  byRespondent: Lines,
-  respondents: Iterable<number>,
-  slots: number,
-): Pick<PairSlots, 'respondent' | 'item' | 'slotCells'> {
-  const [respondent, item, slotCells] = [1, 1, 2].map((width) =>
-    sharedArray(Uint32Array, width * slots),
+export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly Pair[]): PairSlots {
+  const members = [...new Set(pairs.flatMap(({ first, second }) => [first, second]))];
+  const rows = new Map(
+    members.map((member, place) => [member, rowOf(byRespondent, member, place)]),
   );
-  let slot = 0;
-  for (const row of respondents) {
-    let index = byRespondent.starts[byRespondent.labels * row];
-    forEachInLine(byRespondent, row, (column, kind) => {
-      respondent[slot] = row;
-      item[slot] = column;
-      slotCells[2 * slot] = kind;
-      slotCells[2 * slot++ + 1] = index++;
-    });
+  const sharedCounts = Uint32Array.from(pairs, ({ shared }) => shared);
+  const most = 2 * sharedCounts.reduce((sum, count) => sum + count);
+  const [sharedSlots, ...lists] = Array.from({ length: 5 }, () => sharedArray(Uint32Array, most));
+
+  const [usedItems, placeOfItem] = [[] as number[], new Int32Array(items).fill(-1)];
+  let slots = 0;
+  const slotOf = (row: Row, at: number): number => {
+    if (row.slots[at] >= 0) return row.slots[at];
+    const item = row.items[at];
+    if (placeOfItem[item] < 0) placeOfItem[item] = usedItems.push(item) - 1;
+    lists[0][slots] = row.place;
+    lists[1][slots] = placeOfItem[item];
+    lists[2][slots] = row.kinds[at];
+    lists[3][slots] = row.counters[at];
+    return (row.slots[at] = slots++);
+  };
+
+  // Marks that an earlier pair left are told apart by the item that they lead to.
+  const marks = new Uint32Array(items);
+  let end = 0;
+  for (const pair of pairs) {
+    const [first, second] = [pair.first, pair.second].map((member) => rows.get(member) as Row);
+    for (let at = 0; at < first.items.length; at++) marks[first.items[at]] = at;
+    for (let at = 0; at < second.items.length; at++) {
+      const mark = marks[second.items[at]];
+      if (mark >= first.items.length || first.items[mark] !== second.items[at]) continue;
+      sharedSlots[end++] = slotOf(first, mark);
+      sharedSlots[end++] = slotOf(second, at);
+    }
   }
-  return { respondent, item, slotCells };
+  const [respondent, item, kind, counter] = lists.map((list) => list.subarray(0, slots));
+  return {
+    cells: { respondent, item, kind, counter },
+    units: { respondents: Uint32Array.from(members), items: Uint32Array.from(usedItems) },
+    sharedCounts,
+    sharedSlots,
+  };
+}
+
+function rowOf(byRespondent: Lines, respondent: number, place: number): Row {
+  const most = lineLength(byRespondent, respondent);
+  const [items, kinds, counters, slots] = Array.from({ length: 4 }, () => new Int32Array(most));
+  let end = 0;
+  forEachAnsweredOnce(byRespondent, respondent, (item, kind, index) => {
+    items[end] = item;
+    kinds[end] = kind;
+    counters[end++] = index;
+  });
+  return { place, items: items.subarray(0, end), kinds, counters, slots: slots.fill(-1) };
 }

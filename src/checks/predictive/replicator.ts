@@ -1,26 +1,24 @@
 /** One thread's replicates of the observed responses. */
-import { listResponses, type Lines } from '../../data/responses.js';
+import { lineLength, type Lines } from '../../data/responses.js';
+import { CELLS_AT_ONCE } from '../formulas/cells.js';
 import { CheckKernel, type ArrayType, type KernelSetup } from '../kernel.js';
 import { DrawChecker } from '../share-draws.js';
-import { TIE } from './comparison.js';
 import { Correlations } from './correlations.js';
-import type { Subsample } from './draw-keys.js';
-import { cutIntoThirds } from './item-misfit.js';
-import { varianceOfItemVariances } from './item-variance.js';
+import { stratify } from './item-misfit.js';
+import { varianceFromSums, variedItems } from './item-variance.js';
 import type { MatrixPanel } from './matrix-panel.js';
 import { FEWEST_RESPONSES } from './plan.js';
 import { MISFIT_UNITS, PROBABILITY_UNITS, type Tallies } from './tallies.js';
 
 /** One figure of each draw's replicate, in memory that the threads share. */
 export interface Replicated {
-  /** The replicate's deviance less the data's. */
-  readonly excessDeviance: Float64Array;
+  /** 1 if the data fit worse than the replicate, by their deviance. */
+  readonly isWorse: Float64Array;
   readonly itemVariance: Float64Array;
   readonly eigenvalueRatio: Float64Array;
 }
 
 export interface ReplicatorSetup extends KernelSetup {
-  readonly subsample: Subsample;
   readonly byItem: Lines;
   readonly panel: MatrixPanel | null;
   /** Of all threads, which add to them in turn. */
@@ -28,41 +26,99 @@ export interface ReplicatorSetup extends KernelSetup {
   readonly replicated: Replicated;
 }
 
+/** What it is given as a draw is a batch of them. */
 export class Replicator extends DrawChecker {
   private readonly kernel: CheckKernel;
-  /** The latest replicate, in the order of `byItem`. */
-  private readonly replicas: Uint8Array;
-  private readonly skill: Float64Array;
-  private readonly classes: Uint8Array;
+  private readonly replicas: Float64Array;
   private readonly correlations: Correlations | null;
+  /** By lane: the replicate's kind for each of the panel's responses. */
+  private readonly panelKinds: Uint8Array[];
+  private readonly variedItems: number;
 
   constructor(private readonly setup: ReplicatorSetup) {
     super();
-    const { subsample, byItem, panel } = setup;
+    const { subsample, byItem, panel, lanes } = setup;
+    const { respondents, items, classes } = subsample.layout;
     const responses = byItem.others.length;
-    this.kernel = new CheckKernel(setup, listResponses(byItem), (routines) => {
-      routines.prepareReplicates(responses, PROBABILITY_UNITS, MISFIT_UNITS, FEWEST_RESPONSES, TIE);
+    this.kernel = new CheckKernel(setup, (routines) => {
+      routines.prepareReplicates(
+        respondents,
+        items,
+        classes,
+        responses,
+        PROBABILITY_UNITS,
+        MISFIT_UNITS,
+        FEWEST_RESPONSES,
+      );
     });
-    for (const name of ['starts', 'others'] as const) this.kernel.write(name, byItem[name]);
-    this.skill = this.kernel.view('skill', Float64Array, subsample.layout.respondents);
-    this.classes = this.kernel.view('membership', Uint8Array, subsample.layout.respondents);
-    this.replicas = this.kernel.view('replicas', Uint8Array, responses);
+    this.kernel.write(
+      'itemLengths',
+      new Uint32Array(items).map((_, item) => lineLength(byItem, item)),
+    );
+    this.replicas = this.kernel.view('replicas', Float64Array, CELLS_AT_ONCE);
     this.correlations = panel && new Correlations(panel, subsample.layout);
+    this.panelKinds = Array.from(
+      { length: lanes },
+      () => new Uint8Array(panel?.responses.length ?? 0),
+    );
+    this.variedItems = variedItems(byItem);
   }
 
-  protected checkDraw(draw: number): void {
-    const { kernel, replicas } = this;
-    const { subsample, byItem, replicated } = this.setup;
-    const { distribution, routines } = kernel;
-    distribution.load(draw);
-    const [classes, skill] = distribution.respondents.rows;
-    this.classes.set(classes);
-    this.skill.set(skill);
-    routines.beginReplicate(...cutIntoThirds(this.skill));
-    kernel.forCells('replicate', subsample.keys[draw]);
-    replicated.excessDeviance[draw] = routines.endReplicate();
-    replicated.itemVariance[draw] = varianceOfItemVariances(byItem, replicas);
-    replicated.eigenvalueRatio[draw] = this.correlations?.ratio(replicas) ?? NaN;
+  protected checkDraw(batch: number): void {
+    const { kernel } = this;
+    const { byItem, lanes, replicated } = this.setup;
+    const draws = kernel.load(batch);
+    const [classes, skill] = kernel.distribution.respondents.rows;
+    stratify(classes, skill, lanes, kernel.view('strata', Uint32Array, skill.length));
+    const sums = kernel.view('varianceSums', Float64Array, 2 * lanes).fill(0);
+
+    let [group, noted] = [0, 0];
+    kernel.forCells(
+      byItem.others.length,
+      (first, cells) => (group = this.listCells(first, cells, group)),
+      (first, cells) => {
+        kernel.routines.replicate(first, cells);
+        noted = this.notePanel(first, cells, noted);
+      },
+    );
+    kernel.routines.endReplicates();
+
+    const isWorse = kernel.view('tableWorse', Float64Array, lanes);
+    draws.forEach((draw, lane) => {
+      replicated.isWorse[draw] = isWorse[lane];
+      replicated.itemVariance[draw] = varianceFromSums(
+        this.variedItems,
+        sums[lane],
+        sums[lanes + lane],
+      );
+      replicated.eigenvalueRatio[draw] = this.correlations?.ratio(this.panelKinds[lane]) ?? NaN;
+    });
+  }
+
+  /** @param group How far the responses have come, as an index into `starts`. It is returned anew. */
+  private listCells(first: number, cells: number, group: number): number {
+    const { starts, others, labels: kinds } = this.setup.byItem;
+    const { respondent, item, kind, counter } = this.kernel.cells;
+    for (let cell = 0; cell < cells; cell++) {
+      while (starts[group + 1] <= first + cell) group++;
+      respondent[cell] = others[first + cell];
+      item[cell] = group / kinds;
+      kind[cell] = group - item[cell] * kinds;
+      counter[cell] = first + cell;
+    }
+    return group;
+  }
+
+  /** @param noted How many of the panel's responses came before these. It is returned anew. */
+  private notePanel(first: number, cells: number, noted: number): number {
+    const { panel, lanes } = this.setup;
+    if (panel === null) return noted;
+    for (; noted < panel.responses.length && panel.responses[noted] < first + cells; noted++) {
+      const start = (panel.responses[noted] - first) * lanes;
+      for (let lane = 0; lane < lanes; lane++)
+        this.panelKinds[lane][noted] = this.replicas[start + lane];
+    }
+    return noted;
   }
 
   override finish(): void {

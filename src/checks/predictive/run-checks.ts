@@ -4,7 +4,7 @@ import type { Run } from '../../sampling/run.js';
 import { printDistribution } from '../distribution.js';
 import { layoutOf } from '../layout.js';
 import type { CheckContext } from '../share-draws.js';
-import { pickDraws } from '../subsample.js';
+import { pickDraws, type DrawIndex } from '../subsample.js';
 import { checkPairs, type PairChecks } from './check-pairs.js';
 import { checkResponses, type ResponseChecks } from './check-responses.js';
 import { createDrawKeys, type Subsample } from './draw-keys.js';
@@ -13,7 +13,6 @@ import { searchPairs, type PairSearch } from './pair-search.js';
 import { planChecks } from './plan.js';
 
 export interface CheckFindings extends ResponseChecks {
-  readonly draws: number;
   readonly classes: number;
   readonly panel: MatrixPanel | null;
   readonly search: PairSearch;
@@ -22,6 +21,15 @@ export interface CheckFindings extends ResponseChecks {
 
 /** The share of the progress that comes before the pairs. */
 const RESPONSES_SHARE = 0.6;
+
+/** A line of the cache holds this many draws of a vector of chains. */
+const DRAWS_PER_LINE = 4;
+
+/** Neighbours in memory go together, and checks that are cut short have seen all the chains. */
+function byPlace(first: DrawIndex, second: DrawIndex): number {
+  const [early, late] = [first, second].map(({ draw }) => Math.floor(draw / DRAWS_PER_LINE));
+  return early - late || first.chain - second.chain;
+}
 
 export async function runChecks(
   model: Model,
@@ -34,13 +42,15 @@ export async function runChecks(
   const [layout, distribution] = [layoutOf(model), printDistribution(model)];
   const plan = planChecks(data, sample.chains * (warmup + sample.sweeps));
   const picks = pickDraws(blocks, plan.draws);
-  const subsample = (stream: string): Subsample => ({
-    blocks,
-    layout,
-    distribution,
-    picks,
-    keys: createDrawKeys(seed, stream, picks.length),
-  });
+  const order = [...picks.keys()].sort((first, second) => byPlace(picks[first], picks[second]));
+  const subsample = (stream: string): Subsample => {
+    const keys = createDrawKeys(seed, stream, picks.length);
+    return {
+      ...{ blocks, layout, distribution },
+      picks: order.map((pick) => picks[pick]),
+      keys: order.map((pick) => keys[pick]),
+    };
+  };
   const stage = (from: number, to: number): CheckContext => ({
     ...context,
     onProgress: (fraction) => context.onProgress?.(from + fraction * (to - from)),
@@ -61,5 +71,5 @@ export async function runChecks(
     plan,
     stage(RESPONSES_SHARE, 1),
   );
-  return { ...responses, draws: picks.length, classes: layout.classes, panel, search, pairs };
+  return { ...responses, classes: layout.classes, panel, search, pairs };
 }

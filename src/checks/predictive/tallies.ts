@@ -10,9 +10,9 @@ export const MISFIT_UNITS = 1024;
 export interface Tallies {
   /** For each response, in the order of `byItem`: its probability, in `PROBABILITY_UNITS`. */
   readonly responseProbability: Uint32Array;
-  /** Draws whose replicate has at least the observed deviance (eq. 22). */
-  readonly respondentDeviance: Uint16Array;
-  readonly itemDeviance: Uint16Array;
+  /** Draws whose replicate has less than the observed deviance (eq. 22). */
+  readonly respondentWorse: Uint16Array;
+  readonly itemWorse: Uint16Array;
   /** Draws whose replicate has at most the observed agreement with the key beyond chance. */
   readonly discrimination: Uint16Array;
   /** Draws in which the respondent knows little. */
@@ -25,8 +25,8 @@ export interface Tallies {
 export function createTallies({ respondents, items, classes }: Layout, responses: number): Tallies {
   return {
     responseProbability: sharedArray(Uint32Array, responses),
-    respondentDeviance: sharedArray(Uint16Array, respondents),
-    itemDeviance: sharedArray(Uint16Array, classes * items),
+    respondentWorse: sharedArray(Uint16Array, respondents),
+    itemWorse: sharedArray(Uint16Array, classes * items),
     discrimination: sharedArray(Uint16Array, respondents),
     ignorance: sharedArray(Uint16Array, respondents),
     itemMisfit: sharedArray(Float64Array, classes * items),
