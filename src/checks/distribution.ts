@@ -13,12 +13,7 @@ import {
 import type { Graph } from '../model/graph.js';
 import type { Model } from '../models/model.js';
 import { keptOf } from './formulas/kept.js';
-import { stageFormulas, type Formulas } from './formulas/stage.js';
-import type { PickedDraws } from './subsample.js';
-
-export interface DescribedDraws extends PickedDraws {
-  readonly distribution: Formulas;
-}
+import { printFormulas, stage, type Formulas, type Staged } from './formulas/stage.js';
 
 /** For each class, an expression as it is for the members. */
 export function byClass({ scoring }: Graph, expression: Expression): Expression[] {
@@ -28,11 +23,15 @@ export function byClass({ scoring }: Graph, expression: Expression): Expression[
   );
 }
 
+export function printDistribution(model: Model): Formulas {
+  return printFormulas(stageDistribution(model));
+}
+
 /**
  * Its loop gives each kind of response's chance; and then the right answer, and the chance of knowing
  * that. The respondents' first rows are their class and their skill.
  */
-export function printDistribution(model: Model): Formulas {
+export function stageDistribution(model: Model): Staged {
   const { graph } = model.posterior;
   const { membership, skill, answer, knowing } = graph.scoring;
   const [kept, anyClass] = [keptOf(model), field(RESPONDENTS)];
@@ -45,7 +44,7 @@ export function printDistribution(model: Model): Formulas {
   const outputs = [...chances, answer, knowing].map((output) =>
     pick(anyClass, byClass(graph, output).map(kept.rewrite)),
   );
-  return stageFormulas(kept, {
+  return stage(kept, {
     anyClass,
     loops: [outputs],
     rows: { [RESPONDENTS]: [membership, skill].map(kept.rewrite), [ITEMS]: [] },

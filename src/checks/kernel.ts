@@ -1,18 +1,27 @@
 /** An instance of `kernels/simd/checks`, and the passing of some draws' distributions to it. */
-import type { Fill } from '../engines/float64-loop.js';
-import { CELLS_AT_ONCE, CellsOfDraw, type Units } from './formulas/cells.js';
+import { ITEMS, RESPONDENTS, type Side } from '../model/expression.js';
+import { simdModule } from '../platform/assets.js';
+import { CELLS_AT_ONCE } from './formulas/cells.js';
+import { UnitsOfDraw } from './formulas/rows.js';
+import type { Staged } from './formulas/stage.js';
+import { printVectorLoop, type VectorLoop } from './formulas/vectors.js';
 import type { Subsample } from './predictive/draw-keys.js';
 
-export interface KernelSetup {
+/** Those that the cells have, which name each by its place here. */
+export type Units = Readonly<Record<Side, Uint32Array>>;
+
+/** Plain data, so that it can go to a thread. */
+export interface KernelSetup extends Omit<Subsample, 'distribution'>, Pick<Staged, 'stages'> {
   readonly module: WebAssembly.Module;
-  readonly subsample: Subsample;
+  readonly loop: VectorLoop;
+  readonly units: Units;
   /** How many draws it takes at once: a batch. */
   readonly lanes: number;
 }
 
 interface Routines {
-  prepareCells(kinds: number, lanes: number, cells: number): void;
-  spreadCells(cells: number): void;
+  /** @returns The address of the loop's region. */
+  prepareCells(kinds: number, lanes: number, cells: number, regionBytes: number): number;
   prepareReplicates(
     respondents: number,
     items: number,
@@ -39,16 +48,33 @@ export type ArrayType<View> = new (buffer: ArrayBuffer, offset: number, length: 
 /** More lanes share each branch, until their working arrays no longer stay in a cache. */
 const LANES = { options: [8, 4], fewest: 2, mostBytes: 2 ** 26 };
 
-export function lanesFor(bytesPerLane: number): number {
-  return LANES.options.find((lanes) => lanes * bytesPerLane <= LANES.mostBytes) ?? LANES.fewest;
+export function setUpKernel(
+  { distribution, ...subsample }: Subsample,
+  units: Units,
+  bytesPerLane: number,
+): KernelSetup {
+  const lanes =
+    LANES.options.find((each) => each * bytesPerLane <= LANES.mostBytes) ?? LANES.fewest;
+  const counts = { [RESPONDENTS]: units[RESPONDENTS].length, [ITEMS]: units[ITEMS].length };
+  const loop = printVectorLoop(distribution, counts, lanes);
+  return {
+    ...subsample,
+    module: simdModule('checks'),
+    stages: distribution.stages,
+    loop,
+    units,
+    lanes,
+  };
 }
 
 export class CheckKernel {
   readonly routines: Routines;
-  readonly distribution: CellsOfDraw;
+  readonly respondents: UnitsOfDraw;
+  private readonly items: UnitsOfDraw;
   /** Those in hand. */
   readonly cells: CellLists;
-  private readonly fill: Fill;
+  private readonly fill: (region: number, cells: number) => void;
+  private readonly region: number;
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private readonly exports: WebAssembly.Exports;
 
@@ -56,29 +82,29 @@ export class CheckKernel {
   constructor(
     private readonly setup: KernelSetup,
     prepare: (routines: Routines) => void,
-    units?: Units,
   ) {
-    const { module, subsample, lanes } = setup;
-    const { kinds } = subsample.layout;
-    this.exports = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports;
+    const { memory } = this;
+    const { module, loop, layout, stages, units, lanes } = setup;
+    const cells = CELLS_AT_ONCE / lanes;
+    this.exports = new WebAssembly.Instance(module, { env: { memory } }).exports;
     this.routines = this.exports as unknown as Routines;
-    this.routines.prepareCells(kinds, lanes, CELLS_AT_ONCE / lanes);
+    const bytes = loop.constantsAt + loop.constants.byteLength;
+    this.region = this.routines.prepareCells(layout.kinds, lanes, cells, bytes) >>> 0;
     prepare(this.routines);
 
+    const inRegion = (offset: number, length: number): Float64Array =>
+      new Float64Array(memory.buffer, this.region + offset, length);
+    inRegion(loop.constantsAt, loop.constants.length).set(loop.constants);
+    this.fill = new WebAssembly.Instance(loop.module, { host: { memory } })
+      .exports[0] as typeof this.fill;
+    [this.respondents, this.items] = ([RESPONDENTS, ITEMS] as const).map((side) => {
+      const rows = loop.rowsAt[side].map((offset) => inRegion(offset, units[side].length * lanes));
+      return new UnitsOfDraw(stages[side], setup, units[side], lanes, rows);
+    });
     const [respondent, item, kind, counter] = CELL_LISTS.map((name) =>
-      this.view(`${name}At`, Uint32Array, CELLS_AT_ONCE / lanes),
+      this.view(`${name}At`, Uint32Array, cells),
     );
     this.cells = { respondent, item, kind, counter };
-    const figures = this.view('figures', Float64Array, (kinds + 2) * CELLS_AT_ONCE);
-    const rows = Array.from({ length: kinds + 2 }, (_, row) =>
-      figures.subarray(row * CELLS_AT_ONCE, (row + 1) * CELLS_AT_ONCE),
-    );
-    const places = {
-      respondent: this.view('respondentPlaces', Int32Array, CELLS_AT_ONCE),
-      item: this.view('itemPlaces', Int32Array, CELLS_AT_ONCE),
-    };
-    this.distribution = new CellsOfDraw(subsample.distribution, subsample, lanes, units);
-    this.fill = this.distribution.fillerOf(0, places, rows);
   }
 
   view<View>(name: string, type: ArrayType<View>, length: number): View {
@@ -92,15 +118,15 @@ export class CheckKernel {
 
   /** @returns The draw of each lane, but for those that are only padding. */
   load(batch: number): number[] {
-    const { lanes, subsample } = this.setup;
-    const keys = subsample.keys.slice(batch * lanes, (batch + 1) * lanes);
+    const { lanes } = this.setup;
+    const keys = this.setup.keys.slice(batch * lanes, (batch + 1) * lanes);
     for (const [at, name] of ['firstKeys', 'secondKeys'].entries())
       this.write(
         name,
         Uint32Array.from(keys, (key) => key[at]),
       );
     this.view('weights', Float64Array, lanes).fill(0).fill(1, 0, keys.length);
-    this.distribution.load(batch * lanes);
+    for (const side of [this.respondents, this.items]) side.load(batch * lanes);
     return keys.map((_, lane) => batch * lanes + lane);
   }
 
@@ -110,8 +136,7 @@ export class CheckKernel {
     for (let first = 0; first < count; first += most) {
       const cells = Math.min(most, count - first);
       list(first, cells);
-      this.routines.spreadCells(cells);
-      this.fill(cells * this.setup.lanes);
+      this.fill(this.region, cells);
       use(first, cells);
     }
   }

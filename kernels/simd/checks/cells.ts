@@ -28,14 +28,12 @@ export let kindAt = later<i32>();
 export let counterAt = later<i32>();
 
 // The rest are `[cell][lane]`.
-/** Where its respondent and its item are, in rows that are `[unit][lane]`. */
-export let respondentPlaces = later<i32>();
-export let itemPlaces = later<i32>();
 export let uniforms = later<v128>();
 /** A row for each kind's chance; and then the right answer, and the chance of knowing that. */
 export let figures = later<v128>();
 
-export function prepareCells(kindCount: i32, lanes: i32, cells: i32): void {
+/** Returns the region of the loop that fills `figures`, as src/checks/formulas/vectors.ts has it. */
+export function prepareCells(kindCount: i32, lanes: i32, cells: i32, regionBytes: usize): usize {
   kinds = kindCount;
   width = lanes / 2;
   rowLength = cells * width;
@@ -47,33 +45,27 @@ export function prepareCells(kindCount: i32, lanes: i32, cells: i32): void {
   kindAt = allocate<i32>(cells);
   counterAt = allocate<i32>(cells);
   // Whole numbers go four to a vector, so two lanes spill into the next cell, or past the last.
-  respondentPlaces = allocate<i32>(cells * lanes + 2);
-  itemPlaces = allocate<i32>(cells * lanes + 2);
   uniforms = allocate<v128>(rowLength + 1);
   figures = allocate<v128>((kinds + 2) * rowLength);
+  const region = heap.alloc(regionBytes);
+  store<usize>(region, changetype<usize>(respondentAt));
+  store<usize>(region, changetype<usize>(itemAt), 4);
+  store<usize>(region, changetype<usize>(figures), 8);
+  return region;
 }
 
-/** Gives the cells their places and their random numbers. */
-export function spreadCells(cells: i32): void {
-  const lanes = 2 * width;
-  for (let first = 0; first < lanes; first += 4) {
-    const own = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
-    const firstKey = firstKeys[first >> 2];
-    const secondKey = secondKeys[first >> 2];
-    for (let cell = 0; cell < cells; cell++) {
-      const at = cell * lanes + first;
-      setPlaces(respondentPlaces.from(at), respondentAt[cell] * lanes, own);
-      setPlaces(itemPlaces.from(at), itemAt[cell] * lanes, own);
+/** Each is a function of its draw and its response, so any thread can make them. */
+export function drawUniforms(cells: i32): void {
+  for (let vector = 0; vector < width; vector += 2) {
+    const firstKey = firstKeys[vector >> 1];
+    const secondKey = secondKeys[vector >> 1];
+    for (let cell = 0, at = vector; cell < cells; cell++, at += width) {
       const once = scramble(i32x4.add(i32x4.splat(counterAt[cell]), firstKey));
       const words = scramble(v128.xor(once, secondKey));
-      uniforms[at >> 1] = uniformsOf(words);
-      uniforms[(at >> 1) + 1] = uniformsOf(i64x2.shuffle(words, words, 1, 1));
+      uniforms[at] = uniformsOf(words);
+      uniforms[at + 1] = uniformsOf(i64x2.shuffle(words, words, 1, 1));
     }
   }
-}
-
-function setPlaces(target: Span<i32>, first: i32, lanes: v128): void {
-  v128.store(changetype<usize>(target), i32x4.add(i32x4.splat(first), lanes));
 }
 
 /** MurmurHash3's finaliser: each bit of the word changes each bit of the result half the time. */

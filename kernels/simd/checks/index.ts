@@ -4,16 +4,12 @@
  */
 export {
   counterAt,
-  figures,
   firstKeys,
   itemAt,
-  itemPlaces,
   kindAt,
   prepareCells,
   respondentAt,
-  respondentPlaces,
   secondKeys,
-  spreadCells,
   weights,
 } from './cells';
 export { itemLengths, itemMisfit, itemResponses, itemWorse, varianceSums } from './items';

@@ -2,7 +2,7 @@
  * Yen's Q (eq. 23): correlations of pairs of respondents' residuals. A vector holds one slot's
  * residual in the data and in the replicate, as two float64 lanes, so one pass serves both.
  */
-import { figures, kindAt, kinds, oneIf, rowLength, uniforms, width } from './cells';
+import { drawUniforms, figures, kindAt, kinds, oneIf, rowLength, uniforms, width } from './cells';
 import { allocate, later } from './span';
 
 const VECTOR_BYTES: usize = 16;
@@ -45,6 +45,7 @@ export function correlateAll(lane: i32): void {
 
 /** Of the slots whose distributions the host has just filled in. */
 export function findResiduals(first: i32, cells: i32): void {
+  drawUniforms(cells);
   const answers = figures.from(kinds * rowLength);
   for (let vector = 0; vector < width; vector++) {
     const even = residuals.from(2 * vector * slotCount + first);

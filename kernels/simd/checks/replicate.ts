@@ -1,5 +1,15 @@
 /** Draws replicates of the observed responses (eqs. 18, 19). They come by item. */
-import { figures, kindAt, kinds, rowLength, sumOf, uniforms, weights, width } from './cells';
+import {
+  drawUniforms,
+  figures,
+  kindAt,
+  kinds,
+  rowLength,
+  sumOf,
+  uniforms,
+  weights,
+  width,
+} from './cells';
 import { endItem, prepareItems, tallyItems } from './items';
 import { endRespondents, prepareRespondents, tallyRespondents } from './respondents';
 import { allocate, later } from './span';
@@ -31,6 +41,7 @@ export function prepareReplicates(
 
 /** The next responses, whose distributions the host has just filled in. */
 export function replicate(first: i32, cells: i32): void {
+  drawUniforms(cells);
   for (let cell = 0; cell < cells; cell++) responseProbability[first + cell] += drawReplicas(cell);
   tallyRespondents(cells, replicas, ratios);
   tallyItems(cells, replicas, ratios);

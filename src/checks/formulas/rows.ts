@@ -9,12 +9,15 @@ export function createRows(rows: number, length: number): Float64Array[] {
   return Array.from({ length: rows }, () => new Float64Array(length));
 }
 
+export function allUnits(count: number): Uint32Array {
+  return new Uint32Array(count).map((_, unit) => unit);
+}
+
 /** The lanes take turns after this many units, since their draws often share the cache's lines. */
 const UNITS_AT_ONCE = 32;
 
 /** Its rows are `[unit][lane]`, with a lane for each of some consecutive picks. */
 export class UnitsOfDraw {
-  readonly rows: Float64Array[];
   private readonly inputs: Row[];
   private readonly fill: Fill;
 
@@ -22,10 +25,10 @@ export class UnitsOfDraw {
     private readonly stage: Stage,
     private readonly draws: PickedDraws,
     private readonly units: Uint32Array,
-    private readonly lanes: number,
+    private readonly lanes = 1,
+    readonly rows = createRows(stage.rows, units.length * lanes),
   ) {
     const length = units.length * lanes;
-    this.rows = createRows(stage.rows, length);
     this.inputs = stage.inputs.map((input) =>
       'kind' in input
         ? new Float32Array(length)

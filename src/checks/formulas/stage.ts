@@ -48,8 +48,26 @@ interface Wanted {
   readonly over: 'cells' | 'draws';
 }
 
+/** The loops as they are before they are printed. They read `anyClass` and the rows, and nothing else. */
+export interface Staged extends Pick<Formulas, 'stages'>, Required<Wanted> {}
+
+const sideOf = (node: Node): Side => (node.over === RESPONDENTS ? RESPONDENTS : ITEMS);
+
+export function stageFormulas(kept: Kept, wanted: Wanted): Formulas {
+  return printFormulas(stage(kept, wanted));
+}
+
+export function printFormulas({ stages, anyClass, rows, loops, over }: Staged): Formulas {
+  const indexOf = (input: Node): Index => {
+    if (over === 'cells') return sideOf(input) === RESPONDENTS ? 'respondent' : 'item';
+    return sideOf(input) === RESPONDENTS && input !== anyClass ? 'cell' : 'place';
+  };
+  const inputs = [anyClass, ...rows[RESPONDENTS], ...rows[ITEMS]];
+  return { stages, loops: loops.map((outputs) => printLoop(inputs, outputs, indexOf)) };
+}
+
 /** @param wanted In terms of what is kept. */
-export function stageFormulas({ places, refuse }: Kept, wanted: Wanted): Formulas {
+export function stage({ places, refuse }: Kept, wanted: Wanted): Staged {
   const { anyClass = field(RESPONDENTS), over } = wanted;
   // A comparison is cheaper to make again than to store for every label.
   const isStaged = (node: Node): boolean =>
@@ -57,7 +75,6 @@ export function stageFormulas({ places, refuse }: Kept, wanted: Wanted): Formula
   const cheapen = cheapening(isStaged);
   const loops = wanted.loops.map((outputs) => outputs.map(cheapen));
   const staged = nodesOf(loops.flat(), isStaged).filter(isStaged);
-  const sideOf = (node: Node): Side => (node.over === RESPONDENTS ? RESPONDENTS : ITEMS);
   const rowsOf = (side: Side): Expression[] => {
     const first = wanted.rows[side];
     return [...first, ...staged.filter((node) => sideOf(node) === side && !first.includes(node))];
@@ -69,14 +86,10 @@ export function stageFormulas({ places, refuse }: Kept, wanted: Wanted): Formula
     const inputs = leaves.map((leaf) => leaf.values ?? places.get(leaf) ?? refuse(leaf));
     return { inputs, source: printLoop(leaves, rows), rows: rows.length };
   };
-  const indexOf = (input: Node): Index => {
-    if (over === 'cells') return sideOf(input) === RESPONDENTS ? 'respondent' : 'item';
-    return sideOf(input) === RESPONDENTS && input !== anyClass ? 'cell' : 'place';
-  };
-  const inputs = [anyClass, ...rowsOf(RESPONDENTS), ...rowsOf(ITEMS)];
   return {
+    ...{ anyClass, loops, over },
     stages: { [RESPONDENTS]: stageOf(RESPONDENTS), [ITEMS]: stageOf(ITEMS) },
-    loops: loops.map((outputs) => printLoop(inputs, outputs, indexOf)),
+    rows: { [RESPONDENTS]: rowsOf(RESPONDENTS), [ITEMS]: rowsOf(ITEMS) },
   };
 }
 

@@ -1,8 +1,8 @@
 /** Conditional independence: Yen's Q for the pairs that share the most items, and for those that copy. */
 import type { Responses } from '../../data/responses.js';
-import { simdModule } from '../../platform/assets.js';
+import { ITEMS, RESPONDENTS } from '../../model/expression.js';
 import { sharedArray } from '../../platform/shared-memory.js';
-import { lanesFor } from '../kernel.js';
+import { setUpKernel } from '../kernel.js';
 import {
   BYTES_PER_LINE,
   COST_PER_LINE,
@@ -105,14 +105,15 @@ async function correlatePairs(
   const pairs = layOutPairs(byRespondent, byItem.count, chosen);
   const correlations = sharedArray(Float64Array, 2 * chosen.length * draws);
   const { units, cells, sharedSlots } = pairs;
-  const [respondents, items] = [units.respondents.length, units.items.length];
+  const [respondents, items] = [units[RESPONDENTS].length, units[ITEMS].length];
   const lines = weighLines({ ...subsample.layout, respondents, items });
   const cost = cells.item.length + sharedSlots.length / SLOTS_PER_RESPONSE + COST_PER_LINE * lines;
   const bytesPerLane = BYTES_PER_SLOT * cells.item.length + BYTES_PER_LINE * lines;
-  const lanes = lanesFor(bytesPerLane);
+  const setup = setUpKernel(subsample, units, bytesPerLane);
+  const { lanes } = setup;
   const batches = await shareDraws(
     YEN,
-    { module: simdModule('checks'), subsample, lanes, pairs, correlations },
+    { ...setup, pairs, correlations },
     {
       draws: Math.ceil(draws / lanes),
       costPerDraw: lanes * cost,

@@ -1,8 +1,9 @@
 /** The checks that one replicate of all the responses serves: eqs. 20 and 22, and two of the whole table. */
 import type { Responses } from '../../data/responses.js';
-import { simdModule } from '../../platform/assets.js';
+import { ITEMS, RESPONDENTS } from '../../model/expression.js';
 import { sharedArray } from '../../platform/shared-memory.js';
-import { lanesFor } from '../kernel.js';
+import { allUnits } from '../formulas/rows.js';
+import { setUpKernel } from '../kernel.js';
 import {
   BYTES_PER_LINE,
   COST_PER_LINE,
@@ -105,10 +106,15 @@ async function replicate(
   const tallies = createTallies(subsample.layout, count);
   const lines = weighLines(subsample.layout);
   const correlations = (panel?.respondents.length ?? 0) ** 2 / 2;
-  const lanes = lanesFor(BYTES_PER_LINE * lines);
+  const units = {
+    [RESPONDENTS]: allUnits(subsample.layout.respondents),
+    [ITEMS]: allUnits(byItem.count),
+  };
+  const setup = setUpKernel(subsample, units, BYTES_PER_LINE * lines);
+  const { lanes } = setup;
   const batches = await shareDraws(
     REPLICATOR,
-    { module: simdModule('checks'), subsample, lanes, byItem, panel, tallies, replicated },
+    { ...setup, byItem, panel, tallies, replicated },
     {
       draws: Math.ceil(draws / lanes),
       costPerDraw: lanes * (count + COST_PER_LINE * lines + COST_PER_CORRELATION * correlations),

@@ -1,7 +1,7 @@
 import { lineLength, type Lines } from '../../data/responses.js';
+import { ITEMS, RESPONDENTS } from '../../model/expression.js';
 import { sharedArray } from '../../platform/shared-memory.js';
-import type { Units } from '../formulas/cells.js';
-import type { CellLists } from '../kernel.js';
+import type { CellLists, Units } from '../kernel.js';
 import { forEachAnsweredOnce } from './cells.js';
 import type { Pair } from './pair-search.js';
 
@@ -59,7 +59,7 @@ export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly 
   const [respondent, item, kind, counter] = lists.map((list) => list.subarray(0, slots));
   return {
     cells: { respondent, item, kind, counter },
-    units: { respondents: Uint32Array.from(members), items: Uint32Array.from(usedItems) },
+    units: { [RESPONDENTS]: Uint32Array.from(members), [ITEMS]: Uint32Array.from(usedItems) },
     sharedCounts,
     sharedSlots,
   };

@@ -37,8 +37,8 @@ export class Replicator extends DrawChecker {
 
   constructor(private readonly setup: ReplicatorSetup) {
     super();
-    const { subsample, byItem, panel, lanes } = setup;
-    const { respondents, items, classes } = subsample.layout;
+    const { layout, byItem, panel, lanes } = setup;
+    const { respondents, items, classes } = layout;
     const responses = byItem.others.length;
     this.kernel = new CheckKernel(setup, (routines) => {
       routines.prepareReplicates(
@@ -56,7 +56,7 @@ export class Replicator extends DrawChecker {
       new Uint32Array(items).map((_, item) => lineLength(byItem, item)),
     );
     this.replicas = this.kernel.view('replicas', Float64Array, CELLS_AT_ONCE);
-    this.correlations = panel && new Correlations(panel, subsample.layout);
+    this.correlations = panel && new Correlations(panel, layout);
     this.panelKinds = Array.from(
       { length: lanes },
       () => new Uint8Array(panel?.responses.length ?? 0),
@@ -68,7 +68,7 @@ export class Replicator extends DrawChecker {
     const { kernel } = this;
     const { byItem, lanes, replicated } = this.setup;
     const draws = kernel.load(batch);
-    const [classes, skill] = kernel.distribution.respondents.rows;
+    const [classes, skill] = kernel.respondents.rows;
     stratify(classes, skill, lanes, kernel.view('strata', Uint32Array, skill.length));
     const sums = kernel.view('varianceSums', Float64Array, 2 * lanes).fill(0);
 

@@ -1,7 +1,7 @@
 /** The posterior predictive checks of one run, from choosing the draws to the last statistic. */
 import type { Model } from '../../models/model.js';
 import type { Run } from '../../sampling/run.js';
-import { printDistribution } from '../distribution.js';
+import { stageDistribution } from '../distribution.js';
 import { layoutOf } from '../layout.js';
 import type { CheckContext } from '../share-draws.js';
 import { pickDraws, type DrawIndex } from '../subsample.js';
@@ -22,13 +22,14 @@ export interface CheckFindings extends ResponseChecks {
 /** The share of the progress that comes before the pairs. */
 const RESPONSES_SHARE = 0.6;
 
-/** A line of the cache holds this many draws of a vector of chains. */
-const DRAWS_PER_LINE = 4;
+/** Draws that lie near each other in memory: so many in a row, of so many chains. */
+const NEIGHBOURS = { draws: 16, chains: 4 };
 
-/** Neighbours in memory go together, and checks that are cut short have seen all the chains. */
+/** Neighbours go together, and checks that are cut short have still seen all the chains. */
 function byPlace(first: DrawIndex, second: DrawIndex): number {
-  const [early, late] = [first, second].map(({ draw }) => Math.floor(draw / DRAWS_PER_LINE));
-  return early - late || first.chain - second.chain;
+  const gap = (name: keyof DrawIndex, size: number): number =>
+    Math.floor(first[name] / size) - Math.floor(second[name] / size);
+  return gap('draw', NEIGHBOURS.draws) || gap('chain', NEIGHBOURS.chains) || gap('draw', 1);
 }
 
 export async function runChecks(
@@ -39,7 +40,7 @@ export async function runChecks(
 ): Promise<CheckFindings> {
   const { data } = model;
   const { blocks } = sample;
-  const [layout, distribution] = [layoutOf(model), printDistribution(model)];
+  const [layout, distribution] = [layoutOf(model), stageDistribution(model)];
   const plan = planChecks(data, sample.chains * (warmup + sample.sweeps));
   const picks = pickDraws(blocks, plan.draws);
   const order = [...picks.keys()].sort((first, second) => byPlace(picks[first], picks[second]));

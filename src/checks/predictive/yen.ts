@@ -16,14 +16,10 @@ export class YenCorrelator extends DrawChecker {
 
   constructor(private readonly setup: YenSetup) {
     super();
-    const { cells, units, sharedCounts, sharedSlots } = setup.pairs;
-    this.kernel = new CheckKernel(
-      setup,
-      (routines) => {
-        routines.preparePairs(cells.item.length, sharedCounts.length, sharedSlots.length / 2);
-      },
-      units,
-    );
+    const { cells, sharedCounts, sharedSlots } = setup.pairs;
+    this.kernel = new CheckKernel(setup, (routines) => {
+      routines.preparePairs(cells.item.length, sharedCounts.length, sharedSlots.length / 2);
+    });
     for (const name of ['sharedCounts', 'sharedSlots'] as const)
       this.kernel.write(name, setup.pairs[name]);
     this.correlations = this.kernel.view('correlations', Float64Array, 2 * sharedCounts.length);
