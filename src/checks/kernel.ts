@@ -1,10 +1,9 @@
 /** An instance of `kernels/simd/checks`, and the passing of some draws' distributions to it. */
 import { ITEMS, RESPONDENTS, type Side } from '../model/expression.js';
 import { simdModule } from '../platform/assets.js';
-import { CELLS_AT_ONCE } from './formulas/cells.js';
 import { UnitsOfDraw } from './formulas/rows.js';
 import type { Staged } from './formulas/stage.js';
-import { printVectorLoop, type VectorLoop } from './formulas/vectors.js';
+import { printVectorLoop, ROW_LENGTH, type VectorLoop } from './formulas/vectors.js';
 import type { Subsample } from './predictive/draw-keys.js';
 
 /** Those that the cells have, which name each by its place here. */
@@ -85,7 +84,7 @@ export class CheckKernel {
   ) {
     const { memory } = this;
     const { module, loop, layout, stages, units, lanes } = setup;
-    const cells = CELLS_AT_ONCE / lanes;
+    const cells = ROW_LENGTH / lanes;
     this.exports = new WebAssembly.Instance(module, { env: { memory } }).exports;
     this.routines = this.exports as unknown as Routines;
     const bytes = loop.constantsAt + loop.constants.byteLength;

@@ -14,7 +14,7 @@ export function allUnits(count: number): Uint32Array {
 }
 
 /** The lanes take turns after this many units, since their draws often share the cache's lines. */
-const UNITS_AT_ONCE = 32;
+const UNITS_AT_ONCE = 16;
 
 /** Its rows are `[unit][lane]`, with a lane for each of some consecutive picks. */
 export class UnitsOfDraw {

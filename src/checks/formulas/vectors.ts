@@ -8,8 +8,10 @@ import {
   type Node,
   type Side,
 } from '../../model/expression.js';
-import { CELLS_AT_ONCE } from './cells.js';
 import type { Staged } from './stage.js';
+
+/** An output's row has this many values: cells × lanes. */
+export const ROW_LENGTH = 1024;
 
 const VECTOR_BYTES = 16;
 const WORD_BYTES = 4;
@@ -74,7 +76,7 @@ export function printVectorLoop(
 
   const vector = out.nested(() => {
     outputs.forEach((output, row) => {
-      out.emit(v128.store(target.get, row * CELLS_AT_ONCE * FLOAT_BYTES, out.value(output)));
+      out.emit(v128.store(target.get, row * ROW_LENGTH * FLOAT_BYTES, out.value(output)));
     });
     for (const each of [target, ...places]) out.emit(each.set(plus(each, VECTOR_BYTES)));
   });

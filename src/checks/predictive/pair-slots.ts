@@ -1,6 +1,8 @@
 import { lineLength, type Lines } from '../../data/responses.js';
+import { groupBy } from '../../math/group-by.js';
 import { ITEMS, RESPONDENTS } from '../../model/expression.js';
 import { sharedArray } from '../../platform/shared-memory.js';
+import { allUnits } from '../formulas/rows.js';
 import type { CellLists, Units } from '../kernel.js';
 import { forEachAnsweredOnce } from './cells.js';
 import type { Pair } from './pair-search.js';
@@ -30,39 +32,54 @@ export function layOutPairs(byRespondent: Lines, items: number, pairs: readonly 
   const most = 2 * sharedCounts.reduce((sum, count) => sum + count);
   const [sharedSlots, ...lists] = Array.from({ length: 5 }, () => sharedArray(Uint32Array, most));
 
-  const [usedItems, placeOfItem] = [[] as number[], new Int32Array(items).fill(-1)];
   let slots = 0;
   const slotOf = (row: Row, at: number): number => {
     if (row.slots[at] >= 0) return row.slots[at];
-    const item = row.items[at];
-    if (placeOfItem[item] < 0) placeOfItem[item] = usedItems.push(item) - 1;
     lists[0][slots] = row.place;
-    lists[1][slots] = placeOfItem[item];
+    lists[1][slots] = row.items[at];
     lists[2][slots] = row.kinds[at];
     lists[3][slots] = row.counters[at];
     return (row.slots[at] = slots++);
   };
 
-  // Marks that an earlier pair left are told apart by the item that they lead to.
-  const marks = new Uint32Array(items);
-  let end = 0;
-  for (const pair of pairs) {
-    const [first, second] = [pair.first, pair.second].map((member) => rows.get(member) as Row);
-    for (let at = 0; at < first.items.length; at++) marks[first.items[at]] = at;
-    for (let at = 0; at < second.items.length; at++) {
-      const mark = marks[second.items[at]];
-      if (mark >= first.items.length || first.items[mark] !== second.items[at]) continue;
-      sharedSlots[end++] = slotOf(first, mark);
-      sharedSlots[end++] = slotOf(second, at);
+  // A busy respondent is in many pairs, so the longer row is marked once, and only the shorter is scanned.
+  let start = 0;
+  const jobs = pairs.map(({ first, second, shared }) => {
+    const [short, long] = [first, second]
+      .map((member) => rows.get(member) as Row)
+      .sort((left, right) => left.items.length - right.items.length);
+    return { short, long, start: (start += 2 * shared) - 2 * shared };
+  });
+  const marks = new Int32Array(items).fill(-1);
+  const fillIn = ({ short, long, start: first }: (typeof jobs)[number]): void => {
+    for (let at = 0, end = first; at < short.items.length; at++) {
+      if (marks[short.items[at]] < 0) continue;
+      sharedSlots[end++] = slotOf(long, marks[short.items[at]]);
+      sharedSlots[end++] = slotOf(short, at);
     }
+  };
+  for (const [row, own] of groupBy(jobs, ({ long }) => long)) {
+    for (let at = 0; at < row.items.length; at++) marks[row.items[at]] = at;
+    own.forEach(fillIn);
+    for (let at = 0; at < row.items.length; at++) marks[row.items[at]] = -1;
   }
   const [respondent, item, kind, counter] = lists.map((list) => list.subarray(0, slots));
   return {
     cells: { respondent, item, kind, counter },
-    units: { [RESPONDENTS]: Uint32Array.from(members), [ITEMS]: Uint32Array.from(usedItems) },
+    units: { [RESPONDENTS]: Uint32Array.from(members), [ITEMS]: renumber(item, items) },
     sharedCounts,
     sharedSlots,
   };
+}
+
+/** Replaces each unit by its place among those that occur, and returns those. They ascend, as their draws lie. */
+function renumber(list: Uint32Array, count: number): Uint32Array {
+  const places = new Uint32Array(count);
+  for (let at = 0; at < list.length; at++) places[list[at]] = 1;
+  const units = allUnits(count).filter((unit) => places[unit]);
+  units.forEach((unit, place) => (places[unit] = place));
+  for (let at = 0; at < list.length; at++) list[at] = places[list[at]];
+  return units;
 }
 
 function rowOf(byRespondent: Lines, respondent: number, place: number): Row {

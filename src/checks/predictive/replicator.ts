@@ -1,6 +1,6 @@
 /** One thread's replicates of the observed responses. */
 import { lineLength, type Lines } from '../../data/responses.js';
-import { CELLS_AT_ONCE } from '../formulas/cells.js';
+import { ROW_LENGTH } from '../formulas/vectors.js';
 import { CheckKernel, type ArrayType, type KernelSetup } from '../kernel.js';
 import { DrawChecker } from '../share-draws.js';
 import { Correlations } from './correlations.js';
@@ -55,7 +55,7 @@ export class Replicator extends DrawChecker {
       'itemLengths',
       new Uint32Array(items).map((_, item) => lineLength(byItem, item)),
     );
-    this.replicas = this.kernel.view('replicas', Float64Array, CELLS_AT_ONCE);
+    this.replicas = this.kernel.view('replicas', Float64Array, ROW_LENGTH);
     this.correlations = panel && new Correlations(panel, layout);
     this.panelKinds = Array.from(
       { length: lanes },
@@ -99,14 +99,17 @@ export class Replicator extends DrawChecker {
   private listCells(first: number, cells: number, group: number): number {
     const { starts, others, labels: kinds } = this.setup.byItem;
     const { respondent, item, kind, counter } = this.kernel.cells;
-    for (let cell = 0; cell < cells; cell++) {
-      while (starts[group + 1] <= first + cell) group++;
-      respondent[cell] = others[first + cell];
-      item[cell] = group / kinds;
-      kind[cell] = group - item[cell] * kinds;
-      counter[cell] = first + cell;
+    respondent.set(others.subarray(first, first + cells));
+    for (let cell = 0; cell < cells; group++) {
+      const end = Math.min(cells, starts[group + 1] - first);
+      const ownKind = group % kinds;
+      for (const ownItem = (group - ownKind) / kinds; cell < end; cell++) {
+        item[cell] = ownItem;
+        kind[cell] = ownKind;
+        counter[cell] = first + cell;
+      }
     }
-    return group;
+    return group - 1;
   }
 
   /** @param noted How many of the panel's responses came before these. It is returned anew. */

@@ -11,7 +11,8 @@ import { arbitraryBlock, modelOf, stateAt, withCells } from '../support.js';
 import * as plain from './reference.js';
 
 const SEED = 'checks';
-const DRAWS = 24;
+/** The last batch of lanes is not full. */
+const DRAWS = 28;
 
 /** Respondent 1 copies respondent 0, and with `repeats` some cells are answered twice. */
 function withFaults(data, repeats) {
@@ -147,8 +148,8 @@ describe.each([
     expect(compared).toEqual({
       observed: expect.closeTo(observed, 7),
       lower: expect.closeTo(sorted[1], 7),
-      median: expect.closeTo(sorted[12], 7),
-      upper: expect.closeTo(sorted[22], 7),
+      median: expect.closeTo(sorted[14], 7),
+      upper: expect.closeTo(sorted[26], 7),
       pValue: mean(replicated.map(isExtreme)),
     });
   }
