@@ -1,10 +1,11 @@
 /**
- * The bytes that the `webgpu` engine reads back in a run planned as for a hardware GPU:
+ * The bytes that `webgpu` reads back, and the host's seconds, in a run planned as for a large GPU:
  * `node dist/bench/read-back.js --help`. They depend on no result, so no kernel is run, and a
  * software adapter will do.
  */
 import { program } from 'commander';
 import { specify } from '../src/options/model.js';
+import { classOf } from '../src/engines/choice.js';
 import type { Chains } from '../src/engines/engine.js';
 import { openEngine } from '../src/engines/registry.js';
 import { randomStream } from '../src/math/random.js';
@@ -16,13 +17,13 @@ import { Sampler } from '../src/sampling/sampler.js';
 import { warmupWindows } from '../src/sampling/schedule.js';
 import { drawResponses, drawState } from './oracle/gcm.js';
 
-const HARDWARE = { isLargeGpu: true, speed: 30 };
-
 const { respondents, items, onHost, ...request } = program
   .option('--respondents <count>', 'of the data', Number, 1000)
   .option('--items <count>', 'of the data', Number, 100)
   .option('--chains <count>', 'as for fit', Number)
   .option('--draws <count>', 'as for fit', Number)
+  .option('--memory <mb>', 'as for fit', Number)
+  .option('--threads <count>', 'as for fit', Number, 1)
   .option('--on-host', 'read every draw back, and accumulate on the host')
   .parse()
   .opts<RunRequest & { respondents: number; items: number; onHost?: boolean }>();
@@ -31,8 +32,9 @@ const specification = specify({ model: 'gcm3' });
 const random = randomStream('read-back', 'data');
 const truth = drawState(specification, respondents, items, random);
 const model = createGcmModel(drawResponses(truth, 1, random), specification);
-const plan = planRun(model, request, HARDWARE);
-const engine = await openEngine('webgpu', { threads: new Threads(1) });
+const plan = planRun(model, request, classOf('webgpu', 'NVIDIA H200'));
+const threads = new Threads(request.threads ?? 1);
+const engine = await openEngine('webgpu', { threads });
 
 Object.assign(globalThis, (await import('webgpu')).globals);
 let bytes = 0;
@@ -45,17 +47,16 @@ GPUBuffer.prototype.getMappedRange = function (offset, size): ArrayBuffer {
 GPUComputePassEncoder.prototype.dispatchWorkgroups = (): undefined => undefined;
 
 async function measure(phase: string, sweeps: number, work: () => Promise<void>): Promise<void> {
-  const [before, began] = [bytes, process.cpuUsage()];
+  const [before, began] = [bytes, performance.now()];
   await work();
-  const { user, system } = process.cpuUsage(began);
   const kilobytes = ((bytes - before) / sweeps / 1e3).toFixed(0);
-  const milliseconds = ((user + system) / sweeps / 1e3).toFixed(2);
-  console.log(`${phase}: ${kilobytes} kB and ${milliseconds} ms of the host's CPU a sweep`);
+  const seconds = ((performance.now() - began) / 1000).toFixed(2);
+  console.log(`${phase}: ${kilobytes} kB a sweep, and ${seconds} s in all`);
 }
 
 const chains: Chains = await engine.start(createJob(model, 'read-back', plan));
 if (onHost) Object.assign(chains, { readStretch: undefined });
-const sampler = await Sampler.create(model, chains, plan);
+const sampler = await Sampler.create(model, chains, { ...plan, threads });
 const sample = sampler.createSample(plan);
 console.log(
   `${plan.chains} chains, ${plan.draws} draws, thin ${plan.thin}, one in ${sample.state.keepEvery} kept`,
@@ -65,3 +66,4 @@ await measure('Warm-up', plan.warmup, async () => {
 });
 await measure('Sampling', plan.draws * plan.thin, () => sampler.draw(sample, plan.draws));
 await engine.close();
+await threads.close();

@@ -71,7 +71,11 @@ async function probe(
   warnings: Warning[],
 ): Promise<EngineStatus> {
   try {
-    const { engine, ...rest } = await onSeveralGpus(await chooseEngine(name, 0, setup), Infinity);
+    const { engine, ...rest } = await onSeveralGpus(
+      await chooseEngine(name, 0, setup),
+      Infinity,
+      setup,
+    );
     warnings.push(...rest.warnings);
     await engine.close();
     return { name, available: true, device: engine.device, reason: null, remedy: null };

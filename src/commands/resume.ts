@@ -137,18 +137,17 @@ async function sampleRest(
   const { settings, state } = saved;
   const [version, hadChains] = [chainsVersionOf(state), saved.chains !== null];
   const name = settings.engine.name as EngineChoice;
-  let chosen = await chooseEngine(name, 0, { threads: context.threads, device }, model).catch(
-    (error: unknown) => {
-      if (!(error instanceof EngineUnavailableError)) throw error;
-      const remedy =
-        'The run began on it, and can go on with no other. Resume it where "condorcet devices" shows that engine, or fit again.';
-      throw new EngineUnavailableError(name, error.reason, remedy);
-    },
-  );
+  const setup = { threads: context.threads, device };
+  let chosen = await chooseEngine(name, 0, setup, model).catch((error: unknown) => {
+    if (!(error instanceof EngineUnavailableError)) throw error;
+    const remedy =
+      'The run began on it, and can go on with no other. Resume it where "condorcet devices" shows that engine, or fit again.';
+    throw new EngineUnavailableError(name, error.reason, remedy);
+  });
   const sample = async (): ReturnType<typeof sampleOn> => {
     // From now on, a plain `resume` goes on to the new total.
     if (draws !== undefined) await writer.save(saved);
-    chosen = await withGpusFor(chosen, model, state.plan, device);
+    chosen = await withGpusFor(chosen, model, state.plan, setup);
     return sampleOn(chosen.engine, model, settings.seed, saved, {
       ...context,
       checkpointer: writer,

@@ -48,9 +48,6 @@ const LARGE_GPUS = [
   /Apple M\d+ (Pro|Max|Ultra)/,
 ];
 
-/** `--device` joins several names with this. */
-const DEVICE_JOINT = /\s*\+\s*/;
-
 export interface ChosenEngine {
   readonly engine: Engine;
   readonly isSoftware: boolean;
@@ -72,7 +69,7 @@ export async function chooseEngine(
   setup: EngineSetup,
   model?: Model,
 ): Promise<ChosenEngine> {
-  const device = setup.device?.split(DEVICE_JOINT)[0];
+  const device = namesIn(setup).at(0);
   const open = async (name: EngineName, warnings: Warning[] = []): Promise<ChosenEngine> => {
     const engine = await openEngine(name, name === 'webgpu' ? { ...setup, device } : setup);
     return { engine, ...classOf(name, engine.device), warnings };
@@ -125,10 +122,11 @@ export function classOf(
 export async function onSeveralGpus(
   chosen: ChosenEngine,
   most: number,
-  device = '',
+  setup: EngineSetup,
 ): Promise<ChosenEngine> {
   const { engine } = chosen;
-  const named = device.split(DEVICE_JOINT);
+  const { threads } = setup;
+  const named = namesIn(setup);
   if (engine.name !== 'webgpu' || Math.max(most, named.length) < 2) return chosen;
   const { openOnCards } = await import('./webgpu/cards.js');
   if (named.length > 1) {
@@ -139,6 +137,7 @@ export async function onSeveralGpus(
       engine: await openOnCards(
         engine,
         kinds.flatMap(({ cards }) => cards),
+        threads,
       ),
     };
   }
@@ -152,7 +151,7 @@ export async function onSeveralGpus(
   if (cards.length < 2)
     return alone("only NVIDIA's cards on Linux can be told apart, and from another job's");
   try {
-    return { ...chosen, engine: await openOnCards(engine, cards.slice(0, most)) };
+    return { ...chosen, engine: await openOnCards(engine, cards.slice(0, most), threads) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof DeviceError)) throw error;
     return alone(`they would not open one by one (${error.message})`);
@@ -174,6 +173,11 @@ export function gpuWarning(
     code: 'gpu-unavailable',
     message: `This machine's GPU could not be used (${problem.reason})${outcome}. ${problem.remedy}`,
   };
+}
+
+/** `--device` joins several with plus signs. */
+function namesIn({ device = '' }: EngineSetup): string[] {
+  return device.split(/\s*\+\s*/).filter((name) => name !== '');
 }
 
 async function hasHardwareGpu(): Promise<boolean> {

@@ -1,6 +1,16 @@
 /** Runs one job as several, a share of the superchains each. By the contract, that changes no result. */
-import { joinChains, joinColumns, someColumns } from '../models/draws.js';
-import type { Chains, Job, Moments, Proposals } from './engine.js';
+import { copyRows } from '../math/copy-rows.js';
+import {
+  bundleCount,
+  createDrawBlock,
+  joinColumns,
+  runStart,
+  someColumns,
+  type DrawBlock,
+} from '../models/draws.js';
+import { touchPages } from '../platform/pages.js';
+import type { Threads } from '../platform/threads.js';
+import { keptSweeps, type Chains, type Job, type Moments, type Proposals } from './engine.js';
 
 /** A saved state is read as `[row][chain]` words, so that any number of shares can restore it. */
 const wordsOf = (bytes: Uint8Array): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
@@ -18,8 +28,10 @@ type Table = Float32Array | Uint32Array;
 export async function splitChains(
   job: Job,
   starters: readonly ((share: Job) => Promise<Chains>)[],
+  threads: Threads,
 ): Promise<Chains> {
   const { starts, superchainSize } = job;
+  const chains = starts.length * superchainSize;
   const shares = await startShares(job, starters.slice(0, starts.length));
   const all = <Result>(
     call: (chains: Chains, share: Share) => Result,
@@ -33,12 +45,7 @@ export async function splitChains(
       })),
     );
   const part = <Values extends Table>(table: Values, { first, end }: Share): Values =>
-    someColumns(
-      table,
-      starts.length * superchainSize,
-      first * superchainSize,
-      end * superchainSize,
-    );
+    someColumns(table, chains, first * superchainSize, end * superchainSize);
   const joinEach = <Tables extends Record<keyof Tables, Table>>(parts: readonly Tables[]): Tables =>
     mapTables(parts[0], (_, name) => join(parts.map((own) => own[name])));
   const proposalsOf = (whole: Proposals, { first, end }: Share): Proposals =>
@@ -64,10 +71,15 @@ export async function splitChains(
     },
 
     async advance(block) {
-      const results = await all((own) => own.advance(block));
-      const blocks = results.map(({ draws }) => [draws]);
+      const draws = createDrawBlock(job.model.shape, chains, chains, keptSweeps(block).length);
+      const touching = touchPages(draws.reals, threads);
+      const results = await all(async (own, { first }) => {
+        const [result] = await Promise.all([own.advance(block), touching]);
+        placeDraws(result.draws, draws, first * superchainSize);
+        return result;
+      });
       return {
-        draws: joinChains(blocks, 0, results[0].draws.draws),
+        draws,
         probabilitySums: join(results.map((own) => own.probabilitySums)),
         accepted: join(results.map((own) => own.accepted)),
       };
@@ -86,6 +98,10 @@ export async function splitChains(
     async restore(state): Promise<void> {
       const words = wordsOf(state);
       await all((own, share) => own.restore(new Uint8Array(part(words, share).buffer)));
+    },
+
+    async rest(): Promise<void> {
+      await all((own) => own.rest?.());
     },
 
     async close(): Promise<void> {
@@ -111,6 +127,19 @@ async function startShares(
   } catch (error) {
     await Promise.allSettled(starting.map(async (share) => (await share).chains.close()));
     throw error;
+  }
+}
+
+/** `whole` is a single bundle, of as many draws. */
+function placeDraws(own: DrawBlock, whole: DrawBlock, firstChain: number): void {
+  const { lanes, chains } = own;
+  for (const kind of ['reals', 'categories'] as const) {
+    for (let bundle = 0; bundle < bundleCount(own); bundle++) {
+      const [from, end] = [bundle, bundle + 1].map((each) => runStart(own, kind, each, 0));
+      const target = whole[kind].subarray(firstChain + bundle * lanes);
+      const width = Math.min(lanes, chains - bundle * lanes);
+      copyRows(own[kind].subarray(from, end), lanes, target, whole.lanes, width);
+    }
   }
 }
 

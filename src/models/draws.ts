@@ -1,4 +1,5 @@
 /** Draws as engines hand them back, and the one place that knows their layout. */
+import { copyRows } from '../math/copy-rows.js';
 import { sharedArray } from '../platform/shared-memory.js';
 
 /** How many scalars of each kind a model records. */
@@ -158,8 +159,7 @@ export function joinColumns<Values extends Table>(
   const joined = tableLike(parts[0].values, (parts[0].values.length / parts[0].chains) * width);
   let first = 0;
   for (const { values, chains } of parts) {
-    for (let from = 0, to = first; from < values.length; to += width)
-      for (let chain = 0; chain < chains; chain++) joined[to + chain] = values[from++];
+    copyRows(values, chains, joined.subarray(first), width, chains);
     first += chains;
   }
   return joined;
@@ -173,8 +173,7 @@ export function someColumns<Values extends Table>(
   end: number,
 ): Values {
   const part = tableLike(table, (table.length / chains) * (end - first));
-  for (let row = 0, to = 0; row < table.length; row += chains)
-    for (let chain = first; chain < end; chain++) part[to++] = table[row + chain];
+  copyRows(table.subarray(first), chains, part, end - first, end - first);
   return part;
 }
 

@@ -1,10 +1,11 @@
 /** Work in a process of its own, which can be ended even while it hangs in a driver. */
 import { fork, type ChildProcess } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeFlagsFor } from './address-space.js';
 import { assetUrl } from './assets.js';
+import { unspill } from './spill.js';
 import { moduleUrl } from './thread-host.js';
 import type { Listener, Port, Reply } from './thread-protocol.js';
 import { onWorker, type Remote, type Service } from './threads.js';
@@ -92,16 +93,27 @@ export async function createInProcess<Setup, Instance>(
   setup: Setup,
   variables: Readonly<Record<string, string>>,
 ): Promise<Remote<Instance>> {
+  const path = join(tmpdir(), `condorcet-${crypto.randomUUID()}`);
+  const file = await open(path, 'wx+', 0o600);
+  await rm(path);
   const worker = new WorkerThread((listener) =>
-    portOf(start('service-main', [], variables), listener),
+    portOf(start('service-main', [], variables, [file.fd]), listener),
   );
-  const release = (): void => void worker.terminate();
-  try {
-    return { ...(await onWorker(worker, service, setup)), release };
-  } catch (error) {
+  const release = (): void => void Promise.allSettled([worker.terminate(), file.close()]);
+  const remote = await onWorker(worker, service, setup).catch((error: unknown) => {
     release();
     throw error;
-  }
+  });
+  // The file holds one reply at a time.
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    call(method, ...values): Promise<never> {
+      const reply = last.then(async () => unspill(await remote.call(method, ...values), file));
+      last = reply.catch(() => undefined);
+      return reply as Promise<never>;
+    },
+    release,
+  };
 }
 
 function portOf(child: ChildProcess, { onReply, onFailure }: Listener): Port {
@@ -124,12 +136,17 @@ function portOf(child: ChildProcess, { onReply, onFailure }: Listener): Port {
   };
 }
 
-function start(main: string, execArgv: string[], variables = {}): ChildProcess {
+function start(
+  main: string,
+  execArgv: string[],
+  variables = {},
+  files: number[] = [],
+): ChildProcess {
   return fork(assetUrl(`dist/src/platform/${main}.js`), {
     execArgv,
     env: { ...process.env, ...variables },
     serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc', ...files],
   });
 }
 

@@ -37,7 +37,7 @@ test('says why a row has no ESS, and ends with flags', async () => {
   const result = await bench(null, options);
   expect(result.engines[0].timings).toMatchObject([{ fit: null, noFit: 'needs --time 1' }]);
   expect(renderPage(summarizeBench(result), { width: 100, bold: false })).toMatch(
-    /needs --time 1[^]*9x7 +--engine simd --threads 1 \(by the speed of sweeps alone\)\s*$/,
+    / --time 1 [^]*9x7 +--engine simd --threads 1 \(by the speed of sweeps alone\)\s*$/,
   );
 });
 

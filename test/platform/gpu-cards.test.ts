@@ -121,8 +121,8 @@ async function shareAmong(ids, most, { name = 'NVIDIA H200', opens = () => name 
     },
   }));
   const { onSeveralGpus } = await onThreeCards(ids, dawnShowing(minorsByProfile, name));
-  const first = { engine: { name: 'webgpu', device: name }, warnings: [] };
-  const { engine, warnings } = await onSeveralGpus(first, most);
+  const first = { engine: { name: 'webgpu', device: name, close() {} }, warnings: [] };
+  const { engine, warnings } = await onSeveralGpus(first, most, {});
   return [started, engine.device, ...warnings.map(({ code }) => code)];
 }
 

@@ -55,7 +55,7 @@ export function truthOption(): Option {
 }
 
 export function deviceOption(): Option {
-  return new Option('--device <name>', 'part of the name of the GPU to use');
+  return new Option('--device <name>', 'part of the name of the GPU to use; join several with +');
 }
 
 export function threadsOption(): Option {

@@ -37,7 +37,7 @@ function summarizeEngines(result: BenchResult): Block[] {
     ...result.engines.flatMap(engineSection),
     note(
       'Speed is in response-sweeps a second: responses × chains × sweeps ÷ seconds. ESS/s is the smallest bulk ESS over the ' +
-        "seconds of a short fit, which kernels, transfers and the host share as shown. MB is the process's peak memory.",
+        "seconds of a short fit, which kernels, transfers and the host share as shown; a row without one shows what it would need. MB is the process's peak memory.",
     ),
   ];
 }
@@ -85,7 +85,7 @@ const COLUMNS: Column<Timing>[] = [
   {
     title: 'ESS/s',
     isFigure: true,
-    cell: ({ fit, noFit }) => noFit ?? abbreviated(fit?.essPerSecond),
+    cell: ({ fit, noFit }) => noFit?.replace('needs ', '') ?? abbreviated(fit?.essPerSecond),
   },
   shareColumn('Kernels', 'kernels'),
   shareColumn('Transfers', 'transfers'),

@@ -182,12 +182,8 @@ async function openOrWarn(
     ['simd', 'gpujs:webasm', 'gpujs:cpu'].includes(each);
   const isForOthers = isOnCpu(choice) && !options.engines?.every(isOnCpu);
   try {
-    const device = isForOthers ? undefined : options.device;
-    return await onSeveralGpus(
-      await chooseEngine(choice, Infinity, { threads, device }),
-      1,
-      device,
-    );
+    const setup = { threads, device: isForOthers ? undefined : options.device };
+    return await onSeveralGpus(await chooseEngine(choice, Infinity, setup), 1, setup);
   } catch (error) {
     if (!(error instanceof EngineUnavailableError) || options.engines || options.device)
       throw error;

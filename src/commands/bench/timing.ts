@@ -104,7 +104,7 @@ async function timeFit(
     transfers: engineSeconds - sweeping,
     host: total - engineSeconds + sweepingOnHost,
   };
-  if (leastEss === Infinity) return { fit: null, noFit: 'no chain moved' };
+  if (leastEss === Infinity) return { fit: null, noFit: 'none moved' };
   return { fit: { warmup, draws, essPerSecond: leastEss / total, seconds }, noFit: null };
 }
 

@@ -6,6 +6,7 @@ import {
   onSeveralGpus,
   type ChosenEngine,
 } from '../../engines/choice.js';
+import type { EngineSetup } from '../../engines/engine.js';
 import type { Model } from '../../models/model.js';
 import type { ChosenMethod } from '../../options/parse.js';
 import { DeviceError, InputError } from '../../platform/errors.js';
@@ -28,7 +29,7 @@ const GPU_HANDICAP = 1.25;
  * In response-sweeps: what repays starting a further GPU's process, and what repays passing one scalar of
  * one chain through that. docs/internals/webgpu.md has the figures.
  */
-const WORK_TO_SPLIT = { perGpu: 3e11, perScalar: 1e5 };
+const WORK_TO_SPLIT = { perGpu: 3e11, perScalar: 1.5e5 };
 
 /** On a large job, `auto` times the CPU and the GPU, each on the run that it would get. */
 export async function engineFor(
@@ -68,7 +69,7 @@ export function withGpusFor(
   chosen: ChosenEngine,
   model: Model,
   plan: Plan,
-  device: string | undefined,
+  setup: EngineSetup,
 ): Promise<ChosenEngine> {
   const ofChain = sweepsOf(plan) * relativeCost(model) * sweepCost(model.data);
   const most = Math.min(
@@ -76,7 +77,7 @@ export function withGpusFor(
     Math.floor((plan.chains * ofChain) / WORK_TO_SPLIT.perGpu),
   );
   const isRepaid = ofChain >= WORK_TO_SPLIT.perScalar * model.shape.reals;
-  return onSeveralGpus(chosen, isRepaid ? most : 1, device);
+  return onSeveralGpus(chosen, isRepaid ? most : 1, setup);
 }
 
 /** Of warm-up and the first sample. An engine that cannot hold the run never ends it. */

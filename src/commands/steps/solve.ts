@@ -52,7 +52,7 @@ async function sample(
   const runChains = async (): Promise<[RunSettings, Run]> => {
     const whole = planRun(model, size, chosen);
     const plan = shard ? planShard(whole, shard.index, shard.count) : whole;
-    chosen = await withGpusFor(chosen, model, plan, device);
+    chosen = await withGpusFor(chosen, model, plan, { threads: context.threads, device });
     const { engine, warnings } = chosen;
     const settings: RunSettings = {
       ...problem.settings,

@@ -14,6 +14,7 @@ import type { Chains, Engine, Job } from '../engine.js';
 import { splitChains } from '../split-chains.js';
 import { startChains } from './chains.js';
 import { openDevice } from './device.js';
+import { openWebGpuEngine } from './engine.js';
 import { Layout } from './layout.js';
 import { Pipelines } from './pipelines.js';
 
@@ -63,10 +64,15 @@ export class CardServer {
 }
 
 /**
- * @param first The engine on the first of them, in this process. The new one closes it.
+ * @param first The engine on the first of them, in this process. It is closed once they all open, since
+ * Dawn keeps a thread busy while it has a device.
  * @throws InputError or DeviceError if any card will not open.
  */
-export async function openOnCards(first: Engine, cards: readonly Card[]): Promise<Engine> {
+export async function openOnCards(
+  first: Engine,
+  cards: readonly Card[],
+  threads: Threads,
+): Promise<Engine> {
   const service = { module: 'engines/webgpu/cards.js', type: CardServer };
   const servers: Remote<CardServer>[] = [];
   const release = (): void => {
@@ -86,6 +92,7 @@ export async function openOnCards(first: Engine, cards: readonly Card[]): Promis
     throw failureOf(cards[at], outcome.reason);
   }
 
+  await first.close();
   const names = cards.map(({ name }) => name);
   return {
     ...first,
@@ -94,10 +101,15 @@ export async function openOnCards(first: Engine, cards: readonly Card[]): Promis
       splitChains(
         job,
         servers.map((server, at) => (share) => startOn(server, cards[at], share)),
+        threads,
       ),
-    async close(): Promise<void> {
+    async evaluate(model, probes) {
+      const engine = await openWebGpuEngine({ threads, device: first.device });
+      return engine.evaluate(model, probes).finally(() => engine.close());
+    },
+    close(): Promise<void> {
       release();
-      await first.close();
+      return Promise.resolve();
     },
   };
 }

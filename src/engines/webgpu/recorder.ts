@@ -2,12 +2,12 @@
  * Carries draws from the device into a `DrawBlock`, in batches. The host copies one batch while
  * the device makes the next.
  */
+import { copyRows } from '../../math/copy-rows.js';
 import { createDrawBlock, runStart, type DrawBlock, type DrawShape } from '../../models/draws.js';
 import { touchPages } from '../../platform/pages.js';
 import type { Division } from './cohorts.js';
 import { BATCH_BYTES, Buffers, WORD_BYTES, type Device } from './device.js';
 import { submitCommands } from './submit.js';
-import { copyRows } from './tables.js';
 
 /** Consecutive draws of one cohort. */
 interface Batch {

@@ -1,4 +1,5 @@
 /** A table of `[row][chain]` words. It is cut into cohorts on the device, and whole on the host. */
+import { copyRows } from '../../math/copy-rows.js';
 import type { Division } from './cohorts.js';
 import { BATCH_BYTES, WORD_BYTES, type Buffers, type Device } from './device.js';
 import { submitCommands } from './submit.js';
@@ -94,20 +95,4 @@ export class Table {
     }
     return whole;
   }
-}
-
-/** Copies the first `length` values of every row of `source` into rows of another width. */
-export function copyRows<Values extends Uint32Array | Float32Array | Uint8Array>(
-  source: Values,
-  sourceWidth: number,
-  target: Values,
-  targetWidth: number,
-  length: number,
-): void {
-  if (sourceWidth === length && targetWidth === length) {
-    target.set(source);
-    return;
-  }
-  for (let from = 0, to = 0; from < source.length; from += sourceWidth, to += targetWidth)
-    target.set(source.subarray(from, from + length), to);
 }

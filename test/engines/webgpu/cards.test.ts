@@ -11,6 +11,7 @@ import { withEngine } from '../../support/engines.js';
 import { drawsOf, simulatedModel, specificationOf } from '../../support/models.js';
 
 const model = simulatedModel(specificationOf('gcm3'), 11, 35, 0.8);
+const threads = new Threads(1);
 const layout = { chains: 15, superchainSize: 3 };
 const job = createJob(model, 'seed', layout);
 
@@ -43,14 +44,15 @@ async function runOn(startFirst, startNext) {
 describe.skipIf(!hasAdapter)('a job on several devices', () => {
   test('gives the bits of one device, and is resumed on any number', async () => {
     await withEngine('webgpu', {}, async (engine) => {
-      const split = (count) => (whole) => splitChains(whole, Array(count).fill(engine.start));
+      const split = (count) => (whole) =>
+        splitChains(whole, Array(count).fill(engine.start), threads);
       const expected = await runOn(engine.start, engine.start);
       expect(await runOn(split(3), engine.start)).toEqual(expected);
       expect(await runOn(engine.start, split(8))).toEqual(expected);
 
       const device = `${engine.device} + ${engine.device}`;
-      const first = await chooseEngine('webgpu', 0, { threads: new Threads(1), device });
-      const { engine: cards } = await onSeveralGpus(first, 1, device);
+      const first = await chooseEngine('webgpu', 0, { threads, device });
+      const { engine: cards } = await onSeveralGpus(first, 1, { threads, device });
       expect(cards.device).toBe(`2 × ${engine.device}`);
       expect(await runOn(cards.start, split(3))).toEqual(expected);
 

@@ -40,8 +40,9 @@ export async function runStep(request: StepRequest, workplace: Workplace): Promi
   workplace.note('opening the engine');
   const context = { threads: new Threads(request.threads), deadline: Infinity };
   const began = performance.now();
-  const first = await chooseEngine(step.engine, Infinity, { threads: context.threads, device });
-  const chosen = await onSeveralGpus(first, step.usesEveryGpu ? Infinity : 1, device);
+  const setup = { threads: context.threads, device };
+  const first = await chooseEngine(step.engine, Infinity, setup);
+  const chosen = await onSeveralGpus(first, step.usesEveryGpu ? Infinity : 1, setup);
   const { engine, isSoftware } = chosen;
   const ranOn = { device: engine.device, software: isSoftware };
   const openSeconds = (performance.now() - began) / 1000;
