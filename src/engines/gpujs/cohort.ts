@@ -24,11 +24,9 @@ export class GpuJsCohort {
   private passes: Passes | undefined;
   private turn: Turn | undefined;
 
-  /** @param width What `callWidth` gave. */
   constructor(
     private readonly kernels: Kernels,
     private readonly bundles: readonly Bundle[],
-    private readonly width: number,
   ) {
     this.chains = bundles.length * LANES;
     const memories = bundles.map(({ memory }) => memory);
@@ -71,19 +69,13 @@ export class GpuJsCohort {
   }
 
   private kernelTasks(loop: ResponseLoop): Task[] {
-    const lanes = Math.min(LANES, this.width);
-    const strips = this.bundles.flatMap(({ memory }) =>
-      Array.from({ length: LANES / lanes }, (_, lane) => ({ memory, lane })),
-    );
-    const batches = lanes === LANES ? [strips] : strips.map((strip) => [strip]);
-    return (this.kernels.calls.get(loop) ?? []).flatMap((call) =>
-      batches.map((batch) => {
-        const task = kernelTask(batch, lanes, call, this.workspace);
-        return async () => {
-          await task(this.passes as Passes);
-        };
-      }),
-    );
+    const memories = this.bundles.map(({ memory }) => memory);
+    return (this.kernels.calls.get(loop) ?? []).map((call) => {
+      const task = kernelTask(memories, call, this.workspace);
+      return async () => {
+        await task(this.passes as Passes);
+      };
+    });
   }
 
   private outputTask({ source, target, offset }: Output, { memory, first }: Bundle): Task {

@@ -8,7 +8,6 @@ import { requireVectors } from '../simd/engine.js';
 import { LANES } from '../simd/image.js';
 import { startThreadedChains } from '../threaded-chains.js';
 import { evaluate } from './evaluate.js';
-import { callWidth } from './kernel-call.js';
 import { Kernels } from './kernels.js';
 import { openDevice } from './runtime/device.js';
 import { mostChains } from './runtime/limits.js';
@@ -118,12 +117,13 @@ async function startSlices(
     kernels.mode === 'webgpu'
       ? Math.min(chains / 2, Math.max(COHORT_CHAINS, Math.floor(GPU_COHORT_SLOTS / table)))
       : COHORT_CHAINS;
-  const width = callWidth(wanted, mostChains(table, maxBufferBytes));
+  const size = Math.min(wanted, mostChains(table, maxBufferBytes));
+  const cohortBundles = Math.max(1, Math.floor(size / LANES));
   const slices = await startThreadedChains(job, threads, {
     service: { module: 'engines/gpujs/slice.js', type: GpuJsSlice },
     lanes,
     version: PROGRAM_VERSION,
-    extra: { program, lanes, width, kernels },
+    extra: { program, lanes, cohortBundles, kernels },
   });
   return { slices, printed };
 }

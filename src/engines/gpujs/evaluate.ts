@@ -8,9 +8,8 @@ import { readEvaluation, writeProbes } from '../program/evaluate.js';
 import { LANES } from '../simd/image.js';
 import { GpuJsCohort } from './cohort.js';
 import { createBundles } from './host.js';
-import { callWidth, kernelTask, Workspace } from './kernel-call.js';
+import { kernelTask, Workspace } from './kernel-call.js';
 import { Kernels } from './kernels.js';
-import { mostChains } from './runtime/limits.js';
 import { CompiledPasses } from './runtime/passes.js';
 import type { Runtime } from './runtime/runtime.js';
 
@@ -27,7 +26,6 @@ export async function evaluate(
   const cells = { ...sums, pass: { ...sums.pass, name: 'cells', segmentLength: 1 } };
 
   const passes = new CompiledPasses(runtime, [...kernels.passes, cells.pass], maxBufferBytes);
-  const width = callWidth(LANES, mostChains(kernels.largestTable, maxBufferBytes));
   const rows = program.lines[RESPONDENTS];
   // An empty row has a segment too.
   const isResponse = Array.from({ length: rows.count }, (_, row) => lineLength(rows, row)).flatMap(
@@ -36,18 +34,20 @@ export async function evaluate(
   const evaluations: Evaluation[] = [];
   const bundles = createBundles(runtime.mode, program, 0, LANES);
   const [{ memory }] = bundles;
-  const cohort = new GpuJsCohort(kernels, bundles, width);
+  const cohort = new GpuJsCohort(kernels, bundles);
   try {
     for (let first = 0; first < probes.length; first += LANES) {
       const batch = probes.slice(first, first + LANES);
       writeProbes(memory, posterior, program, batch);
       await cohort.start(passes);
-      for (const lane of batch.keys()) {
-        const evaluation = readEvaluation(memory, posterior, program, lane);
-        const chances = await kernelTask([{ memory, lane }], 1, cells, new Workspace())(passes);
-        const responseProbability = chances.filter((_, segment) => isResponse[segment]);
+      const own = batch.map((_, lane) => readEvaluation(memory, posterior, program, lane));
+      const chances = await kernelTask([memory], cells, new Workspace())(passes);
+      own.forEach((evaluation, lane) => {
+        const responseProbability = chances.filter(
+          (_, at) => at % LANES === lane && isResponse[Math.floor(at / LANES)],
+        );
         evaluations.push({ ...evaluation, responseProbability });
-      }
+      });
     }
     return evaluations;
   } finally {

@@ -6,22 +6,12 @@ import { LANES } from '../simd/image.js';
 import type { KernelCall } from './kernels.js';
 import { safeRun, type Passes } from './runtime/passes.js';
 import type { Table } from './runtime/runtime.js';
-import { segmentCount, totalSegments } from './runtime/segments.js';
+import { segmentCount } from './runtime/segments.js';
 
+/** Units are copied this many at a time, so that both arrays stay in the first cache. */
 const TILE = 64;
 
 type Values = ChainMemory['values'];
-
-/** Some lanes of a bundle, from this one on. */
-interface Strip {
-  readonly memory: ChainMemory;
-  readonly lane: number;
-}
-
-/** The chains in a call: whole bundles, or else one, where the tables of a bundle would not fit. */
-export function callWidth(wanted: number, most: number): number {
-  return most < LANES ? 1 : LANES * Math.max(1, Math.floor(Math.min(wanted, most) / LANES));
-}
 
 /** Lends float32 arrays in shared memory. A cohort makes one call at a time, so its calls share them. */
 export class Workspace {
@@ -34,42 +24,37 @@ export class Workspace {
   }
 }
 
-/** @param lanes Of each strip. */
 export function kernelTask(
-  strips: readonly Strip[],
-  lanes: number,
+  bundles: readonly ChainMemory[],
   { pass, own, other, targets, factors }: KernelCall,
   workspace: Workspace,
 ): (passes: Passes) => Promise<Float32Array> {
-  const chains = strips.length * lanes;
-  const segments = totalSegments(pass);
-  const counts = Int32Array.from({ length: pass.lines.count }, (_, line) =>
-    segmentCount(pass, line),
-  );
-  const stripsOf = (field: Node): Values[] =>
-    strips.map(({ memory, lane }) => memory.values.subarray(memory.startOf(field, lane)));
-  const [sources, results] = [
-    [own, other].map((fields) => fields.map(stripsOf)),
-    targets.map(stripsOf),
-  ];
+  const chains = bundles.length * LANES;
+  const { count } = pass.lines;
+  const starts = new Int32Array(count + 1);
+  for (let line = 0; line < count; line++)
+    starts[line + 1] = starts[line] + segmentCount(pass, line);
+  const vectorsOf = (field: Node): Values[] =>
+    bundles.map((memory) => memory.values.subarray(memory.startOf(field, 0)));
+  const [results, ...sources] = [targets, own, other].map((fields) => fields.map(vectorsOf));
   return async (passes) => {
     const largest = new Map<Node, number>();
     const tables = [own, other].map((fields, which): Table => {
-      const units = strips[0].memory.program.units[fields.at(0)?.over ?? 0];
+      const units = bundles[0].program.units[fields.at(0)?.over ?? 0];
       // gpu.js cannot take an empty array.
-      const values = workspace.array(which, Math.max(1, units * fields.length * chains));
+      const values = workspace.array(which, Math.max(1, units * fields.length) * chains);
       fields.forEach((field, index) =>
-        largest.set(field, fillTable(sources[which][index], lanes, values, index, fields.length)),
+        largest.set(field, fillTable(sources[which][index], values, index, fields.length)),
       );
       return { values, size: [values.length] };
     });
     const run = safeRun(
       factors.reduce<number>((most, factor) => Math.max(most, boundOf(factor, largest)), 1),
     );
-    const outputs = workspace.array(2, segments * chains * targets.length);
+    const outputs = workspace.array(2, starts[count] * chains * targets.length);
     await passes.run({ name: pass.name, chains, values: [...tables, run], outputs });
     results.forEach((result, index) => {
-      addSegments(result, lanes, counts, outputs.subarray(index), targets.length);
+      addSegments(result, starts, outputs.subarray(index), targets.length);
     });
     return outputs;
   };
@@ -77,29 +62,29 @@ export function kernelTask(
 
 /** Writes one of the `width` fields of `[unit][field][chain]`. @returns Its largest size. */
 function fillTable(
-  strips: readonly Values[],
-  lanes: number,
+  bundles: readonly Values[],
   table: Float32Array,
   index: number,
   width: number,
 ): number {
-  const stride = width * strips.length * lanes;
+  const stride = width * bundles.length * LANES;
   const units = table.length / stride;
   let largest = 0;
-  // A tile at a time, so that both arrays stay in the first cache.
   for (let tile = 0; tile < units; tile += TILE) {
     const end = Math.min(units, tile + TILE) * LANES;
-    let first = tile * stride + index * strips.length * lanes;
-    for (const values of strips) {
-      for (let lane = 0; lane < lanes; lane++) {
-        for (
-          let from = tile * LANES + lane, to = first++;
-          from < end;
-          from += LANES, to += stride
-        ) {
-          const value = (table[to] = values[from]);
-          if (Math.abs(value) > largest) largest = Math.abs(value);
-        }
+    for (let bundle = 0; bundle < bundles.length; bundle++) {
+      const values = bundles[bundle];
+      let to = tile * stride + (index * bundles.length + bundle) * LANES;
+      // A loop over the lanes would take twice as long.
+      for (let from = tile * LANES; from < end; from += LANES, to += stride) {
+        const first = Math.abs((table[to] = values[from]));
+        const second = Math.abs((table[to + 1] = values[from + 1]));
+        const third = Math.abs((table[to + 2] = values[from + 2]));
+        const fourth = Math.abs((table[to + 3] = values[from + 3]));
+        if (first > largest) largest = first;
+        if (second > largest) largest = second;
+        if (third > largest) largest = third;
+        if (fourth > largest) largest = fourth;
       }
     }
   }
@@ -115,24 +100,38 @@ function boundOf(factor: Expression, largest: ReadonlyMap<Node, number>): number
   return largest.get(factor) ?? Infinity;
 }
 
-/** Adds up each line's segments, in float64, from the first of `width` outputs. */
+/**
+ * Adds up each line's segments, in float64, from the first of `width` outputs.
+ * @param starts Each line's first segment.
+ */
 function addSegments(
-  strips: readonly Values[],
-  lanes: number,
-  counts: Int32Array,
+  bundles: readonly Values[],
+  starts: Int32Array,
   outputs: Float32Array,
   width: number,
 ): void {
-  const row = strips.length * lanes * width;
-  for (let line = 0, from = 0; line < counts.length; line++) {
-    const rest = (counts[line] - 1) * row;
-    for (const values of strips) {
-      for (let lane = 0; lane < lanes; lane++, from += width) {
-        let sum = outputs[from];
-        for (let at = row; at <= rest; at += row) sum += outputs[from + at];
-        values[line * LANES + lane] = sum;
+  const stride = width * bundles.length * LANES;
+  for (let tile = 0; tile < starts.length - 1; tile += TILE) {
+    const end = Math.min(starts.length - 1, tile + TILE);
+    for (let bundle = 0; bundle < bundles.length; bundle++) {
+      const values = bundles[bundle];
+      let from = starts[tile] * stride + bundle * LANES * width;
+      for (let line = tile, to = tile * LANES; line < end; line++, to += LANES) {
+        let first = 0,
+          second = 0,
+          third = 0,
+          fourth = 0;
+        for (let segment = starts[line]; segment < starts[line + 1]; segment++, from += stride) {
+          first += outputs[from];
+          second += outputs[from + width];
+          third += outputs[from + 2 * width];
+          fourth += outputs[from + 3 * width];
+        }
+        values[to] = first;
+        values[to + 1] = second;
+        values[to + 2] = third;
+        values[to + 3] = fourth;
       }
     }
-    from += rest;
   }
 }

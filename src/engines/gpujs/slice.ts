@@ -11,8 +11,7 @@ import { openRuntime } from './runtime/runtime.js';
 import { WaitingClock } from './runtime/waiting-clock.js';
 
 export interface SliceOptions extends ProgramSetup {
-  /** The chains in a kernel call. */
-  readonly width: number;
+  readonly cohortBundles: number;
   /** A CPU's kernels run on the slice's own thread, and a GPU's through a relay. */
   readonly kernels:
     | { readonly mode: 'webasm' | 'cpu'; readonly maxBufferBytes: number }
@@ -32,18 +31,16 @@ export class GpuJsSlice extends ProgramSlice<SliceOptions, Bundle> {
 
   constructor(setup: SliceSetup<SliceOptions>) {
     super(setup);
-    const { program, width, kernels } = setup.extra;
+    const { program, cohortBundles, kernels } = setup.extra;
     this.kernels = new Kernels(program);
     const bundles = createBundles(kernels.mode, program, setup.first, setup.end);
     this.cohorts.push(...bundles);
     while (bundles.length > 0)
-      this.callers.push(
-        new GpuJsCohort(this.kernels, bundles.splice(0, Math.ceil(width / LANES)), width),
-      );
+      this.callers.push(new GpuJsCohort(this.kernels, bundles.splice(0, cohortBundles)));
   }
 
   protected start(bundle: Bundle): Promise<void> {
-    return new GpuJsCohort(this.kernels, [bundle], LANES).start();
+    return new GpuJsCohort(this.kernels, [bundle]).start();
   }
 
   protected useProposals(proposals: readonly Proposals[]): void {

@@ -168,7 +168,7 @@ for (const mode of ['simd', 'wgsl', 'webgpu', 'webasm', 'cpu']) {
       const passes = new CompiledPasses(await openRuntime(mode, device), kernels.passes, 2 ** 20);
       const [bundle] = createBundles(mode, program, 0, CHAINS);
       write(bundle.memory);
-      await new GpuJsCohort(kernels, [bundle], CHAINS).start(passes);
+      await new GpuJsCohort(kernels, [bundle]).start(passes);
       passes.release();
       return bundle.memory;
     }

@@ -1,4 +1,6 @@
 /** A pass runs one kernel along every row or column, for several chains at once. */
+import { copyRows } from '../../../math/copy-rows.js';
+import { mostChains } from './limits.js';
 import type { Kernel, KernelSource, Runtime, Value } from './runtime.js';
 import { cutPages, type Segmented } from './segments.js';
 
@@ -10,7 +12,7 @@ export interface PassPlan extends KernelSource, Segmented {
 export interface PassCall {
   readonly name: string;
   readonly chains: number;
-  /** The kernel's arguments. Like `outputs`, they lie in shared memory. */
+  /** The kernel's arguments, with the chains along each table's rows. Like `outputs`, they lie in shared memory. */
   readonly values: readonly Value[];
   /** Receives `[segment][chain][output]`. */
   readonly outputs: Float32Array;
@@ -41,7 +43,12 @@ export class CompiledPasses implements Passes {
     private readonly maxBufferBytes: number,
   ) {}
 
-  async run({ name, chains, values, outputs }: PassCall): Promise<void> {
+  async run(call: PassCall): Promise<void> {
+    const { name, chains, values, outputs } = call;
+    const lengths = values.map((value) => (typeof value === 'number' ? 0 : value.values.length));
+    if (chains > mostChains(Math.max(...lengths) / chains, this.maxBufferBytes))
+      return this.runSingly(call);
+
     const key = `${name} × ${chains}`;
     const kernels = this.compiled.get(key) ?? this.compile(name, chains);
     this.compiled.set(key, kernels);
@@ -59,10 +66,31 @@ export class CompiledPasses implements Passes {
     this.compiled.clear();
   }
 
-  /** One kernel for each page. */
-  private compile(name: string, chains: number): Kernel[] {
+  /** For tables so large that not even a bundle's fit one call. */
+  private async runSingly({ name, chains, values, outputs }: PassCall): Promise<void> {
+    const width = this.planOf(name).outputs;
+    const own = new Float32Array(outputs.length / chains);
+    for (let chain = 0; chain < chains; chain++) {
+      const columns = values.map((value) => {
+        if (typeof value === 'number') return value;
+        const column = new Float32Array(value.values.length / chains);
+        copyRows(value.values.subarray(chain), chains, column, 1, 1);
+        return { values: column, size: [column.length] };
+      });
+      await this.run({ name, chains: 1, values: columns, outputs: own });
+      copyRows(own, width, outputs.subarray(chain * width), chains * width, width);
+    }
+  }
+
+  private planOf(name: string): PassPlan {
     const plan = this.plans.find((candidate) => candidate.name === name);
     if (plan === undefined) throw new Error(`The model has no pass named ${name}.`);
+    return plan;
+  }
+
+  /** One kernel for each page. */
+  private compile(name: string, chains: number): Kernel[] {
+    const plan = this.planOf(name);
     return cutPages(plan, chains, plan.outputs, this.maxBufferBytes).map((page) =>
       this.runtime.compile(plan, {
         chains,

@@ -60,12 +60,6 @@ export function segmentCount(
   return Math.max(1, Math.ceil(lineLength(lines, line) / segmentLength));
 }
 
-export function totalSegments(pass: Segmented): number {
-  let segments = 0;
-  for (let line = 0; line < pass.lines.count; line++) segments += segmentCount(pass, line);
-  return segments;
-}
-
 /** A line's segments are nearly equal in length. */
 function* cutSegments(pass: Segmented): Generator<Segment> {
   const { lines } = pass;
