@@ -1,16 +1,12 @@
 /** From what the user asked for to an open engine, by fixed rules. `commands/steps/engine.ts` adds a race. */
 import type { Model } from '../models/model.js';
-import {
-  DeviceError,
-  EngineUnavailableError,
-  InputError,
-  type Warning,
-} from '../platform/errors.js';
+import { EngineUnavailableError, InputError, messageOf, type Warning } from '../platform/errors.js';
 import {
   cardsNamed,
   findAdapter,
   findUnusableGpu,
   mayHaveGpu,
+  type Card,
   type FoundAdapter,
 } from '../platform/webgpu.js';
 import type { Engine, EngineSetup } from './engine.js';
@@ -125,21 +121,22 @@ export async function onSeveralGpus(
   setup: EngineSetup,
 ): Promise<ChosenEngine> {
   const { engine } = chosen;
-  const { threads } = setup;
   const named = namesIn(setup);
   if (engine.name !== 'webgpu' || Math.max(most, named.length) < 2) return chosen;
   const { openOnCards } = await import('./webgpu/cards.js');
+  const openOn = async (cards: readonly Card[]): Promise<ChosenEngine> => ({
+    ...chosen,
+    engine: await openOnCards(engine, cards, setup.threads),
+  });
   if (named.length > 1) {
-    const adapters = await Promise.all(named.map((part) => requireAdapter('webgpu', part)));
-    const kinds = await Promise.all(adapters.map(({ name }) => cardsNamed(name)));
-    return {
-      ...chosen,
-      engine: await openOnCards(
-        engine,
-        kinds.flatMap(({ cards }) => cards),
-        threads,
-      ),
-    };
+    try {
+      const adapters = await Promise.all(named.map((part) => requireAdapter('webgpu', part)));
+      const kinds = await Promise.all(adapters.map(({ name }) => cardsNamed(name)));
+      return await openOn(kinds.flatMap(({ cards }) => cards));
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
   }
 
   const { cards, alike } = await cardsNamed(engine.device);
@@ -151,10 +148,9 @@ export async function onSeveralGpus(
   if (cards.length < 2)
     return alone("only NVIDIA's cards on Linux can be told apart, and from another job's");
   try {
-    return { ...chosen, engine: await openOnCards(engine, cards.slice(0, most), threads) };
+    return await openOn(cards.slice(0, most));
   } catch (error) {
-    if (!(error instanceof InputError || error instanceof DeviceError)) throw error;
-    return alone(`they would not open one by one (${error.message})`);
+    return alone(`they would not open one by one (${messageOf(error)})`);
   }
 }
 
