@@ -173,7 +173,10 @@ export function gpuWarning(
 
 /** `--device` joins several with plus signs. */
 function namesIn({ device = '' }: EngineSetup): string[] {
-  return device.split(/\s*\+\s*/).filter((name) => name !== '');
+  return device
+    .split('+')
+    .map((name) => name.trim())
+    .filter((name) => name !== '');
 }
 
 async function hasHardwareGpu(): Promise<boolean> {

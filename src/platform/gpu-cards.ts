@@ -127,7 +127,7 @@ function nvidiaCards(root: string): NvidiaCard[] {
     const text = readSystemFile(join(folder, bus, 'information'));
     const minor = Number(/^Device Minor:\s+(\d+)/m.exec(text)?.[1]);
     const uuid = /^GPU UUID:\s+(GPU-[\da-f-]+)/m.exec(text)?.[1] ?? '';
-    return { bus, minor, uuid, model: /^Model:\s+(.*\S)/m.exec(text)?.[1] ?? '' };
+    return { bus, minor, uuid, model: /^Model:(.*)/m.exec(text)?.[1].trim() ?? '' };
   });
   return namesIn(join(root, 'dev'))
     .filter((name) => /^nvidia\d+$/.test(name))

@@ -1,6 +1,6 @@
 /** What the process of `createInProcess` runs. */
 import { spill } from './spill.js';
-import type { Reply, Request } from './thread-protocol.js';
+import type { Request } from './thread-protocol.js';
 import { createServer } from './thread-server.js';
 
 /** It follows the standard streams and the channel. */
@@ -14,5 +14,5 @@ const answer = createServer(
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => undefined);
 process.on('disconnect', () => process.exit());
 process.on('message', (request: Request) => {
-  void answer(request).then((reply) => process.send?.(spill(reply, SPILL_FILE) as Reply));
+  void answer(request).then((reply) => process.send?.(spill(reply, SPILL_FILE)));
 });

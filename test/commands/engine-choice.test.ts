@@ -43,9 +43,10 @@ async function choose(gpu, speeds, { size = {}, shard = null } = {}) {
 
 test('auto takes whichever would finish its own run first, and closes a GPU that loses', async () => {
   expect((await choose('NVIDIA H200', { simd: 1e9, webgpu: 3e11 })).name).toBe('webgpu');
-  expect((await choose(IRIS, { simd: 1e9, webgpu: 3e9 })).name).toBe('webgpu');
-  const { name, events } = await choose(IRIS, { simd: 1e9, webgpu: 9e8 });
+  expect((await choose(IRIS, { simd: 1e8, webgpu: 3e8 })).name).toBe('webgpu');
+  const { name, events } = await choose(IRIS, { simd: 1e8, webgpu: 9e7 });
   expect([name, events.at(-1)]).toEqual(['simd', 'close webgpu']);
+  expect((await choose(IRIS, { simd: 1e9 })).events).not.toContain('time webgpu');
   // It is faster, but not by as much as its run would be larger.
   expect((await choose('NVIDIA T400', { simd: 1e9, webgpu: 1.5e9 })).name).toBe('simd');
 });
@@ -64,7 +65,7 @@ test('shards choose alike, by the kind of GPU', async () => {
 });
 
 test('a GPU that fails its trial gives way, with a warning', async () => {
-  expect(await choose(IRIS, { simd: 1e9 })).toMatchObject({
+  expect(await choose(IRIS, { simd: 1e8 })).toMatchObject({
     name: 'simd',
     warnings: [{ code: 'gpu-unavailable', message: expect.stringMatching(/out of memory/) }],
   });

@@ -19,8 +19,8 @@ import { timeSweeps } from '../../sampling/timing.js';
 
 const TRIAL = { repeats: 1, seconds: 0.1 };
 
-/** A run that the CPU finishes sooner than this would not repay starting a GPU and compiling for it. */
-const GPU_WORTHY_SECONDS = 4;
+/** A run that the CPU finishes sooner than this would not repay compiling for a GPU, least of all for one that may lose. */
+const GPU_WORTHY_SECONDS = { large: 4, small: 20 };
 
 /** Only sweeps are timed, and a GPU's draws must also come back. */
 const GPU_HANDICAP = 1.25;
@@ -46,14 +46,15 @@ export async function engineFor(
   const cpu = await chooseEngine('simd', work, setup);
   // The shards of a run must all choose alike, and so time nothing.
   const cpuSeconds = shard ? Infinity : await secondsOn(cpu, model, method, context);
-  if (cpuSeconds < GPU_WORTHY_SECONDS) return cpu;
+  if (cpuSeconds < GPU_WORTHY_SECONDS.large) return cpu;
   const gpu = await byRule();
   if (gpu.engine.name === cpu.engine.name) return gpu;
   let isFaster = false;
   try {
     isFaster = shard
       ? gpu.isLargeGpu
-      : GPU_HANDICAP * (await secondsOn(gpu, model, method, context)) < cpuSeconds;
+      : (gpu.isLargeGpu || cpuSeconds >= GPU_WORTHY_SECONDS.small) &&
+        GPU_HANDICAP * (await secondsOn(gpu, model, method, context)) < cpuSeconds;
     return isFaster ? gpu : cpu;
   } catch (error) {
     if (!(error instanceof DeviceError)) throw error;
