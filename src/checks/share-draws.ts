@@ -4,8 +4,8 @@ import type { Layout } from './layout.js';
 export interface CheckContext {
   readonly threads: Threads;
   readonly signal?: AbortSignal | undefined;
-  /** Once it holds, no further draw is begun. */
-  readonly isLate?: (() => boolean) | undefined;
+  /** On the clock of `performance.now()`. After it, no further draw is begun. */
+  readonly lastStart?: number | undefined;
   /** From 0 to 1. */
   readonly onProgress?: ((fraction: number) => void) | undefined;
 }
@@ -51,7 +51,7 @@ export async function shareDraws<Setup>(
   service: Service<Setup, DrawChecker>,
   setup: Setup,
   { draws, costPerDraw, bytesPerThread }: Workload,
-  { threads, signal, isLate, onProgress }: CheckContext,
+  { threads, signal, lastStart = Infinity, onProgress }: CheckContext,
 ): Promise<number> {
   const chunkSize = Math.ceil(COST_PER_CHUNK / costPerDraw);
   const useful = Math.min(draws / chunkSize / CHUNKS_PER_THREAD, MOST_BYTES / bytesPerThread);
@@ -62,7 +62,7 @@ export async function shareDraws<Setup>(
   let finished = Promise.resolve();
 
   async function takeChunks(checker: Remote<DrawChecker>): Promise<void> {
-    while (next < draws && (next === 0 || !isLate?.())) {
+    while (next < draws && (next === 0 || performance.now() < lastStart)) {
       const size = Math.min(chunkSize, draws - next);
       next += size;
       await checker.call('check', next - size, size);

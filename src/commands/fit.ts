@@ -9,6 +9,7 @@ import { requestOf } from '../options/request.js';
 import { chooseModel, poseProblem, readStudy, refuseUntaken } from './steps/problem.js';
 import { solve, workOf } from './steps/solve.js';
 import { withThreads } from './steps/stages.js';
+import { warnIfLate, withReserve } from './steps/time-limit.js';
 
 /** Each item and respondent also has the model's own variables. */
 type OpenResult = ModelResult & Record<'items' | 'respondents', Partial<Record<string, unknown>>[]>;
@@ -45,9 +46,13 @@ export async function runFit(source: ResponseSource, options: ModelFitOptions): 
   const study = await readStudy(input, definition);
   const problem = await poseProblem(study, definition, model, method, requestOf(source, options));
 
-  return withThreads(workOf(problem), began, control, async (context) => {
+  return withThreads(workOf(problem), began, control, async (given) => {
+    const tasks = { isChecked: method.checks, isSaved: saver !== null };
+    const context = withReserve(given, problem.model, tasks);
     const solved = await solve(problem, context, saver);
+    warnIfLate(solved.result, context);
     await saver?.finish(solved, context);
+    warnIfLate(solved.result, context);
     return solved;
   }).finally(() => saver?.close());
 }

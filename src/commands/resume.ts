@@ -26,6 +26,7 @@ import {
 import { withGpusFor } from './steps/engine.js';
 import { saveResults } from './steps/saving.js';
 import { conclude, sampleOn, type Context } from './steps/stages.js';
+import { warnIfLate, withReserve } from './steps/time-limit.js';
 
 export interface ResumeOptions
   extends WorkOptions, Pick<RunOptions, 'device' | 'timeLimit'>, Pick<SaveOptions, 'onCheckpoint'> {
@@ -73,11 +74,14 @@ export async function resumeFit(path: string, options: ResumeOptions): Promise<M
       throw lacksChains(path, saved.settings.method);
     }
     await planRest(path, saved, options);
-    return await withModel(saved, began, options, async (model, context) => {
+    return await withModel(saved, began, options, async (model, given) => {
+      const isSaved = saved.state.stoppedBy === null || !onlyMends;
+      const context = withReserve(given, model, { isChecked: saved.settings.checks, isSaved });
       const fitted = saved.state.stoppedBy
         ? await concludeSaved(model, saved, context)
         : await sampleRest(model, saved, writer, options, context);
       await saveResults(writer, fitted, context);
+      warnIfLate(fitted.result, context);
       return fitted;
     });
   } finally {

@@ -12,6 +12,9 @@ const ITEM_GAP = 0.5;
 /** They differ on a respondent by this many standard deviations of a difference between draws. */
 const ABILITY_GAP = 1;
 
+/** Of items, and of respondents. Chains that had no time to settle on large data can each dispute them all. */
+export const MOST_DISPUTED = 10_000;
+
 interface ModeReader {
   /** In the layout of the model's probabilities. */
   probabilityAt(index: number): number;
@@ -58,6 +61,7 @@ export function contrastModes(
   const cultures = keyOf(model) ? cultureCount(model) : 0;
   for (let culture = 0; culture < cultures; culture++) {
     data.items.forEach((id, item) => {
+      if (modes[0].items.length >= MOST_DISPUTED) return;
       const keys = readers.map((own) =>
         keyProbabilities(data, (at) => own.probabilityAt(at), culture, item),
       );
@@ -80,6 +84,7 @@ export function contrastModes(
 
   if (abilityIn(model) === undefined) return modes;
   data.respondents.forEach((id, respondent) => {
+    if (modes[0].respondents.length >= MOST_DISPUTED) return;
     const abilities = readers.map((own) => own.abilityOf(respondent));
     const contenders = abilities.slice(0, compared);
     const isAbler = abilities.map((own) =>

@@ -51,7 +51,7 @@ export interface RunOptions extends MethodOptions {
   readonly thin?: number;
   /** Default: a new one, which the result reports. */
   readonly seed?: string | number;
-  /** In seconds. A run that it cuts short cannot be repeated exactly. */
+  /** In seconds, for all of the fit, its checks and its saving. A run that it cuts short cannot be repeated exactly. */
   readonly timeLimit?: number;
   /** Megabytes for the draws and their summaries. Draws that don't fit are accumulated. Default: 2,048. */
   readonly memory?: number;

@@ -15,12 +15,6 @@ import {
 import { isGcmName } from '../models/gcm/specification.js';
 import { identificationColumns, itemFitColumns, personFitColumns } from './test-columns.js';
 
-/** An item, as one culture has it. */
-interface ItemRow extends ModelItem {
-  readonly culture: number;
-  readonly index: number;
-}
-
 const RATE_COLUMNS: Column<ModelRespondent>[] = [
   ['hit_rate', ({ hitRate }) => hitRate],
   ['false_alarm_rate', ({ falseAlarmRate }) => falseAlarmRate],
@@ -86,16 +80,19 @@ function byMode<Row>(
 }
 
 /** With cultures, each one's items in turn. */
-function tabulateItems(result: ModelResult): Table<ItemRow> {
+function tabulateItems(result: ModelResult): Table<ModelItem> {
   const { items, cultures } = result;
-  const columns: Column<ItemRow>[] = [
+  const columns: Column<ModelItem>[] = [
     ['id', ({ id }) => id],
-    ...cultureColumns<ItemRow>(result),
+    ...cultureColumns(
+      result,
+      (_, at) => 1 + (Math.floor(at / items.length) % (cultures?.length ?? 1)),
+    ),
     ['text', ({ text }) => text],
     ['responses', ({ responses }) => responses],
     ...(hasKey(result) ? keyColumns(result) : rated(result) ? ratedColumns(result) : []),
     ...(isGcmName(result.model)
-      ? estimateColumns<ItemRow>('difficulty', ({ difficulty }) => difficulty)
+      ? estimateColumns<ModelItem>('difficulty', ({ difficulty }) => difficulty)
       : measureColumns(items)),
     ...itemFitColumns(result),
     ['p_value', ({ pValue }) => pValue],
@@ -103,45 +100,47 @@ function tabulateItems(result: ModelResult): Table<ItemRow> {
     ...(hasKey(result) ? calibrationColumns(result) : []),
     ...identificationColumns(result),
   ];
-  const rows = (cultures ?? [{ items }]).flatMap((key, culture) =>
-    key.items.map((item, index) => ({ ...item, culture: culture + 1, index })),
-  );
-  return { columns, rows };
+  return { columns, rows: cultures?.flatMap((key) => key.items) ?? items };
 }
 
-function ratedColumns(result: ModelResult): Column<ItemRow>[] {
-  const boundOf = (row: ItemRow, bound: 'lower' | 'upper'): Figure =>
+function ratedColumns(result: ModelResult): Column<ModelItem>[] {
+  const boundOf = (row: ModelItem, bound: 'lower' | 'upper'): Figure =>
     (row as unknown as RatedItem).rank?.[bound] ?? null;
   const names = result.data.labels.length > 0 ? /./ : /^(answer|keys_differ)$/;
   return [
     ...keyColumns(result).filter(([name]) => names.test(name)),
     ...('rank' in result.items[0] ? (['lower', 'upper'] as const) : []).map(
-      (bound): Column<ItemRow> => [`rank_${bound}`, (row) => boundOf(row, bound)],
+      (bound): Column<ModelItem> => [`rank_${bound}`, (row) => boundOf(row, bound)],
     ),
   ];
 }
 
-function keyColumns({ data, differences }: ModelResult): Column<ItemRow>[] {
-  const chanceOf = (row: ItemRow, label: string | null): Figure =>
+function keyColumns({ data, differences }: ModelResult): Column<ModelItem>[] {
+  const chanceOf = (row: ModelItem, label: string | null): Figure =>
     row.probabilities?.[label ?? ''] ?? null;
   return [
     ['answer', ({ answer }) => answer],
     ['probability', (row) => chanceOf(row, row.answer)],
-    ...probabilityNames(data).map(([name, label]): Column<ItemRow> => [
+    ...probabilityNames(data).map(([name, label]): Column<ModelItem> => [
       name,
       (row) => chanceOf(row, label),
     ]),
     ...(differences
-      ? [['keys_differ', ({ index }) => differences.items[index].probability] as Column<ItemRow>]
+      ? [
+          [
+            'keys_differ',
+            (_, at) => differences.items[at % data.items].probability,
+          ] as Column<ModelItem>,
+        ]
       : []),
     ['majority', ({ majority }) => majority],
   ];
 }
 
 /** They come last, since programs may read the others by their place. */
-function calibrationColumns({ data }: ModelResult): Column<ItemRow>[] {
+function calibrationColumns({ data }: ModelResult): Column<ModelItem>[] {
   return [
-    ...probabilityNames(data).map(([name, label]): Column<ItemRow> => [
+    ...probabilityNames(data).map(([name, label]): Column<ModelItem> => [
       `model_${name}`,
       (row) => row.modelProbabilities?.[label] ?? null,
     ]),
@@ -160,7 +159,7 @@ function tabulateRespondents(result: ModelResult): Table<ModelRespondent> {
   const inferred = cultures?.filter(({ group }) => group === null) ?? [];
   const columns: Column<ModelRespondent>[] = [
     ['id', ({ id }) => id],
-    ...cultureColumns<ModelRespondent>(result),
+    ...cultureColumns<ModelRespondent>(result, ({ culture }) => culture),
     ...inferred.map((_, culture): Column<ModelRespondent> => [
       `probability_culture_${culture + 1}`,
       (row) => row.cultureProbabilities?.[culture] ?? null,
@@ -215,11 +214,14 @@ function measureColumns(rows: readonly object[]): Column<object>[] {
   });
 }
 
-function cultureColumns<Row extends { culture: Figure }>({ cultures }: ModelResult): Column<Row>[] {
+function cultureColumns<Row>(
+  { cultures }: ModelResult,
+  cultureOf: (row: Row, at: number) => Figure,
+): Column<Row>[] {
   if (cultures === null) return [];
-  const columns: Column<Row>[] = [['culture', ({ culture }) => culture]];
+  const columns: Column<Row>[] = [['culture', cultureOf]];
   if (cultures[0].group !== null)
-    columns.push(['group', ({ culture }) => cultures[(culture ?? 1) - 1].group]);
+    columns.push(['group', (row, at) => cultures[(cultureOf(row, at) ?? 1) - 1].group]);
   return columns;
 }
 

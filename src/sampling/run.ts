@@ -7,6 +7,7 @@ import type { Threads } from '../platform/threads.js';
 import { nextStep, type StopReason } from './next-step.js';
 import { planAhead } from './pilot.js';
 import type { Plan } from './plan.js';
+import type { Reserve } from './reserve.js';
 import {
   chainsVersionOf,
   initialRunState,
@@ -49,6 +50,8 @@ export interface RunContext {
   readonly threads: Threads;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
+  /** Without it, nothing is kept back from the deadline. */
+  readonly reserve?: Reserve | undefined;
   /** Brings the deadline forward to now. */
   readonly stop?: AbortSignal | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -68,8 +71,8 @@ export interface Run {
   readonly state: RunState;
 }
 
-/** Of a time limit, the shares by which warm-up and sampling end. Summaries get the rest. */
-const TIME_SHARES = { warmup: 0.4, sampling: 0.8 };
+/** Of the time that a limit leaves for sweeps, the shares by which warm-up and sampling end. */
+const TIME_SHARES = { warmup: 0.5, sampling: 1 };
 
 /** Under a shorter time limit than this, blocks are shorter in proportion. */
 const SHORT_LIMIT_MILLISECONDS = 20_000;
@@ -123,8 +126,13 @@ export async function continueRun(
   if (chainsVersionOf(state) !== chains.version) await handOverStretch(state.sample, chains);
   state.chainsVersion = chains.version;
   const began = performance.now();
-  const secondsLeft = (share: number): number =>
-    stop?.aborted ? 0 : (began + share * (context.deadline - began) - performance.now()) / 1000;
+  let [blockBegan, blockTook] = [began, 0];
+  /** After one more block. */
+  const secondsLeft = (share: number): number => {
+    const end = context.deadline - (context.reserve?.afterSampling(state) ?? 0);
+    const left = began + share * (end - began) - blockTook - performance.now();
+    return stop?.aborted ? 0 : left / 1000;
+  };
   const isLate = (share: number) => (): boolean => secondsLeft(share) <= 0;
   const save = async (): Promise<void> => {
     if (!checkpointer) return;
@@ -144,8 +152,10 @@ export async function continueRun(
       async beforeBlock(): Promise<void> {
         signal?.throwIfAborted();
         if (checkpointer?.isDue()) await save();
+        blockBegan = performance.now();
       },
       onSweeps(sweeps, draws): void {
+        blockTook = performance.now() - blockBegan;
         state.seconds += (performance.now() - lastBlockEnded) / 1000;
         lastBlockEnded = performance.now();
         report(

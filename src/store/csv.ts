@@ -3,7 +3,7 @@
 export type Cell = string | number | null;
 
 /** A column's heading, and its cell in a row. */
-export type Column<Row> = readonly [heading: string, cellOf: (row: Row) => Cell];
+export type Column<Row> = readonly [heading: string, cellOf: (row: Row, at: number) => Cell];
 
 /** A spreadsheet runs text that starts like this as a formula. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
@@ -38,15 +38,22 @@ export function* csvTable<Row>(
   columns: readonly Column<Row>[],
   rows: readonly Row[],
 ): Generator<string> {
-  const cellsOf = (row: Row): Cell[] => columns.map(([, cellOf]) => cellOf(row));
-  function* cells(): Generator<Cell> {
-    for (const row of rows) yield* cellsOf(row);
+  /** A column that has one number has no texts. */
+  function* texts(): Generator<Cell> {
+    for (const [, cellOf] of columns) {
+      for (let at = 0; at < rows.length; at++) {
+        const cell = cellOf(rows[at], at);
+        if (typeof cell === 'number') break;
+        if (cell) yield cell;
+      }
+    }
   }
   yield csvHeader(
     columns.map(([heading]) => heading),
-    cells(),
+    texts(),
   );
-  for (const row of rows) yield `${cellsOf(row).map(csvField).join()}\n`;
+  for (const [at, row] of rows.entries())
+    yield `${columns.map(([, cellOf]) => csvField(cellOf(row, at))).join()}\n`;
 }
 
 function isAscii(cells: Iterable<Cell>): boolean {

@@ -255,6 +255,16 @@ test('a tight prior on one side leaves its proposals working', async () => {
   expect(convergence.acceptance.respondents).toBeGreaterThan(0.3);
 });
 
+test('a time limit that cannot be kept says so, and skips the checks', async () => {
+  const result = await fit(MEDICAL, { ...brief, checks: true, timeLimit: 1e-3 });
+  expect(result.checks).toBeNull();
+  expect(codes(result)).toEqual(expect.arrayContaining(['checks-cut', 'time-limit-passed']));
+  expect(result.warnings.at(-1).message).toMatch(/0.001 is too short to be kept.*it took/);
+  expect(result.trust.reasons.find(({ code }) => code === 'not-checked').message).toMatch(
+    /time-limit/,
+  );
+});
+
 test('a time limit leaves a full set of kept draws, however many were planned', async () => {
   const result = await fit(MEDICAL, {
     seed: 1,

@@ -131,5 +131,6 @@ test('says when the chains found different keys, and when time ran out', async (
   const late = await fit(THREE, { ...RUN, timeLimit: 1e-6 });
   expect(late.warnings).toEqual([
     { code: 'not-converged', message: expect.stringContaining('--time-limit') },
+    { code: 'time-limit-passed', message: expect.any(String) },
   ]);
 });

@@ -166,3 +166,12 @@ test.each([{ saveWarmup: true }, { memory: 0.5 }])(
     expect(() => planShard(plan, 1, 7)).toThrow(/more than the run's 6 superchains/);
   },
 );
+
+test('sampling ends early by what a time limit keeps back, which grows with the draws', async () => {
+  const afterSampling = ({ sample }) => (drawCount(sample.blocks) < 100 ? 0 : 1e6);
+  const limit = { deadline: performance.now() + 1e6, reserve: { afterSampling } };
+  const { run } = await runSaving(planOf(fixed), limit);
+  expect([run.stoppedBy, run.warmup]).toEqual(['time-limit', fixed.warmup]);
+  expect(run.sample.draws).toBeGreaterThanOrEqual(100);
+  expect(run.sample.draws).toBeLessThan(fixed.draws);
+});

@@ -53,8 +53,8 @@ export async function checkNumbers<Name extends string>(
   { sample, warmup }: Pick<Run, 'sample' | 'warmup'>,
   seed: string,
   discrepancies: Readonly<Record<Name, Discrepancy>>,
-  { signal, onProgress }: CheckContext,
-): Promise<Record<Name, Tally>> {
+  { signal, lastStart = Infinity, onProgress }: CheckContext,
+): Promise<Record<Name, Tally> & { plannedDraws: number }> {
   const { data } = model;
   const planned = planChecks(data, sample.chains * (warmup + sample.sweeps)).draws;
   const picks = pickDraws(
@@ -94,7 +94,8 @@ export async function checkNumbers<Name extends string>(
   });
   const finish = data.ranked ? rankingFinisher(data) : null;
   const random = randomStream(seed, 'replicates');
-  for (const pick of picks.keys()) {
+  let pick = 0;
+  for (; pick < picks.length && (pick === 0 || performance.now() < lastStart); pick++) {
     cells.load(pick);
     for (let cell = 0; cell < noise.length; cell++) noise[cell] = drawNormal(random);
     weigh((first, end) => {
@@ -118,19 +119,21 @@ export async function checkNumbers<Name extends string>(
       own.measure(replicate, ofReplicate.fill(0));
       tally.firsts[pick] = ofReplicate[0];
       for (let at = 0; at < own.size; at++) {
-        tally.observed[at] += ofSeen[at] / picks.length;
-        tally.replicated[at] += ofReplicate[at] / picks.length;
+        tally.observed[at] += ofSeen[at];
+        tally.replicated[at] += ofReplicate[at];
         tally.pValues[at] += Number(ofReplicate[at] >= ofSeen[at]);
       }
     }
     onProgress?.((pick + 1) / picks.length);
     await takeTurns(signal);
   }
-  const entries = checks.map(({ name, tally }) => [
-    name,
-    { ...tally, pValues: tally.pValues.map((count) => count / picks.length) },
-  ]);
-  return Object.fromEntries(entries) as Record<Name, Tally>;
+  const entries = checks.map(({ name, tally }) => {
+    const [observed, replicated, pValues] = [tally.observed, tally.replicated, tally.pValues].map(
+      (sums) => sums.map((sum) => sum / pick),
+    );
+    return [name, { observed, replicated, pValues, firsts: tally.firsts.subarray(0, pick) }];
+  });
+  return { ...(Object.fromEntries(entries) as Record<Name, Tally>), plannedDraws: picks.length };
 }
 
 /**

@@ -13,13 +13,14 @@ import { searchPairs, type PairSearch } from './pair-search.js';
 import { planChecks } from './plan.js';
 
 export interface CheckFindings extends ResponseChecks {
+  readonly plannedDraws: number;
   readonly classes: number;
   readonly panel: MatrixPanel | null;
   readonly search: PairSearch;
   readonly pairs: PairChecks;
 }
 
-/** The share of the progress that comes before the pairs. */
+/** The share of the time that comes before the pairs. */
 const RESPONSES_SHARE = 0.6;
 
 /** Draws that lie near each other in memory: so many in a row, of so many chains. */
@@ -54,6 +55,8 @@ export async function runChecks(
   };
   const stage = (from: number, to: number): CheckContext => ({
     ...context,
+    // What is left is shared between this stage and the rest.
+    lastStart: performance.now() + to * ((context.lastStart ?? Infinity) - performance.now()),
     onProgress: (fraction) => context.onProgress?.(from + fraction * (to - from)),
   });
 
@@ -72,5 +75,12 @@ export async function runChecks(
     plan,
     stage(RESPONSES_SHARE, 1),
   );
-  return { ...responses, classes: layout.classes, panel, search, pairs };
+  return {
+    ...responses,
+    plannedDraws: picks.length,
+    classes: layout.classes,
+    panel,
+    search,
+    pairs,
+  };
 }

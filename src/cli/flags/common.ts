@@ -67,7 +67,10 @@ export function forceOption(): Option {
 }
 
 export function timeLimitOption(): Option {
-  return numberOption('--time-limit <seconds>', 'stop sampling by then, and report what there is');
+  return numberOption(
+    '--time-limit <seconds>',
+    'end by then, checks and saving included, and report what there is',
+  );
 }
 
 export function strictOption(): Option {

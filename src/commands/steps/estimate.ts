@@ -18,7 +18,7 @@ const JOINT_METHODS: readonly EstimatorName[] = ['jml', 'anneal'];
 export async function estimate(
   name: EstimatorName,
   { definition, model, settings: common, method }: Problem,
-  { threads, began, deadline, signal, onProgress: report }: Context,
+  { threads, began, deadline, reserve, signal, onProgress: report }: Context,
 ): Promise<ModelFit> {
   const estimator = await (definition.estimators?.[name]?.(common.specification) ??
     loadEstimator(name));
@@ -33,7 +33,7 @@ export async function estimate(
     engine,
     device,
     threads,
-    deadline,
+    deadline: deadline - (reserve?.afterSearch ?? 0),
     signal,
     onProgress,
   };

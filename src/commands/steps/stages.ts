@@ -31,6 +31,8 @@ import type { SavedCheckpoint } from '../../store/conversion.js';
 export interface Context extends RunContext {
   /** Whence the total time counts, on the clock of `performance.now()`. */
   readonly began: number;
+  /** In seconds. */
+  readonly timeLimit: number;
 }
 
 /** A thread must have this many response-sweeps to do, to repay starting it. */
@@ -52,7 +54,7 @@ export async function withThreads<Result>(
   threads.prestart();
   try {
     const deadline = began + 1000 * timeLimit;
-    return await use({ threads, began, deadline, stop, signal, onProgress });
+    return await use({ threads, began, timeLimit, deadline, stop, signal, onProgress });
   } finally {
     await threads.close();
   }

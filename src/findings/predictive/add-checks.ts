@@ -10,7 +10,7 @@ import type { ModelResult } from '../result.js';
 import { countMisfits, describeCheck, MISFIT_LEVEL } from './describe.js';
 import { judgeRespondents } from './respondents.js';
 import type { Checks, PairChecks } from './result.js';
-import { checkWarnings } from './warnings.js';
+import { checkWarnings, cutWarnings } from './warnings.js';
 
 const reasonsToSkip = (
   cultures: number,
@@ -25,15 +25,21 @@ export async function addChecks(
   result: ModelResult,
   model: Model,
   run: Run,
-  { threads, signal, onProgress }: RunContext,
+  { threads, deadline, reserve, signal, onProgress }: RunContext,
   isConsensus = true,
 ): Promise<Float32Array | null> {
   const sweeps = run.warmup + run.sample.sweeps;
   const report = (fraction: number): void => {
     onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });
   };
+  const end = deadline - (reserve?.afterChecks(run.state) ?? 0);
+  const least = reserve?.leastForChecks ?? 0;
+  if (performance.now() + least > end) {
+    result.warnings.push(...cutWarnings(0, 1));
+    return null;
+  }
   report(0);
-  const context = { threads, signal, onProgress: report };
+  const context = { threads, signal, lastStart: end - least / 2, onProgress: report };
   if (hasNumbers(model.data)) {
     await (await import('./numbers.js')).addNumberChecks(result, model, run, isConsensus, context);
     return null;

@@ -13,7 +13,7 @@ import type { Run } from '../../sampling/run.js';
 import type { ModelResult } from '../result.js';
 import { countMisfits, describeCheck, MISFIT_LEVEL } from './describe.js';
 import type { Check, Checks } from './result.js';
-import { failsAmong } from './warnings.js';
+import { cutWarnings, failsAmong } from './warnings.js';
 
 /** With very many responses any flaw is significant. This much is a skew of about 0.8, or an excess kurtosis of 1.5. */
 const LEAST_SHAPE = 0.1;
@@ -43,7 +43,7 @@ export async function addNumberChecks(
     dependence: panel.pairs > 0 ? panel.dependence() : NOTHING,
     scree: hasRatio ? panel.eigenvalues(classes) : NOTHING,
   };
-  const { deviance, shape, dependence, scree } = await checkNumbers(
+  const { deviance, shape, dependence, scree, plannedDraws } = await checkNumbers(
     model,
     run,
     result.seed,
@@ -109,7 +109,10 @@ export async function addNumberChecks(
       check: 'residualCorrelation',
       reason: `no two ${among} have ${FEWEST_RESPONSES} responses in common`,
     });
-  result.warnings.push(...warningsOf(result.checks, deviance.pValues[0], data.ranked));
+  result.warnings.push(
+    ...warningsOf(result.checks, deviance.pValues[0], data.ranked),
+    ...cutWarnings(draws, plannedDraws),
+  );
 }
 
 function checkOf(

@@ -1,5 +1,6 @@
 /** Warnings are about the model as a whole. Respondents and items get flags, which never warn. */
 import type { CheckFindings } from '../../checks/predictive/run-checks.js';
+import { grouped } from '../../data/phrases.js';
 import { keyOf, type Model } from '../../models/model.js';
 import type { Warning } from '../../platform/errors.js';
 import { remedyForCamps } from '../advice.js';
@@ -13,12 +14,22 @@ export function failsAmong(draws: number): (pValue: number) => boolean {
   return (pValue) => (pValue * draws + 1) / (draws + 1) <= LEVEL;
 }
 
+export function cutWarnings(draws: number, plannedDraws: number): Warning[] {
+  if (draws >= plannedDraws) return [];
+  const power = failsAmong(draws)(0) ? '' : ' So few can show no misfit of the model as a whole.';
+  const message =
+    draws === 0
+      ? '--time-limit left no time for the checks.'
+      : `--time-limit left time to check ${grouped(draws)} of ${grouped(plannedDraws)} draws, so p-values are rougher.${power}`;
+  return [{ code: 'checks-cut', message }];
+}
+
 export function checkWarnings(
-  { draws, classes: cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
+  { draws, plannedDraws, classes: cultures, pValue, eigenvalues, itemVariance }: CheckFindings,
   model: Model,
 ): Warning[] {
   const fails = failsAmong(draws);
-  const warnings: Warning[] = [];
+  const warnings = cutWarnings(draws, plannedDraws);
   if (eigenvalues && fails(eigenvalues.ratio.pValue)) {
     const { observed, median } = eigenvalues.ratio;
     const finding =

@@ -4,6 +4,7 @@ import { strengthAt } from '../calibration/strength.js';
 import { isFactorResult } from '../factor/result.js';
 import type { ModelFit } from '../fit.js';
 import { isChecked, type ModelResult } from '../result.js';
+import { whyUnchecked } from '../wording/checks.js';
 import { isWarned } from '../wording/phrases.js';
 import type { Doubt } from './doubt.js';
 import { modelOf, moreCultures } from './remedies.js';
@@ -66,9 +67,8 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
   };
 }
 
-function notChecked({ result: { method } }: ModelFit): Misfit {
-  const [cause, how] =
-    method === 'mcmc' ? ['--no-checks', 'without it'] : [`--method ${method}`, 'by MCMC'];
+function notChecked({ result }: ModelFit): Misfit {
+  const { cause, remedy: how } = whyUnchecked(result);
   return {
     isDecisive: false,
     message: `With ${cause}, the model’s fit was not checked.`,

@@ -5,7 +5,7 @@ import type { Checks, ItemFlag, RespondentFlag } from '../predictive/result.js';
 import { hasKey, isChecked, type ModelResult } from '../result.js';
 import type { Finding } from './finding.js';
 import { allAnswers, distinct } from './key.js';
-import { clauses, named, pValue, sentences } from './phrases.js';
+import { clauses, isWarned, named, pValue, sentences } from './phrases.js';
 
 /** Gravest first. */
 const FLAG_MEANINGS: Record<RespondentFlag, string> = {
@@ -65,22 +65,32 @@ function describePairs({ pairs, misfits }: Checks, respondents: number): string 
   return `${text}.`;
 }
 
+/** The option that left the checks out, and how to fit with them. */
+export function whyUnchecked(result: ModelResult): Record<'cause' | 'remedy', string> {
+  if (result.method !== 'mcmc') return { cause: `--method ${result.method}`, remedy: 'by MCMC' };
+  return isWarned(result, 'checks-cut')
+    ? { cause: '--time-limit', remedy: 'with a longer --time-limit' }
+    : { cause: '--no-checks', remedy: 'without --no-checks' };
+}
+
 export function misfitFinding(result: ModelResult): Finding {
-  const { respondents, method } = result;
+  const { respondents } = result;
   const question = 'Who doesn’t fit?';
   if (!isChecked(result)) {
-    const remedy = method === 'mcmc' ? 'without --no-checks' : 'by MCMC';
+    const remedy = whyUnchecked(result).remedy;
     return { question, answer: 'Not checked.', detail: `To find out, fit again ${remedy}.` };
   }
-  const flagged = respondents.filter(({ flags }) => flags.length > 0).length;
-  const all = hasKey(result) ? allAnswers(result) : result.items;
-  const items = distinct(all.filter(({ flags }) => flags.length > 0));
+  const flagged = respondents.filter(({ flags }) => flags.length > 0);
+  const all = (hasKey(result) ? allAnswers(result) : result.items).filter(
+    ({ flags }) => flags.length > 0,
+  );
+  const items = distinct(all);
   const byFlag = RESPONDENT_FLAGS.map((flag) => {
-    const own = respondents.filter(({ flags }) => flags.includes(flag));
+    const own = flagged.filter(({ flags }) => flags.includes(flag));
     return own.length > 0 && `${named(own, 'Respondent')} ${FLAG_MEANINGS[flag]}.`;
   });
   const counts = [
-    flagged > 0 ? counted(flagged, 'respondent') : [],
+    flagged.length > 0 ? counted(flagged.length, 'respondent') : [],
     items.length > 0 ? counted(items.length, 'item') : [],
   ].flat();
   return {

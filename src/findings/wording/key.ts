@@ -1,6 +1,7 @@
 /** The answer key: what it is, how sure, and where it differs from a vote. */
 import { fixed, probability } from '../../data/figures.js';
 import { counted, grouped, listed } from '../../data/phrases.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import { certainty, isOverturned, SETTLED } from '../answer-key.js';
 import type { KeyedResult, ItemResult } from '../result.js';
 import { calibrationSentence, isAdjusted, tieSentence } from './calibration.js';
@@ -57,9 +58,10 @@ export function allAnswers({ cultures, items }: KeyedResult): ItemResult[] {
 
 export function uncertaintyFinding(result: KeyedResult): Finding {
   const answers = allAnswers(result);
-  const open = answers
-    .filter((item) => certainty(item) < SETTLED)
-    .sort((a, b) => certainty(a) - certainty(b));
+  const open = sortedBy(
+    answers.filter((item) => certainty(item) < SETTLED),
+    certainty,
+  );
   const question = 'Which answers are uncertain?';
   const doubt = doubtOfProbabilities(result);
   if (open.length === 0) {
@@ -82,9 +84,7 @@ export function uncertaintyFinding(result: KeyedResult): Finding {
 
 export function overturnFinding(result: KeyedResult): Finding {
   const question = 'Where does the model overturn the majority?';
-  const overturned = allAnswers(result)
-    .filter(isOverturned)
-    .sort((a, b) => certainty(b) - certainty(a));
+  const overturned = sortedBy(allAnswers(result).filter(isOverturned), (item) => -certainty(item));
   const ties = distinct(
     allAnswers(result).filter(({ majority, responses }) => majority === null && responses > 0),
   );

@@ -3,6 +3,7 @@ import { inWords, measuresOf, type Measure } from '../../findings/measures.js';
 import type { ModelResult } from '../../findings/result.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { capitalised } from '../../findings/wording/phrases.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import { EFFECT } from '../../models/covariates.js';
 import { estimateColumn, numberColumn, type Column } from '../columns.js';
 
@@ -19,9 +20,7 @@ export function measureColumn(measure: Measure): Column<object> {
 
 /** Ablest first, where the model has an ability. */
 export function rankRespondents({ respondents }: ModelResult): ModelResult['respondents'] {
-  const abilities = Float64Array.from(respondents, ({ ability }) => ability?.mean ?? 0);
-  const order = [...respondents.keys()].sort((a, b) => abilities[b] - abilities[a]);
-  return order.map((respondent) => respondents[respondent]);
+  return sortedBy(respondents, ({ ability }) => -(ability?.mean ?? 0));
 }
 
 /** Those that are global, by their titles. Effects have a table of their own. */

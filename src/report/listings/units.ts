@@ -15,6 +15,7 @@ import {
   cultureNoun,
   questionOf,
 } from '../../findings/wording/phrases.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import { estimateColumn, numberColumn, textColumn, type Column } from '../columns.js';
 
 /** What is optional here, classical consensus analysis does not have. */
@@ -74,5 +75,5 @@ export function membershipColumn({ cultures }: FitResult): Column<RespondentResu
 }
 
 export function ablestFirst({ respondents }: FitResult): RespondentResult[] {
-  return respondents.toSorted((a, b) => b.ability.mean - a.ability.mean);
+  return sortedBy(respondents, ({ ability }) => -ability.mean);
 }

@@ -2,6 +2,7 @@
 import type { Axis, Layer, Panel, Point, Span } from '../chart.js';
 import { COLOURS } from '../colours.js';
 import { isolated } from '../../findings/wording/direction.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import { evenlySpaced } from './distribution.js';
 
 export interface Interval {
@@ -29,10 +30,12 @@ export function namedIntervals(intervals: readonly Interval[], x: Axis, rule?: n
 }
 
 export function rankedIntervals(intervals: readonly Interval[], y: Axis, noun: string): Panel {
-  const ranked = intervals
-    .toSorted((first, second) => first.mean - second.mean)
-    .map((interval, rank) => ({ ...interval, isMarked: false, place: rank + 1 }));
-  const shown = evenlySpaced(ranked, MOST_RANKS);
+  const ranked = sortedBy(intervals, ({ mean }) => mean);
+  const shown = evenlySpaced([...ranked.keys()], MOST_RANKS).map((rank) => ({
+    ...ranked[rank],
+    isMarked: false,
+    place: rank + 1,
+  }));
   const label = `${noun} by rank${shown.length < ranked.length ? ` (${MOST_RANKS} drawn)` : ''}`;
   const layers = layersOf(shown, (value, place) => [place, value]);
   return { x: { label, ticks: 'whole' }, y, height: 120, layers };

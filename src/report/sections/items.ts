@@ -3,6 +3,7 @@ import { certainty, isOverturned } from '../../findings/answer-key.js';
 import type { FitResult, ItemResult } from '../../findings/result.js';
 import { cultureName } from '../../findings/wording/phrases.js';
 import { DIFFICULTY_MEANING } from '../../findings/wording/terms.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import type { Panel } from '../chart.js';
 import { textColumn, type Column } from '../columns.js';
 import { figure, type Block } from '../document.js';
@@ -20,7 +21,7 @@ import { longTable } from './table.js';
 
 const AXIS = { label: 'Difficulty', domain: UNIT };
 
-type Row = ItemResult & { readonly culture: string };
+type Row = ItemResult & { readonly culture?: string };
 
 export function difficultyBlocks(result: FitResult): Block[] {
   const { items, cultures } = result;
@@ -32,7 +33,10 @@ export function difficultyBlocks(result: FitResult): Block[] {
   const intervalsOf = (own: readonly ItemResult[]): Interval[] =>
     order.flatMap((item) => {
       const { id, difficulty } = own[item];
-      return difficulty ? { ...difficulty, name: isNamed ? itemName(own[item]) : id } : [];
+      const name = isNamed ? itemName(own[item]) : id;
+      return difficulty
+        ? { name, mean: difficulty.mean, lower: difficulty.lower, upper: difficulty.upper }
+        : [];
     });
   const all = intervalsOf(items);
   const panelOf = (intervals: readonly Interval[]): Panel =>
@@ -53,7 +57,7 @@ export function difficultyBlocks(result: FitResult): Block[] {
 const COLUMNS: readonly Column<Row>[] = [
   ITEM.id,
   ITEM.question,
-  textColumn('Key of', ({ culture }) => culture),
+  textColumn('Key of', ({ culture }) => culture ?? null),
   ITEM.answer,
   ITEM.probability,
   ITEM.majority,
@@ -70,12 +74,14 @@ const COLUMNS: readonly Column<Row>[] = [
 export function itemTables(result: FitResult): Block[] {
   const keys = result.cultures?.flatMap(({ items, respondents }, index) =>
     respondents === 0 ? [] : { items, culture: cultureName(result, index) },
-  ) ?? [{ items: result.items, culture: '' }];
-  const all = result.items.flatMap((_, item) =>
-    keys.map(({ items, culture }): Row => ({ ...items[item], culture })),
   );
+  const all: Row[] = keys
+    ? result.items.flatMap((_, item) =>
+        keys.map(({ items, culture }) => ({ ...items[item], culture })),
+      )
+    : result.items;
   const orders = (): Row[][] => {
-    const surestFirst = all.toSorted((a, b) => certainty(b) - certainty(a));
+    const surestFirst = sortedBy(all, (item) => -certainty(item));
     const flagged = all.filter(({ flags }) => flags.length > 0);
     return [surestFirst.toReversed(), [...flagged, ...surestFirst.filter(isOverturned)]];
   };

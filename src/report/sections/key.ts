@@ -47,8 +47,13 @@ export function keyBlocks({ result, data: fitted }: Fit<KeyedResult>): Block[] {
   return [paragraph(sentences(keyOverview(result), probabilityTerms(result))), figures];
 }
 
-function rowsOf(result: KeyedResult, data: Responses): Row[] {
-  return result.items.map((item, index) => {
+function rowsOf(
+  result: KeyedResult,
+  data: Responses,
+  indices: readonly number[] = [...result.items.keys()],
+): Row[] {
+  return indices.map((index) => {
+    const item = result.items[index];
     const label = result.data.multipleChoice ? data.labels.indexOf(item.answer) : YES;
     const votes = data.labels.map((_, each) => labelCount(data.byItem, index, each));
     const all = votes.reduce((sum, count) => sum + count);
@@ -115,8 +120,10 @@ function byItem(result: KeyedResult, data: Responses): Figure {
 }
 
 function againstVote(result: KeyedResult, data: Responses): Figure {
-  const rows = rowsOf(result, data).filter(({ vote }) => vote !== null);
-  const shown = evenlySpaced(rows, MOST_POINTS);
+  const rows = [...result.items.keys()].filter((item) =>
+    data.labels.some((_, label) => labelCount(data.byItem, item, label) > 0),
+  );
+  const shown = rowsOf(result, data, evenlySpaced(rows, MOST_POINTS));
   const scatter: Panel = {
     x: { label: `Share of responses that gave ${subjectOf(result)}`, domain: UNIT },
     y: probabilityAxis(result),

@@ -5,13 +5,12 @@ import { heatMap, type Arrangement } from '../panels/heat-map.js';
 import { certainty } from '../../findings/answer-key.js';
 import type { Fit } from '../../findings/fit.js';
 import { cultureName, sentences } from '../../findings/wording/phrases.js';
+import { sortedBy } from '../../math/sorted-by.js';
 
 export function responseBlocks({ result, data: fitted }: Fit): Block[] {
   const data = asGiven(fitted);
   const { respondents, cultures } = result;
-  const ablestFirst = [...respondents.keys()].sort(
-    (a, b) => respondents[b].ability.mean - respondents[a].ability.mean,
-  );
+  const ablestFirst = sortedBy([...respondents.keys()], (at) => -respondents[at].ability.mean);
   const hasDifficulty = result.items[0].difficulty !== null;
   const arrangements = (cultures ?? [result]).map(({ items }, culture): Arrangement => {
     const hardness = items.map((item) => item.difficulty?.mean ?? -certainty(item));

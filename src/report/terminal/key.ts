@@ -8,6 +8,7 @@ import { whoseEstimates } from '../../findings/wording/modes.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { scorePhrases, type Scored } from '../../findings/wording/score.js';
 import { DIFFICULTY_MEANING } from '../../findings/wording/terms.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import type { Column } from '../columns.js';
 import { calibrationListing, mistakesListing } from '../listings/checks.js';
 import { ITEM, type Item } from '../listings/units.js';
@@ -35,7 +36,7 @@ export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
     : whole.items.map((item) => ({ ...item, difficulty: null }));
   const result = { ...whole, items };
   const terms = sentences(probabilityTerms(result), items[0].difficulty && DIFFICULTY_MEANING);
-  const rows = items.filter(isOverturned).sort((a, b) => certainty(b) - certainty(a));
+  const rows = sortedBy(items.filter(isOverturned), (item) => -certainty(item));
   const overturned =
     items.length > MOST_ITEMS ? cutTable({ rows, columns: COLUMNS }, CUT_ROWS) : [];
   return [
@@ -58,7 +59,7 @@ export function keySection(
 ): Block[] {
   const { items } = result;
   const isCut = items.length > MOST_ITEMS;
-  const rows = isCut ? items.toSorted((a, b) => certainty(a) - certainty(b)) : items;
+  const rows = isCut ? sortedBy(items, certainty) : items;
   return [
     heading(title),
     paragraph(sentences(keyOverview(result), isCut && 'The least certain are these.')),

@@ -2,9 +2,11 @@
 import { fixed, probability } from '../../data/figures.js';
 import { counted } from '../../data/phrases.js';
 import type { ModelFit } from '../../findings/fit.js';
+import { MOST_DISPUTED } from '../../findings/mode-differences.js';
 import type { ModeContrast } from '../../findings/result.js';
 import { CAMP_MEANING, modeItemName, viewModes } from '../../findings/wording/modes.js';
 import { clauses } from '../../findings/wording/phrases.js';
+import { sortedBy } from '../../math/sorted-by.js';
 import { numberColumn, textColumn } from '../columns.js';
 import { cutTable } from './layout.js';
 import { facts, heading, note, paragraph, type Block } from './page.js';
@@ -39,6 +41,10 @@ export function modesSection(fit: ModelFit): Block[] {
 
 // Every mode lists the same items and respondents, so a row is a place in those lists.
 
+function countListed({ length }: readonly unknown[], noun: string): string {
+  return `${length >= MOST_DISPUTED ? 'at least ' : ''}${counted(length, noun)}`;
+}
+
 function itemDifferences(modes: readonly ModeContrast[]): Block[] {
   const [{ items: first }] = modes;
   if (first.length === 0) return [];
@@ -53,7 +59,7 @@ function itemDifferences(modes: readonly ModeContrast[]): Block[] {
   ];
   return [
     paragraph(
-      `The modes differ on ${counted(first.length, 'item')}. Each mode's answer, with its probability:`,
+      `The modes differ on ${countListed(first, 'item')}. Each mode's answer, with its probability:`,
     ),
     ...cutTable({ rows: [...first.keys()], columns }, MOST_ITEMS),
   ];
@@ -72,10 +78,10 @@ function respondentDifferences(modes: readonly ModeContrast[]): Block[] {
       numberColumn(`Mode ${mode + 1}`, (row: number) => respondents[row].ability, 2),
     ),
   ];
-  const rows = [...first.keys()].sort((a, b) => gap(b) - gap(a));
+  const rows = sortedBy([...first.keys()], (row) => -gap(row));
   return [
     paragraph(
-      `They differ on ${counted(rows.length, 'respondent')}. Ability in each mode, widest gap first:`,
+      `They differ on ${countListed(rows, 'respondent')}. Ability in each mode, widest gap first:`,
     ),
     ...cutTable({ rows, columns }, MOST_RESPONDENTS),
   ];

@@ -8,6 +8,7 @@ import { planChecks } from '../../../src/checks/predictive/plan.js';
 import { fisherLowerTail, habitOf } from '../../../src/checks/predictive/respondent-rates.js';
 import { createDrawKeys } from '../../../src/checks/predictive/draw-keys.js';
 import { runChecks } from '../../../src/checks/predictive/run-checks.js';
+import { cutWarnings } from '../../../src/findings/predictive/warnings.js';
 import { simulate } from '../../../src/index.js';
 import { Threads } from '../../../src/platform/threads.js';
 import { responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
@@ -48,6 +49,23 @@ test('a ratio of likelihoods may pass far beyond float64, and come back', async 
   const run = { warmup: 1000, sample: { blocks: [block], chains: 1, sweeps: 4 } };
   const { respondentPValues } = await runChecks(model, run, '1', { threads: new Threads(1) });
   expect([...respondentPValues]).toEqual([1]);
+});
+
+test('checks that run out of time give the figures of the draws that they reached', async () => {
+  const data = responsesOf(20, 1000, (respondent, item) => Number((respondent * item) % 3 > 0));
+  const model = await modelOf(data, { model: 'gcm1', hierarchical: true });
+  const block = arbitraryBlock(model, 100);
+  block.reals.fill(0.5);
+  block.categories.fill(1);
+  const run = { warmup: 1e4, sample: { blocks: [block], chains: 1, sweeps: 100 } };
+  const check = (lastStart) => runChecks(model, run, '1', { threads: new Threads(1), lastStart });
+  const [cut, whole] = [await check(0), await check(Infinity)];
+  expect([cut.draws < 100, cut.plannedDraws, whole.draws]).toEqual([true, 100, 100]);
+  // The draws are all alike, so any number of them give the same means.
+  expect(cut.responsePValues).toEqual(whole.responsePValues);
+  expect(cut.itemResponses).toEqual(whole.itemResponses);
+  expect(cut.itemVariance.lower).toBeGreaterThan(0);
+  expect(cutWarnings(cut.draws, 100)[0].message).toMatch(/ of 100 draws.*can show no misfit/);
 });
 
 test('Lanczos finds repeated eigenvalues', () => {

@@ -89,6 +89,7 @@ it('stops at the deadline and says so once, and heeds a signal', async () => {
     expect(late.search).toMatchObject({ converged: false, starts: 1 });
     expect(late.warnings).toEqual([
       { code: 'not-converged', message: expect.stringContaining('0 of 10 starts') },
+      { code: 'time-limit-passed', message: expect.any(String) },
     ]);
   }
   await expect(estimate('em', small, { signal: AbortSignal.abort('why') })).rejects.toBe('why');
