@@ -49,7 +49,7 @@ const ZONES = [
   message: 'Imports point down the layers: see docs/internals/architecture.md.',
 }));
 
-const ASSEMBLYSCRIPT = ['kernels/simd/**/*.ts', 'src/estimators/particles/kernel/**/*.ts'];
+const ASSEMBLYSCRIPT = ['kernels/simd/**/*.ts', 'src/estimators/*/kernel/**/*.ts'];
 
 export default defineConfig(
   { ignores: ['dist', '.*/'] },

@@ -49,6 +49,7 @@ const KEYS: Record<string, SimulateOptions> = {
   guessing: { abilityPrior: [1, 1000] },
   'rare Yes': { baseRate: 0.1 },
   'rare Yes, able respondents': { baseRate: 0.05, abilityPrior: [4, 2] },
+  'rare Yes, weak respondents': { baseRate: 0.1, abilityPrior: [1, 5] },
   'leaning, sparse': { ...LEANING, respondents: 200, items: 300, density: 0.025 },
   'leaning, large': { ...LEANING, respondents: 100, items: 2500, density: 0.04 },
 };

@@ -7,9 +7,9 @@
  */
 import { mergeFamilies } from '../src/data/families.js';
 import type { Responses } from '../src/data/responses.js';
-import { CONFUSED_LABELS } from '../src/estimators/families/habits.js';
 import { searchFamilies, weighMembers } from '../src/estimators/families/search.js';
-import { fitTree, type Group } from '../src/estimators/families/tree.js';
+import { CONFUSED_LABELS, Tree, type Group } from '../src/estimators/families/tree.js';
+import { Screen } from '../src/estimators/screen/screen.js';
 import { readResponses, simulate, type ModelSimulateOptions } from '../src/index.js';
 import { plantFamilies, type Planting } from './support/planted-families.js';
 
@@ -73,7 +73,7 @@ const MODELS: ModelSimulateOptions[] = [
 
 /** By Dawid-Skene, with a hidden answer for each family. */
 function accuracyOf(data: Responses, families: readonly Group[], key: readonly number[]): number {
-  const [chances] = fitTree(data, families, CONFUSED_LABELS).answers;
+  const chances = new Tree(new Screen(data), families, CONFUSED_LABELS).answers();
   const labels = data.labels.length;
   const isRight = (label: number, item: number): boolean =>
     chances[item * labels + label] ===

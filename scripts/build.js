@@ -21,6 +21,7 @@ const SOURCES = 'kernels/simd';
 const KERNELS = {
   ...Object.fromEntries(readdirSync(SOURCES).map((name) => [name, join(SOURCES, name)])),
   particles: 'src/estimators/particles/kernel',
+  screen: 'src/estimators/screen/kernel',
 };
 const COMMAND = 'dist/src/cli/main.js';
 
@@ -34,6 +35,8 @@ const ASSEMBLYSCRIPT_FLAGS = [
   '--use',
   'abort=',
   '--noAssert',
+  '--uncheckedBehavior',
+  'always',
   '-O3',
   '--debug',
   // Vectors pass between a kernel's files, never to the host.

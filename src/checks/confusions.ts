@@ -3,9 +3,9 @@
  * residuals hardly show that, since it takes a label that is often confused for a guess at a hard item.
  */
 import { lineLength, type Responses } from '../data/responses.js';
-import { CONFUSED_LABELS, HARD_ITEMS, PLAIN } from '../estimators/families/habits.js';
 import { thin } from '../estimators/families/thin.js';
-import { fitTree } from '../estimators/families/tree.js';
+import { CONFUSED_LABELS, HARD_ITEMS, PLAIN, Tree } from '../estimators/families/tree.js';
+import { Screen } from '../estimators/screen/screen.js';
 
 /**
  * The likelihood ratio of Dawid-Skene to it, as a z by Wilson and Hilferty's rule. Where the model fits,
@@ -16,8 +16,9 @@ export function confusionMisfit(whole: Responses): number {
   // With two labels, an ability and a bias make any matrix. Where items offer different labels, none holds.
   if (length < 3 || whole.choices) return -Infinity;
   const { data } = thin(whole);
+  const screen = new Screen(data);
   const [confusing, ...rivals] = [CONFUSED_LABELS, PLAIN, HARD_ITEMS].map(
-    (habit) => fitTree(data, [], habit).logLikelihood,
+    (habit) => new Tree(screen, [], habit).logLikelihood,
   );
   const gain = confusing - Math.max(...rivals);
   if (gain <= 0) return -Infinity;

@@ -3,7 +3,13 @@
  * half of the answers, and lean either way. If they know little, those priors are best met by a key that
  * is nearly constant, and a shared lean is then read as knowledge. docs/guide/confidence.md has the rule.
  */
-import { labelCount, type Responses } from '../data/responses.js';
+import { partOf } from '../data/part.js';
+import { responsesOfKind } from '../model/kinds.js';
+import type { Responses } from '../data/responses.js';
+import { CONFUSED_LABELS, Tree } from '../estimators/families/tree.js';
+import { correlationOf } from '../estimators/screen/agreement.js';
+import { Screen } from '../estimators/screen/screen.js';
+import { areUnitsAlike } from '../model/blocks.js';
 import { logit } from '../math/special.js';
 import { dot, mean } from '../math/vectors.js';
 import type { BetaPrior } from '../models/beta-prior.js';
@@ -15,7 +21,6 @@ import type { Model } from '../models/model.js';
 import { warmupOf } from '../sampling/plan.js';
 import { warmupWindows } from '../sampling/schedule.js';
 import { drawsOf, runBriefly } from '../sampling/short-run.js';
-import { momentsOf, Residuals } from './patterns/agreement.js';
 
 type GcmVariant = Model & {
   readonly specification: GcmSpecification & { readonly hierarchical?: boolean };
@@ -26,52 +31,88 @@ const FEWEST_RESPONDENTS = 5;
 /** Responses need no trial if they are this correlated: as they are, or where they are also this even. */
 const SAFE = { correlation: 0.3, ifEven: 0.15, imbalance: 0.2 };
 
-/** The imbalance of a base rate. Between two labels, it is a rate of 0.7. */
-const LOPSIDED = 0.4;
+/** The imbalance of a base rate. Between two labels, these are rates of 0.7 and 0.8. */
+const LOPSIDED = { ifPulled: 0.4, ifOwn: 0.6 };
 /** The log odds that a typical respondent knows a typical item: under these, a task is hard, or very hard. */
 const HARD = { withLean: 0.1, alone: -0.7 };
 /** As a z. */
 const SHARED_LEAN = 2;
 
-/** It is worth ten items a label. Learned priors alone leave the base rate too loose. */
-const STEADY_PRIOR: BetaPrior = { alpha: 10, beta: 10 };
+/** A large table is tried on so many responses; and on more, if the first comes this near to both limits. */
+const RESPONSES = { glance: 2 ** 12, trial: 2 ** 17 };
+const MARGIN = { imbalance: 0.1, level: 0.2 };
+
+/** Of the base rate, once the other priors no longer pull. It leaves a rare answer room to show. */
+const LOOSE_PRIOR: BetaPrior = { alpha: 2, beta: 2 };
+/** For each label: the items that its prior is worth, where there may be a lean. */
+const STEADY_WEIGHT = 10;
 /** A smaller shape would put mass where no sampler goes. */
 const LEAST_SHAPE = 0.5;
 
+type SteadyPriors = Pick<ExtendedSpecification, 'priors' | 'biasShapes' | 'baseRateShapes'>;
+
 /**
- * @param model With the default priors.
+ * @param create Gives the model with the default priors.
  * @returns Those to take their place; `null` if the base rate does not run away.
  */
 export async function steadyPriors(
-  model: GcmVariant,
+  data: Responses,
+  create: (data: Responses) => GcmVariant,
   signal?: AbortSignal,
   onlyByLean = false,
-): Promise<Pick<ExtendedSpecification, 'priors' | 'biasShapes'> | null> {
-  const plain = await sample(model, 100, signal);
-  if (meanImbalance(model, plain) < LOPSIDED) return null;
-  const [abilities, difficulties] = ['ability', 'difficulty'].map((name) =>
-    drawsOf(model, plain, name).map((draws) => mean(draws.map(logit))),
-  );
-  const level = mean(abilities) - (difficulties.length > 0 ? mean(difficulties) : 0);
-  const isByLean = level < HARD.withLean && likenessOfBiases(model, plain) > SHARED_LEAN;
-  if (!isByLean && (onlyByLean || level > HARD.alone)) return null;
+): Promise<SteadyPriors | null> {
+  const whole = create(data);
+  const among = (responses: number): GcmVariant => {
+    const part = areUnitsAlike(whole.posterior.graph) ? partOf(data, responses).data : data;
+    return part === data ? whole : create(part);
+  };
+  let model = among(RESPONSES.glance);
+  let plain = await tryPriors(model, signal);
+  if (model !== whole) {
+    if (plain.imbalance < LOPSIDED.ifPulled - MARGIN.imbalance) return null;
+    if (plain.level > HARD.withLean + MARGIN.level) return null;
+    model = among(RESPONSES.trial);
+    plain = await tryPriors(model, signal);
+  }
+  const isByLean = plain.level < HARD.withLean && plain.likeness > SHARED_LEAN;
+  const isVeryHard = plain.level < HARD.alone && !onlyByLean;
+  if (plain.imbalance < LOPSIDED.ifPulled || !(isByLean || isVeryHard)) return null;
 
   // Priors that are learned do not pull, so a rate that stays far from even is the responses' own.
   const learner = await withLearnedPriors(model);
   const draws = await sample(learner, 200, signal);
-  if (meanImbalance(learner, draws) > LOPSIDED) return null;
-  const [ability, bias] = ['ability', 'bias'].map((name) => matchingShapes(learner, draws, name));
+  const rates = chancesOf(learner, draws, 'baseRate', 1).flat().map(mean);
+  if (imbalanceOf(rates) > LOPSIDED.ifOwn) return null;
 
-  const priors = { ...model.specification.priors, baseRate: STEADY_PRIOR };
-  if (model.specification.hierarchical) return { priors };
-  const asBeta = ([beta, alpha]: readonly number[]): BetaPrior => ({ alpha, beta });
+  // Biases that are as varied as uniform ones share no lean, and only the abilities' prior pulled. If they
+  // are alike, the responses can hardly tell a lean from a rare answer, and the rate is held between the two.
+  const baseRate = isByLean ? shapesOf(rates, STEADY_WEIGHT * rates.length) : [];
+  const [ability, bias] = [['ability', true] as const, ['bias', isByLean] as const].map(([name, isFitted]) =>
+    isFitted && !model.specification.hierarchical ? matchingShapes(learner, draws, name) : [],
+  );
+  const betas = Object.entries({ ability, bias, baseRate })
+    .filter(([, shapes]) => shapes.length === 2)
+    .map(([name, [beta, alpha]]) => [name, { alpha, beta }] as const);
   return {
-    priors: {
-      ...priors,
-      ability: asBeta(ability),
-      ...(bias.length === 2 && { bias: asBeta(bias) }),
-    },
+    priors: { ...model.specification.priors, baseRate: LOOSE_PRIOR, ...Object.fromEntries(betas) },
     ...(bias.length > 2 && { biasShapes: bias }),
+    ...(baseRate.length > 2 && { baseRateShapes: baseRate }),
+  };
+}
+
+async function tryPriors(
+  model: Model,
+  signal?: AbortSignal,
+): Promise<Record<'imbalance' | 'level' | 'likeness', number>> {
+  const blocks = await sample(model, 100, signal);
+  const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
+  const [ability, difficulty] = ['ability', 'difficulty'].map((name) =>
+    mean(drawsOf(model, blocks, name).map((draws) => mean(draws.map(logit)))),
+  );
+  return {
+    imbalance: mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw])))),
+    level: ability - (difficulty || 0),
+    likeness: likenessOfBiases(model, blocks),
   };
 }
 
@@ -114,7 +155,7 @@ function likenessOfBiases(model: Model, blocks: readonly DrawBlock[]): number {
   return (scores.length * mean(scores)) / Math.sqrt(dot(scores, scores));
 }
 
-/** Of the Dirichlet with the means and total variance of the respondents' draws, to two digits. */
+/** Of the Dirichlet with the means and total variance of the respondents' draws. */
 function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string): number[] {
   const chances = chancesOf(model, blocks, name, model.data.respondents.length);
   const centres = chances.map((units) => mean(units.map(mean)));
@@ -122,6 +163,10 @@ function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string
     mean(units.map((draws) => mean(draws.map((draw) => (draw - centres[value]) ** 2)))),
   );
   const weight = mean(centres.map((centre) => centre * (1 - centre))) / mean(variances) - 1;
+  return shapesOf(centres, weight);
+}
+
+function shapesOf(centres: readonly number[], weight: number): number[] {
   return centres.map((centre) => Number(Math.max(LEAST_SHAPE, weight * centre).toPrecision(2)));
 }
 
@@ -129,12 +174,19 @@ function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string
 export function isAtRisk(data: Responses): boolean {
   const { respondents, labels, byRespondent, count } = data;
   if (respondents.length < FEWEST_RESPONDENTS || count === 0) return false;
-  const votes = labels.map((_, label) =>
-    respondents.reduce((sum, _, own) => sum + labelCount(byRespondent, own, label), 0),
-  );
-  const { product, scale } = momentsOf(new Residuals(data));
+  const votes = labels.map((_, label) => responsesOfKind(byRespondent, label));
   const safe = imbalanceOf(votes) < SAFE.imbalance ? SAFE.ifEven : SAFE.correlation;
-  return scale > 0 && product / scale < safe;
+  return correlationOf(data) < safe;
+}
+
+/** Whether a quick Dawid-Skene keeps the labels about equally common, and so has not run away. */
+export function staysEven(whole: Responses): boolean {
+  const { data } = partOf(whole, RESPONSES.glance);
+  const keys = data.labels.map(() => 0);
+  new Tree(new Screen(data), [], CONFUSED_LABELS).answers().forEach((chance, at) => {
+    keys[at % keys.length] += chance;
+  });
+  return imbalanceOf(keys) < LOPSIDED.ifPulled - MARGIN.imbalance;
 }
 
 /** From 0, where all labels are equally common, to 1, where there is only one. */
@@ -144,12 +196,6 @@ function imbalanceOf(amounts: readonly number[]): number {
   return excess / (even * (amounts.length - 1));
 }
 
-/** Of the base rate, over the draws. */
-function meanImbalance(model: Model, blocks: readonly DrawBlock[]): number {
-  const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
-  return mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw]))));
-}
-
 async function withLearnedPriors({ data, specification }: GcmVariant): Promise<Model> {
   const { createExtendedModel } = await import('../models/extended/model.js');
   const { known, keyPriors } = constraintsOf(specification);
@@ -157,7 +203,7 @@ async function withLearnedPriors({ data, specification }: GcmVariant): Promise<M
     cultures: 1,
     multipleChoice: false,
     ...specification,
-    priors: { ...DEFAULT_PRIORS, baseRate: STEADY_PRIOR },
+    priors: { ...DEFAULT_PRIORS, baseRate: LOOSE_PRIOR },
     constraints: { ...NO_CONSTRAINTS, known, keyPriors },
     hierarchical: true,
   });

@@ -13,17 +13,18 @@ const NARROW_SHARE = 0.1;
 const USUAL_ITEMS = 4;
 
 export function doubtfulChoices(responses: Responses): Warning[] {
-  const { items, labels, byItem } = responses;
-  const counts = items.map((_, item) => labels.map((_, label) => labelCount(byItem, item, label)));
-  const strays = strayLabels(responses, counts);
-  return strays.length > 0 ? strays : narrowItems(responses, counts);
+  const strays = strayLabels(responses);
+  // Of two labels, a dissenter can give only the other.
+  return strays.length > 0 || responses.labels.length < 3 ? strays : narrowItems(responses);
 }
 
 /** A slip of the keyboard, or a column that is no item. */
-function strayLabels({ items, labels }: Responses, counts: readonly number[][]): Warning[] {
-  const reach = labels.map((_, label) => counts.filter((item) => item[label] > 0).length);
+function strayLabels({ items, labels, byItem }: Responses): Warning[] {
+  const reach = labels.map(() => 0);
+  for (let item = 0; item < items.length; item++)
+    for (let label = 0; label < labels.length; label++) reach[label] += Math.sign(labelCount(byItem, item, label));
   const strays = [...labels.keys()].filter((label) => reach[label] === 1);
-  const owners = new Set(strays.map((label) => counts.findIndex((item) => item[label] > 0)));
+  const owners = new Set(strays.map((label) => items.findIndex((_, item) => labelCount(byItem, item, label) > 0)));
   const usual = reach.filter((count) => count >= USUAL_ITEMS).length;
   const isOdd = usual > (labels.length - strays.length) / 2 && 2 * owners.size <= items.length;
   if (strays.length === 0 || !isOdd) return [];
@@ -36,7 +37,8 @@ function strayLabels({ items, labels }: Responses, counts: readonly number[][]):
 }
 
 /** Only dissenters count, since those who know the answer say nothing of what else is offered. */
-function narrowItems({ items }: Responses, counts: readonly number[][]): Warning[] {
+function narrowItems({ items, labels, byItem }: Responses): Warning[] {
+  const counts = items.map((_, item) => labels.map((_, label) => labelCount(byItem, item, label)));
   const totals = counts[0].map((_, label) => sumOf(counts.map((item) => item[label])));
   const narrow = items.filter((_, index) => {
     const item = counts[index];

@@ -1,6 +1,6 @@
 /** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
 import { confusionMisfit } from '../checks/confusions.js';
-import { isAtRisk, steadyPriors } from '../checks/runaway.js';
+import { isAtRisk, staysEven, steadyPriors } from '../checks/runaway.js';
 import type { Responses } from '../data/responses.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
@@ -73,11 +73,12 @@ async function steadied(
   const { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' } = options;
   const stated = specification.fixedBaseRate ?? baseRatePrior ?? abilityPrior ?? biasPrior;
   if (stated !== undefined || sampler !== 'adaptive' || !isAtRisk(data)) return specification;
-  const priors = await steadyPriors(create(data, specification), signal, onlyByLean);
+  if (onlyByLean && staysEven(data)) return specification;
+  const priors = await steadyPriors(data, (own) => create(own, specification), signal, onlyByLean);
   return priors ? { ...specification, ...priors, isSteadied: true } : specification;
 }
 
-/** For another model with a base rate: whether a shared lean would carry that away. */
+/** For Dawid-Skene: whether a shared lean would carry its base rate away. */
 export async function isMisledByLean(data: Responses, request: ModelRequest): Promise<boolean> {
   const own = await steadied(data, specifyGcm('gcm3', data, request), request, true);
   return own.isSteadied === true;

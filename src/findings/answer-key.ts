@@ -1,9 +1,11 @@
-import { lineLength, majorityLabel, type Responses } from '../data/responses.js';
+import { majorityLabel, type Responses } from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
 /** The place of the largest probability; of several, the first. */
 export function likeliest(probabilities: readonly number[]): number {
-  return probabilities.indexOf(Math.max(...probabilities));
+  let best = 0;
+  for (let at = 1; at < probabilities.length; at++) if (probabilities[at] > probabilities[best]) best = at;
+  return best;
 }
 
 /**
@@ -24,29 +26,22 @@ export function keyProbabilities(
   return [1 - yes, yes];
 }
 
-export function byLabel(
+/** Gives what makes a record of some values, by label. A copy of a parsed one is the quickest, and the smallest. */
+export function labeller<Value = number>(
   labels: readonly string[],
-  values: readonly number[],
-): Record<string, number> {
-  return Object.fromEntries(labels.map((name, label) => [name, values[label]]));
+): (values: readonly Value[]) => Record<string, Value> {
+  const blank = JSON.stringify(Object.fromEntries(labels.map((label) => [label, null])));
+  const template = JSON.parse(blank) as Record<string, Value>;
+  return (values) => {
+    const record = { ...template };
+    for (let label = 0; label < labels.length; label++) record[labels[label]] = values[label];
+    return record;
+  };
 }
 
-/** @param probabilities By label. */
-export function describeItem(
-  data: Responses,
-  item: number,
-  probabilities: readonly number[],
-): Pick<ItemResult, 'id' | 'text' | 'responses' | 'answer' | 'probabilities' | 'majority'> {
-  const { labels } = data;
+export function majorityOf(data: Responses, item: number): string | null {
   const majority = majorityLabel(data, item);
-  return {
-    id: data.items[item],
-    text: data.itemTexts?.[item] ?? null,
-    responses: lineLength(data.byItem, item),
-    answer: labels[likeliest(probabilities)],
-    probabilities: byLabel(labels, probabilities),
-    majority: majority === null ? null : labels[majority],
-  };
+  return majority === null ? null : data.labels[majority];
 }
 
 /** An answer this probable is settled. */

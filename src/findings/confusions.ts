@@ -32,13 +32,12 @@ const MOST_NAMED = 3;
 export function pooledConfusions({ result, data }: Subject<KeyedResult>): Confusion[][] {
   const names = responseNames(data);
   return data.labels.map((truth) => {
-    const counts = names.map((_, label) =>
-      result.items.reduce(
-        (sum, { modelProbabilities }, item) =>
-          sum + modelProbabilities[truth] * labelCount(data.byItem, item, label),
-        0,
-      ),
-    );
+    const counts = names.map(() => 0);
+    result.items.forEach(({ modelProbabilities }, item) => {
+      const chance = modelProbabilities[truth];
+      for (let label = 0; label < names.length; label++)
+        counts[label] += chance * labelCount(data.byItem, item, label);
+    });
     const total = counts.reduce((sum, count) => sum + count) || 1;
     return counts.map((responses, label) => ({
       truth,

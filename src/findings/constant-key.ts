@@ -1,6 +1,7 @@
-/** Warns of a key that has run away to one answer: see models/constant-key.ts. */
+/** Warns of a key that has run away to one answer: see estimators/constant-key.ts. */
 import { counted } from '../data/phrases.js';
-import { countMajorities, isSuspect } from '../models/constant-key.js';
+import { majorityLabel } from '../data/responses.js';
+import { suspicionOf } from '../estimators/constant-key.js';
 import { cultureCount, type Model, type Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -14,23 +15,22 @@ const CHAIN_SHARE = 0.25;
 export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const { chains, means } = assessment.events;
-  const majorities = countMajorities(model.data);
+  const isSuspect = suspicionOf(model.data);
   let constant = 0;
   for (let chain = 0; chain < chains; chain++) {
     const keys = countKeys(model, (index) => means[index * chains + chain]);
-    constant += Number(isSuspect(keys, majorities, model.data.items.length));
+    constant += Number(isSuspect(keys));
   }
   if (constant < CHAIN_SHARE * chains) return [];
-  return [warningOf(`In ${constant} of ${counted(chains, 'chain')} the key`, model, majorities)];
+  return [warningOf(`In ${constant} of ${counted(chains, 'chain')} the key`, model)];
 }
 
 /** For a method that gives one key. */
 export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64Array): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const keys = countKeys(model, (item) => probabilitiesYes[item]);
-  const majorities = countMajorities(model.data);
-  return isSuspect(keys, majorities, model.data.items.length)
-    ? [warningOf('The key', model, majorities)]
+  return suspicionOf(model.data)(keys)
+    ? [warningOf('The key', model)]
     : [];
 }
 
@@ -38,15 +38,17 @@ export function steadyingWarnings({ isSteadied }: Specification): Warning[] {
   if (!isSteadied) return [];
   const message =
     'Under uniform priors, the base rate ran towards one answer for every item, as it does when a task is hard or respondents share a lean. ' +
-    'So the priors were fitted to the responses, and hold it nearer to even. If one answer really is rare, fit again with --base-rate-prior 1,1.';
+    'So the priors were fitted to the responses, and hold it nearer to even. The responses can hardly tell that from an answer that is rare: if you know that one is, fit again with --base-rate-prior 1,1.';
   return [{ code: 'priors-fitted', message }];
 }
 
-function warningOf(subject: string, model: Model, majorities: readonly number[]): Warning {
-  const votes = model.data.labels
-    .map((name, label) => ({ name, items: majorities[label] }))
+function warningOf(subject: string, model: Model): Warning {
+  const { data } = model;
+  const majorities = data.items.map((_, item) => majorityLabel(data, item));
+  const votes = data.labels
+    .map((name, label) => ({ name, items: majorities.filter((own) => own === label).length }))
     .reverse()
-    .sort((first, second) => (majorities.length > 2 ? second.items - first.items : 0))
+    .sort((first, second) => (data.labels.length > 2 ? second.items - first.items : 0))
     .map(({ name, items }) => `"${name}" on ${counted(items, 'item')}`);
   const message =
     `${subject} has one answer for nearly every item, though the majority says ${votes[0]} and ${votes[1]}. ` +

@@ -17,8 +17,8 @@ export function resultOfEstimation(
   seconds: number,
 ): ModelResult {
   const { engine, probabilities, categories, meanDeviance, search, filter } = estimation;
-  const reals = model.reals.flatMap(({ name, size }) =>
-    estimatesFrom(estimation.reals[name], size),
+  const reals = ([] as (Estimate | null)[]).concat(
+    ...model.reals.map(({ name, size }) => estimatesFrom(estimation.reals[name], size)),
   );
   const evidence = { model, estimates: { reals, probabilities, categories, meanDeviance } };
   const result = {
@@ -67,12 +67,16 @@ function estimatesFrom(
   marginals: (Pick<Marginals, 'estimate'> & Partial<Marginals>) | undefined,
   length: number,
 ): (Estimate | null)[] {
+  if (marginals === undefined) return new Array<null>(length).fill(null);
+  const { estimate, sd, lower, median, upper, mcse } = marginals;
   return Array.from({ length }, (_, unit) => {
-    if (marginals === undefined) return null;
-    const [sd, lower, median, upper, mcse] = (
-      ['sd', 'lower', 'median', 'upper', 'mcse'] as const
-    ).map((name) => figure(marginals[name]?.[unit] ?? NaN));
     // Like a fixed parameter, it has none of the figures that describe chains.
-    return { ...fixedAt(marginals.estimate[unit]), sd, lower, median, upper, mcse };
+    const own = fixedAt(estimate[unit]);
+    own.sd = figure(sd?.[unit] ?? NaN);
+    own.lower = figure(lower?.[unit] ?? NaN);
+    own.median = figure(median?.[unit] ?? NaN);
+    own.upper = figure(upper?.[unit] ?? NaN);
+    own.mcse = figure(mcse?.[unit] ?? NaN);
+    return own;
   });
 }

@@ -1,6 +1,7 @@
 /** Puts a family's members back in a result, which was of the responses with each family merged. */
 import { asGiven } from '../data/families.js';
-import { lineLength, majorityLabel, type Responses } from '../data/responses.js';
+import { lineLength, type Responses } from '../data/responses.js';
+import { majorityOf } from './answer-key.js';
 import type { ModelResult } from './result.js';
 
 /** Each member gets their family's estimates. Counts and majorities are of the responses as given. */
@@ -25,9 +26,8 @@ export function addFamilies(result: ModelResult, data: Responses): void {
   });
   if (cultures) return;
   result.items.forEach((item, index) => {
-    const majority = majorityLabel(given, index);
     item.responses = lineLength(given.byItem, index);
-    item.majority = majority === null ? null : given.labels[majority];
+    item.majority = majorityOf(given, index);
   });
 }
 

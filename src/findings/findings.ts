@@ -2,7 +2,7 @@
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
 import { Point, type Values } from '../model/point.js';
 import { keyOf, type Model, type Variable } from '../models/model.js';
-import { byLabel, describeItem, keyProbabilities, likeliest } from './answer-key.js';
+import { keyProbabilities, labeller, likeliest, majorityOf } from './answer-key.js';
 import { devianceAt } from './deviance.js';
 import { keptColumnsOf } from './effects.js';
 import { holdFixed, type Estimates } from './estimates.js';
@@ -56,10 +56,11 @@ export function valuesOf(
   { reals, probabilities }: Pick<Estimates, 'reals' | 'probabilities'>,
   choose = likeliest,
 ): Values {
-  const means = model.reals.map(
-    ({ name, offset, size }) =>
-      [name, reals.slice(offset, offset + size).map((estimate) => estimate?.mean ?? NaN)] as const,
-  );
+  const means = model.reals.map(({ name, offset, size }) => {
+    const values = new Float64Array(size);
+    for (let scalar = 0; scalar < size; scalar++) values[scalar] = reals[offset + scalar]?.mean ?? NaN;
+    return [name, values] as const;
+  });
   return { ...Object.fromEntries(means), ...chooseCategories(model, probabilities, choose) };
 }
 
@@ -69,15 +70,16 @@ export function nested<Value>(
   { by = [] }: Layout,
   valueAt: (row: number, unit: number) => Value,
 ): (unit: number) => Nested<Value> {
-  const read = (depth: number, row: number, unit: number): Nested<Value> => {
-    if (depth === by.length) return valueAt(row, unit);
-    const ids = axes[by[depth]];
-    const length = lengthOf(ids);
-    const list = Array.from({ length }, (_, place) => read(depth + 1, row * length + place, unit));
-    if (typeof ids === 'number' || !/labels$/i.test(by[depth])) return list;
-    return Object.fromEntries(list.map((value, label) => [ids[label], value]));
-  };
-  return (unit) => read(0, 0, unit);
+  const read = by.reduceRight<(row: number, unit: number) => Nested<Value>>((inner, name) => {
+    const ids = axes[name];
+    const places = [...new Array<unknown>(lengthOf(ids)).keys()];
+    const byLabel = typeof ids !== 'number' && /labels$/i.test(name) && labeller<Nested<Value>>(ids);
+    return (row, unit) => {
+      const list = places.map((place) => inner(row * places.length + place, unit));
+      return byLabel ? byLabel(list) : list;
+    };
+  }, valueAt);
+  return (unit) => read(0, unit);
 }
 
 /** A category's probabilities go by its name, with or without `Probabilities`. A lone one is that of 1. */
@@ -90,12 +92,14 @@ function chooseCategories(
     const own = model.probabilities.find((each) =>
       [name, `${name}Probabilities`].includes(each.name),
     );
-    if (own === undefined || over === null) return [];
+    if (own === undefined || over === null || size === 0) return [];
     const [units, length] = [model.data[over].length, own.size / size];
-    const values = Array.from({ length: size }, (_, scalar) => {
+    const chances = new Array<number>(Math.max(2, length)).fill(0.5);
+    const values = new Float64Array(size).map((_, scalar) => {
       const first = own.offset + Math.floor(scalar / units) * length * units + (scalar % units);
-      const chances = Array.from({ length }, (_, value) => probabilities[first + value * units]);
-      return choose(length === 1 ? [1 - chances[0], chances[0]] : chances);
+      for (let value = 0; value < length; value++) chances[value] = probabilities[first + value * units];
+      if (length === 1) [chances[0], chances[1]] = [1 - chances[0], chances[0]];
+      return choose(chances);
     });
     return [[name, values] as const];
   });
@@ -108,20 +112,17 @@ export function describeItems(
   probabilities: Float64Array | null,
   culture = 0,
 ): ModelItem[] {
+  const byLabel = labeller(data.labels);
   return data.items.map((id, item) => {
     const key = probabilities && keyProbabilities(data, (at) => probabilities[at], culture, item);
     return {
-      ...(key
-        ? describeItem(data, item, key)
-        : {
-            id,
-            text: data.itemTexts?.[item] ?? null,
-            responses: lineLength(data.byItem, item),
-            answer: null,
-            probabilities: null,
-            majority: null,
-          }),
-      modelProbabilities: key && byLabel(data.labels, key),
+      id,
+      text: data.itemTexts?.[item] ?? null,
+      responses: lineLength(data.byItem, item),
+      answer: key && data.labels[likeliest(key)],
+      probabilities: key && byLabel(key),
+      majority: key && majorityOf(data, item),
+      modelProbabilities: key && byLabel(key),
       tie: null,
       choices: data.choices ? choicesOf(data, item) : null,
       known: false,

@@ -55,11 +55,10 @@ export function logChoose(total: number, chosen: number): number {
 
 /** Weights that add up to 1, from their logarithms; and the logarithm of their mean before that. */
 export function normalize(logWeights: readonly number[]): { weights: number[]; logMean: number } {
-  const largest = logWeights.reduce((most, value) => Math.max(most, value), -Infinity);
-  const relative = logWeights.map((value) => Math.exp(value - largest));
-  const total = relative.reduce((sum, value) => sum + value, 0);
-  return {
-    weights: relative.map((value) => value / total),
-    logMean: largest + Math.log(total / relative.length),
-  };
+  let [largest, total] = [-Infinity, 0];
+  for (const value of logWeights) largest = Math.max(largest, value);
+  const weights = logWeights.map((value) => Math.exp(value - largest));
+  for (const weight of weights) total += weight;
+  for (let at = 0; at < weights.length; at++) weights[at] /= total;
+  return { weights, logMean: largest + Math.log(total / weights.length) };
 }

@@ -131,6 +131,13 @@ function cutIntoBlocks(graph: Graph, side: Side, fields: readonly Node[]): Block
   ];
 }
 
+/** Whether nothing but their responses tells the units apart, so that the same model can be stated of some of them. */
+export function areUnitsAlike({ reals, discretes, response, classes }: Graph): boolean {
+  const logPriors = [...reals, ...discretes].map(({ logPrior }) => logPrior);
+  const nodes = nodesOf([...response, ...logPriors, ...reals.map(({ isFree }) => isFree)]);
+  return !classes && !reals.some(({ order }) => order) && !nodes.some(({ values }) => values);
+}
+
 /** Whether it is a discrete variable alone, beside other blocks of its side. */
 export function isOneOfSeveral({ blocks }: Posterior, block: Block): boolean {
   return (

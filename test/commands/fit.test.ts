@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { isSuspect } from '../../src/models/constant-key.js';
 import { fit } from '../../src/commands/fit.js';
 import { ENGINE_NAMES } from '../../src/engines/registry.js';
 import { InputError } from '../../src/platform/errors.js';
@@ -202,17 +201,6 @@ test('a prior with real mass beyond the bound is warned of', async () => {
   expect(codes(await fit(MEDICAL, { ...brief, biasPrior: [0.5, 0.5] }))).not.toContain(
     'prior-beyond-bound',
   );
-});
-
-test('a near-constant key is suspect only where the responses are mixed', () => {
-  expect([isSuspect([2, 38], [16, 24], 40), isSuspect([40, 0], [30, 10], 40)]).toEqual([
-    true,
-    true,
-  ]);
-  expect([isSuspect([0, 40], [3, 37], 40), isSuspect([10, 30], [20, 20], 40)]).toEqual([
-    false,
-    false,
-  ]);
 });
 
 test('mixed responses that a constant key explains get a verdict that names --base-rate 0.5', async () => {

@@ -101,7 +101,7 @@ test('the cautious estimate leaves an item out of its own evidence', () => {
       [0, 0],
       [0, 1],
     ]),
-    [0, 1],
+    Uint8Array.of(1, 1),
     new Map(),
   );
   expect(logRates.map(Math.exp)).toEqual([expect.closeTo(2.5), expect.closeTo(1.5)]);
@@ -273,6 +273,22 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     const result = await fit({ ...responsesOf(rows, [...'abcd']), multipleChoice: true }, RUN);
     expect(codes(result)).toContain('priors-fitted');
     expect(result.baseRateByLabel.a.mean).toBeLessThan(0.5);
+  });
+
+  test('does not cost a rare answer among weak respondents as much as an even rate would', async () => {
+    const correct = [0, 0, 0];
+    for (let seed = 1; seed <= 4; seed++) {
+      const weak = { respondents: 20, items: 60, abilityPrior: [1, 5], baseRate: 0.1 };
+      const rare = await simulate({ ...weak, seed });
+      const run = { ...BRIEF, method: 'em', starts: 2, truth: truthOf(rare) };
+      for (const [at, prior] of [{}, { baseRate: 0.5 }, { baseRatePrior: [1, 1] }].entries()) {
+        const result = await fit(rare.responses, { ...run, ...prior });
+        expect(codes(result)).not.toContain('base-rate-held');
+        correct[at] += result.score.correct;
+      }
+    }
+    const [own, half, stated] = correct;
+    expect(own).toBeGreaterThan((half + stated) / 2);
   });
 
   test('is told from a rare answer that respondents know', async () => {

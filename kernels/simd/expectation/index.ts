@@ -79,6 +79,10 @@ export function expect(lines: usize, count: usize, temperature: f64, stride: usi
   product = 1;
   leastFelt = Math.exp(-FELT_DEPTH * temperature);
   for (let line = lines; line < lines + count * LINE_BYTES; line += every * LINE_BYTES) {
+    if (rowBytes == VECTOR && temperature == 1 && isShort(line)) {
+      expectOfTwo(line, share);
+      continue;
+    }
     const scale = f64x2.splat(share * weigh(line, temperature, stride > 0));
     const from = <usize>load<u32>(line, FROM);
     const to = <usize>load<u32>(line, TO);
@@ -99,6 +103,28 @@ export function expect(lines: usize, count: usize, temperature: f64, stride: usi
     }
   }
   return logSum + Math.log(product);
+}
+
+function isShort(line: usize): bool {
+  return <usize>(load<u32>(line, END) - load<u32>(line, FIRST)) <= 4 * MOST_PLAIN_ROWS;
+}
+
+/** The same for a line on a grid of two nodes, whose weights stay in a register. */
+function expectOfTwo(line: usize, share: f64): void {
+  const first = <usize>load<u32>(line, FIRST);
+  const end = <usize>load<u32>(line, END);
+  const chances = table;
+  let weight = f64x2.splat(1);
+  for (let rows = first; rows < end; rows += 16) {
+    const left = f64x2.mul(v128.load(chances + load<u32>(rows, 0)), v128.load(chances + load<u32>(rows, 4)));
+    const right = f64x2.mul(v128.load(chances + load<u32>(rows, 8)), v128.load(chances + load<u32>(rows, 12)));
+    weight = f64x2.mul(weight, f64x2.mul(left, right));
+  }
+  const total = f64x2.extract_lane(weight, 0) + f64x2.extract_lane(weight, 1);
+  takeIn(total);
+  weight = f64x2.mul(weight, f64x2.splat(share / total));
+  const target = counts;
+  for (let rows = first; rows < end && load<u32>(rows) != 0; rows += 4) addTo(target + load<u32>(rows), weight);
 }
 
 /** Leaves a line's posterior in the weights. @returns The factor that makes them add up to 1. */

@@ -9,10 +9,11 @@ import { stepsOfNames } from './order.js';
 /** That respondents differ in their level at all. */
 const LEAST_Z = 5;
 
-export function lookLikeGrades({ labels, byItem, byRespondent }: Responses): boolean {
+/** The first is `whole`, or a part of it. */
+export function lookLikeGrades({ labels, byItem, byRespondent }: Responses, whole: Responses): boolean {
   const { length } = labels;
   const steps = stepsOfNames(labels);
-  if (length < 3 || byRespondent.count <= byItem.count || steps.some(Number.isNaN)) return false;
+  if (length < 3 || whole.respondents.length <= whole.items.length || steps.some(Number.isNaN)) return false;
   const ranks = Float64Array.from(
     steps,
     (step) => steps.filter((other) => other < step).length - (length - 1) / 2,

@@ -28,6 +28,7 @@ type Pairs = readonly (readonly number[])[];
 
 /** The labels from one end of their scale to the other; `null` if they seem to have none. */
 export function findOrder(data: Responses): number[] | null {
+  if (data.labels.length < 3) return null;
   const all = countPairs(data);
   const total = sumOf(all.map(sumOf));
   const common = [...all.keys()].filter((label) => sumOf(all[label]) > LEAST_SHARE * total);

@@ -1,6 +1,5 @@
 /** Merges the families that were declared, and those that the responses show decisively. */
-import { lookLikeGrades } from '../../checks/patterns/grades.js';
-import { lookLikeMarks } from '../../checks/patterns/scores.js';
+import { lookLikeScores } from '../../checks/patterns/pattern.js';
 import { mergeFamilies, type Family } from '../../data/families.js';
 import type { Responses } from '../../data/responses.js';
 import { searchFamilies, weighMembers, type Search } from '../../estimators/families/search.js';
@@ -71,7 +70,7 @@ export function settleFamilies(
 function searchUnlessScored(data: Responses, known: GcmConstraints['known']): Search {
   const search = searchFamilies(data, known);
   const hasFound = search.families.length > 0 || search.undecided !== null;
-  return hasFound && (lookLikeMarks(data) || lookLikeGrades(data)) ? NOTHING_FOUND : search;
+  return hasFound && lookLikeScores(data) ? NOTHING_FOUND : search;
 }
 
 function inOrder(members: readonly number[]): Group {

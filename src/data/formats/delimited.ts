@@ -103,7 +103,7 @@ class Tokenizer {
           next = text.charCodeAt(++position);
         if (position === start) code = BLANK;
         else if (position > start + 1 || first >= characters.length)
-          code = sheet.dictionary.code(text.slice(start, position));
+          code = sheet.dictionary.code(text, start, position);
         else if ((code = characters[first]) < 0)
           code = characters[first] = sheet.dictionary.code(text[start]);
       }

@@ -50,27 +50,67 @@ export function cellText(value: unknown): string {
   return texts.length > 1 ? `[${texts.join(', ')}]` : texts.join();
 }
 
-/** Holds each different text once, so that a cell costs four bytes and compares as a number. */
+/** No file can be made to collide in a hash that it cannot know. No code depends on it. */
+const HASH_SEED = Math.floor(Math.random() * 2 ** 31);
+
+/**
+ * Holds each different text once, so that a cell costs four bytes and compares as a number. It is its own
+ * hash table, since a `Map` would need a string to be made of every cell.
+ */
 export class Dictionary {
   readonly texts: string[] = [''];
-  private readonly codes = new Map([['', BLANK]]);
+  /** The texts as they were written, and the code of each. */
+  private readonly spellings: string[] = [];
+  private readonly codes: number[] = [];
+  /** Pairs of a hash, and one more than the index of its spelling. At most half are used. */
+  private slots = new Int32Array(1 << 10);
   private characters = 0;
 
-  code(text: string): number {
-    return this.codes.get(text) ?? this.add(text);
+  /** Of a text, or of a part of one. */
+  code(text: string, start = 0, end = text.length): number {
+    if (start === end) return BLANK;
+    let hash = HASH_SEED;
+    for (let at = start; at < end; at++) {
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x5bd1e995);
+      hash ^= hash >>> 15;
+    }
+    const { slots } = this;
+    const mask = slots.length - 2;
+    for (let slot = hash & mask; slots[slot + 1] > 0; slot = (slot + 2) & mask) {
+      if (slots[slot] !== hash) continue;
+      const spelling = this.spellings[slots[slot + 1] - 1];
+      let at = spelling.length === end - start ? start : -1;
+      while (at >= 0 && at < end && text.charCodeAt(at) === spelling.charCodeAt(at - start)) at++;
+      if (at === end) return this.codes[slots[slot + 1] - 1];
+    }
+    return this.add(text.slice(start, end), hash);
   }
 
-  private add(text: string): number {
+  private add(text: string, hash: number): number {
     this.characters += text.length;
-    if (this.codes.size > MOST_TEXTS) throw tooLarge('The data', MOST_TEXTS, 'different value');
+    if (this.codes.length >= MOST_TEXTS) throw tooLarge('The data', MOST_TEXTS, 'different value');
     if (this.characters > MOST_CHARACTERS)
       throw tooLarge('The text in the data', MOST_CHARACTERS, 'character');
     // V8 makes a longer slice a view, which would keep its whole chunk of the file alive.
     const copy = text.length < 13 ? text : ` ${text}`.slice(1);
     const clean = cleanText(copy);
     const code = clean === copy ? this.texts.push(copy) - 1 : this.code(clean);
-    this.codes.set(copy, code);
+    this.spellings.push(copy);
+    this.place(hash, this.codes.push(code));
+    const old = this.slots;
+    if (4 * this.codes.length > old.length) {
+      this.slots = new Int32Array(4 * old.length);
+      for (let slot = 0; slot < old.length; slot += 2) if (old[slot + 1] > 0) this.place(old[slot], old[slot + 1]);
+    }
     return code;
+  }
+
+  private place(hash: number, entry: number): void {
+    const { slots } = this;
+    let slot = hash & (slots.length - 2);
+    while (slots[slot + 1] > 0) slot = (slot + 2) & (slots.length - 2);
+    slots[slot] = hash;
+    slots[slot + 1] = entry;
   }
 }
 

@@ -33,7 +33,8 @@ export class Grid {
   private readonly hashRows: number[] = [];
 
   constructor(readonly sheet: Sheet) {
-    const all = new Uint32Array(sheet.rowCount).map((_, row) => row);
+    const all = new Uint32Array(sheet.rowCount);
+    for (let row = 0; row < all.length; row++) all[row] = row;
     this.usualLength = commonestLength(sheet);
     this.rows = sheet.names ? all : keepRows(all, (row) => !this.isComment(row));
     let width = sheet.names?.length ?? 0;

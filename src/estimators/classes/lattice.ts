@@ -4,8 +4,8 @@
  * whose chance is Dirichlet-multinomial. A point has the log concentrations after the profiles.
  */
 import { digamma, logGamma } from '../../math/special.js';
-import { dot, step } from '../../math/vectors.js';
-import { sumOf } from '../climbing/landscape.js';
+import { dot, step, sumOf } from '../../math/vectors.js';
+
 import type { Profiles } from './profiles.js';
 
 /** The draws are as many as give at most `NODES` × classes² nodes: 24 for two classes, 14 for three, 6 for six. */

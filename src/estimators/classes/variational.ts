@@ -1,12 +1,12 @@
 /** The grade of membership model by variational EM from many starts, whose best optima are then refined. */
 import { bestAssignment } from '../../math/assignment.js';
 import { randomStream } from '../../math/random.js';
-import { dot, mean, step } from '../../math/vectors.js';
+import { dot, mean, step, sumOf } from '../../math/vectors.js';
 import type { ClassSpecification } from '../../models/classes/parts.js';
 import { takeTurns } from '../../platform/threads.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { Ending } from '../climbing/climber.js';
-import { sumOf } from '../climbing/landscape.js';
+
 import { stoppingWarnings } from '../climbing/search.js';
 import { joined } from '../climbing/solution.js';
 import type { Estimation, Estimator, EstimatorSetup, Marginals } from '../estimator.js';

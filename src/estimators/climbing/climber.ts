@@ -42,14 +42,15 @@ export class Climber {
     return columns.map((at) => hessian.times(new Float64Array(mode.length).fill(1, at, at + 1)));
   }
 
-  /** The covariance at a mode, times a vector. */
+  /** The covariance at a mode, times each of some vectors. */
   solve(
     mode: Float64Array,
     held: Uint8Array,
-    vector: Float64Array,
+    vectors: readonly Float64Array[],
     tolerance: number,
-  ): Float64Array | null {
-    return new Hessian(this.surface, mode, held).solve(vector, tolerance);
+  ): (Float64Array | null)[] {
+    const hessian = new Hessian(this.surface, mode, held);
+    return vectors.map((vector) => hessian.solve(vector, tolerance));
   }
 
   protected attempt(): Attempt {

@@ -24,6 +24,7 @@ export interface Peak {
 /** So many take about half a second to invert. */
 const MOST_FOR_WHOLE_MATRIX = 1000;
 const COLUMNS_PER_TASK = 26;
+const SOLVES_PER_TASK = 4;
 
 const FEWEST_PROBES = 32;
 
@@ -42,11 +43,11 @@ export async function inverted(pool: Pool, { point, held }: Peak): Promise<Covar
     const own = free.slice(task * COLUMNS_PER_TASK, (task + 1) * COLUMNS_PER_TASK);
     return climber.call('columns', point, held, own);
   });
-  const rows = columns
-    .flat()
-    .map((own, row, all) =>
-      Float64Array.from(free, (at, column) => (own[at] + all[column][free[row]]) / 2),
-    );
+  const rows = columns.flat().map((own, row, all) => {
+    const entries = new Float64Array(row + 1);
+    for (let column = 0; column <= row; column++) entries[column] = (own[free[column]] + all[column][free[row]]) / 2;
+    return entries;
+  });
   const whiten = whitening(rows);
   if (whiten === null) return null;
   // The columns of L⁻¹, by coordinate.
@@ -76,12 +77,13 @@ export async function probed(pool: Pool, peak: Peak): Promise<Covariance | null>
   const where = (holds: (index: number) => boolean, values: Float64Array): Float64Array =>
     values.map((value, index) => (held[index] === 0 && holds(index) ? value : 0));
   const isUsed = (vector: Float64Array): boolean => vector.some((value) => value !== 0);
-  const solveAll = (vectors: Float64Array[], tolerance: number): Promise<(Float64Array | null)[]> =>
-    pool.map(vectors.length, async (climber, at) =>
-      isUsed(vectors[at])
-        ? climber.call('solve', point, held, vectors[at], tolerance)
-        : vectors[at],
-    );
+  const solveAll = async (vectors: Float64Array[], tolerance: number): Promise<(Float64Array | null)[]> => {
+    const images = await pool.map(Math.ceil(vectors.length / SOLVES_PER_TASK), (climber, task) => {
+      const own = vectors.slice(task * SOLVES_PER_TASK, (task + 1) * SOLVES_PER_TASK);
+      return climber.call('solve', point, held, own, tolerance);
+    });
+    return images.flat();
+  };
 
   const levels = parameters
     .map((_, own) => where((index) => owners[index].own === own, curvature))

@@ -23,10 +23,14 @@ export class Hessian {
 
   times(vector: Float64Array): Float64Array {
     const { centre, nudged } = this;
-    const factor = NUDGE / vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    let largest = 0;
+    for (let index = 0; index < vector.length; index++) largest = Math.max(largest, Math.abs(vector[index]));
+    const factor = NUDGE / largest;
     step(nudged.point, centre.point, factor, vector);
     const { gradient } = this.surface.evaluate(nudged, POSTERIOR, true);
-    return centre.gradient.map((slope, index) => (slope - gradient[index]) / factor);
+    const image = new Float64Array(gradient.length);
+    for (let index = 0; index < image.length; index++) image[index] = (centre.gradient[index] - gradient[index]) / factor;
+    return image;
   }
 
   /**
@@ -40,6 +44,7 @@ export class Hessian {
     const precondition = (): Float64Array => residual.map((value, index) => value * reach[index]);
     const direction = precondition();
     let size = dot(residual, direction);
+    if (size === 0) return solution;
     const enough = share * size;
     for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
       const image = this.times(direction);

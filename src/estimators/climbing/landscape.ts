@@ -1,4 +1,5 @@
 /** A compiled objective beside its graph: what the coordinates of a point stand for. */
+import { sumOf } from '../../math/vectors.js';
 import { nodesOf, substitution, valueAt } from '../../model/algebra.js';
 import { exp, GLOBAL, is, normalised } from '../../model/expression.js';
 import type { Axis, Expression, Node } from '../../model/expression.js';
@@ -167,10 +168,6 @@ export class Landscape {
     }
     return this.pointOf(fields);
   }
-}
-
-export function sumOf(values: Float64Array): number {
-  return values.reduce((sum, value) => sum + value, 0);
 }
 
 /** For each unit, the row in which it is largest. */

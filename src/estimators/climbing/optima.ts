@@ -1,12 +1,13 @@
 /** Chooses among the starts' endings, and counts the distinct ones, in whatever order they come. */
+import { sumOf } from '../../math/vectors.js';
 import type { Responses } from '../../data/responses.js';
 import { dependsOn } from '../../model/algebra.js';
 import { ITEMS } from '../../model/expression.js';
 import type { Graph } from '../../model/graph.js';
-import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import { InputError } from '../../platform/errors.js';
+import { suspicionOf } from '../constant-key.js';
 import type { Ending } from './climber.js';
-import { likeliestOf, sumOf, type Chances } from './landscape.js';
+import { likeliestOf, type Chances } from './landscape.js';
 
 /** Two endings are one optimum if their objectives differ by less than this, plus a share ... */
 const SAME_OBJECTIVE = 1e-3;
@@ -33,6 +34,7 @@ export function keysOf({ scoring }: Graph, chances: Chances): Keys {
 
 /** The items on which some culture's likeliest answer differs. */
 export function countKeyDifferences(first: Keys, second: Keys): number {
+  if (first === second) return 0;
   const [left, right] = [first, second].map((keys) => keys.map(likeliestOf));
   const differs = (_: number, item: number): boolean =>
     left.some((key, culture) => key[item] !== right[culture][item]);
@@ -52,7 +54,7 @@ export function distinctOptima(
   endings: readonly (Ending & { readonly keys: Keys })[],
   data: Responses,
 ): Optimum[] {
-  const majorities = endings[0].keys.length > 0 ? countMajorities(data) : [];
+  const isSuspect = suspicionOf(data);
   const items = data.items.length;
   const finite = endings.filter(({ objective }) => Number.isFinite(objective));
   if (finite.length === 0)
@@ -62,7 +64,7 @@ export function distinctOptima(
   const all = finite.map((ending): Optimum => {
     const { keys } = ending;
     const counts = keyShares(keys).map((share) => share * items);
-    const isConstant = keys.length > 0 && isSuspect(counts, majorities, items);
+    const isConstant = keys.length > 0 && isSuspect(counts);
     return { ...ending, isConstant, starts: 1 };
   });
   const distinct: Optimum[] = [];
@@ -86,6 +88,7 @@ function byMerit(first: Optimum, second: Optimum): number {
 function isSame(first: Optimum, second: Optimum): boolean {
   const allowed = SAME_OBJECTIVE + SAME_OBJECTIVE_SHARE * Math.abs(first.objective);
   if (Math.abs(first.objective - second.objective) > allowed) return false;
+  if (first.keys === second.keys) return true;
   const others = second.keys.flat();
   return first.keys
     .flat()

@@ -24,6 +24,9 @@ export function eitherOf(...masks: (Uint8Array | undefined)[]): Uint8Array | und
   return masks.reduce((all, mask) => all?.map((bit, at) => bit | (mask?.[at] ?? 0)) ?? mask);
 }
 
+/** Enough to tell which starts have met. */
+const SCOUTING_TOLERANCE = 1e-8;
+
 const POWERS = [1e-12, 1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1];
 
 /**
@@ -45,6 +48,10 @@ const direct: Route = async (attempt, { point, held, heldAtFirst }) => {
   const first = heldAtFirst && (await ascend(attempt, point, conditions, ROUGH));
   return ascend(attempt, first?.site.point ?? point, { ...POSTERIOR, held }, FINE);
 };
+
+/** The first part of `direct`, on a sample. */
+const scouting: Route = (attempt, { point, held, heldAtFirst }) =>
+  ascend(attempt, point, { ...POSTERIOR, isSampled: true, held: eitherOf(held, heldAtFirst) }, SCOUTING_TOLERANCE);
 
 const FADING_WEIGHTS = [0.1, 1e-3];
 const WILD_SPREAD = 2.5;
@@ -104,4 +111,4 @@ const annealing: Route = async (attempt, { seed, number, point, held, ...masks }
   return ascend(attempt, chain.here.point, { ...POSTERIOR, temperature: 0, held }, FINE);
 };
 
-export const ROUTES = { direct, fading, annealing };
+export const ROUTES = { direct, scouting, fading, annealing };

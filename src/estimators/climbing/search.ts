@@ -8,9 +8,9 @@ import { sweepCost } from '../../sampling/cost.js';
 import type { EstimatorSetup, Search } from '../estimator.js';
 import type { Ending } from './climber.js';
 import type { Landscape } from './landscape.js';
-import { countKeyDifferences, distinctOptima, keysOf, type Optimum } from './optima.js';
+import { countKeyDifferences, distinctOptima, keysOf, type Keys, type Optimum } from './optima.js';
 import { Pool } from './pool.js';
-import type { ROUTES } from './routes.js';
+import type { ROUTES, Start } from './routes.js';
 import { startsOf } from './starts.js';
 
 export interface ClimbingMethod {
@@ -36,6 +36,9 @@ const FEWEST_STARTS = 8;
 /** A model with nothing discrete seldom has a second optimum. On large data it gets one start. */
 const MOST_SMOOTH_STARTS = 4;
 
+/** Scouts have met if no coordinate differs by this much. */
+const SAME_PLACE = 0.25;
+
 const BASE_RATE_HELD: Warning = {
   code: 'base-rate-held',
   message:
@@ -56,19 +59,28 @@ export async function search(
   const mask = landscape.mask(({ field }) => held.includes(field));
   const isLate = (): boolean => performance.now() >= setup.deadline;
   const hasKeys = landscape.objective.side === ITEMS;
+  const withKeys = (ending: Ending): Ending & { keys: Keys } => {
+    if (!hasKeys) return { ...ending, keys: [] };
+    const point = landscape.arranged(ending.point);
+    return { ...ending, point, keys: keysOf(graph, landscape.chancesAt(point)) };
+  };
   let ended = 0;
-  const all = await Pool.for(landscape.surface.image, setup, (pool) =>
-    pool.map(starts, async (climber, number) => {
+  const all = await Pool.for(landscape.surface.image, setup, async (pool) => {
+    const startOf = (number: number): Start => ({ ...startAt(number), held: mask });
+    const isScouted = landscape.surface.image.hasSample && method.route === 'direct';
+    const leaders = isScouted ? await scout(pool, starts, startOf) : [];
+    const climbs = new Map<Start, Promise<Ending & { keys: Keys }>>();
+    return pool.map(starts, async (climber, number) => {
       if (number > 0 && isLate()) return [];
-      const start = { ...startAt(number), held: mask };
-      const ending = await climber.call('climb', method.route, start);
+      const start = leaders.at(number) ?? startOf(number);
+      const climb = climbs.get(start) ?? climber.call('climb', method.route, start).then(withKeys);
+      climbs.set(start, climb);
+      const ending = await climb;
       ended++;
       setup.onProgress?.(ended / starts);
-      if (!hasKeys) return [{ ...ending, keys: [] }];
-      const point = landscape.arranged(ending.point);
-      return [{ ...ending, point, keys: keysOf(graph, landscape.chancesAt(point)) }];
-    }),
-  );
+      return [{ ...ending, start: number }];
+    });
+  });
   const endings = all.flat();
   // Without keys to match, only the distinct optima need their classes in order.
   const optima = distinctOptima(endings, data).map((each) =>
@@ -104,6 +116,17 @@ export async function search(
     ...{ optima, held, warnings },
     search: { converged, starts: ended, iterations, objectiveName, objective, optima: listed },
   };
+}
+
+/** Climbs every start on a sample. @returns Where each is to go on from: those that met have one and the same. */
+async function scout(pool: Pool, starts: number, startOf: (number: number) => Start): Promise<Start[]> {
+  const all = await pool.map(starts, async (climber, number) => {
+    const start = startOf(number);
+    return { ...start, point: (await climber.call('climb', 'scouting', start)).point };
+  });
+  const isNear = ({ point }: Start, other: Start): boolean =>
+    point.every((own, at) => Math.abs(own - other.point[at]) < SAME_PLACE);
+  return all.map((start) => all.find((other) => isNear(start, other)) ?? start);
 }
 
 /** The global fields that the grids' priors read, where the items hold a key. */

@@ -3,7 +3,6 @@
  * Only known answers tell them apart, and that respondents who often stray are no near-copies.
  */
 import type { ByUnit } from '../../model/distributions.js';
-import { beyondChance } from './habits.js';
 import type { Thinned } from './thin.js';
 import type { Group, Tree } from './tree.js';
 
@@ -18,13 +17,13 @@ const ITEMS_TO_ASK = 5;
 /** That the tree's one family is the family, and not everyone else. */
 export function logOddsOfFamily(
   { data, items }: Thinned,
-  { counts, answers: [key, answer] }: Tree,
+  tree: Tree,
   members: Group,
   known: ByUnit<number>,
 ): { byPrior: number; byKnown: number } {
-  const labels = data.labels.length;
+  const [labels, key, answer] = [data.labels.length, tree.answers(), tree.answers(1)];
   const logPrior = (side: Group): number => {
-    const strays = side.map((each) => 1 - beyondChance(counts[each], labels));
+    const strays = side.map((each) => 1 - tree.fidelity([each]));
     const cost = strays.reduce((sum, rate) => sum + (rate / STRAYING.scale) ** 2 / 2, 0);
     return -STRAYING.shape * Math.log(STRAYING.shape + cost);
   };
@@ -42,9 +41,10 @@ export function logOddsOfFamily(
 /** The unknown items on which the two sides differ most surely. */
 export function mostTelling(
   { data, items }: Thinned,
-  { answers: [key, answer] }: Tree,
+  tree: Tree,
   known: ByUnit<number>,
 ): number[] {
+  const [key, answer] = [tree.answers(), tree.answers(1)];
   const apart = new Float64Array(items.length);
   key.forEach((chance, at) => {
     apart[Math.floor(at / data.labels.length)] += Math.abs(chance - answer[at]);

@@ -3,12 +3,12 @@ import type { Undecided } from '../../data/families.js';
 import { lineLength, type Responses } from '../../data/responses.js';
 import { logChoose } from '../../math/special.js';
 import type { ByUnit } from '../../model/distributions.js';
+import { Screen } from '../screen/screen.js';
 import { findCandidates } from './candidates.js';
-import { beyondChance, CONFUSED_LABELS, HARD_ITEMS, PLAIN, type Habit } from './habits.js';
-import { fidelity, sharedErrors, shareTurned } from './measures.js';
+import { sharedErrors, shareTurned } from './measures.js';
 import { logOddsOfFamily, mostTelling } from './root.js';
 import { thin } from './thin.js';
-import { fitTree, type Group, type Tree } from './tree.js';
+import { CONFUSED_LABELS, HARD_ITEMS, PLAIN, Tree, type Group, type Habit } from './tree.js';
 
 export interface Search {
   readonly families: readonly Group[];
@@ -41,12 +41,11 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
   const chosen = chooseFamilies(part.groups, fit, whole);
   const inWhole = (group: Group): Group => candidates[part.groups.indexOf(group)];
 
-  const isCamp = (group: Group): boolean =>
-    group.length >= Math.max(CAMP.members, CAMP.share * whole.respondents.length) &&
-    beyondChance(
-      fit([...without(chosen, group), group]).counts.at(-1) as Float64Array,
-      whole.labels.length,
-    ) < CAMP.kappa;
+  const isCamp = (group: Group): boolean => {
+    if (group.length < Math.max(CAMP.members, CAMP.share * whole.respondents.length)) return false;
+    const tree = fit([...without(chosen, group), group]);
+    return tree.fidelity([tree.lastVoter]) < CAMP.kappa;
+  };
   const split = chosen.length === 1 ? chosen[0] : chosen.find(isCamp);
   if (split === undefined)
     return {
@@ -70,10 +69,10 @@ export function searchFamilies(whole: Responses, known: ByUnit<number> = {}): Se
 type Fitter = (families: readonly Group[], habit?: Habit) => Tree;
 
 function remembering(data: Responses): Fitter {
-  const fits = new Map<string, Tree>();
+  const [screen, fits] = [new Screen(data), new Map<string, Tree>()];
   return (families, habit = CONFUSED_LABELS) => {
-    const key = `${habit.levels} ${families.join(';')}`;
-    const tree = fits.get(key) ?? fitTree(data, families, habit);
+    const key = `${habit} ${families.join(';')}`;
+    const tree = fits.get(key) ?? new Tree(screen, families, habit);
     fits.set(key, tree);
     return tree;
   };
@@ -91,7 +90,7 @@ function chooseFamilies(
     logChoose(respondents.length, group.length) -
     labels.length;
   const isFamily = (others: readonly Group[], group: Group): boolean =>
-    (fidelity(fit([...others, group]), group, labels.length) >= LEAST_FIDELITY ||
+    (fit([...others, group]).fidelity(group) >= LEAST_FIDELITY ||
       shareTurned(fit([...others, group]), fit(others), labels.length) >= LEAST_TURNED) &&
     sharedErrors(fit([...others, group]), group, labels.length) >= LEAST_SHARED &&
     gain(others, group) > DECISIVE &&
@@ -132,10 +131,10 @@ export function weighMembers(whole: Responses, families: readonly Group[]): numb
   if (families.length === 0) return [];
   const labels = whole.labels.length;
   const { data, groups } = thin(whole, families);
-  const { counts } = fitTree(data, groups, PLAIN);
+  const tree = new Tree(new Screen(data), groups, PLAIN);
   return groups.map((members) =>
     members.map((member) => {
-      const rate = beyondChance(counts[member], labels);
+      const rate = tree.fidelity([member]);
       return Math.log1p((labels * rate) / (1 - rate));
     }),
   );

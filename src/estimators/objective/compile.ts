@@ -1,6 +1,6 @@
 /** An objective as plain data that any thread can evaluate: printed code, and the memory that it runs on. */
 import { derivative, valueAt } from '../../model/algebra.js';
-import { GLOBAL, otherSide } from '../../model/expression.js';
+import { GLOBAL, ITEMS, otherSide } from '../../model/expression.js';
 import type { Expression, Node } from '../../model/expression.js';
 import { LOGIT_BOUND } from '../../model/graph.js';
 import { simdModule } from '../../platform/assets.js';
@@ -19,6 +19,9 @@ const EDGE = 2.5;
 
 /** The information comes from a sample of the units, if that has so many, and of each kind of response to each other unit. */
 const SAMPLED = { units: 8000, responses: 300 };
+
+/** Scouts climb on a sample of at least so many items, and responses to each respondent, if that is at most a third. */
+const SCOUTED = { items: 2000, responses: 20, leastStride: 3 };
 
 export interface Compiled {
   readonly objective: Objective;
@@ -73,8 +76,9 @@ export function compile(objective: Objective): Compiled {
     printed.set(formula, index);
     return index;
   };
+  const scoutStride = scoutStrideOf(objective);
   const placed = batches.map((batch) => ({
-    ...place(layout, batch, firstNodes.get(batch.grid) as number, functionOf),
+    ...place(layout, batch, firstNodes.get(batch.grid) as number, functionOf, scoutStride),
     stride: strideOf(objective, batch),
   }));
 
@@ -103,7 +107,7 @@ export function compile(objective: Objective): Compiled {
       ...{ table, counts, memory: numbers, weights, exponents, temperature, priorWeight, power },
       ...{ values, sums, priorSlopes, priorCurvatures, logPrior },
     },
-    ...{ prelude, slots, batches: placed },
+    ...{ prelude, slots, batches: placed, hasSample: scoutStride > 1 },
     places: Uint32Array.from(
       parameters.flatMap((each, at) => each.units.map((unit) => firstSlots[at] + unit)),
     ),
@@ -124,17 +128,29 @@ export function compile(objective: Objective): Compiled {
 }
 
 /** A batch's lines are in the order of their scores, so every few of them are a stratified sample. */
-function strideOf({ posterior, side, parameters }: Objective, { units }: Batch): number {
-  if (units.length < 2 * SAMPLED.units) return 1;
+function strideOf(objective: Objective, { units }: Batch): number {
+  const { posterior, side } = objective;
+  if (units.length < 2 * SAMPLED.units || climbsLatentSide(objective)) return 1;
   const { starts } = posterior.kinds.lines[otherSide(side)];
   const rarest = starts.reduce(
     (least, start, at) => Math.min(least, starts[at + 1] - start || least),
     Infinity,
   );
   const stride = Math.floor(Math.min(units.length / SAMPLED.units, rarest / SAMPLED.responses));
-  return parameters.some((each) => each.axis === side && each.units.length > 0)
-    ? 1
-    : Math.max(1, stride);
+  return Math.max(1, stride);
+}
+
+/** Rival keys differ on many items, and so show in a sample. The optima of classes can differ too little. */
+function scoutStrideOf(objective: Objective): number {
+  const { graph, kinds } = objective.posterior;
+  const [, respondents, items] = graph.units;
+  if (objective.side !== ITEMS || climbsLatentSide(objective)) return 1;
+  const stride = Math.min(items / SCOUTED.items, kinds.responses / respondents / SCOUTED.responses);
+  return stride < SCOUTED.leastStride ? 1 : Math.floor(stride);
+}
+
+function climbsLatentSide({ parameters, side }: Objective): boolean {
+  return parameters.some(({ axis, units }) => axis === side && units.length > 0);
 }
 
 function leafValues(firstNodes: ReadonlyMap<Grid, number>, nodes: number): Map<Node, Float64Array> {
@@ -157,6 +173,7 @@ function place(
   { grid, cells, rows, pairs, entries, ends }: Batch,
   firstNode: number,
   functionOf: (formula: Expression, isPrior: boolean) => number,
+  scoutStride: number,
 ): Omit<PlacedBatch, 'stride'> {
   const rowBytes = 8 * inVectors(grid.size);
   const runs = formulasOf(grid).flatMap((formula, kind) => {
@@ -178,9 +195,13 @@ function place(
     to += -to & 3;
     lines[4 * line + 1] = first + 4 * to;
   }
+  const address = layout.put(lines);
+  const count = Math.ceil(ends.length / scoutStride);
+  const lineAt = (_: number, at: number): number => lines[(at & ~3) * scoutStride + (at & 3)];
   return {
+    sample: [scoutStride > 1 ? layout.put(new Uint32Array(4 * count).map(lineAt)) : address, count],
     ...{ runs, rowBytes, rows, pairCount: pairs.length / 2, lineCount: ends.length },
     pairs: layout.put(Uint32Array.from(pairs, (row) => row * rowBytes)),
-    lines: layout.put(lines),
+    lines: address,
   };
 }

@@ -24,6 +24,8 @@ export interface Image {
   /** The printed functions that run before any batch. */
   readonly prelude: readonly number[];
   readonly batches: readonly PlacedBatch[];
+  /** Whether their samples are much less than they are. */
+  readonly hasSample: boolean;
   /** How many values the parameters have, with those that are not climbed. */
   readonly slots: number;
   /** For each coordinate of a point: its slot, and how far from 0 it can go. */
@@ -36,6 +38,8 @@ export interface Image {
 export interface PlacedBatch extends Readonly<
   Record<'rowBytes' | 'rows' | 'pairs' | 'pairCount' | 'lines' | 'lineCount', number>
 > {
+  /** The lines that scouts climb on, and how many they are. */
+  readonly sample: readonly [number, number];
   /** Finite differences take one line in so many. */
   readonly stride: number;
   /** The printed function `index` fills in the cells of one formula, and the next takes their slopes. */
@@ -50,6 +54,8 @@ export interface Conditions {
   readonly priorWeight: number;
   /** Of each response's density, if they are numbers. Default: 1. */
   readonly power?: number;
+  /** Whether only the batches' samples count. */
+  readonly isSampled?: boolean;
   /** 1 for each coordinate that stays where it is. */
   readonly held?: Uint8Array | undefined;
 }
@@ -121,7 +127,8 @@ export class Surface {
     sums.fill(0);
     this.logLikelihood = 0;
     for (const batch of batches) {
-      const { lines, lineCount, rows, pairs, pairCount, stride } = batch;
+      const { rows, pairs, pairCount, stride } = batch;
+      const [lines, lineCount] = conditions.isSampled ? batch.sample : [batch.lines, batch.lineCount];
       this.fillTable(batch);
       this.logLikelihood += expectation.expect(
         lines,

@@ -2,13 +2,13 @@
 import { measureMisfit } from '../../checks/misfit.js';
 import { offers, type Responses } from '../../data/responses.js';
 import { PROBABILITY_UNITS } from '../../engines/engine.js';
+import { suspicionOf } from '../../estimators/constant-key.js';
 import { normalize } from '../../math/special.js';
 import type { Discrete } from '../../model/graph.js';
-import { countMajorities, isSuspect } from '../../models/constant-key.js';
 import type { DrawBlock } from '../../models/draws.js';
 import type { Model } from '../../models/model.js';
 import type { Calibrate } from '../../options/method.js';
-import { byLabel, keyProbabilities } from '../answer-key.js';
+import { keyProbabilities, labeller } from '../answer-key.js';
 import type { Interpreter } from '../assemble.js';
 import {
   hasKey,
@@ -21,22 +21,29 @@ import { weighVotes } from './cautious.js';
 import { keyVariables, priorOf } from './keys.js';
 import { fitRecalibration, oddsIfUnknown, type Case } from './known.js';
 import { strengthAt } from './strength.js';
-import { answerOf, levelTies, type TieTest } from './ties.js';
+import { levelTies, setAnswer, type TieTest } from './ties.js';
+
+/** A few will do. Unless answers are known, their model may be of a part of the responses. */
+export interface Draws {
+  readonly model: Model;
+  readonly blocks: readonly DrawBlock[];
+}
 
 interface Posterior {
-  /** Gives draws, of which a few will do. */
-  readonly draws: () => Promise<readonly DrawBlock[]>;
+  readonly draw: () => Promise<Draws>;
   readonly isTie: TieTest;
   /** In place of the result's, and laid out as the model's are. */
   readonly probabilities?: Float64Array;
-  /** Where the model has items that came after the fit: that of the draws, and what it measured. */
-  readonly saved?: { readonly model: Model; readonly calibration: Calibration };
+  /** Where the model has items that came after the fit: what that measured. */
+  readonly saved?: Calibration;
 }
 
 /** At full strength, log odds of L become ln(1 + this × L) / this. */
 const SOFTENING = 0.7;
 /** Where the model fits, known answers must gain this much beyond what chance gives, to overrule it. */
 const DECISIVE_GAIN = 2;
+/** Chains resolve no longer log odds than these. */
+const LONGEST_ODDS = Math.log(PROBABILITY_UNITS);
 /** More known answers than this teach the few numbers that they fit nothing further. */
 const MOST_KNOWN = 1000;
 
@@ -51,55 +58,58 @@ export async function calibrate(
   result: ModelResult,
   model: Model,
   mode: Calibrate | undefined,
-  { draws, isTie, probabilities: given, saved }: Posterior,
+  { draw, isTie, probabilities: given, saved }: Posterior,
 ): Promise<void> {
   const variables = keyVariables(model);
   if (variables.length === 0 || !hasKey(result)) return;
-  const blocks = await draws();
+  const { model: drawn, blocks } = await draw();
   const z =
-    saved?.calibration.z ??
-    Math.max(measureMisfit(model, blocks), interpreter.misfit?.(model) ?? -Infinity);
+    saved?.z ??
+    Math.max(measureMisfit(drawn, blocks), interpreter.misfit?.(model) ?? -Infinity);
   const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return;
 
   const { labels } = model.data;
   const keys = (result.cultures ?? [result]).map(({ items }) => items);
-  const setAnswer = (item: ItemResult, probabilities: readonly number[]): void => {
-    item.probabilities = byLabel(labels, probabilities);
-    Object.assign(item, answerOf(labels, probabilities, item.majority));
+  const byLabel = labeller(labels);
+  const give = (item: ItemResult, probabilities: readonly number[]): void => {
+    item.probabilities = byLabel(probabilities);
+    setAnswer(item, labels, probabilities);
   };
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
       const posterior = given
         ? keyProbabilities(model.data, (at) => given[at], culture, index)
         : labels.map((label) => item.modelProbabilities[label]);
-      setAnswer(
-        item,
-        levelTies(
-          posterior,
-          (pair, gap) => offers(model.data, index, pair[1]) && isTie(culture, index, pair, gap),
-        ),
+      const levelled = levelTies(
+        posterior,
+        (pair, gap) => offers(model.data, index, pair[1]) && isTie(culture, index, pair, gap),
       );
-      item.modelProbabilities = { ...item.probabilities };
+      // Most items have no tie, and keep the records that they have.
+      if (levelled.every((chance, label) => chance === item.modelProbabilities[labels[label]]))
+        setAnswer(item, labels, levelled);
+      else {
+        give(item, levelled);
+        item.modelProbabilities = byLabel(levelled);
+      }
     });
   });
   if (mode === 'off') return;
 
   const strength =
-    saved?.calibration.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
+    saved?.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
   if (strength === 0 && !result.items.some(({ known }) => known)) return;
   const blends = keys.map((items, culture) => {
-    const members = [...result.respondents.keys()].filter(
-      (respondent) => (result.respondents[respondent].culture ?? 1) === culture + 1,
+    const isMember = new Uint8Array(result.respondents.length).map((_, respondent) =>
+      Number((result.respondents[respondent].culture ?? 1) === culture + 1),
     );
-    const drawn = saved?.model ?? model;
     const oddsOf = (known: ReadonlyMap<number, number>): Map<number, number[]> =>
       oddsIfUnknown(drawn, blocks, keyVariables(drawn)[culture], known);
     return blendKey(
       model,
       oddsOf,
-      { variable: variables[culture], items, members },
+      { variable: variables[culture], items, isMember },
       strength,
       interpreter.caution,
     );
@@ -115,8 +125,7 @@ export async function calibrate(
     items.forEach((item, index) => {
       if (item.known || item.responses === 0) return;
       const scores = blends[culture].scoresOf(index);
-      const { weights } = normalize(isTaught ? fitted.apply(scores) : scores);
-      setAnswer(item, levelTies(weights));
+      give(item, levelTies(normalize(isTaught ? fitted.apply(scores) : scores).weights));
     });
   });
 }
@@ -125,13 +134,14 @@ export async function calibrate(
 function hasRunAway({ items, warnings }: KeyedResult, data: Responses): boolean {
   if (!warnings.some(({ code }) => code === 'constant-key')) return false;
   const counts = data.labels.map((label) => items.filter(({ answer }) => answer === label).length);
-  return isSuspect(counts, countMajorities(data), items.length);
+  return suspicionOf(data)(counts);
 }
 
 interface Key {
   readonly variable: Discrete;
   readonly items: readonly ItemResult[];
-  readonly members: readonly number[];
+  /** By respondent. */
+  readonly isMember: Uint8Array;
 }
 
 interface Blend {
@@ -144,38 +154,34 @@ interface Blend {
 function blendKey(
   model: Model,
   oddsOf: (known: ReadonlyMap<number, number>) => Map<number, number[]>,
-  { variable, items, members }: Key,
+  { variable, items, isMember }: Key,
   strength: number,
   caution = 1,
 ): Blend {
   const { data } = model;
   const { labels } = data;
-  const known = new Map(
-    items.flatMap(({ known, answer }, item) =>
-      known ? [[item, labels.indexOf(answer)] as const] : [],
-    ),
-  );
-  const { evidence, logRates } = weighVotes(data, members, known);
+  const known = new Map<number, number>();
+  items.forEach((item, index) => item.known && known.set(index, labels.indexOf(item.answer)));
+  const { evidence, logRates } = weighVotes(data, isMember, known);
   const prior = priorOf(variable);
   const [softening, weight] = [SOFTENING * strength, caution * strength];
-  const softened = (scores: readonly number[], farthest: number): number[] => {
-    const most = Math.max(...scores);
-    return scores.map((score) => {
-      const odds = Math.min(most - score, farthest);
-      return softening > 0 ? Math.log1p(softening * odds) / softening : odds;
-    });
-  };
+  const softened = (odds: number): number =>
+    softening > 0 ? odds && Math.log1p(softening * odds) / softening : odds;
+  const cautious = new Float64Array(labels.length);
   const blend = (item: number, posterior: readonly number[]): number[] => {
-    const cautious = labels.map((_, label) => {
-      if (!offers(data, item, label)) return -Infinity;
+    let [surest, likeliest] = [-Infinity, -Infinity];
+    for (let label = 0; label < labels.length; label++) {
       const own = known.has(item) ? 0 : prior.logChance(item, label);
       const rate = prior.isLearned(item) ? logRates[label] : 0;
-      return own + rate + evidence[item * labels.length + label];
-    });
-    // Chains resolve no longer odds than these.
-    const fromModel = softened(posterior, Math.log(PROBABILITY_UNITS));
-    return softened(cautious, Infinity).map((odds, label) =>
-      odds === Infinity ? -odds : -weight * odds - (1 - weight) * fromModel[label],
+      cautious[label] = offers(data, item, label) ? own + rate + evidence[item * labels.length + label] : -Infinity;
+      surest = Math.max(surest, cautious[label]);
+      likeliest = Math.max(likeliest, posterior[label]);
+    }
+    return posterior.map((score, label) =>
+      cautious[label] === -Infinity
+        ? -Infinity
+        : -weight * softened(surest - cautious[label]) -
+          (1 - weight) * softened(Math.min(likeliest - score, LONGEST_ODDS)),
     );
   };
 

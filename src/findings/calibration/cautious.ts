@@ -2,10 +2,13 @@
  * A cautious key: one step of Dawid & Skene (1979) from the votes, with each item left out of its own
  * evidence. It is not iterated, since iterating is what lets respondents who err together take over.
  */
-import { forEachInLine, type Responses } from '../../data/responses.js';
+import type { Responses } from '../../data/responses.js';
 
 /** A respondent's confusions are shrunk to everyone's, as if by this many items of each label. */
 const SHRINKAGE = 5;
+
+/** A product of chances stays above this, so that few take a logarithm. */
+const LEAST_PRODUCT = 1e-200;
 
 export interface Votes {
   /** `[item][label]`: the log-likelihood of the item's responses. */
@@ -17,67 +20,86 @@ export interface Votes {
 /** @param known By item: its label, if that was given. */
 export function weighVotes(
   data: Responses,
-  members: readonly number[],
+  isMember: Uint8Array,
   known: ReadonlyMap<number, number>,
 ): Votes {
-  const { byRespondent } = data;
-  const [labels, kinds] = [data.labels.length, byRespondent.labels];
-  const shares = voteShares(data, members, known);
-  /** Adds to a table of `[label][kind]`. */
-  const tally = (respondent: number, counts: Float64Array): void => {
-    forEachInLine(byRespondent, respondent, (item, kind) => {
-      for (let label = 0; label < labels; label++)
-        counts[label * kinds + kind] += shares[item * labels + label];
-    });
-  };
-
-  const pooled = new Float64Array(labels * kinds).fill(1);
-  for (const respondent of members) tally(respondent, pooled);
-  const pooledTotals = rowTotals(pooled, kinds);
-  const prior = pooled.map(
-    (count, at) => (SHRINKAGE * count) / pooledTotals[Math.floor(at / kinds)],
-  );
-
+  const { starts, others, labels: kinds, count: items } = data.byItem;
+  const labels = data.labels.length;
+  const shares = voteShares(data, isMember, known);
+  const [counts, totals] = confusionCounts(data, isMember, shares);
   const evidence = new Float64Array(shares.length);
-  const counts = new Float64Array(prior.length);
-  for (const respondent of members) {
-    counts.set(prior);
-    tally(respondent, counts);
-    const totals = rowTotals(counts, kinds);
-    forEachInLine(byRespondent, respondent, (item, kind) => {
-      for (let label = 0, at = item * labels; label < labels; label++, at++)
-        evidence[at] += Math.log(
-          (counts[label * kinds + kind] - shares[at]) / (totals[label] - shares[at]),
-        );
-    });
-  }
-
   const rates = new Array<number>(labels).fill(1);
-  shares.forEach((share, at) => (rates[at % labels] += share));
+  for (let item = 0, own = 0; item < items; item++) {
+    for (let label = 0; label < labels; label++, own++) {
+      const share = shares[own];
+      let product = 1;
+      for (let kind = 0, group = item * kinds; kind < kinds; kind++, group++) {
+        for (let at = starts[group]; at < starts[group + 1]; at++) {
+          const row = others[at] * labels + label;
+          if (isMember[others[at]]) product *= (counts[row * kinds + kind] - share) / (totals[row] - share);
+          if (product > LEAST_PRODUCT) continue;
+          evidence[own] += Math.log(product);
+          product = 1;
+        }
+      }
+      evidence[own] += Math.log(product);
+      rates[label] += share;
+    }
+  }
   return { evidence, logRates: rates.map(Math.log) };
+}
+
+/** `[respondent][label][kind]`, shrunk to the members' together; and their totals over the kinds. */
+function confusionCounts(
+  { byItem, respondents, labels: { length: labels } }: Responses,
+  isMember: Uint8Array,
+  shares: Float64Array,
+): [Float64Array, Float64Array] {
+  const { starts, others, labels: kinds } = byItem;
+  const counts = new Float64Array(respondents.length * labels * kinds);
+  const totals = new Float64Array(respondents.length * labels).fill(SHRINKAGE);
+  const pooled = new Float64Array(labels * kinds).fill(1);
+  for (let group = 0; group < starts.length - 1; group++) {
+    const [first, kind] = [Math.floor(group / kinds) * labels, group % kinds];
+    for (let at = starts[group]; at < starts[group + 1]; at++) {
+      for (let label = 0, row = others[at] * labels; isMember[others[at]] && label < labels; label++, row++) {
+        counts[row * kinds + kind] += shares[first + label];
+        totals[row] += shares[first + label];
+        pooled[label * kinds + kind] += shares[first + label];
+      }
+    }
+  }
+  shareOut(pooled, kinds);
+  for (let at = 0; at < counts.length; at++) counts[at] += SHRINKAGE * pooled[at % pooled.length];
+  return [counts, totals];
 }
 
 /** `[item][label]`. The votes are squared, which leans towards the majority. */
 function voteShares(
-  { items, labels: { length: labels }, byRespondent }: Responses,
-  members: readonly number[],
+  { byItem, labels: { length: labels } }: Responses,
+  isMember: Uint8Array,
   known: ReadonlyMap<number, number>,
 ): Float64Array {
-  const votes = new Float64Array(items.length * labels);
-  for (const respondent of members) {
-    forEachInLine(byRespondent, respondent, (item, kind) => {
-      if (kind < labels) votes[item * labels + kind]++;
-    });
+  const { starts, others, labels: kinds, count: items } = byItem;
+  const squares = new Float64Array(items * labels);
+  for (let item = 0; item < items; item++) {
+    for (let label = 0, group = item * kinds; label < labels; label++, group++) {
+      let votes = 0;
+      for (let at = starts[group]; at < starts[group + 1]; at++) votes += isMember[others[at]];
+      squares[item * labels + label] = votes * votes;
+    }
   }
   for (const [item, label] of known)
-    votes.fill(0, item * labels, (item + 1) * labels)[item * labels + label] = 1;
-  const squares = votes.map((count) => count * count);
-  const totals = rowTotals(squares, labels);
-  return squares.map((square, at) => square && square / totals[Math.floor(at / labels)]);
+    squares.fill(0, item * labels, (item + 1) * labels)[item * labels + label] = 1;
+  return shareOut(squares, labels);
 }
 
-function rowTotals(table: Float64Array, width: number): Float64Array {
-  const totals = new Float64Array(table.length / width);
-  table.forEach((value, at) => (totals[Math.floor(at / width)] += value));
-  return totals;
+/** Divides each row by its total, in place. */
+function shareOut(table: Float64Array, width: number): Float64Array {
+  for (let first = 0; first < table.length; first += width) {
+    let total = 0;
+    for (let at = first; at < first + width; at++) total += table[at];
+    for (let at = first; at < first + width; at++) table[at] /= total || 1;
+  }
+  return table;
 }

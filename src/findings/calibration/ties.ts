@@ -57,27 +57,27 @@ export function tiesOfEstimation(
 /** Gives those that tie with the likeliest label their mean. */
 export function levelTies(
   probabilities: readonly number[],
-  isTie: (labels: Pair, gap: number) => boolean = () => false,
-): number[] {
+  isTie?: (labels: Pair, gap: number) => boolean,
+): readonly number[] {
   const leader = likeliest(probabilities);
-  const isTied = probabilities.map((probability, label) => {
+  const ties = (probability: number, label: number): boolean => {
     const gap = probabilities[leader] - probability;
-    return gap <= ROUNDING || isTie([leader, label], gap);
-  });
+    return gap <= ROUNDING || (isTie?.([leader, label], gap) ?? false);
+  };
+  if (!probabilities.some((own, label) => label !== leader && ties(own, label))) return probabilities;
+  const isTied = probabilities.map(ties);
   const level = mean(probabilities.filter((_, label) => isTied[label]));
   return probabilities.map((probability, label) => (isTied[label] ? level : probability));
 }
 
 /** Of labels that tie, the answer is the majority's if that is one, and otherwise the first. */
-export function answerOf(
+export function setAnswer(
+  item: Pick<ItemResult, 'answer' | 'tie' | 'majority'>,
   labels: readonly string[],
   probabilities: readonly number[],
-  majority: string | null,
-): Pick<ItemResult, 'answer' | 'tie'> {
-  const most = Math.max(...probabilities);
-  const leaders = labels.filter((_, label) => probabilities[label] === most);
-  return {
-    answer: leaders.find((label) => label === majority) ?? leaders[0],
-    tie: leaders.length > 1 ? leaders : null,
-  };
+): void {
+  const first = likeliest(probabilities);
+  const most = probabilities[first];
+  item.tie = probabilities.includes(most, first + 1) ? labels.filter((_, label) => probabilities[label] === most) : null;
+  item.answer = item.tie?.find((label) => label === item.majority) ?? labels[first];
 }

@@ -5,7 +5,7 @@ import type { AgreementMethod, PairMatrix } from '../../estimators/classical/agr
 import type { Analysis } from '../../estimators/classical/analyse.js';
 import { asNumbers, weightedMean } from '../../estimators/classical/informal.js';
 import { weighItem } from '../../estimators/classical/weighted-key.js';
-import { describeItem } from '../answer-key.js';
+import { labeller, likeliest, majorityOf } from '../answer-key.js';
 import { describeData } from '../assemble.js';
 import { keptColumnsOf } from '../effects.js';
 import { figure } from '../estimates.js';
@@ -26,12 +26,21 @@ export function describeConsensus(
   const { agreement, competences, secondLoadings } = analysis;
   const isYesNo = method !== 'correlation' && !data.multipleChoice;
   const prior = isYesNo ? [1 - baseRate, baseRate] : data.labels.map(() => 1);
+  const byLabel = labeller(data.labels);
   const items =
     method === 'correlation'
       ? weighValues(data, competences)
-      : data.items.map((_, item) =>
-          settleTie(describeItem(data, item, weighItem(data, item, competences, prior))),
-        );
+      : data.items.map((id, item) => {
+          const probabilities = weighItem(data, item, competences, prior);
+          return settleTie({
+            id,
+            text: data.itemTexts?.[item] ?? null,
+            responses: lineLength(data.byItem, item),
+            answer: data.labels[likeliest(probabilities)],
+            probabilities: byLabel(probabilities),
+            majority: majorityOf(data, item),
+          });
+        });
   return {
     formatVersion: FORMAT_VERSION,
     method,

@@ -48,12 +48,12 @@ export function doubtKey(fit: ModelFit): Doubt[] {
 
 /** They count as one more respondent, with whom even a single one can be seen to agree. */
 function withKnownAnswers({ data, result }: ModelFit): Responses {
+  if (!result.items.some(({ known }) => known)) return data;
   const known = result.items.flatMap(({ known, answer }, item) =>
     known
       ? [{ item, respondent: data.respondents.length, label: data.labels.indexOf(answer ?? '') }]
       : [],
   );
-  if (known.length === 0) return data;
   const given = listResponses(data.byItem);
   const [respondent, item, label] = (['respondent', 'item', 'label'] as const).map((column) =>
     Array.from(given[column]).concat(known.map((each) => each[column])),

@@ -62,7 +62,8 @@ function structureOf(fit: GcmFit): (string | false)[] {
   ];
 }
 
-function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
+function priorName({ alpha, beta }: BetaPrior, labels = 2, shapes?: readonly number[]): string {
+  if (shapes) return `Dirichlet(${shapes.join(', ')})`;
   return labels > 2 ? `symmetric Dirichlet(${alpha})` : `Beta(${alpha}, ${beta})`;
 }
 
@@ -70,9 +71,7 @@ function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
 function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumptions['priors'] {
   const { priors, biasShapes } = specification as ExtendedSpecification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
-  const bias = biasShapes
-    ? `Dirichlet(${biasShapes.join(', ')})`
-    : priorName(priors.bias, data.labels.length);
+  const bias = priorName(priors.bias, data.labels.length, biasShapes);
   return {
     ability: priorName(priors.ability),
     ...(freeBias && { bias }),
@@ -83,11 +82,11 @@ function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumption
 
 function priorsOf(fit: GcmFit): Assumptions['priors'] {
   const { result, data, settings } = fit;
-  const { priors, fixedBaseRate } = settings.specification;
+  const { priors, fixedBaseRate, baseRateShapes } = settings.specification as ExtendedSpecification;
   return {
     ...(result.population === null && unitPriorsOf(fit)),
     ...(fixedBaseRate === null && {
-      'the base rate of the answers': priorName(priors.baseRate, data.labels.length),
+      'the base rate of the answers': priorName(priors.baseRate, data.labels.length, baseRateShapes),
     }),
     ...(result.cultures?.[0].group === null && {
       'the cultures’ shares': 'symmetric Dirichlet(1)',

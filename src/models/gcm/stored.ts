@@ -19,6 +19,7 @@ export interface StoredGcm {
   readonly hierarchical?: boolean;
   readonly isCorrelated?: boolean;
   readonly biasShapes?: readonly number[];
+  readonly baseRateShapes?: readonly number[];
   /** `[culture][respondent]` */
   readonly pivot?: readonly number[];
 }

@@ -33,7 +33,7 @@ const COLUMNS: readonly Column<Item>[] = [
 export function keySections(whole: KeyedResult, hasDifficulty = true): Block[] {
   const items = hasDifficulty
     ? whole.items
-    : whole.items.map((item) => ({ ...item, difficulty: null }));
+    : whole.items.map((item) => (item.difficulty ? { ...item, difficulty: null } : item));
   const result = { ...whole, items };
   const terms = sentences(probabilityTerms(result), items[0].difficulty && DIFFICULTY_MEANING);
   const rows = sortedBy(items.filter(isOverturned), (item) => -certainty(item));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { KINDS } from '../../../bench/support/kinds.js';
-import { momentsOf, Residuals, zOf } from '../../../src/checks/patterns/agreement.js';
+import { Residuals, zOf } from '../../../src/estimators/screen/agreement.js';
 import { findPattern } from '../../../src/checks/patterns/pattern.js';
 import { simulate } from '../../../src/index.js';
 import { randomStream } from '../../../src/math/random.js';
@@ -30,7 +30,7 @@ test('three labels are a scale only if their names are in order too', () => {
 });
 
 test('among guessers who share a lean, the agreement is standard normal', () => {
-  const scores = drawn('guessing', 100).map((data) => zOf(momentsOf(new Residuals(data))));
+  const scores = drawn('guessing', 100).map((data) => zOf(new Residuals(data).moments()));
   const meanOf = (power) => scores.reduce((sum, z) => sum + z ** power, 0) / scores.length;
   expect(Math.abs(meanOf(1))).toBeLessThan(3.5 * Math.sqrt(1 / 100));
   expect(Math.abs(meanOf(2) - 1)).toBeLessThan(3.5 * Math.sqrt(2 / 100));
@@ -58,4 +58,16 @@ test.each(['graded', 'gpcm'])('a test by %s is seen as grades, or as ratings', a
     seed: 1,
   });
   expect(['grades', 'ratings']).toContain(findPattern(responses)?.kind);
+});
+
+test('a part of a large table shows its kind, and the camps are those of the whole', async () => {
+  const shape = { respondents: 4000, items: 30, seed: 1 };
+  const [answers, marks, camps] = await Promise.all(
+    [{}, { model: '2pl' }, { cultures: 2, abilityPrior: [6, 2] }].map((own) => simulate({ ...shape, ...own })),
+  );
+  expect(findPattern(answers.responses)).toBeNull();
+  expect(findPattern(marks.responses)).toEqual({ kind: 'marks' });
+  const found = findPattern(camps.responses).camps;
+  const alike = camps.respondents.filter(({ culture }, at) => culture - 1 === found[at]).length;
+  expect(Math.max(alike, 4000 - alike)).toBeGreaterThan(0.9 * 4000);
 });

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { runFit } from '../../../src/commands/fit.js';
 import { distinctOptima } from '../../../src/estimators/climbing/optima.js';
+import { suspicionOf } from '../../../src/estimators/constant-key.js';
+import { randomStream } from '../../../src/math/random.js';
 import { logit } from '../../../src/math/special.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
@@ -102,7 +104,30 @@ it('counts the optima of two camps', async () => {
   expect(search.optima[0].starts + search.optima[1].starts).toBe(search.starts);
 });
 
+it('finds two camps from a sample of many items, and climbs on them all', async () => {
+  const random = randomStream('1', 'camps');
+  const keys = [0, 1].map(() => Array.from({ length: 6000 }, () => Number(random() < 0.5)));
+  const data = responsesOf(10, 6000, (who, item) => keys[who % 2][item] ^ Number(random() < 0.1));
+  const { search } = await estimate('em', createGcmModel(data, specificationOf('gcm1')));
+  expect(search.optima).toHaveLength(2);
+  expect(search.optima[0].starts + search.optima[1].starts).toBe(search.starts);
+  expect(search.optima[1].keyDifferences / 6000).toBeCloseTo(0.5, 1);
+  // No model gives a response a greater chance than 0.9, and these give half of them ½.
+  expect(search.objective / data.count).toBeLessThan(-0.5);
+});
+
 describe('a constant key on mixed responses', () => {
+  it('is suspect only where the responses are mixed by more than chance', () => {
+    const random = randomStream('1', 'guessers');
+    const [mixed, lopsided, guessed] = [
+      (_, item) => item % 2,
+      (_, item) => Number(item < 10),
+      () => Number(random() < 0.45),
+    ].map((cell) => suspicionOf(responsesOf(9, 200, cell)));
+    expect([mixed([10, 190]), mixed([200, 0]), mixed([50, 150])]).toEqual([true, true, false]);
+    expect([lopsided([200, 0]), guessed([200, 0])]).toEqual([false, false]);
+  });
+
   it('is not preferred for its objective', () => {
     const data = responsesOf(3, 20, (_, item) => item % 2);
     const keysOf = (yes) => [[yes.map((chance) => 1 - chance), yes]];
