@@ -29,7 +29,7 @@ export class Given {
         : source;
     if (!isRecord(document)) throw new InputError(`${name} must hold an object, like ${EXAMPLE}.`);
     const isResult = 'formatVersion' in document;
-    if (isResult) refuseWithheld(document as object, name);
+    if (isResult) refuseWithheld(document, name);
     return new Given(name, isResult ? fieldsOfResult(document, name) : document, isResult);
   }
 
