@@ -85,5 +85,6 @@ export async function shareDraws<Setup>(
       }
     }),
   );
+  await threads.discard(count * bytesPerThread);
   return done;
 }

@@ -12,9 +12,9 @@ export interface Reserve {
   /** The verdict, the files, and the printing. */
   afterChecks(state: RunState): number;
   /** What the checks take before their first draw and after their last. */
-  readonly leastForChecks: number;
+  leastForChecks(): number;
   /** For a method other than MCMC. */
-  readonly afterSearch: number;
+  afterSearch(): number;
 }
 
 export interface Tasks {
@@ -26,14 +26,14 @@ export interface Tasks {
 /** In nanoseconds at a pace of 1: once, and for each scalar of the model, response, and value that the sample holds. */
 type Cost = Readonly<Partial<Record<'once' | 'scalars' | 'responses' | 'values', number>>>;
 
-/** They are on the high side. `bench/time-limit.ts` shows how near a limit they bring a run. */
+/** Printing is reckoned as for `--json`, which is the slowest. `bench/time-limit.ts` shows how near a limit they bring a run. */
 const COSTS = {
-  summaries: { once: 5e7, scalars: 3000, values: 45 },
-  result: { once: 5e7, scalars: 15_000, responses: 150 },
+  summaries: { once: 5e7, scalars: 2000, values: 40 },
+  result: { once: 5e7, scalars: 10_000, responses: 200 },
   leastChecks: { once: 2e8, scalars: 3000, responses: 250 },
   checks: { once: 5e8, scalars: 20_000, responses: 4000 },
-  printing: { once: 2e8, scalars: 10_000 },
-  saving: { once: 3e8, scalars: 15_000, responses: 50, values: 25 },
+  printing: { once: 2e8, scalars: 5000 },
+  saving: { once: 3e8, scalars: 15_000, responses: 250, values: 25 },
 } satisfies Record<string, Cost>;
 
 /** Sampling leaves the checks at most this share of the limit. They also get whatever else is left over. */
@@ -42,31 +42,34 @@ const CHECKS_SHARE = 0.15;
 /** Threads share memory and caches, so twice as many are not twice as fast. */
 const THREADS_POWER = 0.7;
 
-/** A step of the probe takes this long on the machine that `COSTS` are of. */
-const PROBE = { milliseconds: 40, steps: 256, nanosecondsPerStep: 350 };
+/** In milliseconds: how long a probe takes, and the wait for the next, since other jobs come and go. */
+const PROBE = { length: 25, wait: 2500 };
+/** A step of it takes this long on the machine that `COSTS` are of. */
+const STEP = { rows: 256, milliseconds: 0.09 };
 
 /** @param limit In milliseconds. */
 export function reserveFor(model: Model, limit: number, tasks: Tasks): Reserve {
-  const pace = measurePace();
+  const pace = new Pace();
   const { reals, categories, probabilities } = model.shape;
   const timeOf = (cost: Cost, state?: RunState): number => {
     const { once = 0, scalars = 0, responses = 0, values = 0 } = cost;
     const held = state ? valuesIn(state, reals, categories) : 0;
     const total = scalars * (reals + probabilities) + responses * model.data.count + values * held;
-    return (pace * (once + total)) / 1e6;
+    return (pace.now() * (once + total)) / 1e6;
   };
   const crew = tasks.threads ** THREADS_POWER;
   const afterChecks = (state?: RunState): number =>
     timeOf(COSTS.printing) + (tasks.isSaved ? timeOf(COSTS.saving, state) : 0);
-  const leastForChecks = timeOf(COSTS.leastChecks);
-  const checks = Math.min(CHECKS_SHARE * limit, leastForChecks + timeOf(COSTS.checks) / crew);
-  const afterSearch = timeOf(COSTS.result) + afterChecks();
+  const leastForChecks = (): number => timeOf(COSTS.leastChecks);
+  const checks = (): number =>
+    Math.min(CHECKS_SHARE * limit, leastForChecks() + timeOf(COSTS.checks) / crew);
   return {
-    ...{ afterChecks, leastForChecks, afterSearch },
+    ...{ afterChecks, leastForChecks },
+    afterSearch: () => timeOf(COSTS.result) + afterChecks(),
     afterSampling: (state) =>
       timeOf(COSTS.summaries, state) / crew +
       timeOf(COSTS.result) +
-      (tasks.isChecked ? checks : 0) +
+      (tasks.isChecked ? checks() : 0) +
       afterChecks(state),
   };
 }
@@ -78,14 +81,23 @@ function valuesIn({ sample, warmupDraws }: RunState, reals: number, categories: 
   return draws * sample.chains * (reals + categories / 4);
 }
 
-/** How slow it is, by the clock, at the kind of work that results take: small objects, and numbers as text. */
-function measurePace(): number {
-  const began = performance.now();
-  let steps = 0;
-  while (performance.now() - began < PROBE.milliseconds) {
-    const first = steps;
-    const rows = Array.from({ length: PROBE.steps }, (_, at) => ({ mean: 1 / (first + at + 0.5) }));
-    steps += JSON.stringify(rows) ? PROBE.steps : 0;
+/** How slow this machine is, by the clock, at the kind of work that results take: small objects, and numbers as text. */
+class Pace {
+  private spent = 0;
+  private steps = 0;
+  private dueAt = 0;
+
+  /** Over all its probes. */
+  now(): number {
+    const began = performance.now();
+    if (began >= this.dueAt) {
+      for (; performance.now() - began < PROBE.length; this.steps++)
+        JSON.stringify(
+          Array.from({ length: STEP.rows }, (_, at) => ({ mean: began / (at + 1.5) })),
+        );
+      this.spent += performance.now() - began;
+      this.dueAt = began + PROBE.wait;
+    }
+    return this.spent / (Math.max(1, this.steps) * STEP.milliseconds);
   }
-  return (1e6 * (performance.now() - began)) / (steps * PROBE.nanosecondsPerStep);
 }

@@ -33,7 +33,7 @@ export async function estimate(
     engine,
     device,
     threads,
-    deadline: deadline - (reserve?.afterSearch ?? 0),
+    deadline: deadline - (reserve?.afterSearch() ?? 0),
     signal,
     onProgress,
   };

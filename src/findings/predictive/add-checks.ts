@@ -33,7 +33,7 @@ export async function addChecks(
     onProgress?.({ phase: 'checking', sweeps, plannedSweeps: sweeps, fraction });
   };
   const end = deadline - (reserve?.afterChecks(run.state) ?? 0);
-  const least = reserve?.leastForChecks ?? 0;
+  const least = reserve?.leastForChecks() ?? 0;
   if (performance.now() + least > end) {
     result.warnings.push(...cutWarnings(0, 1));
     return null;
