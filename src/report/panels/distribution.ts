@@ -20,11 +20,12 @@ export function histogram(
   noun: string,
   { bins = 25, rule, showsTails }: Binning = {},
 ): Panel {
-  const finite = Float64Array.from(values).filter(Number.isFinite);
-  const [low, high] = x.domain ?? rangeOf(rule === undefined ? finite : [...finite, rule]);
+  const [low, high] = x.domain ?? rangeOf(values, rule);
   const width = (high - low || 1) / bins;
   const counts = new Array<number>(bins).fill(0);
-  for (const value of finite) counts[Math.min(bins - 1, Math.floor((value - low) / width))]++;
+  for (let at = 0; at < values.length; at++)
+    if (Number.isFinite(values[at]))
+      counts[Math.min(bins - 1, Math.floor((values[at] - low) / width))]++;
 
   const least = showsTails ? LOWEST_BAR * Math.max(...counts) : 0;
   const edge = (bin: number): number => low + bin * width;
@@ -46,8 +47,12 @@ export function evenlySpaced<Value>(values: readonly Value[], most: number): rea
   return Array.from({ length: most }, (_, index) => values[Math.round(index * step)]);
 }
 
-function rangeOf(values: Iterable<number>): [number, number] {
-  let [low, high] = [Infinity, -Infinity];
-  for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
+function rangeOf(values: ArrayLike<number>, rule?: number): [number, number] {
+  let [low, high] = [rule ?? Infinity, rule ?? -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at])) continue;
+    low = Math.min(low, values[at]);
+    high = Math.max(high, values[at]);
+  }
   return [low, high];
 }

@@ -29,10 +29,16 @@ export function namedIntervals(intervals: readonly Interval[], x: Axis, rule?: n
   return { x, y: { names: intervals.map(({ name }) => name) }, layers };
 }
 
-export function rankedIntervals(intervals: readonly Interval[], y: Axis, noun: string): Panel {
-  const ranked = sortedBy(intervals, ({ mean }) => mean);
+/** @param intervalOf Spares a million rows an interval each, when few are drawn. */
+export function rankedIntervals<Row = Interval>(
+  rows: readonly Row[],
+  y: Axis,
+  noun: string,
+  intervalOf = (row: Row) => row as Interval,
+): Panel {
+  const ranked = sortedBy(rows, (row) => intervalOf(row).mean);
   const shown = evenlySpaced([...ranked.keys()], MOST_RANKS).map((rank) => ({
-    ...ranked[rank],
+    ...intervalOf(ranked[rank]),
     isMarked: false,
     place: rank + 1,
   }));

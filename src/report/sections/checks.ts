@@ -3,7 +3,7 @@ import { fixed } from '../../data/figures.js';
 import { counted, grouped } from '../../data/phrases.js';
 import type { Checks } from '../../findings/predictive/result.js';
 import { hasKey } from '../../findings/result.js';
-import type { ModelResult, Score } from '../../findings/result.js';
+import type { ModelRespondent, ModelResult, Score } from '../../findings/result.js';
 import { CHECKS_MEANING, checksOverview } from '../../findings/wording/checks.js';
 import { isolated } from '../../findings/wording/direction.js';
 import { sentences } from '../../findings/wording/phrases.js';
@@ -74,13 +74,14 @@ function scree({ eigenvalueRatio }: Checks): Block[] {
 
 function discrimination(result: ModelResult): Block[] {
   const { respondents, data } = result;
-  const rows = respondents.flatMap(({ id, hitRate, falseAlarmRate, agreement, flags }) => {
-    const [x, y] = agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
-    if (x === null || y === null) return [];
-    return { point: [x, y, isolated(id)] as const, isMarked: flags.length > 0 };
-  });
+  const ratesOf = ({ hitRate, falseAlarmRate, agreement }: ModelRespondent): (number | null)[] =>
+    agreement ? [agreement.chance, agreement.rate] : [falseAlarmRate, hitRate];
+  const rows = respondents.filter((row) => !ratesOf(row).includes(null));
   if (rows.length === 0) return [];
-  const shown = evenlySpaced(rows, MOST_POINTS);
+  const shown = evenlySpaced(rows, MOST_POINTS).map((row) => {
+    const [x, y] = ratesOf(row) as number[];
+    return { point: [x, y, isolated(row.id)] as const, isMarked: row.flags.length > 0 };
+  });
   const [across, up] = data.multipleChoice
     ? ['Share with the key, by chance', 'Share with the key']
     : ['False-alarm rate', 'Hit rate'];

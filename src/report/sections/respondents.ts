@@ -77,15 +77,18 @@ function measureFigure(
 ): Figure {
   const isNamed = respondents.length <= MOST_ROWS;
   const panels = measures.flatMap(({ label, of, neutral }) => {
-    const intervals = respondents.flatMap((respondent): Interval[] => {
-      const { mean, lower = null, upper = null } = of(respondent) ?? {};
-      const isMarked = respondent.flags.length > 0;
-      return mean === undefined ? [] : [{ name: respondent.id, mean, lower, upper, isMarked }];
-    });
+    const rows = respondents.filter(of);
+    const intervalOf = (row: RespondentResult): Interval => {
+      const { mean, lower, upper } = of(row) as Estimate;
+      return { name: row.id, mean, lower, upper, isMarked: row.flags.length > 0 };
+    };
     const axis = { label, domain: UNIT };
-    if (isNamed) return namedIntervals(intervals, axis, neutral);
-    const means = intervals.map(({ mean }) => mean);
-    return [rankedIntervals(intervals, axis, 'Respondents'), histogram(means, axis, 'Respondents')];
+    if (isNamed) return namedIntervals(rows.map(intervalOf), axis, neutral);
+    const means = rows.map((row) => intervalOf(row).mean);
+    return [
+      rankedIntervals(rows, axis, 'Respondents', intervalOf),
+      histogram(means, axis, 'Respondents'),
+    ];
   });
   const hasFlags = isNamed && respondents.some(({ flags }) => flags.length > 0);
   return figure(title, guide, {
