@@ -2,7 +2,7 @@
  * How near its `--time-limit` a whole saved fit ends: `node dist/bench/time-limit.js FILE:SECONDS...`.
  * It fails if one passes its limit without saying so.
  */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FitResult } from '../src/index.js';
@@ -15,10 +15,10 @@ for (const given of process.argv.slice(2)) {
   const out = mkdtempSync(join(tmpdir(), 'condorcet-limit-'));
   try {
     const { value, seconds } = await timed(() =>
-      runCondorcet(['fit', file], { 'time-limit': limit, seed: 1, out }),
+      runCondorcet(['fit', file, '--json'], { 'time-limit': limit, seed: 1, out }),
     );
-    const summary = JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')) as FitResult;
-    const isSaid = value.includes('too short to be kept');
+    const summary = JSON.parse(value) as FitResult;
+    const isSaid = summary.warnings.some(({ code }) => code === 'time-limit-passed');
     if (seconds > Number(limit) && !isSaid) process.exitCode = 1;
     rows.push({
       ...{ file, limit: Number(limit), seconds: Number(seconds.toFixed(1)), isSaid },

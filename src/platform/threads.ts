@@ -39,6 +39,15 @@ export function lendCallingThread(): void {
   isCallerFree = true;
 }
 
+let isFirstJob = true;
+
+/** Whence a time limit counts. The first job of such a program also answers for its start-up. */
+export function startOfLimit(began: number): number {
+  const start = isCallerFree && isFirstJob ? 0 : began;
+  isFirstJob = false;
+  return start;
+}
+
 /** Shared memory is left to pile up this far before the threads collect it. */
 const MOST_GARBAGE_BYTES = 2 ** 27;
 

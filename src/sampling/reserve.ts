@@ -36,7 +36,7 @@ const COSTS = {
   saving: { once: 3e8, scalars: 15_000, responses: 250, values: 25 },
 } satisfies Record<string, Cost>;
 
-/** Sampling leaves the checks at most this share of the limit. They also get whatever else is left over. */
+/** Sampling leaves the checks at most this share of the limit, if that is of any use. They also get whatever else is left over. */
 const CHECKS_SHARE = 0.15;
 
 /** Threads share memory and caches, so twice as many are not twice as fast. */
@@ -61,8 +61,9 @@ export function reserveFor(model: Model, limit: number, tasks: Tasks): Reserve {
   const afterChecks = (state?: RunState): number =>
     timeOf(COSTS.printing) + (tasks.isSaved ? timeOf(COSTS.saving, state) : 0);
   const leastForChecks = (): number => timeOf(COSTS.leastChecks);
+  const most = CHECKS_SHARE * limit;
   const checks = (): number =>
-    Math.min(CHECKS_SHARE * limit, leastForChecks() + timeOf(COSTS.checks) / crew);
+    leastForChecks() < most ? Math.min(most, leastForChecks() + timeOf(COSTS.checks) / crew) : 0;
   return {
     ...{ afterChecks, leastForChecks },
     afterSearch: () => timeOf(COSTS.result) + afterChecks(),

@@ -16,7 +16,7 @@ import { addTrust } from '../../findings/trust/trust.js';
 import type { Control } from '../../options/parse.js';
 import type { RunSettings } from '../../options/settings.js';
 import { InputError } from '../../platform/errors.js';
-import { availableThreads, Threads } from '../../platform/threads.js';
+import { availableThreads, startOfLimit, Threads } from '../../platform/threads.js';
 import { createJob } from '../../sampling/job.js';
 import {
   continueRun,
@@ -53,7 +53,7 @@ export async function withThreads<Result>(
   const threads = new Threads(count, work < BRIEF_WORK);
   threads.prestart();
   try {
-    const deadline = began + 1000 * timeLimit;
+    const deadline = startOfLimit(began) + 1000 * timeLimit;
     return await use({ threads, began, timeLimit, deadline, stop, signal, onProgress });
   } finally {
     await threads.close();
