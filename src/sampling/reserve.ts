@@ -33,7 +33,7 @@ const COSTS = {
   leastChecks: { once: 2e8, scalars: 3000, responses: 250 },
   checks: { once: 5e8, scalars: 20_000, responses: 4000 },
   printing: { once: 2e8, scalars: 5000 },
-  saving: { once: 3e8, scalars: 15_000, responses: 250, values: 25 },
+  saving: { once: 4.5e8, scalars: 15_000, responses: 250, values: 25 },
 } satisfies Record<string, Cost>;
 
 /** Sampling leaves the checks at most this share of the limit, if that is of any use. They also get whatever else is left over. */
