@@ -14,7 +14,7 @@ import { conclude, sampleOn, type Context } from './stages.js';
 
 /** Roughly the sweeps of one chain that cost as much as the method. It only decides the threads. */
 const SWEEPS: Record<EstimatorName, number> = {
-  em: 1e4,
+  em: 1e3,
   jml: 1e4,
   variational: 1e4,
   cml: 1e2,
