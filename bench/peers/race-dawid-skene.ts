@@ -27,7 +27,9 @@ const { sets, python, repeats } = program
   .opts<{ sets: (typeof SETS)[number][]; python: string; repeats: number }>();
 
 const folder = mkdtempSync(join(tmpdir(), 'condorcet-'));
-const [log, truth, answers] = ['log', 'truth', 'answers'].map((name) => join(folder, `${name}.csv`));
+const [log, truth, answers] = ['log', 'truth', 'answers'].map((name) =>
+  join(folder, `${name}.csv`),
+);
 
 async function race(name: (typeof SETS)[number]): Promise<string[]> {
   if (name === 'crowd-log') writeCrowdLog(name, log, truth);
@@ -59,7 +61,14 @@ async function race(name: (typeof SETS)[number]): Promise<string[]> {
 try {
   const rows = [];
   for (const name of sets) rows.push(await race(name));
-  const titles = ['Ours, s', 'Estimating, s', 'NumPy, s', 'Times ours', 'Answers alike', 'Widest gap'];
+  const titles = [
+    'Ours, s',
+    'Estimating, s',
+    'NumPy, s',
+    'Times ours',
+    'Answers alike',
+    'Widest gap',
+  ];
   printTable('Dawid-Skene by EM', ['Data', ...titles], rows);
 } finally {
   rmSync(folder, { recursive: true });

@@ -18,6 +18,7 @@ import { pickDraws } from './subsample.js';
 const DRAWS = 16;
 /** Among so many responses, a correlation of 0.01 between errors shows. */
 export const MISFIT_RESPONSES = 2 ** 16;
+const MOST_RESIDUALS = 2 ** 24;
 /** A meeting is of two respondents on an item. The limit keeps the work in step with the responses. */
 const MEETINGS = { perResponse: 24, least: 500_000 };
 
@@ -28,14 +29,23 @@ const MEETINGS = { perResponse: 24, least: 500_000 };
 export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): number {
   const layout = layoutOf(model);
   const picks = pickDraws(blocks, DRAWS);
-  const { data, side, units } = partOf(model.data, MISFIT_RESPONSES);
+  const { data, side, units } = partOf(
+    model.data,
+    MISFIT_RESPONSES,
+    MOST_RESIDUALS / (DRAWS * layout.kinds),
+  );
   const screen = new Screen(data);
   const { kernel } = screen;
   const panels = panelsOf(data);
   const largest = panels.reduce((most, { length }) => Math.max(most, length), 0);
   // Listed from the other side, so the names are the other way round.
   const { item: respondent, respondent: item, label } = listResponses(data.byRespondent);
-  const meetings = kernel.meetingsOf(screen.table, screen.put(respondent), screen.put(label), largest);
+  const meetings = kernel.meetingsOf(
+    screen.table,
+    screen.put(respondent),
+    screen.put(label),
+    largest,
+  );
 
   const inWhole = (own: ArrayLike<number>, ofSide: typeof side): ArrayLike<number> =>
     units && side === ofSide ? Uint32Array.from(own).map((unit) => units[unit]) : own;
@@ -49,7 +59,10 @@ export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): numbe
   }
 
   for (const panel of panels) kernel.meetRows(meetings, screen.put(panel));
-  const [products, squares, excess, variance] = rowsOf(screen.numbers(kernel.totalsOf(meetings)), 4);
+  const [products, squares, excess, variance] = rowsOf(
+    screen.numbers(kernel.totalsOf(meetings)),
+    4,
+  );
   return Math.max(
     mean(picks.map((_, draw) => standardised(products[draw], squares[draw]))),
     mean(picks.map((_, draw) => standardised(excess[draw], 2 * variance[draw]))),

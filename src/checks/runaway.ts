@@ -31,25 +31,25 @@ const FEWEST_RESPONDENTS = 5;
 /** Responses need no trial if they are this correlated: as they are, or where they are also this even. */
 const SAFE = { correlation: 0.3, ifEven: 0.15, imbalance: 0.2 };
 
-/** The imbalance of a base rate. Between two labels, these are rates of 0.7 and 0.8. */
-const LOPSIDED = { ifPulled: 0.4, ifOwn: 0.6 };
+/** The imbalance of a base rate. Between two labels, it is a rate of 0.7. */
+const LOPSIDED = 0.4;
 /** The log odds that a typical respondent knows a typical item: under these, a task is hard, or very hard. */
 const HARD = { withLean: 0.1, alone: -0.7 };
-/** As a z. */
-const SHARED_LEAN = 2;
+/** As a z. On a very hard task, the second is about halfway from uniform biases to those of a lean. */
+const SHARED_LEAN = { usual: 2, ifVeryHard: 1.5 };
 
 /** A large table is tried on so many responses; and on more, if the first comes this near to both limits. */
 const RESPONSES = { glance: 2 ** 12, trial: 2 ** 17 };
 const MARGIN = { imbalance: 0.1, level: 0.2 };
 
-/** Of the base rate, once the other priors no longer pull. It leaves a rare answer room to show. */
+/** It is worth ten items a label. Learned priors alone leave the base rate too loose to withstand a lean. */
+const STEADY_PRIOR: BetaPrior = { alpha: 10, beta: 10 };
+/** It leaves a rare answer room to show. */
 const LOOSE_PRIOR: BetaPrior = { alpha: 2, beta: 2 };
-/** For each label: the items that its prior is worth, where there may be a lean. */
-const STEADY_WEIGHT = 10;
 /** A smaller shape would put mass where no sampler goes. */
 const LEAST_SHAPE = 0.5;
 
-type SteadyPriors = Pick<ExtendedSpecification, 'priors' | 'biasShapes' | 'baseRateShapes'>;
+type SteadyPriors = Pick<ExtendedSpecification, 'priors' | 'biasShapes'>;
 
 /**
  * @param create Gives the model with the default priors.
@@ -69,34 +69,35 @@ export async function steadyPriors(
   let model = among(RESPONSES.glance);
   let plain = await tryPriors(model, signal);
   if (model !== whole) {
-    if (plain.imbalance < LOPSIDED.ifPulled - MARGIN.imbalance) return null;
+    if (plain.imbalance < LOPSIDED - MARGIN.imbalance) return null;
     if (plain.level > HARD.withLean + MARGIN.level) return null;
     model = among(RESPONSES.trial);
     plain = await tryPriors(model, signal);
   }
-  const isByLean = plain.level < HARD.withLean && plain.likeness > SHARED_LEAN;
   const isVeryHard = plain.level < HARD.alone && !onlyByLean;
-  if (plain.imbalance < LOPSIDED.ifPulled || !(isByLean || isVeryHard)) return null;
+  const isByLean =
+    plain.level < HARD.withLean &&
+    plain.likeness > SHARED_LEAN[isVeryHard ? 'ifVeryHard' : 'usual'];
+  if (plain.imbalance < LOPSIDED || !(isByLean || isVeryHard)) return null;
 
   // Priors that are learned do not pull, so a rate that stays far from even is the responses' own.
   const learner = await withLearnedPriors(model);
   const draws = await sample(learner, 200, signal);
-  const rates = chancesOf(learner, draws, 'baseRate', 1).flat().map(mean);
-  if (imbalanceOf(rates) > LOPSIDED.ifOwn) return null;
+  if (meanImbalance(learner, draws) > LOPSIDED) return null;
 
-  // Biases that are as varied as uniform ones share no lean, and only the abilities' prior pulled. If they
-  // are alike, the responses can hardly tell a lean from a rare answer, and the rate is held between the two.
-  const baseRate = isByLean ? shapesOf(rates, STEADY_WEIGHT * rates.length) : [];
-  const [ability, bias] = [['ability', true] as const, ['bias', isByLean] as const].map(([name, isFitted]) =>
-    isFitted && !model.specification.hierarchical ? matchingShapes(learner, draws, name) : [],
-  );
-  const betas = Object.entries({ ability, bias, baseRate })
-    .filter(([, shapes]) => shapes.length === 2)
-    .map(([name, [beta, alpha]]) => [name, { alpha, beta }] as const);
+  // Biases as varied as uniform ones share no lean. Then only the abilities' prior pulled, and an answer may be rare.
+  const priors = { ...model.specification.priors, baseRate: isByLean ? STEADY_PRIOR : LOOSE_PRIOR };
+  if (model.specification.hierarchical) return { priors };
+  const ability = matchingShapes(learner, draws, 'ability');
+  const bias = isByLean ? matchingShapes(learner, draws, 'bias') : [];
+  const asBeta = ([beta, alpha]: readonly number[]): BetaPrior => ({ alpha, beta });
   return {
-    priors: { ...model.specification.priors, baseRate: LOOSE_PRIOR, ...Object.fromEntries(betas) },
+    priors: {
+      ...priors,
+      ability: asBeta(ability),
+      ...(bias.length === 2 && { bias: asBeta(bias) }),
+    },
     ...(bias.length > 2 && { biasShapes: bias }),
-    ...(baseRate.length > 2 && { baseRateShapes: baseRate }),
   };
 }
 
@@ -105,12 +106,11 @@ async function tryPriors(
   signal?: AbortSignal,
 ): Promise<Record<'imbalance' | 'level' | 'likeness', number>> {
   const blocks = await sample(model, 100, signal);
-  const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
   const [ability, difficulty] = ['ability', 'difficulty'].map((name) =>
     mean(drawsOf(model, blocks, name).map((draws) => mean(draws.map(logit)))),
   );
   return {
-    imbalance: mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw])))),
+    imbalance: meanImbalance(model, blocks),
     level: ability - (difficulty || 0),
     likeness: likenessOfBiases(model, blocks),
   };
@@ -155,7 +155,7 @@ function likenessOfBiases(model: Model, blocks: readonly DrawBlock[]): number {
   return (scores.length * mean(scores)) / Math.sqrt(dot(scores, scores));
 }
 
-/** Of the Dirichlet with the means and total variance of the respondents' draws. */
+/** Of the Dirichlet with the means and total variance of the respondents' draws, to two digits. */
 function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string): number[] {
   const chances = chancesOf(model, blocks, name, model.data.respondents.length);
   const centres = chances.map((units) => mean(units.map(mean)));
@@ -163,10 +163,6 @@ function matchingShapes(model: Model, blocks: readonly DrawBlock[], name: string
     mean(units.map((draws) => mean(draws.map((draw) => (draw - centres[value]) ** 2)))),
   );
   const weight = mean(centres.map((centre) => centre * (1 - centre))) / mean(variances) - 1;
-  return shapesOf(centres, weight);
-}
-
-function shapesOf(centres: readonly number[], weight: number): number[] {
   return centres.map((centre) => Number(Math.max(LEAST_SHAPE, weight * centre).toPrecision(2)));
 }
 
@@ -186,7 +182,7 @@ export function staysEven(whole: Responses): boolean {
   new Tree(new Screen(data), [], CONFUSED_LABELS).answers().forEach((chance, at) => {
     keys[at % keys.length] += chance;
   });
-  return imbalanceOf(keys) < LOPSIDED.ifPulled - MARGIN.imbalance;
+  return imbalanceOf(keys) < LOPSIDED - MARGIN.imbalance;
 }
 
 /** From 0, where all labels are equally common, to 1, where there is only one. */
@@ -196,6 +192,12 @@ function imbalanceOf(amounts: readonly number[]): number {
   return excess / (even * (amounts.length - 1));
 }
 
+/** Of the base rate, over the draws. */
+function meanImbalance(model: Model, blocks: readonly DrawBlock[]): number {
+  const rates = chancesOf(model, blocks, 'baseRate', 1).flat();
+  return mean(rates[0].map((_, draw) => imbalanceOf(rates.map((own) => own[draw]))));
+}
+
 async function withLearnedPriors({ data, specification }: GcmVariant): Promise<Model> {
   const { createExtendedModel } = await import('../models/extended/model.js');
   const { known, keyPriors } = constraintsOf(specification);
@@ -203,7 +205,7 @@ async function withLearnedPriors({ data, specification }: GcmVariant): Promise<M
     cultures: 1,
     multipleChoice: false,
     ...specification,
-    priors: { ...DEFAULT_PRIORS, baseRate: LOOSE_PRIOR },
+    priors: { ...DEFAULT_PRIORS, baseRate: STEADY_PRIOR },
     constraints: { ...NO_CONSTRAINTS, known, keyPriors },
     hierarchical: true,
   });

@@ -22,9 +22,12 @@ export function doubtfulChoices(responses: Responses): Warning[] {
 function strayLabels({ items, labels, byItem }: Responses): Warning[] {
   const reach = labels.map(() => 0);
   for (let item = 0; item < items.length; item++)
-    for (let label = 0; label < labels.length; label++) reach[label] += Math.sign(labelCount(byItem, item, label));
+    for (let label = 0; label < labels.length; label++)
+      reach[label] += Math.sign(labelCount(byItem, item, label));
   const strays = [...labels.keys()].filter((label) => reach[label] === 1);
-  const owners = new Set(strays.map((label) => items.findIndex((_, item) => labelCount(byItem, item, label) > 0)));
+  const owners = new Set(
+    strays.map((label) => items.findIndex((_, item) => labelCount(byItem, item, label) > 0)),
+  );
   const usual = reach.filter((count) => count >= USUAL_ITEMS).length;
   const isOdd = usual > (labels.length - strays.length) / 2 && 2 * owners.size <= items.length;
   if (strays.length === 0 || !isOdd) return [];

@@ -11,22 +11,28 @@ export interface Part {
   readonly units: readonly number[] | null;
 }
 
-/** Each unit of the shorter side keeps about this many responses, however few are asked for. */
+/** Each unit of the shorter side keeps about this many responses, up to `most` in all. */
 const FEWEST_PER_UNIT = 20;
 
 /** Of the longer side, with about so many responses. It holds nothing else that is said of a unit, but the choices. */
-export function partOf(whole: Responses, responses: number): Part {
+export function partOf(whole: Responses, responses: number, most = Infinity): Part {
   const { respondents, items, count } = whole;
   const side = items.length > respondents.length ? 'items' : 'respondents';
-  const wanted = Math.max(responses, FEWEST_PER_UNIT * Math.min(items.length, respondents.length));
+  const needed = FEWEST_PER_UNIT * Math.min(items.length, respondents.length);
+  const wanted = Math.max(responses, Math.min(needed, most));
   if (wanted >= count) return { data: whole, side, units: null };
   const random = randomStream('', 'part');
   const units: number[] = [];
-  for (let unit = 0; unit < whole[side].length; unit++) if (random() * count < wanted) units.push(unit);
+  for (let unit = 0; unit < whole[side].length; unit++)
+    if (random() * count < wanted) units.push(unit);
   return { data: withOnly(whole, side, units), side, units };
 }
 
-export function withOnly(whole: Responses, side: Part['side'], units: readonly number[]): Responses {
+export function withOnly(
+  whole: Responses,
+  side: Part['side'],
+  units: readonly number[],
+): Responses {
   const { respondents, items, labels, dontKnow, multipleChoice, choices } = whole;
   const areItems = side === 'items';
   const own = someLines(areItems ? whole.byItem : whole.byRespondent, units);
@@ -51,7 +57,8 @@ function someLines(lines: Lines, units: readonly number[]): Lines {
   );
   for (let group = 0, end = 0; group < starts.length - 1; starts[++group] = end) {
     const from = units[Math.floor(group / labels)] * labels + (group % labels);
-    for (let at = lines.starts[from]; at < lines.starts[from + 1]; at++) others[end++] = lines.others[at];
+    for (let at = lines.starts[from]; at < lines.starts[from + 1]; at++)
+      others[end++] = lines.others[at];
   }
   return { count: units.length, labels, starts, others };
 }

@@ -24,7 +24,11 @@ export function suspicionOf(data: Responses): (keys: readonly number[]) => boole
     const rareCount = items - keys[usual];
     if (rareCount > RARE_SHARE * items) return false;
     leaders ??= countLeaders(data);
-    const needed = Math.max(FEWEST_DISSENTING_ITEMS, MIXED_SHARE * items, MAJORITY_FACTOR * rareCount);
+    const needed = Math.max(
+      FEWEST_DISSENTING_ITEMS,
+      MIXED_SHARE * items,
+      MAJORITY_FACTOR * rareCount,
+    );
     return sumOf(leaders) - leaders[usual] >= needed;
   };
 }
@@ -42,7 +46,10 @@ function countLeaders(data: Responses): number[] {
     const votes = overall.map(
       (share, label) => correlation * labelCount(byItem, item, label) + (1 - correlation) * share,
     );
-    const [first, last] = [votes.indexOf(Math.max(...votes)), votes.lastIndexOf(Math.max(...votes))];
+    const [first, last] = [
+      votes.indexOf(Math.max(...votes)),
+      votes.lastIndexOf(Math.max(...votes)),
+    ];
     if (first === last && lineLength(byItem, item) > 0) leaders[first]++;
   }
   return leaders;

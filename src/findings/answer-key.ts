@@ -4,7 +4,8 @@ import type { ItemResult } from './result.js';
 /** The place of the largest probability; of several, the first. */
 export function likeliest(probabilities: readonly number[]): number {
   let best = 0;
-  for (let at = 1; at < probabilities.length; at++) if (probabilities[at] > probabilities[best]) best = at;
+  for (let at = 1; at < probabilities.length; at++)
+    if (probabilities[at] > probabilities[best]) best = at;
   return best;
 }
 

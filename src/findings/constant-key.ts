@@ -29,16 +29,14 @@ export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[
 export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64Array): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const keys = countKeys(model, (item) => probabilitiesYes[item]);
-  return suspicionOf(model.data)(keys)
-    ? [warningOf('The key', model)]
-    : [];
+  return suspicionOf(model.data)(keys) ? [warningOf('The key', model)] : [];
 }
 
 export function steadyingWarnings({ isSteadied }: Specification): Warning[] {
   if (!isSteadied) return [];
   const message =
     'Under uniform priors, the base rate ran towards one answer for every item, as it does when a task is hard or respondents share a lean. ' +
-    'So the priors were fitted to the responses, and hold it nearer to even. The responses can hardly tell that from an answer that is rare: if you know that one is, fit again with --base-rate-prior 1,1.';
+    'So the priors were fitted to the responses, and hold it nearer to even. If one answer really is rare, fit again with --base-rate-prior 1,1.';
   return [{ code: 'priors-fitted', message }];
 }
 

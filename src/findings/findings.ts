@@ -58,7 +58,8 @@ export function valuesOf(
 ): Values {
   const means = model.reals.map(({ name, offset, size }) => {
     const values = new Float64Array(size);
-    for (let scalar = 0; scalar < size; scalar++) values[scalar] = reals[offset + scalar]?.mean ?? NaN;
+    for (let scalar = 0; scalar < size; scalar++)
+      values[scalar] = reals[offset + scalar]?.mean ?? NaN;
     return [name, values] as const;
   });
   return { ...Object.fromEntries(means), ...chooseCategories(model, probabilities, choose) };
@@ -73,7 +74,8 @@ export function nested<Value>(
   const read = by.reduceRight<(row: number, unit: number) => Nested<Value>>((inner, name) => {
     const ids = axes[name];
     const places = [...new Array<unknown>(lengthOf(ids)).keys()];
-    const byLabel = typeof ids !== 'number' && /labels$/i.test(name) && labeller<Nested<Value>>(ids);
+    const byLabel =
+      typeof ids !== 'number' && /labels$/i.test(name) && labeller<Nested<Value>>(ids);
     return (row, unit) => {
       const list = places.map((place) => inner(row * places.length + place, unit));
       return byLabel ? byLabel(list) : list;
@@ -97,7 +99,8 @@ function chooseCategories(
     const chances = new Array<number>(Math.max(2, length)).fill(0.5);
     const values = new Float64Array(size).map((_, scalar) => {
       const first = own.offset + Math.floor(scalar / units) * length * units + (scalar % units);
-      for (let value = 0; value < length; value++) chances[value] = probabilities[first + value * units];
+      for (let value = 0; value < length; value++)
+        chances[value] = probabilities[first + value * units];
       if (length === 1) [chances[0], chances[1]] = [1 - chances[0], chances[0]];
       return choose(chances);
     });

@@ -6,7 +6,7 @@ export function sortedBy<Row>(rows: readonly Row[], keyOf: (row: Row) => number)
   const [taken, order] = [0, 1].map(() => new Uint32Array(rows.length));
   keys.forEach((key, at) => {
     let first = 0;
-    for (let end = sorted.length; first < end; ) {
+    for (let end = sorted.length; first < end;) {
       const middle = (first + end) >> 1;
       if (sorted[middle] < key) first = middle + 1;
       else end = middle;

@@ -14,7 +14,8 @@ test.each([
   const { data, units, ...rest } = partOf(whole, 600);
   expect(rest.side).toBe(side);
   expect(Math.abs(data.count - 600)).toBeLessThan(150);
-  const own = (row, column) => (side === 'items' ? cell(row, units[column]) : cell(units[row], column));
+  const own = (row, column) =>
+    side === 'items' ? cell(row, units[column]) : cell(units[row], column);
   const expected = responsesOf(data.respondents.length, data.items.length, own);
   for (const lines of ['byItem', 'byRespondent'])
     expect(listResponses(data[lines])).toEqual(listResponses(expected[lines]));

@@ -116,15 +116,22 @@ function expectOfTwo(line: usize, share: f64): void {
   const chances = table;
   let weight = f64x2.splat(1);
   for (let rows = first; rows < end; rows += 16) {
-    const left = f64x2.mul(v128.load(chances + load<u32>(rows, 0)), v128.load(chances + load<u32>(rows, 4)));
-    const right = f64x2.mul(v128.load(chances + load<u32>(rows, 8)), v128.load(chances + load<u32>(rows, 12)));
+    const left = f64x2.mul(
+      v128.load(chances + load<u32>(rows, 0)),
+      v128.load(chances + load<u32>(rows, 4)),
+    );
+    const right = f64x2.mul(
+      v128.load(chances + load<u32>(rows, 8)),
+      v128.load(chances + load<u32>(rows, 12)),
+    );
     weight = f64x2.mul(weight, f64x2.mul(left, right));
   }
   const total = f64x2.extract_lane(weight, 0) + f64x2.extract_lane(weight, 1);
   takeIn(total);
   weight = f64x2.mul(weight, f64x2.splat(share / total));
   const target = counts;
-  for (let rows = first; rows < end && load<u32>(rows) != 0; rows += 4) addTo(target + load<u32>(rows), weight);
+  for (let rows = first; rows < end && load<u32>(rows) != 0; rows += 4)
+    addTo(target + load<u32>(rows), weight);
 }
 
 /** Leaves a line's posterior in the weights. @returns The factor that makes them add up to 1. */

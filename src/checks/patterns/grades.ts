@@ -10,10 +10,14 @@ import { stepsOfNames } from './order.js';
 const LEAST_Z = 5;
 
 /** The first is `whole`, or a part of it. */
-export function lookLikeGrades({ labels, byItem, byRespondent }: Responses, whole: Responses): boolean {
+export function lookLikeGrades(
+  { labels, byItem, byRespondent }: Responses,
+  whole: Responses,
+): boolean {
   const { length } = labels;
   const steps = stepsOfNames(labels);
-  if (length < 3 || whole.respondents.length <= whole.items.length || steps.some(Number.isNaN)) return false;
+  if (length < 3 || whole.respondents.length <= whole.items.length || steps.some(Number.isNaN))
+    return false;
   const ranks = Float64Array.from(
     steps,
     (step) => steps.filter((other) => other < step).length - (length - 1) / 2,

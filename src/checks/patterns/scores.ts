@@ -43,9 +43,15 @@ export function lookLikeMarks(screen: Screen, whole: Responses): boolean {
   if (isClear && design <= 0) return false;
 
   const sums = screen.numbers(kernel.slopesOf(test));
-  const [ofRespondents, ofItems] = [0, 1].map((side) => screen.numbers(kernel.effectsOf(test, side)));
+  const [ofRespondents, ofItems] = [0, 1].map((side) =>
+    screen.numbers(kernel.effectsOf(test, side)),
+  );
   const slopes = withoutTrend(
-    Array.from(ofRespondents, (level, at) => ({ level, score: sums[2 * at], information: sums[2 * at + 1] })),
+    Array.from(ofRespondents, (level, at) => ({
+      level,
+      score: sums[2 * at],
+      information: sums[2 * at + 1],
+    })),
   );
   const logEvidence = (variance: number): number =>
     slopes.reduce((sum, { score, information }) => {

@@ -100,7 +100,8 @@ export class Dictionary {
     const old = this.slots;
     if (4 * this.codes.length > old.length) {
       this.slots = new Int32Array(4 * old.length);
-      for (let slot = 0; slot < old.length; slot += 2) if (old[slot + 1] > 0) this.place(old[slot], old[slot + 1]);
+      for (let slot = 0; slot < old.length; slot += 2)
+        if (old[slot + 1] > 0) this.place(old[slot], old[slot + 1]);
     }
     return code;
   }

@@ -45,7 +45,8 @@ export async function inverted(pool: Pool, { point, held }: Peak): Promise<Covar
   });
   const rows = columns.flat().map((own, row, all) => {
     const entries = new Float64Array(row + 1);
-    for (let column = 0; column <= row; column++) entries[column] = (own[free[column]] + all[column][free[row]]) / 2;
+    for (let column = 0; column <= row; column++)
+      entries[column] = (own[free[column]] + all[column][free[row]]) / 2;
     return entries;
   });
   const whiten = whitening(rows);
@@ -77,7 +78,10 @@ export async function probed(pool: Pool, peak: Peak): Promise<Covariance | null>
   const where = (holds: (index: number) => boolean, values: Float64Array): Float64Array =>
     values.map((value, index) => (held[index] === 0 && holds(index) ? value : 0));
   const isUsed = (vector: Float64Array): boolean => vector.some((value) => value !== 0);
-  const solveAll = async (vectors: Float64Array[], tolerance: number): Promise<(Float64Array | null)[]> => {
+  const solveAll = async (
+    vectors: Float64Array[],
+    tolerance: number,
+  ): Promise<(Float64Array | null)[]> => {
     const images = await pool.map(Math.ceil(vectors.length / SOLVES_PER_TASK), (climber, task) => {
       const own = vectors.slice(task * SOLVES_PER_TASK, (task + 1) * SOLVES_PER_TASK);
       return climber.call('solve', point, held, own, tolerance);

@@ -24,12 +24,14 @@ export class Hessian {
   times(vector: Float64Array): Float64Array {
     const { centre, nudged } = this;
     let largest = 0;
-    for (let index = 0; index < vector.length; index++) largest = Math.max(largest, Math.abs(vector[index]));
+    for (let index = 0; index < vector.length; index++)
+      largest = Math.max(largest, Math.abs(vector[index]));
     const factor = NUDGE / largest;
     step(nudged.point, centre.point, factor, vector);
     const { gradient } = this.surface.evaluate(nudged, POSTERIOR, true);
     const image = new Float64Array(gradient.length);
-    for (let index = 0; index < image.length; index++) image[index] = (centre.gradient[index] - gradient[index]) / factor;
+    for (let index = 0; index < image.length; index++)
+      image[index] = (centre.gradient[index] - gradient[index]) / factor;
     return image;
   }
 

@@ -51,7 +51,12 @@ const direct: Route = async (attempt, { point, held, heldAtFirst }) => {
 
 /** The first part of `direct`, on a sample. */
 const scouting: Route = (attempt, { point, held, heldAtFirst }) =>
-  ascend(attempt, point, { ...POSTERIOR, isSampled: true, held: eitherOf(held, heldAtFirst) }, SCOUTING_TOLERANCE);
+  ascend(
+    attempt,
+    point,
+    { ...POSTERIOR, isSampled: true, held: eitherOf(held, heldAtFirst) },
+    SCOUTING_TOLERANCE,
+  );
 
 const FADING_WEIGHTS = [0.1, 1e-3];
 const WILD_SPREAD = 2.5;

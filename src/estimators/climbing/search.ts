@@ -119,7 +119,11 @@ export async function search(
 }
 
 /** Climbs every start on a sample. @returns Where each is to go on from: those that met have one and the same. */
-async function scout(pool: Pool, starts: number, startOf: (number: number) => Start): Promise<Start[]> {
+async function scout(
+  pool: Pool,
+  starts: number,
+  startOf: (number: number) => Start,
+): Promise<Start[]> {
   const all = await pool.map(starts, async (climber, number) => {
     const start = startOf(number);
     return { ...start, point: (await climber.call('climb', 'scouting', start)).point };

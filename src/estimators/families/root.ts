@@ -39,11 +39,7 @@ export function logOddsOfFamily(
 }
 
 /** The unknown items on which the two sides differ most surely. */
-export function mostTelling(
-  { data, items }: Thinned,
-  tree: Tree,
-  known: ByUnit<number>,
-): number[] {
+export function mostTelling({ data, items }: Thinned, tree: Tree, known: ByUnit<number>): number[] {
   const [key, answer] = [tree.answers(), tree.answers(1)];
   const apart = new Float64Array(items.length);
   key.forEach((chance, at) => {

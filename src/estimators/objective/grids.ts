@@ -91,7 +91,9 @@ export function gridsOf(
       (side === ITEMS && valueAt(responses, unit) > MOST_RESPONSES)
         ? null
         : ruleNameOf(real, unit);
-    const alike = groupBy(units, (unit) => ownReals.reduce((name, real) => `${name} ${ruleName(real, unit)}`, ''));
+    const alike = groupBy(units, (unit) =>
+      ownReals.reduce((name, real) => `${name} ${ruleName(real, unit)}`, ''),
+    );
     const leafOf = new Map(inSet.map((each) => [each.field, field(side)]));
     const weight = field(side);
 

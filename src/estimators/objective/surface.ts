@@ -128,7 +128,9 @@ export class Surface {
     this.logLikelihood = 0;
     for (const batch of batches) {
       const { rows, pairs, pairCount, stride } = batch;
-      const [lines, lineCount] = conditions.isSampled ? batch.sample : [batch.lines, batch.lineCount];
+      const [lines, lineCount] = conditions.isSampled
+        ? batch.sample
+        : [batch.lines, batch.lineCount];
       this.fillTable(batch);
       this.logLikelihood += expectation.expect(
         lines,

@@ -31,7 +31,13 @@ export class Residuals extends Screen {
     const [pairs, product, scale, doubles, triples] = this.numbers(
       kernel.momentsOf(address, isAsked, camps, camp),
     );
-    return { pairs, product, scale, variance: doubles / dimensions, third: (6 * triples) / dimensions ** 2 };
+    return {
+      pairs,
+      product,
+      scale,
+      variance: doubles / dimensions,
+      third: (6 * triples) / dimensions ** 2,
+    };
   }
 }
 

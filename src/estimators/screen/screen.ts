@@ -22,7 +22,8 @@ export class Screen {
   constructor(readonly data: Responses) {
     const { labels, choices = [], byRespondent, byItem } = data;
     const imports = { env: { memory: this.memory } };
-    this.kernel = new WebAssembly.Instance(simdModule('screen'), imports).exports as Screen['kernel'];
+    this.kernel = new WebAssembly.Instance(simdModule('screen'), imports)
+      .exports as Screen['kernel'];
     const lines = [byRespondent, byItem].flatMap(({ starts, others }) => [starts, others]);
     const arrays = [choices, ...lines].map((values) => this.put(values));
     this.table = this.kernel.table(labels.length, byItem.labels, ...arrays);
@@ -36,15 +37,15 @@ export class Screen {
 
   /** A view, as is `numbers`. It lasts until the kernel next makes anything. */
   words(address: number): Int32Array {
-    return new Int32Array(this.memory.buffer, address, this.bytesAt(address) / 4);
+    return new Int32Array(this.memory.buffer, address >>> 0, this.bytesAt(address) / 4);
   }
 
   numbers(address: number): Float64Array {
-    return new Float64Array(this.memory.buffer, address, this.bytesAt(address) / 8);
+    return new Float64Array(this.memory.buffer, address >>> 0, this.bytesAt(address) / 8);
   }
 
   /** AssemblyScript keeps an object's size just before it. */
   private bytesAt(address: number): number {
-    return new Uint32Array(this.memory.buffer, address - 4, 1)[0];
+    return new Uint32Array(this.memory.buffer, (address >>> 0) - 4, 1)[0];
   }
 }

@@ -64,8 +64,7 @@ export async function calibrate(
   if (variables.length === 0 || !hasKey(result)) return;
   const { model: drawn, blocks } = await draw();
   const z =
-    saved?.z ??
-    Math.max(measureMisfit(drawn, blocks), interpreter.misfit?.(model) ?? -Infinity);
+    saved?.z ?? Math.max(measureMisfit(drawn, blocks), interpreter.misfit?.(model) ?? -Infinity);
   const calibration = { z, strength: 0, knownAnswers: 0 };
   result.calibration = calibration;
   if (mode === undefined) return;
@@ -97,8 +96,7 @@ export async function calibrate(
   });
   if (mode === 'off') return;
 
-  const strength =
-    saved?.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
+  const strength = saved?.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
   if (strength === 0 && !result.items.some(({ known }) => known)) return;
   const blends = keys.map((items, culture) => {
     const isMember = new Uint8Array(result.respondents.length).map((_, respondent) =>
@@ -173,7 +171,9 @@ function blendKey(
     for (let label = 0; label < labels.length; label++) {
       const own = known.has(item) ? 0 : prior.logChance(item, label);
       const rate = prior.isLearned(item) ? logRates[label] : 0;
-      cautious[label] = offers(data, item, label) ? own + rate + evidence[item * labels.length + label] : -Infinity;
+      cautious[label] = offers(data, item, label)
+        ? own + rate + evidence[item * labels.length + label]
+        : -Infinity;
       surest = Math.max(surest, cautious[label]);
       likeliest = Math.max(likeliest, posterior[label]);
     }

@@ -36,7 +36,8 @@ export function weighVotes(
       for (let kind = 0, group = item * kinds; kind < kinds; kind++, group++) {
         for (let at = starts[group]; at < starts[group + 1]; at++) {
           const row = others[at] * labels + label;
-          if (isMember[others[at]]) product *= (counts[row * kinds + kind] - share) / (totals[row] - share);
+          if (isMember[others[at]])
+            product *= (counts[row * kinds + kind] - share) / (totals[row] - share);
           if (product > LEAST_PRODUCT) continue;
           evidence[own] += Math.log(product);
           product = 1;
@@ -62,7 +63,11 @@ function confusionCounts(
   for (let group = 0; group < starts.length - 1; group++) {
     const [first, kind] = [Math.floor(group / kinds) * labels, group % kinds];
     for (let at = starts[group]; at < starts[group + 1]; at++) {
-      for (let label = 0, row = others[at] * labels; isMember[others[at]] && label < labels; label++, row++) {
+      for (
+        let label = 0, row = others[at] * labels;
+        isMember[others[at]] && label < labels;
+        label++, row++
+      ) {
         counts[row * kinds + kind] += shares[first + label];
         totals[row] += shares[first + label];
         pooled[label * kinds + kind] += shares[first + label];

@@ -47,10 +47,16 @@ export function calibrateEstimation(
   signal?: AbortSignal,
 ): Promise<void> {
   const draw = (): Promise<Draws> => {
-    const part = partOf(model.data, areUnitsAlike(model.posterior.graph) ? MISFIT_RESPONSES : Infinity);
+    const part = partOf(
+      model.data,
+      areUnitsAlike(model.posterior.graph) ? MISFIT_RESPONSES : Infinity,
+    );
     const start = model.reals.map(({ name, over }) => {
       const values = estimation.reals[name]?.estimate;
-      return [name, values && over === part.side ? valuesIn(part, model.data, values) : values] as const;
+      return [
+        name,
+        values && over === part.side ? valuesIn(part, model.data, values) : values,
+      ] as const;
     });
     const own = part.units ? interpreter.create(part.data, settings) : model;
     return drawNear(own, Object.fromEntries(start), signal);
@@ -84,7 +90,11 @@ export async function calibratePrediction(
 }
 
 /** A row of each unit's values, or several rows, for the units of a part. */
-function valuesIn({ side, units }: Part, whole: Responses, values: Float64Array): ArrayLike<number> {
+function valuesIn(
+  { side, units }: Part,
+  whole: Responses,
+  values: Float64Array,
+): ArrayLike<number> {
   const rows = rowsOf(values, values.length / whole[side].length);
   return units ? rows.flatMap((row) => units.map((unit) => row[unit])) : values;
 }

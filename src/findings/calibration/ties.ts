@@ -64,7 +64,8 @@ export function levelTies(
     const gap = probabilities[leader] - probability;
     return gap <= ROUNDING || (isTie?.([leader, label], gap) ?? false);
   };
-  if (!probabilities.some((own, label) => label !== leader && ties(own, label))) return probabilities;
+  if (!probabilities.some((own, label) => label !== leader && ties(own, label)))
+    return probabilities;
   const isTied = probabilities.map(ties);
   const level = mean(probabilities.filter((_, label) => isTied[label]));
   return probabilities.map((probability, label) => (isTied[label] ? level : probability));
@@ -78,6 +79,8 @@ export function setAnswer(
 ): void {
   const first = likeliest(probabilities);
   const most = probabilities[first];
-  item.tie = probabilities.includes(most, first + 1) ? labels.filter((_, label) => probabilities[label] === most) : null;
+  item.tie = probabilities.includes(most, first + 1)
+    ? labels.filter((_, label) => probabilities[label] === most)
+    : null;
   item.answer = item.tie?.find((label) => label === item.majority) ?? labels[first];
 }

@@ -62,8 +62,7 @@ function structureOf(fit: GcmFit): (string | false)[] {
   ];
 }
 
-function priorName({ alpha, beta }: BetaPrior, labels = 2, shapes?: readonly number[]): string {
-  if (shapes) return `Dirichlet(${shapes.join(', ')})`;
+function priorName({ alpha, beta }: BetaPrior, labels = 2): string {
   return labels > 2 ? `symmetric Dirichlet(${alpha})` : `Beta(${alpha}, ${beta})`;
 }
 
@@ -71,7 +70,9 @@ function priorName({ alpha, beta }: BetaPrior, labels = 2, shapes?: readonly num
 function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumptions['priors'] {
   const { priors, biasShapes } = specification as ExtendedSpecification;
   const { freeBias, freeDifficulty } = GCM_VARIANTS[specification.name];
-  const bias = priorName(priors.bias, data.labels.length, biasShapes);
+  const bias = biasShapes
+    ? `Dirichlet(${biasShapes.join(', ')})`
+    : priorName(priors.bias, data.labels.length);
   return {
     ability: priorName(priors.ability),
     ...(freeBias && { bias }),
@@ -82,11 +83,11 @@ function unitPriorsOf({ data, settings: { specification } }: GcmFit): Assumption
 
 function priorsOf(fit: GcmFit): Assumptions['priors'] {
   const { result, data, settings } = fit;
-  const { priors, fixedBaseRate, baseRateShapes } = settings.specification as ExtendedSpecification;
+  const { priors, fixedBaseRate } = settings.specification;
   return {
     ...(result.population === null && unitPriorsOf(fit)),
     ...(fixedBaseRate === null && {
-      'the base rate of the answers': priorName(priors.baseRate, data.labels.length, baseRateShapes),
+      'the base rate of the answers': priorName(priors.baseRate, data.labels.length),
     }),
     ...(result.cultures?.[0].group === null && {
       'the cultures’ shares': 'symmetric Dirichlet(1)',

@@ -18,8 +18,6 @@ export interface ExtendedSpecification extends GcmSpecification {
   readonly isCorrelated?: boolean;
   /** Among more than two labels: the shapes of the biases' Dirichlet prior, where they are not all α. */
   readonly biasShapes?: readonly number[];
-  /** The same of the base rates. */
-  readonly baseRateShapes?: readonly number[];
   /** `[culture][respondent]`: what chains number their cultures after, where those are inferred. */
   readonly pivot?: readonly number[];
 }

@@ -84,7 +84,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
       : cultures.map(() => (freeDifficulty ? model.item('difficulty', prior('difficulty')) : 0.5));
   const baseRate =
     labels.length > 2
-      ? model.global('baseRate', dirichlet(spec.baseRateShapes ?? even(priors.baseRate.alpha), linked))
+      ? model.global('baseRate', dirichlet(even(priors.baseRate.alpha), linked))
       : bothChances(declareBaseRate(model, spec));
   const offered = labels.map((label) =>
     math.data(

@@ -19,7 +19,6 @@ export interface StoredGcm {
   readonly hierarchical?: boolean;
   readonly isCorrelated?: boolean;
   readonly biasShapes?: readonly number[];
-  readonly baseRateShapes?: readonly number[];
   /** `[culture][respondent]` */
   readonly pivot?: readonly number[];
 }

@@ -63,7 +63,9 @@ test.each(['graded', 'gpcm'])('a test by %s is seen as grades, or as ratings', a
 test('a part of a large table shows its kind, and the camps are those of the whole', async () => {
   const shape = { respondents: 4000, items: 30, seed: 1 };
   const [answers, marks, camps] = await Promise.all(
-    [{}, { model: '2pl' }, { cultures: 2, abilityPrior: [6, 2] }].map((own) => simulate({ ...shape, ...own })),
+    [{}, { model: '2pl' }, { cultures: 2, abilityPrior: [6, 2] }].map((own) =>
+      simulate({ ...shape, ...own }),
+    ),
   );
   expect(findPattern(answers.responses)).toBeNull();
   expect(findPattern(marks.responses)).toEqual({ kind: 'marks' });

@@ -12,7 +12,12 @@ export function campSums(residuals: Residuals, camps: Words, fold: i32): Numbers
 }
 
 /** Each in turn joins the camp whose other members' residuals are most like theirs. @returns Whether any moved. */
-export function moveBetweenCamps(residuals: Residuals, camps: Words, fold: i32, sums: Numbers): bool {
+export function moveBetweenCamps(
+  residuals: Residuals,
+  camps: Words,
+  fold: i32,
+  sums: Numbers,
+): bool {
   let hasMoved = false;
   for (let respondent = 0; respondent < camps.length; respondent++) {
     const camp = camps[respondent];
@@ -25,11 +30,19 @@ export function moveBetweenCamps(residuals: Residuals, camps: Words, fold: i32, 
   return hasMoved;
 }
 
-function weigh(residuals: Residuals, sums: Numbers, fold: i32, respondent: i32, camp: i32, weight: f64): void {
+function weigh(
+  residuals: Residuals,
+  sums: Numbers,
+  fold: i32,
+  respondent: i32,
+  camp: i32,
+  weight: f64,
+): void {
   const rows = residuals.table.rows;
   const labels = residuals.table.labels;
   for (let given = 0; given < labels; given++) {
-    for (let at = rows.start(respondent, given), end = rows.start(respondent, given + 1); at < end; at++) {
+    const end = rows.start(respondent, given + 1);
+    for (let at = rows.start(respondent, given); at < end; at++) {
       const item = rows.others[at];
       if ((item & 1) == 1 - fold) continue;
       residuals.find(respondent, item, given);
@@ -39,7 +52,13 @@ function weigh(residuals: Residuals, sums: Numbers, fold: i32, respondent: i32, 
   }
 }
 
-function nearerCamp(residuals: Residuals, sums: Numbers, fold: i32, respondent: i32, camp: i32): i32 {
+function nearerCamp(
+  residuals: Residuals,
+  sums: Numbers,
+  fold: i32,
+  respondent: i32,
+  camp: i32,
+): i32 {
   const rows = residuals.table.rows;
   const labels = residuals.table.labels;
   let withOwn: f64 = 0;
@@ -47,7 +66,8 @@ function nearerCamp(residuals: Residuals, sums: Numbers, fold: i32, respondent: 
   let ownSquare: f64 = 1e-9;
   let otherSquare: f64 = 1e-9;
   for (let given = 0; given < labels; given++) {
-    for (let at = rows.start(respondent, given), end = rows.start(respondent, given + 1); at < end; at++) {
+    const end = rows.start(respondent, given + 1);
+    for (let at = rows.start(respondent, given); at < end; at++) {
       const item = rows.others[at];
       if ((item & 1) == 1 - fold) continue;
       residuals.find(respondent, item, given);

@@ -48,12 +48,19 @@ export function beyondChance(counts: Numbers, first: i32, labels: i32, levels: i
     total += byGiven[given];
   }
   let byChance: f64 = 0;
-  for (let label = 0; label < labels && total > 0; label++) byChance += (byGiven[label] * bySeen[label]) / total;
+  for (let label = 0; label < labels && total > 0; label++)
+    byChance += (byGiven[label] * bySeen[label]) / total;
   return (max<f64>(0, hits - byChance) + 0.5) / (total - byChance + 1);
 }
 
 /** The General Condorcet Model on a grid of difficulties, by EM on who knew and who guessed. */
-function estimateKnowing(counts: Numbers, chances: Numbers, first: i32, labels: i32, levels: i32): void {
+function estimateKnowing(
+  counts: Numbers,
+  chances: Numbers,
+  first: i32,
+  labels: i32,
+  levels: i32,
+): void {
   const kappa = beyondChance(counts, first, labels, levels);
   let odds = kappa / (1 - kappa);
   for (let label = 0; label < labels; label++) guessed[label] = byGiven[label] + 1;
@@ -96,7 +103,13 @@ function shareOut(labels: i32): void {
   for (let label = 0; label < labels; label++) bias[label] = guessed[label] / total;
 }
 
-export function estimate(habit: i32, counts: Numbers, chances: Numbers, first: i32, labels: i32): void {
+export function estimate(
+  habit: i32,
+  counts: Numbers,
+  chances: Numbers,
+  first: i32,
+  labels: i32,
+): void {
   estimateKnowing(counts, chances, first, labels, levelsOf(habit));
   if (habit != CONFUSED_LABELS) return;
   for (let given = 0, at = first; given < labels; given++)

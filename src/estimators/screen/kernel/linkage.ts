@@ -91,7 +91,8 @@ export function tallyAgreement(linkage: Linkage, row: i32): void {
       for (let label = 0; label < labels; label++) {
         const more = label == given ? MATCHED : SHARED;
         const end = columns.start(item, label + 1);
-        for (let at = columns.start(item, label); at < end && others[at] < row; at++) tallies[others[at]] += more;
+        for (let at = columns.start(item, label); at < end && others[at] < row; at++)
+          tallies[others[at]] += more;
       }
     }
   }
@@ -101,7 +102,12 @@ export function tallyAgreement(linkage: Linkage, row: i32): void {
     let byChance: f64 = 0;
     for (let label = 0; label < labels; label++)
       byChance += shared * shares[row * labels + label] * shares[other * labels + label];
-    linkage.add(row, other, <f32>(<f64>(<u32>(tallies[other] >> 32)) - byChance), <f32>(shared - byChance));
+    linkage.add(
+      row,
+      other,
+      <f32>(<f64>(<u32>(tallies[other] >> 32)) - byChance),
+      <f32>(shared - byChance),
+    );
     tallies[other] = 0;
   }
 }
@@ -132,7 +138,8 @@ export function linkClusters(linkage: Linkage, least: f64): Numbers {
     isGone[other] = 1;
     bounds[row] = 0;
     for (let each = 0, at = 2 * other * size; each < size; each++, at += 2)
-      if (each != row && !isGone[each]) linkage.add(row, each, linkage.pairs[at], linkage.pairs[at + 1]);
+      if (each != row && !isGone[each])
+        linkage.add(row, each, linkage.pairs[at], linkage.pairs[at + 1]);
   }
   for (let row = 0; row < size; row++) {
     if (isGone[row] || linkage.rooms[row] == 0) continue;

@@ -38,12 +38,24 @@ export class Meetings {
   }
 }
 
-export function meetingsOf(table: Table, respondents: Words, given: Words, largestPanel: i32): Meetings {
+export function meetingsOf(
+  table: Table,
+  respondents: Words,
+  given: Words,
+  largestPanel: i32,
+): Meetings {
   return new Meetings(table, respondents, given, largestPanel);
 }
 
 /** @param chances `[kind][response − first]`, in rows of `width`. */
-export function takeChances(meetings: Meetings, draw: i32, first: i32, end: i32, chances: Numbers, width: i32): void {
+export function takeChances(
+  meetings: Meetings,
+  draw: i32,
+  first: i32,
+  end: i32,
+  chances: Numbers,
+  width: i32,
+): void {
   const kinds = meetings.table.rows.kinds;
   for (let response = first; response < end; response++)
     for (let kind = 0; kind < kinds; kind++)
@@ -70,7 +82,11 @@ function meetRow(meetings: Meetings, row: i32): void {
   const end = rows.start(row + 1, 0);
   let partners = 0;
   for (let own = rows.start(row, 0); own < end; own++) {
-    for (let other = meetings.latest[rows.others[own]]; other > 0; other = meetings.earlier[other - 1]) {
+    for (
+      let other = meetings.latest[rows.others[own]];
+      other > 0;
+      other = meetings.earlier[other - 1]
+    ) {
       const partner = meetings.respondents[other - 1];
       if (places[partner] == 0) {
         meetings.partners[partners] = partner;
@@ -111,7 +127,11 @@ function addPowers(sums: usize, product: v128): void {
   const square = f32x4.mul(product, product);
   v128.store(sums, f32x4.add(v128.load(sums), product));
   v128.store(sums, f32x4.add(v128.load(sums, DRAW_BYTES), square), DRAW_BYTES);
-  v128.store(sums, f32x4.add(v128.load(sums, 2 * DRAW_BYTES), f32x4.mul(square, square)), 2 * DRAW_BYTES);
+  v128.store(
+    sums,
+    f32x4.add(v128.load(sums, 2 * DRAW_BYTES), f32x4.mul(square, square)),
+    2 * DRAW_BYTES,
+  );
 }
 
 /** One respondent's pairs, at four draws. */
@@ -126,7 +146,10 @@ function addPairs(totals: usize, sums: usize, pairs: i32): void {
     allProducts = f32x4.add(allProducts, products);
     allSquares = f32x4.add(allSquares, squares);
     excess = f32x4.add(excess, f32x4.sub(f32x4.mul(products, products), squares));
-    variance = f32x4.add(variance, f32x4.sub(f32x4.mul(squares, squares), v128.load(sums, 2 * DRAW_BYTES)));
+    variance = f32x4.add(
+      variance,
+      f32x4.sub(f32x4.mul(squares, squares), v128.load(sums, 2 * DRAW_BYTES)),
+    );
   }
   addWide(totals, allProducts);
   addWide(totals + 8 * DRAWS, allSquares);

@@ -99,7 +99,8 @@ export function momentsOf(residuals: Residuals, isAsked: Words, camps: Words, ca
     let singles: f64 = 0;
     let doubles: f64 = 0;
     for (let given = 0; given < labels; given++) {
-      for (let at = columns.start(item, given), end = columns.start(item, given + 1); at < end; at++) {
+      const end = columns.start(item, given + 1);
+      for (let at = columns.start(item, given); at < end; at++) {
         const respondent = columns.others[at];
         const variance = residuals.variances[respondent];
         if (variance == 0 || (camp >= 0 && camps[respondent] != camp)) continue;

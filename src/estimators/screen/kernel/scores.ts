@@ -61,7 +61,8 @@ export function stepEffects(test: Test, isOfItems: bool): f64 {
     const easiness = test.mean + test.items.values[item];
     const by: f64 = isOfItems ? 1 : discrimination;
     const firstOne = columns.start(item, 1);
-    for (let at = columns.start(item, 0), end = columns.start(item, 2); at < end; at++) {
+    const end = columns.start(item, 2);
+    for (let at = columns.start(item, 0); at < end; at++) {
       const respondent = columns.others[at];
       const chance = sigmoid(easiness + discrimination * test.respondents.values[respondent]);
       const unit = isOfItems ? item : respondent;
@@ -89,12 +90,15 @@ export function discriminate(test: Test): void {
     const easiness = test.mean + test.items.values[item];
     let gradient = (1 - own) / DISCRIMINATION_VARIANCE;
     let precision = 1 / DISCRIMINATION_VARIANCE;
-    for (let at = columns.start(item, 0), end = columns.start(item, 2); at < end; at++) {
+    const end = columns.start(item, 2);
+    for (let at = columns.start(item, 0); at < end; at++) {
       const respondent = columns.others[at];
       const mark = <f64>(at >= columns.start(item, 1));
       const fitted = sigmoid(easiness + own * respondents.values[respondent]);
       const rest = respondents.precisions[respondent] - own * own * fitted * (1 - fitted);
-      const level = respondents.values[respondent] - (own * (mark - fitted)) / max(1 / respondents.variance, rest);
+      const level =
+        respondents.values[respondent] -
+        (own * (mark - fitted)) / max(1 / respondents.variance, rest);
       const chance = sigmoid(easiness + own * level);
       gradient += (mark - chance) * level;
       precision += chance * (1 - chance) * level * level;
@@ -102,7 +106,8 @@ export function discriminate(test: Test): void {
     discriminations[item] = max<f64>(0, own + gradient / precision);
     sum += discriminations[item];
   }
-  for (let item = 0; item < columns.count; item++) discriminations[item] *= <f64>columns.count / sum;
+  for (let item = 0; item < columns.count; item++)
+    discriminations[item] *= <f64>columns.count / sum;
 }
 
 /** For each respondent, a score and its information, whose ratio is about their slope less 1. */
@@ -115,7 +120,8 @@ export function slopesOf(test: Test): Numbers {
     let squares: f64 = 0;
     let residuals: f64 = 0;
     let products: f64 = 0;
-    for (let at = rows.start(respondent, 0), end = rows.start(respondent, 2); at < end; at++) {
+    const end = rows.start(respondent, 2);
+    for (let at = rows.start(respondent, 0); at < end; at++) {
       const item = rows.others[at];
       const mark = <f64>(at >= rows.start(respondent, 1));
       const by = test.discriminations[item];

@@ -54,7 +54,8 @@ export class Tree {
     const beliefs = this.beliefs;
     let largest = beliefs[first];
     for (let at = first + 1; at < end; at++) if (beliefs[at] > largest) largest = beliefs[at];
-    for (let at = first; at < end; at++) beliefs[at] = beliefs[at] == largest ? 1 : Math.exp(beliefs[at] - largest);
+    for (let at = first; at < end; at++)
+      beliefs[at] = beliefs[at] == largest ? 1 : Math.exp(beliefs[at] - largest);
     this.logSum += largest;
   }
 }
@@ -105,7 +106,9 @@ export function maximise(tree: Tree): void {
       if (other / labels == state / labels) ofLevel += tree.stateCounts[other];
       if (other % labels == state % labels) ofLabel += tree.stateCounts[other];
     }
-    tree.prior[state] = Math.log(((ofLevel / <f64>(items + levels)) * ofLabel) / <f64>(items + labels));
+    tree.prior[state] = Math.log(
+      ((ofLevel / <f64>(items + levels)) * ofLabel) / <f64>(items + labels),
+    );
   }
 }
 
@@ -119,12 +122,14 @@ function infer(tree: Tree, item: i32, weight: f64): void {
   const chances = tree.chances;
   for (let at = 0; at < beliefs.length; at++) beliefs[at] = at < states ? tree.prior[at] : 0;
   for (let label = 0; label < labels; label++) {
-    for (let at = columns.start(item, label), end = columns.start(item, label + 1); at < end; at++) {
+    const end = columns.start(item, label + 1);
+    for (let at = columns.start(item, label); at < end; at++) {
       const voter = columns.others[at];
       const node = tree.parents[voter];
       const size = node > 0 ? labels : states;
       const from = voter * tree.stride + label * size;
-      for (let state = 0; state < size; state++) beliefs[node * states + state] += chances[from + state];
+      for (let state = 0; state < size; state++)
+        beliefs[node * states + state] += chances[from + state];
     }
   }
 
@@ -135,7 +140,8 @@ function infer(tree: Tree, item: i32, weight: f64): void {
     tree.exponentiate(first, first + labels);
     for (let state = 0; state < states; state++) {
       let sum: f64 = 0;
-      for (let label = 0; label < labels; label++) sum += beliefs[first + label] * chances[from + label * states + state];
+      for (let label = 0; label < labels; label++)
+        sum += beliefs[first + label] * chances[from + label * states + state];
       messages[first + state] = sum;
       beliefs[state] *= sum;
     }
@@ -148,8 +154,13 @@ function infer(tree: Tree, item: i32, weight: f64): void {
     // On an item that no member answered, the counts would only repeat the last estimate.
     let share: f64 = 0;
     for (let label = 0; label < labels; label++) if (beliefs[first + label] != 1) share = weight;
-    for (let state = 0; state < states; state++) messages[first + state] = beliefs[state] / messages[first + state];
-    for (let label = 0, at = (tree.parents.length + node - 1) * tree.stride; label < labels; label++) {
+    for (let state = 0; state < states; state++)
+      messages[first + state] = beliefs[state] / messages[first + state];
+    for (
+      let label = 0, at = (tree.parents.length + node - 1) * tree.stride;
+      label < labels;
+      label++
+    ) {
       let sum: f64 = 0;
       for (let state = 0; state < states; state++, at++) {
         const joint = messages[first + state] * beliefs[first + label] * chances[at];
@@ -180,12 +191,14 @@ function tally(tree: Tree, item: i32): void {
   const beliefs = tree.beliefs;
   const counts = tree.counts;
   for (let label = 0; label < labels; label++) {
-    for (let at = columns.start(item, label), end = columns.start(item, label + 1); at < end; at++) {
+    const end = columns.start(item, label + 1);
+    for (let at = columns.start(item, label); at < end; at++) {
       const voter = columns.others[at];
       const node = tree.parents[voter];
       const size = node > 0 ? labels : states;
       const to = voter * tree.stride + label * size;
-      for (let state = 0; state < size; state++) counts[to + state] += beliefs[node * states + state];
+      for (let state = 0; state < size; state++)
+        counts[to + state] += beliefs[node * states + state];
     }
   }
   for (let state = 0; state < states; state++) tree.stateCounts[state] += beliefs[state];
@@ -207,7 +220,8 @@ export function answersOf(tree: Tree, node: i32): Numbers {
 export function countsOf(tree: Tree, voters: Words): Numbers {
   const pooled = numbers(tree.stride);
   for (let place = 0; place < voters.length; place++)
-    for (let at = 0; at < tree.stride; at++) pooled[at] += tree.counts[voters[place] * tree.stride + at];
+    for (let at = 0; at < tree.stride; at++)
+      pooled[at] += tree.counts[voters[place] * tree.stride + at];
   return pooled;
 }
 
