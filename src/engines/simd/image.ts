@@ -60,6 +60,11 @@ export class Image {
     );
   }
 
+  /** Room that all loops share. */
+  temporary(index: number, bytes: number): number {
+    return this.once(`temporary ${index}`, () => new Uint32Array(bytes / WORD_BYTES));
+  }
+
   /** V8 would build a constant anew at each use, in three instructions. A load is one. */
   constant(bits: number): number {
     return this.once(bits, () => new Uint32Array(LANES).fill(bits));

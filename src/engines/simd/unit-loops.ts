@@ -6,6 +6,7 @@ import { PROBABILITY_UNITS } from '../engine.js';
 import { RANDOM_WORDS } from '../program/memory.js';
 import { doWhile, f32x4, f64x2, i32, i32x4, v128, type Code, type Local } from './assembler.js';
 import { BLOCK_WORDS, LANES, VECTOR_BYTES, WORD_BYTES } from './image.js';
+import { stagesOf } from './stages.js';
 import { ZERO, type Vectors } from './vectors.js';
 
 const bytes = (first: number, length: number): number[] =>
@@ -25,9 +26,49 @@ export function forEachUnit(out: Vectors, axis: number, build: (unit: Code) => v
   out.emit(unit.set(ZERO), doWhile(body, i32.less(unit.get, end)));
 }
 
+/** This many units go through each stage in turn. What passes between stages stays in the nearest cache. */
+const RUN_BYTES = 64 * VECTOR_BYTES;
+
+/** Like `forEachUnit` with `finish`, which finds the stages' values known. */
+function inStages(
+  out: Vectors,
+  axis: number,
+  stages: readonly Node[][],
+  valueAt: (node: Node, unit: Code) => Code,
+  finish: (unit: Code) => void,
+): void {
+  const [unit, first, pause] = [0, 1, 2].map(() => out.local('i32'));
+  const known = [...out.known];
+  const slot = i32.and(unit.get, i32.constant(RUN_BYTES - 1));
+  const end = i32.constant(out.image.program.units[axis] * VECTOR_BYTES);
+  const overRun = (build: () => void): Code => {
+    out.knowOnly(known);
+    const step = unit.set(i32.add(unit.get, i32.constant(VECTOR_BYTES)));
+    return unit.set(first.get) + doWhile(out.nested(build) + step, i32.less(unit.get, pause.get));
+  };
+  const loops = stages.map((nodes) =>
+    overRun(() => {
+      for (const node of nodes) {
+        const address = out.image.temporary(known.length, RUN_BYTES);
+        out.emit(v128.store(slot, address, valueAt(node, unit.get)));
+        known.push([node, v128.load(slot, address)]);
+      }
+    }),
+  );
+  const last = overRun(() => {
+    finish(unit.get);
+  });
+  const findPause =
+    pause.set(i32.add(first.get, stages.length > 0 ? i32.constant(RUN_BYTES) : end)) +
+    pause.set(i32.select(pause.get, end, i32.less(pause.get, end)));
+  const run = findPause + loops.join('') + last + first.set(pause.get);
+  out.emit(doWhile(run, i32.less(first.get, end)));
+}
+
 export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop): void {
   const { image } = out;
-  const nodes = nodesOf([...stores, ...totals].map(([, value]) => value));
+  const results = [...stores, ...totals].map(([, value]) => value);
+  const nodes = nodesOf(results);
   const stream = nodes.some(({ operation }) => operation === 'uniform') ? openStream(out) : null;
   const valueAt = (expression: Expression, unit: Code): Code =>
     out.value(expression, (node) => {
@@ -54,7 +95,7 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
   for (const node of nodes) if (node.over === GLOBAL) valueAt(node, ZERO);
   // In float64, two lanes to a vector, so that a million units add up precisely.
   const sums = totals.map(() => [out.local(), out.local()]);
-  forEachUnit(out, axis, (unit) => {
+  const finish = (unit: Code): void => {
     totals.forEach(([, value], index) => {
       const term = valueAt(value, unit);
       [term, v128.shuffle(term, term, UPPER_HALF)].forEach((half, which) => {
@@ -67,7 +108,8 @@ export function printUnitLoop(out: Vectors, { axis, stores, totals }: UnitLoop):
         v128.store(out.inBundle(unit), image.field(target), values[index]),
       ),
     );
-  });
+  };
+  inStages(out, axis, stagesOf(results), valueAt, finish);
   totals.forEach(([target], index) => {
     const [lower, upper] = sums[index].map(({ get }) => f64x2.toFloats(get));
     out.emit(
