@@ -12,7 +12,7 @@ import { restart, type RunState } from './run-state.js';
 import { Sample } from './sample.js';
 
 /** A step aims this far past the estimated need, which a short sample gives only roughly. */
-const GROWTH = { margin: 1.1, most: 2.5 };
+const GROWTH = { margin: 1.1, most: 1.5 };
 
 /** In autocorrelation times. After a shorter warm-up, the sample begins again. */
 const SHORTEST_WARMUP = 3;

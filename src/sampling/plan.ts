@@ -62,7 +62,10 @@ const STREAMED = { thin: 4, fewest: 1600 };
  * A piloted run has fewer and longer chains, from at least as many starts. Its warm-up and first sample are short,
  * since the pilot can lengthen them; and its draws are few, since most scalars forget the last at once.
  */
-const PILOTED = { slowness: 4, warmup: 100, thin: 4, fewest: 1024 };
+const PILOTED = { slowness: 4, warmup: 100, thin: 4, fewest: 1024, budget: 2 };
+
+/** With more responses than this, the posterior is so narrow that chains need the usual warm-up to reach it. */
+const MOST_FOR_SHORT_WARMUP = 5e5;
 
 /** The budget: about a minute of two cores at a speed of 1, within limits on a chain's length. */
 const BUDGET = { cost: 1e11, mostSweepsInAll: 1.3e7, fewestSweeps: 3000 };
@@ -113,6 +116,7 @@ export function planRun(
     );
   }
   const affordable = Math.min((engine.speed * BUDGET.cost) / cost, BUDGET.mostSweepsInAll) / chains;
+  const fewestSweeps = BUDGET.fewestSweeps * (isPiloted(model) ? PILOTED.budget : 1);
   return {
     ...layout,
     speed: engine.speed,
@@ -124,9 +128,7 @@ export function planRun(
     keepsWarmup: request.saveWarmup ?? false,
     room,
     budget:
-      request.draws === undefined
-        ? warmup + Math.floor(Math.max(BUDGET.fewestSweeps, affordable))
-        : null,
+      request.draws === undefined ? warmup + Math.floor(Math.max(fewestSweeps, affordable)) : null,
   };
 }
 
@@ -151,7 +153,9 @@ function firstSample(
 }
 
 export function warmupOf(model: Model, { warmup, draws }: RunRequest = {}): number {
-  return warmup ?? (isPiloted(model) && draws === undefined ? PILOTED.warmup : DEFAULT_WARMUP);
+  const isShort =
+    isPiloted(model) && draws === undefined && model.data.count <= MOST_FOR_SHORT_WARMUP;
+  return warmup ?? (isShort ? PILOTED.warmup : DEFAULT_WARMUP);
 }
 
 /** How many times as slowly as dense data it mixes, roughly. */

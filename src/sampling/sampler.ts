@@ -100,7 +100,7 @@ export class Sampler {
         firstSweep: state.sweeps,
         sweeps,
         keep: kept ? every(kept.thin, state.sweeps) : null,
-        walkPeriod: walkOnly ? 1 : walkPeriodFor(this.model.data),
+        walkPeriod: walkOnly ? 1 : walkPeriodFor(this.model),
         holdPopulation,
         gatherMoments: true,
       };
@@ -148,7 +148,7 @@ export class Sampler {
       const result = await this.advance({
         ...block,
         firstSweep: state.sweeps,
-        walkPeriod: state.isTuned ? walkPeriodFor(this.model.data) : 1,
+        walkPeriod: state.isTuned ? walkPeriodFor(this.model) : 1,
         holdPopulation: false,
         gatherMoments: false,
       });

@@ -1,6 +1,7 @@
 /** Warm-up as a series of windows, after each of which the proposals are fitted again. */
 
-import type { Responses } from '../data/responses.js';
+import { needsLangevin } from '../model/blocks.js';
+import type { Model } from '../models/model.js';
 
 export interface WarmupWindow {
   readonly sweeps: number;
@@ -48,11 +49,12 @@ export function warmupWindows(sweeps: number): WarmupWindow[] {
 const WALK_PERIOD = { least: 4, most: 16 };
 
 /**
- * Where lines are long, a unit's conditional is close to its marginal, which the
- * jump fits. Where one side's are short, the other side's conditionals are narrow and wander,
- * and a walk follows them better. So the period is the mean length of the shorter lines.
+ * Where lines are long, a unit's conditional is close to its marginal, which the jump fits. Where one
+ * side's are short, the other side's conditionals are narrow and wander, and a walk follows them better.
+ * So the period is the mean length of the shorter lines, unless a busy side has its own step for that.
  */
-export function walkPeriodFor({ count, respondents, items }: Responses): number {
+export function walkPeriodFor({ data: { count, respondents, items }, posterior }: Model): number {
+  if (posterior.blocks.some((block) => needsLangevin(posterior, block))) return WALK_PERIOD.most;
   const length = Math.floor(count / Math.max(respondents.length, items.length));
   return Math.min(WALK_PERIOD.most, Math.max(WALK_PERIOD.least, length));
 }

@@ -39,7 +39,7 @@ export async function timeSweeps(
       firstSweep: made,
       sweeps,
       keep: keepsDraws ? { first: 0, every: 1 } : null,
-      walkPeriod: walkPeriodFor(job.model.data),
+      walkPeriod: walkPeriodFor(job.model),
       holdPopulation: false,
       gatherMoments: false,
     });

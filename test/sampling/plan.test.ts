@@ -169,7 +169,8 @@ test('draws that fit in memory but are too many to summarise are refused before 
 
 test('walks are frequent where respondents or items have few responses', () => {
   const periodOf = (respondents, items, count) =>
-    walkPeriodFor({ respondents: Array(respondents), items: Array(items), count });
+    walkPeriodFor({ ...sized(respondents, items, count), posterior: { blocks: [] } });
   expect([periodOf(100, 1000, 3000), periodOf(1000, 100, 3000)]).toEqual([4, 4]);
   expect([periodOf(100, 1000, 10_000), periodOf(100, 1000, 100_000)]).toEqual([10, 16]);
+  expect(walkPeriodFor(simulatedModel(specificationOf('gcm3'), 6, 100, 0.6))).toBe(16);
 });
