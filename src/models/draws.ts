@@ -62,9 +62,11 @@ export function drawCount(blocks: readonly DrawBlock[]): number {
   return blocks.reduce((sum, block) => sum + block.draws, 0);
 }
 
-/** A copy of a block's draws `first`, `first + every`, and so on. */
+/** A block's draws `first`, `first + every`, and so on. */
 export function thinBlock(block: DrawBlock, first: number, every: number): DrawBlock {
   const { shape, chains, lanes, draws } = block;
+  // The largest runs have a draw to a block, and no room for copies.
+  if (draws === 1 && first === 0) return block;
   const thinned = createDrawBlock(
     shape,
     chains,
