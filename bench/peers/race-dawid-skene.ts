@@ -44,8 +44,8 @@ async function race(name: (typeof SETS)[number]): Promise<string[]> {
   }
   const [ours, theirs] = times.map(median);
 
-  // The peer adjusts nothing, so it is held against the model's own probabilities.
-  const { items, data, seconds } = await fit(file, { ...OPTIONS, missing });
+  // The peer keeps repeats and adjusts nothing, so it is held against the model's own probabilities of those.
+  const { items, data, seconds } = await fit(file, { ...OPTIONS, missing, duplicates: 'all' });
   const byId = new Map(items.map(({ id, modelProbabilities }) => [id, modelProbabilities ?? {}]));
   const rows = readFileSync(answers, 'utf8').trim().split('\n').slice(1);
   let [alike, widest] = [0, 0];

@@ -37,8 +37,10 @@ export function describeConvergence(model: Model, run: Run): Convergence {
 
 /** Passes over the scalars for which the figure is undefined. */
 function extreme(values: Float64Array, pick: (first: number, second: number) => number): Figure {
-  const defined = values.filter((value) => !Number.isNaN(value));
-  return defined.length === 0 ? null : figure(defined.reduce((best, value) => pick(best, value)));
+  let best = NaN;
+  for (let at = 0; at < values.length; at++)
+    if (!Number.isNaN(values[at])) best = Number.isNaN(best) ? values[at] : pick(best, values[at]);
+  return figure(best);
 }
 
 function acceptanceRates(model: Model, { sample }: Run): Record<string, Figure> {

@@ -13,6 +13,9 @@ import { expandLogarithms } from './print.js';
 
 const { add, choose, exp, log, multiply, square, subtract, total } = math;
 
+/** A simplex's common factor is held more tightly as the units grow, or its variance would drown the shares'. */
+const UNITS_PER_STIFFNESS = 1000;
+
 /** How a method takes a model. */
 export interface Formulation {
   /** Whether the latent side's reals are integrated out. Its discrete variables always are. */
@@ -118,9 +121,10 @@ export function objectiveOf(posterior: Posterior, formulation: Formulation): Obj
     logPriors[axis] = add(logPriors[axis], term);
   }
   // Nothing else says what the common factor of a simplex's weights is. This is 0 at every optimum.
+  const stiffness = Math.max(1, graph.units[side] / UNITS_PER_STIFFNESS);
   for (const { reals } of graph.simplexes.filter((each) => each.reals.length > 1)) {
     const logTotal = log(add(...reals.map(({ field }) => exp(field))));
-    logPriors[GLOBAL] = subtract(logPriors[GLOBAL], multiply(0.5, square(logTotal)));
+    logPriors[GLOBAL] = subtract(logPriors[GLOBAL], multiply(stiffness / 2, square(logTotal)));
   }
   const [ofGlobals, ofRespondents, ofItems] = logPriors;
   return {

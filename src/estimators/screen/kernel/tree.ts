@@ -82,7 +82,8 @@ export function expect(tree: Tree): f64 {
   tree.stateCounts.fill(0);
   for (let item = 0; item < tree.table.columns.count; item++) {
     infer(tree, item, 1);
-    tally(tree, item);
+    exchange(tree, item, true);
+    addRow(changetype<usize>(tree.stateCounts), changetype<usize>(tree.beliefs), tree.states);
   }
   return tree.logSum + Math.log(tree.product);
 }
@@ -114,24 +115,13 @@ export function maximise(tree: Tree): void {
 
 /** Leaves each node's posterior in its beliefs. @param weight Of the item, in the families' counts. */
 function infer(tree: Tree, item: i32, weight: f64): void {
-  const columns = tree.table.columns;
   const labels = tree.table.labels;
   const states = tree.states;
   const beliefs = tree.beliefs;
   const messages = tree.messages;
   const chances = tree.chances;
   for (let at = 0; at < beliefs.length; at++) beliefs[at] = at < states ? tree.prior[at] : 0;
-  for (let label = 0; label < labels; label++) {
-    const end = columns.start(item, label + 1);
-    for (let at = columns.start(item, label); at < end; at++) {
-      const voter = columns.others[at];
-      const node = tree.parents[voter];
-      const size = node > 0 ? labels : states;
-      const from = voter * tree.stride + label * size;
-      for (let state = 0; state < size; state++)
-        beliefs[node * states + state] += chances[from + state];
-    }
-  }
+  exchange(tree, item, false);
 
   tree.exponentiate(0, states);
   for (let node = 1; node <= tree.families; node++) {
@@ -184,24 +174,32 @@ function normalise(tree: Tree): void {
   tree.product = 1;
 }
 
-function tally(tree: Tree, item: i32): void {
+/** Adds each response's log chances to its node's beliefs; or, on the way back, those beliefs to its counts. */
+function exchange(tree: Tree, item: i32, isBack: bool): void {
   const columns = tree.table.columns;
   const labels = tree.table.labels;
+  const others = columns.others;
+  const parents = tree.parents;
   const states = tree.states;
-  const beliefs = tree.beliefs;
-  const counts = tree.counts;
+  const stride = tree.stride;
+  const beliefs = changetype<usize>(tree.beliefs);
+  const cells = changetype<usize>(isBack ? tree.counts : tree.chances);
   for (let label = 0; label < labels; label++) {
     const end = columns.start(item, label + 1);
     for (let at = columns.start(item, label); at < end; at++) {
-      const voter = columns.others[at];
-      const node = tree.parents[voter];
+      const node = parents[others[at]];
       const size = node > 0 ? labels : states;
-      const to = voter * tree.stride + label * size;
-      for (let state = 0; state < size; state++)
-        counts[to + state] += beliefs[node * states + state];
+      const belief = beliefs + 8 * <usize>(node * states);
+      const cell = cells + 8 * <usize>(others[at] * stride + label * size);
+      addRow(isBack ? cell : belief, isBack ? belief : cell, size);
     }
   }
-  for (let state = 0; state < states; state++) tree.stateCounts[state] += beliefs[state];
+}
+
+function addRow(target: usize, source: usize, length: i32): void {
+  for (; length > 1; length -= 2, target += 16, source += 16)
+    v128.store(target, f64x2.add(v128.load(target), v128.load(source)));
+  if (length > 0) store<f64>(target, load<f64>(target) + load<f64>(source));
 }
 
 /** `[item][label]`: the posterior of a node's answer. */
