@@ -9,7 +9,7 @@ import { writeCrowdLog } from './support/crowd-log.js';
 import { someOf } from './support/flags.js';
 import { repositoryPath } from './support/processes.js';
 
-const CASES = ['100000x100', '1000000x30', 'crowd-log', 'small-crowd-log', 'fact-eval'] as const;
+const CASES = ['100000x100', '100000x30', '1000000x30', 'crowd-log', 'small-crowd-log', 'fact-eval'] as const;
 type Case = (typeof CASES)[number];
 
 const options = program
@@ -49,7 +49,7 @@ try {
     const sections = summary
       .split(/\n(?=\S)/)
       .filter((section) => /^(Against the true|Can these)/.test(section));
-    console.log(`== ${name}: peak ${readFileSync(peak, 'utf8')} MB\n${sections.join('\n')}`);
+    console.log(`== ${name}: ${readFileSync(peak, 'utf8')}\n${sections.join('\n')}`);
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -12,6 +12,8 @@ export const DEFAULT_MEMORY = 2048;
 
 /** Kept draws take this share of `--memory`, so that most runs stay under it with all the rest. */
 const DRAWS_SHARE = 0.45;
+/** With the running moments of the rest, they take no more than this, if that leaves enough. */
+const STREAMED_SHARE = 0.6;
 
 /** Quantiles of fewer draws than this, over all chains, would mislead. */
 const FEWEST_KEPT = 40;
@@ -34,6 +36,19 @@ export function roomForDraws(model: Model, chains: number, megabytes: number): n
   return Math.floor((DRAWS_SHARE * megabytes * MEGABYTE) / (chains * bytesPerDraw(model)));
 }
 
+/** How many of these `draws` are kept. */
+export function roomAmong(model: Model, chains: number, draws: number, megabytes: number): number {
+  const room = roomForDraws(model, chains, megabytes);
+  if (draws <= room) return room;
+  const left = STREAMED_SHARE * megabytes * MEGABYTE - accumulatorBytes(model, chains);
+  const beside = Math.floor(left / (chains * bytesPerDraw(model)));
+  return Math.min(room, Math.max(beside, Math.ceil(FEWEST_KEPT / chains)));
+}
+
+function accumulatorBytes({ shape }: Model, chains: number): number {
+  return stretchesPerChain(chains) * BYTES_PER_STRETCH * chains * shape.reals;
+}
+
 /** Refuses a run whose accumulators and fewest useful draws pass `--memory`, or that the machine cannot hold. */
 export function requireMemory(
   model: Model,
@@ -42,10 +57,9 @@ export function requireMemory(
   megabytes: number,
   threads = availableThreads(),
 ): void {
-  const room = roomForDraws(model, chains, megabytes);
+  const room = roomAmong(model, chains, draws, megabytes);
   const kept = Math.min(draws, room) * chains * bytesPerDraw(model);
-  const accumulators =
-    draws > room ? stretchesPerChain(chains) * BYTES_PER_STRETCH * chains * model.shape.reals : 0;
+  const accumulators = draws > room ? accumulatorBytes(model, chains) : 0;
   if (draws > room) {
     const fewest = Math.min(draws, Math.ceil(FEWEST_KEPT / chains)) * chains * bytesPerDraw(model);
     const needed = Math.max(fewest / DRAWS_SHARE, accumulators / (1 - DRAWS_SHARE)) / MEGABYTE;

@@ -3,7 +3,7 @@ import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
 import { isPiloted, relativeCost, sweepCost } from './cost.js';
-import { DEFAULT_MEMORY, requireMemory, roomForDraws } from './memory.js';
+import { DEFAULT_MEMORY, requireMemory, roomAmong, roomForDraws } from './memory.js';
 import type { ChainLayout } from './sampler.js';
 
 export interface RunRequest {
@@ -126,7 +126,7 @@ export function planRun(
     isThinFixed: request.thin !== undefined,
     isTimed: request.timeLimit !== undefined,
     keepsWarmup: request.saveWarmup ?? false,
-    room,
+    room: roomAmong(model, chains, draws, memory),
     budget:
       request.draws === undefined ? warmup + Math.floor(Math.max(fewestSweeps, affordable)) : null,
   };

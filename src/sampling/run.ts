@@ -179,6 +179,8 @@ export async function continueRun(
         isLate(TIME_SHARES[state.earlierCensus ? 'sampling' : 'warmup']),
       );
       const sample = new Sample(state.sample);
+      // What only warm-up used is not made again.
+      if (sample.sweeps === 0) await chains.rest?.();
       await sampler.draw(sample, state.drawsToAdd, isLate(TIME_SHARES.sampling));
       state.drawsToAdd = 0;
       if (await planAhead(model, state, threads, sweepsInTime())) continue;
