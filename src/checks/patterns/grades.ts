@@ -15,9 +15,9 @@ export function lookLikeGrades(
   whole: Responses,
 ): boolean {
   const { length } = labels;
+  if (length < 3 || whole.respondents.length <= whole.items.length) return false;
   const steps = stepsOfNames(labels);
-  if (length < 3 || whole.respondents.length <= whole.items.length || steps.some(Number.isNaN))
-    return false;
+  if (steps.some(Number.isNaN)) return false;
   const ranks = Float64Array.from(
     steps,
     (step) => steps.filter((other) => other < step).length - (length - 1) / 2,
