@@ -20,8 +20,16 @@ function split(names: readonly string[], entry: string | number): [string | numb
   return [entry.slice(0, at), entry.slice(at + 1)];
 }
 
-/** By name or position; failing that, by the wording of a survey's question, or a word that only it has. */
-export function findTraits(table: Table, options: MeaningOptions): TraitColumn[] {
+/**
+ * By name or position; failing that, by the wording of a survey's question, or a word that only it has.
+ *
+ * @param optional Covariates that the table may lack.
+ */
+export function findTraits(
+  table: Table,
+  options: MeaningOptions,
+  optional: readonly string[] = [],
+): TraitColumn[] {
   const { names, header } = table;
   const words = (text: string): string =>
     ` ${text
@@ -29,18 +37,24 @@ export function findTraits(table: Table, options: MeaningOptions): TraitColumn[]
       .replace(/[^\p{L}\d]+/gu, ' ')
       .trim()} `;
   const texts = (header.texts ?? names).map(words);
+  const worded = (wanted: string | number): number[] => {
+    const sought = words(String(wanted));
+    const within = [...texts.keys()].filter((column) => texts[column].includes(sought));
+    return texts.includes(sought) ? [texts.indexOf(sought)] : within;
+  };
+  const find = (option: TraitColumn['option'], entry: string | number): TraitColumn => {
+    const [wanted, reference] = split(names, entry);
+    if (matching(names, wanted).length === 0 && worded(wanted).length === 1)
+      return { option, column: worded(wanted)[0], name: String(wanted), reference };
+    const column = findColumn(table, wanted, `--${option}`);
+    return { option, column, name: table.title(column), reference };
+  };
+  const present = optional.filter(
+    (name) => matching(names, name).length > 0 || worded(name).length === 1,
+  );
   return (['covariates', 'keep'] as const).flatMap((option) => {
-    const entries = options[option];
-    return (entries && isList(entries) ? entries : []).map((entry) => {
-      const [wanted, reference] = split(names, entry);
-      const sought = words(String(wanted));
-      const within = [...texts.keys()].filter((column) => texts[column].includes(sought));
-      const worded = texts.includes(sought) ? [texts.indexOf(sought)] : within;
-      if (matching(names, wanted).length === 0 && worded.length === 1)
-        return { option, column: worded[0], name: String(wanted), reference };
-      const column = findColumn(table, wanted, `--${option}`);
-      return { option, column, name: table.title(column), reference };
-    });
+    const entries = options[option] ?? (option === 'covariates' ? present : []);
+    return (isList(entries) ? entries : []).map((entry) => find(option, entry));
   });
 }
 
@@ -55,7 +69,8 @@ export async function withTraits(
   found?: readonly TraitColumn[],
 ): Promise<Responses> {
   const [covariates, kept] = (['covariates', 'keep'] as const).map((option) => {
-    const traits = traitsOf(responses, option, options[option] ?? [], found);
+    const entries = options[option];
+    const traits = entries ? traitsOf(responses, option, entries, found) : [];
     const repeated = traits.find(({ name }, at) => traits.findIndex((t) => t.name === name) < at);
     if (repeated) throw new InputError(`--${option} names ${quote(repeated.name)} twice.`);
     return traits;

@@ -71,6 +71,28 @@ describe('covariates', () => {
     expect(absent.respondents[0].ability).toEqual(blank.respondents[0].ability);
   });
 
+  test('are read by predict however few the file has, and whatever it is to keep', async () => {
+    const write = (name, lines) => (writeFileSync(at(name), lines.join('\n')), at(name));
+    const answers = rows[20].split(',').slice(3);
+    const asked = header.split(',').slice(3);
+    const study = [`${header},paid`, ...rows.map((row, who) => `${row},${Number(who % 3 === 0)}`)];
+    const covariates = ['age', 'town', 'paid'];
+    await fit(write('three.csv', study), { ...BRIEF, covariates, out: at('three') });
+    const scored = async (names, values, options) => {
+      const file = write('few.csv', [`id,${names},${asked}`, `new,${values},${answers}`]);
+      const { respondents, warnings } = await predict(at('three'), file, options);
+      return [respondents[0].ability, warnings];
+    };
+    const expected = await scored('age,town,paid', ',,1');
+    expect(await scored('paid', '1')).toEqual(expected);
+    expect(await scored('paid,note', '1,late', { keep: ['note'] })).toEqual(expected);
+
+    const long = asked.map((item, place) => `new,${item},${answers[place]},${place ? 30 : 70}`);
+    await expect(
+      predict(at('three'), write('long.csv', ['respondent,item,response,age', ...long])),
+    ).rejects.toThrow(/has "30", but had "70"/);
+  });
+
   test('are refused by a model without an ability', async () => {
     const options = { model: 'dawid-skene', covariates: { age: [1, 2, 3] } };
     await expect(fit([[0], [1], [1]], options)).rejects.toThrow(/does not take `covariates`/);

@@ -27,30 +27,22 @@ export async function readNewcomers(
     isFiles(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
   ) as ReadOptions;
   const given = pick(options, READ_RULES);
+  const knownCovariates = [...new Set(saved.covariates?.map(({ column }) => column))];
   const read = (layout: ReadOptions = {}): Promise<Responses> =>
     loadResponses(
       source,
       { ...meaningsOf(saved, asked, source), ...layout, ...given },
-      { hasKey: false, areFurther: true, labels: saved.choices && saved.labels },
+      { hasKey: false, areFurther: true, labels: saved.choices && saved.labels, knownCovariates },
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
   const canRetry = ![source].flat().includes('-');
   const columns = isFiles(source) && canRetry && !given.layout ? columnsOf(saved) : null;
-  const covariates = [...new Set(saved.covariates?.map(({ column }) => column))];
-  // A file may lack some of them, and the rest must still not be taken for items.
-  const keeps = canRetry
-    ? [covariates, ...covariates.map((one) => covariates.filter((each) => each !== one))]
-    : [];
-  const readFirst = ([first, ...rest]: ReadOptions[]): Promise<Responses> =>
-    read(first).catch((error: unknown) => {
-      if (error instanceof InputError && rest.length > 0) return readFirst(rest);
-      throw error;
-    });
-  const layouts = columns ? [{ columns }, {}] : [{}];
-  const further = await readFirst([
-    ...keeps.flatMap((keep) => (keep.length > 0 ? layouts.map((each) => ({ ...each, keep })) : [])),
-    ...layouts,
-  ]);
+  const further = await (columns
+    ? read({ columns }).catch((error: unknown) => {
+        if (error instanceof InputError) return read();
+        throw error;
+      })
+    : read());
   refuseOtherChoices(saved, further);
 
   const match = (allNew?: SideName): Newcomers =>

@@ -17,7 +17,13 @@ import type { Evidence } from './reading.js';
 
 const SUMMARY_ROW = /^((grand )?totals?|sum|mean|average):?$/i;
 
-export function gatherEvidence(sheet: Sheet, options: ReadOptions, warnings: Warning[]): Evidence {
+/** @param covariates Of a saved run. */
+export function gatherEvidence(
+  sheet: Sheet,
+  options: ReadOptions,
+  warnings: Warning[],
+  covariates?: readonly string[],
+): Evidence {
   const grid = new Grid(sheet);
   let table = new Table(grid, findHeader(grid, options));
   const { header } = table;
@@ -36,7 +42,8 @@ export function gatherEvidence(sheet: Sheet, options: ReadOptions, warnings: War
   if (tool) warnings.push(...dropMarkedRows(table, tool, filters));
   const wanted = groupColumn(options);
   const group = wanted === undefined ? null : findColumn(table, wanted, '--group');
-  const [census, traits] = [new Census(sheet, table.rows, options), findTraits(table, options)];
+  const census = new Census(sheet, table.rows, options);
+  const traits = findTraits(table, options, covariates);
   return { table, census, tool, filters, group, traits, options };
 }
 
