@@ -1,7 +1,7 @@
 /** Whether the chains converged, in one plain sentence. `trust` says whether the estimates can be used. */
 import { counted } from '../data/phrases.js';
 import type { Problem } from '../diagnostics/assess.js';
-import type { Model } from '../models/model.js';
+import { fewReals, type Model } from '../models/model.js';
 import { drawCount } from '../models/draws.js';
 import { flagsOf } from '../options/command.js';
 import type { Warning } from '../platform/errors.js';
@@ -78,6 +78,13 @@ function nameChains({ plan }: Run, chains: readonly number[]): string {
   return `${chains.length === 1 ? 'chain' : 'chains'} ${named}${more}`;
 }
 
+/** The parameters whose draws were all kept, where those of the rest were not; or `null`. */
+export function keptWhole(model: Model, { running, few }: Run['sample']): string | null {
+  if (!running || !few) return null;
+  const side = fewReals(model).find(({ over }) => over !== null)?.over;
+  return side ? `the ${side}' and the global parameters` : 'the global parameters';
+}
+
 export function convergenceWarnings(model: Model, run: Run, areModesApart: boolean): Warning[] {
   const { problem, census } = run.assessment;
   const warnings: Warning[] =
@@ -89,14 +96,13 @@ export function convergenceWarnings(model: Model, run: Run, areModesApart: boole
     });
   }
   if (run.sample.running) {
+    const few = keptWhole(model, run.sample);
     warnings.push({
       code: 'draws-not-kept',
       message:
         `The ${run.sample.draws} draws of each chain do not fit in --memory. Means, spreads, R-hat and ESS were accumulated from ` +
         `all of them, without ranks; intervals come from the ${drawCount(run.sample.blocks)} of each chain that were kept.` +
-        (run.sample.few
-          ? ' The global parameters, and the side with fewer units, were kept whole.'
-          : ''),
+        (few ? ` But ${few} have every figure from every draw.` : ''),
     });
   }
   if (census.modes.length > 1) {

@@ -10,8 +10,9 @@ import {
   type DrawBlock,
 } from '../models/draws.js';
 import { fileSize, joinPath, readInto, sha256 } from '../platform/disk.js';
+import { InputError } from '../platform/errors.js';
 import { bytesOf } from './documents.js';
-import { damaged, DRAWS } from './manifest.js';
+import { DRAWS, REPORT } from './manifest.js';
 import type { StoredState, StoredVariable } from './schema.js';
 import { chunkPath, evenChunkLength } from './zarr.js';
 
@@ -73,7 +74,10 @@ export async function readDraws(
 
 async function readChunk(chunk: Chunk, run: string, name: string, checksum: string): Promise<void> {
   const fault = (what: string): Error =>
-    damaged(run, `${DRAWS} holds its only copy of the draws, and ${name} there ${what}`);
+    new InputError(
+      `The run in ${run} has its only copy of the draws in ${DRAWS}, where ${name} ${what}. ` +
+        `Put that folder back as it was written, or fit again. The run's summary.json, tables and ${REPORT} still hold.`,
+    );
   if (/\.\.|\\/.test(name)) throw fault('cannot be');
   const path = joinPath(run, DRAWS, name);
   const size = await fileSize(path);

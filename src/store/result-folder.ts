@@ -4,7 +4,7 @@ import { InputError, messageOf, type Warning } from '../platform/errors.js';
 import { makeFolder, move, remove, writeOutputs } from '../platform/output.js';
 import type { Content, Output } from '../platform/output.js';
 import { Ledger, type Standing } from './ledger.js';
-import { REPORT } from './manifest.js';
+import { DRAWS, REPORT } from './manifest.js';
 
 type Result = { readonly pieces: Iterable<string> } | Extract<Content, { files: unknown }>;
 
@@ -36,8 +36,12 @@ export class ResultFolder {
     if (this.force) return;
     for (const name of Object.keys(results)) {
       if ((await this.standingOf(name, results)) !== 'changed') continue;
+      const remedy =
+        name === DRAWS
+          ? 'The run needs it where it is, so copy what you added, and then replace it with --force.'
+          : 'Move it, or replace it with --force.';
       throw new InputError(
-        `${joinPath(this.path, name)} has been changed since it was written. Move it, or replace it with --force.`,
+        `${joinPath(this.path, name)} has been changed since it was written. ${remedy}`,
       );
     }
   }

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare, exportDraws, fit, merge, resume } from '../../src/index.js';
+import { compare, exportDraws, fit, merge, resume, simulate } from '../../src/index.js';
 import { estimatesOf, filesIn, MEDICAL, SMALL, timeless } from '../store/support.js';
 import { scratchFolder } from '../support/command.js';
 
@@ -190,6 +190,15 @@ describe('resume', () => {
     expect(readdirSync(`${path}/state`).join()).not.toContain('draws');
   });
 
+  test('takes a draws.zarr that was added to, and does not advise moving it', async () => {
+    const path = copyOf('added');
+    mkdirSync(`${path}/draws.zarr/log_likelihood`);
+    writeFileSync(`${path}/draws.zarr/log_likelihood/.zgroup`, '{}');
+    writeFileSync(`${path}/draws.zarr/.zmetadata`, '{}');
+    expect((await resume(path)).items).toEqual(whole.items);
+    await expect(resume(path, { draws: 45 })).rejects.toThrow(/needs it where it is/);
+  });
+
   test('loses no draw to a rewrite that is stopped while draws.zarr is away', async () => {
     const [path, stop] = [copyOf('rewritten'), new AbortController()];
     const hooks = { signal: stop.signal, onCheckpoint: () => stop.abort() };
@@ -234,6 +243,16 @@ describe('resume', () => {
       expect.stringContaining(message),
     ]);
   });
+});
+
+test('the report of a streamed run says which figures come from every draw', async () => {
+  const { responses } = await simulate({ respondents: 300, items: 8, seed: 1 });
+  const run = { chains: 4, warmup: 20, draws: 120, memory: 1, checks: false, seed: 1 };
+  await fit(responses, { ...run, out: at('tall') });
+  const page = readFileSync(at('tall', 'report.html'), 'utf8');
+  expect(page).toMatch(/For the items\S+ and the global parameters these are the rank-normalised/);
+  expect(page).toMatch(/come from all the draws, and the rest from the \d+ draws/);
+  expect(page).not.toMatch(/smallest tail effective|largest classical/);
 });
 
 describe('shards', async () => {

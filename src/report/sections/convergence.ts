@@ -3,6 +3,7 @@ import { counted, grouped } from '../../data/phrases.js';
 import { FEWEST_DRAWS_TO_JUDGE } from '../../diagnostics/census.js';
 import { HARMLESS_NESTED_RHAT } from '../../diagnostics/thresholds.js';
 import type { Chains, ModelFit } from '../../findings/fit.js';
+import { keptWhole } from '../../findings/verdict.js';
 import { sentences } from '../../findings/wording/phrases.js';
 import { RHAT_MEANING } from '../../findings/wording/terms.js';
 import { chainNumber } from '../../sampling/sampler.js';
@@ -79,18 +80,19 @@ function ranks(series: readonly Series[], { run }: Chains): Figure[] {
   ];
 }
 
-function diagnostics({ run }: Chains): Figure {
+function diagnostics({ model, run }: Chains): Figure {
   const { summaries, requiredDraws } = run.assessment;
+  const few = keptWhole(model, run.sample);
   // Draws that are not kept cannot be ranked.
-  const isRanked = run.sample.running === null;
+  const [rhat, ess] = few
+    ? ['R-hat', 'Effective sample size']
+    : run.sample.running
+      ? ['Classical R-hat', 'Batch-means effective sample size']
+      : ['Split R-hat', 'Bulk effective sample size'];
   const measures = [
     ['Nested R-hat', summaries.nestedRhat, HARMLESS_NESTED_RHAT],
-    [isRanked ? 'Split R-hat' : 'Classical R-hat', summaries.rhat, undefined],
-    [
-      `${isRanked ? 'Bulk' : 'Batch-means'} effective sample size`,
-      summaries.essBulk,
-      requiredDraws,
-    ],
+    [rhat, summaries.rhat, undefined],
+    [ess, summaries.essBulk, requiredDraws],
     ['Tail effective sample size', summaries.essTail, undefined],
   ] as const;
   return figure(
@@ -98,6 +100,8 @@ function diagnostics({ run }: Chains): Figure {
     sentences(
       RHAT_MEANING,
       `Dashes mark the ${grouped(requiredDraws)} effective draws needed${summaries.nestedRhat.some(Number.isFinite) ? `, and a nested R-hat of ${HARMLESS_NESTED_RHAT}, which is always harmless` : ''}.`,
+      few &&
+        `Only ${few} have a split R-hat, and bulk and tail sizes. The rest have the classical R-hat, and the size by batch means.`,
       'A bar too low to see is raised.',
     ),
     {

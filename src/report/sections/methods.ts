@@ -9,6 +9,7 @@ import { effectMethods } from '../../findings/wording/effects.js';
 import { familyMethods } from '../../findings/wording/families.js';
 import { wordsFor, logEvidenceOf, sharesEstimate } from '../../findings/wording/method.js';
 import { whoseEstimates } from '../../findings/wording/modes.js';
+import { keptWhole } from '../../findings/verdict.js';
 import { assumptionText } from '../../findings/description.js';
 import {
   correlations,
@@ -81,10 +82,11 @@ export function samplerText({ sampler, data, cultures, population }: ModelResult
   );
 }
 
-function chainText(result: ModelResult, convergence: Convergence, { run }: Chains): string {
+function chainText(result: ModelResult, convergence: Convergence, { model, run }: Chains): string {
   const { chains, superchains, warmup, draws, thin, stoppedBy } = convergence;
   const { shard, cultures } = result;
   const hasAllDraws = run.sample.running === null;
+  const few = keptWhole(model, run.sample);
   return sentences(
     samplerText(result),
     `We ran ${counted(chains, 'chain')} from ${counted(superchains, 'random starting point')}, discarded ${counted(warmup, 'warm-up sweep')} of each, and ${hasAllDraws ? 'kept' : 'took'} ${counted(draws, 'draw')} of each${thin > 1 ? `, ${grouped(thin)} sweeps apart` : ''}.`,
@@ -92,35 +94,35 @@ function chainText(result: ModelResult, convergence: Convergence, { run }: Chain
       'The starts were scattered about a preliminary clustering of the respondents, and after each sweep the cultures were relabelled to match it.',
     shard && `These chains were shard ${shard.index} of ${shard.count} of a larger run.`,
     ENDINGS[stoppedBy],
-    diagnosticText(convergence, hasAllDraws, whoseEstimates(result)),
+    diagnosticText(convergence, hasAllDraws, few, whoseEstimates(result)),
     convergence.converged && !missesPosterior(result)
       ? 'We report posterior means with central 95% intervals.'
       : 'We report the means and central 95% intervals of the draws.',
     missesPosterior(result) && 'They are not those of the posterior.',
     !hasAllDraws &&
-      `The intervals come from the ${counted(drawCount(run.sample.blocks), 'draw')} of each chain that were kept.`,
+      `${few ? `The intervals of ${few} come from all the draws, and the rest` : 'The intervals come'} from the ${counted(drawCount(run.sample.blocks), 'draw')} of each chain that were kept.`,
   );
 }
 
-/** @param hasAllDraws Otherwise R-hat and ESS were accumulated, without ranks. */
+/** @param hasAllDraws Otherwise R-hat and ESS were accumulated, without ranks, but for the `few`. */
 function diagnosticText(
   convergence: Convergence,
   hasAllDraws: boolean,
+  few: string | null,
   whose: string | null,
 ): string {
   const { maxNestedRhat, maxRhat, minEssBulk, minEssTail, converged, modes, stuckChains } =
     convergence;
+  const [rhat, ess] = few
+    ? ['R-hat', 'effective sample size']
+    : hasAllDraws
+      ? ['rank-normalised split R-hat (Vehtari et al., 2021)', 'bulk effective sample size']
+      : ['classical R-hat', 'batch-means effective sample size'];
   const figures = [
     ['the largest nested R-hat (Margossian et al., 2025)', maxNestedRhat, 3],
-    [
-      hasAllDraws
-        ? 'the largest rank-normalised split R-hat (Vehtari et al., 2021)'
-        : 'the largest classical R-hat',
-      maxRhat,
-      3,
-    ],
-    [`the smallest ${hasAllDraws ? 'bulk' : 'batch-means'} effective sample size`, minEssBulk, 0],
-    ['the smallest tail effective sample size', minEssTail, 0],
+    [`the largest ${rhat}`, maxRhat, 3],
+    [`the smallest ${ess}`, minEssBulk, 0],
+    ['the smallest tail effective sample size', few ? null : minEssTail, 0],
   ] as const;
   const stated = figures
     .filter(([, value]) => value !== null)
@@ -128,6 +130,8 @@ function diagnosticText(
   return sentences(
     stated.length > 0 &&
       `Over all continuous parameters (with the deviance and the log posterior), ${listed(stated, 'and')}.`,
+    few &&
+      `For ${few} these are the rank-normalised split R-hat and the bulk effective sample size (Vehtari et al., 2021), and for the rest the classical R-hat and that of batch means.`,
     !converged && 'The chains did not meet the criteria of convergence.',
     stuckChains.length > 0 &&
       `The run includes ${counted(stuckChains.length, 'chain')} that stayed apart from the rest.`,
