@@ -56,6 +56,7 @@ export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): numbe
   for (const draw of picks.keys()) {
     cells.load(draw);
     pass((first, end) => kernel.takeChances(meetings, draw, first, end, chances, CELLS_AT_ONCE));
+    kernel.matchSurprises(meetings, draw);
   }
 
   for (const panel of panels) kernel.meetRows(meetings, screen.put(panel));
@@ -69,8 +70,9 @@ export function measureMisfit(model: Model, blocks: readonly DrawBlock[]): numbe
   );
 }
 
+/** The 1 is about one shared mistake's worth. Without it, residuals would count however small they all were. */
 function standardised(sum: number, variance: number): number {
-  return variance > 0 ? sum / Math.sqrt(variance) : 0;
+  return sum / Math.sqrt(1 + variance);
 }
 
 /** Only the respondents of one panel are paired. It depends on the responses alone. */

@@ -4,14 +4,14 @@
  * is nearly constant, and a shared lean is then read as knowledge. docs/guide/confidence.md has the rule.
  */
 import { partOf } from '../data/part.js';
-import { responsesOfKind } from '../model/kinds.js';
 import type { Responses } from '../data/responses.js';
 import { CONFUSED_LABELS, Tree } from '../estimators/families/tree.js';
 import { correlationOf } from '../estimators/screen/agreement.js';
 import { Screen } from '../estimators/screen/screen.js';
-import { areUnitsAlike } from '../model/blocks.js';
 import { logit } from '../math/special.js';
 import { dot, mean } from '../math/vectors.js';
+import { areUnitsAlike } from '../model/blocks.js';
+import { responsesOfKind } from '../model/kinds.js';
 import type { BetaPrior } from '../models/beta-prior.js';
 import type { DrawBlock } from '../models/draws.js';
 import type { ExtendedSpecification } from '../models/extended/specification.js';

@@ -33,12 +33,12 @@ export function withOnly(
   side: Part['side'],
   units: readonly number[],
 ): Responses {
-  const { respondents, items, labels, dontKnow, multipleChoice, choices } = whole;
+  const { respondents, items, labels, dontKnow, multipleChoice, ordinal, choices } = whole;
   const areItems = side === 'items';
   const own = someLines(areItems ? whole.byItem : whole.byRespondent, units);
   const across = transpose(own, (areItems ? respondents : items).length);
   return {
-    ...{ respondents, items, labels, dontKnow, multipleChoice, warnings: [] },
+    ...{ respondents, items, labels, dontKnow, multipleChoice, ordinal, warnings: [] },
     [side]: units.map((unit) => whole[side][unit]),
     count: own.others.length,
     byRespondent: areItems ? across : own,

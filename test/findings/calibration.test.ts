@@ -68,11 +68,17 @@ test('the misfit is that of its formulas, pair by pair', async () => {
   const { blocks } = chains.run.sample;
   const zs = pickDraws(blocks, 16).map((pick) => {
     const [ability, key] = ['reals', 'categories'].map((kind) => readDraw(blocks, kind, pick));
-    const residuals = all.map((row, own) =>
-      row.map((yes, item) =>
-        yes === null ? 0 : yes - ability[own] * key[item] - (1 - ability[own]) / 2,
-      ),
-    );
+    const slips = all.map((_, own) => (1 - ability[own]) / 2);
+    const bands = slips.map((slip) => Math.min(7, Math.floor(-Math.log2(slip))));
+    const [seen, expected] = [new Float64Array(8), new Float64Array(8)];
+    all.forEach((row, own) => {
+      seen[bands[own]] += row.filter((yes, item) => yes === 1 - key[item]).length;
+      expected[bands[own]] += slips[own] * row.filter((yes) => yes !== null).length;
+    });
+    const residuals = all.map((row, own) => {
+      const slip = slips[own] * Math.min(1, seen[bands[own]] / expected[bands[own]]);
+      return row.map((yes, item) => (yes === null ? 0 : yes - Math.abs(key[item] - slip)));
+    });
     const sums = residuals.flatMap((first, own) =>
       residuals
         .slice(0, own)
@@ -84,8 +90,8 @@ test('the misfit is that of its formulas, pair by pair', async () => {
     );
     const total = (of) => sums.reduce((sum, pair) => sum + of(...pair), 0);
     return [
-      total((s1) => s1) / Math.sqrt(total((_, s2) => s2)),
-      total((s1, s2) => s1 ** 2 - s2) / Math.sqrt(2 * total((_, s2, s4) => s2 ** 2 - s4)),
+      total((s1) => s1) / Math.sqrt(1 + total((_, s2) => s2)),
+      total((s1, s2) => s1 ** 2 - s2) / Math.sqrt(1 + 2 * total((_, s2, s4) => s2 ** 2 - s4)),
     ];
   });
   expect(result.calibration.z).toBeCloseTo(
@@ -93,6 +99,24 @@ test('the misfit is that of its formulas, pair by pair', async () => {
     4,
   );
 });
+
+test.each([
+  ['gcm1', 12, 0, 0],
+  ['gcm3', 60, 0, 0],
+  ['gcm3', 60, 0.005, 0],
+  ['gcm1', 100, 0, 10],
+])(
+  'under %s, %i who slip at a rate of %f, but for %i guessers, share no mistakes',
+  async (model, length, rate, guessers) => {
+    const random = randomStream('1', 'slips');
+    const rows = Array.from({ length }, (_, row) =>
+      Array.from({ length: 30 }, (_, item) => (item % 2) ^ (random() < (row < guessers ? 0.5 : rate))),
+    );
+    const { calibration, items } = await fit(rows, { ...RUN, model, draws: 20 });
+    expect(calibration.strength).toBe(0);
+    expect(items[1].probabilities['1']).toBeGreaterThan(0.999);
+  },
+);
 
 test('the cautious estimate leaves an item out of its own evidence', () => {
   // The votes' shares are (1, 0) and (½, ½), so under label 0 everyone says 0 with a chance of 3.5 / 5.

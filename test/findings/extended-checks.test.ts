@@ -21,14 +21,7 @@ const OPTIONS = { ...RUN, multipleChoice: true, dontKnow: '?' };
 
 let grouped;
 beforeAll(async () => {
-  // Responses without a slip are more alike than the model's, and would soften the keys.
-  grouped = await fit(matrix, {
-    ...OPTIONS,
-    calibrate: 'off',
-    group,
-    warmup: 150,
-    out: at('grouped'),
-  });
+  grouped = await fit(matrix, { ...OPTIONS, group, warmup: 150, out: at('grouped') });
 });
 
 test("respondents are judged by their own group's key, and items within each group", () => {

@@ -9,7 +9,7 @@ import { stepsOfNames } from './order.js';
 /** That respondents differ in their level at all. */
 const LEAST_Z = 5;
 
-/** The first is `whole`, or a part of it. */
+/** The first argument is `whole`, or a part of it. */
 export function lookLikeGrades(
   { labels, byItem, byRespondent }: Responses,
   whole: Responses,

@@ -5,7 +5,6 @@
  */
 import { digamma, logGamma } from '../../math/special.js';
 import { dot, step, sumOf } from '../../math/vectors.js';
-
 import type { Profiles } from './profiles.js';
 
 /** The draws are as many as give at most `NODES` × classes² nodes: 24 for two classes, 14 for three, 6 for six. */

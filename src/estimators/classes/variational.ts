@@ -6,7 +6,6 @@ import type { ClassSpecification } from '../../models/classes/parts.js';
 import { takeTurns } from '../../platform/threads.js';
 import { sweepCost } from '../../sampling/cost.js';
 import type { Ending } from '../climbing/climber.js';
-
 import { stoppingWarnings } from '../climbing/search.js';
 import { joined } from '../climbing/solution.js';
 import type { Estimation, Estimator, EstimatorSetup, Marginals } from '../estimator.js';

@@ -11,7 +11,7 @@ type Routine =
   | ('discriminate' | 'slopesOf' | 'stepEffects' | 'testOf' | 'effectsOf')
   | ('linkClusters' | 'linkageOf' | 'tallyAgreement')
   | ('answersOf' | 'countsOf' | 'expect' | 'fidelityOf' | 'maximise' | 'treeOf')
-  | ('meetingsOf' | 'meetRows' | 'takeChances' | 'totalsOf');
+  | ('matchSurprises' | 'meetingsOf' | 'meetRows' | 'takeChances' | 'totalsOf');
 
 export class Screen {
   /** kernel/index.ts. An array or an object goes by its address. */

@@ -68,10 +68,10 @@ function sharedMistakes({ calibration }: ModelResult): Misfit | null {
 }
 
 function notChecked({ result }: ModelFit): Misfit {
-  const { cause, remedy: how } = whyUnchecked(result);
+  const { cause, remedy } = whyUnchecked(result);
   return {
     isDecisive: false,
     message: `With ${cause}, the model’s fit was not checked.`,
-    remedy: { advice: `To check the fit, run again ${how}.`, options: modelOf },
+    remedy: { advice: `To check the fit, run again ${remedy}.`, options: modelOf },
   };
 }

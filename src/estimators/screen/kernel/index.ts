@@ -5,4 +5,4 @@ export { campSums, markShared, moveBetweenCamps } from './camps';
 export { discriminate, slopesOf, stepEffects, testOf, effectsOf } from './scores';
 export { linkClusters, linkageOf, tallyAgreement } from './linkage';
 export { answersOf, countsOf, expect, fidelityOf, maximise, treeOf } from './tree';
-export { meetingsOf, meetRows, takeChances, totalsOf } from './meetings';
+export { matchSurprises, meetingsOf, meetRows, takeChances, totalsOf } from './meetings';

@@ -8,9 +8,18 @@ const DRAWS = 16;
 const DRAW_BYTES: usize = 4 * DRAWS;
 const VECTOR: usize = 16;
 
+/** From one band to the next, the chance of a surprise halves. The last has all that are smaller. */
+const BANDS = 8;
+
 export class Meetings {
   /** `[response][kind][draw]`: 1 for the kind of response that was given, less each kind's chance. */
   residuals: StaticArray<f32>;
+  /** For each response, at the draw in hand: its likeliest kind, and its band. Any other kind is a surprise. */
+  likeliest: Words;
+  bands: Words;
+  /** By band, at the draw in hand. */
+  surprises: Numbers = numbers(BANDS);
+  expected: Numbers = numbers(BANDS);
   /** An item's earlier responses in a panel form a list, from its latest back. Each is 1 more than its number. */
   latest: Words;
   earlier: Words;
@@ -30,6 +39,8 @@ export class Meetings {
     largestPanel: i32,
   ) {
     this.residuals = new StaticArray<f32>(given.length * table.rows.kinds * DRAWS);
+    this.likeliest = words(given.length);
+    this.bands = words(given.length);
     this.latest = words(table.columns.count);
     this.earlier = words(given.length);
     this.partners = words(largestPanel);
@@ -57,11 +68,45 @@ export function takeChances(
   width: i32,
 ): void {
   const kinds = meetings.table.rows.kinds;
-  for (let response = first; response < end; response++)
-    for (let kind = 0; kind < kinds; kind++)
+  for (let response = first; response < end; response++) {
+    const given = meetings.given[response];
+    let likeliest = 0;
+    let most: f64 = 0;
+    for (let kind = 0; kind < kinds; kind++) {
+      const chance = chances[kind * width + response - first];
       meetings.residuals[(response * kinds + kind) * DRAWS + draw] = <f32>(
-        (<f64>(kind == meetings.given[response]) - chances[kind * width + response - first])
+        (<f64>(kind == given) - chance)
       );
+      likeliest = select(kind, likeliest, chance > most);
+      most = max(most, chance);
+    }
+    const band = min(BANDS - 1, clz(<u32>(max<f64>(0, 1 - most) * <f64>u32.MAX_VALUE)));
+    meetings.likeliest[response] = likeliest;
+    meetings.bands[response] = band;
+    meetings.surprises[band] += <f64>(given != likeliest);
+    meetings.expected[band] += 1 - most;
+  }
+}
+
+/**
+ * Ends a draw. Where a band has fewer surprises than expected, their chances are scaled down to match.
+ * Or else respondents who are right together, more often than their priors allow, would seem to err together.
+ */
+export function matchSurprises(meetings: Meetings, draw: i32): void {
+  const kinds = meetings.table.rows.kinds;
+  const residuals = meetings.residuals;
+  for (let response = 0; response < meetings.given.length; response++) {
+    const band = meetings.bands[response];
+    if (meetings.surprises[band] >= meetings.expected[band]) continue;
+    const scale = <f32>(meetings.surprises[band] / meetings.expected[band]);
+    const first = response * kinds * DRAWS + draw;
+    for (let kind = 0; kind < kinds; kind++) residuals[first + kind * DRAWS] *= scale;
+    if (meetings.given[response] == meetings.likeliest[response]) continue;
+    residuals[first + meetings.given[response] * DRAWS] += 1 - scale;
+    residuals[first + meetings.likeliest[response] * DRAWS] -= 1 - scale;
+  }
+  meetings.surprises.fill(0);
+  meetings.expected.fill(0);
 }
 
 /** Each of a panel's respondents meets the earlier ones. */
