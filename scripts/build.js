@@ -62,7 +62,7 @@ function sourcesOf(file, found = new Set()) {
 function isStale(target, entry) {
   if (!existsSync(target)) return true;
   const built = statSync(target).mtimeMs;
-  return [...sourcesOf(entry), 'scripts/tune-wasm.js'].some(
+  return [...sourcesOf(entry), 'scripts/build.js', 'scripts/tune-wasm.js'].some(
     (source) => statSync(source).mtimeMs > built,
   );
 }
