@@ -109,8 +109,12 @@ test.each([
   'under %s, %i who slip at a rate of %f, but for %i guessers, share no mistakes',
   async (model, length, rate, guessers) => {
     const random = randomStream('1', 'slips');
+    // Walsh functions, so that no guessers agree by luck.
+    const guess = (row, item) => ((row + 2) & item).toString(2).replaceAll('0', '').length % 2;
     const rows = Array.from({ length }, (_, row) =>
-      Array.from({ length: 30 }, (_, item) => (item % 2) ^ (random() < (row < guessers ? 0.5 : rate))),
+      Array.from({ length: 32 }, (_, item) =>
+        row < guessers ? guess(row, item) : (item % 2) ^ (random() < rate),
+      ),
     );
     const { calibration, items } = await fit(rows, { ...RUN, model, draws: 20 });
     expect(calibration.strength).toBe(0);

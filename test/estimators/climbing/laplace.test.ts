@@ -2,10 +2,14 @@ import { inverse, Matrix } from 'ml-matrix';
 import { expect, it } from 'vitest';
 import { inverted, probed } from '../../../src/estimators/climbing/covariance.js';
 import { peakAt } from '../../../src/estimators/climbing/estimation.js';
+import { Hessian } from '../../../src/estimators/climbing/hessian.js';
 import { Pool } from '../../../src/estimators/climbing/pool.js';
 import { logit } from '../../../src/math/special.js';
+import { dot } from '../../../src/math/vectors.js';
+import { createExtendedModel } from '../../../src/models/extended/model.js';
 import { createGcmModel } from '../../../src/models/gcm/model.js';
 import { Threads } from '../../../src/platform/threads.js';
+import { extendedSpecification } from '../../support/extended-models.js';
 import { MODEL_NAMES, responsesOf, simulatedModel, specificationOf } from '../../support/models.js';
 import { logPosterior, problemOf } from './reference.js';
 import { constrained, estimate, EVERY_CONSTRAINT, landscapeOf } from './support.js';
@@ -83,6 +87,22 @@ it.each([
   expect(close.length / ratios.length).toBeGreaterThan(0.9);
   expect(Math.max(...ratios.map((ratio) => Math.abs(ratio - 1)))).toBeLessThan(0.2);
   expect(ratios[0]).toBeCloseTo(1, 4);
+});
+
+// Or else, among half a million items, its variance drowns the shares' and the information seems singular.
+it("holds a simplex's common factor more tightly as the items grow", () => {
+  const [few, many] = [1000, 16_000].map((items) => {
+    const data = responsesOf(3, items, (who, item) => (item + Number(item % 7 === who)) % 2);
+    const model = createExtendedModel(data, extendedSpecification({ multipleChoice: true }));
+    const landscape = landscapeOf(model);
+    const rates = model.posterior.graph.simplexes[0].reals.map(({ field }) => field);
+    const isRate = landscape.byCoordinate(({ field }) => Number(rates.includes(field)));
+    const point = Float64Array.from(isRate, (own) => own * Math.log(0.5));
+    const hessian = new Hessian(landscape.surface, point, new Uint8Array(point.length));
+    const common = Float64Array.from(isRate);
+    return dot(common, hessian.times(common));
+  });
+  expect(many / few).toBeCloseTo(16, 0);
 });
 
 it.each([inverted, probed])('gives none at a saddle', async (method) => {
