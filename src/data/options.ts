@@ -105,8 +105,8 @@ export interface Purpose {
   readonly labels?: readonly string[];
   /** The responses follow those of a saved run, which has settled the labels. They may use only one. */
   readonly areFurther?: boolean;
-  /** That run's. Any that the table has are among its `otherColumns`, and are never items. */
-  readonly knownCovariates?: readonly string[];
+  /** That run's columns. Any of its covariates that the table has are among the `otherColumns`. */
+  readonly ofRun?: Record<'covariates' | 'items', readonly string[]>;
 }
 
 const isValue: Test = (value) => ['string', 'number', 'boolean'].includes(typeof value);

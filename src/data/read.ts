@@ -88,13 +88,13 @@ function readSheets(
   sheets: readonly Sheet[],
   options: ReadOptions,
   earlier: readonly Warning[],
-  { hasKey = true, areFurther, areMarks, hasOwnChoices, labels, knownCovariates }: Purpose,
+  { hasKey = true, areFurther, areMarks, hasOwnChoices, labels, ofRun }: Purpose,
 ): SheetsRead {
   const collector = new Collector(sheets[0].dictionary, options);
   const { warnings } = collector;
   warnings.push(...earlier);
   const sought = { ...options, ...(hasOwnChoices && { choices: 'seen' }), knownLabels: labels };
-  const all = sheets.map((sheet) => gatherEvidence(sheet, sought, warnings, knownCovariates));
+  const all = sheets.map((sheet) => gatherEvidence(sheet, sought, warnings, ofRun));
   const readings = readByFile(all) ?? all.map((one) => readAsLong(one) ?? readAsWide(one, hasKey));
   const tables = all.map((evidence, index) => ({ evidence, reading: readings[index] }));
 

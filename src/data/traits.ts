@@ -2,7 +2,7 @@
 import { InputError } from '../platform/errors.js';
 import type { Trait } from './covariates.js';
 import { matching } from './matching.js';
-import type { MeaningOptions, ReadOptions } from './options.js';
+import type { MeaningOptions, Purpose, ReadOptions } from './options.js';
 import { counted, quote, quoteSome } from './phrases.js';
 import type { Responses } from './responses.js';
 import { findColumn } from './tables/select.js';
@@ -23,12 +23,12 @@ function split(names: readonly string[], entry: string | number): [string | numb
 /**
  * By name or position; failing that, by the wording of a survey's question, or a word that only it has.
  *
- * @param optional Covariates that the table may lack.
+ * @param ofRun The table may lack its covariates. None of its items is taken for one.
  */
 export function findTraits(
   table: Table,
   options: MeaningOptions,
-  optional: readonly string[] = [],
+  ofRun: Purpose['ofRun'] = { covariates: [], items: [] },
 ): TraitColumn[] {
   const { names, header } = table;
   const words = (text: string): string =>
@@ -49,8 +49,10 @@ export function findTraits(
     const column = findColumn(table, wanted, `--${option}`);
     return { option, column, name: table.title(column), reference };
   };
-  const present = optional.filter(
-    (name) => matching(names, name).length > 0 || worded(name).length === 1,
+  const isWorded = (name: string): boolean =>
+    worded(name).length === 1 && !ofRun.items.includes(table.title(worded(name)[0]));
+  const present = ofRun.covariates.filter(
+    (name) => matching(names, name).length > 0 || isWorded(name),
   );
   return (['covariates', 'keep'] as const).flatMap((option) => {
     const entries = options[option] ?? (option === 'covariates' ? present : []);

@@ -93,6 +93,17 @@ describe('covariates', () => {
     ).rejects.toThrow(/has "30", but had "70"/);
   });
 
+  test('that a file lacks are not sought by predict in the names of items', async () => {
+    const write = (name, lines) => (writeFileSync(at(name), lines.join('\n')), at(name));
+    const asked = header.split(',').slice(3).with(0, 'Does age matter?');
+    const answers = rows[20].split(',').slice(3);
+    const study = write('aged.csv', [[...header.split(',').slice(0, 3), ...asked].join(), ...rows]);
+    await fit(study, { ...BRIEF, covariates: ['age'], items: asked, out: at('aged') });
+    const file = write('ageless.csv', [`id,${asked}`, `new,${answers}`]);
+    const { respondents } = await predict(at('aged'), file, { items: asked });
+    expect(respondents[0].responses).toBe(answers.filter(Boolean).length);
+  });
+
   test('are refused by a model without an ability', async () => {
     const options = { model: 'dawid-skene', covariates: { age: [1, 2, 3] } };
     await expect(fit([[0], [1], [1]], options)).rejects.toThrow(/does not take `covariates`/);

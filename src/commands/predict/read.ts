@@ -27,12 +27,13 @@ export async function readNewcomers(
     isFiles(source) ? pick(settings.request?.options ?? {}, MEANINGS) : {}
   ) as ReadOptions;
   const given = pick(options, READ_RULES);
-  const knownCovariates = [...new Set(saved.covariates?.map(({ column }) => column))];
+  const covariates = [...new Set(saved.covariates?.map(({ column }) => column))];
+  const ofRun = { covariates, items: saved.items };
   const read = (layout: ReadOptions = {}): Promise<Responses> =>
     loadResponses(
       source,
       { ...meaningsOf(saved, asked, source), ...layout, ...given },
-      { hasKey: false, areFurther: true, labels: saved.choices && saved.labels, knownCovariates },
+      { hasKey: false, areFurther: true, labels: saved.choices && saved.labels, ofRun },
     );
   // A few rows may be too few to show their layout. If they have the run's columns, that settles it.
   const canRetry = ![source].flat().includes('-');

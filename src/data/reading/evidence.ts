@@ -2,7 +2,7 @@
 import type { Warning } from '../../platform/errors.js';
 import { InputError } from '../../platform/errors.js';
 import type { Sheet } from '../formats/sheet.js';
-import { groupColumn, type ReadOptions } from '../options.js';
+import { groupColumn, type Purpose, type ReadOptions } from '../options.js';
 import { counted, listed, quote } from '../phrases.js';
 import { Census } from '../tables/census.js';
 import { Grid } from '../tables/grid.js';
@@ -17,12 +17,11 @@ import type { Evidence } from './reading.js';
 
 const SUMMARY_ROW = /^((grand )?totals?|sum|mean|average):?$/i;
 
-/** @param covariates Of a saved run. */
 export function gatherEvidence(
   sheet: Sheet,
   options: ReadOptions,
   warnings: Warning[],
-  covariates?: readonly string[],
+  ofRun?: Purpose['ofRun'],
 ): Evidence {
   const grid = new Grid(sheet);
   let table = new Table(grid, findHeader(grid, options));
@@ -43,7 +42,7 @@ export function gatherEvidence(
   const wanted = groupColumn(options);
   const group = wanted === undefined ? null : findColumn(table, wanted, '--group');
   const census = new Census(sheet, table.rows, options);
-  const traits = findTraits(table, options, covariates);
+  const traits = findTraits(table, options, ofRun);
   return { table, census, tool, filters, group, traits, options };
 }
 
