@@ -1,5 +1,6 @@
 /** All that the host knows of a run in progress. It is plain data, and part of the saved format. */
 import type { Census } from '../diagnostics/census.js';
+import { BYTES_PER_STRETCH } from '../diagnostics/running-moments.js';
 import { requireSummarizable } from '../diagnostics/summary/summarize.js';
 import type { Model } from '../models/model.js';
 import { InputError } from '../platform/errors.js';
@@ -63,6 +64,15 @@ export function warmUpAgain(model: Model, state: RunState): void {
     state.drawsToAdd -= Math.floor(sampler.sweepsInCall / sample.thin);
   state.windows = warmupWindows(Math.max(plan.warmup, sampler.sweeps - sample.sweeps));
   Object.assign(sampler, { ...initialSamplerState(model, plan), sweeps: sampler.sweeps });
+}
+
+/** Empties the running moments of a run that has been assessed for the last time. Returns their bytes. */
+export function letGoOfMoments({ sample: { running } }: RunState): number {
+  if (running === null) return 0;
+  const { stretches, scalars, chains } = running;
+  const none = new Float32Array();
+  running.stretches = stretches.map(({ draws }) => ({ draws, means: none, squares: none }));
+  return stretches.length * BYTES_PER_STRETCH * scalars * chains;
 }
 
 /** Counts the sample as warm-up, and begins a longer one. Returns the bytes of draws let go. */

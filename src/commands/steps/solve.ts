@@ -67,5 +67,6 @@ async function sample(
     const checkpointer = await saver?.begin({ data: model.data, settings, ...start });
     return [settings, await sampleOn(engine, model, seed, start, { ...context, checkpointer })];
   };
-  return conclude(model, ...(await runChains().finally(() => chosen.engine.close())), context);
+  const [settings, run] = await runChains().finally(() => chosen.engine.close());
+  return conclude(model, settings, run, context, true);
 }

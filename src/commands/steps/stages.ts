@@ -25,7 +25,7 @@ import {
   type Run,
   type RunContext,
 } from '../../sampling/run.js';
-import { chainsVersionOf, warmUpAgain } from '../../sampling/run-state.js';
+import { chainsVersionOf, letGoOfMoments, warmUpAgain } from '../../sampling/run-state.js';
 import type { SavedCheckpoint } from '../../store/conversion.js';
 
 export interface Context extends RunContext {
@@ -85,18 +85,24 @@ export async function sampleOn(
   }
 }
 
-/** From the draws to the whole result, scored and checked. */
+/**
+ * From the draws to the whole result, scored and checked.
+ *
+ * @param hasLastCheckpoint Whether the state will never be saved again, so that a large result can have its room.
+ */
 export async function conclude(
   model: Model,
   settings: RunSettings,
   sampled: Run,
   context: Context,
+  hasLastCheckpoint = false,
 ): Promise<SampledFit> {
   const definition = await definitionOf(settings.specification);
   const arrangement = definition.arrange?.(model, sampled.state) ?? null;
   const state = arranged(model, sampled.state, arrangement);
   const run =
     state === sampled.state ? sampled : await reassess(model, state, sampled.stoppedBy, context);
+  if (hasLastCheckpoint) await context.threads.discard(letGoOfMoments(run.state));
   const byMode = await splitByMode(model, run, context);
   const shown = byMode?.best ?? run;
   const result = resultOfRun(definition, model, settings, run, byMode);
