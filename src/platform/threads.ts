@@ -32,6 +32,15 @@ export function availableThreads(): number {
   return threadsThatFit(availableCores());
 }
 
+/** Whoever makes the first WebAssembly memory of a job asks this. */
+export function requireAddresses(threads = availableThreads()): void {
+  const flags = missingNodeFlags(threads);
+  if (flags.length > 0)
+    throw new InputError(
+      `Under this ulimit -v, WebAssembly cannot reserve its memory. Lift the limit, or start Node.js with "${flags.join(' ')}".`,
+    );
+}
+
 let isCallerFree = false;
 
 /** For a program that has nothing else to do. A library's host needs its own thread. */
@@ -66,11 +75,7 @@ export class Threads {
   constructor(wanted: number, isBrief = false) {
     this.count = threadsThatFit(wanted);
     this.includesCaller = this.count === 1 || (isBrief && isCallerFree);
-    const flags = missingNodeFlags(this.count);
-    if (flags.length > 0)
-      throw new InputError(
-        `Under this ulimit -v, WebAssembly cannot reserve its memory. Lift the limit, or start Node.js with "${flags.join(' ')}".`,
-      );
+    requireAddresses(this.count);
   }
 
   /** Starts a worker for each core now, so that they load while the caller does something else. */

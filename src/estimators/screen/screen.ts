@@ -4,6 +4,7 @@
  */
 import type { Responses } from '../../data/responses.js';
 import { simdModule } from '../../platform/assets.js';
+import { requireAddresses } from '../../platform/threads.js';
 
 type Routine =
   | ('numbers' | 'table' | 'words' | 'dimensionsOf' | 'momentsOf' | 'residualsOf')
@@ -17,9 +18,11 @@ export class Screen {
   /** kernel/index.ts. An array or an object goes by its address. */
   readonly kernel: Record<Routine, (...values: number[]) => number>;
   readonly table: number;
-  private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private readonly memory: WebAssembly.Memory;
 
   constructor(readonly data: Responses) {
+    requireAddresses();
+    this.memory = new WebAssembly.Memory({ initial: 1 });
     const { labels, choices = [], byRespondent, byItem } = data;
     const imports = { env: { memory: this.memory } };
     this.kernel = new WebAssembly.Instance(simdModule('screen'), imports)
