@@ -80,6 +80,7 @@ function estimatesOf(result: FitResult): Estimate[] {
     population?.biasLocation,
     population?.biasScale,
     population?.difficultyScale,
+    population?.biasSlope,
   ].filter((estimate) => estimate !== null && estimate !== undefined);
 }
 
