@@ -14,13 +14,7 @@ import {
   type Expression,
 } from '../expression.js';
 import { IMPOSSIBLE, type Discrete } from '../graph.js';
-import {
-  declare,
-  withExceptions,
-  type ByUnit,
-  type Distribution,
-  type OverLabels,
-} from './distribution.js';
+import { withExceptions, type ByUnit, type Distribution, type OverLabels } from './distribution.js';
 
 /** A draw holds a discrete variable in a byte. */
 const MOST_VALUES = 256;
