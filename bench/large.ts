@@ -9,7 +9,14 @@ import { writeCrowdLog } from './support/crowd-log.js';
 import { someOf } from './support/flags.js';
 import { repositoryPath } from './support/processes.js';
 
-const CASES = ['100000x100', '100000x30', '1000000x30', 'crowd-log', 'small-crowd-log', 'fact-eval'] as const;
+const CASES = [
+  '100000x100',
+  '100000x30',
+  '1000000x30',
+  'crowd-log',
+  'small-crowd-log',
+  'fact-eval',
+] as const;
 type Case = (typeof CASES)[number];
 
 const options = program
