@@ -93,6 +93,10 @@ test.each([
   [`subject,rater1,rater2,rater3\n${WIDE}`, /named like respondents.*--transpose/],
   [`"",Coder A,Coder B,Coder C\n${WIDE}`, /named like respondents/],
   [CHECKBOXES, /--blank-is no/],
+  [
+    'task,label\nx,1\nx,0\ny,1\ny,1\nz,0\nz,1\n',
+    /each response to "task", but no column says whose/,
+  ],
 ])('refuses %j', async (content, message) => {
   expect(await refusal(read(content))).toMatch(message);
 });

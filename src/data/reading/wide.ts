@@ -108,13 +108,20 @@ function finish(
   return { layout: transpose ? 'transposed' : 'wide', why, roles, ticked, warnings };
 }
 
-/** One item beside two columns that repeat is more likely a long table, too small to show it. */
+/** One item beside columns that repeat is more likely a long table, too small to show it. */
 function refuseIfLong({ table, census, options }: Evidence, roles: Roles): void {
   const responses = roles.columns('response');
   const ids = [...roles.columns('respondent'), ...roles.columns('other')].filter(
     (column) => repeats(table, column) && census.counts(column).size > 1 && !census.isYesNo(column),
   );
-  if (responses.length !== 1 || ids.length < 2 || options.id !== undefined) return;
+  if (responses.length !== 1 || options.id !== undefined) return;
+  if (ids.length === 1 && rankOf('item', table.names[ids[0]]) < Infinity)
+    throw new AmbiguityError(
+      `${table.sheet.file.name} seems to have a row for each response to ${quote(table.title(ids[0]))}, but no column says whose it is`,
+      [['each row is a respondent', { layout: 'wide' }]],
+      ' Otherwise, add a column of respondents, or give each a file.',
+    );
+  if (ids.length < 2) return;
   throw new AmbiguityError(
     `${table.sheet.file.name} has one column of responses, beside columns that repeat`,
     [
