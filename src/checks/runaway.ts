@@ -38,9 +38,9 @@ const HARD = { withLean: 0.1, alone: -0.7 };
 /** As a z. On a very hard task, the second is about halfway from uniform biases to those of a lean. */
 const SHARED_LEAN = { usual: 2, ifVeryHard: 1.5 };
 
-/** A large table is tried on so many responses; and on more, if the first comes this near to both limits. */
+/** A large table is tried on so many responses; and on more, unless the first is clear of the limits by these. */
 const RESPONSES = { glance: 2 ** 12, trial: 2 ** 17 };
-const MARGIN = { imbalance: 0.1, level: 0.2 };
+const MARGIN = { imbalance: 0.1, withLean: 0.2, alone: 0.4, likeness: 4 };
 
 /** It is worth ten items a label. Learned priors alone leave the base rate too loose to withstand a lean. */
 const STEADY_PRIOR: BetaPrior = { alpha: 10, beta: 10 };
@@ -50,6 +50,7 @@ const LOOSE_PRIOR: BetaPrior = { alpha: 2, beta: 2 };
 const LEAST_SHAPE = 0.5;
 
 type SteadyPriors = Pick<ExtendedSpecification, 'priors' | 'biasShapes'>;
+type Trial = Record<'imbalance' | 'level' | 'likeness', number>;
 
 /**
  * @param create Gives the model with the default priors.
@@ -69,8 +70,7 @@ export async function steadyPriors(
   let model = among(RESPONSES.glance);
   let plain = await tryPriors(model, signal);
   if (model !== whole) {
-    if (plain.imbalance < LOPSIDED - MARGIN.imbalance) return null;
-    if (plain.level > HARD.withLean + MARGIN.level) return null;
+    if (isClear(plain, onlyByLean)) return null;
     model = among(RESPONSES.trial);
     plain = await tryPriors(model, signal);
   }
@@ -101,10 +101,15 @@ export async function steadyPriors(
   };
 }
 
-async function tryPriors(
-  model: Model,
-  signal?: AbortSignal,
-): Promise<Record<'imbalance' | 'level' | 'likeness', number>> {
+/** Whether a glance leaves no room for a base rate that has run away. */
+function isClear({ imbalance, level, likeness }: Trial, onlyByLean: boolean): boolean {
+  const mayLean =
+    level < HARD.withLean + MARGIN.withLean && likeness > SHARED_LEAN.usual - MARGIN.likeness;
+  const mayBeVeryHard = level < HARD.alone + MARGIN.alone && !onlyByLean;
+  return imbalance < LOPSIDED - MARGIN.imbalance || !(mayLean || mayBeVeryHard);
+}
+
+async function tryPriors(model: Model, signal?: AbortSignal): Promise<Trial> {
   const blocks = await sample(model, 100, signal);
   const [ability, difficulty] = ['ability', 'difficulty'].map((name) =>
     mean(drawsOf(model, blocks, name).map((draws) => mean(draws.map(logit)))),

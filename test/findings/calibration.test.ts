@@ -275,8 +275,10 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     },
   );
 
-  test('does so where each respondent has few responses', async () => {
-    const shape = { respondents: 200, items: 300, density: 0.025 };
+  test.each([
+    ['each respondent has few responses', { respondents: 200, items: 300, density: 0.025 }],
+    ['a part of the items is tried first', { respondents: 100, items: 2500, density: 0.04 }],
+  ])('does so where %s', async (_, shape) => {
     const sparse = await simulate({ ...shape, abilityPrior: [1, 6], biasPrior: [6, 2], seed: 2 });
     const { baseRate } = await fit(sparse.responses, { ...BRIEF, method: 'em', starts: 2 });
     expect(baseRate.mean).toBeLessThan(0.7);
