@@ -75,11 +75,9 @@ export function thinBlock(block: DrawBlock, first: number, every: number): DrawB
   );
   for (const kind of ['reals', 'categories'] as const) {
     const [source, target] = [block[kind], thinned[kind]];
-    for (let run = 0, to = 0; to < target.length; run++) {
-      for (let draw = first; draw < draws; draw += every) {
-        const from = (run * draws + draw) * lanes;
-        for (let lane = 0; lane < lanes; lane++) target[to++] = source[from + lane];
-      }
+    for (let draw = 0; draw < thinned.draws; draw++) {
+      const from = source.subarray((first + draw * every) * lanes);
+      copyRows(from, draws * lanes, target.subarray(draw * lanes), thinned.draws * lanes, lanes);
     }
   }
   return thinned;
