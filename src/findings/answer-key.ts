@@ -2,7 +2,7 @@ import { majorityLabel, type Responses } from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
 /** The place of the largest probability; of several, the first. */
-export function likeliest(probabilities: readonly number[]): number {
+export function likeliest(probabilities: ArrayLike<number>): number {
   let best = 0;
   for (let at = 1; at < probabilities.length; at++)
     if (probabilities[at] > probabilities[best]) best = at;
@@ -30,7 +30,7 @@ export function keyProbabilities(
 /** Gives what makes a record of some values, by label. A copy of a parsed one is the quickest, and the smallest. */
 export function labeller<Value = number>(
   labels: readonly string[],
-): (values: readonly Value[]) => Record<string, Value> {
+): (values: ArrayLike<Value>) => Record<string, Value> {
   const blank = JSON.stringify(Object.fromEntries(labels.map((label) => [label, null])));
   const template = JSON.parse(blank) as Record<string, Value>;
   return (values) => {

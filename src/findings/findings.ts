@@ -54,7 +54,7 @@ export function describeFindings(model: Model, estimates: Estimates): Findings {
 export function valuesOf(
   model: Model,
   { reals, probabilities }: Pick<Estimates, 'reals' | 'probabilities'>,
-  choose = likeliest,
+  choose: (chances: readonly number[]) => number = likeliest,
 ): Values {
   const means = model.reals.map(({ name, offset, size }) => {
     const values = new Float64Array(size);
@@ -88,7 +88,7 @@ export function nested<Value>(
 function chooseCategories(
   model: Model,
   probabilities: Float64Array,
-  choose: typeof likeliest,
+  choose: (chances: readonly number[]) => number,
 ): Values {
   const entries = model.categories.flatMap(({ name, over, size }) => {
     const own = model.probabilities.find((each) =>

@@ -53,12 +53,17 @@ export function logChoose(total: number, chosen: number): number {
   return logGamma(total + 1) - logGamma(chosen + 1) - logGamma(total - chosen + 1);
 }
 
-/** Weights that add up to 1, from their logarithms; and the logarithm of their mean before that. */
-export function normalize(logWeights: readonly number[]): { weights: number[]; logMean: number } {
+/** Turns logarithms into weights that add up to 1, in place. @returns The logarithm of their mean before that. */
+export function softmax(values: Float64Array | number[]): number {
   let [largest, total] = [-Infinity, 0];
-  for (const value of logWeights) largest = Math.max(largest, value);
-  const weights = logWeights.map((value) => Math.exp(value - largest));
-  for (const weight of weights) total += weight;
-  for (let at = 0; at < weights.length; at++) weights[at] /= total;
-  return { weights, logMean: largest + Math.log(total / weights.length) };
+  for (let at = 0; at < values.length; at++) largest = Math.max(largest, values[at]);
+  for (let at = 0; at < values.length; at++) total += values[at] = Math.exp(values[at] - largest);
+  for (let at = 0; at < values.length; at++) values[at] /= total;
+  return largest + Math.log(total / values.length);
+}
+
+/** The same, of a copy. */
+export function normalize(logWeights: readonly number[]): { weights: number[]; logMean: number } {
+  const weights = [...logWeights];
+  return { weights, logMean: softmax(weights) };
 }

@@ -3,7 +3,7 @@ import { measureMisfit } from '../../checks/misfit.js';
 import { offers, type Responses } from '../../data/responses.js';
 import { PROBABILITY_UNITS } from '../../engines/engine.js';
 import { suspicionOf } from '../../estimators/constant-key.js';
-import { normalize } from '../../math/special.js';
+import { softmax } from '../../math/special.js';
 import type { Discrete } from '../../model/graph.js';
 import type { DrawBlock } from '../../models/draws.js';
 import type { Model } from '../../models/model.js';
@@ -72,26 +72,21 @@ export async function calibrate(
   const { labels } = model.data;
   const keys = (result.cultures ?? [result]).map(({ items }) => items);
   const byLabel = labeller(labels);
-  const give = (item: ItemResult, probabilities: readonly number[]): void => {
-    item.probabilities = byLabel(probabilities);
-    setAnswer(item, labels, probabilities);
-  };
+  // One row serves every item, of which there may be millions.
+  const row = new Float64Array(labels.length);
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
-      const posterior = given
-        ? keyProbabilities(model.data, (at) => given[at], culture, index)
-        : labels.map((label) => item.modelProbabilities[label]);
-      const levelled = levelTies(
-        posterior,
-        (pair, gap) => offers(model.data, index, pair[1]) && isTie(culture, index, pair, gap),
+      if (given) row.set(keyProbabilities(model.data, (at) => given[at], culture, index));
+      else labels.forEach((label, at) => (row[at] = item.modelProbabilities[label]));
+      levelTies(
+        row,
+        (leader, rival, gap) =>
+          offers(model.data, index, rival) && isTie(culture, index, leader, rival, gap),
       );
+      setAnswer(item, labels, row);
       // Most items have no tie, and keep the records that they have.
-      if (levelled.every((chance, label) => chance === item.modelProbabilities[labels[label]]))
-        setAnswer(item, labels, levelled);
-      else {
-        give(item, levelled);
-        item.modelProbabilities = byLabel(levelled);
-      }
+      if (labels.every((label, at) => row[at] === item.modelProbabilities[label])) return;
+      [item.probabilities, item.modelProbabilities] = [byLabel(row), byLabel(row)];
     });
   });
   if (mode === 'off') return;
@@ -122,8 +117,13 @@ export async function calibrate(
   keys.forEach((items, culture) => {
     items.forEach((item, index) => {
       if (item.known || item.responses === 0) return;
-      const scores = blends[culture].scoresOf(index);
-      give(item, levelTies(normalize(isTaught ? fitted.apply(scores) : scores).weights));
+      labels.forEach((label, at) => (row[at] = Math.log(item.modelProbabilities[label])));
+      blends[culture].blend(index, row);
+      if (isTaught) row.set(fitted.apply([...row]));
+      softmax(row);
+      levelTies(row);
+      setAnswer(item, labels, row);
+      item.probabilities = byLabel(row);
     });
   });
 }
@@ -143,8 +143,8 @@ interface Key {
 }
 
 interface Blend {
-  /** By label, in logarithms and up to a constant. */
-  scoresOf(item: number): number[];
+  /** Adjusts the model's scores in place. They are by label, in logarithms and up to a constant. */
+  blend(item: number, scores: Float64Array): Float64Array;
   readonly cases: readonly (Case & { readonly item: number })[];
 }
 
@@ -166,7 +166,7 @@ function blendKey(
   const softened = (odds: number): number =>
     softening > 0 ? odds && Math.log1p(softening * odds) / softening : odds;
   const cautious = new Float64Array(labels.length);
-  const blend = (item: number, posterior: readonly number[]): number[] => {
+  const blend = (item: number, scores: Float64Array): Float64Array => {
     let [surest, likeliest] = [-Infinity, -Infinity];
     for (let label = 0; label < labels.length; label++) {
       const own = known.has(item) ? 0 : prior.logChance(item, label);
@@ -175,14 +175,15 @@ function blendKey(
         ? own + rate + evidence[item * labels.length + label]
         : -Infinity;
       surest = Math.max(surest, cautious[label]);
-      likeliest = Math.max(likeliest, posterior[label]);
+      likeliest = Math.max(likeliest, scores[label]);
     }
-    return posterior.map((score, label) =>
-      cautious[label] === -Infinity
-        ? -Infinity
-        : -weight * softened(surest - cautious[label]) -
-          (1 - weight) * softened(Math.min(likeliest - score, LONGEST_ODDS)),
-    );
+    for (let label = 0; label < labels.length; label++)
+      scores[label] =
+        cautious[label] === -Infinity
+          ? -Infinity
+          : -weight * softened(surest - cautious[label]) -
+            (1 - weight) * softened(Math.min(likeliest - scores[label], LONGEST_ODDS));
+    return scores;
   };
 
   const answered = [...known].filter(([item]) => items[item].responses > 0);
@@ -190,14 +191,10 @@ function blendKey(
   const teaching = new Map(answered.filter((_, place) => place % stride === 0));
   const odds = teaching.size > 0 ? oddsOf(teaching) : [];
   return {
-    scoresOf: (item) =>
-      blend(
-        item,
-        labels.map((label) => Math.log(items[item].modelProbabilities[label])),
-      ),
+    blend,
     cases: [...odds].map(([item, own]) => ({
       item,
-      scores: blend(item, own),
+      scores: [...blend(item, Float64Array.from(own))],
       label: teaching.get(item) as number,
     })),
   };

@@ -84,7 +84,7 @@ export async function calibratePrediction(
       : { model: before, blocks: fit.chains?.shown.sample.blocks ?? [] };
   await calibrate(interpreter, result, model, fit.settings.calibrate, {
     draw,
-    isTie: (_culture, _item, _labels, gap) => gap <= STOPPING_NOISE,
+    isTie: (_culture, _item, _leader, _rival, gap) => gap <= STOPPING_NOISE,
     saved: calibration,
   });
 }

@@ -6,10 +6,14 @@ import { mean } from '../../math/vectors.js';
 import { keyProbabilities, likeliest } from '../answer-key.js';
 import type { ItemResult } from '../result.js';
 
-type Pair = readonly [leader: number, rival: number];
-
 /** Whether a method's noise could explain the gap between two labels' probabilities. */
-export type TieTest = (culture: number, item: number, labels: Pair, gap: number) => boolean;
+export type TieTest = (
+  culture: number,
+  item: number,
+  leader: number,
+  rival: number,
+  gap: number,
+) => boolean;
 
 /** However noisy a run, a wider gap is no tie. */
 const WIDEST_TIE = 0.05;
@@ -22,7 +26,7 @@ const FEWEST_CHAINS = 16;
 
 /** @param events Each chain's own probabilities. */
 export function tiesOfChains(data: Responses, { chains, means }: ChainMoments): TieTest {
-  return (culture, item, [leader, rival], gap) => {
+  return (culture, item, leader, rival, gap) => {
     if (gap > WIDEST_TIE || chains === 1) return gap <= WIDEST_TIE;
     let squares = 0;
     for (let chain = 0; chain < chains; chain++) {
@@ -46,7 +50,7 @@ export function tiesOfEstimation(
     ({ optimum }) =>
       (search?.objective ?? NaN) - (search?.optima[optimum].objective ?? NaN) < STOPPING_NOISE,
   );
-  return (culture, item, [, rival], gap) =>
+  return (culture, item, _leader, rival, gap) =>
     gap <= Math.min(noise, WIDEST_TIE) ||
     equals.some(
       ({ probabilities }) =>
@@ -54,28 +58,27 @@ export function tiesOfEstimation(
     );
 }
 
-/** Gives those that tie with the likeliest label their mean. */
+/** Gives those that tie with the likeliest label their mean, in place. */
 export function levelTies(
-  probabilities: readonly number[],
-  isTie?: (labels: Pair, gap: number) => boolean,
-): readonly number[] {
+  probabilities: Float64Array,
+  isTie?: (leader: number, rival: number, gap: number) => boolean,
+): void {
   const leader = likeliest(probabilities);
-  const ties = (probability: number, label: number): boolean => {
-    const gap = probabilities[leader] - probability;
-    return gap <= ROUNDING || (isTie?.([leader, label], gap) ?? false);
-  };
-  if (!probabilities.some((own, label) => label !== leader && ties(own, label)))
-    return probabilities;
-  const isTied = probabilities.map(ties);
-  const level = mean(probabilities.filter((_, label) => isTied[label]));
-  return probabilities.map((probability, label) => (isTied[label] ? level : probability));
+  const tied: number[] = [];
+  for (let label = 0; label < probabilities.length; label++) {
+    const gap = probabilities[leader] - probabilities[label];
+    if (gap <= ROUNDING || isTie?.(leader, label, gap)) tied.push(label);
+  }
+  if (tied.length === 1) return;
+  const level = mean(tied.map((label) => probabilities[label]));
+  for (const label of tied) probabilities[label] = level;
 }
 
 /** Of labels that tie, the answer is the majority's if that is one, and otherwise the first. */
 export function setAnswer(
   item: Pick<ItemResult, 'answer' | 'tie' | 'majority'>,
   labels: readonly string[],
-  probabilities: readonly number[],
+  probabilities: Float64Array,
 ): void {
   const first = likeliest(probabilities);
   const most = probabilities[first];
