@@ -43,6 +43,7 @@ const MODELS: [ModelSimulateOptions, ModelFitOptions][] = [
 ];
 
 const LEANING: SimulateOptions = { abilityPrior: [1, 6], biasPrior: [6, 2] };
+const LARGE: SimulateOptions = { respondents: 100, items: 2500, density: 0.04 };
 
 const KEYS: Record<string, SimulateOptions> = {
   leaning: LEANING,
@@ -50,8 +51,17 @@ const KEYS: Record<string, SimulateOptions> = {
   'rare Yes': { baseRate: 0.1 },
   'rare Yes, able respondents': { baseRate: 0.05, abilityPrior: [4, 2] },
   'rare Yes, weak respondents': { baseRate: 0.1, abilityPrior: [1, 5] },
+  'rare Yes, mild biases': { baseRate: 0.1, abilityPrior: [2, 3], biasPrior: [4, 4] },
+  'rare Yes, no biases': { model: 'gcm1', baseRate: 0.1, abilityPrior: [3, 4] },
+  'rare Yes, no biases, large': { ...LARGE, model: 'gcm1', baseRate: 0.05, abilityPrior: [2, 2] },
+  'leaning, equal items, large': {
+    ...LARGE,
+    model: 'gcm2d',
+    abilityPrior: [2, 5],
+    biasPrior: [1, 0.3],
+  },
   'leaning, sparse': { ...LEANING, respondents: 200, items: 300, density: 0.025 },
-  'leaning, large': { ...LEANING, respondents: 100, items: 2500, density: 0.04 },
+  'leaning, large': { ...LEANING, ...LARGE },
 };
 
 const program = new Command()
@@ -121,6 +131,7 @@ async function runaway(count = 20): Promise<void> {
         vote: percentage(mean(results.map(({ score }) => score?.majority.accuracy ?? NaN))),
         'wrong over 0.99': `${total(({ items, correct }) => items - correct)} of ${total(({ items }) => items)}`,
         held: results.filter((result) => isWarned(result, 'priors-fitted')).length,
+        doubted: results.filter((result) => isWarned(result, 'base-rate-in-doubt')).length,
         usable: results.filter(({ trust }) => trust.usable).length,
       });
     }

@@ -7,7 +7,7 @@ import {
   type DawidSkeneSpecification,
 } from '../models/dawid-skene.js';
 import { defineModel } from './definition.js';
-import { isMisledByLean } from './gcm.js';
+import { tryForLean } from './gcm.js';
 
 const asBeta = ([alpha, beta]: readonly number[]): BetaPrior => ({ alpha, beta });
 
@@ -19,13 +19,14 @@ export default defineModel({
   options: ['abilityPrior', 'baseRatePrior', 'known', 'family', 'dontKnow'],
   async specify(data, request) {
     const { abilityPrior, baseRatePrior } = request.options;
-    const isSteadied = await isMisledByLean(data, request);
+    const { isSteadied = false, isDoubted = false } = await tryForLean(data, request);
     // This model takes a lean on hard items for the key, so the prior must weigh as much as the items.
     const shape = isSteadied ? data.items.length : 1;
     return {
       accuracyPrior: abilityPrior ? asBeta(abilityPrior) : usualAccuracyPrior(data.byItem.labels),
       baseRatePrior: asBeta(baseRatePrior ?? [shape, shape]),
       isSteadied,
+      isDoubted,
     };
   },
   // The cautious estimate is this model's own first step, and so has less to add.

@@ -1,6 +1,6 @@
 /** The General Condorcet Model: the paper's four variants, and what goes beyond them. */
 import { confusionMisfit } from '../checks/confusions.js';
-import { isAtRisk, staysEven, steadyPriors } from '../checks/runaway.js';
+import { guardBaseRate } from '../checks/runaway/guard.js';
 import type { Responses } from '../data/responses.js';
 import { steadyBaseRate } from '../findings/advice.js';
 import { addGcmFindings } from '../findings/gcm/findings.js';
@@ -72,16 +72,17 @@ async function steadied(
 ): Promise<StoredGcm> {
   const { baseRatePrior, abilityPrior, biasPrior, sampler = 'adaptive' } = options;
   const stated = specification.fixedBaseRate ?? baseRatePrior ?? abilityPrior ?? biasPrior;
-  if (stated !== undefined || sampler !== 'adaptive' || !isAtRisk(data)) return specification;
-  if (onlyByLean && staysEven(data)) return specification;
-  const priors = await steadyPriors(data, (own) => create(own, specification), signal, onlyByLean);
-  return priors ? { ...specification, ...priors, isSteadied: true } : specification;
+  if (stated !== undefined || sampler !== 'adaptive') return specification;
+  const createOwn = (own: Responses): GcmModel | ExtendedModel => create(own, specification);
+  return { ...specification, ...(await guardBaseRate(data, createOwn, signal, onlyByLean)) };
 }
 
 /** For Dawid-Skene: whether a shared lean would carry its base rate away. */
-export async function isMisledByLean(data: Responses, request: ModelRequest): Promise<boolean> {
-  const own = await steadied(data, specifyGcm('gcm3', data, request), request, true);
-  return own.isSteadied === true;
+export function tryForLean(
+  data: Responses,
+  request: ModelRequest,
+): Promise<Pick<StoredGcm, 'isSteadied' | 'isDoubted'>> {
+  return steadied(data, specifyGcm('gcm3', data, request), request, true);
 }
 
 function specifyGcm(

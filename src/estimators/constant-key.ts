@@ -2,25 +2,35 @@
  * With one answer for every item, the model only describes who says Yes to what. That can fit
  * better than any real key, and a learned base rate can run away to it.
  */
+import { partOf } from '../data/part.js';
 import { labelCount, lineLength, type Responses } from '../data/responses.js';
-import { sumOf } from '../math/vectors.js';
+import { likeliest, mean, sumOf } from '../math/vectors.js';
 import { responsesOfKind } from '../model/kinds.js';
-import { correlationOf } from './screen/agreement.js';
+import { HARD_ITEMS, PLAIN, Tree } from './families/tree.js';
+import { correlationOf, Residuals, zOf } from './screen/agreement.js';
 
 /** A key is near-constant with at most this share of other answers than its usual one ... */
-const RARE_SHARE = 0.1;
+export const RARE_SHARE = 0.1;
 /** ... and suspect if the majority gives those this many times as often ... */
 const MAJORITY_FACTOR = 4;
 /** ... and to at least this share of the items, and five. */
 const MIXED_SHARE = 0.2;
 const FEWEST_DISSENTING_ITEMS = 5;
 
+/** Imbalances of a base rate. Between two labels, they are rates of 0.7 and 0.8. */
+export const LOPSIDED = 0.4;
+const FAR_FROM_CONSTANT = 0.6;
+
+/** A quick fit takes so many responses. With fewer items, or a lower z of agreement, its base rate is mostly noise. */
+const QUICK = { responses: 2 ** 15, items: 25, agreement: 10 };
+
 /** Gives whether a key with some counts, by label, is near-constant where the responses are mixed. */
 export function suspicionOf(data: Responses): (keys: readonly number[]) => boolean {
   const items = data.items.length;
   let leaders: number[] | undefined;
+  let isEven: boolean | undefined;
   return (keys) => {
-    const usual = keys.indexOf(Math.max(...keys));
+    const usual = likeliest(keys);
     const rareCount = items - keys[usual];
     if (rareCount > RARE_SHARE * items) return false;
     leaders ??= countLeaders(data);
@@ -29,7 +39,7 @@ export function suspicionOf(data: Responses): (keys: readonly number[]) => boole
       MIXED_SHARE * items,
       MAJORITY_FACTOR * rareCount,
     );
-    return sumOf(leaders) - leaders[usual] >= needed;
+    return sumOf(leaders) - leaders[usual] >= needed || (isEven ??= hasEvenKey(data));
   };
 }
 
@@ -53,4 +63,42 @@ function countLeaders(data: Responses): number[] {
     if (first === last && lineLength(byItem, item) > 0) leaders[first]++;
   }
   return leaders;
+}
+
+/** The imbalances of two quick keys: among equally hard items, and among unequal ones. */
+interface QuickKeys {
+  readonly equal: number;
+  readonly unequal: number;
+  readonly isEqualBetter: boolean;
+}
+
+/** Difficulties can stand in for a key. `null` unless there is one without them that is far from constant. */
+export function keyWithoutDifficulties(whole: Responses): QuickKeys | null {
+  const { data } = partOf(whole, QUICK.responses);
+  const screen = new Residuals(data);
+  if (data.items.length < QUICK.items || zOf(screen.moments()) < QUICK.agreement) return null;
+  const plain = new Tree(screen, [], PLAIN);
+  const equal = keyImbalance(plain, data);
+  if (equal > FAR_FROM_CONSTANT) return null;
+  const rival = new Tree(screen, [], HARD_ITEMS);
+  const isEqualBetter = plain.logLikelihood > rival.logLikelihood;
+  return { equal, unequal: keyImbalance(rival, data), isEqualBetter };
+}
+
+function hasEvenKey(data: Responses): boolean {
+  const quick = keyWithoutDifficulties(data);
+  return quick !== null && quick.isEqualBetter && quick.equal < LOPSIDED;
+}
+
+export function keyImbalance(tree: Tree, { labels }: Responses): number {
+  const keys = labels.map(() => 0);
+  tree.answers().forEach((chance, at) => (keys[at % keys.length] += chance));
+  return imbalanceOf(keys);
+}
+
+/** From 0, where all labels are equally common, to 1, where there is only one. */
+export function imbalanceOf(amounts: readonly number[]): number {
+  const even = mean(amounts);
+  const excess = amounts.reduce((sum, amount) => sum + Math.max(0, amount - even), 0);
+  return excess / (even * (amounts.length - 1));
 }

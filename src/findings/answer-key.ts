@@ -1,14 +1,6 @@
 import { majorityLabel, type Responses } from '../data/responses.js';
 import type { ItemResult } from './result.js';
 
-/** The place of the largest probability; of several, the first. */
-export function likeliest(probabilities: ArrayLike<number>): number {
-  let best = 0;
-  for (let at = 1; at < probabilities.length; at++)
-    if (probabilities[at] > probabilities[best]) best = at;
-  return best;
-}
-
 /**
  * By label. Every model's probabilities begin with the keys': `[culture][item]` for Yes, or with
  * multiple choice `[culture][label][item]`.

@@ -11,6 +11,13 @@ import { isGcm } from '../models/gcm/model.js';
 /** It is warned of if this share of the chains have one. */
 const CHAIN_SHARE = 0.25;
 
+const IN_DOUBT: Warning = {
+  code: 'base-rate-in-doubt',
+  message:
+    'One answer seems to be rare, but a hard task or a lean that respondents share would look much the same. ' +
+    'If it really is rare, fit again with --base-rate-prior 1,1.',
+};
+
 /** Each chain is tried alone: an all-Yes and an all-No key would average to a mixed one. */
 export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
@@ -32,7 +39,8 @@ export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64
   return suspicionOf(model.data)(keys) ? [warningOf('The key', model)] : [];
 }
 
-export function steadyingWarnings({ isSteadied }: Specification): Warning[] {
+export function steadyingWarnings({ isSteadied, isDoubted }: Specification): Warning[] {
+  if (isDoubted) return [IN_DOUBT];
   if (!isSteadied) return [];
   const message =
     'Under uniform priors, the base rate ran towards one answer for every item, as it does when a task is hard or respondents share a lean. ' +

@@ -1,10 +1,10 @@
 /** Who belongs to which culture, and how the cultures differ. */
 import { intervalOf } from '../checks/predictive/comparison.js';
 import { createResponses, listResponses, type Responses } from '../data/responses.js';
+import { likeliest } from '../math/vectors.js';
 import { drawCount, gatherScalar } from '../models/draws.js';
 import { cultureCount, variableNamed, type Model } from '../models/model.js';
 import type { Run } from '../sampling/run.js';
-import { likeliest } from './answer-key.js';
 import type { Evidence } from './assemble.js';
 import type { Differences, Estimate, ItemResult, ModelItem, ModelResult } from './result.js';
 

@@ -1,8 +1,9 @@
 /** What a fit by any method says of the items, the respondents and the model, variable by variable. */
 import { choicesOf, lineLength, type Responses } from '../data/responses.js';
+import { likeliest } from '../math/vectors.js';
 import { Point, type Values } from '../model/point.js';
 import { keyOf, type Model, type Variable } from '../models/model.js';
-import { keyProbabilities, labeller, likeliest, majorityOf } from './answer-key.js';
+import { keyProbabilities, labeller, majorityOf } from './answer-key.js';
 import { devianceAt } from './deviance.js';
 import { keptColumnsOf } from './effects.js';
 import { holdFixed, type Estimates } from './estimates.js';

@@ -1,9 +1,10 @@
 /** Says what sets the modes apart, in the user's own ids. */
 import type { Assessment } from '../diagnostics/assess.js';
 import { poolChains } from '../diagnostics/chain-moments.js';
+import { likeliest } from '../math/vectors.js';
 import { cultureCount, keyOf, variableNamed, type Model, type Variable } from '../models/model.js';
 import type { Mode, ModeContrast } from './result.js';
-import { keyProbabilities, likeliest } from './answer-key.js';
+import { keyProbabilities } from './answer-key.js';
 import { figure } from './estimates.js';
 
 /** Modes differ on an item if their probabilities of a label are this far apart. */

@@ -86,3 +86,11 @@ export function median(values: Float64Array | readonly number[]): number {
     .sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
+
+/** The place of the largest probability; of several, the first. */
+export function likeliest(probabilities: ArrayLike<number>): number {
+  let best = 0;
+  for (let at = 1; at < probabilities.length; at++)
+    if (probabilities[at] > probabilities[best]) best = at;
+  return best;
+}

@@ -65,6 +65,8 @@ export interface Specification {
   readonly constraints?: GcmConstraints;
   /** Nobody stated the priors: they were fitted, since the base rate would have run away. */
   readonly isSteadied?: boolean;
+  /** The base rate may have run away, though an answer is more likely rare. */
+  readonly isDoubted?: boolean;
 }
 
 export interface Model {

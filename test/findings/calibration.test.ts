@@ -22,19 +22,18 @@ const rowsOf = ({ byItem, respondents, items }) => {
   respondent.forEach((own, index) => (rows[own][item[index]] = label[index]));
   return rows;
 };
-const responsesOf = (rows, labels = ['0', '1']) =>
-  createResponses(
-    {
-      respondents: rows.map((_, row) => `r${row}`),
-      items: rows[0].map((_, item) => `q${item}`),
-      labels,
-    },
-    {
-      respondent: rows.flatMap((row, own) => row.map(() => own)),
-      item: rows.flatMap((row) => [...row.keys()]),
-      label: rows.flat(),
-    },
+function responsesOf(rows, labels = ['0', '1']) {
+  const cells = rows.flatMap((row, own) =>
+    row.flatMap((label, item) => (label === null ? [] : [[own, item, label]])),
   );
+  const [respondent, item, label] = [0, 1, 2].map((part) => cells.map((cell) => cell[part]));
+  const names = {
+    respondents: rows.map((_, row) => `r${row}`),
+    items: rows[0].map((_, item) => `q${item}`),
+    labels,
+  };
+  return createResponses(names, { respondent, item, label });
+}
 
 /** Each item has a wrong label that lures those who do not know. */
 function lured(items) {
@@ -320,6 +319,55 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     const [own, half, stated] = correct;
     expect(own).toBeGreaterThan((half + stated) / 2);
   });
+
+  test('does so where a few who hardly vary hide how alike the biases are', async () => {
+    const random = randomStream('1', 'constant');
+    const key = Array.from({ length: 1000 }, () => Number(random() < 0.5));
+    const rows = Array.from({ length: 60 }, (_, row) => {
+      const [ability, lean] = [0.1 + 0.4 * random(), 0.7 + 0.2 * random()];
+      const bias = [0.01, 0.99, 0.99][row % 20] ?? lean;
+      const answer = (label) => (random() < ability ? label : Number(random() < bias));
+      return key.map((label) => (random() < 0.08 ? answer(label) : null));
+    });
+    const truth = Object.fromEntries(key.map((label, item) => [`q${item}`, String(label)]));
+    const [own, stated] = await Promise.all(
+      [{}, { baseRatePrior: [1, 1] }].map((prior) =>
+        fit(responsesOf(rows), { ...RUN, ...prior, truth }),
+      ),
+    );
+    expect(own.score.accuracy).toBeGreaterThan(own.score.majority.accuracy);
+    const reason = own.trust.reasons.find(({ code }) => code === 'priors-fitted');
+    expect(reason.isDecisive).toBe(false);
+    expect(codes(stated)).toContain('constant-key');
+  });
+
+  test('keeps a rare answer that may be a lean, and is not sure of it', async () => {
+    const random = randomStream('1', 'alike');
+    const key = Array.from({ length: 200 }, (_, item) => Number(item % 8 === 0));
+    const rows = Array.from({ length: 15 }, () =>
+      key.map((label) => (random() < 0.72 ? label : 1 - label)),
+    );
+    const { items, trust } = await fit(responsesOf(rows), RUN);
+    expect(trust.reasons.map(({ code }) => code)).toContain('base-rate-in-doubt');
+    for (const { answer, probabilities, modelProbabilities } of items) {
+      expect(modelProbabilities[answer]).toBeGreaterThanOrEqual(0.5);
+      expect(probabilities[answer]).toBeLessThan(0.99);
+    }
+    expect(items.filter(({ answer }, item) => Number(answer) === key[item]).length).toBeGreaterThan(
+      180,
+    );
+  });
+
+  test.each([1, 2, 3])(
+    'is told from a rare answer among workers without biases (%i)',
+    async (seed) => {
+      const shape = { respondents: 50, items: 1000, density: 0.08, model: 'gcm1', seed };
+      const log = await simulate({ ...shape, abilityPrior: [2, 2], baseRate: 0.08 });
+      const result = await fit(log.responses, { ...RUN, truth: truthOf(log) });
+      expect(codes(result)).not.toContain('priors-fitted');
+      expect(result.score.accuracy).toBeGreaterThan(result.score.majority.accuracy);
+    },
+  );
 
   test('is told from a rare answer that respondents know', async () => {
     const rare = await simulate({

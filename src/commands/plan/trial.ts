@@ -1,7 +1,7 @@
 /** Simulates one study, fits it briefly, and says how much of the truth it found. */
 import { openEngine } from '../../engines/registry.js';
-import { keyProbabilities, likeliest } from '../../findings/answer-key.js';
-import { mean } from '../../math/vectors.js';
+import { keyProbabilities } from '../../findings/answer-key.js';
+import { likeliest, mean } from '../../math/vectors.js';
 import type { Model } from '../../models/model.js';
 import { Threads } from '../../platform/threads.js';
 import { createJob } from '../../sampling/job.js';

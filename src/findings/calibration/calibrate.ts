@@ -17,6 +17,7 @@ import {
   type KeyedResult,
   type ModelResult,
 } from '../result.js';
+import { isWarned } from '../wording/phrases.js';
 import { weighVotes } from './cautious.js';
 import { keyVariables, priorOf } from './keys.js';
 import { fitRecalibration, oddsIfUnknown, type Case } from './known.js';
@@ -91,7 +92,11 @@ export async function calibrate(
   });
   if (mode === 'off') return;
 
-  const strength = saved?.strength ?? (hasRunAway(result, model.data) ? 1 : strengthAt(z));
+  const needed = hasRunAway(result, model.data) ? 1 : strengthAt(z);
+  // A rare answer that is in doubt is more often real, and the cautious estimate would lose it.
+  const isDoubted = isWarned(result, 'base-rate-in-doubt');
+  const strength = saved?.strength ?? (isDoubted ? 1 : needed);
+  const weight = (interpreter.caution ?? 1) * (isDoubted ? needed : strength);
   if (strength === 0 && !result.items.some(({ known }) => known)) return;
   const blends = keys.map((items, culture) => {
     const isMember = new Uint8Array(result.respondents.length).map((_, respondent) =>
@@ -104,7 +109,7 @@ export async function calibrate(
       oddsOf,
       { variable: variables[culture], items, isMember },
       strength,
-      interpreter.caution,
+      weight,
     );
   });
 
@@ -129,8 +134,9 @@ export async function calibrate(
 }
 
 /** The warning may be of other chains than those whose key this is. */
-function hasRunAway({ items, warnings }: KeyedResult, data: Responses): boolean {
-  if (!warnings.some(({ code }) => code === 'constant-key')) return false;
+function hasRunAway(result: KeyedResult, data: Responses): boolean {
+  if (!isWarned(result, 'constant-key')) return false;
+  const { items } = result;
   const counts = data.labels.map((label) => items.filter(({ answer }) => answer === label).length);
   return suspicionOf(data)(counts);
 }
@@ -148,13 +154,13 @@ interface Blend {
   readonly cases: readonly (Case & { readonly item: number })[];
 }
 
-/** The model's key gives way to the cautious one, and both are softened, as far as `strength` says. */
+/** Both keys are softened as far as `strength` says, and the cautious one has a `weight` beside the model's. */
 function blendKey(
   model: Model,
   oddsOf: (known: ReadonlyMap<number, number>) => Map<number, number[]>,
   { variable, items, isMember }: Key,
   strength: number,
-  caution = 1,
+  weight: number,
 ): Blend {
   const { data } = model;
   const { labels } = data;
@@ -162,7 +168,7 @@ function blendKey(
   items.forEach((item, index) => item.known && known.set(index, labels.indexOf(item.answer)));
   const { evidence, logRates } = weighVotes(data, isMember, known);
   const prior = priorOf(variable);
-  const [softening, weight] = [SOFTENING * strength, caution * strength];
+  const softening = SOFTENING * strength;
   const softened = (odds: number): number =>
     softening > 0 ? odds && Math.log1p(softening * odds) / softening : odds;
   const cautious = new Float64Array(labels.length);

@@ -2,8 +2,8 @@
 import type { ChainMoments } from '../../diagnostics/chain-moments.js';
 import type { Responses } from '../../data/responses.js';
 import type { Estimation } from '../../estimators/estimator.js';
-import { mean } from '../../math/vectors.js';
-import { keyProbabilities, likeliest } from '../answer-key.js';
+import { likeliest, mean } from '../../math/vectors.js';
+import { keyProbabilities } from '../answer-key.js';
 import type { ItemResult } from '../result.js';
 
 /** Whether a method's noise could explain the gap between two labels' probabilities. */

@@ -5,7 +5,8 @@ import type { AgreementMethod, PairMatrix } from '../../estimators/classical/agr
 import type { Analysis } from '../../estimators/classical/analyse.js';
 import { asNumbers, weightedMean } from '../../estimators/classical/informal.js';
 import { weighItem } from '../../estimators/classical/weighted-key.js';
-import { labeller, likeliest, majorityOf } from '../answer-key.js';
+import { likeliest } from '../../math/vectors.js';
+import { labeller, majorityOf } from '../answer-key.js';
 import { describeData } from '../assemble.js';
 import { keptColumnsOf } from '../effects.js';
 import { figure } from '../estimates.js';

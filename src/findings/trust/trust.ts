@@ -4,6 +4,7 @@ import { commandOf, hasCommand } from '../../options/command.js';
 import type { Request } from '../../options/request.js';
 import type { Call, ModelFit } from '../fit.js';
 import { withoutIsolates } from '../wording/direction.js';
+import { doubtBaseRate } from './base-rate.js';
 import { doubtComputation } from './computation.js';
 import type { Doubt, Judge, Remedy } from './doubt.js';
 import { doubtFamilies } from './families.js';
@@ -17,6 +18,7 @@ const JUDGES: readonly Judge[] = [
   doubtFamilies,
   doubtKey,
   doubtThinData,
+  doubtBaseRate,
   doubtFit,
   doubtComputation,
 ];

@@ -16,6 +16,8 @@ export interface ExtendedSpecification extends GcmSpecification {
   readonly hierarchical: boolean;
   /** Whether a yes/no bias is also regressed on ability, if `hierarchical`. */
   readonly isCorrelated?: boolean;
+  /** Whether the difficulties have their stated prior, even if `hierarchical`. */
+  readonly keepsDifficultyPrior?: boolean;
   /** Among more than two labels: the shapes of the biases' Dirichlet prior, where they are not all α. */
   readonly biasShapes?: readonly number[];
   /** `[culture][respondent]`: what chains number their cultures after, where those are inferred. */

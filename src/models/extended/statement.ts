@@ -75,7 +75,7 @@ export function stateExtended(model: Statement, spec: Specification, pivot: Pivo
   else if (freeBias) bias = bothChances(model.respondent('bias', prior('bias')));
 
   const difficulties =
-    freeDifficulty && hierarchical
+    freeDifficulty && hierarchical && !spec.keepsDifficultyPrior
       ? logits(
           'item',
           'difficulty',

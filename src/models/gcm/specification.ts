@@ -38,6 +38,8 @@ export interface GcmSpecification {
   readonly fixedBaseRate: number | null;
   /** Nobody stated the priors: they were fitted, since the base rate would have run away. */
   readonly isSteadied?: boolean;
+  /** The base rate may have run away, though an answer is more likely rare. */
+  readonly isDoubted?: boolean;
   /** Absent when there are none. */
   readonly constraints?: GcmConstraints;
 }

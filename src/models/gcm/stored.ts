@@ -4,6 +4,7 @@ export interface StoredGcm {
   readonly priors: Readonly<Record<'ability' | 'bias' | 'difficulty' | 'baseRate', Beta>>;
   readonly fixedBaseRate: number | null;
   readonly isSteadied?: boolean;
+  readonly isDoubted?: boolean;
   readonly constraints?: {
     /** A prior of a unit's own, or the value that it is fixed at. */
     readonly ability: ByIndex<Beta | number>;
