@@ -43,6 +43,19 @@ export function suspicionOf(data: Responses): (keys: readonly number[]) => boole
   };
 }
 
+/** Gives whether some answers, counted by label, nearly all have a label that the votes seldom favour. */
+export function inversionOf(data: Responses): (answers: readonly number[]) => boolean {
+  const items = data.items.length;
+  let leaders: number[] | undefined;
+  return (answers) => {
+    const usual = likeliest(answers);
+    if (items - answers[usual] > RARE_SHARE * items) return false;
+    leaders ??= countLeaders(data);
+    const needed = Math.max(FEWEST_DISSENTING_ITEMS, (1 - MIXED_SHARE) * items);
+    return sumOf(leaders) - leaders[usual] >= needed;
+  };
+}
+
 /**
  * By label, the items on which it leads. Weak respondents outvote a usual answer by chance, so each item's
  * shares are first drawn to everyone's, as far as Spearman and Brown's reliability falls short of 1.

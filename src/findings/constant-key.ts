@@ -1,7 +1,7 @@
 /** Warns of a key that has run away to one answer: see estimators/constant-key.ts. */
 import { counted } from '../data/phrases.js';
 import { majorityLabel } from '../data/responses.js';
-import { suspicionOf } from '../estimators/constant-key.js';
+import { inversionOf, suspicionOf } from '../estimators/constant-key.js';
 import { cultureCount, type Model, type Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -22,12 +22,10 @@ const IN_DOUBT: Warning = {
 export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
   const { chains, means } = assessment.events;
-  const isSuspect = suspicionOf(model.data);
+  const hasRunAway = judgeOf(model);
   let constant = 0;
-  for (let chain = 0; chain < chains; chain++) {
-    const keys = countKeys(model, (index) => means[index * chains + chain]);
-    constant += Number(isSuspect(keys));
-  }
+  for (let chain = 0; chain < chains; chain++)
+    constant += Number(hasRunAway((index) => means[index * chains + chain]));
   if (constant < CHAIN_SHARE * chains) return [];
   return [warningOf(`In ${constant} of ${counted(chains, 'chain')} the key`, model)];
 }
@@ -35,8 +33,15 @@ export function constantKeyWarnings(model: Model, { assessment }: Run): Warning[
 /** For a method that gives one key. */
 export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64Array): Warning[] {
   if (!isGcm(model) || model.specification.fixedBaseRate !== null) return [];
-  const keys = countKeys(model, (item) => probabilitiesYes[item]);
-  return suspicionOf(model.data)(keys) ? [warningOf('The key', model)] : [];
+  return judgeOf(model)((item) => probabilitiesYes[item]) ? [warningOf('The key', model)] : [];
+}
+
+/** A key that leans one way on unsure items has not run away, unless that is against the votes. */
+function judgeOf(model: Model): (probabilityAt: (index: number) => number) => boolean {
+  const [isSuspect, isInverted] = [suspicionOf(model.data), inversionOf(model.data)];
+  return (probabilityAt) =>
+    isSuspect(countKeys(model, probabilityAt)) ||
+    isInverted(countKeys(model, (index) => Number(probabilityAt(index) > 0.5)));
 }
 
 export function steadyingWarnings({ isSteadied, isDoubted }: Specification): Warning[] {
@@ -62,10 +67,7 @@ function warningOf(subject: string, model: Model): Warning {
   return { code: 'constant-key', message };
 }
 
-/**
- * By label, the items whose key it is. They are expected counts, since a key that leans one way on
- * unsure items has not run away; and means over the cultures, which share the base rate.
- */
+/** By label, the expected items whose key it is: a mean over the cultures, which share the base rate. */
 function countKeys(model: Model, probabilityAt: (index: number) => number): number[] {
   const { items, labels, multipleChoice } = model.data;
   const cultures = cultureCount(model);

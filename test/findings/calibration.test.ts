@@ -5,6 +5,7 @@ import { runFit } from '../../src/commands/fit.js';
 import { createResponses, listResponses } from '../../src/data/responses.js';
 import { weighVotes } from '../../src/findings/calibration/cautious.js';
 import { fitRecalibration } from '../../src/findings/calibration/known.js';
+import { constantEstimateWarnings } from '../../src/findings/constant-key.js';
 import { fit, resume, simulate, startFilter } from '../../src/index.js';
 import { randomStream } from '../../src/math/random.js';
 import { logit, sigmoid } from '../../src/math/special.js';
@@ -356,6 +357,14 @@ describe('a hard task, on which respondents lean to Yes', async () => {
     expect(items.filter(({ answer }, item) => Number(answer) === key[item]).length).toBeGreaterThan(
       180,
     );
+  });
+
+  test('is warned of where unsure answers all go against the votes, and not where they follow them', async () => {
+    const shape = { respondents: 20, items: 100, model: 'gcm1', seed: 1 };
+    const rare = await simulate({ ...shape, baseRate: 0.05 });
+    const { model } = (await runFit(rare.responses, RUN)).chains;
+    const warned = (yes) => constantEstimateWarnings(model, new Float64Array(100).fill(yes)).length;
+    expect([warned(0.7), warned(0.3)]).toEqual([1, 0]);
   });
 
   test.each([1, 2, 3])(

@@ -62,7 +62,7 @@ export async function guardBaseRate(
   };
   let model = among(RESPONSES.glance);
   let plain = await tryPriors(model, signal);
-  const hidesKey = isKeyHidden(data, plain);
+  const hidesKey = risk === 'full' && isKeyHidden(data, plain);
   if (model !== whole) {
     if (!hidesKey && isClear(plain, onlyByLean)) return {};
     model = among(RESPONSES.trial);
@@ -74,7 +74,7 @@ export async function guardBaseRate(
   const isHard = hidesKey || level < HARD.atAll;
   if (imbalance < LOPSIDED || !isHard || !(isSuspect || likeness > SHARED_LEAN.hinted)) return {};
   const isSlight = risk === 'slight' || (risk === 'some' && level > HARD.clearly);
-  if (isSlight && !hidesKey) return { isDoubted: isSuspect };
+  if (isSlight) return { isDoubted: isSuspect };
 
   // Priors that are learned do not pull, so a rate that stays far from even may be the responses' own.
   const { rates, shapesOf } = await learnPriors(

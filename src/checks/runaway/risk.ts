@@ -17,6 +17,8 @@ const SAFE = { correlation: 0.3, ifEven: 0.15, imbalance: 0.2 };
 
 /** A respondent with this many responses has a quarter of the weight of one with very many. */
 const FEW_RESPONSES = 16;
+/** Among fewer, the respondents all have the same luck of the key, and a z says too much. */
+const MANY_ITEMS = 500;
 /** Each is a z. */
 const SIGNS = { shown: 2, hint: 1 };
 
@@ -25,7 +27,7 @@ const STRONG = Math.log(20);
 
 /**
  * A trial that learns the priors takes biases and difficulties for granted, and without them would mistake a rare answer.
- * So the risk is `slight` where the responses show neither, and `some` where they do not clearly show biases.
+ * So the risk is `slight` where the responses show neither, or hint at knowledge, and `some` where they do not clearly show biases.
  */
 export type Risk = 'none' | 'slight' | 'some' | 'full';
 
@@ -70,9 +72,11 @@ function riskOfLean(data: Responses, usual: number): Risk {
     });
     return sumOf(scores) / Math.sqrt(dot(scores, scores));
   };
+  const knowledge = zAgainst(0);
+  if (knowledge > SIGNS.shown && zAgainst(2 / 3) > 0) return 'none';
+  if (knowledge > SIGNS.hint && data.items.length >= MANY_ITEMS) return 'slight';
   const bias = zAgainst(1 / 2) > 0 ? 0 : -zAgainst(1);
   if (!(bias < SIGNS.hint)) return bias < SIGNS.shown ? 'some' : 'full';
-  if (zAgainst(2 / 3) > 0 && zAgainst(0) > SIGNS.shown) return 'none';
   const [equal, unequal] = [PLAIN, HARD_ITEMS].map((habit) => new Tree(screen, [], habit));
   return unequal.logLikelihood - equal.logLikelihood > STRONG ? 'some' : 'slight';
 }
