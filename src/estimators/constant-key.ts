@@ -24,35 +24,29 @@ const FAR_FROM_CONSTANT = 0.6;
 /** A quick fit takes so many responses. With fewer items, or a lower z of agreement, its base rate is mostly noise. */
 const QUICK = { responses: 2 ** 15, items: 25, agreement: 10 };
 
-/** Gives whether a key with some counts, by label, is near-constant where the responses are mixed. */
-export function suspicionOf(data: Responses): (keys: readonly number[]) => boolean {
+/**
+ * Gives whether a key is near-constant where the responses are mixed, by its expected counts of each label. One that only
+ * leans one way on unsure items has not run away, unless its `answers` are then against nearly all the votes.
+ */
+export function suspicionOf(
+  data: Responses,
+): (keys: readonly number[], answers?: readonly number[]) => boolean {
   const items = data.items.length;
   let leaders: number[] | undefined;
   let isEven: boolean | undefined;
-  return (keys) => {
-    const usual = likeliest(keys);
-    const rareCount = items - keys[usual];
-    if (rareCount > RARE_SHARE * items) return false;
+  const rareCount = (counts: readonly number[]): number => items - Math.max(...counts);
+  const isConstant = (counts: readonly number[]): boolean =>
+    rareCount(counts) <= RARE_SHARE * items;
+  const isOutvoted = (counts: readonly number[], onItems: number): boolean => {
     leaders ??= countLeaders(data);
-    const needed = Math.max(
-      FEWEST_DISSENTING_ITEMS,
-      MIXED_SHARE * items,
-      MAJORITY_FACTOR * rareCount,
+    return (
+      sumOf(leaders) - leaders[likeliest(counts)] >= Math.max(FEWEST_DISSENTING_ITEMS, onItems)
     );
-    return sumOf(leaders) - leaders[usual] >= needed || (isEven ??= hasEvenKey(data));
   };
-}
-
-/** Gives whether some answers, counted by label, nearly all have a label that the votes seldom favour. */
-export function inversionOf(data: Responses): (answers: readonly number[]) => boolean {
-  const items = data.items.length;
-  let leaders: number[] | undefined;
-  return (answers) => {
-    const usual = likeliest(answers);
-    if (items - answers[usual] > RARE_SHARE * items) return false;
-    leaders ??= countLeaders(data);
-    const needed = Math.max(FEWEST_DISSENTING_ITEMS, (1 - MIXED_SHARE) * items);
-    return sumOf(leaders) - leaders[usual] >= needed;
+  return (keys, answers = keys) => {
+    if (isConstant(answers) && isOutvoted(answers, (1 - MIXED_SHARE) * items)) return true;
+    const needed = Math.max(MIXED_SHARE * items, MAJORITY_FACTOR * rareCount(keys));
+    return isConstant(keys) && (isOutvoted(keys, needed) || (isEven ??= hasEvenKey(data)));
   };
 }
 
@@ -69,10 +63,7 @@ function countLeaders(data: Responses): number[] {
     const votes = overall.map(
       (share, label) => correlation * labelCount(byItem, item, label) + (1 - correlation) * share,
     );
-    const [first, last] = [
-      votes.indexOf(Math.max(...votes)),
-      votes.lastIndexOf(Math.max(...votes)),
-    ];
+    const [first, last] = [likeliest(votes), votes.lastIndexOf(Math.max(...votes))];
     if (first === last && lineLength(byItem, item) > 0) leaders[first]++;
   }
   return leaders;

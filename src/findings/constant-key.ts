@@ -1,7 +1,7 @@
 /** Warns of a key that has run away to one answer: see estimators/constant-key.ts. */
 import { counted } from '../data/phrases.js';
 import { majorityLabel } from '../data/responses.js';
-import { inversionOf, suspicionOf } from '../estimators/constant-key.js';
+import { suspicionOf } from '../estimators/constant-key.js';
 import { cultureCount, type Model, type Specification } from '../models/model.js';
 import type { Warning } from '../platform/errors.js';
 import type { Run } from '../sampling/run.js';
@@ -36,12 +36,13 @@ export function constantEstimateWarnings(model: Model, probabilitiesYes: Float64
   return judgeOf(model)((item) => probabilitiesYes[item]) ? [warningOf('The key', model)] : [];
 }
 
-/** A key that leans one way on unsure items has not run away, unless that is against the votes. */
 function judgeOf(model: Model): (probabilityAt: (index: number) => number) => boolean {
-  const [isSuspect, isInverted] = [suspicionOf(model.data), inversionOf(model.data)];
+  const isSuspect = suspicionOf(model.data);
   return (probabilityAt) =>
-    isSuspect(countKeys(model, probabilityAt)) ||
-    isInverted(countKeys(model, (index) => Number(probabilityAt(index) > 0.5)));
+    isSuspect(
+      countKeys(model, probabilityAt),
+      countKeys(model, (index) => Number(probabilityAt(index) > 0.5)),
+    );
 }
 
 export function steadyingWarnings({ isSteadied, isDoubted }: Specification): Warning[] {

@@ -27,7 +27,7 @@ const STRONG = Math.log(20);
 
 /**
  * A trial that learns the priors takes biases and difficulties for granted, and without them would mistake a rare answer.
- * So the risk is `slight` where the responses show neither, or hint at knowledge, and `some` where they do not clearly show biases.
+ * So the risk is `slight` where the responses show neither, or point to knowledge, and `some` where they do not clearly show biases.
  */
 export type Risk = 'none' | 'slight' | 'some' | 'full';
 
@@ -74,7 +74,7 @@ function riskOfLean(data: Responses, usual: number): Risk {
   };
   const knowledge = zAgainst(0);
   if (knowledge > SIGNS.shown && zAgainst(2 / 3) > 0) return 'none';
-  if (knowledge > SIGNS.hint && data.items.length >= MANY_ITEMS) return 'slight';
+  if (knowledge > 0 && data.items.length >= MANY_ITEMS) return 'slight';
   const bias = zAgainst(1 / 2) > 0 ? 0 : -zAgainst(1);
   if (!(bias < SIGNS.hint)) return bias < SIGNS.shown ? 'some' : 'full';
   const [equal, unequal] = [PLAIN, HARD_ITEMS].map((habit) => new Tree(screen, [], habit));
